@@ -1,0 +1,138 @@
+import Formal.Probability.Simple
+
+/-!
+# Expectation
+
+`expect P f` is Lebesgue's integral: the supremum of the integrals of the simple functions below
+`f`. On bounded measurable functions it is linear (`expect_mul_add`) and bounded (`abs_expect_le`),
+and it extends `P` (`expect_indicator`). Those three laws determine it (`eq_mul_expect`), so the
+construction need not be trusted. Mathlib's counterpart is `∫ ω, f ω ∂P`.
+-/
+
+namespace RiskProof
+
+universe u
+
+variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω]
+
+/-- The expectation of a bounded measurable function. -/
+noncomputable def expect (P : Probability ℝ Ω) (f : Ω → ℝ) : ℝ :=
+  sSup fun x => ∃ s : Simple ℝ Ω, (∀ ω, s.eval ω ≤ f ω) ∧ s.integral P = x
+
+variable (P : Probability ℝ Ω) {f g : Ω → ℝ} {A : Ω → Prop}
+
+theorem expect_congr (h : ∀ ω, f ω = g ω) : expect P f = expect P g := congrArg _ (funext h)
+
+/-- The expectation of a function within `ε` of a simple one is within `ε` of its integral. -/
+theorem abs_expect_sub_integral_le {s : Simple ℝ Ω} {ε : ℝ} (h : ∀ ω, |f ω - s.eval ω| ≤ ε) :
+    |expect P f - s.integral P| ≤ ε := by
+  simp only [abs_le] at h ⊢
+  let lower := Simple.cons (-ε) _ (.const True) s
+  have below (ω : Ω) : lower.eval ω ≤ f ω := by
+    simp only [lower, Simple.eval, indicator, if_true]
+    grind [h ω]
+  have bound : ∀ x, (∃ t : Simple ℝ Ω, (∀ ω, t.eval ω ≤ f ω) ∧ t.integral P = x) →
+      x ≤ s.integral P + ε :=
+    fun _ ⟨t, ht, hx⟩ => hx ▸ Simple.integral_mono P fun ω => by grind [h ω, ht ω]
+  have h₁ : lower.integral P ≤ expect P f := le_sSup ⟨_, bound⟩ ⟨lower, below, rfl⟩
+  have h₂ : expect P f ≤ s.integral P + ε := sSup_le ⟨_, lower, below, rfl⟩ bound
+  simp only [lower, Simple.integral, P.univ] at h₁
+  grind
+
+theorem expect_eq_integral {s : Simple ℝ Ω} (h : ∀ ω, f ω = s.eval ω) :
+    expect P f = s.integral P := by
+  have := abs_expect_sub_integral_le P (f := f) (s := s) (ε := 0) (by grind [abs_le])
+  grind [abs_le]
+
+theorem expect_indicator (hA : MeasurableSet A) : expect P (fun ω => indicator (A ω)) = P A := by
+  rw [expect_eq_integral P (s := .cons 1 A hA .zero)] <;> grind [Simple.integral, Simple.eval]
+
+theorem expect_const (c : ℝ) : expect P (fun _ => c) = c := by
+  rw [expect_eq_integral P (s := .cons c _ (.const True) .zero)]
+  · simp only [Simple.integral, P.univ]; grind
+  · simp only [Simple.eval, indicator, if_true]; grind
+
+theorem expect_mono (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) (h : ∀ ω, f ω ≤ g ω) :
+    expect P f ≤ expect P g := le_of_forall_pos_le_add fun ε hε => by
+  obtain ⟨s, hs⟩ := Simple.exists_approx hf (show 0 < ε / 4 by grind)
+  obtain ⟨t, ht⟩ := Simple.exists_approx hg (show 0 < ε / 4 by grind)
+  have nearF := abs_le.1 (abs_expect_sub_integral_le P hs)
+  have nearG := abs_le.1 (abs_expect_sub_integral_le P ht)
+  have : s.integral P ≤ t.integral P + ε / 2 := Simple.integral_mono P fun ω => by
+    grind [abs_le.1 (hs ω), abs_le.1 (ht ω), h ω]
+  grind
+
+theorem expect_nonneg (hf : BoundedMeasurable f) (h : ∀ ω, 0 ≤ f ω) : 0 ≤ expect P f :=
+  expect_const P 0 ▸ expect_mono P (.const 0) hf h
+
+theorem MeasurableIn.expect_mem {a b : ℝ} (hf : MeasurableIn a b f) :
+    a ≤ expect P f ∧ expect P f ≤ b :=
+  ⟨expect_const P a ▸ expect_mono P (.const a) hf.bounded hf.lower,
+    expect_const P b ▸ expect_mono P hf.bounded (.const b) hf.upper⟩
+
+theorem abs_expect_le (hf : Measurable f) {B : ℝ} (h : ∀ ω, |f ω| ≤ B) : |expect P f| ≤ B :=
+  abs_le.2 (MeasurableIn.expect_mem P ⟨hf, fun ω => (abs_le.1 (h ω)).1, fun ω => (abs_le.1 (h ω)).2⟩)
+
+/-- **Linearity of expectation**. -/
+theorem expect_mul_add (a : ℝ) (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
+    expect P (fun ω => a * f ω + g ω) = a * expect P f + expect P g :=
+  eq_of_forall_abs_sub_le (c := 2 * (|a| + 1)) fun ε hε => by
+    obtain ⟨s, hs⟩ := Simple.exists_approx hf hε
+    obtain ⟨t, ht⟩ := Simple.exists_approx hg hε
+    have nearF := abs_mul_le (le_refl |a|) (abs_expect_sub_integral_le P hs)
+    have nearG := abs_expect_sub_integral_le P ht
+    have near := abs_expect_sub_integral_le P (f := fun ω => a * f ω + g ω) (s := s.scaleAdd a t)
+      (ε := |a| * ε + ε) fun ω => by
+        have := abs_le.1 (abs_mul_le (le_refl |a|) (hs ω))
+        have := abs_le.1 (ht ω)
+        rw [abs_le, Simple.eval_scaleAdd]
+        grind
+    rw [Simple.integral_scaleAdd] at near
+    rw [abs_le] at *
+    grind
+
+theorem expect_affine (a b : ℝ) (hf : BoundedMeasurable f) :
+    expect P (fun ω => a * f ω + b) = a * expect P f + b := by
+  rw [expect_mul_add P a hf (.const b), expect_const]
+
+theorem expect_const_mul (a : ℝ) (hf : BoundedMeasurable f) :
+    expect P (fun ω => a * f ω) = a * expect P f := by
+  simpa only [Lean.Grind.Semiring.add_zero] using expect_affine P a 0 hf
+
+/-- **Markov's inequality**, for any measurable event on which `f` is at least `t`. -/
+theorem mul_prob_le_expect (hf : BoundedMeasurable f) (hA : MeasurableSet A) {t : ℝ}
+    (nonneg : ∀ ω, 0 ≤ f ω) (large : ∀ ω, A ω → t ≤ f ω) : t * P A ≤ expect P f := by
+  rw [← expect_indicator P hA, ← expect_const_mul P t (.indicator hA)]
+  refine expect_mono P ((BoundedMeasurable.const t).mul (.indicator hA)) hf fun ω => ?_
+  unfold indicator
+  split <;> grind
+
+/-- A bounded linear functional that is `c * P` on indicators is `c * expect P` on every bounded
+measurable function. -/
+theorem eq_mul_expect {Λ : (Ω → ℝ) → ℝ} {c C : ℝ}
+    (linear : ∀ a f g, BoundedMeasurable f → BoundedMeasurable g →
+      Λ (fun ω => a * f ω + g ω) = a * Λ f + Λ g)
+    (bounded : ∀ f ε, Measurable f → (∀ ω, |f ω| ≤ ε) → |Λ f| ≤ C * ε)
+    (onIndicators : ∀ A, MeasurableSet A → Λ (fun ω => indicator (A ω)) = c * P A)
+    (hf : BoundedMeasurable f) : Λ f = c * expect P f := by
+  have onSimple (s : Simple ℝ Ω) : Λ s.eval = c * s.integral P := by
+    induction s with
+    | zero =>
+      have := abs_le.1 (bounded Simple.zero.eval 0 (.const 0) (by grind [Simple.eval, abs_le]))
+      rw [Simple.integral]
+      grind
+    | cons a A hA s ih =>
+      refine (linear a _ _ (.indicator hA) s.boundedMeasurable).trans ?_
+      rw [onIndicators A hA, ih, Simple.integral]
+      grind
+  refine eq_of_forall_abs_sub_le (c := C + |c|) fun ε hε => ?_
+  obtain ⟨s, hs⟩ := Simple.exists_approx hf hε
+  have nearΛ := bounded (fun ω => -1 * s.eval ω + f ω) ε
+    (((Measurable.const _).mul s.boundedMeasurable.measurable).add hf.measurable)
+    fun ω => by grind [abs_le, hs ω]
+  have nearE := abs_mul_le (le_refl |c|) (abs_expect_sub_integral_le P hs)
+  rw [linear _ _ _ s.boundedMeasurable hf, onSimple] at nearΛ
+  rw [abs_le] at *
+  grind
+
+end RiskProof

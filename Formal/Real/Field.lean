@@ -1,0 +1,124 @@
+import Formal.Real.Order
+
+/-!
+# Real fields
+
+`RealField ℝ` says that `ℝ` is a complete linearly ordered field. All such fields are isomorphic,
+so every theorem of this library is stated for a variable `ℝ` with this instance.
+`Formal.Real.Model` constructs one.
+
+The supremum is an operation and not a mere existence statement, so that `exp`, `log` and
+expectations can be defined from it without choice. A set of reals is a predicate `ℝ → Prop`.
+
+Mathlib's counterpart is `ConditionallyCompleteLinearOrder` on an ordered field.
+-/
+
+namespace RiskProof
+
+open Lean.Grind
+
+/-- A complete linearly ordered field. -/
+class RealField (ℝ : Type) extends
+    Field ℝ, LE ℝ, LT ℝ, Std.IsLinearOrder ℝ, Std.LawfulOrderLT ℝ, OrderedRing ℝ where
+  /-- The least upper bound. Nothing is assumed of it on an empty or unbounded set. -/
+  sSup : (ℝ → Prop) → ℝ
+  /-- The supremum of a set that is bounded above is an upper bound. -/
+  le_sSup {s : ℝ → Prop} {x : ℝ} : (∃ b, ∀ y, s y → y ≤ b) → s x → x ≤ sSup s
+  /-- The supremum of a nonempty set is below every upper bound. -/
+  sSup_le {s : ℝ → Prop} {b : ℝ} : (∃ x, s x) → (∀ x, s x → x ≤ b) → sSup s ≤ b
+
+export RealField (sSup le_sSup sSup_le)
+export Semiring (natCast_zero natCast_one natCast_succ natCast_add natCast_mul natCast_pow)
+export OrderedRing (natCast_nonneg)
+
+variable {ℝ : Type} [RealField ℝ]
+
+scoped instance (priority := low) : NatCast ℝ := Semiring.natCast
+
+/-- Reals are compared by excluded middle. -/
+noncomputable scoped instance (priority := low) : DecidableLE ℝ :=
+  fun _ _ => Classical.propDecidable _
+
+theorem natCast_le {m n : Nat} : (m : ℝ) ≤ n ↔ m ≤ n :=
+  ⟨OrderedRing.le_of_natCast_le_natCast m n, OrderedRing.natCast_le_natCast_of_le m n⟩
+
+theorem natCast_pos {n : Nat} (hn : 0 < n) : (0 : ℝ) < n :=
+  OrderedRing.pos_natCast_of_pos n hn
+
+theorem one_le_natCast {n : Nat} (hn : 0 < n) : (1 : ℝ) ≤ n :=
+  natCast_one (α := ℝ) ▸ natCast_le.2 hn
+
+theorem mul_sSup_le {s : ℝ → Prop} {b c : ℝ} (hc : 0 ≤ c) (hs : ∃ x, s x)
+    (h : ∀ x, s x → c * x ≤ b) : c * sSup s ≤ b := by
+  obtain hc | rfl := Std.le_iff_lt_or_eq.1 hc
+  · rw [CommSemiring.mul_comm, ← le_div_iff hc]
+    exact sSup_le hs fun x hx => (le_div_iff hc).2 (by grind)
+  · grind
+
+/-! ### The Archimedean property -/
+
+theorem exists_nat_gt (x : ℝ) : ∃ n : Nat, x < n := by
+  refine Classical.byContradiction fun h => ?_
+  let naturals (y : ℝ) := ∃ n : Nat, y = n
+  have bounded : ∃ b, ∀ y, naturals y → y ≤ b := ⟨x, by grind⟩
+  have : sSup naturals ≤ sSup naturals - 1 := sSup_le ⟨_, 0, rfl⟩ fun y ⟨n, hy⟩ => by
+    have : (n : ℝ) + 1 ≤ sSup naturals := le_sSup bounded ⟨n + 1, (natCast_succ n).symm⟩
+    grind
+  grind
+
+theorem exists_lt_nat_mul (x : ℝ) {ε : ℝ} (hε : 0 < ε) : ∃ n : Nat, x < n * ε :=
+  (exists_nat_gt (x / ε)).imp fun _ => (div_lt_iff hε).1
+
+theorem exists_div_two_pow_lt (x : ℝ) {ε : ℝ} (hε : 0 < ε) : ∃ n : Nat, x / 2 ^ n < ε := by
+  have le_two_pow (n : Nat) : (n : ℝ) + 1 ≤ 2 ^ n := by
+    induction n with
+    | zero => grind
+    | succ n ih =>
+      have : (0 : ℝ) ≤ n := natCast_nonneg
+      rw [Semiring.pow_succ]
+      grind
+  obtain ⟨n, hn⟩ := exists_lt_nat_mul x hε
+  refine ⟨n, (div_lt_iff (pow_pos (by grind) n)).2 ?_⟩
+  grind [mul_le_mul_of_nonneg_right (le_two_pow n) (le_of_lt hε)]
+
+theorem le_of_forall_le_add_div_two_pow {a b c : ℝ} (h : ∀ n : Nat, a ≤ b + c / 2 ^ n) : a ≤ b :=
+  le_of_forall_pos_le_add fun ε hε => by
+    obtain ⟨n, hn⟩ := exists_div_two_pow_lt c hε
+    grind [h n]
+
+/-- The rationals, enumerated as `k / n - j`, are dense. -/
+theorem exists_rat_btwn {x y : ℝ} (h : x < y) :
+    ∃ j k n : Nat, x < (k : ℝ) / n - j ∧ (k : ℝ) / n - j < y := by
+  obtain ⟨j, hj⟩ := exists_nat_gt (-x)
+  obtain ⟨n, hn⟩ := exists_lt_nat_mul 1 (show 0 < y - x by grind)
+  have hn₀ : (0 : ℝ) < n := natCast_pos (by cases n <;> grind)
+  -- Steps of length 1 from 0 cannot jump over the interval from `(x + j) n` to `(y + j) n`.
+  suffices ∀ N : Nat, (x + j) * n < N → ∃ k : Nat, (x + j) * n < k ∧ k < (y + j) * n by
+    obtain ⟨N, hN⟩ := exists_nat_gt ((x + j) * n)
+    obtain ⟨k, hx, hy⟩ := this N hN
+    rw [← lt_div_iff hn₀] at hx
+    rw [← div_lt_iff hn₀] at hy
+    exact ⟨j, k, n, by grind⟩
+  intro N hN
+  induction N with
+  | zero => grind [mul_pos (show 0 < x + j by grind) hn₀]
+  | succ N ih => exact (Classical.em _).elim ih fun _ => ⟨N + 1, hN, by grind⟩
+
+/-- A function whose local decrease is at most quadratic does not decrease. This stands in for
+"a function with nonnegative derivative is monotone". -/
+theorem le_of_forall_le_add_mul_sq {f : ℝ → ℝ} {a b c : ℝ} (hab : a ≤ b)
+    (h : ∀ x y, a ≤ x → x ≤ y → y ≤ b → f x ≤ f y + c * (y - x) ^ 2) : f a ≤ f b := by
+  suffices ∀ (n : Nat) x y, a ≤ x → x ≤ y → y ≤ b → f x ≤ f y + c * (y - x) ^ 2 / 2 ^ n from
+    le_of_forall_le_add_div_two_pow fun n => this n a b (le_refl a) hab (le_refl b)
+  intro n
+  induction n with
+  | zero => grind
+  | succ n ih =>
+    intro x y hax hxy hyb
+    have left := ih x ((x + y) / 2) hax (by grind) (by grind)
+    have right := ih ((x + y) / 2) y (by grind) (by grind) hyb
+    rw [Semiring.pow_succ 2, ← Field.div_div_left]
+    clear ih h
+    grind
+
+end RiskProof

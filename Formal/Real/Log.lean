@@ -1,0 +1,88 @@
+import Formal.Real.Exp
+
+/-!
+# Logarithm and square root
+
+`log` is the inverse of `exp` (`exp_log`, `log_exp`), and `sqrt x` is the nonnegative number whose
+square is `x` (`sq_sqrt`, `sqrt_nonneg`). Nothing is claimed of `log x` for `x ≤ 0`.
+Mathlib's counterparts are `Real.log` and `Real.sqrt`.
+-/
+
+namespace RiskProof
+
+variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
+
+/-- The natural logarithm of a positive number. -/
+def log (y : ℝ) : ℝ := sSup fun x => exp x ≤ y
+
+theorem exp_log (hy : 0 < y) : exp (log y) = y := by
+  have le_log {x : ℝ} (h : exp x ≤ y) : x ≤ log y :=
+    le_sSup ⟨y, fun x hx => by grind [one_add_le_exp x]⟩ h
+  -- A damped Newton step from any point lands in the set whose supremum is `log y`.
+  have step (x : ℝ) : exp (x - (exp x / y - 1)) ≤ y := by
+    rw [exp_sub, div_le_iff (exp_pos _)]
+    calc exp x = y * (1 + (exp x / y - 1)) := by grind
+      _ ≤ y * exp (exp x / y - 1) := mul_le_mul_of_nonneg_left (one_add_le_exp _) (le_of_lt hy)
+  apply le_antisymm
+  · -- The tangent at `log y` reaches height `y` at an upper bound of that set.
+    have pos := exp_pos (log y)
+    have : log y ≤ log y + y / exp (log y) - 1 := sSup_le ⟨_, step 0⟩ fun x hx => by
+      have : 1 + (x - log y) ≤ y / exp (log y) :=
+        (le_div_iff pos).2 (by grind [exp_mul_one_add_sub_le (log y) x])
+      grind
+    have := (le_div_iff pos).1 (show 1 ≤ y / exp (log y) by grind)
+    grind
+  · have : 1 ≤ exp (log y) / y := by have := le_log (step (log y)); clear step le_log; grind
+    have := (le_div_iff hy).1 this
+    clear step le_log
+    grind
+
+theorem log_le_iff (hy : 0 < y) : log y ≤ x ↔ y ≤ exp x := by rw [← exp_le_exp, exp_log hy]
+
+theorem le_log_iff (hy : 0 < y) : x ≤ log y ↔ exp x ≤ y := by rw [← exp_le_exp, exp_log hy]
+
+theorem log_exp (x : ℝ) : log (exp x) = x :=
+  le_antisymm ((log_le_iff (exp_pos x)).2 (le_refl _)) ((le_log_iff (exp_pos x)).2 (le_refl _))
+
+theorem log_one : log (1 : ℝ) = 0 := by rw [← exp_zero, log_exp]
+
+theorem log_mul (hx : 0 < x) (hy : 0 < y) : log (x * y) = log x + log y := by
+  rw [← log_exp (log x + log y), exp_add, exp_log hx, exp_log hy]
+
+theorem log_div (hx : 0 < x) (hy : 0 < y) : log (x / y) = log x - log y := by
+  rw [← log_exp (log x - log y), exp_sub, exp_log hx, exp_log hy]
+
+theorem log_le_log (hx : 0 < x) (hy : 0 < y) : log x ≤ log y ↔ x ≤ y := by
+  rw [log_le_iff hx, exp_log hy]
+
+theorem log_pos (hx : 1 < x) : 0 < log x := by
+  rw [← Std.not_le, log_le_iff (by grind), exp_zero]
+  grind
+
+theorem log_le_sub_one (hx : 0 < x) : log x ≤ x - 1 := by
+  grind [one_add_le_exp (log x), exp_log hx]
+
+/-- The square root of a nonnegative number, and `0` on negative numbers. -/
+noncomputable def sqrt (x : ℝ) : ℝ := if x ≤ 0 then 0 else exp (log x / 2)
+
+theorem sqrt_nonneg (x : ℝ) : 0 ≤ sqrt x := by grind [sqrt, exp_nonneg]
+
+theorem sqrt_pos (hx : 0 < x) : 0 < sqrt x := by grind [sqrt, exp_pos]
+
+theorem sq_sqrt (hx : 0 ≤ x) : sqrt x ^ 2 = x := by
+  unfold sqrt
+  split
+  · grind
+  · rw [Lean.Grind.Semiring.pow_two, ← exp_add, show log x / 2 + log x / 2 = log x by grind,
+      exp_log (by grind)]
+
+theorem sqrt_le_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : sqrt x ≤ y ↔ x ≤ y ^ 2 := by
+  rw [← sq_le_sq_iff (sqrt_nonneg x) hy, sq_sqrt hx]
+
+theorem le_sqrt_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : y ≤ sqrt x ↔ y ^ 2 ≤ x := by
+  rw [← sq_le_sq_iff hy (sqrt_nonneg x), sq_sqrt hx]
+
+theorem sqrt_sq (hx : 0 ≤ x) : sqrt (x ^ 2) = x :=
+  le_antisymm ((sqrt_le_iff sq_nonneg hx).2 (le_refl _)) ((le_sqrt_iff sq_nonneg hx).2 (le_refl _))
+
+end RiskProof

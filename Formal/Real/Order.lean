@@ -1,0 +1,134 @@
+/-!
+# Ordered fields
+
+Facts about division and absolute value that Lean core lacks. They hold in every linearly ordered
+field, so they serve both `Rat` and the reals. Core's own order lemmas are exported under the names
+that Mathlib gives them.
+-/
+
+namespace RiskProof
+
+open Lean.Grind
+
+export Std (le_refl le_trans le_antisymm le_of_lt le_of_eq lt_of_le_of_lt lt_of_lt_of_le)
+export OrderedRing (mul_pos mul_nonneg mul_le_mul_of_nonneg_left mul_le_mul_of_nonneg_right
+  mul_lt_mul_of_pos_left sq_nonneg)
+
+variable {α : Type} [Field α] [LE α]
+
+open Classical in
+/-- The absolute value `|x|`. -/
+noncomputable def abs (x : α) : α := if 0 ≤ x then x else -x
+
+@[inherit_doc abs]
+scoped macro:max atomic("|" noWs) x:term noWs "|" : term => `(abs $x)
+
+/-- Display `abs x` as `|x|`. -/
+@[scoped app_unexpander abs]
+def unexpandAbs : Lean.PrettyPrinter.Unexpander
+  | `($_ $x) => `(|$x|)
+  | _ => throw ()
+
+variable [LT α] [Std.IsLinearOrder α] [Std.LawfulOrderLT α] {a b c d : α}
+
+scoped instance : Trans (α := α) (· ≤ ·) (· < ·) (· < ·) := ⟨lt_of_le_of_lt⟩
+scoped instance : Trans (α := α) (· < ·) (· ≤ ·) (· < ·) := ⟨lt_of_lt_of_le⟩
+
+variable [OrderedRing α]
+
+/-! ### Products and quotients -/
+
+theorem mul_le_mul (hab : a ≤ b) (hcd : c ≤ d) (ha : 0 ≤ a) (hc : 0 ≤ c) : a * c ≤ b * d :=
+  calc a * c ≤ b * c := mul_le_mul_of_nonneg_right hab hc
+    _ ≤ b * d := mul_le_mul_of_nonneg_left hcd (le_trans ha hab)
+
+theorem mul_le_mul_iff_left (hc : 0 < c) : c * a ≤ c * b ↔ a ≤ b :=
+  Field.IsOrdered.mul_le_mul_iff_of_pos_left hc
+
+theorem mul_lt_mul_iff_left (hc : 0 < c) : c * a < c * b ↔ a < b :=
+  Field.IsOrdered.mul_lt_mul_iff_of_pos_left hc
+
+theorem le_div_iff (hc : 0 < c) : a ≤ b / c ↔ a * c ≤ b := by
+  rw [Field.div_eq_mul_inv, Field.IsOrdered.le_mul_inv_iff_mul_le a b hc]
+
+theorem lt_div_iff (hc : 0 < c) : a < b / c ↔ a * c < b := by
+  rw [Field.div_eq_mul_inv, Field.IsOrdered.lt_mul_inv_iff_mul_lt a b hc]
+
+theorem div_le_iff (hc : 0 < c) : a / c ≤ b ↔ a ≤ b * c := by
+  rw [← Std.not_lt, lt_div_iff hc, Std.not_lt]
+
+theorem div_lt_iff (hc : 0 < c) : a / c < b ↔ a < b * c := by
+  rw [← Std.not_le, le_div_iff hc, Std.not_le]
+
+theorem div_pos (ha : 0 < a) (hb : 0 < b) : 0 < a / b :=
+  (lt_div_iff hb).2 (by grind)
+
+theorem div_nonneg (ha : 0 ≤ a) (hb : 0 < b) : 0 ≤ a / b :=
+  (le_div_iff hb).2 (by grind)
+
+theorem div_le_div_iff_right (hc : 0 < c) : a / c ≤ b / c ↔ a ≤ b := by
+  rw [div_le_iff hc, Field.div_mul_cancel (by grind)]
+
+theorem div_le_div_iff (hb : 0 < b) (hd : 0 < d) : a / b ≤ c / d ↔ a * d ≤ c * b := by
+  rw [div_le_iff hb, Field.div_mul, le_div_iff hd]
+
+theorem pow_pos (ha : 0 < a) (n : Nat) : 0 < a ^ n := by
+  induction n with
+  | zero => grind
+  | succ n ih => exact Semiring.pow_succ a n ▸ mul_pos ih ha
+
+theorem sq_le_sq (ha : 0 ≤ a) (hab : a ≤ b) : a ^ 2 ≤ b ^ 2 := by
+  grind [mul_le_mul hab hab ha ha]
+
+theorem sq_le_sq_iff (ha : 0 ≤ a) (hb : 0 ≤ b) : a ^ 2 ≤ b ^ 2 ↔ a ≤ b := by
+  refine ⟨fun h => Std.not_lt.1 fun hba => ?_, sq_le_sq ha⟩
+  have : 0 < (a - b) * (a + b) := mul_pos (by grind) (by grind)
+  grind
+
+/-- An inequality that holds up to every positive error holds exactly. -/
+theorem le_of_forall_pos_le_add (h : ∀ ε, 0 < ε → a ≤ b + ε) : a ≤ b := by
+  have := h ((a - b) / 2)
+  grind
+
+/-! ### Absolute value -/
+
+theorem abs_le : |a| ≤ b ↔ -b ≤ a ∧ a ≤ b := by grind [abs]
+
+theorem abs_lt : |a| < b ↔ -b < a ∧ a < b := by grind [abs]
+
+theorem le_abs : b ≤ |a| ↔ b ≤ a ∨ b ≤ -a := by grind [abs]
+
+theorem abs_nonneg (a : α) : 0 ≤ |a| := by grind [abs]
+
+theorem abs_sub_comm (a b : α) : |a - b| = |b - a| := by grind [abs]
+
+theorem sq_abs (a : α) : |a| ^ 2 = a ^ 2 := by grind [abs]
+
+theorem abs_mul_of_nonneg (ha : 0 ≤ a) : |a * b| = a * |b| := by
+  have := mul_le_mul_of_nonneg_left (a := 0) (b := b) (c := a)
+  have := mul_le_mul_of_nonneg_left (a := b) (b := 0) (c := a)
+  unfold abs
+  split <;> split <;> grind
+
+theorem abs_mul_le (ha : |a| ≤ c) (hb : |b| ≤ d) : |a * b| ≤ c * d := by
+  rw [abs_le] at *
+  have : 0 ≤ (c - a) * (d - b) := mul_nonneg (by grind) (by grind)
+  have : 0 ≤ (c - a) * (d + b) := mul_nonneg (by grind) (by grind)
+  have : 0 ≤ (c + a) * (d - b) := mul_nonneg (by grind) (by grind)
+  have : 0 ≤ (c + a) * (d + b) := mul_nonneg (by grind) (by grind)
+  grind
+
+theorem eq_of_forall_abs_sub_le (h : ∀ ε, 0 < ε → |a - b| ≤ c * ε) : a = b := by
+  have : |a - b| ≤ 0 := le_of_forall_pos_le_add fun ε hε => by
+    by_cases hc : 0 < c
+    · exact le_trans (h (ε / c) (div_pos hε hc)) (le_of_eq (by grind))
+    · have := h 1 OrderedRing.zero_lt_one
+      grind
+  grind [abs_le]
+
+theorem abs_inv_le (hc : 0 < c) (h : c ≤ |a|) : |a⁻¹| ≤ 1 / c := by
+  have hinv : |a⁻¹| = 1 / |a| := by grind [abs, Field.IsOrdered.inv_nonneg_iff (a := a)]
+  rw [hinv, div_le_div_iff (by grind) hc]
+  grind
+
+end RiskProof

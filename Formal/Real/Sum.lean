@@ -1,0 +1,98 @@
+import Formal.Real.Field
+
+/-!
+# Finite sums, products and means
+
+`∑ i, f i`, `∏ i, f i` and `mean f` for a family `f : Fin n → ℝ`. The first two correspond to
+Mathlib's `Finset.sum` and `Finset.prod` over `Finset.univ`.
+-/
+
+namespace RiskProof
+
+variable {ℝ : Type} [RealField ℝ] {n : Nat}
+
+/-- The sum `∑ i, f i` of a finite family. -/
+def sum : {n : Nat} → (Fin n → ℝ) → ℝ
+  | 0, _ => 0
+  | _ + 1, f => f 0 + sum fun i => f i.succ
+
+/-- The product `∏ i, f i` of a finite family. -/
+def prod : {n : Nat} → (Fin n → ℝ) → ℝ
+  | 0, _ => 1
+  | _ + 1, f => f 0 * prod fun i => f i.succ
+
+@[inherit_doc] scoped notation "∑ " i ", " f:67 => sum fun i => f
+@[inherit_doc] scoped notation "∏ " i ", " f:67 => prod fun i => f
+
+/-- The arithmetic mean of a finite family. -/
+def mean (f : Fin n → ℝ) : ℝ := (∑ i, f i) / n
+
+variable {f g : Fin n → ℝ}
+
+theorem sum_const (c : ℝ) : (∑ (_ : Fin n), c) = n * c := by
+  induction n <;> grind [sum]
+
+theorem sum_add : ∑ i, (f i + g i) = ∑ i, f i + ∑ i, g i := by
+  induction n with
+  | zero => grind [sum]
+  | succ n ih => simp only [sum, ih]; grind
+
+theorem sum_sub : ∑ i, (f i - g i) = ∑ i, f i - ∑ i, g i := by
+  induction n with
+  | zero => grind [sum]
+  | succ n ih => simp only [sum, ih]; grind
+
+theorem sum_mul_left (c : ℝ) : ∑ i, c * f i = c * ∑ i, f i := by
+  induction n with
+  | zero => grind [sum]
+  | succ n ih => simp only [sum, ih]; grind
+
+theorem sum_mul_right (c : ℝ) : ∑ i, f i * c = (∑ i, f i) * c := by
+  simp only [Lean.Grind.CommSemiring.mul_comm _ c, sum_mul_left]
+
+theorem sum_le_sum (h : ∀ i, f i ≤ g i) : ∑ i, f i ≤ ∑ i, g i := by
+  induction n with
+  | zero => exact le_refl _
+  | succ n ih => exact Lean.Grind.OrderedAdd.add_le_add (h 0) (ih fun i => h i.succ)
+
+theorem sum_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∑ i, f i := by
+  grind [sum_const (n := n) (0 : ℝ), sum_le_sum h]
+
+theorem prod_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∏ i, f i := by
+  induction n with
+  | zero => grind [prod]
+  | succ n ih => exact mul_nonneg (h 0) (ih fun i => h i.succ)
+
+theorem prod_le_prod (hf : ∀ i, 0 ≤ f i) (h : ∀ i, f i ≤ g i) : ∏ i, f i ≤ ∏ i, g i := by
+  induction n with
+  | zero => exact le_refl _
+  | succ n ih =>
+    exact mul_le_mul (h 0) (ih (fun i => hf i.succ) fun i => h i.succ) (hf 0)
+      (prod_nonneg fun i => hf i.succ)
+
+theorem prod_eq_one (h : ∀ i, f i = 1) : ∏ i, f i = 1 := by
+  induction n with
+  | zero => rfl
+  | succ n ih => rw [prod, h 0, ih fun i => h i.succ]; grind
+
+theorem prod_eq_single (j : Fin n) (h : ∀ i, i ≠ j → f i = 1) : ∏ i, f i = f j := by
+  induction n with
+  | zero => exact j.elim0
+  | succ n ih =>
+    cases j using Fin.cases with
+    | zero => rw [prod, prod_eq_one fun i => h _ i.succ_ne_zero]; grind
+    | succ j =>
+      rw [prod, h 0 j.succ_ne_zero.symm, ih j fun i hi => h _ (mt Fin.succ_inj.1 hi)]
+      grind
+
+theorem mean_const (hn : 0 < n) (c : ℝ) : (mean fun _ : Fin n => c) = c := by
+  have : (0 : ℝ) < n := natCast_pos hn
+  rw [mean, sum_const]
+  grind
+
+theorem mean_affine (hn : 0 < n) (a b : ℝ) : (mean fun i => a * f i + b) = a * mean f + b := by
+  have : (0 : ℝ) < n := natCast_pos hn
+  rw [mean, mean, sum_add, sum_mul_left, sum_const]
+  grind
+
+end RiskProof
