@@ -1,0 +1,27 @@
+"""The errors that riskproof raises, each with its exit status."""
+
+from typing import ClassVar
+
+
+class RiskproofError(Exception):
+    """Base class of riskproof's errors."""
+
+    status: ClassVar[int]
+
+
+class CertificateRejected(RiskproofError):
+    """A well-formed certificate claims more than its counts, or the data, support."""
+
+    status = 1
+
+
+class InputError(RiskproofError, ValueError):
+    """The data, a certificate or an argument is malformed, ambiguous or past a limit."""
+
+    status = 2
+
+
+class LeanUnavailable(RiskproofError):
+    """Lean could not be set up, or stopped without a verdict."""
+
+    status = 3

@@ -1,0 +1,105 @@
+"""Finding the pinned Lean, and building the part of the library that certificates need."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from riskproof.errors import LeanUnavailable
+from riskproof.lean.cache import cache_folder, cached
+from riskproof.lean.source import CHECKER_MODULE
+
+_HERE = Path(__file__).resolve().parent
+# A wheel carries the Lean project. In a checkout it is the root.
+PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2]
+VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+STDERR = 2
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A folder whose `lake` and `lean` have the pinned version."""
+
+    folder: Path
+    build: str
+    """What `lake --version` prints. Compiled files only suit the build that made them."""
+
+    def environment(self) -> dict[str, str]:
+        """The user's environment, less any settings of another Lean project."""
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LEAN_", "LAKE_"))}
+        return inherited | {"PATH": os.pathsep.join([str(self.folder), *os.get_exec_path()])}
+
+
+def find_toolchain() -> Toolchain:
+    """The Lean on PATH if it is the pinned version, or else conda-forge's, installed if need be."""
+    if lake := shutil.which("lake"):
+        for folder in (Path(lake).absolute().parent, Path(lake).resolve().parent):
+            if toolchain := _pinned(folder):
+                return toolchain
+    name = f"lean-{VERSION}"
+    prefix = cached(name, lambda draft: _install(draft, cache_folder() / name))
+    if toolchain := _pinned(prefix / "bin"):
+        return toolchain
+    raise LeanUnavailable(f"the Lean in {prefix} does not run; delete that folder and try again")
+
+
+def _pinned(folder: Path) -> Toolchain | None:
+    if not shutil.which("lean", path=folder):
+        return None
+    try:
+        # Under elan, the lean-toolchain file of the working directory picks the version.
+        answer = subprocess.run(
+            [folder / "lake", "--version"],
+            cwd=PROJECT,
+            stdout=subprocess.PIPE,
+            text=True,
+            errors="replace",
+        )
+    except OSError:
+        return None
+    pinned = answer.returncode == 0 and f"(Lean version {VERSION})" in answer.stdout
+    return Toolchain(folder, answer.stdout) if pinned else None
+
+
+def _install(draft: Path, final: Path) -> None:
+    channel = os.environ.get("RISKPROOF_CONDA_CHANNEL", "conda-forge")
+    command = [
+        sys.executable,
+        "-P",
+        str(_HERE / "conda.py"),
+        channel,
+        VERSION,
+        str(draft),
+        str(final),
+    ]
+    if subprocess.run(command, stdout=STDERR).returncode != 0:
+        raise LeanUnavailable(
+            f"could not install Lean {VERSION} from {channel}; "
+            "check the network and the free space, or install elan so that lake is on PATH"
+        )
+
+
+def built_library(toolchain: Toolchain) -> Path:
+    """A cached copy of the Lean project with the checker built. Other sources get another copy."""
+    paths = [PROJECT / name for name in ("lakefile.lean", "lake-manifest.json", "lean-toolchain")]
+    paths += sorted((PROJECT / "Formal").rglob("*.lean"))
+    sources = {path.relative_to(PROJECT): path.read_bytes() for path in paths}
+    fingerprint = hashlib.sha256(toolchain.build.encode())
+    for path, content in sources.items():
+        fingerprint.update(path.as_posix().encode() + b"\0" + content + b"\0")
+
+    def build(draft: Path) -> None:
+        print("Building riskproof's proofs, once.", file=sys.stderr, flush=True)
+        for path, content in sources.items():
+            (draft / path).parent.mkdir(parents=True, exist_ok=True)
+            (draft / path).write_bytes(content)
+        command = [str(toolchain.folder / "lake"), "build", f"+{CHECKER_MODULE}"]
+        if subprocess.run(
+            command, cwd=draft, env=toolchain.environment(), stdout=STDERR
+        ).returncode:
+            raise LeanUnavailable("could not build riskproof's proofs; lake's messages are above")
+
+    return cached(f"library-{fingerprint.hexdigest()[:16]}", build)

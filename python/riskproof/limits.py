@@ -1,0 +1,66 @@
+"""The range of inputs that riskproof accepts. The kernel can check everything inside it."""
+
+import operator
+from decimal import Decimal, InvalidOperation
+from typing import SupportsIndex, TypeAlias
+
+from riskproof.errors import InputError
+from riskproof.text import quoted
+
+Number: TypeAlias = Decimal | str | float
+
+MAX_EXAMPLES = 10**9
+MAX_TRIED = 2**1000
+MAX_CANDIDATES = 20_000
+MAX_CERTIFICATE_BYTES = 32 * 2**20
+MAX_PLACES = 30
+MIN_DELTA = Decimal("1e-300")
+MAX_DELTA_PLACES = 300 + MAX_PLACES
+
+
+def whole(name: str, value: SupportsIndex, low: int, high: int) -> int:
+    """Check that `value` is an integer from `low` to `high`."""
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise InputError(f"{name} must be a whole number, not {quoted(value)}") from None
+    if not low <= number <= high:
+        limit = "2^1000" if high == MAX_TRIED else f"{high:,}"
+        raise InputError(f"{name} must be from {low:,} to {limit}")
+    return number
+
+
+def proportion(name: str, value: Number, places: int = MAX_PLACES) -> Decimal:
+    """Read an exact decimal from 0 to 1. A float stands for the digits that it prints as."""
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not (number.is_finite() and 0 <= number <= 1):
+        raise InputError(f"{name} must be a decimal from 0 to 1, such as 0.05, not {quoted(value)}")
+    if abs(int(number.as_tuple().exponent)) > places:
+        raise InputError(f"{name} may have at most {places} decimal places")
+    return number.copy_abs()  # -0 is 0
+
+
+def delta(value: Number) -> Decimal:
+    """Read a failure probability."""
+    number = proportion("delta", value, MAX_DELTA_PLACES)
+    if not MIN_DELTA <= number < 1:
+        raise InputError(f"delta must be at least 1e-300 and below 1, not {quoted(value)}")
+    return number
+
+
+def examples(value: SupportsIndex) -> int:
+    """Check a sample size."""
+    return whole("the number of examples", value, 1, MAX_EXAMPLES)
+
+
+def tried(value: SupportsIndex) -> int:
+    """Check a number of candidates tried."""
+    return whole("tried", value, 1, MAX_TRIED)
+
+
+def candidates(value: int) -> int:
+    """Check a number of candidates listed."""
+    return whole("the number of candidates", value, 1, MAX_CANDIDATES)
