@@ -145,7 +145,8 @@ theorem finite_class_erm {X : Type v} [MeasurableSpace X] {P : Probability ℝ (
     ∃ G, MeasurableSet G ∧ 1 - δ ≤ Pr G ∧ ∀ ω, G ω →
       (∀ h ∈ H, |trueError P h - sampleError (S · ω) h| ≤ a) ∧
       ∀ η : ℝ, 0 ≤ η →
-        trueError P (select (sampleError (S · ω)) η H hH) - minOver (trueError P) H hH ≤ 2 * a + η :=
+        trueError P (select (sampleError (S · ω)) η H hH) - minOver (trueError P) H hH ≤
+          2 * a + η :=
   erm_classification iid hH measurable hm hδ₀ hδ₁
 
 /-- Exact ERM has excess risk at most `2 a`. -/
@@ -192,17 +193,24 @@ open Example in
 `1 / 4` over the rule of risk `3 / 4`. -/
 theorem worked_instance : radius 1000 rules.length (1 / 20 : CauchyReal) ≤ 1 / 5 ∧
     ∃ Pr : Probability CauchyReal (Fin 1000 → Bool × Bool), IID Pr (fun i s => s i) law ∧
-      Pr.AtLeast (1 - 1 / 20) fun s => select (sampleError s) (0 : CauchyReal) rules rules_ne_nil = id :=
+      Pr.AtLeast (1 - 1 / 20) fun s =>
+        select (sampleError s) (0 : CauchyReal) rules rules_ne_nil = id :=
   ⟨radius_le, erm_selects_id⟩
 
 /-! ## Certificates -/
+
+/-- The checker accepts true certificates: here, 150 and 138 errors in 2000 examples. -/
+example : Hoeffding.check
+    { examples := 2000, tried := 2, delta := 0.05, eta := 0, selected := 1, excessRisk := 0.066197,
+      candidates := [⟨150, 0.041901, 0.108099, true⟩, ⟨138, 0.035901, 0.102099, true⟩] }
+    { radius := 0.03309844, fewest := 138 } := by decide +kernel
 
 /-- **Soundness of certificates**. One event of probability at least `1 - δ` is fixed before any
 certificate is written. On it, every accepted certificate that reports the sample's counts makes
 only true claims. `Formal.Certificate.Basic` spells out `Counts` and `Claims`. -/
 theorem certificate_sound (iid : IID Pr S P) {ℓ : ι → Z → ℝ} {H : List ι}
-    (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) {K : Nat} (hm : 0 < m) (hK : 0 < K) (hHK : H.length ≤ K)
-    {δ : ℝ} (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
+    (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) {K : Nat} (hm : 0 < m) (hK : 0 < K)
+    (hHK : H.length ≤ K) {δ : ℝ} (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
     Pr.AtLeast (1 - δ) fun ω => ∀ c witness listed,
       Hoeffding.check c witness → c.tried = K → c.delta.toReal = δ → c.Counts ℓ H (S · ω) listed →
         c.Claims (risk ℓ P) (empiricalRisk ℓ (S · ω)) H listed :=

@@ -62,7 +62,8 @@ structure Counts (ℓ : ι → Z → ℝ) (H : List ι) (s : Fin m → Z) (liste
 structure Claims (R Rₛ : ι → ℝ) (H : List ι) (listed : Nat → ι) : Prop where
   /-- The selected candidate is the one that the selector picks from the list. -/
   selection : ∃ nonempty,
-    select (fun i => Rₛ (listed i)) c.eta.toReal (List.range c.candidates.length) nonempty = c.selected
+    select (fun i => Rₛ (listed i)) c.eta.toReal (List.range c.candidates.length) nonempty =
+      c.selected
   /-- Every risk lies in its interval. -/
   intervals : ∀ i (_ : i < c.candidates.length),
     c.candidates[i].lower.toReal ≤ R (listed i) ∧ R (listed i) ≤ c.candidates[i].upper.toReal

@@ -17,7 +17,7 @@ def toReal (x : Decimal) : ℝ := x.digits / 10 ^ x.places
 private theorem ten_pow_pos (n : Nat) : (0 : ℝ) < 10 ^ n := pow_pos (by grind) n
 
 private theorem natCast_ten_pow (n : Nat) : ((10 ^ n : Nat) : ℝ) = 10 ^ n := by
-  rw [natCast_pow, ← Lean.Grind.Semiring.ofNat_eq_natCast]
+  rw [natCast_pow, ← ofNat_eq_natCast]
 
 theorem natCast_shift (n : Nat) : (x.shift n : ℝ) = x.digits * 10 ^ n := by
   rw [← natCast_ten_pow, ← natCast_mul]
@@ -30,19 +30,20 @@ theorem toReal_natCast (n : Nat) : ((n : Decimal).toReal : ℝ) = n := by
   show (n : ℝ) / 10 ^ 0 = n
   grind
 
-theorem toReal_ofNat (n : Nat) : ((no_index (OfNat.ofNat n : Decimal)).toReal : ℝ) = OfNat.ofNat n :=
-  (toReal_natCast n).trans (Lean.Grind.Semiring.ofNat_eq_natCast n).symm
+theorem toReal_ofNat (n : Nat) :
+    ((no_index (OfNat.ofNat n : Decimal)).toReal : ℝ) = OfNat.ofNat n :=
+  (toReal_natCast n).trans (ofNat_eq_natCast n).symm
 
 theorem toReal_add : ((x + y).toReal : ℝ) = x.toReal + y.toReal := by
   show ((x.shift y.places + y.shift x.places : Nat) : ℝ) / 10 ^ (x.places + y.places) = _
   have := ten_pow_pos (ℝ := ℝ) x.places
   have := ten_pow_pos (ℝ := ℝ) y.places
-  rw [natCast_add, natCast_shift, natCast_shift, Lean.Grind.Semiring.pow_add, toReal, toReal]
+  rw [natCast_add, natCast_shift, natCast_shift, pow_add, toReal, toReal]
   grind
 
 theorem toReal_mul : ((x * y).toReal : ℝ) = x.toReal * y.toReal := by
   show ((x.digits * y.digits : Nat) : ℝ) / 10 ^ (x.places + y.places) = _
-  rw [natCast_mul, Lean.Grind.Semiring.pow_add, toReal, toReal]
+  rw [natCast_mul, pow_add, toReal, toReal]
   grind
 
 theorem ble_iff (ℝ : Type) [RealField ℝ] : (x ≤? y) = true ↔ (x.toReal : ℝ) ≤ y.toReal := by
@@ -50,7 +51,7 @@ theorem ble_iff (ℝ : Type) [RealField ℝ] : (x ≤? y) = true ↔ (x.toReal :
     ← natCast_shift, natCast_le, ble, Nat.ble_eq]
 
 theorem toReal_squareDown_le (x : Decimal) : (x.squareDown.toReal : ℝ) ≤ x.toReal ^ 2 := by
-  rw [Lean.Grind.Semiring.pow_two, ← toReal_mul, ← ble_iff, ble, Nat.ble_eq]
+  rw [pow_two, ← toReal_mul, ← ble_iff, ble, Nat.ble_eq]
   show x.digits ^ 2 * 10 ^ 100 / 10 ^ (2 * x.places) * 10 ^ (x.places + x.places) ≤
     x.digits * x.digits * 10 ^ 100
   rw [Nat.two_mul, Nat.pow_two]
@@ -67,7 +68,7 @@ theorem toReal_expDown_le (n : Nat) (x : Decimal) : ((expDown n x).toReal : ℝ)
         ≤ (expDown n (0.5 * x)).toReal ^ 2 := toReal_squareDown_le _
       _ ≤ exp (0.5 * x).toReal ^ 2 := sq_le_sq (toReal_nonneg _) (ih _)
       _ = exp x.toReal := by
-        rw [Lean.Grind.Semiring.pow_two, ← exp_add, toReal_mul, half]
+        rw [pow_two, ← exp_add, toReal_mul, half]
         congr 1
         grind
 

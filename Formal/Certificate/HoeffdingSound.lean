@@ -37,7 +37,7 @@ theorem radius_le_of_checkRadius (parameters : checkParameters c) (h : checkRadi
     radius c.examples c.tried (c.delta.toReal : ℝ) ≤ w.radius.toReal := by
   obtain ⟨hm, hK, hδ₀, hδ₁⟩ := of_checkParameters (ℝ := ℝ) parameters
   rw [checkRadius, ble_iff ℝ, toReal_mul (y := c.delta)] at h
-  rw [radius_le_iff hm hK hδ₀ hδ₁ (toReal_nonneg _), Lean.Grind.Semiring.pow_two]
+  rw [radius_le_iff hm hK hδ₀ hδ₁ (toReal_nonneg _), pow_two]
   simpa using le_trans h (mul_le_mul_of_nonneg_right (toReal_expDown_le ..) (le_of_lt hδ₀))
 
 variable (hm : 0 < c.examples)
@@ -55,7 +55,8 @@ theorem rate_add_le_iff {j k : Nat} {a b : ℝ} :
   rw [← mul_le_mul_iff_left m_pos, scale, scale]
 
 theorem interval_of_checkInterval (h : checkInterval c w x) {R : ℝ} (unit : 0 ≤ R ∧ R ≤ 1)
-    (close : |R - rate c x.errors| < w.radius.toReal) : x.lower.toReal ≤ R ∧ R ≤ x.upper.toReal := by
+    (close : |R - rate c x.errors| < w.radius.toReal) :
+    x.lower.toReal ≤ R ∧ R ≤ x.upper.toReal := by
   have m_pos : (0 : ℝ) < c.examples := natCast_pos hm
   simp [checkInterval, ble_iff ℝ] at h
   have lower : (x.lower.toReal + w.radius.toReal : ℝ) ≤ rate c x.errors ↔ _ := le_div_iff m_pos
@@ -66,7 +67,7 @@ theorem interval_of_checkInterval (h : checkInterval c w x) {R : ℝ} (unit : 0 
 theorem contender_of_checkContender (h : checkContender c w x)
     (near : (rate c x.errors : ℝ) < rate c w.fewest + 2 * w.radius.toReal) : x.contender := by
   simp [checkContender, ble_iff ℝ] at h
-  have := rate_add_le_iff (ℝ := ℝ) hm (j := w.fewest) (k := x.errors) (a := 2 * w.radius.toReal) (b := 0)
+  have : (rate c w.fewest + 2 * w.radius.toReal : ℝ) ≤ rate c x.errors + 0 ↔ _ := rate_add_le_iff hm
   grind
 
 /-- The tests on counts pick what the selector picks on rates. -/
@@ -86,9 +87,9 @@ theorem select_of_checkSelection (h : checkSelection c w) {score : Nat → ℝ}
     exact least _ (List.getElem_mem _)
   have test (i : Nat) (hi : i < c.candidates.length) : score i ≤ rate c w.fewest + c.eta.toReal ↔
       (c.candidates[i].errors ≤? w.fewest + c.examples * c.eta) := by
-    rw [hscore i hi, ← Lean.Grind.Semiring.add_zero (rate c c.candidates[i].errors : ℝ),
+    rw [hscore i hi, ← add_zero (rate c c.candidates[i].errors : ℝ),
       rate_add_le_iff hm]
-    simp [ble_iff ℝ, Lean.Grind.Semiring.mul_zero, Lean.Grind.Semiring.add_zero]
+    simp [ble_iff ℝ, mul_zero, add_zero]
   refine ⟨nonempty, min, Option.some.inj ((find?_eq_select (toReal_nonneg _)).symm.trans ?_)⟩
   rw [min, List.find?_range_eq_some]
   exact ⟨decide_eq_true ((test _ inRange).2 accepted), List.mem_range.2 inRange, fun j hj => by

@@ -51,8 +51,9 @@ theorem erm_classification (hS : IID Pr S P) (hH : H ≠ []) (measurable : ∀ h
     (hm : 0 < m) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
     Pr.AtLeast (1 - δ) fun ω =>
       (∀ h ∈ H, |trueError P h - sampleError (S · ω) h| ≤ radius m H.length δ) ∧
-      ∀ η : ℝ, 0 ≤ η → trueError P (select (sampleError (S · ω)) η H hH) - minOver (trueError P) H hH ≤
-        2 * radius m H.length δ + η := by
+      ∀ η : ℝ, 0 ≤ η →
+        trueError P (select (sampleError (S · ω)) η H hH) - minOver (trueError P) H hH ≤
+          2 * radius m H.length δ + η := by
   refine (erm_bounded_loss hS hH (fun h hh => measurableIn_zeroOne (measurable h hh)) (by grind)
     hm hδ₀ hδ₁).mono fun ω ⟨close, excess⟩ => ?_
   have same (h : X → Y) (hh : h ∈ H) : risk zeroOne P h = trueError P h :=
@@ -63,12 +64,12 @@ theorem erm_classification (hS : IID Pr S P) (hH : H ≠ []) (measurable : ∀ h
   exact excess η hη
 
 /-- Exact empirical risk minimization has excess risk at most twice the radius. -/
-theorem erm_classification_exact (hS : IID Pr S P) (hH : H ≠ []) (measurable : ∀ h ∈ H, Measurable h)
-    (hm : 0 < m) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
+theorem erm_classification_exact (hS : IID Pr S P) (hH : H ≠ [])
+    (measurable : ∀ h ∈ H, Measurable h) (hm : 0 < m) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
     Pr.AtLeast (1 - δ) fun ω =>
       trueError P (select (sampleError (S · ω)) (0 : ℝ) H hH) - minOver (trueError P) H hH ≤
         2 * radius m H.length δ :=
   (erm_classification hS hH measurable hm hδ₀ hδ₁).mono fun _ ⟨_, excess⟩ =>
-    Lean.Grind.Semiring.add_zero (2 * radius m H.length δ) ▸ excess 0 (le_refl 0)
+    add_zero (2 * radius m H.length δ) ▸ excess 0 (le_refl 0)
 
 end RiskProof

@@ -23,10 +23,8 @@ def rules : List (Bool → Bool) := [not, id]
 theorem rules_ne_nil : rules ≠ [] := List.cons_ne_nil _ _
 
 theorem trueError_law (h : Bool → Bool) : trueError law h =
-    (indicator (h false ≠ false) + 2 * indicator (h true ≠ true) + indicator (h false ≠ true)) / 4 := by
-  show (1 / 4 * indicator (h false ≠ false) + (1 / 4 * indicator (h true ≠ true) +
-    (1 / 4 * indicator (h true ≠ true) + (1 / 4 * indicator (h false ≠ true) + 0))) : CauchyReal) = _
-  grind
+    1 / 4 * indicator (h false ≠ false) + (1 / 4 * indicator (h true ≠ true) +
+      (1 / 4 * indicator (h true ≠ true) + (1 / 4 * indicator (h false ≠ true) + 0))) := rfl
 
 theorem trueError_id : trueError law id = 1 / 4 := by grind [trueError_law, indicator]
 
@@ -40,7 +38,8 @@ theorem radius_le {ℝ : Type} [RealField ℝ] : radius 1000 2 (1 / 20 : ℝ) �
 /-- ERM finds the better rule with probability at least 95%. -/
 theorem erm_selects_id : ∃ Pr : Probability CauchyReal (Fin 1000 → Bool × Bool),
     IID Pr (fun i s => s i) law ∧
-    Pr.AtLeast (1 - 1 / 20) fun s => select (sampleError s) (0 : CauchyReal) rules rules_ne_nil = id := by
+    Pr.AtLeast (1 - 1 / 20) fun s =>
+      select (sampleError s) (0 : CauchyReal) rules rules_ne_nil = id := by
   have finite : FinitelySupported law := finitelySupported_finite ..
   obtain ⟨Pr, iid⟩ := finite.exists_iid 1000
   refine ⟨Pr, iid, (erm_classification_exact iid rules_ne_nil (fun _ _ _ _ => trivial) (by decide)

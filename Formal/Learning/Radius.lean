@@ -35,7 +35,7 @@ theorem exp_radius : exp (2 * m * radius m K δ ^ 2) = 2 * K / δ := by
 theorem tails_at_radius : 2 * K * exp (-2 * m * radius m K δ ^ 2) = δ := by
   have : (0 : ℝ) < K := natCast_pos hK
   rw [show -2 * m * radius m K δ ^ 2 = -(2 * m * radius m K δ ^ 2) by grind, exp_neg,
-    exp_radius hm hK hδ₀ hδ₁, Lean.Grind.Field.div_div_right]
+    exp_radius hm hK hδ₀ hδ₁, div_div_right]
   grind
 
 /-- A criterion for bounding the radius that needs neither logarithms nor roots. -/

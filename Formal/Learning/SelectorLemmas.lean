@@ -65,7 +65,7 @@ theorem score_select_zero : score (select score 0 H hH) = minOver score H hH :=
 /-- At `η = 0` the selector is the first exact minimizer. -/
 theorem select_zero_first : ∃ before after, H = before ++ select score 0 H hH :: after ∧
     ∀ g ∈ before, score (select score 0 H hH) < score g := by
-  simpa only [score_select_zero, Lean.Grind.Semiring.add_zero] using
+  simpa only [score_select_zero, add_zero] using
     select_first (score := score) (hH := hH) (le_refl 0)
 
 /-- Selecting on scores within `a` of the true risks costs at most `2 a + η`. -/
@@ -93,7 +93,8 @@ theorem measurableSet_select {Ω : Type v} [MeasurableSpace Ω] {score : Ω → 
     rw [List.cons_subset] at hl
     have accepted : MeasurableSet fun ω => score ω h ≤ minOver (score ω) H hH + η :=
       (MeasurableSet.forall_mem fun g hg =>
-        .le (measurable h hl.1) ((measurable g hg).add (.const η))).congr fun _ => le_minOver_add.symm
+        .le (measurable h hl.1) ((measurable g hg).add (.const η))).congr
+          fun _ => le_minOver_add.symm
     refine ((accepted.and (.const (B h))).or (accepted.not.and (ih hl.2))).congr fun ω => ?_
     by_cases hω : score ω h ≤ minOver (score ω) H hH + η <;> simp [hω]
 

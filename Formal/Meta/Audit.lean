@@ -18,7 +18,8 @@ def accepted : List Name := [``propext, ``Quot.sound, ``Classical.em, ``Classica
 
 /-- A chain of dependencies from `name` to an axiom that is not accepted. The state holds the
 constants already visited. -/
-partial def pathToAxiom (env : Environment) (name : Name) : StateM NameHashSet (Option (List Name)) := do
+partial def pathToAxiom (env : Environment) (name : Name) :
+    StateM NameHashSet (Option (List Name)) := do
   if accepted.contains name || (← get).contains name then return none
   modify (·.insert name)
   match env.find? name with
@@ -29,7 +30,8 @@ partial def pathToAxiom (env : Environment) (name : Name) : StateM NameHashSet (
     return none
 
 /-- Whether a module belongs to the mathematical part of the library. -/
-def isAudited (module : Name) : Bool := (`Formal).isPrefixOf module && !(`Formal.Meta).isPrefixOf module
+def isAudited (module : Name) : Bool :=
+  (`Formal).isPrefixOf module && !(`Formal.Meta).isPrefixOf module
 
 /-- Every declaration, private and generated ones included, of the audited modules that are imported
 and of the current file. -/

@@ -64,7 +64,7 @@ theorem union_le (hA : MeasurableSet A) (hB : MeasurableSet B) :
   calc P (fun ω => A ω ∨ B ω)
       = P fun ω => A ω ∨ B ω ∧ ¬A ω := P.congr (by grind)
     _ = P A + P fun ω => B ω ∧ ¬A ω := P.union hA (hB.and hA.not) (by grind)
-    _ ≤ P A + P B := Lean.Grind.OrderedAdd.add_le_right _ (P.mono (hB.and hA.not) hB fun _ h => h.1)
+    _ ≤ P A + P B := add_le_right _ (P.mono (hB.and hA.not) hB fun _ h => h.1)
 
 /-- The **union bound**. -/
 theorem exists_mem_le {ι : Type v} {l : List ι} {A : ι → Ω → Prop} {p : ℝ}
@@ -77,7 +77,7 @@ theorem exists_mem_le {ι : Type v} {l : List ι} {A : ι → Ω → Prop} {p : 
     calc P (fun ω => ∃ j ∈ i :: l, A j ω)
         = P fun ω => A i ω ∨ ∃ j ∈ l, A j ω := P.congr (by simp)
       _ ≤ P (A i) + P fun ω => ∃ j ∈ l, A j ω := P.union_le hA.1 (.exists_mem hA.2)
-      _ ≤ p + l.length * p := Lean.Grind.OrderedAdd.add_le_add hp.1 (ih hA.2 hp.2)
+      _ ≤ p + l.length * p := add_le_add hp.1 (ih hA.2 hp.2)
       _ = (i :: l).length * p := by rw [List.length_cons, natCast_succ]; grind
 
 /-- `claim` holds with probability at least `p`: throughout a measurable event that is so likely. -/

@@ -81,7 +81,7 @@ theorem mul (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
         mul_lt_mul_iff_left (by grind)]
 
 theorem div_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω / c := by
-  simpa only [Lean.Grind.Field.div_eq_mul_inv] using hf.mul (const c⁻¹)
+  simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
 
 theorem exp (hf : Measurable f) : Measurable fun ω => exp (f ω) := measurable_iff.2 fun t => by
   by_cases ht : 0 < t

@@ -71,7 +71,8 @@ theorem MeasurableIn.expect_mem {a b : ℝ} (hf : MeasurableIn a b f) :
     expect_const P b ▸ expect_mono P hf.bounded (.const b) hf.upper⟩
 
 theorem abs_expect_le (hf : Measurable f) {B : ℝ} (h : ∀ ω, |f ω| ≤ B) : |expect P f| ≤ B :=
-  abs_le.2 (MeasurableIn.expect_mem P ⟨hf, fun ω => (abs_le.1 (h ω)).1, fun ω => (abs_le.1 (h ω)).2⟩)
+  abs_le.2 <|
+    MeasurableIn.expect_mem P ⟨hf, fun ω => (abs_le.1 (h ω)).1, fun ω => (abs_le.1 (h ω)).2⟩
 
 /-- **Linearity of expectation**. -/
 theorem expect_mul_add (a : ℝ) (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
@@ -97,7 +98,7 @@ theorem expect_affine (a b : ℝ) (hf : BoundedMeasurable f) :
 
 theorem expect_const_mul (a : ℝ) (hf : BoundedMeasurable f) :
     expect P (fun ω => a * f ω) = a * expect P f := by
-  simpa only [Lean.Grind.Semiring.add_zero] using expect_affine P a 0 hf
+  simpa only [add_zero] using expect_affine P a 0 hf
 
 /-- **Markov's inequality**, for any measurable event on which `f` is at least `t`. -/
 theorem mul_prob_le_expect (hf : BoundedMeasurable f) (hA : MeasurableSet A) {t : ℝ}

@@ -41,9 +41,9 @@ noncomputable def dirac (z : Z) : Probability ℝ Z where
 def mix (w : Weights ℝ n) (P : Fin n → Probability ℝ Z) : Probability ℝ Z where
   toFun A := ∑ k, w.weight k * P k A
   nonneg hA := sum_nonneg fun k => mul_nonneg (w.nonneg k) ((P k).nonneg hA)
-  univ := by simp only [univ, Lean.Grind.Semiring.mul_one, w.total]
+  univ := by simp only [univ, mul_one, w.total]
   union hA hB disjoint := by
-    simp only [union _ hA hB disjoint, Lean.Grind.Semiring.left_distrib, sum_add]
+    simp only [union _ hA hB disjoint, left_distrib, sum_add]
 
 /-- The law that puts mass `w.weight k` on the point `z k`. -/
 noncomputable def finite (w : Weights ℝ n) (z : Fin n → Z) : Probability ℝ Z :=
@@ -53,13 +53,15 @@ end Probability
 
 /-- `P` is a finite mixture of point masses. -/
 def FinitelySupported (P : Probability ℝ Z) : Prop :=
-  ∃ (n : Nat) (w : Weights ℝ n) (z : Fin n → Z), ∀ A, MeasurableSet A → P A = Probability.finite w z A
+  ∃ (n : Nat) (w : Weights ℝ n) (z : Fin n → Z),
+    ∀ A, MeasurableSet A → P A = Probability.finite w z A
 
 theorem finitelySupported_finite (w : Weights ℝ n) (z : Fin n → Z) :
     FinitelySupported (Probability.finite w z) :=
   ⟨n, w, z, fun _ _ => rfl⟩
 
-theorem Measurable.cons (z : Z) : Measurable fun x : Fin n → Z => (Fin.cases z x : Fin (n + 1) → Z) :=
+theorem Measurable.cons (z : Z) :
+    Measurable fun x : Fin n → Z => (Fin.cases z x : Fin (n + 1) → Z) :=
   .pi (Fin.cases (.const z) .eval)
 
 /-- Finitely supported laws have a product. -/
@@ -76,11 +78,11 @@ theorem exists_product {m : Nat} {P : Fin m → Probability ℝ Z} (hP : ∀ i, 
         indicator (A 0 z) * ∏ i, P i.succ (A i.succ) := by
       rw [← hrest _ fun i => hA i.succ, indicator]
       split
-      next h => exact (rest.congr (by simp [Fin.forall_fin_succ, h])).trans (Lean.Grind.Semiring.one_mul _).symm
-      next h => exact (rest.eq_zero fun _ all => h (all 0)).trans (Lean.Grind.Semiring.zero_mul _).symm
+      next h => rw [one_mul]; exact rest.congr (by simp [Fin.forall_fin_succ, h])
+      next h => rw [zero_mul]; exact rest.eq_zero fun _ all => h (all 0)
     rw [prod, first _ (hA 0)]
     simp only [Probability.finite, Probability.mix, Probability.map, Probability.dirac, slice,
-      ← Lean.Grind.Semiring.mul_assoc, sum_mul_right]
+      ← mul_assoc, sum_mul_right]
 
 /-- Every finitely supported law has IID samples of every size. -/
 theorem FinitelySupported.exists_iid {P : Probability ℝ Z} (hP : FinitelySupported P) (m : Nat) :

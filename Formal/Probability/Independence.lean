@@ -60,7 +60,7 @@ theorem expect_comp {Y : Ω → Z} (hY : Measurable Y)
     (law : ∀ A, MeasurableSet A → Pr (fun ω => A (Y ω)) = P A) {f : Z → ℝ}
     (hf : BoundedMeasurable f) : expect Pr (fun ω => f (Y ω)) = expect P f := by
   have := expect_mul_comp (Pr := Pr) (P := P) (c := 1) (.const 1) hY (hf := hf)
-  simp only [Lean.Grind.Semiring.one_mul] at this
+  simp only [one_mul] at this
   exact this fun A hA => (expect_indicator Pr (hY hA)).trans (law A hA)
 
 /-- `expect_mul_comp` for several variables. The induction moves one factor into the weight. -/
@@ -74,7 +74,7 @@ theorem expect_mul_prod {V : Ω → ℝ} {c : ℝ} {Q : Fin m → Probability �
   | zero => exact h Fin.elim0 fun i => i.elim0
   | succ m ih =>
     have swap (a b c : ℝ) : a * b * c = a * c * b := by grind
-    simp only [prod, ← Lean.Grind.Semiring.mul_assoc] at h ⊢
+    simp only [prod, ← mul_assoc] at h ⊢
     refine ih (hV.mul ((hf 0).comp (hX 0))) (fun i => hX i.succ) (fun A hA => ?_) fun i => hf i.succ
     simp only [swap _ (f 0 _), swap _ (expect (Q 0) (f 0))]
     refine expect_mul_comp (hV.mul (.prod fun i => .indicator (hX i.succ (hA i)))) (hX 0)
@@ -87,7 +87,7 @@ theorem Independent.expect_prod_comp (hX : Independent Pr X) {f : Fin m → Z �
     expect Pr (fun ω => ∏ i, f i (X i ω)) = ∏ i, expect Pr fun ω => f i (X i ω) := by
   have := expect_mul_prod (Pr := Pr) (c := 1) (Q := fun i => Pr.map (hX.measurable i)) (.const 1)
     hX.measurable (hf := hf)
-  simp only [Lean.Grind.Semiring.one_mul, ← indicator_forall] at this
+  simp only [one_mul, ← indicator_forall] at this
   rw [this fun A hA =>
     (expect_indicator Pr (.forall_fin fun i => hX.measurable i (hA i))).trans (hX.prob_forall A hA)]
   exact congrArg prod (funext fun i => (expect_comp (hX.measurable i) (fun _ _ => rfl) (hf i)).symm)

@@ -162,7 +162,8 @@ theorem MeasurableEq.of_injective {code : α → Nat} (measurable : Measurable c
     (injective : ∀ a b, code a = code b → a = b) : MeasurableEq α where
   diagonal :=
     have fiber (n : Nat) : MeasurableSet fun a => code a = n := measurable (B := (· = n)) trivial
-    (MeasurableSet.exists_nat fun n => (Measurable.fst (fiber n)).and (Measurable.snd (fiber n))).congr
+    have square (n : Nat) := (Measurable.fst (fiber n)).and (Measurable.snd (fiber n))
+    (MeasurableSet.exists_nat square).congr
       fun _ => ⟨fun ⟨_, h₁, h₂⟩ => injective _ _ (h₁.trans h₂.symm), fun h => ⟨_, rfl, h ▸ rfl⟩⟩
 
 instance : MeasurableEq Nat := .of_injective .id fun _ _ h => h

@@ -5,9 +5,9 @@ import Formal.Probability.Borel
 # Simple functions
 
 A simple function is a formal combination `c₁ 1[A₁] + … + cₙ 1[Aₙ]` of measurable sets, which may
-overlap, and its integral is `c₁ P(A₁) + … + cₙ P(Aₙ)`. The integral is monotone in the function that
-the combination denotes (`integral_mono`), and every bounded measurable function is a uniform limit
-of simple ones (`exists_approx`).
+overlap, and its integral is `c₁ P(A₁) + … + cₙ P(Aₙ)`. The integral is monotone in the function
+that the combination denotes (`integral_mono`), and every bounded measurable function is a uniform
+limit of simple ones (`exists_approx`).
 -/
 
 namespace RiskProof
@@ -76,8 +76,8 @@ theorem mul_le_integralOn {B : Ω → Prop} (hB : MeasurableSet B) {b : ℝ} {s 
     by_cases nonempty : ∃ ω, B ω
     · obtain ⟨ω, hω⟩ := nonempty
       exact le_trans (mul_le_mul_of_nonneg_right (h ω hω) (P.nonneg hB))
-        (le_of_eq (Lean.Grind.Semiring.zero_mul _))
-    · exact P.eq_zero (not_exists.1 nonempty) ▸ le_of_eq (Lean.Grind.Semiring.mul_zero b)
+        (le_of_eq (zero_mul _))
+    · exact P.eq_zero (not_exists.1 nonempty) ▸ le_of_eq (mul_zero b)
   | cons c A hA s ih =>
     have inside := ih (hB.and hA) (b := b - c) fun ω ⟨hB, hA⟩ => by
       have := h ω hB

@@ -54,9 +54,10 @@ theorem Below.neg (hf : Below f g) : Below (fun i => -g i) (fun i => -f i) := fu
 /-- Cauchy sequences that are not in order are eventually in the opposite order, by a margin. -/
 theorem exists_margin (hf : Below f f) (hg : Below g g) (h : ¬Below f g) :
     ∃ ε, 0 < ε ∧ Eventually fun i j => g i + ε ≤ f j := by
-  refine Classical.byContradiction fun none => h fun ε hε => ?_
+  refine Classical.byContradiction fun noMargin => h fun ε hε => ?_
   obtain ⟨N, hN⟩ := (hf (ε / 3) (by grind)).and (hg (ε / 3) (by grind))
-  refine ⟨N, fun i j hi hj => Std.not_lt.1 fun gap => none ⟨ε / 3, by grind, N, fun k l hk hl => ?_⟩⟩
+  refine ⟨N, fun i j hi hj => Std.not_lt.1 fun gap => ?_⟩
+  refine noMargin ⟨ε / 3, by grind, N, fun k l hk hl => ?_⟩
   grind [hN i l hi hl, hN k j hk hj]
 
 theorem Below.total (hf : Below f f) (hg : Below g g) : Below f g ∨ Below g f :=

@@ -48,7 +48,7 @@ theorem compound_mono {m n : Nat} (h : m ≤ n) (x : ℝ) : compound m x ≤ com
   | refl => exact le_refl _
   | @step n _ ih =>
     have := compound_mul_le n x 0
-    rw [compound_zero, Lean.Grind.Semiring.add_zero] at this
+    rw [compound_zero, add_zero] at this
     grind
 
 theorem compound_mul_le_compound_add (m n : Nat) (x y : ℝ) :
@@ -70,9 +70,8 @@ theorem one_le_compound_mul_neg_add (n : Nat) (x : ℝ) :
   | succ n ih =>
     have := ih (x / 2)
     have : 0 ≤ (compound n (x / 2) * compound n (-(x / 2)) - 1) ^ 2 := sq_nonneg
-    rw [compound, compound, show -x / 2 = -(x / 2) by grind, Lean.Grind.Semiring.pow_succ 2,
-      ← Lean.Grind.Field.div_div_left]
-    clear ih
+    rw [compound, compound, show -x / 2 = -(x / 2) by grind, pow_succ 2,
+      ← div_div_left]
     grind
 
 theorem compound_bounded (x : ℝ) : ∃ b, ∀ n, compound n x ≤ b := by
@@ -110,7 +109,7 @@ theorem exp_zero : exp (0 : ℝ) = 1 :=
 
 theorem exp_mul_exp_le (x y : ℝ) : exp x * exp y ≤ exp (x + y) := by
   refine mul_exp_le (exp_nonneg x) fun n => ?_
-  rw [Lean.Grind.CommSemiring.mul_comm, Lean.Grind.Semiring.add_comm]
+  rw [mul_comm, add_comm]
   refine mul_exp_le (compound_nonneg n y) fun m => ?_
   exact le_trans (compound_mul_le_compound_add n m y x) (compound_le_exp ..)
 
@@ -134,24 +133,22 @@ theorem exp_add (x y : ℝ) : exp (x + y) = exp x * exp y := by
 theorem eq_exp {f : ℝ → ℝ} (map_add : ∀ x y, f (x + y) = f x * f y) (tangent : ∀ x, 1 + x ≤ f x)
     (x : ℝ) : f x = exp x := by
   have eq_sq (x : ℝ) : f x = f (x / 2) ^ 2 := by
-    rw [Lean.Grind.Semiring.pow_two, ← map_add, show x / 2 + x / 2 = x by grind]
+    rw [pow_two, ← map_add, show x / 2 + x / 2 = x by grind]
   have nonneg (x : ℝ) : 0 ≤ f x := eq_sq x ▸ sq_nonneg
   have exp_le_f (x : ℝ) : exp x ≤ f x := exp_le fun n => by
     induction n generalizing x with
-    | zero => rw [compound]; split; exact tangent x; exact nonneg x
+    | zero => rw [compound]; split <;> simp only [tangent, nonneg]
     | succ n ih => exact eq_sq x ▸ sq_le_sq (compound_nonneg ..) (ih _)
-  have inverse : f x * f (-x) = 1 := by
-    rw [← map_add, show x + -x = 0 by grind]
-    have h := map_add 0 0
-    rw [Lean.Grind.Semiring.add_zero] at h
-    have := tangent 0
-    clear map_add eq_sq
-    grind
+  have map_zero : f 0 = 1 := by
+    have idempotent : f 0 = f 0 * f 0 := by rw [← map_add, add_zero]
+    have : f 0 ≠ 0 := by grind only [tangent 0]
+    grind only
   refine le_antisymm ?_ (exp_le_f x)
-  calc f x = f x * exp x * exp (-x) := by have := exp_mul_exp_neg x; clear map_add eq_sq; grind
+  calc f x = f x * exp x * exp (-x) := by rw [mul_assoc, exp_mul_exp_neg, mul_one]
     _ ≤ f x * exp x * f (-x) :=
       mul_le_mul_of_nonneg_left (exp_le_f _) (mul_nonneg (nonneg x) (exp_nonneg x))
-    _ = exp x := by clear map_add eq_sq; grind
+    _ = exp x := by
+      rw [mul_comm (f x), mul_assoc, ← map_add, show x + -x = 0 by grind, map_zero, mul_one]
 
 /-! ### Consequences -/
 
@@ -161,7 +158,7 @@ theorem exp_pos (x : ℝ) : 0 < exp x :=
 theorem exp_neg (x : ℝ) : exp (-x) = 1 / exp x := by grind [exp_mul_exp_neg x]
 
 theorem exp_sub (x y : ℝ) : exp (x - y) = exp x / exp y := by
-  rw [Lean.Grind.Ring.sub_eq_add_neg, exp_add, exp_neg]
+  rw [sub_eq_add_neg, exp_add, exp_neg]
   grind
 
 /-- The graph of `exp` lies above each of its tangents. -/
@@ -180,7 +177,7 @@ theorem exp_le_exp : exp x ≤ exp y ↔ x ≤ y := by
 
 /-- `exp` is convex: between `0` and `t` it lies below its chord. -/
 theorem exp_mul_le_chord (h₀ : 0 ≤ x) (h₁ : x ≤ 1) (t : ℝ) : exp (t * x) ≤ 1 - x + x * exp t := by
-  have left := mul_le_mul_of_nonneg_left (exp_mul_one_add_sub_le (t * x) 0) (show 0 ≤ 1 - x by grind)
+  have left := mul_le_mul_of_nonneg_left (c := 1 - x) (exp_mul_one_add_sub_le (t * x) 0) (by grind)
   have right := mul_le_mul_of_nonneg_left (exp_mul_one_add_sub_le (t * x) t) h₀
   rw [exp_zero] at left
   grind

@@ -28,7 +28,13 @@ class RealField (ℝ : Type) extends
   sSup_le {s : ℝ → Prop} {b : ℝ} : (∃ x, s x) → (∀ x, s x → x ≤ b) → sSup s ≤ b
 
 export RealField (sSup le_sSup sSup_le)
-export Semiring (natCast_zero natCast_one natCast_succ natCast_add natCast_mul natCast_pow)
+export Semiring (add_zero add_comm one_mul mul_one zero_mul mul_zero mul_assoc left_distrib pow_two
+  pow_succ pow_add natCast_zero natCast_one natCast_succ natCast_add natCast_mul natCast_pow
+  ofNat_eq_natCast)
+export CommSemiring (mul_comm)
+export Ring (sub_eq_add_neg)
+export Field (div_eq_mul_inv div_div_left div_div_right)
+export OrderedAdd (add_le_add add_le_right)
 export OrderedRing (natCast_nonneg)
 
 variable {ℝ : Type} [RealField ℝ]
@@ -51,7 +57,7 @@ theorem one_le_natCast {n : Nat} (hn : 0 < n) : (1 : ℝ) ≤ n :=
 theorem mul_sSup_le {s : ℝ → Prop} {b c : ℝ} (hc : 0 ≤ c) (hs : ∃ x, s x)
     (h : ∀ x, s x → c * x ≤ b) : c * sSup s ≤ b := by
   obtain hc | rfl := Std.le_iff_lt_or_eq.1 hc
-  · rw [CommSemiring.mul_comm, ← le_div_iff hc]
+  · rw [mul_comm, ← le_div_iff hc]
     exact sSup_le hs fun x hx => (le_div_iff hc).2 (by grind)
   · grind
 
@@ -75,7 +81,7 @@ theorem exists_div_two_pow_lt (x : ℝ) {ε : ℝ} (hε : 0 < ε) : ∃ n : Nat,
     | zero => grind
     | succ n ih =>
       have : (0 : ℝ) ≤ n := natCast_nonneg
-      rw [Semiring.pow_succ]
+      rw [pow_succ]
       grind
   obtain ⟨n, hn⟩ := exists_lt_nat_mul x hε
   refine ⟨n, (div_lt_iff (pow_pos (by grind) n)).2 ?_⟩
@@ -117,8 +123,7 @@ theorem le_of_forall_le_add_mul_sq {f : ℝ → ℝ} {a b c : ℝ} (hab : a ≤ 
     intro x y hax hxy hyb
     have left := ih x ((x + y) / 2) hax (by grind) (by grind)
     have right := ih ((x + y) / 2) y (by grind) (by grind) hyb
-    rw [Semiring.pow_succ 2, ← Field.div_div_left]
-    clear ih h
+    rw [pow_succ 2, ← div_div_left]
     grind
 
 end RiskProof

@@ -32,10 +32,9 @@ theorem exp_log (hy : 0 < y) : exp (log y) = y := by
       grind
     have := (le_div_iff pos).1 (show 1 ≤ y / exp (log y) by grind)
     grind
-  · have : 1 ≤ exp (log y) / y := by have := le_log (step (log y)); clear step le_log; grind
-    have := (le_div_iff hy).1 this
-    clear step le_log
-    grind
+  · -- The step from `log y` itself cannot move upwards.
+    have : log y - (exp (log y) / y - 1) ≤ log y := le_log (step (log y))
+    simpa only [one_mul] using (le_div_iff hy).1 (show 1 ≤ exp (log y) / y by grind)
 
 theorem log_le_iff (hy : 0 < y) : log y ≤ x ↔ y ≤ exp x := by rw [← exp_le_exp, exp_log hy]
 
@@ -73,7 +72,7 @@ theorem sq_sqrt (hx : 0 ≤ x) : sqrt x ^ 2 = x := by
   unfold sqrt
   split
   · grind
-  · rw [Lean.Grind.Semiring.pow_two, ← exp_add, show log x / 2 + log x / 2 = log x by grind,
+  · rw [pow_two, ← exp_add, show log x / 2 + log x / 2 = log x by grind,
       exp_log (by grind)]
 
 theorem sqrt_le_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : sqrt x ≤ y ↔ x ≤ y ^ 2 := by

@@ -60,7 +60,6 @@ theorem lim_le {f : Nat → Rat} {hf : Close f f} {x : CauchyReal}
   refine ⟨M + N, fun i j hi hj => ?_⟩
   have := (hN i N (by omega) N.le_refl).2
   have := hM i j (by omega) (by omega)
-  clear hN hM h
   grind
 
 theorem le_lim {f : Nat → Rat} {hf : Close f f} {x : CauchyReal} (h : ∀ i, x ≤ ofRat (f i)) :

@@ -37,23 +37,18 @@ theorem sum_add : ∑ i, (f i + g i) = ∑ i, f i + ∑ i, g i := by
   | zero => grind [sum]
   | succ n ih => simp only [sum, ih]; grind
 
-theorem sum_sub : ∑ i, (f i - g i) = ∑ i, f i - ∑ i, g i := by
-  induction n with
-  | zero => grind [sum]
-  | succ n ih => simp only [sum, ih]; grind
-
 theorem sum_mul_left (c : ℝ) : ∑ i, c * f i = c * ∑ i, f i := by
   induction n with
   | zero => grind [sum]
   | succ n ih => simp only [sum, ih]; grind
 
 theorem sum_mul_right (c : ℝ) : ∑ i, f i * c = (∑ i, f i) * c := by
-  simp only [Lean.Grind.CommSemiring.mul_comm _ c, sum_mul_left]
+  simp only [mul_comm _ c, sum_mul_left]
 
 theorem sum_le_sum (h : ∀ i, f i ≤ g i) : ∑ i, f i ≤ ∑ i, g i := by
   induction n with
   | zero => exact le_refl _
-  | succ n ih => exact Lean.Grind.OrderedAdd.add_le_add (h 0) (ih fun i => h i.succ)
+  | succ n ih => exact add_le_add (h 0) (ih fun i => h i.succ)
 
 theorem sum_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∑ i, f i := by
   grind [sum_const (n := n) (0 : ℝ), sum_le_sum h]

@@ -13,6 +13,12 @@ from riskproof.tables.columns import assign_roles
 from riskproof.tables.table import Block, Table
 from riskproof.text import counted, quoted, quoted_list
 
+_NOT_IDS = {
+    spelling
+    for word in ("", "Total", "Totals", "Sum", "Mean", "Average", "Avg", "Overall", "Accuracy")
+    for spelling in (word, word.lower(), word.upper())
+}
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -51,13 +57,25 @@ class _Tally:
         self.errors += wrong.sum(axis=1, dtype=np.int32)
         self.examples = limits.examples(self.examples + len(block.row_numbers))
         if self.columns.id is not None:
-            hashes = np.fromiter(map(hash, block.ids), np.int64)  # far smaller than the ids
-            self.ids.append(np.stack([hashes, block.row_numbers])[:, hashes != hash("")])
+            self._remember_ids(block)
+
+    def _remember_ids(self, block: Block) -> None:
+        if strays := _NOT_IDS.intersection(block.ids):
+            row = min(map(block.ids.index, strays))
+            raise InputError(
+                f"{self.table.source}: row {block.row_numbers[row]} has the id "
+                f"{quoted(block.ids[row])}; remove the row if it is a summary or a note, "
+                "or else give it an id"
+            )
+        hashes = np.fromiter(map(hash, block.ids), np.int64)  # far smaller than the ids
+        self.ids.append(np.stack([hashes, block.row_numbers]))
 
     def _mistakes(self, block: Block) -> NDArray[np.bool_]:
         size = self.size
         if block.missing is not None:
-            problem = "is a missing label; fill it in or remove the row (rename a class so called)"
+            problem = (
+                "is a missing label; fill it in, remove the row, or spell that class another way"
+            )
             self._refuse(block, block.missing[size : size + 1], size, problem)
             self.empty += int(np.count_nonzero(block.missing[:size]))
         wrong: NDArray[np.bool_] = block.codes[:size] != block.codes[size]
@@ -68,7 +86,8 @@ class _Tally:
 
     def _losses(self, block: Block) -> NDArray[np.bool_]:
         zero, one = block.codes[: self.size] == 0, block.codes[: self.size] == 1
-        self._refuse(block, ~(zero | one), 0, f"is not 0 or 1, as all {self.cells} must be")
+        problem = f"is not 0 or 1, as {self.cells} must be; correct it, or remove a stray column"
+        self._refuse(block, ~(zero | one), 0, problem)
         wrong: NDArray[np.bool_] = zero if self.cells == "scores" else one
         return wrong
 
@@ -76,7 +95,8 @@ class _Tally:
         if self.columns.unnamed:
             first = len(self.read) - len(self.columns.unnamed)
             missing = np.zeros_like(block.codes, bool) if block.missing is None else block.missing
-            self._refuse(block, ~missing[first:], first, "has no header; name the column")
+            problem = "is under no name; the first line must be a header that names every column"
+            self._refuse(block, ~missing[first:], first, problem)
 
     def _refuse(
         self, block: Block, bad: NDArray[np.bool_], first_column: int, problem: str

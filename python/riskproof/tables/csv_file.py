@@ -1,12 +1,10 @@
 """Reading a CSV file block by block, so that memory does not grow with its cells."""
 
-import csv
 import re
-import string
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +16,12 @@ from numpy.typing import DTypeLike, NDArray
 
 from riskproof.errors import InputError
 from riskproof.files import StrPath
+from riskproof.tables.csv_header import is_blank, read_header
 from riskproof.tables.table import Block, encode, meaning
 from riskproof.text import counted, quoted, shorten
 
-SEPARATORS = ",;\t|"
-MAX_HEADER_CHARACTERS = 2**23
 BLOCK_BYTES = 2**20
-BLOCK_BYTES_PER_COLUMN = 500
+BLOCK_BYTES_PER_COLUMN = 1500  # Arrow pays a fixed cost for each column of each block
 WORKERS = 2
 
 
@@ -34,47 +31,10 @@ class CsvTable:
     def __init__(self, path: StrPath) -> None:
         self.source = str(path)
         self.blank_rows = 0
-        self._path = Path(path)
+        self._header = read_header(Path(path))
+        self.names = self._header.names
         self._ragged_row: Any = None
         self._dropped_rows: list[int] = []
-        try:
-            if self._path.exists() and not self._path.is_file():
-                raise InputError(f"cannot read {path}: it is not a regular file")
-            self._read_header()
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except UnicodeDecodeError:
-            raise self._not_utf8() from None
-        except csv.Error as error:
-            raise InputError(f"{path}: cannot read the header: {error}") from None
-
-    def _not_utf8(self) -> InputError:
-        return InputError(f"{self.source} is not UTF-8 text; save it as CSV with UTF-8 encoding")
-
-    def _read_header(self) -> None:
-        """Take the first line that is not blank, split by the separator that it has most of."""
-        with self._path.open(encoding="utf-8-sig", newline="") as file:
-            lines = iter(lambda: file.readline(MAX_HEADER_CHARACTERS), "")
-            self._header_lines = 0
-            for line in lines:
-                # A line such as `sep=;` above the header is a hint for Excel.
-                if not _is_blank(line.removeprefix("sep=")):
-                    break
-                self._header_lines += 1
-            else:
-                raise InputError(f"{self.source} is empty")
-            if "\0" in line:
-                raise self._not_utf8()
-            self._separator = max(SEPARATORS, key=re.sub(r'"[^"]*"', "", line).count)
-            reader = csv.reader(
-                chain([line], lines), delimiter=self._separator, skipinitialspace=True
-            )
-            self.names = [name.strip() for name in next(reader)]
-            self._header_lines += reader.line_num
-        if all(meaning(name) in (0, 1) for name in self.names):
-            raise InputError(
-                f"{self.source}: the first line looks like data; add a header to name the columns"
-            )
 
     def blocks(self, columns: Sequence[int], id_column: int | None) -> Iterator[Block]:
         """Blocks are encoded on other threads while the next one is parsed."""
@@ -88,8 +48,9 @@ class CsvTable:
                 yield future.result()
 
     def _batches(self) -> Iterator[tuple[Any, NDArray[np.int64]]]:
-        """The rows that are not blank, as text, with their numbers."""
-        first_row = self._header_lines + 1
+        """The rows that are not blank, with their numbers."""
+        first_row = self._header.lines + 1
+        last_cell, last_row = "", 0
         for batch in self._parse():
             row_numbers = np.arange(first_row, first_row + batch.num_rows)
             first_row += batch.num_rows
@@ -100,7 +61,9 @@ class CsvTable:
                 batch = batch.filter(filled)
                 row_numbers = row_numbers[_view(filled.cast(pyarrow.uint8()), np.bool_)]
             if batch.num_rows:
+                last_cell, last_row = batch.column(len(self.names) - 1)[-1].as_py(), row_numbers[-1]
                 yield batch, row_numbers
+        self._check_last_cell(last_cell, last_row)
         self.blank_rows += len(self._dropped_rows)
 
     def _parse(self) -> Iterator[Any]:
@@ -111,23 +74,26 @@ class CsvTable:
                 pyarrow.OSFile(self.source),
                 pyarrow.csv.ReadOptions(
                     column_names=fields,
-                    skip_rows=self._header_lines,
+                    skip_rows=self._header.lines,
                     block_size=block_size,
                     use_threads=False,  # only then does Arrow know the number of a bad row
                 ),
                 pyarrow.csv.ParseOptions(
-                    delimiter=self._separator,
+                    delimiter=self._header.separator,
                     newlines_in_values=True,
                     ignore_empty_lines=False,
                     invalid_row_handler=self._on_ragged_row,
                 ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(fields, pyarrow.string())),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(fields, pyarrow.string()),
+                    check_utf8=False,  # read_header did
+                ),
             )
         except (pyarrow.ArrowException, OSError) as error:
             raise self._explain(error) from None
 
     def _on_ragged_row(self, row: Any) -> str:
-        if _is_blank(row.text):
+        if is_blank(row.text):
             self._dropped_rows.append(row.number)
             return "skip"
         self._ragged_row = row
@@ -140,8 +106,8 @@ class CsvTable:
                 f"the header has {row.expected_columns:,}: {quoted(row.text)}; "
                 "look for a cut-off row, a stray quote or separator, or a title above the header"
             )
-        if "invalid UTF8" in str(error):
-            return self._not_utf8()
+        if "Could not skip" in str(error):
+            return InputError(f"{self.source} has no examples")
         if "straddl" in str(error):
             return InputError(f"{self.source}: a row is over 1 MB long, or a quote is never closed")
         return InputError(f"{self.source}: {shorten(str(error), 200)}")
@@ -156,24 +122,29 @@ class CsvTable:
         encoded = pyarrow.concat_arrays(batch.select(columns).columns).dictionary_encode()
         texts = encoded.dictionary.to_pylist()
         indices = _view(encoded.indices, np.int32).reshape(len(columns), -1)
-        for index, text in enumerate(texts):
-            if self._swallows_rows(text):
-                row = row_numbers[np.nonzero(indices == index)[1][0]]
-                raise InputError(f"{self.source}: row {row} opens a quote and does not close it")
-        meanings = [meaning(text, decimal_comma=self._separator == ";") for text in texts]
+        if self.names[columns[0]] in texts:
+            positions = {text: index for index, text in enumerate(texts)}
+            header = np.array([positions.get(self.names[c], -1) for c in columns])
+            if len(repeats := row_numbers[(header == indices.T).all(axis=1)]):
+                raise InputError(f"{self.source}: row {repeats[0]} repeats the header; remove it")
+        meanings = list(map(self._meaning, texts))
         ids = [] if id_column is None else batch.column(id_column).to_pylist()
         return Block(
             *encode(meanings, indices), row_numbers, ids, lambda c, r: texts[indices[c, r]]
         )
 
-    def _swallows_rows(self, cell: str) -> bool:
-        """Whether a cell holds whole rows, as it does after a quote that is never closed."""
-        separators = len(self.names) - 1
-        return any(line.count(self._separator) == separators for line in cell.splitlines()[1:])
+    def _meaning(self, text: str) -> Decimal | str | None:
+        # Arrow leaves the quotes on a cell typed as `, "cat"`.
+        spaced_quote = re.fullmatch(r' +"(.*)" *', text)
+        return meaning(
+            spaced_quote[1] if spaced_quote else text, decimal_comma=self._header.separator == ";"
+        )
 
-
-def _is_blank(line: str) -> bool:
-    return not line.strip(SEPARATORS + string.whitespace)
+    def _check_last_cell(self, cell: str, row: int) -> None:
+        """A quote that is never closed makes one last cell of the rest of the file."""
+        separator = self._header.separator
+        if any(line.count(separator) == len(self.names) - 1 for line in cell.splitlines()[1:]):
+            raise InputError(f"{self.source}: row {row} opens a quote and does not close it")
 
 
 def _filled_rows(batch: Any) -> Any | None:
