@@ -13,6 +13,8 @@ from riskproof.text import shorten
 TIME_LIMIT_SECONDS = 900
 SLOW_CANDIDATES = 1000
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
+# The two ways in which `decide +kernel` says that the checker returned false.
+REFUTED = re.compile(r"witness = true is false|\(kernel\) application type mismatch")
 
 
 def check(certificate: Certificate) -> None:
@@ -41,7 +43,7 @@ def check(certificate: Certificate) -> None:
     if run.returncode == 0 and axioms and set(axioms[1].split(", ")) <= STANDARD_AXIOMS:
         return
     output = " ".join((run.stdout + run.stderr).split())
-    if "Hoeffding.check certificate witness = true is false" in output:
+    if REFUTED.search(output):
         raise CertificateRejected("certificate rejected: Lean's checker does not accept its claims")
     raise LeanUnavailable(
         f"Lean gave no verdict (exit status {run.returncode}): {shorten(output, 300)}; "

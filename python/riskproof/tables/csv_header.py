@@ -48,9 +48,7 @@ def read_header(path: Path) -> Header:
     if header is None:
         raise InputError(f"{path} is empty")
     if all(meaning(name) in (0, 1) for name in header.names):
-        raise InputError(
-            f"{path}: the first line looks like data; add a header to name the columns"
-        )
+        raise InputError(f"{path}: the first line looks like data; add a header of column names")
     return header
 
 

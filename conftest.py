@@ -1,0 +1,35 @@
+"""Fixtures shared by the package's tests and the end-to-end tests."""
+
+import subprocess
+
+import pytest
+from hypothesis import settings
+
+from riskproof.lean.toolchain import PROJECT, find_toolchain
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def toolchain():
+    """The pinned Lean, installed if need be."""
+    return find_toolchain()
+
+
+@pytest.fixture(scope="session")
+def lake(toolchain):
+    """Run lake, in the checkout unless told otherwise."""
+
+    def run(*arguments, cwd=PROJECT, input=None):
+        return subprocess.run(
+            [toolchain.folder / "lake", *arguments],
+            cwd=cwd,
+            env=toolchain.environment(),
+            input=input,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+
+    return run

@@ -1,0 +1,177 @@
+"""Verifying certificates: Python names the claim that fails, and the kernel agrees on its own."""
+
+import json
+import random
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+import riskproof
+from riskproof.certificate import load
+from riskproof.hoeffding import Support
+from riskproof.lean import kernel
+from riskproof.lean.source import lean_source
+
+LOSSES = np.arange(2000)[:, None] < np.array([150, 138, 600, 138])
+NAMES = ["a", "b", "c", "d"]
+HONEST = riskproof.certify(LOSSES, losses=True, names=NAMES)
+STEP = Decimal("0.000001")
+
+
+def with_candidate(position, **changes):
+    candidates = list(HONEST.candidates)
+    candidates[position] = replace(candidates[position], **changes)
+    return replace(HONEST, candidates=tuple(candidates))
+
+
+OVERCLAIMS = {
+    "upper bound of 'b'": with_candidate(1, upper=HONEST.candidates[1].upper - STEP),
+    "upper bound of 'c'": with_candidate(2, upper=HONEST.candidates[2].upper - STEP),
+    "lower bound of 'a'": with_candidate(0, lower=HONEST.candidates[0].lower + STEP),
+    "upper bound of 'd'": with_candidate(3, errors=139),
+    "excess risk is 0.071": replace(HONEST, excess_risk=HONEST.excess_risk - STEP),
+    "excess risk": replace(HONEST, eta=Decimal("0.0001")),
+    "selected candidate is 'a'": replace(HONEST, selected="a"),
+    "selected candidate is 'd'": replace(HONEST, selected="d"),
+    "counts select 'a'": replace(HONEST, eta=Decimal("0.006"), excess_risk=Decimal(1)),
+    "leave out 'a'": replace(HONEST, contenders=("b", "d")),
+    "tried is 3": replace(HONEST, tried=3),
+    "bound of 'a' .* other failures": replace(HONEST, tried=5),
+    "upper bound of 'a' is": replace(HONEST, delta=Decimal("0.049")),
+    "bound of 'a' is": replace(HONEST, examples=4000),
+}
+
+
+@pytest.mark.parametrize("claim", OVERCLAIMS)
+def test_an_overclaim_is_named_and_the_kernel_rejects_it_too(claim):
+    with pytest.raises(riskproof.CertificateRejected, match=claim):
+        riskproof.verify(OVERCLAIMS[claim])
+    with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
+        kernel.check(OVERCLAIMS[claim])
+
+
+def test_the_kernel_does_not_trust_pythons_radius(monkeypatch):
+    too_small = Support.of(HONEST).radius - Decimal("1e-20")
+    monkeypatch.setattr("riskproof.hoeffding.radius", lambda *_: too_small)
+    with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
+        riskproof.certify(LOSSES, losses=True, verify=True)
+
+
+def test_a_certificate_may_claim_less():
+    weaker = with_candidate(1, lower=Decimal("-0"), upper=Decimal(1))
+    weaker = replace(
+        weaker, excess_risk=Decimal("0.5"), contenders=tuple(NAMES), delta=Decimal("0.1")
+    )
+    assert riskproof.verify(weaker).verified
+
+
+@pytest.mark.parametrize("examples", [1, 10**9])
+@pytest.mark.parametrize(("tried", "delta"), [(1, "0." + "9" * 330), (2**1000, "1e-300")], ids="12")
+def test_the_kernel_accepts_the_limits(examples, tried, delta):
+    assert riskproof.bound(
+        examples=examples, errors=1, tried=tried, delta=delta, verify=True
+    ).verified
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_kernel_accepts_what_python_emits(seed):
+    draw = random.Random(seed)
+    examples = draw.randint(1, 10 ** draw.randint(1, 9))
+    pool = [0, examples, *(draw.randint(0, examples) for _ in range(8))]
+    errors = {str(k): draw.choice(pool[seed % 2 :]) for k in range(draw.choice([1, 5, 101]))}
+    tried = len(errors) + draw.choice([0, 10**30])
+    delta, eta = Decimal(f"7e-{draw.randint(1, 40)}"), Decimal(draw.choice(["0", "0.3", "1"]))
+    assert riskproof.verify(Support(errors, examples, tried, delta, eta).certificate(None)).verified
+
+
+def test_names_never_reach_lean(tmp_path):
+    names = ["-/ #exit", '"\n axiom no : False', "⟨⟩", "{radius}"]
+    result = riskproof.certify(LOSSES, losses=True, names=names)
+    assert riskproof.verify(result, lean=tmp_path / "check.lean").verified
+    assert (tmp_path / "check.lean").read_text(encoding="utf-8") == lean_source(HONEST)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("by decide +kernel", "sorry"),
+        ("theorem accepted : Hoeffding.check certificate witness = true := by decide +kernel",
+         "axiom accepted : Hoeffding.check certificate witness = true"),
+        ("#print axioms guarantee", ""),
+        ("#print axioms guarantee", "#print axioms guarantee\n#eval (IO.Process.exit 9 : IO Unit)"),
+    ],
+    ids=["sorry", "axiom", "silence", "crash"],
+)  # fmt: skip
+def test_nothing_but_a_proof_reads_as_verified(monkeypatch, old, new):
+    monkeypatch.setattr(kernel, "lean_source", lambda c: lean_source(c).replace(old, new))
+    with pytest.raises(riskproof.LeanUnavailable, match="no verdict"):
+        riskproof.verify(HONEST)
+
+
+def test_a_time_out_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(kernel, "TIME_LIMIT_SECONDS", 0)
+    with pytest.raises(riskproof.LeanUnavailable, match="no verdict"):
+        riskproof.verify(HONEST)
+
+
+def test_a_recount_that_matches_is_reported():
+    result = riskproof.verify(HONEST, data=LOSSES, names=NAMES)
+    assert "the counts match the data" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("data", "names", "message"),
+    [
+        (LOSSES[:-1], NAMES, "2,000 examples, but the data has 1,999"),
+        (LOSSES[:, ::-1], NAMES, "150 errors for 'a', but the data has 138"),
+        (LOSSES[:, :3], NAMES[:3], "no candidate 'd'"),
+        (LOSSES[:, [0, 1, 2, 3, 0]], [*NAMES, "e"], "does not list: 'e'"),
+    ],
+)
+def test_a_recount_that_differs_is_rejected(data, names, message):
+    with pytest.raises(riskproof.CertificateRejected, match=message):
+        riskproof.verify(HONEST, data=data, names=names)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_saved_certificate_opens_unchanged(tmp_path, encoding):
+    (tmp_path / "c.json").write_text(HONEST.to_json(), encoding=encoding)
+    assert load(tmp_path / "c.json").to_json() == HONEST.to_json()
+
+
+def edited(**changes):
+    return json.dumps(json.loads(HONEST.to_json()) | changes)
+
+
+MALFORMED = {
+    "Expecting value": "",
+    "Expected `object`": "[]",
+    "recursion": "[" * 100_000,
+    "Unterminated|Expecting": HONEST.to_json()[:200],
+    "missing required field": '{"format": 1}',
+    "'tried' appears twice": HONEST.to_json().replace('"tried"', '"tried": 9, "tried"'),
+    "this version reads 1": edited(format=2),
+    "unknown field `verified`": edited(verified=True),
+    r"\$.method": edited(method="wald"),
+    r"\$.examples": edited(examples="2000"),
+    r"\$.tried": edited(tried=True),
+    "digits": HONEST.to_json().replace("2000", "9" * 10_000),
+    "errors of 'c' must be from 0 to 500": edited(examples=500),
+    "delta must be": edited(delta="NaN"),
+    "eta must be": edited(eta="-0.1"),
+    "decimal places": edited(excess_risk="1e-999999999"),
+    "'z' is not one of": edited(selected="z"),
+    "listed twice": edited(contenders=["a", "a"]),
+    "number of candidates": edited(candidates=[]),
+    "two candidates are named 'b'": HONEST.to_json().replace('"name": "c"', '"name": "b"'),
+    "over 32 MB": " " * (32 * 2**20 + 1),
+}
+
+
+@pytest.mark.parametrize("message", MALFORMED)
+def test_a_malformed_certificate_is_refused(tmp_path, message):
+    (tmp_path / "c.json").write_text(MALFORMED[message])
+    with pytest.raises(riskproof.InputError, match=message):
+        riskproof.verify(tmp_path / "c.json")
