@@ -4,8 +4,8 @@ import Formal.Certificate.HoeffdingSound
 /-!
 # The main results
 
-Each headline theorem, restated and proved in a line. The first section pins down every notion that
-the statements use, so this file can be checked against a textbook on its own.
+Each headline theorem, restated and proved in a line. The first section pins down the notions that
+the statements use, so that they can be checked against a textbook from this file alone.
 
 Throughout, `ℝ` is any complete ordered field (`RealField`), and a set is a predicate.
 `MeasurableSpace` is a σ-algebra; `X × Y` has the product σ-algebra and `Bool` the discrete one.
@@ -23,6 +23,10 @@ section Vocabulary
 
 variable {X : Type v} {Y : Type w} [MeasurableSpace X] [MeasurableSpace Y]
 
+/-- Completeness: a nonempty set that is bounded above has a least upper bound. -/
+example {s : ℝ → Prop} {x b : ℝ} (hx : s x) (hb : ∀ y, s y → y ≤ b) : x ≤ sSup s ∧ sSup s ≤ b :=
+  ⟨le_sSup ⟨b, hb⟩ hx, sSup_le ⟨x, hx⟩ hb⟩
+
 /-- Complete ordered fields exist. -/
 noncomputable example : RealField CauchyReal := inferInstance
 
@@ -34,6 +38,15 @@ theorem exp_characterization (f : ℝ → ℝ) :
 /-- `log` inverts `exp`, and `sqrt` is the nonnegative square root. -/
 example (x : ℝ) (hx : 0 < x) : exp (log x) = x ∧ 0 ≤ sqrt x ∧ sqrt x ^ 2 = x :=
   ⟨exp_log hx, sqrt_nonneg x, sq_sqrt (le_of_lt hx)⟩
+
+/-- Means and indicators. -/
+example (f : Fin m → ℝ) : mean f = (∑ i, f i) / m ∧ indicator True = (1 : ℝ) ∧
+    indicator False = (0 : ℝ) := ⟨rfl, if_pos trivial, if_neg id⟩
+
+/-- A map is measurable when preimages of measurable sets are. `ℝ` has the Borel σ-algebra. -/
+example (h : X → Y) (f : X → ℝ) :
+    (Measurable h ↔ ∀ B, MeasurableSet B → MeasurableSet fun x => B (h x)) ∧
+    (Measurable f ↔ ∀ t, MeasurableSet fun x => t < f x) := ⟨.rfl, measurable_iff⟩
 
 /-- These three laws are all that a `Probability` is, so every probability measure is one. -/
 example {A B : Ω → Prop} (hA : MeasurableSet A) (hB : MeasurableSet B) (h : ∀ ω, A ω → ¬B ω) :
@@ -60,6 +73,10 @@ example (S : Fin m → Ω → X) : Independent Pr S ↔ (∀ i, Measurable (S i)
 /-- An IID sample is independent, and each term has law `P`. -/
 example (S : Fin m → Ω → X) (P : Probability ℝ X) : IID Pr S P ↔
     Independent Pr S ∧ ∀ i A, MeasurableSet A → Pr (fun ω => A (S i ω)) = P A := iid_iff
+
+/-- A finitely supported law puts weights `w`, nonnegative and of sum one, on points `x`. -/
+example (P : Probability ℝ X) : FinitelySupported P ↔ ∃ (n : Nat) (w : Weights ℝ n) (x : Fin n → X),
+    ∀ A, MeasurableSet A → P A = ∑ k, w.weight k * indicator (A (x k)) := .rfl
 
 /-- `MeasurableIn a b f` says that `f` is measurable with values in `[a, b]`. -/
 example (a b : ℝ) (f : Ω → ℝ) :

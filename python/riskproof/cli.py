@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from riskproof import api
-from riskproof.errors import LeanUnavailable, RiskproofError
+from riskproof.errors import InputError, LeanUnavailable, RiskproofError
 from riskproof.files import refuse_to_overwrite
 from riskproof.result import Result
 from riskproof.text import printable
@@ -35,6 +35,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader left, as `head` does. Python's flush at exit must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except OSError as error:
+        print(f"riskproof: {printable(str(error))}", file=sys.stderr)
+        return InputError.status
     except KeyboardInterrupt:
         print("riskproof: interrupted", file=sys.stderr)
         return 130

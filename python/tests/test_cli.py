@@ -71,6 +71,7 @@ def test_an_edited_certificate_gets_status_1(run):
         ("certify", DIGITS, "--delta", "95"),
         (*BOUND, "--out", "missing/c.json"),
         (*BOUND, "--out", "."),
+        ("certify", DIGITS, "--out", "too long" * 100),
     ],
 )
 def test_bad_input_gets_status_2_and_one_line(run, arguments):

@@ -1,0 +1,55 @@
+"""What the README and docs show is what riskproof does."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+import riskproof
+from riskproof.cli import main
+from riskproof.lean.toolchain import PROJECT
+
+
+def blocks(page, language):
+    text = (PROJECT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    shutil.copytree(PROJECT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_readme_shows_the_real_output(capsys):
+    arguments = blocks("README.md", "sh")[0].rpartition("/riskproof ")[2]
+    assert main(shlex.split(arguments)) == 0
+    assert [capsys.readouterr().out] == blocks("README.md", "text")
+
+
+def test_ci_runs_the_readmes_test_command():
+    steps = blocks("README.md", "sh")[1].replace(" && ", "\n")
+    assert steps in (PROJECT / ".ci/run").read_text()
+
+
+def test_the_readme_quotes_the_theorem():
+    [theorem] = blocks("README.md", "lean")
+    assert f"{theorem.rstrip()} :=" in (PROJECT / "Formal/Main.lean").read_text(encoding="utf-8")
+
+
+def test_the_manuals_commands_run():
+    [commands] = blocks("docs/usage.md", "sh")
+    assert {main(shlex.split(command)[1:]) for command in commands.splitlines()} == {0}
+
+
+def test_the_manuals_program_runs(capsys):
+    [program] = blocks("docs/usage.md", "python")
+    exec(program, {})
+    assert "20 errors in 1,200 examples" in capsys.readouterr().out
+
+
+def test_the_documented_certificate_verifies(tmp_path):
+    [certificate] = blocks("docs/certificate.md", "json")
+    (tmp_path / "cert.json").write_text(certificate)
+    assert riskproof.verify("cert.json").verified
