@@ -11,7 +11,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from riskproof import limits
-from riskproof.certificate import Certificate, Reading, load
+from riskproof.certificate import LABEL, Certificate, Reading, load
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import StrPath, refuse_to_overwrite, write_atomically
 from riskproof.hoeffding import Support
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from riskproof.tables.counting import Counts
 
 METHODS = ("auto", "hoeffding")
-LABEL = "label"
+DEFAULT_READING = Reading("predictions", LABEL)
 
 
 def certify(
@@ -71,7 +71,7 @@ def certify(
     _check_method(method)
     delta, eta = limits.delta(delta), limits.proportion("eta", eta)
     tried = None if tried is None else limits.tried(tried)
-    reading = _reading(label, scores, losses) or Reading("predictions", LABEL)
+    reading = _reading(label, scores, losses) or DEFAULT_READING
     counts = _count(data, reading, label, names)
     if tried is None:
         tried = len(counts.errors)
@@ -151,7 +151,7 @@ def verify(
     _reject(Support.of(certificate).overclaims(certificate))
     notes: tuple[str, ...] = ()
     if data is not None:
-        reading = reading or certificate.reading or Reading("predictions", LABEL)
+        reading = reading or certificate.reading or DEFAULT_READING
         counts = _count(data, reading, label, names)
         _reject(_miscounts(certificate, counts))
         notes = ("Recounted: the counts match the data.", *counts.notes)

@@ -14,6 +14,7 @@ from riskproof.files import StrPath, write_atomically
 from riskproof.text import quoted, shorten
 
 FORMAT = 1
+LABEL = "label"
 
 Cells: TypeAlias = Literal["predictions", "scores", "losses"]
 

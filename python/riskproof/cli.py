@@ -75,12 +75,14 @@ def _deliver(result: Result, arguments: argparse.Namespace) -> None:
     if arguments.out is not None:
         result.save(arguments.out)
     if arguments.verify:
+        from riskproof.lean.kernel import check
+
         try:
-            checked = api.verify(result)
+            check(result)
         except LeanUnavailable:
             _show(result, arguments.json)
             raise
-        result = Result.of(checked, verified=True, counted=result.counted, notes=result.notes)
+        result = Result.of(result, verified=True, counted=result.counted, notes=result.notes)
     _show(result, arguments.json)
 
 

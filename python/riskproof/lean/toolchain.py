@@ -36,7 +36,7 @@ class Toolchain:
 def find_toolchain() -> Toolchain:
     """The Lean on PATH if it is the pinned version, or else conda-forge's, installed if need be."""
     if lake := shutil.which("lake"):
-        for folder in (Path(lake).absolute().parent, Path(lake).resolve().parent):
+        for folder in dict.fromkeys([Path(lake).absolute().parent, Path(lake).resolve().parent]):
             if toolchain := _pinned(folder):
                 return toolchain
     name = f"lean-{VERSION}"

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from riskproof import limits
-from riskproof.certificate import Reading
+from riskproof.certificate import LABEL, Reading
 from riskproof.errors import InputError
 from riskproof.tables.table import Table
 from riskproof.text import quoted, quoted_list
@@ -60,7 +60,7 @@ def assign_roles(table: Table, reading: Reading) -> Columns:
 
 def _find_label(table: Table, reading: Reading) -> int | None:
     """The column of exactly that name, or else the only one that differs in capitalization."""
-    wanted = reading.label or "label"
+    wanted = reading.label or LABEL
     exact = [p for p, name in enumerate(table.names) if name == wanted]
     found = exact or [p for p, name in enumerate(table.names) if name.lower() == wanted.lower()]
     if reading.cells != "predictions":
