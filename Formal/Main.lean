@@ -5,7 +5,7 @@ import Formal.Certificate.HoeffdingSound
 # The main results
 
 Each headline theorem, restated and proved in a line. The first section pins down the notions that
-the statements use, so that they can be checked against a textbook from this file alone.
+the learning theorems use, so that they can be checked against a textbook from this file alone.
 
 Throughout, `ℝ` is any complete ordered field (`RealField`), and a set is a predicate.
 `MeasurableSpace` is a σ-algebra; `X × Y` has the product σ-algebra and `Bool` the discrete one.

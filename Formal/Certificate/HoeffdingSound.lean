@@ -143,8 +143,9 @@ theorem holdsOn_of_check {ι : Type u} {Z : Type v} [MeasurableSpace Z] {ℓ : �
     (fun h hh => lt_of_lt_of_le (good h hh) bound) mem
     fun i hi => by rw [empiricalRisk, mean, errors i hi, rate]
 
-/-- What checking a certificate establishes. For every law, loss and class of at most `c.tried`
-hypotheses, the good event has probability at least `1 - δ`, and the certificate holds on it. -/
+/-- What checking a certificate establishes. For every law, every loss in `[0, 1]` and every class
+of at most `c.tried` hypotheses, the good event has probability at least `1 - δ`, and the
+certificate holds on it. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin c.examples → Ω → Z}
