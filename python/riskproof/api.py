@@ -7,24 +7,23 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from riskproof import limits
-from riskproof.certificate import LABEL, Certificate, Reading, load
+from riskproof.certificate import Certificate, load
+from riskproof.claims import Settings, miscounts, overclaims, strongest
+from riskproof.counts import Counts
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import StrPath, refuse_to_overwrite, write_atomically
-from riskproof.hoeffding import Support
+from riskproof.reading import LABEL, Reading
 from riskproof.result import Result
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.text import counted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from riskproof.tables.arrays import Arrays
-    from riskproof.tables.counting import Counts
 
-METHODS = ("auto", "hoeffding")
 DEFAULT_READING = Reading("predictions", LABEL)
 
 
@@ -68,19 +67,10 @@ def certify(
     >>> result.selected, result.winner.upper, result.excess_risk
     ('b', Decimal('0.102099'), Decimal('0.066197'))
     """
-    _check_method(method)
-    delta, eta = limits.delta(delta), limits.proportion("eta", eta)
-    tried = None if tried is None else limits.tried(tried)
+    settings = Settings.read(method, delta, eta, tried)
     reading = _reading(label, scores, losses) or DEFAULT_READING
     counts = _count(data, reading, label, names)
-    if tried is None:
-        tried = len(counts.errors)
-    elif tried < len(counts.errors):
-        raise InputError(
-            f"tried is {tried}, but the input has {counted(len(counts.errors), 'candidate')}; "
-            "it must count every candidate that was tried on these examples"
-        )
-    certificate = Support(counts.errors, counts.examples, tried, delta, eta).certificate(reading)
+    certificate = strongest(counts, settings, reading)
     if verify:
         _check_in_kernel(certificate)
     return Result.of(certificate, verified=verify, counted=True, notes=counts.notes)
@@ -103,11 +93,10 @@ def bound(
     >>> bound(examples=2000, errors=138, tried=2).winner
     Candidate(name='candidate', errors=138, lower=Decimal('0.035901'), upper=Decimal('0.102099'))
     """
-    _check_method(method)
+    settings = Settings.read(method, delta, "0", tried)
     examples = limits.examples(examples)
-    counts = {"candidate": limits.whole("errors", errors, 0, examples)}
-    support = Support(counts, examples, limits.tried(tried), limits.delta(delta), Decimal(0))
-    certificate = support.certificate(reading=None)
+    counts = Counts(examples, {"candidate": limits.whole("errors", errors, 0, examples)})
+    certificate = strongest(counts, settings, reading=None)
     if verify:
         _check_in_kernel(certificate)
     return Result.of(certificate, verified=verify)
@@ -148,20 +137,15 @@ def verify(
         from riskproof.lean.source import lean_source
 
         write_atomically(lean, lean_source(certificate))
-    _reject(Support.of(certificate).overclaims(certificate))
+    _reject(overclaims(certificate))
     notes: tuple[str, ...] = ()
     if data is not None:
         reading = reading or certificate.reading or DEFAULT_READING
         counts = _count(data, reading, label, names)
-        _reject(_miscounts(certificate, counts))
+        _reject(miscounts(certificate, counts))
         notes = ("Recounted: the counts match the data.", *counts.notes)
     _check_in_kernel(certificate)
     return Result.of(certificate, verified=True, counted=data is not None, notes=notes)
-
-
-def _check_method(method: str) -> None:
-    if method not in METHODS:
-        raise InputError(f"method must be one of {quoted_list(METHODS)}, not {quoted(method)}")
 
 
 def _check_in_kernel(certificate: Certificate) -> None:
@@ -200,22 +184,6 @@ def _count(
     from riskproof.tables.arrays import ArrayTable
 
     return count(ArrayTable(data, names, {} if labels is None else {LABEL: labels}), reading)
-
-
-def _miscounts(certificate: Certificate, counts: Counts) -> Iterator[str]:
-    """Describe each difference between a certificate and a recount."""
-    if certificate.examples != counts.examples:
-        yield f"it claims {certificate.examples:,} examples, but the data has {counts.examples:,}"
-    for candidate in certificate.candidates:
-        name, errors = quoted(candidate.name), counts.errors.get(candidate.name)
-        if errors is None:
-            yield f"the data has no candidate {name}"
-        elif errors != candidate.errors:
-            claimed = counted(candidate.errors, "error")
-            yield f"it claims {claimed} for {name}, but the data has {errors:,}"
-    listed = {candidate.name for candidate in certificate.candidates}
-    if unlisted := [name for name in counts.errors if name not in listed]:
-        yield f"the data has candidates that it does not list: {quoted_list(unlisted)}"
 
 
 def _reject(failures: Iterator[str]) -> None:

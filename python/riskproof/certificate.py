@@ -4,26 +4,17 @@ import json
 from collections import Counter
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.files import StrPath, write_atomically
+from riskproof.reading import Reading
 from riskproof.text import quoted, shorten
 
 FORMAT = 1
-LABEL = "label"
-
-Cells: TypeAlias = Literal["predictions", "scores", "losses"]
-
-
-class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """How a table's cells were read, so that `verify` can count them again."""
-
-    cells: Cells = "predictions"
-    label: str | None = None
 
 
 class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

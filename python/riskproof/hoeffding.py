@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from decimal import Context, Decimal
 from fractions import Fraction
 
-from riskproof.certificate import FORMAT, Candidate, Certificate, Reading
+from riskproof.certificate import FORMAT, Candidate, Certificate
+from riskproof.reading import Reading
 from riskproof.text import counted, quoted
 
 RADIUS_PLACES = 40

@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 
 from riskproof import limits
-from riskproof.certificate import LABEL, Reading
 from riskproof.errors import InputError
+from riskproof.reading import LABEL, Reading
 from riskproof.tables.table import Table
 from riskproof.text import quoted, quoted_list
 

@@ -1,14 +1,14 @@
 """Counting each candidate's errors, and refusing tables that would be miscounted."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from riskproof import limits
-from riskproof.certificate import Reading
+from riskproof.counts import Counts
 from riskproof.errors import InputError
+from riskproof.reading import Reading
 from riskproof.tables.columns import assign_roles
 from riskproof.tables.table import Block, Table
 from riskproof.text import counted, quoted, quoted_list
@@ -18,16 +18,6 @@ _NOT_IDS = {
     for word in ("", "Total", "Totals", "Sum", "Mean", "Average", "Avg", "Overall", "Accuracy")
     for spelling in (word, word.lower(), word.upper())
 }
-
-
-@dataclass(frozen=True)
-class Counts:
-    """All that the bounds need from a table."""
-
-    examples: int
-    errors: dict[str, int]
-    notes: tuple[str, ...]
-    """What a reader should know about how the table was read."""
 
 
 def count(table: Table, reading: Reading) -> Counts:
@@ -119,7 +109,7 @@ class _Tally:
         self._check_ids()
         names = [self.table.names[position] for position in self.columns.candidates]
         errors = dict(zip(names, self.errors.tolist(), strict=True))
-        return Counts(self.examples, errors, tuple(self._notes(errors)))
+        return Counts(self.examples, errors, notes=tuple(self._notes(errors)))
 
     def _check_ids(self) -> None:
         """A repeated example is not a new one: counting it twice would narrow the bounds."""

@@ -1,0 +1,36 @@
+"""`riskproof certify`."""
+
+import argparse
+
+from riskproof import api
+from riskproof.cli import inputs, outputs, settings
+from riskproof.files import refuse_to_overwrite
+
+PURPOSE = "select a candidate from a table and bound its risk"
+EXAMPLES = ["certify predictions.csv --label answer --verify --out cert.json"]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.set_defaults(tried=None, method="auto")
+    parser.add_argument(
+        "input", metavar="INPUT", help="a CSV file: one row per example, one column per candidate"
+    )
+    inputs.add_options(parser)
+    parser.add_argument(
+        "--eta", default="0", help="select the first candidate within ETA of the lowest error rate"
+    )
+    settings.add_options(parser, default_tried="those in the file")
+    outputs.add_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    refuse_to_overwrite(arguments.out, arguments.input)
+    result = api.certify(
+        arguments.input,
+        **inputs.keywords(arguments),
+        delta=arguments.delta,
+        eta=arguments.eta,
+        tried=arguments.tried,
+        method=arguments.method,
+    )
+    outputs.deliver(result, arguments)

@@ -1,0 +1,18 @@
+"""The options for the statistical choices."""
+
+import argparse
+
+from riskproof.claims import METHODS
+
+
+def add_options(parser: argparse.ArgumentParser, default_tried: str) -> None:
+    parser.add_argument(
+        "--delta", default="0.05", help="the probability that the guarantee fails (default: 0.05)"
+    )
+    parser.add_argument(
+        "--tried",
+        metavar="K",
+        type=int,
+        help=f"how many candidates were tried on these examples (default: {default_tried})",
+    )
+    parser.add_argument("--method", choices=METHODS, help="auto is the same as hoeffding")

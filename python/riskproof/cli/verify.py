@@ -1,0 +1,28 @@
+"""`riskproof verify`."""
+
+import argparse
+
+from riskproof import api
+from riskproof.cli import inputs, outputs
+
+PURPOSE = "check a saved certificate with Lean's kernel"
+EXAMPLES = ["verify cert.json --data predictions.csv"]
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("certificate", metavar="CERT.json")
+    parser.add_argument(
+        "--data", metavar="INPUT", help="also count the errors again from this file"
+    )
+    parser.add_argument("--lean", metavar="FILE.lean", help="save the Lean file that is checked")
+    inputs.add_options(parser)
+
+
+def run(arguments: argparse.Namespace) -> None:
+    result = api.verify(
+        arguments.certificate,
+        data=arguments.data,
+        **inputs.keywords(arguments),
+        lean=arguments.lean,
+    )
+    outputs.show(result, as_json=False)
