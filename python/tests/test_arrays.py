@@ -57,8 +57,8 @@ def test_counts_carry_across_blocks():
         ({"a": A}, {}, "no column 'label'"),
         ({"a": [NAN]}, {"label": [NAN]}, "row 0, column 'label': 'nan' is a missing label"),
         ({"a": [1, 2]}, {"label": [1, None]}, "row 1, .* missing label"),
-        ({"a": [1, 0.5]}, {"scores": True}, "row 1, column 'a': '0.5' is not 0 or 1"),
-        ({"a": [1, NAN]}, {"losses": True}, "is not 0 or 1"),
+        ({"a": [1, 1.5]}, {"scores": True}, "row 1, column 'a': '1.5' is not from 0 to 1"),
+        ({"a": [1, NAN]}, {"losses": True}, "is not from 0 to 1"),
         ({"id": [7, 7], "a": [1, 1]}, {"scores": True}, "rows 0 and 1 have the same 'id'"),
     ],
 )

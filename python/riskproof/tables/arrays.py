@@ -1,12 +1,14 @@
 """Reading columns that are already in memory."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskproof.errors import InputError
+from riskproof.tables import units
 from riskproof.tables.table import Block, encode, meaning
 from riskproof.text import counted, quoted
 
@@ -71,14 +73,22 @@ def _block(columns: list[NDArray[Any]], span: slice, ids: list[str]) -> Block:
         stack := np.stack(columns)
     ):
         codes, missing, caseless = stack, np.isnan(stack) if stack.dtype.kind == "f" else None, None
+        quantize = partial(_units, columns)
     else:
         seen: dict[str, int] = {}
         indices = np.array(
             [[seen.setdefault(_text(cell), len(seen)) for cell in c.tolist()] for c in columns]
         )
-        codes, missing, caseless = encode([meaning(text) for text in seen], indices)
+        meanings = [meaning(text) for text in seen]
+        codes, missing, caseless = encode(meanings, indices)
+        quantize = partial(units.of_meanings, meanings, indices)
     row_numbers = np.arange(span.start, span.stop)
-    return Block(codes, missing, caseless, row_numbers, ids, lambda c, r: columns[c][r])
+    return Block(codes, missing, caseless, row_numbers, ids, lambda c, r: columns[c][r], quantize)
+
+
+def _units(columns: list[NDArray[Any]]) -> units.Bounds:
+    lows, highs = zip(*map(units.of_numbers, columns), strict=True)
+    return np.stack(lows), np.stack(highs)
 
 
 def _exact(stack: NDArray[Any]) -> bool:

@@ -1,16 +1,19 @@
 """Counting each candidate's errors, and refusing tables that would be miscounted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from riskproof import limits
-from riskproof.counts import Counts
+from riskproof.counts import Counts, Total
 from riskproof.errors import InputError
 from riskproof.reading import Reading
 from riskproof.tables.columns import assign_roles
+from riskproof.tables.ledger import Fractions, Ledger, Mistakes
 from riskproof.tables.table import Block, Table
+from riskproof.tables.units import INVALID, ONE
 from riskproof.text import counted, quoted, quoted_list
 
 _NOT_IDS = {
@@ -37,14 +40,17 @@ class _Tally:
         label = [] if columns.label is None else [columns.label]
         self.read = columns.candidates + label + columns.unnamed
         self.size = len(columns.candidates)
-        self.errors = np.zeros(self.size, dtype=np.int64)
+        self.ledger = Ledger()
         self.examples = self.empty = self.miscapitalized = 0
         self.ids: list[NDArray[np.int64]] = []
 
     def add(self, block: Block) -> None:
         self._check_unnamed(block)
-        wrong = self._mistakes(block) if self.cells == "predictions" else self._losses(block)
-        self.errors += wrong.sum(axis=1, dtype=np.int32)
+        self.ledger.add(
+            Mistakes.of(self._mistakes(block))
+            if self.cells == "predictions"
+            else self._losses(block)
+        )
         self.examples = limits.examples(self.examples + len(block.row_numbers))
         if self.columns.id is not None:
             self._remember_ids(block)
@@ -74,12 +80,16 @@ class _Tally:
             self.miscapitalized += int(np.count_nonzero(wrong & alike))
         return wrong
 
-    def _losses(self, block: Block) -> NDArray[np.bool_]:
+    def _losses(self, block: Block) -> Mistakes | Fractions:
         zero, one = block.codes[: self.size] == 0, block.codes[: self.size] == 1
-        problem = f"is not 0 or 1, as {self.cells} must be; correct it, or remove a stray column"
-        self._refuse(block, ~(zero | one), 0, problem)
-        wrong: NDArray[np.bool_] = zero if self.cells == "scores" else one
-        return wrong
+        if (zero | one).all():
+            return Mistakes.of(zero if self.cells == "scores" else one)
+        low, high = (bound[: self.size] for bound in block.units())
+        problem = (
+            f"is not from 0 to 1, as {self.cells} must be; correct it, or remove a stray column"
+        )
+        self._refuse(block, low == INVALID, 0, problem)
+        return Fractions.of(*((ONE - high, ONE - low) if self.cells == "scores" else (low, high)))
 
     def _check_unnamed(self, block: Block) -> None:
         if self.columns.unnamed:
@@ -108,8 +118,8 @@ class _Tally:
             raise InputError(f"{self.table.source} has no examples")
         self._check_ids()
         names = [self.table.names[position] for position in self.columns.candidates]
-        errors = dict(zip(names, self.errors.tolist(), strict=True))
-        return Counts(self.examples, errors, notes=tuple(self._notes(errors)))
+        counts = self.ledger.counts(names)
+        return replace(counts, notes=tuple(self._notes(counts.errors)))
 
     def _check_ids(self) -> None:
         """A repeated example is not a new one: counting it twice would narrow the bounds."""
@@ -125,7 +135,7 @@ class _Tally:
                 "or remove that column if it does not identify examples"
             )
 
-    def _notes(self, errors: dict[str, int]) -> Iterator[str]:
+    def _notes(self, errors: Mapping[str, Total]) -> Iterator[str]:
         if left_out := [self.table.names[p] or "(unnamed)" for p in self.columns.bookkeeping]:
             yield f"Left out as not a candidate: {quoted_list(left_out)}."
         if self.empty:

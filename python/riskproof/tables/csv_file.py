@@ -16,6 +16,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from riskproof.errors import InputError
 from riskproof.files import StrPath
+from riskproof.tables import units
 from riskproof.tables.csv_header import is_blank, read_header
 from riskproof.tables.table import Block, encode, meaning
 from riskproof.text import counted, quoted, shorten
@@ -130,7 +131,11 @@ class CsvTable:
         meanings = list(map(self._meaning, texts))
         ids = [] if id_column is None else batch.column(id_column).to_pylist()
         return Block(
-            *encode(meanings, indices), row_numbers, ids, lambda c, r: texts[indices[c, r]]
+            *encode(meanings, indices),
+            row_numbers,
+            ids,
+            lambda c, r: texts[indices[c, r]],
+            lambda: units.of_meanings(meanings, indices),
         )
 
     def _meaning(self, text: str) -> Decimal | str | None:

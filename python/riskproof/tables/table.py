@@ -33,6 +33,8 @@ class Block:
     """The values of the identifying column, if one was asked for."""
     cell: Callable[[int, int], object]
     """The cell at a column and row of this block, as the user wrote it."""
+    units: Callable[[], tuple[NDArray[np.int32], NDArray[np.int32]]]
+    """The cells in billionths, rounded down and up."""
 
 
 class Table(Protocol):
