@@ -12,6 +12,7 @@ from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.files import StrPath, write_atomically
 from riskproof.reading import Reading
+from riskproof.robust.record import Robustness
 from riskproof.text import quoted, shorten
 
 FORMAT = 1
@@ -44,6 +45,7 @@ class Certificate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
     contenders: tuple[str, ...]
     candidates: tuple[Candidate, ...]
     reading: Reading | None = None
+    robust: Robustness | None = None
 
     def __post_init__(self) -> None:
         limits.examples(self.examples)
@@ -66,6 +68,8 @@ class Certificate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
                 raise InputError(f"{quoted(name)} is not one of the candidates")
         if len(set(self.contenders)) < len(self.contenders):
             raise InputError("a contender is listed twice")
+        if self.robust:
+            self.robust.check(self)
 
     @property
     def winner(self) -> Candidate:

@@ -29,10 +29,11 @@ def render(certificate: Certificate, *, verified: bool, counted: bool, notes: Se
     lines = [
         _entry("Selected", winner.name),
         _entry("", _selection(certificate)),
+        *([_entry("Robustness", certificate.robust.describe())] if certificate.robust else []),
         "",
         f"With {_confidence(certificate.delta)} ({certificate.method}), all of these hold:",
         _entry(
-            "True risk",
+            "Robust risk" if certificate.robust else "True risk",
             f"at most {winner.upper:f}, at least {winner.lower:f} (error rate on new examples)",
         ),
         *_comparison(certificate),

@@ -1,0 +1,1 @@
+"""Risk under perturbations of the input, with and without thresholding."""

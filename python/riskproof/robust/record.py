@@ -1,0 +1,80 @@
+"""What a certificate records when its risks are robust risks."""
+
+from __future__ import annotations
+
+from decimal import Decimal, InvalidOperation
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from riskproof.errors import InputError
+from riskproof.limits import Number
+from riskproof.text import quoted, quoted_list
+
+if TYPE_CHECKING:
+    from riskproof.certificate import Certificate
+
+LARGEST = Decimal("1e300")
+MAX_PLACES = 1074  # enough to write any double in full
+
+
+def real(name: str, value: Number, least: Decimal = -LARGEST) -> Decimal:
+    """Read an exact decimal. A float stands for the digits that it prints as."""
+    try:
+        number = Decimal(str(value))
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not (number.is_finite() and least <= number <= LARGEST):
+        raise InputError(
+            f"{name} must be one number from {least:g} to {LARGEST:g}, not {quoted(value)}"
+        )
+    if abs(int(number.as_tuple().exponent)) > MAX_PLACES:
+        raise InputError(f"{name} may have at most {MAX_PLACES:,} decimal places")
+    return number or Decimal(0)  # -0 is 0
+
+
+class Robustness(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The perturbations that a certificate's errors allow for."""
+
+    radius: Decimal
+    """How far each coordinate of an input may move."""
+    threshold: Decimal | None
+    """The cut point at which inputs become signs, or None if the models see them as they are."""
+    upper_only: tuple[str, ...]
+    """The candidates whose errors are only upper bounds. The others' are exact."""
+
+    def check(self, certificate: Certificate) -> None:
+        """Refuse a malformed record, and claims that an upper bound on errors cannot give."""
+        real("radius", self.radius, Decimal(0))
+        real("threshold", self.threshold or 0)
+        lower = {candidate.name: candidate.lower for candidate in certificate.candidates}
+        for name in self.upper_only:
+            if lower.get(name) != 0:
+                raise InputError(
+                    f"{quoted(name)} is upper_only, so it must be a candidate with lower bound 0"
+                )
+        if self.upper_only and (
+            len(certificate.contenders) < len(lower)
+            or certificate.excess_risk < certificate.winner.upper
+        ):
+            raise InputError(
+                "with an upper_only candidate, every candidate must be a contender, and "
+                "excess_risk must be at least the selected candidate's upper bound"
+            )
+
+    def describe(self) -> str:
+        """The report's paragraph on what the errors are."""
+        models = "see the input as it is"
+        if self.threshold is not None:
+            models = f"see the input thresholded at {self.threshold:g}"
+        losses = "The losses are exact."
+        if self.upper_only:
+            losses = (
+                f"The losses of {quoted_list(self.upper_only)} are only upper bounds, so nothing "
+                "is claimed of their risk from below, and no candidate is ruled out."
+            )
+        return (
+            "Every risk here is a robust risk: an example is an error if moving each coordinate "
+            f"by at most {self.radius:g} can make the answer wrong. The models {models}. {losses} "
+            "Python computes the per-row losses, and Lean checks the step from counts to bounds."
+        )
