@@ -4,16 +4,23 @@ from riskproof.api import bound, certify, verify
 from riskproof.certificate import Candidate, Certificate
 from riskproof.errors import CertificateRejected, InputError, LeanUnavailable, RiskproofError
 from riskproof.result import Result
+from riskproof.robust.api import Linear, certify_robust, threshold
+from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 
 __all__ = [
+    "BernoulliGuarantee",
     "Candidate",
     "Certificate",
     "CertificateRejected",
     "InputError",
     "LeanUnavailable",
+    "Linear",
     "Result",
     "RiskproofError",
+    "bernoulli",
     "bound",
     "certify",
+    "certify_robust",
+    "threshold",
     "verify",
 ]

@@ -1,0 +1,140 @@
+"""The robust loss of each model on each example."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.limits import Number
+from riskproof.robust import inputs
+from riskproof.robust.inputs import Flags, Floats
+from riskproof.robust.linear import ArgMax
+from riskproof.robust.models import BlackBox, named, read
+from riskproof.robust.threat import Threat, signs
+from riskproof.text import counted, quoted, quoted_list
+
+BLOCK_CELLS = 2**19
+
+
+@dataclass(frozen=True)
+class Losses:
+    """Robust losses, or upper bounds on them."""
+
+    names: tuple[str, ...]
+    matrix: Flags
+    """One row per example and one column per model."""
+    upper_only: tuple[str, ...]
+    """The models whose columns are only upper bounds."""
+    notes: tuple[str, ...]
+
+
+def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | None) -> Losses:
+    """The losses that `certify_robust` counts. The arguments are the same."""
+    threat = Threat(radius, cut)
+    x = inputs.finite("X", data)
+    if x.ndim < 2 or not x.size:
+        raise InputError(f"X must have one row of features per example, not the shape {x.shape}")
+    labels = inputs.labels("y", y, len(x))
+    known = {name: read(name, model, data, x.shape[1:]) for name, model in named(models).items()}
+    linear = {name: model for name, model in known.items() if isinstance(model, ArgMax)}
+    opaque = {name: model for name, model in known.items() if isinstance(model, BlackBox)}
+    if opaque and cut is None:
+        raise InputError(
+            f"without a threshold the models must be linear classifiers, which is not known of "
+            f"{quoted_list(list(opaque))}; give a threshold, or pass a riskproof.Linear"
+        )
+    tally = _Tally(x, labels, threat)
+    if linear:
+        tally.add_linear(linear)
+    if opaque:
+        tally.add_opaque(opaque)
+    return Losses(
+        tuple(known),
+        np.column_stack([tally.lost[name] for name in known]),
+        tuple(name for name in known if name in tally.upper_only),
+        tuple(tally.notes),
+    )
+
+
+class _Tally:
+    """Losses, found a block of rows at a time."""
+
+    def __init__(self, x: Floats, labels: list[Hashable], threat: Threat) -> None:
+        self.x, self.labels, self.threat = x, labels, threat
+        self.step = max(1, BLOCK_CELLS // x[0].size)
+        self.rows_of: dict[Hashable, list[int]] = defaultdict(list)
+        for row, label in enumerate(labels):
+            self.rows_of[label].append(row)
+        self.lost: dict[str, Flags] = defaultdict(lambda: np.zeros(len(x), bool))
+        self.upper_only: set[str] = set()
+        self.notes: list[str] = []
+
+    def add_linear(self, models: Mapping[str, ArgMax]) -> None:
+        """Exact losses. A block holds one label, so that its margins are one matrix product."""
+        for name, model in models.items():
+            self._check_answers(name, model.classes)
+        step = min(self.step, max(1, BLOCK_CELLS // max(len(m.classes) for m in models.values())))
+        unsettled: set[str] = set()
+        for label, members in self.rows_of.items():
+            for start in range(0, len(members), step):
+                rows = np.array(members[start : start + step])
+                boxes = list(self.threat.boxes(self.x[rows]))
+                for name, model in models.items():
+                    lost = np.array([model.losses(box, label) for box in boxes])
+                    self.lost[name][rows] = lost.any(axis=0)
+                    if (lost != lost[0]).any():
+                        unsettled.add(name)
+        if unsettled:
+            self.upper_only |= unsettled
+            self.notes.append(
+                "Some losses depend on whether the radius and threshold mean their decimal or "
+                "their binary values, so the worse was taken; strings such as '0.1' are exact."
+            )
+        strangers = {k for m in models.values() for k in self.rows_of.keys() - m.classes.keys()}
+        if strangers:
+            self.notes.append(
+                "Labels that are not among a model's classes count as its errors: "
+                f"{quoted_list(sorted(map(str, strangers)))}."
+            )
+
+    def add_opaque(self, models: Mapping[str, BlackBox]) -> None:
+        """An error at the example itself, or any coordinate whose sign can change."""
+        straddling = 0
+        for start in range(0, len(self.x), self.step):
+            rows = slice(start, start + self.step)
+            x, labels = self.x[rows], self.labels[rows]
+            straddles, shown = self.threat.straddles(x), signs(x, self.threat.cuts[0])
+            straddling += int(straddles.sum())
+            for name, model in models.items():
+                title = f"the answers of model {quoted(name)}"
+                answers = inputs.labels(title, model.predict(shown.copy()), len(x))
+                self._check_answers(name, set(answers))
+                wrong = [answer != label for answer, label in zip(answers, labels, strict=True)]
+                self.lost[name][rows] = straddles | np.array(wrong)
+        two_valued = ((self.x == self.x.min()) | (self.x == self.x.max())).all()
+        if straddling or not two_valued:
+            self.upper_only.update(models)
+        if straddling:
+            self.notes.append(
+                f"In {counted(straddling, 'example')} a coordinate can cross the threshold, which "
+                f"counts as an error for a model not known to be linear: {quoted_list([*models])}."
+            )
+
+    def _check_answers(self, name: str, answers: Collection[Hashable]) -> None:
+        """Refuse answers that cannot be labels, which would otherwise all count as errors."""
+        kinds = {_kind(label) for label in self.rows_of}
+        for answer in answers:
+            if _kind(answer) not in kinds:
+                raise InputError(
+                    f"model {quoted(name)} can answer {quoted(answer)}, but y holds no "
+                    f"{_kind(answer)}; it must be a classifier with the same labels as y"
+                )
+
+
+def _kind(label: Hashable) -> str:
+    if isinstance(label, str | bytes):
+        return "text" if isinstance(label, str) else "bytes"
+    return "fractions" if isinstance(label, float) and not label.is_integer() else "whole numbers"
