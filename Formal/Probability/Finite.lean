@@ -1,10 +1,10 @@
-import Formal.Probability.Independence
+import Formal.Probability.Lottery
 
 /-!
 # Finitely supported laws
 
-Point masses, their finite mixtures, and products of such mixtures. They show that IID samples exist
-(`FinitelySupported.exists_iid`), so theorems that assume one are not vacuous.
+Point masses and their finite mixtures. They have IID samples (`FinitelySupported.exists_iid`), so
+theorems that assume one are not vacuous.
 -/
 
 namespace RiskProof
@@ -12,21 +12,6 @@ namespace RiskProof
 universe u
 
 variable {ℝ : Type} [RealField ℝ] {Z : Type u} [MeasurableSpace Z] {n : Nat}
-
-/-- A probability vector. -/
-structure Weights (ℝ : Type) [RealField ℝ] (n : Nat) where
-  /-- The weight of each index. -/
-  weight : Fin n → ℝ
-  /-- Weights are nonnegative. -/
-  nonneg : ∀ k, 0 ≤ weight k
-  /-- Weights sum to one. -/
-  total : ∑ k, weight k = 1
-
-/-- Equal weights. -/
-def Weights.uniform (hn : 0 < n) : Weights ℝ n where
-  weight _ := 1 / n
-  nonneg _ := div_nonneg (by grind) (natCast_pos hn)
-  total := by have : (0 : ℝ) < n := natCast_pos hn; rw [sum_const]; grind
 
 namespace Probability
 
@@ -60,33 +45,12 @@ theorem finitelySupported_finite (w : Weights ℝ n) (z : Fin n → Z) :
     FinitelySupported (Probability.finite w z) :=
   ⟨n, w, z, fun _ _ => rfl⟩
 
-theorem Measurable.cons (z : Z) :
-    Measurable fun x : Fin n → Z => (Fin.cases z x : Fin (n + 1) → Z) :=
-  .pi (Fin.cases (.const z) .eval)
-
-/-- Finitely supported laws have a product. -/
-theorem exists_product {m : Nat} {P : Fin m → Probability ℝ Z} (hP : ∀ i, FinitelySupported (P i)) :
-    ∃ Pr : Probability ℝ (Fin m → Z), ∀ A : Fin m → Z → Prop, (∀ i, MeasurableSet (A i)) →
-      Pr (fun x => ∀ i, A i (x i)) = ∏ i, P i (A i) := by
-  induction m with
-  | zero => exact ⟨.dirac Fin.elim0, fun _ _ => if_pos fun i => i.elim0⟩
-  | succ m ih =>
-    obtain ⟨rest, hrest⟩ := ih fun i => hP i.succ
-    obtain ⟨n, w, z, first⟩ := hP 0
-    refine ⟨.mix w fun k => rest.map (.cons (z k)), fun A hA => ?_⟩
-    have slice (z : Z) : rest (fun x => ∀ i, A i (Fin.cases z x i)) =
-        indicator (A 0 z) * ∏ i, P i.succ (A i.succ) := by
-      rw [← hrest _ fun i => hA i.succ, indicator]
-      split
-      next h => rw [one_mul]; exact rest.congr (by simp [Fin.forall_fin_succ, h])
-      next h => rw [zero_mul]; exact rest.eq_zero fun _ all => h (all 0)
-    rw [prod, first _ (hA 0)]
-    simp only [Probability.finite, Probability.mix, Probability.map, Probability.dirac, slice,
-      ← mul_assoc, sum_mul_right]
-
 /-- Every finitely supported law has IID samples of every size. -/
 theorem FinitelySupported.exists_iid {P : Probability ℝ Z} (hP : FinitelySupported P) (m : Nat) :
-    ∃ Pr : Probability ℝ (Fin m → Z), IID Pr (fun i x => x i) P :=
-  (exists_product fun _ : Fin m => hP).imp fun _ product => ⟨.eval, product⟩
+    ∃ Pr : Probability ℝ (Fin m → Z), IID Pr (fun i x => x i) P := by
+  obtain ⟨n, w, z, same⟩ := hP
+  have iid := (Lottery.draw w fun k => .pure (z k)).iid_pi m
+  exact ⟨_, .eval, fun A hA => (iid.prob_forall A hA).trans
+    (congrArg prod (funext fun i => (same _ (hA i)).symm))⟩
 
 end RiskProof
