@@ -1,4 +1,7 @@
 import Formal.Learning.Example
+import Formal.Robust.Example.ManyFeatures
+import Formal.Robust.Example.OneFeature
+import Formal.Robust.Example.RealInputs
 import Formal.Certificate.HoeffdingSound
 
 /-!
@@ -235,5 +238,332 @@ theorem certificate_sound (iid : IID Pr S P) {ℓ : ι → Z → ℝ} {H : List 
     Hoeffding.holdsOn_of_check accepted unit (hK ▸ hδ ▸ good) listed
 
 end Learning
+
+/-! ## Robustness: the vocabulary
+
+Inputs are real vectors `Fin d → ℝ`. A Boolean label is a sign, with `true` for `+1`. -/
+
+section Robustness
+
+variable {d n k : Nat} {Y : Type w} {τ ε : ℝ}
+
+/-- Signs, the cube, inner products and the `ℓ₁` norm. -/
+example (v x : Fin d → ℝ) (s : Fin d → Bool) (y : Bool) :
+    (sign y : ℝ) = (if y then 1 else -1) ∧ (signs s : Fin d → ℝ) = (fun j => sign (s j)) ∧
+    (OnCube x ↔ ∀ j, x j = 1 ∨ x j = -1) ∧ dot v x = ∑ j, v j * x j ∧ norm₁ v = ∑ j, |v j| ∧
+    min ε τ = if ε ≤ τ then ε else τ := ⟨rfl, rfl, .rfl, rfl, rfl, rfl⟩
+
+/-- Thresholding at cut points `c`, and at zero. Ties go to `+1`. -/
+example (c x : Fin d → ℝ) (j : Fin d) : threshold c x j = (if c j ≤ x j then 1 else -1) ∧
+    binarize x j = if 0 ≤ x j then 1 else -1 := ⟨rfl, rfl⟩
+
+/-- A robust error: some perturbation in the closed `ℓ∞` ball makes `h` miss the label. -/
+example (h : (Fin d → ℝ) → Y) (x : Fin d → ℝ) (y : Y) : RobustError ε h (x, y) ↔
+    ∃ δ : Fin d → ℝ, (∀ j, |δ j| ≤ ε) ∧ h (fun j => x j + δ j) ≠ y := robustError_iff_exists_add
+
+/-- Robust loss and robust risk. -/
+example [MeasurableSpace Y] (h : (Fin d → ℝ) → Y) (P : Probability ℝ ((Fin d → ℝ) × Y)) :
+    robustLoss ε h = (fun z => indicator (RobustError ε h z)) ∧
+    robustRisk ε P h = P (RobustError ε h) := ⟨rfl, rfl⟩
+
+/-- The surrogate loss: an error, or a coordinate that can cross its cut point. -/
+example (g : (Fin d → ℝ) → Y) (c x : Fin d → ℝ) (y : Y) :
+    (Stable c ε x ↔ ∀ j, ε ≤ x j - c j ∨ x j - c j < -ε) ∧
+    (SurrogateError c ε g (x, y) ↔ g (threshold c x) ≠ y ∨ ¬Stable c ε x) ∧
+    surrogateLoss c ε g (x, y) = indicator (SurrogateError c ε g (x, y)) := ⟨.rfl, .rfl, rfl⟩
+
+/-- A binary linear classifier sends ties to `+1`. -/
+example (w x : Fin d → ℝ) (b : ℝ) : halfspace w b x = true ↔ 0 ≤ dot w x + b := decide_eq_true_iff
+
+/-- A multi-class linear classifier answers the first class of largest score. -/
+example (W : Fin (k + 1) → Fin d → ℝ) (b : Fin (k + 1) → ℝ) (x : Fin d → ℝ) (y : Fin (k + 1)) :
+    linearArgmax W b x = y ↔ ∀ r, dot (W r) x + b r ≤ dot (W y) x + b y ∧
+      (r < y → dot (W r) x + b r < dot (W y) x + b y) := firstMax_eq_iff
+
+/-- With two classes and scores `(0, s)`, it answers class `1` only where `s > 0`. -/
+example (w x : Fin d → ℝ) (b : ℝ) :
+    linearArgmax (fun r : Fin 2 => if r = 0 then fun _ => 0 else w) (if · = 0 then 0 else b) x = 1 ↔
+      0 < dot w x + b := by simp [linearArgmax, firstMax_eq_one_iff, dot_zero_left, add_zero]
+
+/-- The **Bernoulli model** lives on the cube. Its label is fair, and given the label `y` each
+coordinate independently is `y θ j` with probability `1 / 2 + τ`, and otherwise its opposite. -/
+theorem bernoulli_characterization (θ : Fin d → Bool) (hτ : |τ| ≤ 1 / 2) :
+    bernoulli θ τ (fun z => OnCube z.1) = 1 ∧ ∀ (y : Bool) (A : Fin d → ℝ → Prop),
+      bernoulli θ τ (fun z => z.2 = y ∧ ∀ j, A j (z.1 j)) =
+        1 / 2 * ∏ j, ((1 / 2 + τ) * indicator (A j (sign y * sign (θ j))) +
+          (1 / 2 - τ) * indicator (A j (-(sign y * sign (θ j))))) :=
+  ⟨bernoulli_onCube θ τ, bernoulli_rectangle θ hτ⟩
+
+/-- `𝔼` is a finite weighted sum. `coin μ` is a sign with mean `μ`, and `Lottery.pi` makes
+independent draws, one after the other. -/
+example {μ : ℝ} (hμ : |μ| ≤ 1) (f : Bool → ℝ) (L : Fin (n + 1) → Lottery ℝ Y)
+    (g : (Fin (n + 1) → Y) → ℝ) (L₀ : Fin 0 → Lottery ℝ Y) (g₀ : (Fin 0 → Y) → ℝ) :
+    𝔼 b ~ coin μ, f b = (1 + μ) / 2 * f true + (1 - μ) / 2 * f false ∧
+    𝔼 s ~ .pi L₀, g₀ s = g₀ Fin.elim0 ∧
+    𝔼 s ~ .pi L, g s = 𝔼 a ~ L 0, 𝔼 s ~ .pi fun i => L i.succ, g (Fin.cases a s) :=
+  ⟨avg_coin hμ f, rfl, Lottery.avg_pi_succ L g⟩
+
+/-- It is the expectation under the law of the lottery, and independent draws are an IID sample. -/
+example [MeasurableSpace Y] (L : Lottery ℝ Y) {f : Y → ℝ} (hf : BoundedMeasurable f) :
+    expect L.law f = 𝔼 a ~ L, f a ∧
+    IID (Lottery.pi fun _ : Fin n => L).law (fun i s => s i) L.law :=
+  ⟨L.expect_law hf, L.iid_pi n⟩
+
+/-- `bernoulliDraw` draws one example. The model is its law, and so measures every set. -/
+example (θ : Fin d → Bool) (f : (Fin d → ℝ) × Bool → ℝ) (A : (Fin d → ℝ) × Bool → Prop) :
+    𝔼 z ~ bernoulliDraw θ τ, f z =
+      𝔼 y ~ coin 0, 𝔼 s ~ .pi fun j => coin (sign y * (sign (θ j) * (2 * τ))), f (signs s, y) ∧
+    bernoulli θ τ A = 𝔼 z ~ bernoulliDraw θ τ, indicator (A z) := ⟨avg_noisySigns _ f, rfl⟩
+
+/-- The expected robust risk of a rule: `θ` is uniform, the `n` examples are IID, and the rule,
+which is any function, turns them into the weights of an unthresholded linear classifier. -/
+example (rule : (Fin n → (Fin d → ℝ) × Bool) → Fin d → ℝ) : expectedRobustRisk τ ε rule =
+    𝔼 θ ~ .pi fun _ => coin 0, 𝔼 s ~ .pi fun _ => bernoulliDraw θ τ,
+      robustRisk ε (bernoulli θ τ) (halfspace (rule s) 0) := rfl
+
+/-! ## Thresholding on the cube -/
+
+/-- Thresholding undoes every perturbation of a sign vector of size less than one. -/
+theorem threshold_removes_perturbation {x δ : Fin d → ℝ} (hx : OnCube x) (hδ : ∀ j, |δ j| ≤ ε)
+    (hε : ε < 1) : binarize (fun j => x j + δ j) = x :=
+  hx.binarize_of_inBall hε (inBall_add hδ x)
+
+/-- So on the cube, the robust loss of any thresholded `g` is the natural loss of `g`. -/
+theorem robust_loss_eq_natural_loss (g : (Fin d → ℝ) → Y) {z : (Fin d → ℝ) × Y} (hz : OnCube z.1)
+    (hε₀ : 0 ≤ ε) (hε₁ : ε < 1) : robustLoss ε (g ∘ binarize) z = indicator (g z.1 ≠ z.2) :=
+  congrArg indicator (propext (robustError_binarize_iff hε₀ hε₁ g hz))
+
+/-- **Thresholding removes sign perturbations**: in the Bernoulli model, the robust risk of any
+thresholded `g` is the natural risk of `g`. -/
+theorem robust_risk_eq_natural_risk (θ : Fin d → Bool) (g : (Fin d → ℝ) → Bool) (hε₀ : 0 ≤ ε)
+    (hε₁ : ε < 1) : robustRisk ε (bernoulli θ τ) (g ∘ binarize) = trueError (bernoulli θ τ) g :=
+  robustRisk_bernoulli_binarize τ θ hε₀ hε₁ g
+
+/-- From `ε = 1` on, no classifier beats a coin, thresholded or not. -/
+theorem robust_risk_from_one (θ : Fin d → Bool) (h : (Fin d → ℝ) → Bool) (hε : 1 ≤ ε) :
+    1 / 2 ≤ robustRisk ε (bernoulli θ τ) h := half_le_robustRisk_bernoulli τ θ hε h
+
+/-- For `ε > 1`, a thresholded `g` has robust risk one, or one half if it is constant. -/
+theorem robust_risk_beyond_one (θ : Fin d → Bool) (g : (Fin d → ℝ) → Bool) (hε : 1 < ε) :
+    (∀ s s', OnCube s → OnCube s' → g s ≠ g s' → robustRisk ε (bernoulli θ τ) (g ∘ binarize) = 1) ∧
+    ∀ y, (∀ s, OnCube s → g s = y) → robustRisk ε (bernoulli θ τ) (g ∘ binarize) = 1 / 2 :=
+  ⟨fun _ _ => robustRisk_bernoulli_eq_one τ θ hε,
+    fun _ => robustRisk_bernoulli_eq_half τ θ (by grind)⟩
+
+/-- **One example suffices**. With probability at least `1 - exp (-τ² d / 2)` over the example
+`(x, y)`, the thresholded classifier with weights `y x` is robust at every radius below one. -/
+theorem one_sample_robust (θ : Fin d → Bool) (hτ₀ : 0 ≤ τ) (hτ₁ : τ ≤ 1 / 2) :
+    (bernoulli θ τ).AtLeast (1 - exp (-τ ^ 2 * d / 2)) fun (x, y) => ∀ ε : ℝ, 0 ≤ ε → ε < 1 →
+      robustRisk ε (bernoulli θ τ) (halfspace (fun j => sign y * x j) 0 ∘ binarize) ≤
+        exp (-2 * τ ^ 4 * d) :=
+  robustRisk_one_sample θ hτ₀ hτ₁
+
+/-- Its robust risk is at most `β` once `τ ≥ (log (1 / β) / (2 d)) ^ (1 / 4)`. This is Theorem 10
+and Corollary 28 of Schmidt et al., arXiv:1804.11285. -/
+theorem one_sample_robust_target (θ : Fin d → Bool) {β : ℝ} (hd : 0 < d) (hβ₀ : 0 < β) (hβ₁ : β < 1)
+    (hτ₀ : sqrt (sqrt (log (1 / β) / (2 * d))) ≤ τ) (hτ₁ : τ ≤ 1 / 2) :
+    (bernoulli θ τ).AtLeast (1 - exp (-τ ^ 2 * d / 2)) fun (x, y) => ∀ ε : ℝ, 0 ≤ ε → ε < 1 →
+      robustRisk ε (bernoulli θ τ) (halfspace (fun j => sign y * x j) 0 ∘ binarize) ≤ β :=
+  robustRisk_one_sample_le θ hd hβ₀ hβ₁ hτ₀ hτ₁
+
+/-! ## Without a threshold -/
+
+/-- **Linear classifiers need many examples**, whatever the rule. This bound is derived here. -/
+theorem linear_lower_bound (rule : (Fin n → (Fin d → ℝ) × Bool) → Fin d → ℝ) (hd : 0 < d)
+    (hτ₀ : 0 ≤ τ) (hτ₁ : τ < 1 / 2) (hε : 0 < ε) :
+    1 / 2 - 2 * τ ^ 2 / ε * (2 * τ * n + sqrt (2 * n * log (2 * d : ℝ))) ≤
+      expectedRobustRisk τ ε rule :=
+  half_sub_le_expectedRobustRisk hd hτ₀ hτ₁ hε rule
+
+/-- Its corollary, Theorem 31 of Schmidt et al. -/
+theorem linear_sample_size (rule : (Fin n → (Fin d → ℝ) × Bool) → Fin d → ℝ) {γ : ℝ} (hd : 0 < d)
+    (hτ₀ : 0 < τ) (hτ₁ : τ ≤ 1 / 4) (hε₀ : 0 ≤ ε) (hε₁ : ε < 3 * τ) (hγ₀ : 0 < γ) (hγ₁ : γ < 1 / 2)
+    (few : n ≤ ε ^ 2 * γ ^ 2 / (5000 * τ ^ 4 * log (4 * d / γ))) :
+    1 / 2 - γ ≤ expectedRobustRisk τ ε rule :=
+  half_sub_le_expectedRobustRisk_of_le (by grind) hd hτ₀ (by grind) hε₀ hε₁ hγ₀ hγ₁ few rule
+
+/-- The same with 14 in place of 5000, and for every `τ < 1 / 2`. -/
+theorem linear_sample_size_sharper (rule : (Fin n → (Fin d → ℝ) × Bool) → Fin d → ℝ) {γ : ℝ}
+    (hd : 0 < d) (hτ₀ : 0 < τ) (hτ₁ : τ < 1 / 2) (hε₀ : 0 ≤ ε) (hε₁ : ε < 3 * τ) (hγ₀ : 0 < γ)
+    (hγ₁ : γ < 1 / 2) (few : n ≤ ε ^ 2 * γ ^ 2 / (14 * τ ^ 4 * log (4 * d / γ))) :
+    1 / 2 - γ ≤ expectedRobustRisk τ ε rule :=
+  half_sub_le_expectedRobustRisk_of_le (le_refl _) hd hτ₀ hτ₁ hε₀ hε₁ hγ₀ hγ₁ few rule
+
+/-! ## Robust risk under any law
+
+`MeasurableEq Y` says that equality of labels is measurable, as it is for `Bool`, `Nat` and
+`Fin k`. -/
+
+section AnyLaw
+
+variable [MeasurableSpace Y] [MeasurableEq Y] {P : Probability ℝ ((Fin d → ℝ) × Y)}
+
+/-- Under any law on the cube, thresholded classifiers have equal robust and natural risks. -/
+theorem robust_risk_on_cube (cube : P (fun z => OnCube z.1) = 1) (g : (Fin d → ℝ) → Y) (hε₀ : 0 ≤ ε)
+    (hε₁ : ε < 1) : robustRisk ε P (g ∘ binarize) = trueError P (g ∘ binarize) ∧
+      (Measurable g → trueError P (g ∘ binarize) = trueError P g) :=
+  ⟨robustRisk_binarize cube hε₀ hε₁ g, trueError_binarize cube⟩
+
+/-- **ERM is robust ERM** for thresholded classifiers on the cube, at every `ε < 1` at once. -/
+theorem robust_erm {S : Fin m → Ω → (Fin d → ℝ) × Y} (iid : IID Pr S P)
+    (cube : P (fun z => OnCube z.1) = 1) {H : List ((Fin d → ℝ) → Y)} (hH : H ≠ []) (hm : 0 < m)
+    {δ : ℝ} (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
+    let a := sqrt ((log (H.length : ℝ) + log (2 / δ)) / (2 * m))
+    Pr.AtLeast (1 - δ) fun ω => ∀ ε : ℝ, 0 ≤ ε → ε < 1 →
+      (∀ g, empiricalRisk (robustLoss ε) (S · ω) (g ∘ binarize) = sampleError (S · ω) g) ∧
+      (∀ g ∈ H, |robustRisk ε P (g ∘ binarize) - sampleError (S · ω) g| ≤ a) ∧
+      ∀ η : ℝ, 0 ≤ η → robustRisk ε P (select (sampleError (S · ω)) η H hH ∘ binarize) -
+        minOver (fun g => robustRisk ε P (g ∘ binarize)) H hH ≤ 2 * a + η :=
+  erm_robust iid cube hH hm hδ₀ hδ₁
+
+/-- On real inputs, the exact condition for thresholding to be constant on a ball. -/
+theorem threshold_constant_iff (c x : Fin d → ℝ) (hε : 0 ≤ ε) :
+    (∀ x' : Fin d → ℝ, (∀ j, |x' j - x j| ≤ ε) → threshold c x' = threshold c x) ↔
+      ∀ j, ε ≤ x j - c j ∨ x j - c j < -ε := forall_threshold_eq_iff hε
+
+/-- The robust risk of any thresholded `g` lies between its natural risk and its surrogate risk. -/
+theorem robust_risk_sandwich (g : (Fin d → ℝ) → Y) (c : Fin d → ℝ) (hε : 0 ≤ ε) :
+    trueError P (g ∘ threshold c) ≤ robustRisk ε P (g ∘ threshold c) ∧
+    robustRisk ε P (g ∘ threshold c) ≤ risk (surrogateLoss c ε) P g ∧
+    risk (surrogateLoss c ε) P g ≤ P fun z => g (threshold c z.1) ≠ z.2 ∨ ∃ j, |z.1 j - c j| ≤ ε :=
+  ⟨trueError_le_robustRisk P hε, robustRisk_le_risk_surrogateLoss P hε, risk_surrogateLoss_le P⟩
+
+/-- The robust errors of thresholded classifiers, and of linear ones, are measurable. -/
+theorem robust_error_measurable (hε : 0 ≤ ε) :
+    (∀ (g : (Fin d → ℝ) → Y) c, MeasurableSet (RobustError ε (g ∘ threshold c))) ∧
+    (∀ (w : Fin d → ℝ) b, MeasurableSet (RobustError ε (halfspace w b))) ∧
+    ∀ (W : Fin (k + 1) → Fin d → ℝ) b, MeasurableSet (RobustError ε (linearArgmax W b)) :=
+  ⟨measurableSet_robustError_threshold hε, measurableSet_robustError_halfspace hε,
+    measurableSet_robustError_linearArgmax hε⟩
+
+/-- So the bounds for `[0, 1]`-valued losses apply to the robust loss of any thresholded `g`, linear
+or not, and they speak of its robust risk. -/
+theorem thresholded_loss_certifiable (g : (Fin d → ℝ) → Y) (c : Fin d → ℝ) (hε : 0 ≤ ε) :
+    MeasurableIn 0 1 (robustLoss ε (g ∘ threshold c)) ∧
+    risk (robustLoss ε) P (g ∘ threshold c) = robustRisk ε P (g ∘ threshold c) :=
+  robustLoss_spec (measurableSet_robustError_threshold hε g c) P
+
+/-- They apply to the surrogate loss, whose upper bounds carry over to the robust risk. -/
+theorem surrogate_loss_certifiable (g : (Fin d → ℝ) → Y) (c : Fin d → ℝ) (hε : 0 ≤ ε) :
+    MeasurableIn 0 1 (surrogateLoss c ε g) ∧
+    robustRisk ε P (g ∘ threshold c) ≤ risk (surrogateLoss c ε) P g :=
+  ⟨.indicator (measurableSet_surrogateError c ε g), robustRisk_le_risk_surrogateLoss P hε⟩
+
+end AnyLaw
+
+/-- They apply to the robust loss of an unthresholded binary linear classifier. -/
+theorem binary_loss_certifiable (P : Probability ℝ ((Fin d → ℝ) × Bool)) (w : Fin d → ℝ) (b : ℝ)
+    (hε : 0 ≤ ε) : MeasurableIn 0 1 (robustLoss ε (halfspace w b)) ∧
+      risk (robustLoss ε) P (halfspace w b) = robustRisk ε P (halfspace w b) :=
+  robustLoss_spec (measurableSet_robustError_halfspace hε w b) P
+
+/-- They apply to that of a multi-class one. -/
+theorem multiclass_loss_certifiable (P : Probability ℝ ((Fin d → ℝ) × Fin (k + 1)))
+    (W : Fin (k + 1) → Fin d → ℝ) (b : Fin (k + 1) → ℝ) (hε : 0 ≤ ε) :
+    MeasurableIn 0 1 (robustLoss ε (linearArgmax W b)) ∧
+      risk (robustLoss ε) P (linearArgmax W b) = robustRisk ε P (linearArgmax W b) :=
+  robustLoss_spec (measurableSet_robustError_linearArgmax hε W b) P
+
+/-! ## The exact robust loss of linear classifiers -/
+
+/-- With a threshold and two labels: each term of the score takes the worse end of its interval. -/
+theorem thresholded_binary_loss (w c x : Fin d → ℝ) (b : ℝ) (y : Bool) (hε : 0 ≤ ε) :
+    let least (v : Fin d → ℝ) :=
+      ∑ j, min (v j * threshold c (x · - ε) j) (v j * threshold c (x · + ε) j)
+    RobustError ε (halfspace w b ∘ threshold c) (x, y) ↔
+      if y then least w + b < 0 else least (-w ·) - b ≤ 0 := by
+  simp only [robustError_halfspace_comp_iff (coordinatewiseMonotone_threshold c) hε,
+    dot_threshold_attack hε]
+
+/-- With a threshold and any number of classes: an earlier rival can tie, or a later one can win. -/
+theorem thresholded_multiclass_loss (W : Fin (k + 1) → Fin d → ℝ) (b : Fin (k + 1) → ℝ)
+    (c x : Fin d → ℝ) (y : Fin (k + 1)) (hε : 0 ≤ ε) :
+    let margin (r : Fin (k + 1)) := ∑ j, min ((W y j - W r j) * threshold c (x · - ε) j)
+      ((W y j - W r j) * threshold c (x · + ε) j) + (b y - b r)
+    RobustError ε (linearArgmax W b ∘ threshold c) (x, y) ↔
+      ∃ r, if r < y then margin r ≤ 0 else margin r < 0 := by
+  simp only [robustError_linearArgmax_comp_iff (coordinatewiseMonotone_threshold c) hε,
+    dot_threshold_attack hε]
+
+/-- Without a threshold, the margin loses `ε ‖w‖₁`. -/
+theorem binary_loss (w x : Fin d → ℝ) (b : ℝ) (y : Bool) (hε : 0 ≤ ε) :
+    RobustError ε (halfspace w b) (x, y) ↔
+      if y then dot w x + b - ε * norm₁ w < 0 else -(dot w x + b) - ε * norm₁ w ≤ 0 :=
+  robustError_halfspace_iff hε w b x y
+
+/-- Likewise the margin over each rival class. -/
+theorem multiclass_loss (W : Fin (k + 1) → Fin d → ℝ) (b : Fin (k + 1) → ℝ) (x : Fin d → ℝ)
+    (y : Fin (k + 1)) (hε : 0 ≤ ε) :
+    let margin (r : Fin (k + 1)) :=
+      dot (fun j => W y j - W r j) x - ε * norm₁ (fun j => W y j - W r j) + (b y - b r)
+    RobustError ε (linearArgmax W b) (x, y) ↔ ∃ r, if r < y then margin r ≤ 0 else margin r < 0 :=
+  robustError_linearArgmax_iff hε W b x y
+
+/-! ## Robustness: worked instances
+
+They hold in every real field, so in the constructed one. -/
+
+open Example
+
+/-- One feature with `τ = 1 / 4`, a rule that follows it, one that opposes it, and pairs. -/
+example (x : Fin 1 → ℝ) (a b : ℝ) : oneFeature ℝ = bernoulli (fun _ => true) (1 / 4) ∧
+    follow x = decide (0 ≤ x 0) ∧ oppose x = (!follow x) ∧ pair a b 0 = a ∧ pair a b 1 = b :=
+  ⟨rfl, rfl, rfl, rfl, rfl⟩
+
+/-- The robust risk is the natural risk `1 / 4` just below radius one, and then jumps. -/
+theorem worked_radius : robustRisk (99 / 100) (oneFeature ℝ) (follow ∘ binarize) = 1 / 4 ∧
+    1 / 2 ≤ robustRisk 1 (oneFeature ℝ) (follow ∘ binarize) ∧
+    robustRisk (101 / 100) (oneFeature ℝ) (follow ∘ binarize) = 1 := follow_jumps
+
+/-- Robust ERM picks the rule of robust risk `1 / 4` over that of robust risk `3 / 4`. -/
+theorem worked_robust_erm : ∃ Pr : Probability ℝ (Fin 1000 → (Fin 1 → ℝ) × Bool),
+    IID Pr (fun i s => s i) (oneFeature ℝ) ∧ Pr.AtLeast (1 - 1 / 20) fun s =>
+      select (sampleError s) (0 : ℝ) [oppose, follow] (List.cons_ne_nil _ _) = follow :=
+  erm_selects_robust
+
+/-- In one model and at one radius, one example gives robust risk 1% with a threshold, and 100
+examples leave every linear classifier at 46% without it. -/
+theorem worked_separation (hd : d = 10 ^ 10) :
+    (∀ θ : Fin d → Bool, (bernoulli θ (1 / 100 : ℝ)).AtLeast (99 / 100) fun (x, y) =>
+      robustRisk (1 / 2) (bernoulli θ (1 / 100)) (halfspace (fun j => sign y * x j) 0 ∘ binarize) ≤
+        1 / 100) ∧
+    ∀ rule : (Fin 100 → (Fin d → ℝ) × Bool) → Fin d → ℝ,
+      46 / 100 ≤ expectedRobustRisk (1 / 100) (1 / 2) rule :=
+  ⟨one_example_suffices hd, hundred_examples_fail hd⟩
+
+/-- The hypotheses with the constant 5000 can hold for 300 examples. -/
+theorem worked_sample_size (rule : (Fin 300 → (Fin 1000 → ℝ) × Bool) → Fin 1000 → ℝ) :
+    1 / 2 - 1 / 4 ≤ expectedRobustRisk (1 / 10000) (2 / 10000) rule :=
+  three_hundred_examples_fail rule
+
+/-- At distance `ε` from the cut, the point above it is stable and the point below it is not. -/
+theorem worked_stability : Stable (pair (1 / 2) (1 / 2)) (1 / 4 : ℝ) (pair 0 (3 / 4)) ∧
+    ¬Stable (pair (1 / 2) (1 / 2)) (1 / 4 : ℝ) (pair 0 (1 / 4)) := stable_one_sided
+
+/-- A point that the surrogate gives up on is robust at radius `1 / 4`, and not at `3 / 4`. -/
+theorem worked_exact_loss :
+    let c : Fin 2 → ℝ := pair (1 / 2) (1 / 2)
+    let g := halfspace (pair (2 : ℝ) 1) 0
+    let z := (pair (1 : ℝ) (1 / 2), true)
+    SurrogateError c (1 / 4) g z ∧ ¬RobustError (1 / 4) (g ∘ threshold c) z ∧
+      RobustError (3 / 4) (g ∘ threshold c) z := exact_beats_surrogate
+
+/-- With a threshold, a tie within reach breaks the later class. -/
+theorem worked_thresholded_tie :
+    let h := linearArgmax (pair (fun _ => 0) (pair (1 : ℝ) 1)) (fun _ => 0) ∘
+      threshold (pair (1 / 2) (1 / 2))
+    ¬RobustError (1 / 4) h (pair 1 (3 / 4), 1) ∧ RobustError (1 / 3) h (pair 1 (3 / 4), 1) :=
+  thresholded_tie
+
+/-- Without one, the two tie rules part at the radius where the score can reach zero. -/
+theorem worked_tie_rules :
+    let w := pair (2 : ℝ) 1
+    let x := pair (1 : ℝ) 1
+    ¬RobustError 1 (halfspace w 0) (x, true) ∧
+      RobustError 1 (linearArgmax (pair (fun _ => 0) w) fun _ => 0) (x, 1) ∧
+      ¬RobustError (1 / 2) (linearArgmax (pair (fun _ => 0) w) fun _ => 0) (x, 1) :=
+  tie_rules_differ
+
+end Robustness
 
 end RiskProof.Main
