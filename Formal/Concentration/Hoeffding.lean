@@ -43,6 +43,7 @@ theorem Independent.expect_exp_sum (hX : Independent Pr X) (bounded : ∀ i, Bou
   exact (hX.comp fun _ => .exp (.mul (.const t) .id)).expect_prod fun i =>
     .exp (.mul (.const t) (bounded i))
 
+/-- Hoeffding's lemma for a sum of independent `[0, 1]`-valued variables. -/
 theorem expect_exp_sum_le (hX : Independent Pr X) (unit : ∀ i, MeasurableIn 0 1 (X i)) (t : ℝ) :
     expect Pr (fun ω => exp (t * ∑ i, X i ω)) ≤
       exp ((∑ i, expect Pr (X i)) * t + m * (t ^ 2 / 8)) :=
@@ -58,6 +59,7 @@ theorem expect_exp_sum_le (hX : Independent Pr X) (unit : ∀ i, MeasurableIn 0 
 noncomputable def deviation (Pr : Probability ℝ Ω) (X : Fin m → Ω → ℝ) (ω : Ω) : ℝ :=
   mean (fun i => X i ω) - mean fun i => expect Pr (X i)
 
+/-- The deviation of the mean is measurable. -/
 theorem Independent.measurable_deviation (hX : Independent Pr X) : Measurable (deviation Pr X) :=
   .sub (.mean hX.measurable) (.const _)
 

@@ -15,8 +15,10 @@ variable {ℝ : Type} [RealField ℝ] {p q x y : ℝ}
 /-- The Kullback–Leibler divergence of a coin of bias `q ∈ [0, 1]` from one of bias `p ∈ (0, 1)`. -/
 def kl (q p : ℝ) : ℝ := q * (log q - log p) + (1 - q) * (log (1 - q) - log (1 - p))
 
+/-- A coin does not diverge from itself. -/
 theorem kl_self (q : ℝ) : kl q q = 0 := by grind [kl]
 
+/-- Swapping heads and tails leaves the divergence unchanged. -/
 theorem kl_one_sub (q p : ℝ) : kl (1 - q) (1 - p) = kl q p := by
   rw [kl, kl, show 1 - (1 - q) = q by grind, show 1 - (1 - p) = p by grind]
   grind
@@ -41,6 +43,7 @@ theorem four_mul_sub_le_slope (hq : 0 ≤ q) (hqx : q ≤ x) (hx : x < 1) :
   calc 4 * (x - q) ≤ (x - q) / (x * (1 - x)) := (le_div_iff variance_pos).2 (by grind)
     _ = (1 - q) / (1 - x) - q / x := by grind
 
+/-- One step towards Pinsker's inequality: the least gain from moving `x` further from `q`. -/
 theorem kl_add_le_kl (hq : 0 ≤ q) (hqx : q ≤ x) (hxy : x ≤ y) (hy : y < 1) :
     kl q x + 4 * (x - q) * (y - x) ≤ kl q y := by
   have heads := mul_log_sub_le (x := x) (y := y) hq (by grind)

@@ -16,14 +16,17 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [
   [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m K : Nat} {S : Fin m → Ω → Z}
   {ℓ : ι → Z → ℝ} {H : List ι} {h : ι} {a b t δ : ℝ}
 
+/-- The empirical risk is a random variable. -/
 theorem measurable_empiricalRisk (hS : ∀ i, Measurable (S i)) (hℓ : Measurable (ℓ h)) :
     Measurable fun ω => empiricalRisk ℓ (S · ω) h :=
   .mean fun i => hℓ.comp (hS i)
 
+/-- That a hypothesis deviates by at least `t` is an event. -/
 theorem measurableSet_deviates (hS : ∀ i, Measurable (S i)) (hℓ : Measurable (ℓ h)) :
     MeasurableSet fun ω => t ≤ |risk ℓ P h - empiricalRisk ℓ (S · ω) h| :=
   .le (.const t) ((measurable_empiricalRisk hS hℓ).const_sub _).abs
 
+/-- That the sample is representative is an event. -/
 theorem measurableSet_representative (hS : ∀ i, Measurable (S i))
     (hℓ : ∀ h ∈ H, Measurable (ℓ h)) : MeasurableSet fun ω => Representative ℓ P H t (S · ω) :=
   .forall_mem fun h hh => (measurableSet_deviates hS (hℓ h hh)).not.congr fun _ => Std.not_le
@@ -64,6 +67,7 @@ theorem le_prob_representative (hS : IID Pr S P) (hℓ : ∀ h ∈ H, Measurable
           (exp_nonneg _)
     _ = δ := tails_at_radius hm hK hδ₀ hδ₁
 
+/-- With probability at least `1 - δ`, every empirical risk is within the radius of its risk. -/
 theorem atLeast_representative (hS : IID Pr S P) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
     (hm : 0 < m) (hK : 0 < K) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
     Pr.AtLeast (1 - δ) fun ω => Representative ℓ P H (radius m K δ) (S · ω) :=

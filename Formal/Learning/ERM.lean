@@ -37,12 +37,15 @@ theorem erm_bounded_loss {Z : Type v} {ι : Type w} [MeasurableSpace Z] {P : Pro
 variable {X : Type v} {Y : Type w} [MeasurableSpace X] [MeasurableSpace Y] [MeasurableEq Y]
   {P : Probability ℝ (X × Y)} {S : Fin m → Ω → X × Y} {H : List (X → Y)} {h : X → Y}
 
+/-- The mistakes of a measurable classifier form a measurable set. -/
 theorem measurableSet_mistake (hh : Measurable h) : MeasurableSet fun z : X × Y => h z.1 ≠ z.2 :=
   (MeasurableSet.eq (hh.comp .fst) .snd).not
 
+/-- The zero-one loss of a measurable classifier is measurable, with values in `[0, 1]`. -/
 theorem measurableIn_zeroOne (hh : Measurable h) : MeasurableIn (0 : ℝ) 1 (zeroOne h) :=
   .indicator (measurableSet_mistake hh)
 
+/-- The risk under the zero-one loss is the probability of a mistake. -/
 theorem risk_zeroOne (hh : Measurable h) : risk zeroOne P h = trueError P h :=
   expect_indicator P (measurableSet_mistake hh)
 

@@ -20,16 +20,21 @@ noncomputable def law : Probability CauchyReal (Bool × Bool) :=
 /-- Flip the bit, or copy it. The worse rule comes first, so it wins ties. -/
 def rules : List (Bool → Bool) := [not, id]
 
+/-- There is a rule to select. -/
 theorem rules_ne_nil : rules ≠ [] := List.cons_ne_nil _ _
 
+/-- The error of a rule, as a sum over the four equally likely examples. -/
 theorem trueError_law (h : Bool → Bool) : trueError law h =
     1 / 4 * indicator (h false ≠ false) + (1 / 4 * indicator (h true ≠ true) +
       (1 / 4 * indicator (h true ≠ true) + (1 / 4 * indicator (h false ≠ true) + 0))) := rfl
 
+/-- Copying the input is wrong a quarter of the time. -/
 theorem trueError_id : trueError law id = 1 / 4 := by grind [trueError_law, indicator]
 
+/-- Negating the input is wrong three quarters of the time. -/
 theorem trueError_not : trueError law not = 3 / 4 := by grind [trueError_law, indicator]
 
+/-- A thousand examples pin two risks down to a fifth, with 95% confidence. -/
 theorem radius_le {ℝ : Type} [RealField ℝ] : radius 1000 2 (1 / 20 : ℝ) ≤ 1 / 5 := by
   rw [radius_le_iff (by decide) (by decide) (by grind) (by grind) (by grind),
     show 2 * (1000 : Nat) * (1 / 5 : ℝ) ^ 2 = 80 by grind]

@@ -18,8 +18,10 @@ private theorem radicand_pos : 0 < (log (K : ℝ) + log (2 / δ)) / (2 * m) := b
   have : (0 : ℝ) < m := natCast_pos hm
   exact div_pos (by grind) (by grind)
 
+/-- The radius is positive. -/
 theorem radius_pos : 0 < radius m K δ := sqrt_pos (radicand_pos hm hK hδ₀ hδ₁)
 
+/-- The equation that the radius solves. -/
 theorem exp_radius : exp (2 * m * radius m K δ ^ 2) = 2 * K / δ := by
   have : (0 : ℝ) < m := natCast_pos hm
   calc exp (2 * m * radius m K δ ^ 2)

@@ -16,26 +16,32 @@ universe u v
 variable {ℝ : Type} [RealField ℝ] {ι : Type u} {score : ι → ℝ} {η : ℝ} {H : List ι} {hH : H ≠ []}
   {g h : ι}
 
+/-- The minimum is a lower bound. -/
 theorem minOver_le (hg : g ∈ H) : minOver score H hH ≤ score g := List.apply_minOn_le_of_mem hg
 
+/-- The minimum is attained. -/
 theorem exists_eq_minOver (score : ι → ℝ) (hH : H ≠ []) : ∃ g ∈ H, score g = minOver score H hH :=
   ⟨_, List.minOn_mem, rfl⟩
 
+/-- An entry that no other beats attains the minimum. -/
 theorem minOver_eq (hg : g ∈ H) (least : ∀ h ∈ H, score g ≤ score h) :
     minOver score H hH = score g :=
   le_antisymm (minOver_le hg) (least _ List.minOn_mem)
 
+/-- The minimum depends only on the scores of the listed entries. -/
 theorem minOver_congr {score' : ι → ℝ} (same : ∀ h ∈ H, score h = score' h) :
     minOver score H hH = minOver score' H hH := by
   obtain ⟨best, mem, eq⟩ := exists_eq_minOver score' hH
   rw [← eq, ← same best mem]
   exact minOver_eq mem fun h hh => by rw [same best mem, same h hh, eq]; exact minOver_le hh
 
+/-- To be within `η` of the minimum is to be within `η` of every score. -/
 theorem le_minOver_add {x : ℝ} : x ≤ minOver score H hH + η ↔ ∀ g ∈ H, x ≤ score g + η := by
   obtain ⟨best, mem, eq⟩ := exists_eq_minOver score hH
   exact ⟨fun _ g hg => by have := minOver_le (score := score) (hH := hH) hg; grind,
     fun h => eq ▸ h best mem⟩
 
+/-- With a nonnegative tolerance the search succeeds, so the selector never uses its default. -/
 theorem find?_eq_select (hη : 0 ≤ η) :
     (H.find? fun h => score h ≤ minOver score H hH + η) = some (select score η H hH) := by
   obtain ⟨best, mem, eq⟩ := exists_eq_minOver score hH
@@ -44,6 +50,7 @@ theorem find?_eq_select (hη : 0 ≤ η) :
   | some h => rfl
   | none => exact absurd (decide_eq_true (by grind)) (List.find?_eq_none.1 found best mem)
 
+/-- The selector returns an entry of the list. -/
 theorem select_mem (hη : 0 ≤ η) : select score η H hH ∈ H :=
   List.mem_of_find?_eq_some (find?_eq_select hη)
 

@@ -30,35 +30,43 @@ namespace Probability
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω]
 
+/-- Write `P A` for the probability of `A`. -/
 instance : CoeFun (Probability ℝ Ω) fun _ => (Ω → Prop) → ℝ := ⟨toFun⟩
 
 attribute [coe] toFun
 
 variable (P : Probability ℝ Ω) {A B : Ω → Prop}
 
+/-- Equivalent events are equally likely. -/
 theorem congr (h : ∀ ω, A ω ↔ B ω) : P A = P B := congrArg P (funext fun ω => propext (h ω))
 
+/-- An event splits into its parts inside and outside another. -/
 theorem split (hA : MeasurableSet A) (hB : MeasurableSet B) :
     P A = P (fun ω => A ω ∧ B ω) + P fun ω => A ω ∧ ¬B ω := by
   rw [← P.union (hA.and hB) (hA.and hB.not) (by grind)]
   exact P.congr (by grind)
 
+/-- The probability of the complement. -/
 theorem compl (hA : MeasurableSet A) : P (fun ω => ¬A ω) = 1 - P A := by
   have := P.split (.const True) hA
   simp only [true_and, P.univ] at this
   grind
 
+/-- An impossible event has probability zero. -/
 theorem eq_zero (h : ∀ ω, ¬A ω) : P A = 0 := by
   rw [P.congr (B := fun _ => ¬True) (by grind), P.compl (.const True), P.univ]
   grind
 
+/-- A larger event is at least as likely. -/
 theorem mono (hA : MeasurableSet A) (hB : MeasurableSet B) (h : ∀ ω, A ω → B ω) : P A ≤ P B := by
   rw [P.split hB hA, P.congr (A := fun ω => B ω ∧ A ω) (B := A) (by grind)]
   grind [P.nonneg (hB.and hA.not)]
 
+/-- No probability exceeds one. -/
 theorem le_one (hA : MeasurableSet A) : P A ≤ 1 :=
   P.univ ▸ P.mono hA (.const True) fun _ _ => trivial
 
+/-- The **union bound** for two events. -/
 theorem union_le (hA : MeasurableSet A) (hB : MeasurableSet B) :
     P (fun ω => A ω ∨ B ω) ≤ P A + P B :=
   calc P (fun ω => A ω ∨ B ω)
@@ -84,6 +92,7 @@ theorem exists_mem_le {ι : Type v} {l : List ι} {A : ι → Ω → Prop} {p : 
 def AtLeast (p : ℝ) (claim : Ω → Prop) : Prop :=
   ∃ G, MeasurableSet G ∧ p ≤ P G ∧ ∀ ω, G ω → claim ω
 
+/-- A consequence of a likely claim is as likely. -/
 theorem AtLeast.mono {P : Probability ℝ Ω} {p : ℝ} (hA : P.AtLeast p A) (h : ∀ ω, A ω → B ω) :
     P.AtLeast p B :=
   hA.imp fun _ ⟨measurable, likely, holds⟩ => ⟨measurable, likely, fun ω hω => h ω (holds ω hω)⟩

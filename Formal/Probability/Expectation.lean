@@ -21,6 +21,7 @@ noncomputable def expect (P : Probability ℝ Ω) (f : Ω → ℝ) : ℝ :=
 
 variable (P : Probability ℝ Ω) {f g : Ω → ℝ} {A : Ω → Prop}
 
+/-- Functions that agree everywhere have the same expectation. -/
 theorem expect_congr (h : ∀ ω, f ω = g ω) : expect P f = expect P g := congrArg _ (funext h)
 
 /-- The expectation of a function within `ε` of a simple one is within `ε` of its integral. -/
@@ -39,19 +40,23 @@ theorem abs_expect_sub_integral_le {s : Simple ℝ Ω} {ε : ℝ} (h : ∀ ω, |
   simp only [lower, Simple.integral, P.univ] at h₁
   grind
 
+/-- The expectation of a simple function is its integral. -/
 theorem expect_eq_integral {s : Simple ℝ Ω} (h : ∀ ω, f ω = s.eval ω) :
     expect P f = s.integral P := by
   have := abs_expect_sub_integral_le P (f := f) (s := s) (ε := 0) (by grind [abs_le])
   grind [abs_le]
 
+/-- The expectation of an indicator is a probability. -/
 theorem expect_indicator (hA : MeasurableSet A) : expect P (fun ω => indicator (A ω)) = P A := by
   rw [expect_eq_integral P (s := .cons 1 A hA .zero)] <;> grind [Simple.integral, Simple.eval]
 
+/-- The expectation of a constant. -/
 theorem expect_const (c : ℝ) : expect P (fun _ => c) = c := by
   rw [expect_eq_integral P (s := .cons c _ (.const True) .zero)]
   · simp only [Simple.integral, P.univ]; grind
   · simp only [Simple.eval, indicator, if_true]; grind
 
+/-- Expectation is monotone. -/
 theorem expect_mono (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) (h : ∀ ω, f ω ≤ g ω) :
     expect P f ≤ expect P g := le_of_forall_pos_le_add fun ε hε => by
   obtain ⟨s, hs⟩ := Simple.exists_approx hf (show 0 < ε / 4 by grind)
@@ -62,14 +67,17 @@ theorem expect_mono (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) (h : �
     grind [abs_le.1 (hs ω), abs_le.1 (ht ω), h ω]
   grind
 
+/-- A nonnegative variable has a nonnegative expectation. -/
 theorem expect_nonneg (hf : BoundedMeasurable f) (h : ∀ ω, 0 ≤ f ω) : 0 ≤ expect P f :=
   expect_const P 0 ▸ expect_mono P (.const 0) hf h
 
+/-- The expectation lies in any interval that holds the values. -/
 theorem MeasurableIn.expect_mem {a b : ℝ} (hf : MeasurableIn a b f) :
     a ≤ expect P f ∧ expect P f ≤ b :=
   ⟨expect_const P a ▸ expect_mono P (.const a) hf.bounded hf.lower,
     expect_const P b ▸ expect_mono P hf.bounded (.const b) hf.upper⟩
 
+/-- A bound on the absolute values bounds that of the expectation. -/
 theorem abs_expect_le (hf : Measurable f) {B : ℝ} (h : ∀ ω, |f ω| ≤ B) : |expect P f| ≤ B :=
   abs_le.2 <|
     MeasurableIn.expect_mem P ⟨hf, fun ω => (abs_le.1 (h ω)).1, fun ω => (abs_le.1 (h ω)).2⟩
@@ -92,10 +100,12 @@ theorem expect_mul_add (a : ℝ) (hf : BoundedMeasurable f) (hg : BoundedMeasura
     rw [abs_le] at *
     grind
 
+/-- Expectation commutes with affine maps. -/
 theorem expect_affine (a b : ℝ) (hf : BoundedMeasurable f) :
     expect P (fun ω => a * f ω + b) = a * expect P f + b := by
   rw [expect_mul_add P a hf (.const b), expect_const]
 
+/-- A constant factor comes out of an expectation. -/
 theorem expect_const_mul (a : ℝ) (hf : BoundedMeasurable f) :
     expect P (fun ω => a * f ω) = a * expect P f := by
   simpa only [add_zero] using expect_affine P a 0 hf

@@ -41,6 +41,7 @@ def FinitelySupported (P : Probability ℝ Z) : Prop :=
   ∃ (n : Nat) (w : Weights ℝ n) (z : Fin n → Z),
     ∀ A, MeasurableSet A → P A = Probability.finite w z A
 
+/-- Weights on finitely many points give a finitely supported law. -/
 theorem finitelySupported_finite (w : Weights ℝ n) (z : Fin n → Z) :
     FinitelySupported (Probability.finite w z) :=
   ⟨n, w, z, fun _ _ => rfl⟩

@@ -82,6 +82,7 @@ theorem expect_mul_prod {V : Ω → ℝ} {c : ℝ} {Q : Fin m → Probability �
     simp only [swap _ (prod _)]
     exact h (Fin.cases B A) (Fin.cases hB hA)
 
+/-- The expectation of a product of functions of independent variables is a product. -/
 theorem Independent.expect_prod_comp (hX : Independent Pr X) {f : Fin m → Z → ℝ}
     (hf : ∀ i, BoundedMeasurable (f i)) :
     expect Pr (fun ω => ∏ i, f i (X i ω)) = ∏ i, expect Pr fun ω => f i (X i ω) := by
@@ -101,17 +102,20 @@ theorem Independent.expect_prod {X : Fin m → Ω → ℝ} (hX : Independent Pr 
   have same (i : Fin m) (ω : Ω) : truncate B (X i ω) = X i ω := if_pos (hB i ω)
   simpa only [same] using hX.expect_prod_comp fun _ => .truncate B
 
+/-- Measurable functions of independent variables are independent. -/
 theorem Independent.comp (hX : Independent Pr X) {f : Fin m → Z → W} (hf : ∀ i, Measurable (f i)) :
     Independent Pr fun i ω => f i (X i ω) :=
   ⟨fun i => (hf i).comp (hX.measurable i),
     fun A hA => hX.prob_forall (fun i z => A i (f i z)) fun i => hf i (hA i)⟩
 
+/-- Each term of an IID sample has law `P`. -/
 theorem IID.law (hS : IID Pr S P) (j : Fin m) (A : Z → Prop) (hA : MeasurableSet A) :
     Pr (fun ω => A (S j ω)) = P A := by
   have := hS.prob_forall (fun i z => i ≠ j ∨ A z) fun _ => .or (.const _) hA
   rw [prod_eq_single j fun i hi => (P.congr (by grind)).trans P.univ] at this
   exact (Pr.congr (by grind)).trans (this.trans (P.congr (by grind)))
 
+/-- The terms of an IID sample are independent. -/
 theorem IID.independent (hS : IID Pr S P) : Independent Pr S :=
   ⟨hS.measurable, fun A hA => by simp only [hS.prob_forall A hA, hS.law _ _ (hA _)]⟩
 
@@ -121,6 +125,7 @@ theorem iid_iff : IID Pr S P ↔
   ⟨fun hS => ⟨hS.independent, hS.law⟩, fun ⟨hS, law⟩ =>
     ⟨hS.measurable, fun A hA => by simp only [hS.prob_forall A hA, law _ _ (hA _)]⟩⟩
 
+/-- An expectation over one term of an IID sample is an expectation under its law. -/
 theorem IID.expect_comp (hS : IID Pr S P) (i : Fin m) {f : Z → ℝ} (hf : BoundedMeasurable f) :
     expect Pr (fun ω => f (S i ω)) = expect P f :=
   RiskProof.expect_comp (hS.measurable i) (hS.law i) hf

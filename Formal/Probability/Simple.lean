@@ -40,14 +40,17 @@ def scaleAdd (a : ℝ) : Simple ℝ Ω → Simple ℝ Ω → Simple ℝ Ω
   | zero, t => t
   | cons c A hA s, t => cons (a * c) A hA (scaleAdd a s t)
 
+/-- `scaleAdd a s t` is the function `a * s + t`. -/
 theorem eval_scaleAdd (a : ℝ) (s t : Simple ℝ Ω) (ω : Ω) :
     (scaleAdd a s t).eval ω = a * s.eval ω + t.eval ω := by
   induction s <;> simp only [scaleAdd, eval] <;> grind
 
+/-- The integral of simple functions is linear. -/
 theorem integral_scaleAdd (μ : (Ω → Prop) → ℝ) (a : ℝ) (s t : Simple ℝ Ω) :
     (scaleAdd a s t).integral μ = a * s.integral μ + t.integral μ := by
   induction s <;> simp only [scaleAdd, integral] <;> grind
 
+/-- Simple functions are bounded and measurable. -/
 theorem boundedMeasurable (s : Simple ℝ Ω) : BoundedMeasurable s.eval := by
   induction s with
   | zero => exact .const 0
@@ -58,6 +61,7 @@ variable (P : Probability ℝ Ω)
 /-- The integral of `s` over the set `B`. -/
 def integralOn (B : Ω → Prop) (s : Simple ℝ Ω) : ℝ := s.integral fun A => P fun ω => B ω ∧ A ω
 
+/-- An integral over `B` splits into the parts inside and outside `C`. -/
 theorem integralOn_split {B C : Ω → Prop} (hB : MeasurableSet B) (hC : MeasurableSet C)
     (s : Simple ℝ Ω) : s.integralOn P B =
       s.integralOn P (fun ω => B ω ∧ C ω) + s.integralOn P fun ω => B ω ∧ ¬C ω := by
@@ -91,6 +95,7 @@ theorem mul_le_integralOn {B : Ω → Prop} (hB : MeasurableSet B) {b : ℝ} {s 
     rw [P.split hB hA, s.integralOn_split P hB hA]
     grind
 
+/-- The integral of simple functions is monotone, here with a slack `ε`. -/
 theorem integral_mono {s t : Simple ℝ Ω} {ε : ℝ} (h : ∀ ω, s.eval ω ≤ t.eval ω + ε) :
     s.integral P ≤ t.integral P + ε := by
   have := mul_le_integralOn P (.const True) (b := -ε) (s := scaleAdd (-1) s t) fun ω _ => by

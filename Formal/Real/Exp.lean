@@ -17,11 +17,13 @@ noncomputable def compound : Nat → ℝ → ℝ
   | 0, x => if 0 ≤ 1 + x then 1 + x else 0
   | n + 1, x => compound n (x / 2) ^ 2
 
+/-- Compound growth is nonnegative. -/
 theorem compound_nonneg (n : Nat) (x : ℝ) : 0 ≤ compound n x := by
   cases n with
   | zero => grind [compound]
   | succ n => exact sq_nonneg
 
+/-- At rate zero nothing grows. -/
 theorem compound_zero (n : Nat) : compound n (0 : ℝ) = 1 := by
   induction n with
   | zero => grind [compound]
@@ -43,6 +45,7 @@ theorem compound_mul_le (n : Nat) (x y : ℝ) :
         sq_le_sq (mul_nonneg (compound_nonneg ..) (compound_nonneg ..)) (ih ..)
       _ = compound (n + 2) (x + y) := by rw [show x / 2 + y / 2 = (x + y) / 2 by grind]; rfl
 
+/-- Compounding more often gives more. -/
 theorem compound_mono {m n : Nat} (h : m ≤ n) (x : ℝ) : compound m x ≤ compound n x := by
   induction h with
   | refl => exact le_refl _
@@ -51,6 +54,7 @@ theorem compound_mono {m n : Nat} (h : m ≤ n) (x : ℝ) : compound m x ≤ com
     rw [compound_zero, add_zero] at this
     grind
 
+/-- One half of the addition law, before the limit. -/
 theorem compound_mul_le_compound_add (m n : Nat) (x y : ℝ) :
     compound m x * compound n y ≤ compound (m + n + 1) (x + y) :=
   calc compound m x * compound n y
@@ -59,6 +63,7 @@ theorem compound_mul_le_compound_add (m n : Nat) (x y : ℝ) :
           (compound_nonneg ..) (compound_nonneg ..)
     _ ≤ compound (m + n + 1) (x + y) := compound_mul_le ..
 
+/-- Growth at rates `x` and `-x` nearly cancels, with an error that halves at each step. -/
 theorem one_le_compound_mul_neg_add (n : Nat) (x : ℝ) :
     1 ≤ compound n x * compound n (-x) + x ^ 2 / 2 ^ n := by
   induction n generalizing x with
@@ -74,6 +79,7 @@ theorem one_le_compound_mul_neg_add (n : Nat) (x : ℝ) :
       ← div_div_left]
     grind
 
+/-- Compound growth is bounded, so the supremum that defines `exp` exists. -/
 theorem compound_bounded (x : ℝ) : ∃ b, ∀ n, compound n x ≤ b := by
   obtain ⟨N, hN⟩ := exists_div_two_pow_lt (x ^ 2) (show (0 : ℝ) < 1 by grind)
   have pos : 0 < compound N (-x) := Std.lt_of_le_of_ne (compound_nonneg ..) fun zero => by
@@ -87,12 +93,15 @@ theorem compound_bounded (x : ℝ) : ∃ b, ∀ n, compound n x ≤ b := by
 /-- The exponential function. -/
 noncomputable def exp (x : ℝ) : ℝ := sSup fun y => ∃ n, compound n x = y
 
+/-- `exp` bounds compound growth. -/
 theorem compound_le_exp (n : Nat) (x : ℝ) : compound n x ≤ exp x :=
   le_sSup ((compound_bounded x).imp fun _ hb _ ⟨n, hn⟩ => hn ▸ hb n) ⟨n, rfl⟩
 
+/-- `exp` is the least bound on compound growth, here with a nonnegative factor. -/
 theorem mul_exp_le {b c : ℝ} (hc : 0 ≤ c) (h : ∀ n, c * compound n x ≤ b) : c * exp x ≤ b :=
   mul_sSup_le hc ⟨_, 0, rfl⟩ fun _ ⟨n, hn⟩ => hn ▸ h n
 
+/-- `exp` is the least bound on compound growth. -/
 theorem exp_le {b : ℝ} (h : ∀ n, compound n x ≤ b) : exp x ≤ b :=
   sSup_le ⟨_, 0, rfl⟩ fun _ ⟨n, hn⟩ => hn ▸ h n
 
@@ -102,17 +111,21 @@ theorem exp_le {b : ℝ} (h : ∀ n, compound n x ≤ b) : exp x ≤ b :=
 theorem one_add_le_exp (x : ℝ) : 1 + x ≤ exp x :=
   le_trans (by grind [compound]) (compound_le_exp 0 x)
 
+/-- `exp` is nonnegative. -/
 theorem exp_nonneg (x : ℝ) : 0 ≤ exp x := le_trans (compound_nonneg 0 x) (compound_le_exp 0 x)
 
+/-- `exp` sends zero to one. -/
 theorem exp_zero : exp (0 : ℝ) = 1 :=
   le_antisymm (exp_le fun n => le_of_eq (compound_zero n)) (by grind [one_add_le_exp (0 : ℝ)])
 
+/-- One half of the addition law. -/
 theorem exp_mul_exp_le (x y : ℝ) : exp x * exp y ≤ exp (x + y) := by
   refine mul_exp_le (exp_nonneg x) fun n => ?_
   rw [mul_comm, add_comm]
   refine mul_exp_le (compound_nonneg n y) fun m => ?_
   exact le_trans (compound_mul_le_compound_add n m y x) (compound_le_exp ..)
 
+/-- `exp x` and `exp (-x)` are inverses. -/
 theorem exp_mul_exp_neg (x : ℝ) : exp x * exp (-x) = 1 := by
   apply le_antisymm
   · have := exp_mul_exp_le x (-x)
@@ -152,11 +165,14 @@ theorem eq_exp {f : ℝ → ℝ} (map_add : ∀ x y, f (x + y) = f x * f y) (tan
 
 /-! ### Consequences -/
 
+/-- `exp` is positive. -/
 theorem exp_pos (x : ℝ) : 0 < exp x :=
   Std.lt_of_le_of_ne (exp_nonneg x) (by have := exp_mul_exp_neg x; grind)
 
+/-- `exp` turns negation into inversion. -/
 theorem exp_neg (x : ℝ) : exp (-x) = 1 / exp x := by grind [exp_mul_exp_neg x]
 
+/-- `exp` turns differences into quotients. -/
 theorem exp_sub (x y : ℝ) : exp (x - y) = exp x / exp y := by
   rw [sub_eq_add_neg, exp_add, exp_neg]
   grind
@@ -167,9 +183,11 @@ theorem exp_mul_one_add_sub_le (x y : ℝ) : exp x * (1 + (y - x)) ≤ exp y :=
       ≤ exp x * exp (y - x) := mul_le_mul_of_nonneg_left (one_add_le_exp _) (exp_nonneg x)
     _ = exp y := by rw [← exp_add, show x + (y - x) = y by grind]
 
+/-- `exp` is strictly increasing. -/
 theorem exp_lt_exp_of_lt (h : x < y) : exp x < exp y := by
   grind [exp_mul_one_add_sub_le x y, mul_pos (exp_pos x) (show 0 < y - x by grind)]
 
+/-- `exp` preserves and reflects the order. -/
 theorem exp_le_exp : exp x ≤ exp y ↔ x ≤ y := by
   have := exp_lt_exp_of_lt (x := x) (y := y)
   have := exp_lt_exp_of_lt (x := y) (y := x)
@@ -182,6 +200,7 @@ theorem exp_mul_le_chord (h₀ : 0 ≤ x) (h₁ : x ≤ 1) (t : ℝ) : exp (t * 
   rw [exp_zero] at left
   grind
 
+/-- `exp` turns finite sums into products. -/
 theorem exp_sum {n : Nat} (f : Fin n → ℝ) : exp (∑ i, f i) = ∏ i, exp (f i) := by
   induction n with
   | zero => exact exp_zero

@@ -39,21 +39,26 @@ export OrderedRing (natCast_nonneg)
 
 variable {ℝ : Type} [RealField ℝ]
 
+/-- The order of a real field is decided classically. -/
 scoped instance (priority := low) : NatCast ℝ := Semiring.natCast
 
 /-- Reals are compared by excluded middle. -/
 noncomputable scoped instance (priority := low) : DecidableLE ℝ :=
   fun _ _ => Classical.propDecidable _
 
+/-- The cast from `Nat` preserves and reflects the order. -/
 theorem natCast_le {m n : Nat} : (m : ℝ) ≤ n ↔ m ≤ n :=
   ⟨OrderedRing.le_of_natCast_le_natCast m n, OrderedRing.natCast_le_natCast_of_le m n⟩
 
+/-- A positive natural number casts to a positive real. -/
 theorem natCast_pos {n : Nat} (hn : 0 < n) : (0 : ℝ) < n :=
   OrderedRing.pos_natCast_of_pos n hn
 
+/-- A positive natural number casts to at least one. -/
 theorem one_le_natCast {n : Nat} (hn : 0 < n) : (1 : ℝ) ≤ n :=
   natCast_one (α := ℝ) ▸ natCast_le.2 hn
 
+/-- A bound on the nonnegative multiples of a set's members bounds that of its supremum. -/
 theorem mul_sSup_le {s : ℝ → Prop} {b c : ℝ} (hc : 0 ≤ c) (hs : ∃ x, s x)
     (h : ∀ x, s x → c * x ≤ b) : c * sSup s ≤ b := by
   obtain hc | rfl := Std.le_iff_lt_or_eq.1 hc
@@ -63,6 +68,7 @@ theorem mul_sSup_le {s : ℝ → Prop} {b c : ℝ} (hc : 0 ≤ c) (hs : ∃ x, s
 
 /-! ### The Archimedean property -/
 
+/-- The **Archimedean property**: the natural numbers are unbounded. -/
 theorem exists_nat_gt (x : ℝ) : ∃ n : Nat, x < n := by
   refine Classical.byContradiction fun h => ?_
   let naturals (y : ℝ) := ∃ n : Nat, y = n
@@ -72,9 +78,11 @@ theorem exists_nat_gt (x : ℝ) : ∃ n : Nat, x < n := by
     grind
   grind
 
+/-- The multiples of a positive number are unbounded. -/
 theorem exists_lt_nat_mul (x : ℝ) {ε : ℝ} (hε : 0 < ε) : ∃ n : Nat, x < n * ε :=
   (exists_nat_gt (x / ε)).imp fun _ => (div_lt_iff hε).1
 
+/-- Repeated halving takes any number below any positive one. -/
 theorem exists_div_two_pow_lt (x : ℝ) {ε : ℝ} (hε : 0 < ε) : ∃ n : Nat, x / 2 ^ n < ε := by
   have le_two_pow (n : Nat) : (n : ℝ) + 1 ≤ 2 ^ n := by
     induction n with
@@ -87,6 +95,7 @@ theorem exists_div_two_pow_lt (x : ℝ) {ε : ℝ} (hε : 0 < ε) : ∃ n : Nat,
   refine ⟨n, (div_lt_iff (pow_pos (by grind) n)).2 ?_⟩
   grind [mul_le_mul_of_nonneg_right (le_two_pow n) (le_of_lt hε)]
 
+/-- An inequality that holds up to an error that keeps halving holds exactly. -/
 theorem le_of_forall_le_add_div_two_pow {a b c : ℝ} (h : ∀ n : Nat, a ≤ b + c / 2 ^ n) : a ≤ b :=
   le_of_forall_pos_le_add fun ε hε => by
     obtain ⟨n, hn⟩ := exists_div_two_pow_lt c hε

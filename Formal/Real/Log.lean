@@ -15,6 +15,7 @@ variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
 /-- The natural logarithm of a positive number. -/
 def log (y : ℝ) : ℝ := sSup fun x => exp x ≤ y
 
+/-- `log` is a right inverse of `exp` on the positive numbers. -/
 theorem exp_log (hy : 0 < y) : exp (log y) = y := by
   have le_log {x : ℝ} (h : exp x ≤ y) : x ≤ log y :=
     le_sSup ⟨y, fun x hx => by grind [one_add_le_exp x]⟩ h
@@ -36,38 +37,50 @@ theorem exp_log (hy : 0 < y) : exp (log y) = y := by
     have : log y - (exp (log y) / y - 1) ≤ log y := le_log (step (log y))
     simpa only [one_mul] using (le_div_iff hy).1 (show 1 ≤ exp (log y) / y by grind)
 
+/-- An upper bound on a logarithm, in terms of `exp`. -/
 theorem log_le_iff (hy : 0 < y) : log y ≤ x ↔ y ≤ exp x := by rw [← exp_le_exp, exp_log hy]
 
+/-- A lower bound on a logarithm, in terms of `exp`. -/
 theorem le_log_iff (hy : 0 < y) : x ≤ log y ↔ exp x ≤ y := by rw [← exp_le_exp, exp_log hy]
 
+/-- `log` is a left inverse of `exp`. -/
 theorem log_exp (x : ℝ) : log (exp x) = x :=
   le_antisymm ((log_le_iff (exp_pos x)).2 (le_refl _)) ((le_log_iff (exp_pos x)).2 (le_refl _))
 
+/-- `log` sends one to zero. -/
 theorem log_one : log (1 : ℝ) = 0 := by rw [← exp_zero, log_exp]
 
+/-- `log` turns products into sums. -/
 theorem log_mul (hx : 0 < x) (hy : 0 < y) : log (x * y) = log x + log y := by
   rw [← log_exp (log x + log y), exp_add, exp_log hx, exp_log hy]
 
+/-- `log` turns quotients into differences. -/
 theorem log_div (hx : 0 < x) (hy : 0 < y) : log (x / y) = log x - log y := by
   rw [← log_exp (log x - log y), exp_sub, exp_log hx, exp_log hy]
 
+/-- `log` preserves and reflects the order of positive numbers. -/
 theorem log_le_log (hx : 0 < x) (hy : 0 < y) : log x ≤ log y ↔ x ≤ y := by
   rw [log_le_iff hx, exp_log hy]
 
+/-- `log` is positive beyond one. -/
 theorem log_pos (hx : 1 < x) : 0 < log x := by
   rw [← Std.not_le, log_le_iff (by grind), exp_zero]
   grind
 
+/-- `log` lies below its tangent at one. -/
 theorem log_le_sub_one (hx : 0 < x) : log x ≤ x - 1 := by
   grind [one_add_le_exp (log x), exp_log hx]
 
 /-- The square root of a nonnegative number, and `0` on negative numbers. -/
 noncomputable def sqrt (x : ℝ) : ℝ := if x ≤ 0 then 0 else exp (log x / 2)
 
+/-- Square roots are nonnegative. -/
 theorem sqrt_nonneg (x : ℝ) : 0 ≤ sqrt x := by grind [sqrt, exp_nonneg]
 
+/-- The square root of a positive number is positive. -/
 theorem sqrt_pos (hx : 0 < x) : 0 < sqrt x := by grind [sqrt, exp_pos]
 
+/-- Squaring undoes the square root of a nonnegative number. -/
 theorem sq_sqrt (hx : 0 ≤ x) : sqrt x ^ 2 = x := by
   unfold sqrt
   split
@@ -75,12 +88,15 @@ theorem sq_sqrt (hx : 0 ≤ x) : sqrt x ^ 2 = x := by
   · rw [pow_two, ← exp_add, show log x / 2 + log x / 2 = log x by grind,
       exp_log (by grind)]
 
+/-- An upper bound on a square root, in terms of squares. -/
 theorem sqrt_le_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : sqrt x ≤ y ↔ x ≤ y ^ 2 := by
   rw [← sq_le_sq_iff (sqrt_nonneg x) hy, sq_sqrt hx]
 
+/-- A lower bound on a square root, in terms of squares. -/
 theorem le_sqrt_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : y ≤ sqrt x ↔ y ^ 2 ≤ x := by
   rw [← sq_le_sq_iff hy (sqrt_nonneg x), sq_sqrt hx]
 
+/-- The square root undoes the square of a nonnegative number. -/
 theorem sqrt_sq (hx : 0 ≤ x) : sqrt (x ^ 2) = x :=
   le_antisymm ((sqrt_le_iff sq_nonneg hx).2 (le_refl _)) ((le_sqrt_iff sq_nonneg hx).2 (le_refl _))
 

@@ -32,6 +32,7 @@ namespace CauchyReal
 
 open Cauchy
 
+/-- The rationals are Archimedean. -/
 theorem rat_exists_nat_gt (q : Rat) : ∃ n : Nat, q < n :=
   ⟨(q.floor + 1).toNat, lt_of_lt_of_le q.lt_floor_add_one
     (Rat.intCast_le_intCast.2 (Int.self_le_toNat _))⟩
@@ -39,18 +40,21 @@ theorem rat_exists_nat_gt (q : Rat) : ∃ n : Nat, q < n :=
 /-- The spacing of the `n`-th grid. -/
 def mesh (n : Nat) : Rat := 1 / (n + 1)
 
+/-- The mesh tends to zero. -/
 theorem eventually_mesh_le {ε : Rat} (hε : 0 < ε) : Eventually fun i _ => mesh i ≤ ε := by
   obtain ⟨N, hN⟩ := rat_exists_nat_gt (1 / ε)
   refine ⟨N, fun i _ hi _ => (div_le_iff (by grind [Rat.natCast_nonneg])).2 ?_⟩
   have : 1 / ε ≤ i + 1 := by grind [Rat.natCast_le_natCast.2 hi]
   grind [(div_le_iff hε).1 this]
 
+/-- Every Cauchy real is at most some natural number. -/
 theorem exists_le_natCast (x : CauchyReal) : ∃ n : Nat, x ≤ ofRat n := by
   cases x with | lim f hf =>
   obtain ⟨B, -, bound⟩ := hf.bounded
   obtain ⟨n, hn⟩ := rat_exists_nat_gt B
   exact ⟨n, fun ε hε => bound.mono (by grind [abs_le])⟩
 
+/-- A limit is at most `x` if the terms eventually are, up to any slack. -/
 theorem lim_le {f : Nat → Rat} {hf : Close f f} {x : CauchyReal}
     (h : ∀ ε, 0 < ε → Eventually fun i _ => ofRat (f i - ε) ≤ x) : lim f hf ≤ x := by
   cases x with | lim g hg =>
@@ -62,6 +66,7 @@ theorem lim_le {f : Nat → Rat} {hf : Close f f} {x : CauchyReal}
   have := hM i j (by omega) (by omega)
   grind
 
+/-- A lower bound on the terms bounds the limit. -/
 theorem le_lim {f : Nat → Rat} {hf : Close f f} {x : CauchyReal} (h : ∀ i, x ≤ ofRat (f i)) :
     x ≤ lim f hf := by
   have : lim _ hf.neg ≤ -x := lim_le fun ε hε => ⟨0, fun i _ _ _ =>
@@ -75,14 +80,17 @@ variable {s : CauchyReal → Prop}
 /-- The rational `q` is an upper bound of `s`. -/
 def IsBound (s : CauchyReal → Prop) (q : Rat) : Prop := ∀ x, s x → x ≤ ofRat q
 
+/-- Anything above an upper bound is an upper bound. -/
 theorem IsBound.mono {p q : Rat} (hp : IsBound s p) (h : p ≤ q) : IsBound s q :=
   fun x hx => le_trans (hp x hx) (ofRat_le.2 h)
 
+/-- A nonempty set is not bounded above by every negative integer. -/
 theorem exists_not_isBound : (∃ x, s x) → ∃ n : Nat, ¬IsBound s (-n)
   | ⟨x, hx⟩ => (exists_le_natCast (1 - x)).imp fun n hn bound => by
     have : x ≤ -ofRat n := bound x hx
     grind
 
+/-- Every grid holds an upper bound of a bounded set. -/
 theorem exists_isBound_grid (bounded : ∃ b, ∀ x, s x → x ≤ b) (origin : Rat) (n : Nat) :
     ∃ k : Nat, IsBound s (origin + k * mesh n) := by
   obtain ⟨b, hb⟩ := bounded
@@ -106,10 +114,12 @@ noncomputable def lub (nonempty : ∃ x, s x) (bounded : ∃ b, ∀ x, s x → x
     (eventually_mesh_le hε).mono fun i j _ => Std.not_lt.1 fun _ =>
       (gridBound nonempty bounded i).2.2 ((gridBound nonempty bounded j).2.1.mono (by grind))
 
+/-- `lub` is an upper bound. -/
 theorem le_lub (nonempty : ∃ x, s x) (bounded : ∃ b, ∀ x, s x → x ≤ b) {x : CauchyReal}
     (hx : s x) : x ≤ lub nonempty bounded :=
   le_lim fun i => (gridBound nonempty bounded i).2.1 x hx
 
+/-- `lub` is the least upper bound. -/
 theorem lub_le (nonempty : ∃ x, s x) {b : CauchyReal} (hb : ∀ x, s x → x ≤ b) :
     lub nonempty ⟨b, hb⟩ ≤ b :=
   lim_le fun ε hε => (eventually_mesh_le hε).mono fun i _ _ => Std.not_lt.1 fun lt =>
@@ -117,6 +127,7 @@ theorem lub_le (nonempty : ∃ x, s x) {b : CauchyReal} (hb : ∀ x, s x → x �
       IsBound.mono (fun x hx => le_trans (hb x hx) (le_of_lt lt)) (by grind)
 
 open Classical in
+/-- The Cauchy reals are a complete ordered field. -/
 noncomputable instance : RealField CauchyReal where
   sSup s := if h : (∃ x, s x) ∧ ∃ b, ∀ x, s x → x ≤ b then lub h.1 h.2 else 0
   le_sSup bounded hx := by rw [dif_pos ⟨⟨_, hx⟩, bounded⟩]; exact le_lub _ _ hx

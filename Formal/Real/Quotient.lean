@@ -26,14 +26,17 @@ variable {f g : Nat → Rat}
 /-- The limit of a Cauchy sequence. -/
 def lim (f : Nat → Rat) (hf : Close f f) : CauchyReal := Quotient.mk _ ⟨f, hf⟩
 
+/-- Every Cauchy real is the limit of a sequence. -/
 @[elab_as_elim, cases_eliminator]
 theorem ind {motive : CauchyReal → Prop} (lim : ∀ f hf, motive (lim f hf)) (x : CauchyReal) :
     motive x :=
   Quotient.inductionOn x fun f => lim f.1 f.2
 
+/-- Two sequences have the same limit exactly when they are close. -/
 theorem lim_eq_lim {hf : Close f f} {hg : Close g g} : lim f hf = lim g hg ↔ Close f g :=
   ⟨Quotient.exact, fun h => Quotient.sound h⟩
 
+/-- Sequences with the same terms have the same limit. -/
 theorem lim_congr {hf : Close f f} {hg : Close g g} (h : ∀ i, f i = g i) : lim f hf = lim g hg := by
   cases funext h
   rfl
@@ -51,13 +54,21 @@ def extend (op : Rat → Rat → Rat)
   Quotient.lift₂ (fun f g => lim _ (continuous f.2 g.2))
     fun _ _ _ _ hf hg => lim_eq_lim.2 (continuous hf hg)
 
+/-- Numerals are constant sequences. -/
 instance (n : Nat) : OfNat CauchyReal n := ⟨ofRat n⟩
+
+/-- Addition is termwise. -/
 instance : Add CauchyReal := ⟨extend (· + ·) .add⟩
+
+/-- Multiplication is termwise. -/
 instance : Mul CauchyReal := ⟨extend (· * ·) .mul⟩
+
+/-- Negation is termwise. -/
 instance : Neg CauchyReal :=
   ⟨Quotient.lift (fun f => lim _ f.2.neg) fun _ _ h => lim_eq_lim.2 (Close.neg h)⟩
 
 open Classical in
+/-- Inversion is termwise, except that zero is its own inverse. -/
 noncomputable instance : Inv CauchyReal where
   inv := Quotient.lift (fun f => if h : Close f.1 fun _ => 0 then 0 else lim _ (f.2.inv h))
     fun f g (hfg : Close f.1 g.1) => by
@@ -71,6 +82,7 @@ def npow (x : CauchyReal) : Nat → CauchyReal
   | 0 => 1
   | n + 1 => npow x n * x
 
+/-- The ring laws hold term by term. -/
 instance : CommRing CauchyReal where
   natCast := ⟨fun n => ofRat n⟩
   intCast := ⟨fun n => ofRat n⟩
@@ -96,17 +108,21 @@ instance : CommRing CauchyReal where
   pow_succ _ _ := rfl
   ofNat_succ n := lim_congr fun _ => Rat.natCast_add n 1
 
+/-- Zero is its own inverse, by convention. -/
 theorem inv_zero : (0 : CauchyReal)⁻¹ = 0 := dif_pos (Close.const 0)
 
+/-- A nonzero Cauchy real times its inverse is one. -/
 theorem mul_inv_cancel {x : CauchyReal} (hx : x ≠ 0) : x * x⁻¹ = 1 := by
   cases x with | lim f hf =>
   have nonzero : ¬Close f fun _ => 0 := mt lim_eq_lim.2 hx
   rw [show (lim f hf)⁻¹ = lim _ (hf.inv nonzero) from dif_neg nonzero]
   exact lim_eq_lim.2 (hf.mul_inv nonzero)
 
+/-- The Cauchy reals are not trivial. -/
 theorem zero_ne_one : (0 : CauchyReal) ≠ 1 := fun h =>
   absurd (below_const.1 (lim_eq_lim.1 h).2) (by decide)
 
+/-- Inversion is an involution. -/
 theorem inv_inv (x : CauchyReal) : x⁻¹⁻¹ = x := by
   by_cases hx : x = 0
   · rw [hx, inv_zero, inv_zero]
@@ -114,6 +130,7 @@ theorem inv_inv (x : CauchyReal) : x⁻¹⁻¹ = x := by
     have h₂ := mul_inv_cancel (x := x⁻¹) fun h => zero_ne_one (by grind)
     grind
 
+/-- The Cauchy reals are a field. -/
 noncomputable instance : Field CauchyReal where
   div x y := x * y⁻¹
   zpow := ⟨fun x n => match n with | .ofNat n => x ^ n | .negSucc n => (x ^ (n + 1))⁻¹⟩
@@ -130,14 +147,18 @@ noncomputable instance : Field CauchyReal where
 
 /-! ### Order -/
 
+/-- Limits are ordered by `Below`. -/
 instance : LE CauchyReal where
   le := Quotient.lift₂ (fun f g => Below f.1 g.1) fun _ _ _ _ hf hg =>
     propext ⟨fun h => (hf.2.trans h).trans hg.1, fun h => (hf.1.trans h).trans hg.2⟩
 
+/-- The strict order that goes with `≤`. -/
 instance : LT CauchyReal := ⟨fun x y => x ≤ y ∧ ¬y ≤ x⟩
 
+/-- `<` agrees with `≤`, by definition. -/
 instance : Std.LawfulOrderLT CauchyReal := ⟨fun _ _ => Iff.rfl⟩
 
+/-- The order is linear. -/
 instance : Std.IsLinearOrder CauchyReal where
   le_refl x := by cases x with | lim f hf => exact hf.1
   le_trans x y z := by cases x; cases y; cases z; exact Below.trans
@@ -145,24 +166,30 @@ instance : Std.IsLinearOrder CauchyReal where
   le_total x y := by
     cases x with | lim f hf => cases y with | lim g hg => exact hf.1.total hg.1
 
+/-- Translation preserves the order. -/
 theorem add_le_add_right {x y : CauchyReal} (z : CauchyReal) : x ≤ y → x + z ≤ y + z := by
   cases x; cases y; cases z with | lim _ hz => exact fun h => Below.add h hz.1
 
+/-- The order is compatible with addition. -/
 instance : OrderedAdd CauchyReal where
   add_le_left_iff z := ⟨add_le_add_right z, fun h => by
     have cancel (x : CauchyReal) : x + z + -z = x := by grind
     simpa only [cancel] using add_le_add_right (-z) h⟩
 
+/-- A product of positive Cauchy reals is positive. -/
 protected theorem mul_pos {x y : CauchyReal} : 0 < x → 0 < y → 0 < x * y := by
   simp only [← Std.not_le]
   cases x with | lim f hf => cases y with | lim g hg => exact not_below_mul hf.1 hg.1
 
+/-- The embedding of the rationals preserves and reflects the order. -/
 theorem ofRat_le {p q : Rat} : ofRat p ≤ ofRat q ↔ p ≤ q := below_const
 
+/-- A positive factor preserves the strict order. -/
 theorem mul_lt_mul_left {x y z : CauchyReal} (h : x < y) (hz : 0 < z) : z * x < z * y := by
   rw [← OrderedAdd.sub_pos_iff, show z * y - z * x = z * (y - x) by grind]
   exact CauchyReal.mul_pos hz (OrderedAdd.sub_pos_iff.2 h)
 
+/-- The order is compatible with multiplication. -/
 instance : OrderedRing CauchyReal where
   zero_lt_one := Std.not_le.1 (mt ofRat_le.1 (by decide))
   mul_lt_mul_of_pos_left := mul_lt_mul_left

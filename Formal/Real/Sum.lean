@@ -29,35 +29,43 @@ def mean (f : Fin n → ℝ) : ℝ := (∑ i, f i) / n
 
 variable {f g : Fin n → ℝ}
 
+/-- The sum of `n` equal terms. -/
 theorem sum_const (c : ℝ) : (∑ (_ : Fin n), c) = n * c := by
   induction n <;> grind [sum]
 
+/-- Sums are additive. -/
 theorem sum_add : ∑ i, (f i + g i) = ∑ i, f i + ∑ i, g i := by
   induction n with
   | zero => grind [sum]
   | succ n ih => simp only [sum, ih]; grind
 
+/-- A constant left factor comes out of a sum. -/
 theorem sum_mul_left (c : ℝ) : ∑ i, c * f i = c * ∑ i, f i := by
   induction n with
   | zero => grind [sum]
   | succ n ih => simp only [sum, ih]; grind
 
+/-- A constant right factor comes out of a sum. -/
 theorem sum_mul_right (c : ℝ) : ∑ i, f i * c = (∑ i, f i) * c := by
   simp only [mul_comm _ c, sum_mul_left]
 
+/-- Sums are monotone. -/
 theorem sum_le_sum (h : ∀ i, f i ≤ g i) : ∑ i, f i ≤ ∑ i, g i := by
   induction n with
   | zero => exact le_refl _
   | succ n ih => exact add_le_add (h 0) (ih fun i => h i.succ)
 
+/-- A sum of nonnegative terms is nonnegative. -/
 theorem sum_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∑ i, f i := by
   grind [sum_const (n := n) (0 : ℝ), sum_le_sum h]
 
+/-- A product of nonnegative factors is nonnegative. -/
 theorem prod_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∏ i, f i := by
   induction n with
   | zero => grind [prod]
   | succ n ih => exact mul_nonneg (h 0) (ih fun i => h i.succ)
 
+/-- Products of nonnegative factors are monotone. -/
 theorem prod_le_prod (hf : ∀ i, 0 ≤ f i) (h : ∀ i, f i ≤ g i) : ∏ i, f i ≤ ∏ i, g i := by
   induction n with
   | zero => exact le_refl _
@@ -65,11 +73,13 @@ theorem prod_le_prod (hf : ∀ i, 0 ≤ f i) (h : ∀ i, f i ≤ g i) : ∏ i, f
     exact mul_le_mul (h 0) (ih (fun i => hf i.succ) fun i => h i.succ) (hf 0)
       (prod_nonneg fun i => hf i.succ)
 
+/-- A product of ones is one. -/
 theorem prod_eq_one (h : ∀ i, f i = 1) : ∏ i, f i = 1 := by
   induction n with
   | zero => rfl
   | succ n ih => rw [prod, h 0, ih fun i => h i.succ]; grind
 
+/-- A product in which all factors but one are one equals that factor. -/
 theorem prod_eq_single (j : Fin n) (h : ∀ i, i ≠ j → f i = 1) : ∏ i, f i = f j := by
   induction n with
   | zero => exact j.elim0
@@ -80,11 +90,13 @@ theorem prod_eq_single (j : Fin n) (h : ∀ i, i ≠ j → f i = 1) : ∏ i, f i
       rw [prod, h 0 j.succ_ne_zero.symm, ih j fun i hi => h _ (mt Fin.succ_inj.1 hi)]
       grind
 
+/-- The mean of a constant. -/
 theorem mean_const (hn : 0 < n) (c : ℝ) : (mean fun _ : Fin n => c) = c := by
   have : (0 : ℝ) < n := natCast_pos hn
   rw [mean, sum_const]
   grind
 
+/-- Means commute with affine maps. -/
 theorem mean_affine (hn : 0 < n) (a b : ℝ) : (mean fun i => a * f i + b) = a * mean f + b := by
   have : (0 : ℝ) < n := natCast_pos hn
   rw [mean, mean, sum_add, sum_mul_left, sum_const]

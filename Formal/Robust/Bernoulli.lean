@@ -1,5 +1,5 @@
 import Formal.Robust.Cube
-import Formal.Robust.SubGaussian
+import Formal.Concentration.SubGaussian
 
 /-!
 # The Bernoulli model
