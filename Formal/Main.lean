@@ -1,8 +1,8 @@
-import Formal.Learning.Example
+import Formal.Learning.ExampleBounds
 import Formal.Robust.Example.ManyFeatures
 import Formal.Robust.Example.OneFeature
 import Formal.Robust.Example.RealInputs
-import Formal.Certificate.HoeffdingSound
+import Formal.Certificate.Example
 
 /-!
 # The main results
@@ -217,25 +217,189 @@ theorem worked_instance : radius 1000 rules.length (1 / 20 : CauchyReal) ≤ 1 /
         select (sampleError s) (0 : CauchyReal) rules rules_ne_nil = id :=
   ⟨radius_le, erm_selects_id⟩
 
+/-! ## Sharper intervals -/
+
+/-- The divergence between two coins. It is meant for `0 < p < 1`. -/
+example (q p : ℝ) : kl q p = q * (log q - log p) + (1 - q) * (log (1 - q) - log (1 - p)) := rfl
+
+/-- The binomial distribution: its masses, its lower tail and its upper tail. -/
+example (k j : Nat) (p : ℝ) :
+    binomialMass k (k + j) p * (factorial k * factorial j) =
+      factorial (k + j) * (p ^ k * (1 - p) ^ j) ∧
+    atMost 0 m p = binomialMass 0 m p ∧
+      atMost (k + 1) m p = atMost k m p + binomialMass (k + 1) m p ∧
+    (k ≤ m → atMost (m - k) m (1 - p) = atLeast k m p) :=
+  ⟨binomialMass_mul_factorial k j, atMost_zero, atMost_succ, atMost_one_sub⟩
+
+/-- Counts of examples: those in `A`, and those in `A` but not in `B`. -/
+example (A B : Z → Prop) (s : Fin m → Z) : (count A s : ℝ) = ∑ i, indicator (A (s i)) ∧
+    countOnly A B s = count (fun z => A z ∧ ¬B z) s := ⟨natCast_count A s, rfl⟩
+
+/-- **Chernoff's bound** for the lower tail. For the upper tail, take `1 - f`. -/
+theorem chernoff (iid : IID Pr S P) {f : Z → ℝ} (unit : MeasurableIn 0 1 f) (hm : 0 < m) {q : ℝ}
+    (hq : 0 ≤ q) (hqp : q ≤ expect P f) (hp : expect P f < 1) :
+    Pr (fun ω => (mean fun i => f (S i ω)) ≤ q) ≤ exp (-(m * kl q (expect P f))) :=
+  prob_mean_le_le iid unit hm hq hqp hp
+
+variable {ℓ : ι → Z → ℝ} {wrong : ι → Z → Prop} {H : List ι} {K : Nat} {δ : ℝ}
+
+/-- **Simultaneous `kl` intervals**. The divergence from a risk of 0 or 1 is infinite. Finite
+additivity then puts the error rate within any margin `γ` of the risk, but not on it. -/
+theorem kl_intervals (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hm : 0 < m)
+    (hK : 0 < K) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) {γ : ℝ} (hγ : 0 < γ) :
+    Pr.AtLeast (1 - δ) fun ω => ∀ h ∈ H,
+      (0 < risk ℓ P h → risk ℓ P h < 1 →
+        m * kl (empiricalRisk ℓ (S · ω) h) (risk ℓ P h) < log (2 * K / δ)) ∧
+      (risk ℓ P h = 0 ∨ risk ℓ P h = 1 → |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < γ) :=
+  atLeast_kl iid unit hm hK hHK hδ₀ hδ₁ hγ
+
+/-- Countable additivity, as continuity along shrinking events. Only the next theorem uses it. -/
+example : Pr.CountablyAdditive ↔ ∀ (A : Nat → Ω → Prop) (p : ℝ), (∀ n, MeasurableSet (A n)) →
+    (∀ n ω, A (n + 1) ω → A n ω) → (∀ n, p ≤ Pr (A n)) → p ≤ Pr fun ω => ∀ n, A n ω := .rfl
+
+/-- Under a probability measure, the `kl` intervals need no margin. -/
+theorem kl_intervals_of_countablyAdditive (additive : Pr.CountablyAdditive) (iid : IID Pr S P)
+    (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hm : 0 < m) (hK : 0 < K) (hHK : H.length ≤ K)
+    (hδ₀ : 0 < δ) (hδ₁ : δ < 1) : 1 - δ ≤ Pr fun ω => ∀ h ∈ H,
+      (0 < risk ℓ P h → risk ℓ P h < 1 →
+        m * kl (empiricalRisk ℓ (S · ω) h) (risk ℓ P h) < log (2 * K / δ)) ∧
+      (risk ℓ P h = 0 ∨ risk ℓ P h = 1 → empiricalRisk ℓ (S · ω) h = risk ℓ P h) :=
+  le_prob_kl additive iid unit hm hK hHK hδ₀ hδ₁
+
+/-- **Simultaneous Clopper–Pearson intervals**, where `wrong h` is the event that `h` errs. -/
+theorem exact_intervals (iid : IID Pr S P) (measurable : ∀ h ∈ H, MeasurableSet (wrong h))
+    (hK : 0 < K) (hHK : H.length ≤ K) (hδ : 0 < δ) : Pr.AtLeast (1 - δ) fun ω => ∀ h ∈ H,
+      δ / (2 * K) < atMost (count (wrong h) (S · ω)) m (P (wrong h)) ∧
+      δ / (2 * K) < atLeast (count (wrong h) (S · ω)) m (P (wrong h)) :=
+  atLeast_exact iid measurable hK hHK hδ
+
+/-- So any `u` at which the count would be in the far tail is above the risk `p`. -/
+theorem exact_upper_limit {k : Nat} {α p u : ℝ} (plausible : α < atMost k m p) (hp : p ≤ 1)
+    (hu : 0 ≤ u) (unlikely : atMost k m u ≤ α) : p < u :=
+  lt_of_atMost_le plausible hp (Nat.le_refl k) hu unlikely
+
+/-- **Nesting**: the exact interval lies in the `kl` interval, at the ends of `[0, 1]` too. -/
+theorem exact_within_kl {k : Nat} {α : ℝ} (hm : 0 < m) (hk : k ≤ m) (hα : 0 < α) :
+    (∀ p, 0 < p → p < 1 → α ≤ atMost k m p → α ≤ atLeast k m p →
+      m * kl (k / m : ℝ) p ≤ log (1 / α)) ∧
+    (α ≤ atLeast k m (0 : ℝ) → k = 0) ∧ (α ≤ atMost k m (1 : ℝ) → k = m) :=
+  ⟨fun _ hp₀ hp₁ => mul_kl_le_of_le_tails hm hk hp₀ hp₁ hα, eq_of_le_tails hk hα⟩
+
+/-- The `kl` interval lies in Hoeffding's. -/
+theorem kl_within_hoeffding {p q : ℝ} (hm : 0 < m) (hK : 0 < K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1)
+    (hq₀ : 0 ≤ q) (hq₁ : q ≤ 1) (hp₀ : 0 < p) (hp₁ : p < 1) (near : m * kl q p ≤ log (2 * K / δ)) :
+    |p - q| ≤ radius m K δ :=
+  abs_sub_le_radius_of_mul_kl_le hm hK hδ₀ hδ₁ hq₀ hq₁ hp₀ hp₁ near
+
+/-- Intervals bound the excess risk of any `g`, by the most that its upper end exceeds a rival's
+lower end, or zero. -/
+theorem excess_of_intervals {R lower upper : ι → ℝ} (hH : H ≠ []) {g : ι} {ε : ℝ}
+    (intervals : ∀ h ∈ H, lower h ≤ R h ∧ R h ≤ upper h) (hg : g ∈ H) (hε : 0 ≤ ε)
+    (gap : ∀ h ∈ H, h ≠ g → upper g - lower h ≤ ε) : R g - minOver R H hH ≤ ε :=
+  sub_minOver_le_of_intervals intervals hg hε gap
+
+/-! ## Paired bounds
+
+Here `K` counts the rivals of one hypothesis, so the class has up to `K + 1` members. -/
+
+/-- An exact upper limit on a coin's bias, and the wealth of a gambler who bets against `d`. -/
+example {G k : Nat} (α u : ℝ) (stakes : Fin G → ℝ) (d : Fin m → ℝ) :
+    (IsUpperLimit α k m u ↔ 1 ≤ u ∨ 0 ≤ u ∧ atMost k m u ≤ α) ∧
+    wealth stakes d u = mean fun g => (∏ i, (1 - stakes g * d i)) / (1 - stakes g * u) ^ m :=
+  ⟨.rfl, rfl⟩
+
+/-- The **paired bound**. A given best hypothesis passes the sign test against every rival, and each
+rival's excess risk is at most `u · max 0 (2 v - 1)`, where `u` limits how often the two differ and
+`v` how often the rival is then the wrong one. -/
+theorem paired_excess (iid : IID Pr S P) (measurable : ∀ h ∈ H, MeasurableSet (wrong h)) {best : ι}
+    (mem : best ∈ H) (optimal : ∀ h ∈ H, P (wrong best) ≤ P (wrong h)) (hK : 0 < K)
+    (hHK : H.length ≤ K + 1) (hδ : 0 < δ) : Pr.AtLeast (1 - δ) fun ω => ∀ g ∈ H, g ≠ best →
+      let b := countOnly (wrong g) (wrong best) (S · ω)
+      let n := b + countOnly (wrong best) (wrong g) (S · ω)
+      δ / (2 * K) < atMost b n (1 / 2) ∧
+      ∀ u v w, IsUpperLimit (δ / (2 * K)) n m u → IsUpperLimit (δ / (2 * K)) b n v → 0 ≤ w →
+        2 * v - 1 ≤ w → P (wrong g) - P (wrong best) ≤ u * w :=
+  atLeast_paired iid mem hK hHK hδ measurable optimal
+
+/-- The **paired bound by betting**, for any loss in `[0, 1]` and any fixed stakes. -/
+theorem betting_excess (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) {best : ι}
+    (mem : best ∈ H) (hK : 0 < K) (hHK : H.length ≤ K + 1) (hδ : 0 < δ) {G : Nat}
+    {stakes : Fin G → ℝ} (hG : 0 < G) (valid : ∀ g, 0 ≤ stakes g ∧ stakes g < 1) :
+    Pr.AtLeast (1 - δ) fun ω => ∀ g ∈ H, g ≠ best → ∀ u,
+      K / δ ≤ wealth stakes (fun i => ℓ g (S i ω) - ℓ best (S i ω)) u →
+        risk ℓ P g - risk ℓ P best < u :=
+  atLeast_betting iid mem hK hHK hδ unit hG valid
+
+/-! ## How many examples -/
+
+/-- **Agnostic sample complexity**. -/
+theorem sample_size_agnostic (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
+    (hH : H ≠ []) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) {ε : ℝ} (hε : 0 < ε)
+    (enough : 2 * log (2 * K / δ) / ε ^ 2 ≤ m) : Pr.AtLeast (1 - δ) fun ω => ∀ η, 0 ≤ η →
+      risk ℓ P (select (empiricalRisk ℓ (S · ω)) η H hH) - minOver (risk ℓ P) H hH ≤ ε + η :=
+  atLeast_excess_le_of_le iid unit hδ₀ hδ₁ hH hHK hε enough
+
+/-- **Realizable sample complexity**: it speaks only of hypotheses that make no error. -/
+theorem sample_size_realizable (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
+    (hK : 0 < K) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) {ε : ℝ} (hε : 0 < ε)
+    (enough : log (K / δ) / ε ≤ m) :
+    Pr.AtLeast (1 - δ) fun ω => ∀ h ∈ H, empiricalRisk ℓ (S · ω) h = 0 → risk ℓ P h ≤ ε :=
+  atLeast_risk_le_of_le iid unit hδ₀ hδ₁ hK hHK hε enough
+
+/-- The **weighted union bound**, or Occam's razor, for prior weights `w`. -/
+theorem weighted_union (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) {w : ι → ℝ}
+    (pos : ∀ h ∈ H, 0 < w h) (total : (H.map w).sum ≤ 1) (hm : 0 < m) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
+    let a (h : ι) := sqrt (log (2 / (w h * δ)) / (2 * m))
+    Pr.AtLeast (1 - δ) fun ω => (∀ h ∈ H, |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < a h) ∧
+      ∀ g ∈ H, ∀ h ∈ H, empiricalRisk ℓ (S · ω) g + a g ≤ empiricalRisk ℓ (S · ω) h + a h →
+        risk ℓ P g ≤ risk ℓ P h + 2 * a h :=
+  atLeast_weighted iid unit hδ₀ hδ₁ pos total hm
+
+/-! ## Private empirical risk minimization
+
+The class has `K + 1` members, and `ℓ k` is the loss of the `k`-th. -/
+
+/-- The exponential mechanism draws `k` with probability proportional to `exp (-ε m R̂ₖ / 2)`. -/
+example (ε : ℝ) (ℓ : Fin (K + 1) → Z → ℝ) (s : Fin m → Z) (B : Fin (K + 1) → Prop) :
+    privateERM ε ℓ s B = (∑ k, exp (-(ε / 2) * ∑ i, ℓ k (s i)) * indicator (B k)) /
+      ∑ k, exp (-(ε / 2) * ∑ i, ℓ k (s i)) := gibbs_apply B
+
+omit [MeasurableSpace Z] in
+/-- It is **`ε`-differentially private** under replacement of one example. -/
+theorem private_erm_privacy {ℓ : Fin (K + 1) → Z → ℝ} (unit : ∀ k z, 0 ≤ ℓ k z ∧ ℓ k z ≤ 1) {ε : ℝ}
+    (hε : 0 ≤ ε) {s s' : Fin m → Z} {j : Fin m} (neighbours : ∀ i, i ≠ j → s i = s' i)
+    (B : Fin (K + 1) → Prop) : privateERM ε ℓ s B ≤ exp ε * privateERM ε ℓ s' B :=
+  privateERM_le_exp_mul unit hε neighbours B
+
+/-- Its **excess risk** is small with probability `1 - δ - β`, over the sample and the draw. -/
+theorem private_erm_excess (iid : IID Pr S P) {ℓ : Fin (K + 1) → Z → ℝ}
+    (unit : ∀ k, MeasurableIn 0 1 (ℓ k)) (hm : 0 < m) {ε β : ℝ} (hε : 0 < ε) (hδ₀ : 0 < δ)
+    (hδ₁ : δ < 1) (hβ : 0 < β) (best : Fin (K + 1)) :
+    1 - δ - β ≤ expect Pr fun ω => privateERM ε ℓ (S · ω) fun k => risk ℓ P k - risk ℓ P best ≤
+      2 * radius m (K + 1) δ + 2 * log ((K + 1 : Nat) / β) / (ε * m) :=
+  le_expect_privateERM iid unit hm hε hδ₀ hδ₁ hβ best
+
 /-! ## Certificates -/
 
-/-- The checker accepts true certificates: here, 150 and 138 errors in 2000 examples. -/
-example : Hoeffding.check
-    { examples := 2000, tried := 2, delta := 0.05, eta := 0, selected := 1, excessRisk := 0.066197,
-      candidates := [⟨150, 0.041901, 0.108099, true⟩, ⟨138, 0.035901, 0.102099, true⟩] }
-    { radius := 0.03309844, fewest := 138 } := by decide +kernel
-
-/-- **Soundness of certificates**. One event of probability at least `1 - δ` is fixed before any
-certificate is written. On it, every accepted certificate that reports the sample's counts makes
-only true claims. `Formal.Certificate.Basic` spells out `Counts` and `Claims`. -/
-theorem certificate_sound (iid : IID Pr S P) {ℓ : ι → Z → ℝ} {H : List ι}
-    (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) {K : Nat} (hm : 0 < m) (hK : 0 < K)
-    (hHK : H.length ≤ K) {δ : ℝ} (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
-    Pr.AtLeast (1 - δ) fun ω => ∀ c witness listed,
-      Hoeffding.check c witness → c.tried = K → c.delta.toReal = δ → c.Counts ℓ H (S · ω) listed →
+/-- **Soundness of certificates**. A plan fixes the method, `m`, `K` and `δ`, and with them one
+event of probability at least `1 - δ`, before any certificate is written. On it, every accepted
+certificate of that plan that reports the sample's counts makes only true claims.
+`Formal.Certificate.Claims` spells out `Admits`, `Counts` and `Claims`. -/
+theorem certificate_sound (iid : IID Pr S P) (plan : Plan) (valid : plan.valid) (hm : 0 < m)
+    (admits : ∀ h ∈ H, plan.Admits (ℓ h)) (hHK : H.length ≤ plan.tried) :
+    Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness listed,
+      Checker.check c witness → c.toPlan = plan → c.Counts ℓ H (S · ω) listed →
         c.Claims (risk ℓ P) (empiricalRisk ℓ (S · ω)) H listed :=
-  (atLeast_representative iid unit hm hK hHK hδ₀ hδ₁).mono fun _ good _ _ listed accepted hK hδ =>
-    Hoeffding.holdsOn_of_check accepted unit (hK ▸ hδ ▸ good) listed
+  (plan.atLeast_good iid hm valid admits hHK).mono fun _ good _ _ listed accepted same =>
+    Checker.holdsOn_of_check accepted (same ▸ admits) (same ▸ good) listed
+
+open Example in
+/-- Its hypotheses can hold: an accepted certificate, a loss that it admits, and a sample with its
+counts. `Formal.Learning.ExampleBounds` has a worked instance of each bound above. -/
+theorem worked_certificate : Checker.check certificate witness ∧
+    (∀ h, certificate.Admits (miss h : Bool → ℝ)) ∧
+    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ : Fin 20 => true) (· == 0) :=
+  ⟨certificate_accepted, certificate_admits, certificate_counts⟩
 
 end Learning
 

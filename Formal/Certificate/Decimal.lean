@@ -31,6 +31,9 @@ def shift (x : Decimal) (n : Nat) : Nat := Nat.mul x.digits (Nat.pow 10 n)
 
 instance : Add Decimal :=
   ⟨fun x y => ⟨Nat.add (x.shift y.places) (y.shift x.places), Nat.add x.places y.places⟩⟩
+/-- Subtraction stops at zero, as it does on `Nat`. -/
+instance : Sub Decimal :=
+  ⟨fun x y => ⟨Nat.sub (x.shift y.places) (y.shift x.places), Nat.add x.places y.places⟩⟩
 instance : Mul Decimal := ⟨fun x y => ⟨Nat.mul x.digits y.digits, Nat.add x.places y.places⟩⟩
 
 /-- The test `x ≤ y`. -/

@@ -50,6 +50,43 @@ theorem ble_iff (ℝ : Type) [RealField ℝ] : (x ≤? y) = true ↔ (x.toReal :
   rw [toReal, toReal, div_le_div_iff (ten_pow_pos _) (ten_pow_pos _), ← natCast_shift,
     ← natCast_shift, natCast_le, ble, Nat.ble_eq]
 
+/-- A difference is exact, or else zero. -/
+theorem toReal_sub (ℝ : Type) [RealField ℝ] (x y : Decimal) :
+    ((x - y).toReal : ℝ) = x.toReal - y.toReal ∨
+      ((x - y).toReal : ℝ) = 0 ∧ (x.toReal : ℝ) ≤ y.toReal := by
+  obtain h | h := Nat.le_total (y.shift x.places) (x.shift y.places)
+  · have back : (x - y + y ≤? x) ∧ (x ≤? x - y + y) := by
+      have scale : (x - y + y).shift x.places = x.shift (x - y + y).places := by
+        show ((x.shift y.places - y.shift x.places) * 10 ^ y.places +
+          y.digits * 10 ^ (x.places + y.places)) * 10 ^ x.places =
+            x.digits * 10 ^ (x.places + y.places + y.places)
+        obtain ⟨d, hd⟩ := Nat.exists_eq_add_of_le h
+        rw [hd, Nat.add_sub_cancel_left]
+        simp only [shift, Nat.mul_eq, Nat.pow_eq, Nat.pow_add] at hd ⊢
+        grind only
+      simp only [ble, scale, Nat.ble_eq, Nat.le_refl, and_self]
+    simp only [ble_iff ℝ, toReal_add] at back
+    grind only
+  · refine .inr ⟨?_, (ble_iff ℝ).1 (Nat.ble_eq ▸ h)⟩
+    show ((x.shift y.places - y.shift x.places : Nat) : ℝ) / _ = 0
+    rw [Nat.sub_eq_zero_of_le h, natCast_zero, div_eq_mul_inv, zero_mul]
+
+/-- A decimal as a quotient of natural numbers. -/
+theorem toReal_eq_div (x : Decimal) : (x.toReal : ℝ) = x.digits / (10 ^ x.places : Nat) := by
+  rw [natCast_ten_pow, toReal]
+
+/-- The number halfway from `x / y` to one, as a quotient of natural numbers. -/
+theorem shift_add_div (pos : (0 : ℝ) < y.toReal) :
+    ((x.shift y.places + y.shift x.places : Nat) / (2 * y.shift x.places : Nat) : ℝ) =
+      (x.toReal / y.toReal + 1) / 2 := by
+  have : (y.digits : ℝ) ≠ 0 := fun zero => by rw [toReal, zero] at pos; grind only
+  have := Std.ne_of_lt (ten_pow_pos (ℝ := ℝ) x.places)
+  have := Std.ne_of_lt (ten_pow_pos (ℝ := ℝ) y.places)
+  simp only [natCast_add, natCast_mul, natCast_shift, toReal, div_div_right, ← div_div_left]
+  clear pos
+  generalize (10 : ℝ) ^ x.places = a, (10 : ℝ) ^ y.places = b at *
+  grind only
+
 theorem toReal_squareDown_le (x : Decimal) : (x.squareDown.toReal : ℝ) ≤ x.toReal ^ 2 := by
   rw [pow_two, ← toReal_mul, ← ble_iff, ble, Nat.ble_eq]
   show x.digits ^ 2 * 10 ^ 100 / 10 ^ (2 * x.places) * 10 ^ (x.places + x.places) ≤

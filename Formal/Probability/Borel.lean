@@ -83,6 +83,12 @@ theorem mul (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
 theorem div_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω / c := by
   simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
 
+/-- Division by a positive function. -/
+theorem div (hf : Measurable f) (hg : Measurable g) (pos : ∀ ω, 0 < g ω) :
+    Measurable fun ω => f ω / g ω :=
+  measurable_iff.2 fun t =>
+    (MeasurableSet.lt ((const t).mul hg) hf).congr fun ω => (lt_div_iff (pos ω)).symm
+
 theorem exp (hf : Measurable f) : Measurable fun ω => exp (f ω) := measurable_iff.2 fun t => by
   by_cases ht : 0 < t
   · refine (measurable_iff.1 hf (log t)).congr fun ω => ?_
@@ -154,6 +160,10 @@ theorem add : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable 
 
 theorem mul : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable fun ω => f ω * g ω
   | ⟨hf, A, hA⟩, ⟨hg, B, hB⟩ => ⟨hf.mul hg, A * B, fun ω => abs_mul_le (hA ω) (hB ω)⟩
+
+/-- Division by a constant. -/
+theorem div_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω / c := by
+  simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
 
 theorem exp : BoundedMeasurable f → BoundedMeasurable fun ω => exp (f ω)
   | ⟨hf, _, hB⟩ =>

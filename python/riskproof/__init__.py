@@ -3,6 +3,7 @@
 from riskproof.api import bound, certify, verify
 from riskproof.certificate import Candidate, Certificate
 from riskproof.errors import CertificateRejected, InputError, LeanUnavailable, RiskproofError
+from riskproof.planning import SampleSize, plan
 from riskproof.result import Result
 from riskproof.robust.api import Linear, certify_robust, threshold
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
@@ -17,10 +18,12 @@ __all__ = [
     "Linear",
     "Result",
     "RiskproofError",
+    "SampleSize",
     "bernoulli",
     "bound",
     "certify",
     "certify_robust",
+    "plan",
     "threshold",
     "verify",
 ]

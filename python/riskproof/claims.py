@@ -1,18 +1,24 @@
-"""From counts to a certificate, and back: choosing the claims, and naming any that fail."""
+"""From counts to a certificate, and back: choosing the claims, and naming any that fail.
 
-from collections.abc import Iterator
+The bounds need NumPy, so they are imported where they are used.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from riskproof import limits
-from riskproof.certificate import Certificate
-from riskproof.counts import Counts
+from riskproof.certificate import Candidate, Certificate, Method, Moments
+from riskproof.counts import MOMENT_ERROR, Counts
 from riskproof.errors import InputError
-from riskproof.hoeffding import Support
 from riskproof.reading import Reading
 from riskproof.text import counted, quoted, quoted_list
 
-METHODS = ("auto", "hoeffding")
+METHODS = ("auto", "exact", "kl", "hoeffding")
+MOMENT_PLACES = 4
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,9 @@ class Settings:
 
 def strongest(counts: Counts, settings: Settings, reading: Reading | None) -> Certificate:
     """The strongest claims that the counts support, rounded outward."""
+    from riskproof.bounds import rounding
+    from riskproof.bounds.evidence import Plan
+
     listed = len(counts.errors)
     tried = settings.tried or listed
     if tried < listed:
@@ -44,30 +53,88 @@ def strongest(counts: Counts, settings: Settings, reading: Reading | None) -> Ce
             f"tried is {tried}, but the input has {counted(listed, 'candidate')}; "
             "it must count every candidate that was tried on these examples"
         )
-    if counts.fractional or counts.errors_at_least:
-        raise InputError("the hoeffding method needs exact counts of errors")
-    errors = {name: int(total) for name, total in counts.errors.items()}
-    return Support(errors, counts.examples, tried, settings.delta, settings.eta).certificate(
-        reading
+    plan = Plan(
+        _method(counts, settings.method), counts.examples, tried, settings.delta, tried == listed
     )
+    selected = rounding.select(list(counts.errors.values()), counts.examples, settings.eta)
+    candidates = _candidates(counts, list(counts.errors)[selected] if plan.paired else None)
+    return rounding.certificate(plan, candidates, selected, settings.eta, reading)
+
+
+def _method(counts: Counts, asked: str) -> Method:
+    """`auto` goes by the kind of input, and never by the counts."""
+    if asked == "hoeffding":
+        return "hoeffding"
+    paired = asked == "auto" and len(counts.errors) > 1
+    if asked == "kl" or (asked == "auto" and counts.fractional):
+        return "kl+paired" if paired and counts.moments else "kl"
+    if counts.fractional:
+        raise InputError(
+            "the exact method needs one loss of 0 or 1 for each example, but these are fractional "
+            "or averaged; use the method auto or kl"
+        )
+    return "exact+paired" if paired and counts.disagreements else "exact"
+
+
+def _candidates(counts: Counts, selected: str | None, caution: int = 2) -> list[Candidate]:
+    """The counts of each candidate, compared with the selected one if it is named."""
+    candidates = [
+        Candidate(name, errors, Decimal(0), Decimal(1), counts.errors_at_least.get(name))
+        for name, errors in counts.errors.items()
+    ]
+    if selected is not None and counts.fractional and counts.moments:
+        slack = caution * MOMENT_ERROR * counts.examples
+        rows = zip(candidates, counts.moments(selected), strict=True)
+        return [replace(c, moments=_rounded_up(sums, slack, counts.examples)) for c, sums in rows]
+    if selected is not None and counts.disagreements:
+        numbers = zip(candidates, counts.disagreements(selected), strict=True)
+        return [replace(c, disagreements=int(number)) for c, number in numbers]
+    return candidates
+
+
+def _rounded_up(sums: Sequence[float], slack: float, examples: int) -> Moments:
+    scale = 10**MOMENT_PLACES
+    squares, cubes, fourths = (
+        Decimal(f"{min(math.ceil((value + slack) * scale), examples * scale)}e-{MOMENT_PLACES}")
+        for value in sums
+    )
+    return squares, cubes, fourths
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:
     """Describe each claim that is stronger than the certificate's counts support."""
-    return Support.of(certificate).overclaims(certificate)
+    from riskproof.bounds import rounding
+
+    return rounding.overclaims(certificate)
 
 
 def miscounts(certificate: Certificate, counts: Counts) -> Iterator[str]:
     """Describe each difference between a certificate and a recount."""
     if certificate.examples != counts.examples:
         yield f"it claims {certificate.examples:,} examples, but the data has {counts.examples:,}"
-    for candidate in certificate.candidates:
-        name, errors = quoted(candidate.name), counts.errors.get(candidate.name)
-        if errors is None:
-            yield f"the data has no candidate {name}"
-        elif errors != candidate.errors:
-            claimed = counted(candidate.errors, "error")
-            yield f"it claims {claimed} for {name}, but the data has {errors:,}"
-    listed = {candidate.name for candidate in certificate.candidates}
-    if unlisted := [name for name in counts.errors if name not in listed]:
-        yield f"the data has candidates that it does not list: {quoted_list(unlisted)}"
+    if counts.fractional and certificate.method.startswith("exact"):
+        yield "its method needs losses of 0 or 1, but the data's are fractional or averaged"
+    compared = certificate.method.endswith("paired") and certificate.selected in counts.errors
+    found = {c.name: c for c in _candidates(counts, certificate.selected if compared else None, 1)}
+    for claimed in certificate.candidates:
+        if (actual := found.pop(claimed.name, None)) is None:
+            yield f"the data has no candidate {quoted(claimed.name)}"
+        else:
+            yield from _differences(claimed, actual)
+    if found:
+        yield f"the data has candidates that it does not list: {quoted_list(list(found))}"
+
+
+def _differences(claimed: Candidate, actual: Candidate) -> Iterator[str]:
+    name = quoted(claimed.name)
+    if (claimed.errors, claimed.fewest_errors) != (actual.errors, actual.fewest_errors):
+        yield f"it claims {claimed.total()} errors for {name}, but the data has {actual.total()}"
+    elif claimed.disagreements not in (None, actual.disagreements):
+        yield (
+            f"it claims that {name} and the selected candidate differ on "
+            f"{counted(claimed.disagreements or 0, 'example')}, but the data does not agree"
+        )
+    elif claimed.moments and not (
+        actual.moments and all(map(Decimal.__ge__, claimed.moments, actual.moments))
+    ):
+        yield f"the moments of {name} are below the data's"

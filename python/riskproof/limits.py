@@ -30,6 +30,19 @@ def whole(name: str, value: SupportsIndex, low: int, high: int) -> int:
     return number
 
 
+def total(name: str, value: int | Decimal, low: int, high: int | Decimal) -> None:
+    """Check a sum of losses, which need not be whole."""
+    if isinstance(value, Decimal):
+        _check_places(name, value, MAX_PLACES)
+    if not low <= value <= high:
+        raise InputError(f"{name} must be from {low:,} to {high:,}")
+
+
+def _check_places(name: str, number: Decimal, places: int) -> None:
+    if not number.is_finite() or abs(int(number.as_tuple().exponent)) > places:
+        raise InputError(f"{name} may have at most {places} decimal places")
+
+
 def proportion(name: str, value: Number, places: int = MAX_PLACES) -> Decimal:
     """Read an exact decimal from 0 to 1. A float stands for the digits that it prints as."""
     try:
@@ -38,8 +51,7 @@ def proportion(name: str, value: Number, places: int = MAX_PLACES) -> Decimal:
         number = Decimal("NaN")
     if not (number.is_finite() and 0 <= number <= 1):
         raise InputError(f"{name} must be a decimal from 0 to 1, such as 0.05, not {quoted(value)}")
-    if abs(int(number.as_tuple().exponent)) > places:
-        raise InputError(f"{name} may have at most {places} decimal places")
+    _check_places(name, number, places)
     return number.copy_abs()  # -0 is 0
 
 

@@ -10,7 +10,7 @@ from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
 DIGITS = str(PROJECT / "examples/digits.csv")
-BOUND = ("bound", "--examples", "2000", "--errors", "138")
+BOUND = ("bound", "--examples", "2000", "--errors", "138", "--method", "hoeffding")
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ REFERENCE = json.loads((Path(__file__).parent / "data/reference-intervals.json")
 
 def from_counts(errors, examples, **options):
     losses = np.arange(examples)[:, None] < np.array(errors)
-    return riskproof.certify(losses, losses=True, **options)
+    return riskproof.certify(losses, losses=True, method="hoeffding", **options)
 
 
 def assert_outward_and_tight(candidate, examples, radius):
@@ -34,7 +34,11 @@ def assert_outward_and_tight(candidate, examples, radius):
 @pytest.mark.parametrize("case", REFERENCE, ids=range(len(REFERENCE)))
 def test_reference_intervals(case):
     result = riskproof.bound(
-        examples=case["m"], errors=case["errors"], tried=case["k"], delta=case["delta"]
+        examples=case["m"],
+        errors=case["errors"],
+        tried=case["k"],
+        delta=case["delta"],
+        method="hoeffding",
     )
     assert_outward_and_tight(result.winner, case["m"], Fraction(case["hoeffding_radius"]))
 
@@ -45,7 +49,9 @@ def test_bounds_enclose_the_closed_form(examples, tried, digits, data):
     with mpmath.workdps(80):
         logarithm = mpmath.log(tried) + mpmath.log(2 / mpmath.mpf(delta))
         radius = Fraction(str(mpmath.sqrt(logarithm / (2 * examples))))
-    result = riskproof.bound(examples=examples, errors=errors, tried=tried, delta=delta)
+    result = riskproof.bound(
+        examples=examples, errors=errors, tried=tried, delta=delta, method="hoeffding"
+    )
     assert_outward_and_tight(result.winner, examples, radius)
     assert Fraction(result.excess_risk) >= min(2 * radius, 1)
 

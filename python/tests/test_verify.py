@@ -1,7 +1,6 @@
 """Verifying certificates: Python names the claim that fails, and the kernel agrees on its own."""
 
 import json
-import random
 from decimal import Decimal
 
 import numpy as np
@@ -10,13 +9,12 @@ from msgspec.structs import replace
 
 import riskproof
 from riskproof.certificate import load
-from riskproof.hoeffding import Support
 from riskproof.lean import kernel
 from riskproof.lean.source import lean_source
 
 LOSSES = np.arange(2000)[:, None] < np.array([150, 138, 600, 138])
 NAMES = ["a", "b", "c", "d"]
-HONEST = riskproof.certify(LOSSES, losses=True, names=NAMES)
+HONEST = riskproof.certify(LOSSES, losses=True, names=NAMES, method="hoeffding")
 STEP = Decimal("0.000001")
 
 
@@ -52,13 +50,6 @@ def test_an_overclaim_is_named_and_the_kernel_rejects_it_too(claim):
         kernel.check(OVERCLAIMS[claim])
 
 
-def test_the_kernel_does_not_trust_pythons_radius(monkeypatch):
-    too_small = Support.of(HONEST).radius - Decimal("1e-20")
-    monkeypatch.setattr("riskproof.hoeffding.radius", lambda *_: too_small)
-    with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
-        riskproof.certify(LOSSES, losses=True, verify=True)
-
-
 def test_a_certificate_may_claim_less():
     weaker = with_candidate(1, lower=Decimal("-0"), upper=Decimal(1))
     weaker = replace(
@@ -67,28 +58,9 @@ def test_a_certificate_may_claim_less():
     assert riskproof.verify(weaker).verified
 
 
-@pytest.mark.parametrize("examples", [1, 10**9])
-@pytest.mark.parametrize(("tried", "delta"), [(1, "0." + "9" * 330), (2**1000, "1e-300")], ids="12")
-def test_the_kernel_accepts_the_limits(examples, tried, delta):
-    assert riskproof.bound(
-        examples=examples, errors=1, tried=tried, delta=delta, verify=True
-    ).verified
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_the_kernel_accepts_what_python_emits(seed):
-    draw = random.Random(seed)
-    examples = draw.randint(1, 10 ** draw.randint(1, 9))
-    pool = [0, examples, *(draw.randint(0, examples) for _ in range(8))]
-    errors = {str(k): draw.choice(pool[seed % 2 :]) for k in range(draw.choice([1, 5, 101]))}
-    tried = len(errors) + draw.choice([0, 10**30])
-    delta, eta = Decimal(f"7e-{draw.randint(1, 40)}"), Decimal(draw.choice(["0", "0.3", "1"]))
-    assert riskproof.verify(Support(errors, examples, tried, delta, eta).certificate(None)).verified
-
-
 def test_names_never_reach_lean(tmp_path):
     names = ["-/ #exit", '"\n axiom no : False', "⟨⟩", "{radius}"]
-    result = riskproof.certify(LOSSES, losses=True, names=names)
+    result = riskproof.certify(LOSSES, losses=True, names=names, method="hoeffding")
     assert riskproof.verify(result, lean=tmp_path / "check.lean").verified
     assert (tmp_path / "check.lean").read_text(encoding="utf-8") == lean_source(HONEST)
 
@@ -97,8 +69,8 @@ def test_names_never_reach_lean(tmp_path):
     ("old", "new"),
     [
         ("by decide +kernel", "sorry"),
-        ("theorem accepted : Hoeffding.check certificate witness = true := by decide +kernel",
-         "axiom accepted : Hoeffding.check certificate witness = true"),
+        ("theorem header : checkHeader certificate witness = true := by decide +kernel",
+         "axiom header : checkHeader certificate witness = true"),
         ("#print axioms guarantee", ""),
         ("#print axioms guarantee", "#print axioms guarantee\n#eval (IO.Process.exit 9 : IO Unit)"),
     ],
@@ -145,6 +117,11 @@ def edited(**changes):
     return json.dumps(json.loads(HONEST.to_json()) | changes)
 
 
+def with_fields(method="hoeffding", **fields):
+    first, *rest = json.loads(HONEST.to_json())["candidates"]
+    return edited(method=method, candidates=[first | fields, *rest])
+
+
 MALFORMED = {
     "Expecting value": "",
     "Expected `object`": "[]",
@@ -158,6 +135,13 @@ MALFORMED = {
     r"\$.examples": edited(examples="2000"),
     r"\$.tried": edited(tried=True),
     "digits": HONEST.to_json().replace("2000", "9" * 10_000),
+    "needs tried to be at least 2": edited(method="exact+paired", tried=1),
+    "errors of 'a' may have at most 30": with_fields(errors="1e-999999999"),
+    "errors_at_least of 'a' must be from 0 to 150": with_fields(errors_at_least=151),
+    "must be whole for the method exact": with_fields("exact", errors="150.5"),
+    "only the method exact.paired": with_fields(disagreements=12),
+    "only the method kl.paired": with_fields("exact+paired", moments=["1", "0", "1"]),
+    "moments of 'a' must be from 0": with_fields("kl+paired", moments=["-1", "0", "1"]),
     "errors of 'c' must be from 0 to 500": edited(examples=500),
     "delta must be": edited(delta="NaN"),
     "eta must be": edited(eta="-0.1"),

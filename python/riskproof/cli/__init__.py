@@ -6,11 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from riskproof.cli import bernoulli, bound, certify, setup, verify
+from riskproof.cli import bernoulli, bound, certify, plan, setup, verify
 from riskproof.errors import InputError, RiskproofError
 from riskproof.text import printable
 
-COMMANDS = (certify, verify, bound, bernoulli, setup)
+COMMANDS = (certify, verify, bound, plan, bernoulli, setup)
 """Each module has `PURPOSE`, `EXAMPLES`, `add_options` and `run`."""
 
 EPILOG = """\

@@ -10,7 +10,7 @@ EXAMPLES = ["bound --examples 2000 --errors 138 --tried 30"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(tried=1, method="hoeffding")
+    parser.set_defaults(tried=1, method="exact")
     parser.add_argument("--examples", metavar="M", type=int, required=True, help="examples scored")
     parser.add_argument("--errors", metavar="E", type=int, required=True, help="examples it missed")
     settings.add_options(parser, default_tried="1")

@@ -5,14 +5,22 @@ import argparse
 from riskproof.claims import METHODS
 
 
-def add_options(parser: argparse.ArgumentParser, default_tried: str) -> None:
+def add_delta(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--delta", default="0.05", help="the probability that the guarantee fails (default: 0.05)"
     )
+
+
+def add_options(parser: argparse.ArgumentParser, default_tried: str) -> None:
+    add_delta(parser)
     parser.add_argument(
         "--tried",
         metavar="K",
         type=int,
         help=f"how many candidates were tried on these examples (default: {default_tried})",
     )
-    parser.add_argument("--method", choices=METHODS, help="auto is the same as hoeffding")
+    parser.add_argument(
+        "--method",
+        choices=METHODS,
+        help="auto goes by the kind of input, and compares rows in pairs (default: %(default)s)",
+    )

@@ -14,7 +14,7 @@ TIME_LIMIT_SECONDS = 900
 SLOW_CANDIDATES = 1000
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 # The two ways in which `decide +kernel` says that the checker returned false.
-REFUTED = re.compile(r"witness = true is false|\(kernel\) application type mismatch")
+REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
 
 
 def check(certificate: Certificate) -> None:
@@ -39,7 +39,9 @@ def check(certificate: Certificate) -> None:
     except subprocess.TimeoutExpired:
         raise LeanUnavailable(f"Lean gave no verdict in {TIME_LIMIT_SECONDS} seconds") from None
 
-    axioms = re.fullmatch(r"'guarantee' depends on axioms: \[(.*)\]\s*", run.stdout)
+    axioms = re.fullmatch(
+        r"(?:checked \d+\n)*'guarantee' depends on axioms: \[(.*)\]\s*", run.stdout
+    )
     if run.returncode == 0 and axioms and set(axioms[1].split(", ")) <= STANDARD_AXIOMS:
         return
     output = " ".join((run.stdout + run.stderr).split())

@@ -1,83 +1,129 @@
 """Writing a certificate as a Lean file. Only its numbers go in: no name, nor any other text."""
 
-from decimal import Decimal
+from decimal import Context, Decimal
 
-from riskproof.certificate import Certificate
-from riskproof.hoeffding import Support
+from riskproof.bounds.evidence import discordant
+from riskproof.bounds.rounding import support_of
+from riskproof.bounds.support import ONE, PLACES, decimal
+from riskproof.certificate import Candidate, Certificate
+from riskproof.counts import Total
 
-CHECKER_MODULE = "Formal.Certificate.HoeffdingSound"
-# Lean elaborates a long list literal slowly and recursively, so candidates go in parts.
-PART_SIZE = 100
+# Lean checks the parts side by side, and frees each one's memory when it is done.
+PART_SIZE = 25
 
 TEMPLATE = """\
-import {module}
+import Formal.Certificate.Sound
 
 /-!
 # A riskproof certificate
 
-Candidates are numbered from 0, in the certificate's order. Each line gives one candidate's errors,
-the lower and upper bounds on its risk, and whether it is a contender.
+Candidates are numbered from 0, in the certificate's order. Each line gives one candidate's errors
+(at most, and at least), its comparison with the selected one, the lower and upper bounds on its
+risk, and whether it is a contender.
 To check this file, run `lake env lean FILE` in a built copy of the riskproof project.
 -/
 
-open RiskProof
+open RiskProof Checker
+
+set_option maxRecDepth 100000
 
 {parts}
 
+noncomputable def parts : List (List Candidate) := [{part_names}]
+
 noncomputable def certificate : Certificate where
-  examples := {examples:d}
-  tried := {tried:d}
+  intervals := .{plan.intervals}
+  paired := {paired}
+  complete := {complete}
+  examples := {plan.examples:d}
+  tried := {plan.tried:d}
   delta := {delta}
   eta := {eta}
   selected := {selected:d}
   excessRisk := {excess_risk}
-  candidates := [{part_names}].flatten
+  candidates := parts.flatten
 
 /-- Hints for the checker, which it does not trust. -/
-def witness : Hoeffding.Witness where
-  radius := {radius}
-  fewest := {fewest:d}
+noncomputable def witness : Witness where
+  level := {support.level:f}
+  pairLevel := {support.pair_level:f}
+  depth := {support.depth:d}
+  fewest := {fewest}
+  bestUpper := {best_upper:f}
+  selectedErrors := {selected_errors}
+  selectedUpper := {selected_upper:f}
 
-theorem accepted : Hoeffding.check certificate witness = true := by decide +kernel
+theorem header : checkHeader certificate witness = true := by decide +kernel
+{checks}
+
+theorem accepted : check certificate witness = true :=
+  check_of_parts (parts := parts) rfl header ⟨{check_names}, trivial⟩
 
 /-- On one event of probability at least `1 - delta`, fixed before the data is seen: if the sample
 has these counts, then the selection, the intervals, the excess risk and the contenders hold. -/
-theorem guarantee : Hoeffding.Guarantee certificate := Hoeffding.guarantee_of_check accepted
+theorem guarantee : Guarantee certificate := guarantee_of_check accepted
 
 #print axioms guarantee
 """
 
+CHECK = """
+theorem {name}_ok : {name}.all (checkCandidate certificate witness) = true := by decide +kernel
+#print "checked {done:d}\""""
+
 
 def lean_source(certificate: Certificate) -> str:
     """A Lean file that proves the certificate's guarantee, if the checker accepts it."""
-    support = Support.of(certificate)
+    support, winner = support_of(certificate), certificate.winner
     contenders = set(certificate.contenders)
     rows = [
-        f"  /- {position} -/ ⟨{c.errors:d}, {_literal(c.lower)}, {_literal(c.upper)}, "
-        f"{'true' if c.name in contenders else 'false'}⟩"
+        f"  /- {position} -/ ⟨{_literal(c.errors)}, {_literal(c.fewest_errors)}, "
+        f"{_comparison(winner, c, support.rates.get(position, ONE), certificate.examples)}, "
+        f"{_literal(c.lower)}, {_literal(c.upper)}, {_boolean(c.name in contenders)}⟩"
         for position, c in enumerate(certificate.candidates)
     ]
-    parts = {
-        f"from{start}": ",\n".join(rows[start : start + PART_SIZE])
-        for start in range(0, len(rows), PART_SIZE)
-    }
+    parts = {f"from{start}": start + PART_SIZE for start in range(0, len(rows), PART_SIZE)}
+    selected = certificate.candidates.index(winner)
     return TEMPLATE.format(
-        module=CHECKER_MODULE,
         parts="\n\n".join(
-            f"noncomputable def {name} : List Candidate := [\n{part}]"
-            for name, part in parts.items()
+            f"noncomputable def {name} : List Candidate := [\n"
+            + ",\n".join(rows[end - PART_SIZE : end])
+            + "]"
+            for name, end in parts.items()
         ),
         part_names=", ".join(parts),
-        examples=certificate.examples,
-        tried=certificate.tried,
+        checks="".join(CHECK.format(name=n, done=min(end, len(rows))) for n, end in parts.items()),
+        check_names=", ".join(f"{name}_ok" for name in parts),
+        plan=support.plan,
+        support=support,
+        paired=_boolean(support.plan.paired),
+        complete=_boolean(support.plan.complete),
         delta=_literal(certificate.delta),
         eta=_literal(certificate.eta),
-        selected=certificate.candidates.index(certificate.winner),
+        selected=selected,
         excess_risk=_literal(certificate.excess_risk),
-        radius=_literal(support.radius),
-        fewest=support.fewest,
+        fewest=_literal(min(c.errors for c in certificate.candidates)),
+        best_upper=decimal(support.best_upper, PLACES),
+        selected_errors=_literal(winner.errors),
+        selected_upper=decimal(support.upper[selected], PLACES),
     )
 
 
-def _literal(number: Decimal) -> str:
+def _comparison(winner: Candidate, rival: Candidate, rate: int, examples: int) -> str:
+    if rival is winner:
+        return ".self"
+    if counts := discordant(winner, rival):
+        hint = "1" if rate == ONE else f"{decimal(rate, PLACES):f}"
+        return f".discordant {counts[0]:d} {counts[1]:d} {hint}"
+    if rival.moments:
+        squares, cubes, fourths = rival.moments
+        shifted = Context(prec=60).add(cubes, examples)
+        return f".moments {_literal(squares)} {_literal(shifted)} {_literal(fourths)}"
+    return ".unknown"
+
+
+def _literal(number: Total) -> str:
     return f"{Decimal(number).copy_abs():f}"  # Lean has no -0
+
+
+def _boolean(truth: bool) -> str:
+    return "true" if truth else "false"

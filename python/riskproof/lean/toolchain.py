@@ -10,12 +10,12 @@ from pathlib import Path
 
 from riskproof.errors import LeanUnavailable
 from riskproof.lean.cache import cache_folder, cached
-from riskproof.lean.source import CHECKER_MODULE
 
 _HERE = Path(__file__).resolve().parent
 # A wheel carries the Lean project. In a checkout it is the root.
 PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2]
 VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
+CHECKER_MODULE = "Formal.Certificate.Sound"
 STDERR = 2
 
 
@@ -96,6 +96,8 @@ def built_library(toolchain: Toolchain) -> Path:
         for path, content in sources.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
+        if (PROJECT / ".lake/build").is_dir():  # a checkout's own build, which lake revalidates
+            shutil.copytree(PROJECT / ".lake/build", draft / ".lake/build")
         command = [str(toolchain.folder / "lake"), "build", f"+{CHECKER_MODULE}"]
         if subprocess.run(
             command, cwd=draft, env=toolchain.environment(), stdout=STDERR

@@ -1,0 +1,208 @@
+import Formal.Probability.Borel
+import Formal.Real.Stirling
+import Formal.Concentration.Divergence
+
+/-!
+# The binomial distribution
+
+`binomial n p f` is the expectation of `f` at the number of heads in `n` tosses of a coin of bias
+`p`. Defining it toss by toss makes each fact an induction with no binomial coefficients;
+`binomialMass_mul_factorial` recovers the usual formula.
+-/
+
+namespace RiskProof
+
+variable {ℝ : Type} [RealField ℝ] {n k : Nat} {p q α : ℝ} {f g : Nat → ℝ}
+
+/-- The expectation of `f` under the binomial distribution. -/
+def binomial : Nat → ℝ → (Nat → ℝ) → ℝ
+  | 0, _, f => f 0
+  | n + 1, p, f => (1 - p) * binomial n p f + p * binomial n p fun i => f (i + 1)
+
+/-- The probability of exactly `k` heads. -/
+noncomputable def binomialMass (k n : Nat) (p : ℝ) : ℝ := binomial n p fun i => indicator (i = k)
+
+/-- The probability of at most `k` heads. -/
+noncomputable def atMost (k n : Nat) (p : ℝ) : ℝ := binomial n p fun i => indicator (i ≤ k)
+
+/-- The probability of at least `k` heads. -/
+noncomputable def atLeast (k n : Nat) (p : ℝ) : ℝ := binomial n p fun i => indicator (k ≤ i)
+
+/-- There are never more heads than tosses. -/
+theorem binomial_congr (h : ∀ i ≤ n, f i = g i) : binomial n p f = binomial n p g := by
+  induction n generalizing f g with
+  | zero => exact h 0 (Nat.le_refl 0)
+  | succ n ih =>
+    rw [binomial, binomial, ih fun i hi => h i (by omega), ih fun i hi => h (i + 1) (by omega)]
+
+/-- The expectation of a constant. -/
+theorem binomial_const (c : ℝ) : binomial n p (fun _ => c) = c := by
+  induction n with
+  | zero => rfl
+  | succ n ih => rw [binomial, ih]; grind
+
+/-- Expectations add. -/
+theorem binomial_add : binomial n p (fun i => f i + g i) = binomial n p f + binomial n p g := by
+  induction n generalizing f g with
+  | zero => rfl
+  | succ n ih => simp only [binomial, ih]; grind
+
+/-- Expectations scale. -/
+theorem binomial_mul (c : ℝ) : binomial n p (fun i => c * f i) = c * binomial n p f := by
+  induction n generalizing f with
+  | zero => rfl
+  | succ n ih => simp only [binomial, ih]; grind
+
+/-- Counting tails in place of heads. -/
+theorem binomial_one_sub : binomial n (1 - p) f = binomial n p fun i => f (n - i) := by
+  induction n generalizing f with
+  | zero => rfl
+  | succ n ih =>
+    rw [binomial, binomial, ih, ih, binomial_congr (f := fun i => f (n + 1 - i))
+      (g := fun i => f (n - i + 1)) fun i _ => congrArg f (by omega)]
+    simp only [Nat.add_sub_add_right]
+    grind
+
+/-- At least `k` heads is at most `n - k` tails. -/
+theorem atMost_one_sub (hk : k ≤ n) : atMost (n - k) n (1 - p) = atLeast k n p :=
+  binomial_one_sub.trans (binomial_congr fun _ _ => congrArg indicator (propext (by omega)))
+
+/-- The generating function. -/
+theorem binomial_pow (x : ℝ) : binomial n p (fun i => x ^ i) = (1 - p + p * x) ^ n := by
+  induction n with
+  | zero => simp only [binomial, pow_zero]
+  | succ n ih => simp only [binomial, pow_succ, mul_comm _ x, binomial_mul, ih]; grind
+
+/-- **Stein's identity**: the flow from `i` heads to `i + 1` balances the flow back. -/
+theorem binomial_stein :
+    binomial n p (fun i => (n - i) * p * f (i + 1)) = binomial n p fun i => i * (1 - p) * f i := by
+  induction n generalizing f with
+  | zero => simp only [binomial]; grind
+  | succ n ih =>
+    have stay (i : Nat) : ((n + 1 : Nat) - i : ℝ) * p * f (i + 1) =
+        (n - i) * p * f (i + 1) + p * f (i + 1) := by rw [natCast_succ]; grind
+    have rise (i : Nat) : ((n + 1 : Nat) - (i + 1 : Nat) : ℝ) = n - i := by
+      simp only [natCast_succ]; grind
+    have fall (i : Nat) : ((i + 1 : Nat) : ℝ) * (1 - p) * f (i + 1) =
+        i * (1 - p) * f (i + 1) + (1 - p) * f (i + 1) := by rw [natCast_succ]; grind
+    simp only [binomial, rise]
+    simp only [stay, fall, binomial_add, binomial_mul, ih, ih (f := fun i => f (i + 1))]
+    grind
+
+/-- The usual formula for the probability of `k` heads and `j` tails. -/
+theorem binomialMass_mul_factorial (k j : Nat) :
+    binomialMass k (k + j) p * (factorial k * factorial j) =
+      factorial (k + j) * (p ^ k * (1 - p) ^ j) := by
+  have none (n : Nat) {A : Nat → Prop} (h : ∀ i ≤ n, ¬A i) :
+      binomial n p (fun i => indicator (A i)) = 0 :=
+    (binomial_congr fun i hi => if_neg (h i hi)).trans (binomial_const 0)
+  generalize hn : k + j = n
+  unfold binomialMass
+  induction n generalizing k j with
+  | zero =>
+    obtain ⟨rfl, rfl⟩ : k = 0 ∧ j = 0 := by omega
+    simp only [binomial, indicator, factorial, if_true, pow_zero, natCast_one]
+  | succ n ih =>
+    -- The last toss is a tail in `j` of the `n + 1` orders, and a head in the other `k`.
+    have tail : (1 - p) * binomial n p (fun i => indicator (i = k)) * (factorial k * factorial j) =
+        j * (factorial n * (p ^ k * (1 - p) ^ j)) := by
+      cases j with
+      | zero => rw [none n (by omega), natCast_zero]; grind only
+      | succ j => have := ih k j (by omega); rw [factorial, natCast_mul, pow_succ]; grind only
+    have head : p * binomial n p (fun i => indicator (i + 1 = k)) * (factorial k * factorial j) =
+        k * (factorial n * (p ^ k * (1 - p) ^ j)) := by
+      cases k with
+      | zero => rw [none n (by omega), natCast_zero]; grind only
+      | succ k =>
+        have := ih k j (by omega)
+        simp only [Nat.add_right_cancel_iff, factorial, natCast_mul, pow_succ]
+        grind only
+    rw [binomial, factorial, natCast_mul, ← hn, natCast_add]
+    clear ih none hn
+    grind only
+
+/-- The probability of at most `k` heads is the sum of the masses. -/
+theorem atMost_succ : atMost (k + 1) n p = atMost k n p + binomialMass (k + 1) n p :=
+  (binomial_congr (by grind [indicator])).trans binomial_add
+
+/-- At most no heads is exactly none. -/
+theorem atMost_zero : atMost 0 n p = binomialMass 0 n p := binomial_congr (by simp)
+
+variable (hp₀ : 0 ≤ p) (hp₁ : p ≤ 1)
+include hp₀ hp₁
+
+/-- Expectation is monotone. -/
+theorem binomial_mono (h : ∀ i, f i ≤ g i) : binomial n p f ≤ binomial n p g := by
+  induction n generalizing f g with
+  | zero => exact h 0
+  | succ n ih =>
+    exact add_le_add (mul_le_mul_of_nonneg_left (ih h) (by grind))
+      (mul_le_mul_of_nonneg_left (ih fun i => h (i + 1)) hp₀)
+
+/-- The expectation of a nonnegative function is nonnegative. -/
+theorem binomial_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ binomial n p f :=
+  binomial_const (n := n) (p := p) 0 ▸ binomial_mono hp₀ hp₁ h
+
+/-- Allowing more heads is likelier. -/
+theorem atMost_mono {j : Nat} (h : j ≤ k) : atMost j n p ≤ atMost k n p :=
+  binomial_mono hp₀ hp₁ (by grind [indicator])
+
+/-- A coin of higher bias is less likely to give few heads. -/
+theorem atMost_anti (hq₀ : 0 ≤ q) (hqp : q ≤ p) : atMost k n p ≤ atMost k n q := by
+  suffices ∀ f : Nat → ℝ, (∀ i, f (i + 1) ≤ f i) → binomial n p f ≤ binomial n q f from
+    this _ (by grind [indicator])
+  induction n with
+  | zero => exact fun _ _ => le_refl _
+  | succ n ih =>
+    intro f anti
+    have tails := mul_le_mul_of_nonneg_left (ih f anti) (show 0 ≤ 1 - p by grind)
+    have heads := mul_le_mul_of_nonneg_left (ih (fun i => f (i + 1)) fun _ => anti _) hp₀
+    have shift := mul_le_mul_of_nonneg_left (binomial_mono (n := n) hq₀ (le_trans hqp hp₁) anti)
+      (show 0 ≤ p - q by grind)
+    simp only [binomial]
+    clear ih anti
+    grind only
+
+/-- A tail probability is a valid p-value: it is at most `α` with probability at most `α`. -/
+theorem binomial_atMost_le (hα : 0 ≤ α) :
+    binomial n p (fun i => indicator (atMost i n p ≤ α)) ≤ α := by
+  suffices ∀ N, binomial n p (fun i => indicator (i < N ∧ atMost i n p ≤ α)) ≤ α from
+    le_trans (le_of_eq (binomial_congr (by grind [indicator]))) (this (n + 1))
+  intro N
+  induction N with
+  | zero => simpa only [Nat.not_lt_zero, false_and, indicator, if_false, binomial_const] using hα
+  | succ N ih =>
+    by_cases small : atMost N n p ≤ α
+    · exact le_trans (binomial_mono hp₀ hp₁ (by grind only [indicator])) small
+    · exact le_trans (binomial_mono hp₀ hp₁ (by grind only [indicator])) ih
+
+omit hp₀ hp₁ in
+/-- **Chernoff's bound** for the binomial distribution. -/
+theorem atMost_le_exp (hn : 0 < n) (hkp : (k : ℝ) / n ≤ p) (hp : p < 1) :
+    atMost k n p ≤ exp (-(n * kl (k / n : ℝ) p)) := by
+  have n_pos : (0 : ℝ) < n := natCast_pos hn
+  obtain rfl | hk := Nat.eq_zero_or_pos k
+  · have powers : atMost 0 n p = binomial n p fun i => 0 ^ i :=
+      binomial_congr fun i _ => by cases i <;> simp [indicator, pow_zero, pow_succ, mul_zero]
+    rw [powers, binomial_pow, mul_zero, add_zero, pow_eq_exp (by grind), natCast_zero,
+      show (0 : ℝ) / n = 0 by grind, kl, show (1 - 0 : ℝ) = 1 by grind, log_one]
+    exact exp_le_exp.2 (by grind)
+  have q_pos : (0 : ℝ) < k / n := div_pos (natCast_pos hk) n_pos
+  have total : (k : ℝ) = n * (k / n) := by grind
+  generalize (k : ℝ) / n = q at *
+  have rate := logOdds_nonpos q_pos hkp hp
+  calc atMost k n p
+      ≤ binomial n p fun i => exp (-(logOdds q p * k)) * exp (logOdds q p) ^ i :=
+        binomial_mono (by grind) (le_of_lt hp) fun i => by
+          rw [exp_pow, ← exp_add, indicator]
+          split
+          next few =>
+            have := mul_le_mul_of_nonneg_left (natCast_le.2 few) (show 0 ≤ -logOdds q p by grind)
+            exact le_trans (by clear total; grind only) (one_add_le_exp _)
+          next => exact exp_nonneg _
+    _ = exp (-(n * kl q p)) := by
+        rw [binomial_mul, binomial_pow, exp_neg_kl q_pos (by grind) (by grind) hp, ← exp_add,
+          exp_pow, ← exp_add, total]
+        exact congrArg exp (by grind only)
+
+end RiskProof

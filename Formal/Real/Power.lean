@@ -1,0 +1,63 @@
+import Formal.Real.Log
+
+/-!
+# Natural powers
+
+Powers of nonnegative numbers, and how they relate to `exp`, `log` and products.
+-/
+
+namespace RiskProof
+
+open Lean.Grind
+
+export Semiring (pow_zero)
+
+variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
+
+/-- Powers of a nonnegative number are nonnegative. -/
+theorem pow_nonneg (hx : 0 ≤ x) (n : Nat) : 0 ≤ x ^ n := by
+  induction n with
+  | zero => grind
+  | succ n ih => exact pow_succ x n ▸ mul_nonneg ih hx
+
+/-- Powers are monotone on the nonnegative numbers. -/
+theorem pow_le_pow_left (hx : 0 ≤ x) (hxy : x ≤ y) (n : Nat) : x ^ n ≤ y ^ n := by
+  induction n with
+  | zero => grind
+  | succ n ih => rw [pow_succ, pow_succ]; exact mul_le_mul ih hxy (pow_nonneg hx n) hx
+
+/-- The power of a quotient. -/
+theorem div_pow (x y : ℝ) (n : Nat) : (x / y) ^ n = x ^ n / y ^ n := by
+  induction n with
+  | zero => simp only [pow_zero]; grind
+  | succ n ih => simp only [pow_succ, ih]; grind
+
+/-- Powers stay in `[-1, 1]`. -/
+theorem abs_pow_le_one (hx : |x| ≤ 1) (n : Nat) : |x ^ n| ≤ 1 := by
+  induction n with
+  | zero => grind [abs_le]
+  | succ n ih => simpa only [pow_succ, mul_one] using abs_mul_le ih hx
+
+/-- A constant product is a power. -/
+theorem prod_const (n : Nat) (x : ℝ) : (∏ (_ : Fin n), x) = x ^ n := by
+  induction n with
+  | zero => exact (pow_zero x).symm
+  | succ n ih => rw [prod, ih, pow_succ, mul_comm]
+
+/-- The power of an exponential. -/
+theorem exp_pow (x : ℝ) (n : Nat) : exp x ^ n = exp (n * x) := by
+  rw [← prod_const, ← exp_sum, sum_const]
+
+/-- A power of a positive number, as an exponential. -/
+theorem pow_eq_exp (hx : 0 < x) (n : Nat) : x ^ n = exp (n * log x) := by
+  rw [← exp_pow, exp_log hx]
+
+/-- The logarithm of a power. -/
+theorem log_pow (hx : 0 < x) (n : Nat) : log (x ^ n) = n * log x := by
+  rw [pow_eq_exp hx, log_exp]
+
+/-- Compound interest is below continuous interest. -/
+theorem one_add_pow_le_exp (hx : 0 ≤ 1 + x) (n : Nat) : (1 + x) ^ n ≤ exp (n * x) :=
+  exp_pow x n ▸ pow_le_pow_left hx (one_add_le_exp x) n
+
+end RiskProof

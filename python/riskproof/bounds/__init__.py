@@ -1,0 +1,1 @@
+"""From counts to bounds. Python searches for the numbers here, and Lean's checker tests them."""

@@ -1,0 +1,110 @@
+"""Rounding a `Support` outward into a certificate's claims, and comparing claims with one."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from riskproof.bounds.evidence import Plan, discordant, exact
+from riskproof.bounds.support import ONE, PLACES, Support, decimal
+from riskproof.certificate import FORMAT, Candidate, Certificate
+from riskproof.counts import Total
+from riskproof.reading import Reading
+from riskproof.text import counted, quoted
+
+
+def select(errors: Sequence[Total], examples: int, eta: Decimal) -> int:
+    """The position of the first candidate whose error rate is within η of the lowest."""
+    tolerated = exact(min(errors)) + Fraction(eta) * examples
+    return next(position for position, total in enumerate(errors) if exact(total) <= tolerated)
+
+
+class _Rounding:
+    """To five significant digits of the least half-width, and never fewer than six places."""
+
+    def __init__(self, support: Support) -> None:
+        narrowest = min(map(int.__sub__, support.upper, support.lower)) // 2
+        if support.plan.method == "hoeffding":
+            narrowest = support.radius()
+        self._places = max(6, PLACES + 5 - len(str(narrowest)))
+        self._step = 10 ** (PLACES - self._places)
+
+    def down(self, units: int) -> Decimal:
+        return decimal(units // self._step, self._places)
+
+    def up(self, units: int) -> Decimal:
+        return decimal(-(-units // self._step), self._places)
+
+
+def certificate(
+    plan: Plan, counts: Sequence[Candidate], selected: int, eta: Decimal, reading: Reading | None
+) -> Certificate:
+    """The strongest claims about these counts."""
+    support = Support(plan, counts, selected, margins=2)
+    rounded, excess = _Rounding(support), support.excess_risk
+    if plan.method == "hoeffding":  # the theorem's 2a + η, unless inexact totals ask for more
+        excess = max(excess, min(2 * support.radius() + math.ceil(Fraction(eta) * ONE), ONE))
+    return Certificate(
+        format=FORMAT,
+        method=plan.method,
+        examples=plan.examples,
+        tried=plan.tried,
+        delta=plan.delta,
+        eta=eta,
+        selected=counts[selected].name,
+        excess_risk=rounded.up(excess),
+        contenders=tuple(counts[position].name for position in support.gaps),
+        candidates=tuple(
+            c.with_interval(rounded.down(lower), rounded.up(upper))
+            for c, lower, upper in zip(counts, support.lower, support.upper, strict=True)
+        ),
+        reading=reading,
+    )
+
+
+def plan_of(certificate: Certificate) -> Plan:
+    """A certificate's plan."""
+    complete = certificate.tried <= len(certificate.candidates)
+    return Plan(
+        certificate.method, certificate.examples, certificate.tried, certificate.delta, complete
+    )
+
+
+def support_of(certificate: Certificate) -> Support:
+    """What a certificate's counts support. None of its bounds is consulted."""
+    selected = certificate.candidates.index(certificate.winner)
+    return Support(plan_of(certificate), certificate.candidates, selected, margins=1)
+
+
+def overclaims(certificate: Certificate) -> Iterator[str]:
+    """Describe each claim that is stronger than the certificate's counts support."""
+    candidates, winner = certificate.candidates, certificate.winner
+    if certificate.tried < len(candidates):
+        yield f"tried is {certificate.tried}, but it lists {counted(len(candidates), 'candidate')}"
+    due = candidates[select([c.errors for c in candidates], certificate.examples, certificate.eta)]
+    if due is not winner:
+        yield (
+            f"the selected candidate is {quoted(winner.name)}, "
+            f"but the counts select {quoted(due.name)}"
+        )
+    support = support_of(certificate)
+    rounded = _Rounding(support)
+    for candidate, lower, upper in zip(candidates, support.lower, support.upper, strict=True):
+        name = quoted(candidate.name)
+        if candidate.upper < decimal(upper, PLACES):
+            yield _too_strong(f"the upper bound of {name}", candidate.upper, rounded.up(upper))
+        if candidate.lower > decimal(lower, PLACES):
+            yield _too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
+        if candidate.disagreements is not None and not discordant(winner, candidate):
+            yield f"the disagreements of {name} do not fit its errors and the selected one's"
+    if certificate.excess_risk < decimal(support.excess_risk, PLACES):
+        supported = rounded.up(support.excess_risk)
+        yield _too_strong("the excess risk", certificate.excess_risk, supported)
+    listed = set(certificate.contenders)
+    for name in (candidates[position].name for position in support.gaps):
+        if name not in listed:
+            yield f"the contenders leave out {quoted(name)}, which the counts do not rule out"
+
+
+def _too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
+    return f"{claim} is {claimed:f}, but the counts support only {supported:f}"

@@ -1,0 +1,72 @@
+"""Upper confidence limits on a mean, in floating point and for many counts at once.
+
+The function that is inverted is the upper bound on a tail that the kernel evaluates
+(`Formal/Certificate/Tests.lean`): Chernoff's, and for coins also Stirling's formula times a
+continued fraction. Callers add a margin to the level, which covers the rounding on both sides.
+"""
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+
+LOG_TWO_PI_BELOW = math.log(6.283183)
+TOLERANCE = 1e-7
+CERTAIN = 45.0  # log-odds at which a limit is one to every printed place
+
+
+def depth(level: float) -> int:
+    """Half the steps that take the continued fraction to about six digits at this level."""
+    squared_deviation = max(2 * level - math.log(4 * math.pi * level), 0.1 * level)
+    return min(max(math.ceil(24 / squared_deviation), 2), 100)
+
+
+def upper_limits(heads: Floats, tails: Floats, level: float, steps: int | None) -> Floats:
+    """The log-odds at which so few heads have probability at most exp(-level), or infinity.
+
+    With `steps`, the counts are those of a coin. Without, they are totals of any loss in [0, 1].
+    """
+    limits = np.full(len(heads), np.inf)
+    tossed = tails > 0
+    k, j = heads[tossed], tails[tossed]
+    with np.errstate(all="ignore"):
+        floor = np.log(k / j)
+        excess = np.minimum(level + np.sqrt(2 * level * k * j / (k + j)), j / 2)
+        odds = np.log((k + excess) / (j - excess))
+        # Newton's method aims just past the level. Only points seen to reach it are kept.
+        safe = np.full(len(k), np.inf)
+        for _ in range(100):
+            surprise, slope = _surprise(k, j, odds, steps)
+            safe = np.where(surprise >= level, np.minimum(safe, odds), safe)
+            short = level + TOLERANCE - surprise
+            if np.all((np.abs(short) < TOLERANCE) | ((odds == CERTAIN) & (short > 0))):
+                break
+            odds = np.maximum(odds + np.minimum(short / slope, 4), (odds + floor) / 2)
+            odds = np.minimum(odds, CERTAIN)
+    limits[tossed] = safe
+    return limits
+
+
+def probability(log_odds: Floats) -> Floats:
+    """The inverse of the log-odds, with full relative precision near zero."""
+    return np.exp(-np.logaddexp(0, -log_odds))
+
+
+def _surprise(k: Floats, j: Floats, odds: Floats, steps: int | None) -> tuple[Floats, Floats]:
+    """A lower bound on -log P(at most k heads in k + j), and its slope in the log-odds."""
+    n, p, q = k + j, probability(odds), probability(-odds)
+    excess = j * p - k * q  # n p - k
+    log_tails = np.where(excess < j / 2, np.log1p(-excess / j), np.log(n * q / j))
+    chernoff = -j * log_tails - np.where(k > 0, k * np.log1p(excess / k), 0)
+    if steps is None:
+        return chernoff, excess
+    fraction = np.zeros_like(p)
+    for r in reversed(range(2 * steps)):
+        fraction = (r + 1) * np.maximum(k - r, 0) * q / (excess + (r + 1) * (1 + q) + fraction)
+    slope = excess + fraction
+    factor = LOG_TWO_PI_BELOW + np.log(k / (n * j) * (slope / p) ** 2)
+    stirling = factor / 2 + 5 * k / (60 * k**2 + 2) + 5 * j / (60 * j**2 + 2) - 1 / (12 * n)
+    return chernoff + np.where(factor > 0, np.maximum(stirling, 0), 0), slope
