@@ -82,7 +82,7 @@ def bound(
     errors: int,
     tried: int = 1,
     delta: limits.Number = "0.05",
-    method: str = "hoeffding",
+    method: str = "exact",
     verify: bool = False,
 ) -> Result:
     """Bound the true risk of a candidate that made `errors` errors on `examples` examples.

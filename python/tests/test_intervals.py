@@ -74,7 +74,7 @@ def test_kl_limits_are_safe_and_the_methods_nest(size, tried, digits, data):
         for method in ("exact", "kl", "hoeffding")
     )
     with mpmath.workdps(60):
-        rate, upper = mpmath.mpf(errors) / examples, mpmath.mpf(kl[1])
+        rate, upper = mpmath.mpf(errors) / examples, mpmath.mpf(str(kl[1]))
         if upper < 1:
             divergence = (1 - rate) * mpmath.log((1 - rate) / (1 - upper))
             divergence += rate * mpmath.log(rate / upper) if errors else 0

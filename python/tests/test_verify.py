@@ -30,7 +30,7 @@ OVERCLAIMS = {
     "lower bound of 'a'": with_candidate(0, lower=HONEST.candidates[0].lower + STEP),
     "upper bound of 'd'": with_candidate(3, errors=139),
     "excess risk is 0.071": replace(HONEST, excess_risk=HONEST.excess_risk - STEP),
-    "excess risk": replace(HONEST, eta=Decimal("0.0001")),
+    "excess risk": replace(HONEST, eta=Decimal("0.006"), selected="a"),
     "selected candidate is 'a'": replace(HONEST, selected="a"),
     "selected candidate is 'd'": replace(HONEST, selected="d"),
     "counts select 'a'": replace(HONEST, eta=Decimal("0.006"), excess_risk=Decimal(1)),

@@ -36,14 +36,19 @@ class _Rounding:
         return decimal(-(-units // self._step), self._places)
 
 
+def _excess_risk(support: Support, eta: Decimal) -> int:
+    """Hoeffding's method claims the theorem's 2a + η, or more if the totals are inexact."""
+    if support.plan.method != "hoeffding":
+        return support.excess_risk
+    return max(support.excess_risk, min(2 * support.radius() + math.ceil(Fraction(eta) * ONE), ONE))
+
+
 def certificate(
     plan: Plan, counts: Sequence[Candidate], selected: int, eta: Decimal, reading: Reading | None
 ) -> Certificate:
     """The strongest claims about these counts."""
     support = Support(plan, counts, selected, margins=2)
-    rounded, excess = _Rounding(support), support.excess_risk
-    if plan.method == "hoeffding":  # the theorem's 2a + η, unless inexact totals ask for more
-        excess = max(excess, min(2 * support.radius() + math.ceil(Fraction(eta) * ONE), ONE))
+    rounded = _Rounding(support)
     return Certificate(
         format=FORMAT,
         method=plan.method,
@@ -52,7 +57,7 @@ def certificate(
         delta=plan.delta,
         eta=eta,
         selected=counts[selected].name,
-        excess_risk=rounded.up(excess),
+        excess_risk=rounded.up(_excess_risk(support, eta)),
         contenders=tuple(counts[position].name for position in support.gaps),
         candidates=tuple(
             c.with_interval(rounded.down(lower), rounded.up(upper))
@@ -97,9 +102,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
             yield _too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
         if candidate.disagreements is not None and not discordant(winner, candidate):
             yield f"the disagreements of {name} do not fit its errors and the selected one's"
-    if certificate.excess_risk < decimal(support.excess_risk, PLACES):
-        supported = rounded.up(support.excess_risk)
-        yield _too_strong("the excess risk", certificate.excess_risk, supported)
+    if certificate.excess_risk < decimal(excess := _excess_risk(support, certificate.eta), PLACES):
+        yield _too_strong("the excess risk", certificate.excess_risk, rounded.up(excess))
     listed = set(certificate.contenders)
     for name in (candidates[position].name for position in support.gaps):
         if name not in listed:
