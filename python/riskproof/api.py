@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack
 
 from riskproof import limits
 from riskproof.certificate import Certificate, load
@@ -15,30 +16,31 @@ from riskproof.claims import Settings, miscounts, overclaims, strongest
 from riskproof.counts import Counts
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import StrPath, refuse_to_overwrite, write_atomically
-from riskproof.reading import LABEL, Reading
+from riskproof.reading import Options, Reading
 from riskproof.result import Result
 from riskproof.text import counted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from riskproof.tables.arrays import Arrays
-
-DEFAULT_READING = Reading("predictions", LABEL)
+    from riskproof.tables.load import Loaded
 
 
 def certify(
-    data: StrPath | Arrays,
+    data: Any,
     *,
     label: str | ArrayLike | None = None,
     scores: bool = False,
     losses: bool = False,
     names: Sequence[str] | None = None,
+    X: Any = None,
+    y: ArrayLike | None = None,
     delta: limits.Number = "0.05",
     eta: limits.Number = "0",
     tried: int | None = None,
     method: str = "auto",
     verify: bool = False,
+    **options: Unpack[Options],
 ) -> Result:
     """Select a candidate, and bound its true risk and its gap to the best.
 
@@ -46,18 +48,24 @@ def certify(
     a = sqrt(log(2K/δ) / (2m)) of its error rate, and the selected one is within 2a + η of the best.
 
     Args:
-        data: One row per example and one column per candidate: the path of a CSV file, a mapping
-            or data frame of columns, or a 2-D array.
+        data: A path or several; a mapping, frame or 2-D array; a lazy frame; or fitted estimators.
+            A table has one row per example and one column per candidate, or one row per
+            candidate and example, or with `examples` one row per candidate.
         label: The cells are predictions, and these are the right answers: a column's name, or an
             array. A column named "label" needs no argument.
-        scores: The cells are 1 for right and 0 for wrong.
-        losses: The cells are 1 for wrong and 0 for right.
-        names: The column names of a 2-D array. The default is "0", "1" and so on.
+        scores: The cells are from 0 to 1, and 1 is right.
+        losses: The cells are from 0 to 1, and 1 is wrong.
+        names: The names of a 2-D array's columns, or of a list of estimators.
+        X: The held-out inputs, on which estimators are to predict.
+        y: Their right answers. It is the same as `label`.
         delta: The probability δ that the guarantee may fail.
         eta: Select the first candidate whose error rate is within η of the lowest.
         tried: How many candidates K were tried on these examples, if more than `data` has.
         method: "hoeffding", or "auto", which is the same.
         verify: Also have Lean's kernel check the result.
+        **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
+            `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `sheet`, `examples`, `unit`
+            and `places`.
 
     Raises:
         InputError: The data or an argument is malformed or ambiguous.
@@ -68,9 +76,10 @@ def certify(
     ('b', Decimal('0.102099'), Decimal('0.066197'))
     """
     settings = Settings.read(method, delta, eta, tried)
-    reading = _reading(label, scores, losses) or DEFAULT_READING
-    counts = _count(data, reading, label, names)
-    certificate = strongest(counts, settings, reading)
+    label = _label(label, y)
+    loaded = _load(data, Reading().updated(label, scores, losses, options), label, names, X)
+    counts = loaded.counts
+    certificate = strongest(counts, _with_left_out(settings, loaded), loaded.reading)
     if verify:
         _check_in_kernel(certificate)
     return Result.of(certificate, verified=verify, counted=True, notes=counts.notes)
@@ -105,19 +114,22 @@ def bound(
 def verify(
     certificate: StrPath | Certificate,
     *,
-    data: StrPath | Arrays | None = None,
+    data: Any = None,
     label: str | ArrayLike | None = None,
     scores: bool = False,
     losses: bool = False,
     names: Sequence[str] | None = None,
+    X: Any = None,
+    y: ArrayLike | None = None,
     lean: StrPath | None = None,
+    **options: Unpack[Options],
 ) -> Result:
     """Have Lean's kernel check that a certificate's claims follow from its counts.
 
     Args:
         certificate: The path of a certificate, or the result of `certify` or `bound`.
         data: Also count the errors again from this data. It is read as the certificate says that it
-            was, unless `label`, `scores` or `losses` says otherwise; see `certify`.
+            was, unless the other arguments say otherwise; see `certify`.
         lean: Save the Lean file to this path, whatever the verdict.
 
     Raises:
@@ -126,9 +138,10 @@ def verify(
         LeanUnavailable: Lean could not be set up, or gave no verdict.
     """
     refuse_to_overwrite(lean, certificate, data)
-    reading = _reading(label, scores, losses)
-    if data is None and (reading or names is not None):
-        raise InputError("label, scores, losses and names describe the data, but no data was given")
+    label = _label(label, y)
+    described = Reading().updated(label, scores, losses, options) != Reading()
+    if data is None and (described or names is not None or X is not None):
+        raise InputError("the reading options describe the data, but no data was given")
     if isinstance(certificate, str | os.PathLike):
         certificate = load(certificate)
     elif not isinstance(certificate, Certificate):
@@ -140,9 +153,13 @@ def verify(
     _reject(overclaims(certificate))
     notes: tuple[str, ...] = ()
     if data is not None:
-        reading = reading or certificate.reading or DEFAULT_READING
-        counts = _count(data, reading, label, names)
+        reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
+        loaded = _load(data, reading, label, names, X)
+        counts = loaded.counts
         _reject(miscounts(certificate, counts))
+        if certificate.tried < loaded.candidates:
+            tried = f"{counted(certificate.tried, 'candidate')} tried"
+            _reject(iter([f"it claims {tried}, but the data has {loaded.candidates:,}"]))
         notes = ("Recounted: the counts match the data.", *counts.notes)
     _check_in_kernel(certificate)
     return Result.of(certificate, verified=True, counted=data is not None, notes=notes)
@@ -154,36 +171,35 @@ def _check_in_kernel(certificate: Certificate) -> None:
     check(certificate)
 
 
-def _reading(label: str | ArrayLike | None, scores: bool, losses: bool) -> Reading | None:
-    """What the arguments say the cells are, if they say."""
-    if sum([label is not None, scores, losses]) > 1:
-        raise InputError("give only one of label, scores and losses")
-    if scores or losses:
-        return Reading("scores" if scores else "losses")
-    if label is not None:
-        return Reading("predictions", label if isinstance(label, str) else LABEL)
-    return None
+def _label(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLike | None:
+    if label is not None and y is not None:
+        raise InputError("give only one of label and y")
+    return y if label is None else label
 
 
-def _count(
-    data: StrPath | Arrays,
+def _load(
+    data: Any,
     reading: Reading,
     label: str | ArrayLike | None,
     names: Sequence[str] | None,
-) -> Counts:
-    from riskproof.tables.counting import count
+    features: Any,
+) -> Loaded:
+    from riskproof.tables.load import load
 
     labels = None if isinstance(label, str) else label
-    if isinstance(data, str | os.PathLike):
-        from riskproof.tables.csv_file import CsvTable
+    return load(data, reading, labels=labels, names=names, features=features)
 
-        if labels is not None or names is not None:
-            raise InputError("a file names its own columns: give label as a name, and no names")
-        return count(CsvTable(data), reading)
 
-    from riskproof.tables.arrays import ArrayTable
-
-    return count(ArrayTable(data, names, {} if labels is None else {LABEL: labels}), reading)
+def _with_left_out(settings: Settings, loaded: Loaded) -> Settings:
+    """Candidates that were left out of the input were tried all the same."""
+    if loaded.candidates == len(loaded.counts.errors):
+        return settings
+    if settings.tried is not None and settings.tried < loaded.candidates:
+        raise InputError(
+            f"tried is {settings.tried}, but the input has {loaded.candidates:,} candidates; "
+            "it must count every candidate that was tried on these examples, even those left out"
+        )
+    return replace(settings, tried=settings.tried or loaded.candidates)
 
 
 def _reject(failures: Iterator[str]) -> None:

@@ -1,16 +1,81 @@
-"""How the cells of an input are to be read."""
+"""How an input is to be read: the options that say so, and the record kept in a certificate."""
 
-from typing import Literal, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict
 
 import msgspec
 
+from riskproof import limits
+from riskproof.errors import InputError
+
 LABEL = "label"
 
-Cells: TypeAlias = Literal["predictions", "scores", "losses"]
+Kind: TypeAlias = Literal["predictions", "scores", "losses"]
+Missing: TypeAlias = Literal["error", "exclude"]
+Unit: TypeAlias = Literal["count", "fraction", "percent"]
 
 
-class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """How a table's cells were read, so that `verify` can count them again."""
+class Options(TypedDict, total=False):
+    """The further keywords of `certify` and `verify`. `docs/inputs.md` explains each."""
 
-    cells: Cells = "predictions"
-    label: str | None = None
+    id: str | Sequence[str] | None
+    candidate: str | Sequence[str] | None
+    value: str | None
+    ignore: str | Sequence[str] | None
+    only: str | Sequence[str] | None
+    exclude: str | Sequence[str] | None
+    where: Mapping[str, object] | None
+    missing: Missing | None
+    sheet: str | None
+    examples: int | None
+    unit: Unit | None
+    places: int | None
+
+
+class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """How an input was read, so that `verify` can count it again."""
+
+    cells: Kind | None = None
+    """None until an option or a column's name has said what they are."""
+    label: str | None = msgspec.field(default_factory=lambda: None)  # a factory is never omitted
+    id: tuple[str, ...] = ()
+    candidate: tuple[str, ...] = ()
+    value: str | None = None
+    ignore: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    where: tuple[tuple[str, str], ...] = ()
+    missing: Missing | None = None
+    sheet: str | None = None
+    examples: int | None = None
+    unit: Unit | None = None
+    places: int | None = None
+
+    def updated(self, label: object, scores: bool, losses: bool, options: Options) -> "Reading":
+        """This reading, with whatever a caller's arguments say in its place."""
+        if sum([label is not None, scores, losses]) > 1:
+            raise InputError("give only one of label, scores and losses")
+        fields: dict[str, Any] = msgspec.structs.asdict(self)
+        if scores or losses:
+            fields.update(cells="scores" if scores else "losses", label=None)
+        elif label is not None:
+            fields.update(cells="predictions", label=label if isinstance(label, str) else LABEL)
+        for option, value in options.items():
+            if option not in Options.__annotations__:
+                raise TypeError(f"unexpected keyword argument {option!r}")
+            if value is not None:
+                fields[option] = _as_recorded(option, value)
+        try:
+            return msgspec.convert(fields, Reading)
+        except msgspec.ValidationError as error:
+            raise InputError(f"a reading option is not valid: {error}") from None
+
+
+def _as_recorded(option: str, value: Any) -> object:
+    if option == "examples":
+        return limits.examples(value)
+    if option == "where" and isinstance(value, Mapping):
+        return [(str(column), str(cell)) for column, cell in value.items()]
+    if isinstance(getattr(Reading(), option), tuple):
+        return [value] if isinstance(value, str) else value
+    return value

@@ -2,8 +2,12 @@
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow
 import pytest
+from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LinearRegression
+from sklearn.tree import DecisionTreeClassifier
 
 import riskproof
 
@@ -22,6 +26,22 @@ FORMS = {
     "pandas": (pd.DataFrame({"id": range(4), "label": LABELS, "a": A, "b": B}), {}),
     "nullable pandas": (pd.DataFrame({"label": LABELS, "a": A, "b": B}).convert_dtypes(), {}),
     "arrow": (pyarrow.table({"label": LABELS, "a": A, "b": B}), {}),
+    "polars": (pl.DataFrame({"label": LABELS, "a": A, "b": B}), {}),
+    "polars text": (pl.DataFrame({"a": A, "b": B}).cast(pl.String), {"label": pl.Series(LABELS)}),
+    "polars categories": (
+        pl.DataFrame({"label": LABELS, "a": A, "b": B}).cast(pl.String).cast(pl.Categorical),
+        {},
+    ),
+    "pandas text": (pd.DataFrame({"label": LABELS, "a": A, "b": B}).astype("string"), {}),
+    "pandas categories": (pd.DataFrame({"label": LABELS, "a": A, "b": B}).astype("category"), {}),
+    "sliced arrow": (pyarrow.table({"label": [0, *LABELS], "a": [0, *A], "b": [0.0, *B]})[1:], {}),
+    "records": ([{"label": y, "a": a, "b": b} for y, a, b in zip(LABELS, A, B, strict=True)], {}),
+    "long": (
+        pd.DataFrame({"id": range(4), "label": LABELS, "a": A, "b": B})
+        .melt(["id", "label"], var_name="model", value_name="prediction")
+        .set_index(["model", "id"]),
+        {},
+    ),
     "booleans": ({"a": [True, True, False, True], "b": [0, 1, 0, 1]}, {"scores": True}),
 }
 
@@ -37,6 +57,29 @@ def test_forms_of_one_table_give_one_result(form):
 def test_huge_integers_stay_distinct_beside_floats():
     result = riskproof.certify({"a": [2**53 + 1], "b": [0.5]}, label=[2**53])
     assert result.candidates[0].errors == 1
+
+
+def test_a_label_too_large_for_the_predictions_type_matches_none():
+    assert riskproof.certify(np.ones((2, 1), np.int8), label=[257, 1]).winner.errors == 1
+
+
+def test_fitted_estimators_are_scored_on_held_out_data():
+    X, y = np.arange(40)[:, None], np.array(["low"] * 30 + ["high"] * 10)
+    models = [
+        kind().fit(X, y) for kind in (DummyClassifier, DecisionTreeClassifier, DummyClassifier)
+    ]
+    result = riskproof.certify(models, X=X + 2, y=y)
+    assert [(c.name, c.errors) for c in result.candidates] == [
+        ("DummyClassifier", 10),
+        ("DecisionTreeClassifier", 2),
+        ("DummyClassifier #2", 10),
+    ]
+    assert riskproof.certify({"tree": models[1]}, X=X, y=y).selected == "tree"
+
+
+def test_a_misspelled_option_is_not_ignored():
+    with pytest.raises(TypeError, match="exclued"):
+        riskproof.certify({"a": A}, label=LABELS, exclued="a")
 
 
 def test_counts_carry_across_blocks():
@@ -58,7 +101,15 @@ def test_counts_carry_across_blocks():
         ({"a": [NAN]}, {"label": [NAN]}, "row 0, column 'label': 'nan' is a missing label"),
         ({"a": [1, 2]}, {"label": [1, None]}, "row 1, .* missing label"),
         ({"a": [1, 1.5]}, {"scores": True}, "row 1, column 'a': '1.5' is not from 0 to 1"),
-        ({"a": [1, NAN]}, {"losses": True}, "is not from 0 to 1"),
+        ({"a": [1, NAN]}, {"losses": True}, "is a missing value"),
+        ({"a": np.array([1, 2], np.uint8)}, {"scores": True}, "'2' is not from 0 to 1"),
+        ({"a": [0.5, -np.inf]}, {"scores": True}, "'-inf' is not from 0 to 1"),
+        (pd.DataFrame({"a": A}), {"label": pd.Series(LABELS)[::-1]}, "in another order"),
+        (pd.DataFrame({"a": A}, pd.Index([1, 1, 2, 3], name="id")), {"label": A}, "same 'id'"),
+        ({"a": A}, {"label": A, "missing": "drop"}, "not valid"),
+        ({"a": A}, {"X": [[0]], "y": A}, "X is for fitted estimators"),
+        (DummyClassifier(), {"y": A}, "pass X and y"),
+        (LinearRegression().fit([[0], [2]], [0, 1]), {"X": [[1]], "y": [1]}, "not classes"),
         ({"id": [7, 7], "a": [1, 1]}, {"scores": True}, "rows 0 and 1 have the same 'id'"),
     ],
 )

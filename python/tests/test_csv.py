@@ -1,13 +1,17 @@
 """CSV files as people save them: the right counts, or a message that names the cause."""
 
 import csv
+from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import riskproof
-from riskproof.tables import csv_file
+from riskproof.reading import Reading
+from riskproof.tables.cells import meaning
+from riskproof.tables.formats import csv_file
+from riskproof.tables.load import load
 
 CLEAN = "id,label,a,b\nq1,1,1,2\nq2,2,2,2\nq3,2,1,\nq4,3,3,3\n"
 
@@ -43,6 +47,12 @@ SAME_AS_CLEAN = {
     "float labels": CLEAN.replace("q1,1,", "q1,1.0,").replace("q4,3,", "q4,3e0,"),
     "a word among numbers": CLEAN.replace("q3,2,1,", "q3,2.0,refused,NA"),
     "a cell of several lines": CLEAN.replace("q3,2,1,", 'q3,2,"no,\nI, for one, do, not",'),
+    "quotes everywhere": '"' + CLEAN.replace(",", '","').replace("\n", '"\r\n"')[:-1],
+    "a title": "Results\nModel:,all\n\n" + CLEAN,
+    "a row of totals": CLEAN + "Total,8,7,7\nMean,2,,\n",
+    "a column of notes": CLEAN.replace("\n", ",see 2\n").replace("b,see 2", "b,Notes"),
+    "Markdown": "|"
+    + CLEAN.replace(",", " | ").replace("\n", "|\n|")[:-1].replace("\n", "\n|--|:-|--|--|\n", 1),
     "capital headers": CLEAN.replace("id,label", "ID,Label"),
     "an index from pandas": ",label,a,b\n0,1,1,2\n1,2,2,2\n0,2,1,\n1,3,3,3\n",
 }
@@ -57,10 +67,10 @@ def test_the_report_says_how_the_file_was_read(certify):
     assert certify("id,label,a,note\n1,cat,Cat,hard\n\n2,dog,dog,\n").notes == (
         "Left out as not a candidate: 'id'.",
         "An empty prediction counts as an error (1 here).",
-        "A prediction that differs from its label only in capitalization counts as an error "
-        "(1 here).",
-        "Never right, so perhaps not a candidate: 'note'.",
+        "A prediction that differs from its label only in capitalization or a final period "
+        "counts as an error (1 here).",
         "Skipped 1 blank row.",
+        "Never right, so perhaps not a candidate: 'note'.",
     )
 
 
@@ -83,7 +93,6 @@ def test_long_numbers_stay_distinct_and_accents_compose(certify):
         ("label,a\n\n", {}, "has no examples"),
         ("id,label\n1,1\n", {}, "no column of a candidate"),
         ("a,b\n1,0\n", {}, "--scores"),
-        ("Results\n" + CLEAN, {}, "header must be the first line"),
         (CLEAN, {"label": "gold"}, "no column 'gold'"),
         (CLEAN, {"scores": True}, "look like predictions"),
         (CLEAN, {"scores": True, "losses": True}, "only one of"),
@@ -93,11 +102,15 @@ def test_long_numbers_stay_distinct_and_accents_compose(certify):
         ("label,a\n1,1\n \n\n,1\n", {}, "row 5, column 'label': '' is a missing label"),
         ("label,a\nNA,NA\n", {}, "'NA' is a missing label"),
         ("a,b\n1,1\n1,1.6\n", {"scores": True}, "row 3, column 'b': '1.6' is not from 0 to 1"),
-        ("a,b\n1,\n", {"losses": True}, "row 2, column 'b': '' is not from 0 to 1"),
+        ("a,b\n1,\n", {"losses": True}, "row 2, column 'b': '' is a missing value"),
         (CLEAN + "q5,1", {}, "row 6 has 2 cells, but the header has 4"),
         (CLEAN + "q5,1,1,1,1", {}, "row 6 has 5 cells"),
         (CLEAN + "q2,1,1,1\n", {}, "rows 3 and 6 have the same 'id'"),
-        (CLEAN + "Total,8,7,7\n", {}, "row 6 has the id 'Total'"),
+        (CLEAN.replace("q3", "Total"), {}, "row 4, column 'id': 'Total' is no id"),
+        (CLEAN.replace("q3", "Sum") + "Sum,8,7,7\n", {}, "row 4, .* examples follow"),
+        ("label,a\ncat,cat\nTotal,1\n", {}, "row 3, .* looks like a summary"),
+        ("question_id,sample_id,a\n1,1,1\n1,2,1\n", {"scores": True}, "same 'question_id'"),
+        ("label,a\n" + "x" * 2**25, {}, "a line of over 16 MB"),
         (CLEAN + CLEAN, {}, "row 6 repeats the header"),
         (CLEAN.replace("q2,2,2,", 'q2,2,2,"'), {}, "row 3 opens a quote"),
         (CLEAN.encode("utf-16"), {}, "not UTF-8"),
@@ -112,20 +125,42 @@ def test_what_would_be_miscounted_is_refused(certify, content, options, message)
 
 
 def test_counts_and_row_numbers_carry_across_blocks(certify, monkeypatch):
-    monkeypatch.setattr(csv_file, "BLOCK_BYTES", 4096)
+    monkeypatch.setattr(csv_file, "CHUNK_BYTES", 4096)
     content = "label,a\n" + "1,1\n \n2,x\n\n" * 5000
     assert counts(certify(content)) == (10_000, {"a": 5000})
     with pytest.raises(riskproof.InputError, match="row 20002,"):
         certify(content + ",1\n")
 
 
-CLASSES = st.sampled_from(["cat", "a,b", 'say "hi"', "x;y", "0", "1", "-2", "猫"])
+PLAIN = ["0", "1", "1.0", " 1", "-2", "cat", "Cat", "猫", "eight888", "eight8889", "eight8888"]
+PLAIN += ["a label of 17 byt", "a label of 17 byT", "long" * 20 + "a", "long" * 20 + "b"]
+CLASSES = st.sampled_from(
+    [["0", "1", "2"], ["cat", "dog"], PLAIN, [*PLAIN, "a,b", 'say "hi"', "x\ny"]]
+)
 
 
-@given(st.lists(st.tuples(CLASSES, CLASSES, CLASSES | st.just("")), min_size=1, max_size=30))
-def test_counts_match_a_plain_loop(tmp_path_factory, rows):
+@st.composite
+def tables(draw):
+    label = st.sampled_from(draw(CLASSES))
+    guess = label | st.just("") if draw(st.booleans()) else label
+    return draw(st.lists(st.tuples(label, guess, guess), min_size=1, max_size=40))
+
+
+@settings(max_examples=200)
+@given(
+    tables(),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([16, 100, 2**20]),
+)
+def test_counts_match_a_plain_loop(tmp_path_factory, rows, quoting, line_end, chunk_bytes):
     path = tmp_path_factory.getbasetemp() / "generated.csv"
     with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([("label", "a", "b"), *rows])
-    expected = {"a": sum(y != a for y, a, _ in rows), "b": sum(y != b for y, _, b in rows)}
-    assert counts(riskproof.certify(path)) == (len(rows), expected)
+        writer = csv.writer(file, quoting=quoting, lineterminator=line_end)
+        writer.writerows([("a", "label", "b"), *((a, y, b) for y, a, b in rows)])
+    wrong = [(meaning(y) != meaning(a), meaning(y) != meaning(b)) for y, a, b in rows]
+    with patch.object(csv_file, "CHUNK_BYTES", chunk_bytes):
+        found = load(path, Reading()).counts
+    assert found.examples == len(rows)
+    assert found.errors == {"a": sum(a for a, _ in wrong), "b": sum(b for _, b in wrong)}
+    assert found.disagreements("a") == [0, sum(a != b for a, b in wrong)]

@@ -9,14 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskproof import api
 from riskproof.counts import MOMENT_ERROR
+from riskproof.errors import InputError
 from riskproof.reading import Reading
-from riskproof.tables import units
+from riskproof.tables import ledger, units
+from riskproof.tables.load import load
 
 
 def count(data, cells):
-    return api._count(data, Reading(cells), None, None)
+    return load(data, Reading(cells)).counts
 
 
 def test_disagreements_match_a_plain_comparison():
@@ -35,13 +36,45 @@ def test_fractions_are_totalled_as_losses_and_rounded_both_ways(tmp_path):
         assert counts.errors_at_least == {"b": Decimal("0.666666666")}
 
 
-def test_moments_cover_whole_and_fractional_stretches():
+def test_moments_cover_whole_and_fractional_stretches(monkeypatch):
+    monkeypatch.setattr(ledger, "MEMORY_BYTES", 1000)
     losses = np.random.default_rng(0).random((30_000, 150))
     losses[:20_000] = losses[:20_000].round()
     gap = losses[:, [3]] - losses
     expected = np.stack([(gap**power).sum(axis=0) for power in (2, 3, 4)], axis=1)
     moments = np.array(count(losses, "losses").moments("3"))
     assert moments == pytest.approx(expected, abs=MOMENT_ERROR * len(losses), rel=0)
+
+
+@pytest.mark.parametrize(
+    "numeral",
+    ["0.1", "0.100000000000000000001", "0.299999999999999999999", "1e-400", "1.0000000", "5e-10"],
+)
+def test_many_long_numerals_are_rounded_as_written(tmp_path, numeral):
+    path = tmp_path / "losses.csv"
+    path.write_text("a,b\n" + f"0.123456789012,{numeral}\n" * 3000)
+    counts = count(path, "losses")
+    exact = Fraction(numeral) * units.ONE
+    assert counts.errors["b"] * units.ONE == 3000 * math.ceil(exact)
+    assert counts.errors_at_least.get("b", counts.errors["b"]) * units.ONE == 3000 * math.floor(
+        exact
+    )
+
+
+@pytest.mark.parametrize(
+    "numeral", ["1.000000000000000000001", "-1e-400", "inf", "0.5x", "nan", ""]
+)
+def test_one_bad_numeral_among_many_is_found(tmp_path, numeral):
+    path = tmp_path / "losses.csv"
+    path.write_text("a,b\n" + "0.123456789012,1\n" * 3000 + f"0,{numeral}\n")
+    with pytest.raises(InputError, match="row 3002, column 'b'"):
+        count(path, "losses")
+
+
+def test_floats_of_different_widths_each_stand_for_their_own_digits():
+    counts = count({"a": np.float32([0.1]), "b": [0.1], "c": ["10%"], "d": [True]}, "losses")
+    assert list(counts.errors.values()) == [Decimal("0.1")] * 3 + [1]
+    assert not counts.errors_at_least
 
 
 @given(

@@ -7,19 +7,24 @@ from riskproof.cli import inputs, outputs, settings
 from riskproof.files import refuse_to_overwrite
 
 PURPOSE = "select a candidate from a table and bound its risk"
-EXAMPLES = ["certify predictions.csv --label answer --verify --out cert.json"]
+EXAMPLES = [
+    "certify predictions.csv --label answer --verify --out cert.json",
+    "certify scores.xlsx --scores --exclude 'baseline*'",
+    "certify long.parquet --scores --where task=math --missing error",
+    "certify runs/*.jsonl --value exact_match --where filter=strict-match",
+    "certify leaderboard.csv --examples 50000 --value top1",
+    "certify - --losses < losses.tsv",
+]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(tried=None, method="auto")
-    parser.add_argument(
-        "input", metavar="INPUT", help="a CSV file: one row per example, one column per candidate"
-    )
+    parser.add_argument("input", metavar="INPUT", nargs="+", help=inputs.FORMATS)
     inputs.add_options(parser)
     parser.add_argument(
         "--eta", default="0", help="select the first candidate within ETA of the lowest error rate"
     )
-    settings.add_options(parser, default_tried="those in the file")
+    settings.add_options(parser, default_tried="those in the input")
     outputs.add_options(parser)
 
 

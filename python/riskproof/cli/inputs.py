@@ -1,7 +1,22 @@
 """The options that say how to read an input."""
 
 import argparse
-from typing import Any
+from typing import Any, get_args
+
+from riskproof.errors import InputError
+from riskproof.reading import Missing, Options, Unit
+from riskproof.text import quoted
+
+FORMATS = (
+    "a CSV, TSV, Parquet, JSONL, xlsx or .npy file, or - for standard input; several files, or a "
+    "folder, with one candidate each"
+)
+
+_REPEATABLE = [
+    ("--id", "COL", "identifies the example; repeats of one example are averaged"),
+    ("--candidate", "COL", "names the candidate, in a long table or a leaderboard"),
+    ("--ignore", "COL", "is neither a candidate nor an id"),
+]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -11,10 +26,57 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         metavar="COL",
         help="predictions, with the right answers in COL (a column named label needs no flag)",
     )
-    cells.add_argument("--scores", action="store_true", help="1 is right and 0 is wrong")
-    cells.add_argument("--losses", action="store_true", help="1 is wrong and 0 is right")
+    cells.add_argument("--scores", action="store_true", help="from 0 to 1, and 1 is right")
+    cells.add_argument("--losses", action="store_true", help="from 0 to 1, and 1 is wrong")
+
+    columns = parser.add_argument_group(
+        "columns, if their names do not say (all but --value repeat)"
+    )
+    for flag, metavar, purpose in _REPEATABLE:
+        columns.add_argument(flag, metavar=metavar, action="append", help=purpose)
+    columns.add_argument(
+        "--value", metavar="COL", help="holds the results, if only one column does"
+    )
+
+    part = parser.add_argument_group("part of the input (candidates left out still count as tried)")
+    for flag, purpose in [("--only", "keep only"), ("--exclude", "leave out")]:
+        part.add_argument(
+            flag,
+            metavar="NAME",
+            action="append",
+            help=f"{purpose} this candidate, or pattern with *",
+        )
+    part.add_argument("--where", metavar="COL=VALUE", action="append", help="keep only these rows")
+    part.add_argument(
+        "--missing",
+        choices=get_args(Missing),
+        help="count a missing score as an error, or exclude its candidate (default: refuse)",
+    )
+    part.add_argument("--sheet", metavar="NAME", help="the sheet of a spreadsheet")
+
+    board = parser.add_argument_group("leaderboards: one row per candidate")
+    board.add_argument(
+        "--examples", metavar="M", type=int, help="the examples that each was scored on"
+    )
+    board.add_argument("--unit", choices=get_args(Unit), help="what the numbers are, if in doubt")
+    board.add_argument(
+        "--places", metavar="N", type=int, help="decimal places rounded to (default: as written)"
+    )
 
 
 def keywords(arguments: argparse.Namespace) -> dict[str, Any]:
     """The options, as the Python functions take them."""
-    return {name: getattr(arguments, name) for name in ("label", "scores", "losses")}
+    names = ("label", "scores", "losses", *Options.__annotations__)
+    return {name: getattr(arguments, name) for name in names} | {"where": _where(arguments.where)}
+
+
+def _where(conditions: list[str] | None) -> dict[str, str] | None:
+    where: dict[str, str] = {}
+    for condition in conditions or []:
+        column, equals, value = condition.partition("=")
+        if not equals or column in where:
+            raise InputError(
+                f"--where takes COL=VALUE, once for each column, not {quoted(condition)}"
+            )
+        where[column] = value
+    return where or None

@@ -6,13 +6,16 @@ from riskproof import api
 from riskproof.cli import inputs, outputs
 
 PURPOSE = "check a saved certificate with Lean's kernel"
-EXAMPLES = ["verify cert.json --data predictions.csv"]
+EXAMPLES = ["verify cert.json --data predictions.csv", "verify cert.json --data runs/*.jsonl"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("certificate", metavar="CERT.json")
     parser.add_argument(
-        "--data", metavar="INPUT", help="also count the errors again from this file"
+        "--data",
+        metavar="INPUT",
+        nargs="+",
+        help="also count the errors again, reading these files as the certificate says",
     )
     parser.add_argument("--lean", metavar="FILE.lean", help="save the Lean file that is checked")
     inputs.add_options(parser)

@@ -1,84 +1,98 @@
-"""The form in which every reader hands over its data: blocks of rows, with cells as numbers."""
+"""The form in which every format hands over its data: a table, read in blocks of rows."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-_ABSENT = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
-_ABSENT |= {"#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"}  # a spreadsheet's failed formulas
-_TRUTH = {"false": Decimal(0), "true": Decimal(1)}
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?")
-_MISSING = -1
+from riskproof.errors import InputError
+from riskproof.tables import units
+from riskproof.tables.cells import Cells
+from riskproof.text import quoted
+
+Rows: TypeAlias = slice | NDArray[np.intp]
+EVERY_ROW = slice(None)
+
+
+class Block(ABC):
+    """Consecutive rows of a table. Columns are given by position."""
+
+    row_numbers: NDArray[np.int64]
+    """What each row is called in messages."""
+    blank_rows = 0
+    """How many more rows were skipped as blank."""
+    columns_at_once: int | None = None
+    """How many columns to ask for together, if not all."""
+
+    @abstractmethod
+    def cells(self, columns: Sequence[int], label: int | None = None) -> Cells:
+        """The cells of some columns, comparable with each other and with the label's."""
+
+    @abstractmethod
+    def texts(self, column: int, rows: Rows = EVERY_ROW) -> list[str]:
+        """A column's cells, as they were written."""
+
+    @abstractmethod
+    def only(self, rows: NDArray[np.intp]) -> "Block":
+        """Some of the rows."""
+
+    def text(self, column: int, row: int) -> str:
+        return self.texts(column, slice(row, row + 1))[0]
+
+    def values(self, columns: Sequence[int]) -> units.Values:
+        """The cells of some columns, as scores or losses."""
+        return units.of_cells(self.cells(columns))
+
+    def distinct(self, column: int) -> tuple[list[str], NDArray[np.intp]]:
+        """A column's different texts in order of appearance, and which of them each row has."""
+        first, which = in_order_of_appearance(self.cells([column]).keys[0])
+        return self.texts(column, first), which
+
+    def fingerprints(self, column: int) -> NDArray[np.int64]:
+        """Numbers that are equal where a column's cells are, in any block, and far smaller."""
+        return fingerprints(self.texts(column))
+
+
+def fingerprints(texts: Sequence[str]) -> NDArray[np.int64]:
+    return np.fromiter(map(hash, map(str.strip, texts)), np.int64, len(texts))
+
+
+def in_order_of_appearance(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Where each different key first appears, and which of them each key is."""
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    order = first.argsort()
+    return first[order], order.argsort()[which]
+
+
+Task: TypeAlias = tuple[float, Callable[[], Block]]
+"""How much of the table has been read, and a job that makes the next block on any thread."""
 
 
 @dataclass(frozen=True)
-class Block:
-    """Consecutive rows of a table. Arrays are indexed by column, then row."""
+class Heading:
+    """What is known of a table before its rows are read."""
 
-    codes: NDArray[Any]
-    """Equal where the cells mean the same. The values 0 and 1 are their own codes."""
-    missing: NDArray[np.bool_] | None
-    """Where the cells hold no value, if any does."""
-    caseless: NDArray[Any] | None
-    """Codes that ignore capitalization, if it makes a difference."""
-    row_numbers: NDArray[np.int64]
-    """What each row is called in messages."""
-    ids: list[str]
-    """The values of the identifying column, if one was asked for."""
-    cell: Callable[[int, int], object]
-    """The cell at a column and row of this block, as the user wrote it."""
-    units: Callable[[], tuple[NDArray[np.int32], NDArray[np.int32]]]
-    """The cells in billionths, rounded down and up."""
+    source: str
+    """What it is called in messages."""
+    names: Sequence[str]
 
 
-class Table(Protocol):
-    """A source of blocks."""
+@dataclass(frozen=True)
+class Table(Heading):
+    """A source of blocks, which can be read more than once."""
 
-    @property
-    def source(self) -> str:
-        """What the table is called in messages."""
+    tasks: Callable[[], Iterator[Task]]
+    notes: Sequence[str] = ()
 
-    @property
-    def names(self) -> Sequence[str]:
-        """The column names."""
+    def first_text(self, column: int) -> str:
+        blocks = (make() for _, make in self.tasks())
+        return next((block.text(column, 0) for block in blocks if len(block.row_numbers)), "")
 
-    @property
-    def blank_rows(self) -> int:
-        """How many blank rows the blocks so far have skipped."""
-
-    def blocks(self, columns: Sequence[int], id_column: int | None) -> Iterator[Block]:
-        """The given columns, in that order."""
-
-
-def meaning(text: str, *, decimal_comma: bool = False) -> Decimal | str | None:
-    """What a cell stands for: `1`, `1.0`, ` 1` and `TRUE` are one value, and `NA` is none."""
-    text = unicodedata.normalize("NFC", text.strip())
-    if not text or text in _ABSENT:
-        return None
-    numeral = text.replace(",", ".") if decimal_comma else text
-    if _NUMBER.fullmatch(numeral):
-        return Decimal(numeral)
-    return _TRUTH.get(text.lower(), text)
-
-
-def encode(
-    meanings: Sequence[Decimal | str | None], indices: NDArray[Any]
-) -> tuple[NDArray[Any], NDArray[np.bool_] | None, NDArray[Any] | None]:
-    """A block's `codes`, `missing` and `caseless`, from cells given as indices into `meanings`."""
-    exact = _number(meanings)
-    folded = _number(m.casefold() if isinstance(m, str) else m for m in meanings)
-    codes = exact.take(indices)
-    missing = codes == _MISSING if _MISSING in exact else None
-    return codes, missing, folded.take(indices) if folded.max() < exact.max() else None
-
-
-def _number(meanings: Iterable[Decimal | str | None]) -> NDArray[Any]:
-    known: dict[Decimal | str | None, int] = {None: _MISSING, Decimal(0): 0, Decimal(1): 1}
-    codes = [known.setdefault(m, len(known)) for m in meanings]
-    return np.array(codes, dtype=np.min_scalar_type(-len(known)))
+    def refusal(self, block: Block, column: int, row: int, problem: str) -> InputError:
+        """An error that points at one cell."""
+        name = quoted(self.names[column]) if self.names[column] else column + 1
+        place = f"{self.source}: row {block.row_numbers[row]}, column {name}"
+        return InputError(f"{place}: {quoted(block.text(column, row))} {problem}")

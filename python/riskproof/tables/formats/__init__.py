@@ -1,0 +1,1 @@
+"""Each kind of file or object, presented as a `Table`."""

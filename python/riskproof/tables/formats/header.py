@@ -1,0 +1,54 @@
+"""Finding the row of column names in a CSV file or a sheet, below any title."""
+
+from collections.abc import Iterator, Sequence
+
+from riskproof.errors import InputError
+from riskproof.reading import LABEL, Reading
+from riskproof.tables import names
+from riskproof.tables.cells import meaning, tidy
+from riskproof.text import counted
+
+ROWS_SEARCHED = 30
+
+
+def find_header(source: str, rows: Sequence[Sequence[str]], reading: Reading) -> int:
+    """The first well-filled row with a familiar name, or else the first well-filled row."""
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    if not any(filled):
+        raise InputError(f"{source} is empty")
+    full = [index for index, count in enumerate(filled) if 2 * count >= max(filled)]
+    given = {
+        names.plain(name) for name in (reading.label or LABEL, *reading.id, *reading.candidate)
+    }
+    familiar = (index for index in _above_numbers(rows, full) if _familiar(rows[index], given))
+    header = next(familiar, full[0])
+    cells = [meaning(cell, True) for cell in rows[header]]
+    if all(cell is not None and not isinstance(cell, str) and 0 <= cell <= 1 for cell in cells):
+        raise InputError(f"{source}: the first line looks like data; add a header of column names")
+    return header
+
+
+def column_names(row: Sequence[str]) -> list[str]:
+    return [tidy(cell) for cell in row]
+
+
+def title_notes(rows: Sequence[Sequence[str]]) -> list[str]:
+    """What to say of the rows above the header."""
+    titles = sum(1 for row in rows if "".join(row).strip())
+    return [f"Skipped {counted(titles, 'row')} above the header."] if titles else []
+
+
+def _above_numbers(rows: Sequence[Sequence[str]], indexes: Sequence[int]) -> Iterator[int]:
+    """Stop at a row that is mostly numbers: below it, a familiar word is only a cell."""
+    for index in indexes:
+        yield index
+        cells = [meaning(cell, True) for cell in rows[index]]
+        if 2 * sum(not isinstance(cell, str | None) for cell in cells) > len(cells):
+            return
+
+
+def _familiar(row: Sequence[str], given: set[str]) -> bool:
+    return any(
+        name in given or names.ID.fullmatch(name) or names.CANDIDATE.fullmatch(name)
+        for name in (names.plain(cell) for cell in row if not cell.rstrip().endswith(":"))
+    )

@@ -1,0 +1,1 @@
+"""Each arrangement of results in a table, turned into `Counts`."""
