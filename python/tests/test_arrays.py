@@ -42,6 +42,10 @@ FORMS = {
         .set_index(["model", "id"]),
         {},
     ),
+    "labels from a split": (
+        pd.DataFrame({"a": A, "b": B}),
+        {"label": pd.Series(LABELS, [9, 1, 7, 4])},
+    ),
     "booleans": ({"a": [True, True, False, True], "b": [0, 1, 0, 1]}, {"scores": True}),
 }
 
@@ -104,7 +108,12 @@ def test_counts_carry_across_blocks():
         ({"a": [1, NAN]}, {"losses": True}, "is a missing value"),
         ({"a": np.array([1, 2], np.uint8)}, {"scores": True}, "'2' is not from 0 to 1"),
         ({"a": [0.5, -np.inf]}, {"scores": True}, "'-inf' is not from 0 to 1"),
-        (pd.DataFrame({"a": A}), {"label": pd.Series(LABELS)[::-1]}, "in another order"),
+        (pd.DataFrame({"a": A}), {"label": pd.Series(LABELS)[::-1]}, "different indexes"),
+        (
+            {"a": pd.Series(A, [1, 2, 3, 4])},
+            {"label": pd.Series(A, [2, 3, 4, 5])},
+            "different indexes",
+        ),
         (pd.DataFrame({"a": A}, pd.Index([1, 1, 2, 3], name="id")), {"label": A}, "same 'id'"),
         ({"a": A}, {"label": A, "missing": "drop"}, "not valid"),
         ({"a": A}, {"X": [[0]], "y": A}, "X is for fitted estimators"),

@@ -74,6 +74,10 @@ def test_the_report_says_how_the_file_was_read(certify):
     )
 
 
+def test_a_cell_that_could_name_a_column_is_not_the_header(certify):
+    assert counts(certify("text,topic,a\nx,y,0\nid,model,1\n", scores=True)) == (2, {"a": 1})
+
+
 def test_scores_and_losses_are_opposites(certify):
     content = "a,b\n1,0\n1.0,TRUE\n1,false\n"
     assert counts(certify(content, scores=True)) == (3, {"a": 0, "b": 2})

@@ -40,6 +40,7 @@ def board(column, *cells):
         (board("errors", 7, None), {"missing": "exclude"}, [(7, 7)]),
         ({"name": ["a"], "top1": ["90.05"], "top1_err": ["9.95"], "top5": [99]}, {}, [(199, 199)]),
         ({"model": ["a", "Total"], "errors": [3, 3], "n": [2000, None]}, {}, [(3, 3)]),
+        ({"rank": [1], "team": ["a"], "errors": [5]}, {"only": "a"}, [(5, 5)]),
         ({"a": 0.9995}, {"scores": True}, [(1, 1)]),
         (pd.DataFrame({"errors": [4]}, index=["a"]), {}, [(4, 4)]),
     ],
@@ -75,6 +76,7 @@ def test_repeated_names_stay_separate_candidates():
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
+        ({"errors": [1, 0]}, {}, "no column that names the candidates"),
         (board("score", 0.9), {}, "say whether 'score' holds"),
         (board("accuracy", 0.9), {"losses": True}, "holds scores, not losses"),
         (board("score", 90, 80), {"scores": True}, "--unit"),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from riskproof.errors import InputError
@@ -43,7 +44,7 @@ def lay_out(
     """`alone` says that the table is the whole input."""
     columns = _Columns(table, reading)
     if reading.examples is not None:
-        return columns.leaderboard()
+        return columns.leaderboard(first_text)
     if reading.unit or reading.places is not None:
         raise InputError("--unit and --places describe a leaderboard, which needs --examples M")
     if not alone or reading.candidate or reading.value or columns.look_long(first_text):
@@ -180,9 +181,17 @@ class _Columns:
         markers = ids[:1]
         return Layout("long", cells, [value], label, ids, candidate, guards, markers, notes=(note,))
 
-    def leaderboard(self) -> Layout:
+    def leaderboard(self, first_text: Callable[[int], str]) -> Layout:
         candidate = self.candidate or self._take_candidate() or self._matching(re.compile("name"))
-        candidate = candidate or [0]
+        if not candidate:
+            cells = (first_text(p).removesuffix("%") for p in range(len(self.table.names)))
+            words = (p for p, cell in enumerate(cells) if isinstance(meaning(cell, True), str))
+            candidate = list(islice(words, 1))
+        if not candidate:
+            raise InputError(
+                f"{self.table.source} has no column that names the candidates, as a leaderboard "
+                "has; give --candidate COL, or leave out --examples if each row is an example"
+            )
         self.free.pop(candidate[0], None)
         for size in self._matching(names.SIZE):
             del self.free[size]
@@ -208,14 +217,10 @@ class _Columns:
         known = self._known_values(cells) if cells else self._scores_and_losses()
         found = self.value or known or self._others()
         if len(found) != 1:
+            choices = self._list(found or range(len(self.table.names)))
             raise InputError(
-                f"{self.table.source}: say with --value COL which column holds the results"
-                + (
-                    f", of {self._list(found)}"
-                    if found
-                    else f"; it has {quoted_list(self.table.names, 8)}"
-                )
-                + ("" if cells else f", and whether they are {_SAY_WHAT}")
+                f"{self.table.source} is read as holding one column of results; "
+                f"say with --value COL which of {choices} that is"
             )
         stated = _direction(self.table.names[found[0]])
         if cells and stated and stated != cells and not self.value:

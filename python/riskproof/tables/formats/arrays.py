@@ -81,10 +81,14 @@ def _check_order(named: Sequence[tuple[Any, Any]]) -> None:
     indexed = [(name, column.index) for name, column in named if _is_pandas(column)]
     for name, index in indexed[1:]:
         first = indexed[0][1]
-        if len(index) == len(first) and not index.equals(first) and index.isin(first).all():
+        if len(index) != len(first) or index.equals(first):
+            continue
+        # An index that only counts the rows says nothing, unless the other one reorders it.
+        counting = any(list(each[:100]) == list(range(len(each))[:100]) for each in (index, first))
+        if not counting or index.isin(first).all():
             raise InputError(
-                f"{quoted(name)} has the index of {quoted(indexed[0][0])} in another order; "
-                "sort both by index, or pass arrays to match rows by position"
+                f"{quoted(name)} and {quoted(indexed[0][0])} have different indexes; "
+                "align them, or pass arrays to match rows by position"
             )
 
 

@@ -46,6 +46,8 @@ def read_parquet(content: Any, source: str) -> Table:
             )
         wanted = [names[position] for position in columns]
         table = local.file.read_row_groups(groups, wanted, use_threads=False)
+        if len(table) != sum(metadata.row_group(group).num_rows for group in groups):
+            raise ValueError("a column is damaged")
         return [column_of_arrow(table.column(name)) for name in wanted]
 
     def block(groups: Sequence[int], start: int, stop: int) -> Block:
@@ -101,7 +103,9 @@ def column_of_arrow(array: Any) -> Column:
         array = array.dictionary_encode()
     indices, texts = _integers(array.indices), list(map(text_of, array.dictionary.to_pylist()))
     if array.null_count:
-        return Coded(np.where(_bits(array, 0), indices, np.intp(len(texts))), [*texts, ""])
+        indices, texts = np.where(_bits(array, 0), indices, np.intp(len(texts))), [*texts, ""]
+    if indices.view(f"u{indices.itemsize}").max(initial=0) >= len(texts):
+        raise ValueError("a column is damaged")  # Arrow does not check this as it reads
     return Coded(indices, texts)
 
 

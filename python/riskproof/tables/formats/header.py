@@ -1,6 +1,7 @@
 """Finding the row of column names in a CSV file or a sheet, below any title."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from decimal import Decimal
 
 from riskproof.errors import InputError
 from riskproof.reading import LABEL, Reading
@@ -20,10 +21,11 @@ def find_header(source: str, rows: Sequence[Sequence[str]], reading: Reading) ->
     given = {
         names.plain(name) for name in (reading.label or LABEL, *reading.id, *reading.candidate)
     }
-    familiar = (index for index in _above_numbers(rows, full) if _familiar(rows[index], given))
-    header = next(familiar, full[0])
+    # Beside a number, a familiar word below the first such row is only a cell.
+    possible = [full[0], *(index for index in full if not _has_numbers(rows[index]))]
+    header = next((index for index in possible if _familiar(rows[index], given)), full[0])
     cells = [meaning(cell, True) for cell in rows[header]]
-    if all(cell is not None and not isinstance(cell, str) and 0 <= cell <= 1 for cell in cells):
+    if all(isinstance(cell, Decimal) and 0 <= cell <= 1 for cell in cells):
         raise InputError(f"{source}: the first line looks like data; add a header of column names")
     return header
 
@@ -38,13 +40,8 @@ def title_notes(rows: Sequence[Sequence[str]]) -> list[str]:
     return [f"Skipped {counted(titles, 'row')} above the header."] if titles else []
 
 
-def _above_numbers(rows: Sequence[Sequence[str]], indexes: Sequence[int]) -> Iterator[int]:
-    """Stop at a row that is mostly numbers: below it, a familiar word is only a cell."""
-    for index in indexes:
-        yield index
-        cells = [meaning(cell, True) for cell in rows[index]]
-        if 2 * sum(not isinstance(cell, str | None) for cell in cells) > len(cells):
-            return
+def _has_numbers(row: Sequence[str]) -> bool:
+    return any(isinstance(meaning(cell, True), Decimal) for cell in row)
 
 
 def _familiar(row: Sequence[str], given: set[str]) -> bool:
