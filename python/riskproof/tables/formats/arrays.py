@@ -128,6 +128,8 @@ def _table(
 
 def _sliceable(values: Any, name: object) -> tuple[int, Callable[[slice], Column]]:
     """A column's length, and a way to convert any stretch of it."""
+    if type(values) is np.ndarray and values.ndim == 1:
+        return len(values), lambda span: column_of(values[span])
     numpy_backed = isinstance(getattr(values, "dtype", None), np.dtype)
     series = _is_pandas(values) and values.ndim == 1
     if series and not numpy_backed and getattr(values.dtype, "storage", None) != "pyarrow":
@@ -144,9 +146,7 @@ def _sliceable(values: Any, name: object) -> tuple[int, Callable[[slice], Column
 
         chunks = pyarrow.chunked_array([values] if isinstance(values, pyarrow.Array) else values)
         return len(chunks), lambda span: column_of_arrow(chunks[span])
-    plain = type(values) is np.ndarray and values.ndim == 1
-    array = values if plain else _array(values, f"column {quoted(name)}", 1)
-    return len(array), lambda span: column_of(array[span])
+    return _sliceable(_array(values, f"column {quoted(name)}", 1), name)
 
 
 def _array(values: Any, description: str, dimensions: int) -> NDArray[Any]:
