@@ -71,6 +71,16 @@ def certify(
         InputError: The data or an argument is malformed or ambiguous.
         LeanUnavailable: `verify` is set and Lean could not be set up.
 
+    A long table and a leaderboard:
+
+    >>> rows = {"model": ["a", "a", "b", "b"], "id": [1, 2, 2, 1], "score": [1, 0.5, 1, 1]}
+    >>> certify(rows, scores=True).selected
+    'b'
+    >>> certify({"a": "91.2%", "b": "93.4%"}, scores=True, examples=500).winner.errors
+    33
+
+    A column for each candidate:
+
     >>> result = certify({"a": [1] * 150 + [0] * 1850, "b": [1] * 138 + [0] * 1862}, losses=True)
     >>> result.selected, result.winner.upper, result.excess_risk
     ('b', Decimal('0.102099'), Decimal('0.066197'))
