@@ -184,8 +184,8 @@ class _Columns:
     def leaderboard(self, first_text: Callable[[int], str]) -> Layout:
         candidate = self.candidate or self._take_candidate() or self._matching(re.compile("name"))
         if not candidate:
-            cells = (first_text(p).removesuffix("%") for p in range(len(self.table.names)))
-            words = (p for p, cell in enumerate(cells) if isinstance(meaning(cell, True), str))
+            row = (first_text(p).removesuffix("%") for p in range(len(self.table.names)))
+            words = (p for p, cell in enumerate(row) if isinstance(meaning(cell, True), str))
             candidate = list(islice(words, 1))
         if not candidate:
             raise InputError(
