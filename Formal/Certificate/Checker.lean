@@ -125,7 +125,7 @@ def checkHeader : Bool :=
 /-- Every claim of the certificate follows from its counts. -/
 def check : Bool := checkHeader c w && c.candidates.all (checkCandidate c w)
 
-/-- A long certificate can be checked in parts, side by side. -/
+/-- A long certificate can be checked in parts. -/
 theorem check_of_parts {c : Certificate} {w : Witness} {parts : List (List Candidate)}
     (split : c.candidates = parts.flatten) (header : checkHeader c w)
     (each : parts.foldr (fun part rest => part.all (checkCandidate c w) = true ∧ rest) True) :

@@ -2,7 +2,13 @@
 
 from riskproof.api import bound, certify, verify
 from riskproof.certificate import Candidate, Certificate
-from riskproof.errors import CertificateRejected, InputError, LeanUnavailable, RiskproofError
+from riskproof.errors import (
+    CertificateRejected,
+    InputError,
+    LeanUnavailable,
+    RiskproofError,
+    RiskTooHigh,
+)
 from riskproof.planning import SampleSize, plan
 from riskproof.result import Result
 from riskproof.robust.api import Linear, certify_robust, threshold
@@ -17,6 +23,7 @@ __all__ = [
     "LeanUnavailable",
     "Linear",
     "Result",
+    "RiskTooHigh",
     "RiskproofError",
     "SampleSize",
     "bernoulli",

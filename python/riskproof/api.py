@@ -44,8 +44,8 @@ def certify(
 ) -> Result:
     """Select a candidate, and bound its true risk and its gap to the best.
 
-    With probability at least 1 - δ, every candidate's true risk is within
-    a = sqrt(log(2K/δ) / (2m)) of its error rate, and the selected one is within 2a + η of the best.
+    With probability at least 1 - δ, all at once: every candidate's true risk lies in its interval,
+    the selected one is within `excess_risk` of the best, and a best one is among the `contenders`.
 
     Args:
         data: A path or several; a mapping, frame or 2-D array; a lazy frame; or fitted estimators.
@@ -61,7 +61,8 @@ def certify(
         delta: The probability δ that the guarantee may fail.
         eta: Select the first candidate whose error rate is within η of the lowest.
         tried: How many candidates K were tried on these examples, if more than `data` has.
-        method: "hoeffding", or "auto", which is the same.
+        method: "exact", "kl" or "hoeffding" for intervals alone. "auto" takes the tightest that
+            suits the kind of input, and spends half of δ on comparing candidates row by row.
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
             `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `sheet`, `examples`, `unit`
@@ -83,7 +84,7 @@ def certify(
 
     >>> result = certify({"a": [1] * 150 + [0] * 1850, "b": [1] * 138 + [0] * 1862}, losses=True)
     >>> result.selected, result.winner.upper, result.excess_risk
-    ('b', Decimal('0.102099'), Decimal('0.066197'))
+    ('b', Decimal('0.084402'), Decimal('0.000000'))
     """
     settings = Settings.read(method, delta, eta, tried)
     label = _label(label, y)
@@ -110,7 +111,7 @@ def bound(
     arguments are those of `certify`.
 
     >>> bound(examples=2000, errors=138, tried=2).winner
-    Candidate(name='candidate', errors=138, lower=Decimal('0.035901'), upper=Decimal('0.102099'))
+    Candidate(name='candidate', errors=138, lower=Decimal('0.056856'), upper=Decimal('0.082772'))
     """
     settings = Settings.read(method, delta, "0", tried)
     examples = limits.examples(examples)

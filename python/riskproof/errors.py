@@ -25,3 +25,9 @@ class LeanUnavailable(RiskproofError):
     """Lean could not be set up, or stopped without a verdict."""
 
     status = 3
+
+
+class RiskTooHigh(RiskproofError):
+    """The selected candidate's certified upper bound does not meet the required risk."""
+
+    status = 4

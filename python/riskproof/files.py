@@ -38,7 +38,7 @@ def tables_in(folder: Path) -> list[Path]:
     )
 
 
-def write_atomically(path: StrPath, text: str) -> None:
+def write_atomically(path: StrPath, content: str | bytes) -> None:
     """Replace the file at `path`, keeping its permissions and any link that points to it."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".riskproof-{os.urandom(8).hex()}.tmp"
@@ -46,10 +46,10 @@ def write_atomically(path: StrPath, text: str) -> None:
         if Path(path).exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is not a regular file")
         try:
-            with draft.open("x", encoding="utf-8", newline="\n") as file:
+            with draft.open("xb") as file:
                 if target.exists():
                     draft.chmod(target.stat().st_mode)
-                file.write(text)
+                file.write(content.encode() if isinstance(content, str) else content)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

@@ -9,7 +9,8 @@ import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
-from riskproof.report import confidence, entry
+from riskproof.reports.terminal import entries
+from riskproof.reports.wording import confidence
 from riskproof.text import counted
 
 
@@ -40,11 +41,11 @@ class SampleSize(msgspec.Struct, frozen=True):
             )
             caveat = "This is the worst case: similar or accurate candidates need far fewer."
         assumptions = "The examples are independent draws, and the candidates are fixed beforehand."
-        return "\n".join(
+        return entries(
             [
-                entry("Examples", f"{self.examples:,} are enough"),
-                entry("Guarantee", f"With {confidence(self.delta)}, {claim}. {caveat}"),
-                entry("Assumes", assumptions),
+                ("Examples", f"{self.examples:,} are enough"),
+                ("Guarantee", f"With {confidence(self.delta)}, {claim}. {caveat}"),
+                ("Assumes", assumptions),
             ]
         )
 

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import riskproof
-from riskproof.tables import progress
+from riskproof import progress
 from riskproof.tables.formats import arrow
 
 FRAME = pd.DataFrame(
@@ -126,6 +126,6 @@ def test_of_two_sheets_of_results_one_must_be_chosen(tmp_path):
 def test_only_a_long_read_reports_progress(monkeypatch, capsys):
     riskproof.certify(FRAME)
     assert capsys.readouterr() == ("", "")
-    monkeypatch.setattr(progress, "LOG_SECONDS", 0)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     riskproof.certify(FRAME)
     assert capsys.readouterr() == ("", "Reading the data: 100%\n")

@@ -14,6 +14,8 @@ LEADERS = 50
 
 def examples_to_halve_gap(certificate: Certificate) -> int | None:
     """The first multiple of the examples that does it, if every observed rate stayed the same."""
+    if certificate.robust and certificate.robust.upper_only:
+        return None
     contenders = set(certificate.contenders) - {certificate.selected}
     rivals = sorted((c for c in certificate.candidates if c.name in contenders), key=_errors)
     leaders, plan = [certificate.winner, *rivals[:LEADERS]], plan_of(certificate)

@@ -17,7 +17,8 @@ EPILOG = """\
 examples:
 {examples}
 
-exit status: 0 done, 1 certificate rejected, 2 bad input, 3 Lean could not be set up"""
+exit status: 0 done, 1 certificate rejected, 2 bad input, 3 Lean could not be set up,
+4 the bound does not meet --max-risk"""
 
 
 def main(argv: Sequence[str] | None = None) -> int:

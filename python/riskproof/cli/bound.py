@@ -18,6 +18,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    outputs.check(arguments)
     result = api.bound(
         examples=arguments.examples,
         errors=arguments.errors,

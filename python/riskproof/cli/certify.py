@@ -4,11 +4,11 @@ import argparse
 
 from riskproof import api
 from riskproof.cli import inputs, outputs, settings
-from riskproof.files import refuse_to_overwrite
 
 PURPOSE = "select a candidate from a table and bound its risk"
 EXAMPLES = [
     "certify predictions.csv --label answer --verify --out cert.json",
+    "certify predictions.csv --verify --report report.html --max-risk 0.05",
     "certify scores.xlsx --scores --exclude 'baseline*'",
     "certify long.parquet --scores --where task=math --missing error",
     "certify runs/*.jsonl --value exact_match --where filter=strict-match",
@@ -29,7 +29,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    refuse_to_overwrite(arguments.out, arguments.input)
+    outputs.check(arguments, arguments.input)
     result = api.certify(
         arguments.input,
         **inputs.keywords(arguments),

@@ -1,39 +1,77 @@
 """The options that say what to do with a result, and doing it."""
 
 import argparse
+import os
 import sys
 
-from riskproof.errors import LeanUnavailable
-from riskproof.result import Result
+from riskproof import limits
+from riskproof.errors import InputError, LeanUnavailable
+from riskproof.files import refuse_to_overwrite
+from riskproof.result import Result, plot_format, require_plotting
 from riskproof.text import printable
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--verify", action="store_true", help="check the result with Lean's kernel")
-    parser.add_argument("--json", action="store_true", help="print the certificate, not the report")
-    parser.add_argument("--out", metavar="CERT.json", help="save the certificate")
+def add_options(parser: argparse.ArgumentParser, *, new_certificate: bool = True) -> None:
+    group = parser.add_argument_group("what to do with the result")
+    if new_certificate:
+        group.add_argument("--verify", action="store_true", help="check it with Lean's kernel")
+        group.add_argument(
+            "--json", action="store_true", help="print the certificate, not the report"
+        )
+        group.add_argument("--out", metavar="CERT.json", help="save the certificate")
+    else:
+        parser.set_defaults(verify=False, json=False, out=None)
+    group.add_argument("--report", metavar="FILE.html", help="save a self-contained HTML report")
+    group.add_argument("--plot", metavar="FILE", help="save the forest plot as .png, .svg or .pdf")
+    group.add_argument(
+        "--max-risk",
+        metavar="R",
+        help="exit with status 4 unless the selected candidate's risk is shown to be at most R",
+    )
+
+
+def check(arguments: argparse.Namespace, *inputs: object) -> None:
+    """Refuse, before any work is done, options that would fail or would overwrite something."""
+    paths = (arguments.out, arguments.report, arguments.plot, getattr(arguments, "lean", None))
+    targets = [path for path in paths if path is not None]
+    for target in targets:
+        refuse_to_overwrite(target, *inputs)
+    if len(set(map(os.path.realpath, targets))) < len(targets):
+        raise InputError("two outputs have the same name; give each a file of its own")
+    if arguments.plot is not None:
+        plot_format(arguments.plot)
+    if arguments.plot is not None or arguments.report is not None:
+        require_plotting()
+    if arguments.max_risk is not None:
+        limits.proportion("max-risk", arguments.max_risk)
 
 
 def deliver(result: Result, arguments: argparse.Namespace) -> None:
-    """Save, check and print a result. If Lean cannot be set up, it still prints, as unchecked."""
+    """Save, check, show and gate a result. If Lean cannot be set up, it still shows, unchecked."""
     if arguments.out is not None:
         result.save(arguments.out)
     if arguments.verify:
-        from riskproof.lean.kernel import check
+        from riskproof.lean import kernel
 
         try:
-            check(result)
+            kernel.check(result)
         except LeanUnavailable:
-            show(result, arguments.json)
+            _show(result, arguments)
             raise
         result = Result.of(result, verified=True, counted=result.counted, notes=result.notes)
-    show(result, arguments.json)
+    _show(result, arguments)
+    if arguments.max_risk is not None:
+        result.require(arguments.max_risk)
 
 
-def show(result: Result, as_json: bool) -> None:
-    if not as_json:
-        print(result, flush=True)
-        return
-    print(result.to_json(), end="", flush=True)
-    for note in (*result.notes, *(["Checked by Lean's kernel."] if result.verified else [])):
-        print(printable(note), file=sys.stderr)
+def _show(result: Result, arguments: argparse.Namespace) -> None:
+    try:
+        print(result.to_json() if arguments.json else f"{result}\n", end="", flush=True)
+    finally:  # a reader that leaves early, as `head` does, costs no file
+        if arguments.report is not None:
+            result.save_report(arguments.report)
+        if arguments.plot is not None:
+            result.save_plot(arguments.plot)
+    if arguments.json:
+        for note in (*result.notes, *(["Checked by Lean's kernel."] if result.verified else [])):
+            print(printable(note), file=sys.stderr)

@@ -19,13 +19,15 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--lean", metavar="FILE.lean", help="save the Lean file that is checked")
     inputs.add_options(parser)
+    outputs.add_options(parser, new_certificate=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
+    outputs.check(arguments, arguments.certificate, arguments.data)
     result = api.verify(
         arguments.certificate,
         data=arguments.data,
         **inputs.keywords(arguments),
         lean=arguments.lean,
     )
-    outputs.show(result, as_json=False)
+    outputs.deliver(result, arguments)

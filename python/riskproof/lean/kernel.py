@@ -2,16 +2,20 @@
 
 import re
 import subprocess
-import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
 
 from riskproof.certificate import Certificate
 from riskproof.errors import CertificateRejected, LeanUnavailable
 from riskproof.lean.source import lean_source
 from riskproof.lean.toolchain import built_library, find_toolchain
-from riskproof.text import shorten
+from riskproof.progress import progress
+from riskproof.text import counted, shorten
 
 TIME_LIMIT_SECONDS = 900
-SLOW_CANDIDATES = 1000
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 # The two ways in which `decide +kernel` says that the checker returned false.
 REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
@@ -21,33 +25,67 @@ def check(certificate: Certificate) -> None:
     """Return only if Lean proved the certificate's guarantee from the standard axioms."""
     toolchain = find_toolchain()
     library = built_library(toolchain)
-    if len(certificate.candidates) > SLOW_CANDIDATES:
-        print(f"Checking {len(certificate.candidates):,} candidates in Lean.", file=sys.stderr)
+    command = [str(toolchain.folder / "lean"), "--stdin"]
+    environment = toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")}
+    listed = len(certificate.candidates)
     try:
-        run = subprocess.run(
-            [toolchain.folder / "lean", "--stdin"],
-            input=lean_source(certificate),
-            cwd=library,
-            env=toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")},
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=TIME_LIMIT_SECONDS,
-        )
+        with progress(f"Checking {counted(listed, 'candidate')} in Lean") as report:
+            status, output = _run(
+                command,
+                library,
+                environment,
+                lean_source(certificate),
+                lambda done: report(done / listed),
+            )
     except OSError as error:
         raise LeanUnavailable(f"could not run Lean: {error}") from None
-    except subprocess.TimeoutExpired:
-        raise LeanUnavailable(f"Lean gave no verdict in {TIME_LIMIT_SECONDS} seconds") from None
 
-    axioms = re.fullmatch(
-        r"(?:checked \d+\n)*'guarantee' depends on axioms: \[(.*)\]\s*", run.stdout
-    )
-    if run.returncode == 0 and axioms and set(axioms[1].split(", ")) <= STANDARD_AXIOMS:
+    axioms = re.fullmatch(r"'guarantee' depends on axioms: \[(.*)\]", output)
+    if status == 0 and axioms and set(axioms[1].split(", ")) <= STANDARD_AXIOMS:
         return
-    output = " ".join((run.stdout + run.stderr).split())
     if REFUTED.search(output):
         raise CertificateRejected("certificate rejected: Lean's checker does not accept its claims")
     raise LeanUnavailable(
-        f"Lean gave no verdict (exit status {run.returncode}): {shorten(output, 300)}; "
-        f"if {library} is damaged, delete it and try again"
+        f"Lean gave no verdict (exit status {status}): {shorten(output, 300)}; "
+        f"it may have run out of memory, or if {library} is damaged, delete it and try again"
     )
+
+
+def _run(
+    command: list[str],
+    folder: Path,
+    environment: dict[str, str],
+    source: str,
+    checked: Callable[[int], None],
+) -> tuple[int, str]:
+    """Lean's exit status, and its words other than those on its progress."""
+    words: list[str] = []
+    with tempfile.TemporaryFile() as file:
+        file.write(source.encode())
+        file.seek(0)
+        with subprocess.Popen(
+            command,
+            cwd=folder,  # under elan, its lean-toolchain file picks the version
+            env=environment,
+            stdin=file,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as lean:
+            deadline = time.monotonic() + TIME_LIMIT_SECONDS
+            timer = threading.Timer(TIME_LIMIT_SECONDS, lean.kill)
+            timer.start()
+            try:
+                for line in lean.stdout or ():
+                    if done := re.fullmatch(r"checked (\d+)\n", line):
+                        checked(int(done[1]))
+                    else:
+                        words += line.split()
+                lean.wait()
+            finally:
+                timer.cancel()
+                lean.kill()
+    if time.monotonic() >= deadline:
+        raise LeanUnavailable(f"Lean gave no verdict in {TIME_LIMIT_SECONDS} seconds")
+    return lean.returncode, " ".join(words)

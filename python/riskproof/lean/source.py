@@ -8,7 +8,7 @@ from riskproof.bounds.support import ONE, PLACES, decimal
 from riskproof.certificate import Candidate, Certificate
 from riskproof.counts import Total
 
-# Lean checks the parts side by side, and frees each one's memory when it is done.
+# Each part is a theorem of its own, so that Lean can report progress and free its memory.
 PART_SIZE = 25
 
 TEMPLATE = """\

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
+from riskproof.progress import progress
 from riskproof.tables.formats.columns import Coded, Column, ColumnBlock, column_of
-from riskproof.tables.progress import progress
 from riskproof.tables.table import Block, Table
+from riskproof.text import shorten
 
 CHUNK_CHARACTERS = 2**21
 MAX_LINE_CHARACTERS = 2**28
@@ -30,7 +31,7 @@ def read_jsonl(file: IO[bytes], source: str) -> Table:
     text = io.TextIOWrapper(file, encoding="utf-8-sig")
     chunks: list[tuple[NDArray[np.int64], dict[str, Column]]] = []
     try:
-        with progress(source) as report:
+        with progress(f"Reading {shorten(source)}") as report:
             for numbers, records in _chunks(text, source):
                 for number, record in zip(numbers, records, strict=True):
                     if type(record) is not dict:

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
+from riskproof.progress import progress
 from riskproof.reading import Reading
 from riskproof.tables import names, units
 from riskproof.tables.cells import compare, identity, meaning
 from riskproof.tables.layout import Layout
-from riskproof.tables.progress import progress
 from riskproof.tables.table import Block, Table, Task, fingerprints
 from riskproof.tables.threads import in_parallel
-from riskproof.text import counted, quoted
+from riskproof.text import counted, quoted, shorten
 
 R = TypeVar("R")
 
@@ -56,7 +56,7 @@ class Scorer:
             return done, blank, totals, block, work(block) if len(block.row_numbers) else None
 
         first_totals, found = None, False
-        with progress(self.table.source) as report:
+        with progress(f"Reading {shorten(self.table.source)}") as report:
             for done, blank, totals, block, result in in_parallel(run, self.table.tasks()):
                 self.tally.update(blank=blank, totals=len(totals.row_numbers) if totals else 0)
                 first_totals = first_totals or totals

@@ -1,0 +1,1 @@
+"""Showing a result: in the terminal, as a plot, and as HTML."""
