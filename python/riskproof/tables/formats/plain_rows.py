@@ -19,6 +19,7 @@ from riskproof.tables.table import EVERY_ROW, Block, Rows
 
 _LF, _CR, _QUOTE, _SPACE = b'\n\r" '
 _WORD = 8
+_PADDING = 2 * _WORD
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(_WORD + 1)], np.uint64)
 _HASHED = np.uint64(0xF8 << 56)
 """Marks a hash. No byte of UTF-8 text starts with five ones."""
@@ -41,7 +42,7 @@ def split(
     """The chunk as a block, if its rows are plain. `spellings` remembers what hashes stand for."""
     if not chunk.isascii():
         chunk.decode()  # raises if it is not UTF-8
-    text = b"".join([b"\n", chunk, b"" if chunk.endswith(b"\n") else b"\n", bytes(_WORD)])
+    text = b"".join([b"\n", chunk, b"" if chunk.endswith(b"\n") else b"\n", bytes(_PADDING)])
     data = np.frombuffer(text, np.uint8)
     breaks = data == _LF
     rows = int(np.count_nonzero(breaks)) - 1
@@ -50,11 +51,11 @@ def split(
     # Where all rows have their breaks in the same places, the first row stands for them all.
     step = text.index(b"\n", 1)
     aligned = (
-        len(text) == 1 + rows * step + _WORD
-        and (data[step:-_WORD:step] == _LF).all()
-        and np.array_equal(breaks[step:-_WORD], breaks[: -_WORD - step])
+        len(text) == 1 + rows * step + _PADDING
+        and (data[step:-_PADDING:step] == _LF).all()
+        and np.array_equal(breaks[step:-_PADDING], breaks[: -_PADDING - step])
         and b'"' not in chunk
-        and (b"\r" not in chunk or (data[step - 1 : -_WORD - 1 : step] == _CR).all())
+        and (b"\r" not in chunk or (data[step - 1 : -_PADDING - 1 : step] == _CR).all())
     )
     edges = np.flatnonzero(breaks[: step + 1] if aligned else breaks)
     if len(edges) != (1 if aligned else rows) * width + 1 or (data[edges[::width]] != _LF).any():
@@ -139,47 +140,55 @@ class _Plain(Block):
         labels = None if label is None else words[1][:, 0]
         return Cells(words[0].T, labels, partial(self._spell, groups, words), self.decimal_comma)
 
-    def _load(self, kind: type[np.unsignedinteger[Any]], columns: Any) -> NDArray[Any]:
-        """The first bytes of each cell, as one number."""
-        layout = np.dtype(kind).newbyteorder("<")
-        if not self.step:
-            everywhere = np.ndarray(len(self.content) - _WORD + 1, layout, self.content, 0, (1,))
-            starts = self.starts[:, columns]
-            # `take` first copies every word, but is then twice as fast as indexing.
-            many = 12 * starts.size > len(everywhere)
-            return np.asarray(everywhere.take(starts) if many else everywhere[starts])
+    def _aligned(self, kind: str, columns: Any) -> NDArray[Any]:
+        """The first bytes of each cell of aligned rows, as one number."""
         shape = (len(self.row_numbers), self.step + 1)
-        rows = np.ndarray(shape, layout, self.content, 0, (self.step, 1))
+        rows = np.ndarray(shape, kind, self.content, 0, (self.step, 1))
         return np.array(rows[:, as_index(self.starts[0, columns])], order="C")
 
+    def _words_at(self, starts: NDArray[np.intp]) -> NDArray[np.uint64]:
+        """Eight bytes from each place. Two aligned loads are faster than one that is not."""
+        words = np.frombuffer(self.content, "<u8", len(self.content) // _WORD)
+        index = starts >> 3
+        low, high = words.take(index, mode="clip"), words[1:].take(index, mode="clip")
+        shift = np.left_shift(starts, 3, out=index).view(np.uint64)
+        shift &= np.uint64(56)
+        low >>= shift
+        high <<= np.subtract(np.uint64(64), shift, out=shift)
+        low |= high
+        return low
+
     def _characters(self, columns: Any) -> NDArray[np.uint8]:
-        keys: NDArray[np.uint8] = self._load(np.uint8, columns)
+        data = np.frombuffer(self.content, np.uint8)
+        keys = self._aligned("u1", columns) if self.step else data.take(self.starts[:, columns])
         if not (lengths := self.lengths[:, columns]).all():
             keys *= lengths.astype(np.uint8)
         return keys
 
     def _words(self, columns: Any) -> NDArray[np.uint64]:
-        keys = np.ascontiguousarray(self._load(np.uint64, columns))
-        lengths = self.lengths[:, columns]
+        starts, lengths = (np.ascontiguousarray(a[:, columns]) for a in (self.starts, self.lengths))
+        keys = self._aligned("<u8", columns) if self.step else self._words_at(starts)
         keys &= _MASKS.take(lengths, mode="clip")
-        if len(long := np.flatnonzero(np.broadcast_to(lengths > _WORD, keys.shape))):
-            starts, lengths = self._places(columns)
-            flat = keys.reshape(-1)
-            rows = long // keys.shape[1]
-            place = rows, long - rows * keys.shape[1]
-            flat[long] = self._hash(flat[long], starts[place], lengths[place])
+        if (is_long := lengths > _WORD).any():
+            if self.step:
+                starts, lengths = self._places(columns)
+            long = np.flatnonzero(np.broadcast_to(is_long, keys.shape))
+            keys.reshape(-1)[long] = self._hash(
+                keys.take(long), starts.take(long), lengths.take(long)
+            )
         return keys
 
     def _hash(
         self, keys: NDArray[np.uint64], starts: NDArray[np.intp], lengths: NDArray[np.intp]
     ) -> NDArray[np.uint64]:
         """Fold the further words of long cells into their first."""
-        words = np.ndarray(len(self.content) - _WORD + 1, "<u8", self.content, 0, (1,))
         longest = int(lengths.max())
         for offset in range(_WORD, min(longest, _LONGEST_IN_WORDS), _WORD):
             rows = EVERY_ROW if offset == _WORD else np.flatnonzero(lengths > offset)
-            word = words[starts[rows] + offset] & _MASKS.take(lengths[rows] - offset, mode="clip")
-            keys[rows] = _mix(keys[rows]) ^ word
+            word = self._words_at(starts[rows] + offset)
+            keys[rows] = _mix(keys[rows]) ^ (
+                word & _MASKS.take(lengths[rows] - offset, mode="clip")
+            )
         if longest > _LONGEST_IN_WORDS:
             rows = np.flatnonzero(lengths > _LONGEST_IN_WORDS)
             spans = zip(starts[rows].tolist(), (starts + lengths)[rows].tolist(), strict=True)
