@@ -10,6 +10,8 @@ import riskproof
 from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
 
 def blocks(page, language):
     text = (PROJECT / page).read_text(encoding="utf-8")
@@ -38,9 +40,21 @@ def test_the_readme_quotes_the_theorem():
     assert f"{theorem.rstrip()} :=" in (PROJECT / "Formal/Main.lean").read_text(encoding="utf-8")
 
 
-def test_the_manuals_commands_run():
-    [commands] = blocks("docs/usage.md", "sh")
-    assert {main(shlex.split(command)[1:]) for command in commands.splitlines()} == {0}
+@pytest.mark.parametrize("page", ["docs/usage.md", "docs/methods.md"])
+def test_the_manuals_commands_run(page):
+    commands = "".join(blocks(page, "sh")).splitlines()
+    assert {main(shlex.split(command)[1:]) for command in commands} == {0}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8")):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        if anchor and target.suffix == ".md":
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
 def test_the_manuals_program_runs(capsys):

@@ -231,7 +231,6 @@ def test_the_statistical_choices_are_passed_on():
         ({"y": Y.astype(str)}, "same labels"),
         ({"models": []}, "number of candidates"),
         ({"models": {1: TREE, "1": TREE}}, "two models"),
-        ({"models": {"index": TREE, "tree": TREE}}, "cannot name a model"),
         ({"models": (LOGISTIC.coef_, LOGISTIC.intercept_)}, "riskproof.Linear"),
         ({"models": LogisticRegression()}, "not fitted"),
         ({"models": LinearRegression().fit(SIGNS, Y)}, "must be a classifier"),
@@ -245,3 +244,8 @@ def test_the_statistical_choices_are_passed_on():
 def test_bad_input_is_named(change, message):
     with pytest.raises(InputError, match=message):
         certify_robust(**{"models": LOGISTIC, "X": X, "y": Y, "radius": 0.1} | change)
+
+
+def test_a_model_may_be_named_like_a_column():
+    result = certify_robust({"id": TREE, "label": TREE}, X, Y, radius=0.25)
+    assert [candidate.name for candidate in result.candidates] == ["id", "label"]

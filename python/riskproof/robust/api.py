@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 from msgspec.structs import replace
 
 from riskproof import api
-from riskproof.errors import InputError
+from riskproof.claims import Settings, strongest
 from riskproof.limits import Number
 from riskproof.result import Result
 from riskproof.robust.record import Robustness, real
-from riskproof.text import quoted_list
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -105,24 +104,14 @@ def certify_robust(
     """
     from riskproof.robust.losses import robust_losses
 
+    settings = Settings.read(method, delta, eta, tried)
     losses = robust_losses(models, X, y, radius, threshold)
-    result = api.certify(
-        losses.matrix,
-        losses=True,
-        names=losses.names,
-        delta=delta,
-        eta=eta,
-        tried=tried,
-        method=method,
-    )
-    listed = {candidate.name for candidate in result.candidates}
-    if unlisted := [name for name in losses.names if name not in listed]:
-        raise InputError(f"these names cannot name a model; change them: {quoted_list(unlisted)}")
+    result = Result.of(strongest(losses.counts(), settings, reading=None), counted=True)
     cut = None if threshold is None else real("threshold", threshold)
     result = replace(
         _from_above(result, set(losses.upper_only)) if losses.upper_only else result,
         robust=Robustness(real("radius", radius), cut, losses.upper_only),
-        notes=(*result.notes, *losses.notes),
+        notes=losses.notes,
     )
     return replace(result, verified=api.verify(result).verified) if verify else result
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from riskproof.counts import Counts
 from riskproof.errors import InputError
 from riskproof.limits import Number
 from riskproof.robust import inputs
@@ -14,6 +15,7 @@ from riskproof.robust.inputs import Flags, Floats
 from riskproof.robust.linear import ArgMax
 from riskproof.robust.models import BlackBox, named, read
 from riskproof.robust.threat import Threat, signs
+from riskproof.tables.ledger import Ledger, Piece
 from riskproof.text import counted, quoted, quoted_list
 
 BLOCK_CELLS = 2**19
@@ -29,6 +31,12 @@ class Losses:
     upper_only: tuple[str, ...]
     """The models whose columns are only upper bounds."""
     notes: tuple[str, ...]
+
+    def counts(self) -> Counts:
+        """What the bounds need."""
+        ledger = Ledger(len(self.names))
+        ledger.add(Piece.of(self.matrix.T))
+        return ledger.counts({name: column for column, name in enumerate(self.names)})
 
 
 def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | None) -> Losses:
