@@ -134,14 +134,14 @@ theorem selector_approximate (score : ι → ℝ) {H : List ι} (hH : H ≠ []) 
       ∀ g ∈ before, minOver score H hH + η < score g :=
   ⟨score_select_le hη, select_first hη⟩
 
-/-- At `η = 0` it returns the first exact minimizer. -/
+/-- At `η = 0` the selector returns the first exact minimizer. -/
 theorem selector_exact (score : ι → ℝ) {H : List ι} (hH : H ≠ []) :
     score (select score 0 H hH) = minOver score H hH ∧
     ∃ before after, H = before ++ select score 0 H hH :: after ∧
       ∀ g ∈ before, score (select score 0 H hH) < score g :=
   ⟨score_select_zero, select_zero_first⟩
 
-/-- It is a measurable function of the sample. -/
+/-- The selector is a measurable function of the sample. -/
 theorem selector_measurable {ℓ : ι → Z → ℝ} {H : List ι} (hH : H ≠ [])
     (measurable : ∀ h ∈ H, Measurable (ℓ h)) (η : ℝ) (B : ι → Prop) :
     MeasurableSet fun s : Fin m → Z => B (select (empiricalRisk ℓ s) η H hH) :=
@@ -178,7 +178,7 @@ theorem finite_class_exact_erm {X : Type v} [MeasurableSpace X] {P : Probability
         2 * radius m H.length δ :=
   erm_classification_exact iid hH measurable hm hδ₀ hδ₁
 
-/-- The same bound for `n` classes. -/
+/-- The ERM bound for `n` classes. -/
 theorem finite_class_erm_multiclass {X : Type v} [MeasurableSpace X] {n : Nat}
     {P : Probability ℝ (X × Fin n)} {S : Fin m → Ω → X × Fin n} (iid : IID Pr S P)
     {H : List (X → Fin n)} (hH : H ≠ []) (measurable : ∀ h ∈ H, Measurable h) (hm : 0 < m) {δ : ℝ}
@@ -190,7 +190,7 @@ theorem finite_class_erm_multiclass {X : Type v} [MeasurableSpace X] {n : Nat}
           2 * radius m H.length δ + η :=
   erm_classification iid hH measurable hm hδ₀ hδ₁
 
-/-- The same bound for any loss with values in `[lo, hi]`. -/
+/-- The ERM bound for any loss with values in `[lo, hi]`. -/
 theorem finite_class_erm_bounded_loss (iid : IID Pr S P) {ℓ : ι → Z → ℝ} {H : List ι} (hH : H ≠ [])
     {lo hi : ℝ} (bounded : ∀ h ∈ H, MeasurableIn lo hi (ℓ h)) (range : lo < hi) (hm : 0 < m) {δ : ℝ}
     (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
@@ -321,7 +321,8 @@ theorem paired_excess (iid : IID Pr S P) (measurable : ∀ h ∈ H, MeasurableSe
         2 * v - 1 ≤ w → P (wrong g) - P (wrong best) ≤ u * w :=
   atLeast_paired iid mem hK hHK hδ measurable optimal
 
-/-- The **paired bound by betting**, for any loss in `[0, 1]` and any fixed stakes. -/
+/-- The **paired bound by betting**, for any loss in `[0, 1]` and any fixed stakes. Any fixed member
+of the class can stand for `best`. -/
 theorem betting_excess (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) {best : ι}
     (mem : best ∈ H) (hK : 0 < K) (hHK : H.length ≤ K + 1) (hδ : 0 < δ) {G : Nat}
     {stakes : Fin G → ℝ} (hG : 0 < G) (valid : ∀ g, 0 ≤ stakes g ∧ stakes g < 1) :
@@ -332,14 +333,16 @@ theorem betting_excess (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 
 
 /-! ## How many examples -/
 
-/-- **Agnostic sample complexity**. -/
+/-- **Agnostic sample complexity**: `2 log (2 K / δ) / ε²` examples bring the excess risk down to
+`ε + η`. -/
 theorem sample_size_agnostic (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
     (hH : H ≠ []) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) {ε : ℝ} (hε : 0 < ε)
     (enough : 2 * log (2 * K / δ) / ε ^ 2 ≤ m) : Pr.AtLeast (1 - δ) fun ω => ∀ η, 0 ≤ η →
       risk ℓ P (select (empiricalRisk ℓ (S · ω)) η H hH) - minOver (risk ℓ P) H hH ≤ ε + η :=
   atLeast_excess_le_of_le iid unit hδ₀ hδ₁ hH hHK hε enough
 
-/-- **Realizable sample complexity**: it speaks only of hypotheses that make no error. -/
+/-- **Realizable sample complexity**: after `log (K / δ) / ε` examples, every hypothesis that has
+made no error has risk at most `ε`. It says nothing of the others. -/
 theorem sample_size_realizable (iid : IID Pr S P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
     (hK : 0 < K) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) {ε : ℝ} (hε : 0 < ε)
     (enough : log (K / δ) / ε ≤ m) :
@@ -365,13 +368,14 @@ example (ε : ℝ) (ℓ : Fin (K + 1) → Z → ℝ) (s : Fin m → Z) (B : Fin 
       ∑ k, exp (-(ε / 2) * ∑ i, ℓ k (s i)) := gibbs_apply B
 
 omit [MeasurableSpace Z] in
-/-- It is **`ε`-differentially private** under replacement of one example. -/
+/-- **Private ERM** is `ε`-differentially private under replacement of one example. -/
 theorem private_erm_privacy {ℓ : Fin (K + 1) → Z → ℝ} (unit : ∀ k z, 0 ≤ ℓ k z ∧ ℓ k z ≤ 1) {ε : ℝ}
     (hε : 0 ≤ ε) {s s' : Fin m → Z} {j : Fin m} (neighbours : ∀ i, i ≠ j → s i = s' i)
     (B : Fin (K + 1) → Prop) : privateERM ε ℓ s B ≤ exp ε * privateERM ε ℓ s' B :=
   privateERM_le_exp_mul unit hε neighbours B
 
-/-- Its **excess risk** is small with probability `1 - δ - β`, over the sample and the draw. -/
+/-- The **excess risk of private ERM** is small with probability `1 - δ - β`, over the sample and
+the draw. -/
 theorem private_erm_excess (iid : IID Pr S P) {ℓ : Fin (K + 1) → Z → ℝ}
     (unit : ∀ k, MeasurableIn 0 1 (ℓ k)) (hm : 0 < m) {ε β : ℝ} (hε : 0 < ε) (hδ₀ : 0 < δ)
     (hδ₁ : δ < 1) (hβ : 0 < β) (best : Fin (K + 1)) :
@@ -539,7 +543,7 @@ theorem linear_lower_bound (rule : (Fin n → (Fin d → ℝ) × Bool) → Fin d
       expectedRobustRisk τ ε rule :=
   half_sub_le_expectedRobustRisk hd hτ₀ hτ₁ hε rule
 
-/-- Its corollary, Theorem 31 of Schmidt et al. -/
+/-- A corollary of that lower bound: Theorem 31 of Schmidt et al. -/
 theorem linear_sample_size (rule : (Fin n → (Fin d → ℝ) × Bool) → Fin d → ℝ) {γ : ℝ} (hd : 0 < d)
     (hτ₀ : 0 < τ) (hτ₁ : τ ≤ 1 / 4) (hε₀ : 0 ≤ ε) (hε₁ : ε < 3 * τ) (hγ₀ : 0 < γ) (hγ₁ : γ < 1 / 2)
     (few : n ≤ ε ^ 2 * γ ^ 2 / (5000 * τ ^ 4 * log (4 * d / γ))) :
@@ -607,7 +611,7 @@ theorem thresholded_loss_certifiable (g : (Fin d → ℝ) → Y) (c : Fin d → 
     risk (robustLoss ε) P (g ∘ threshold c) = robustRisk ε P (g ∘ threshold c) :=
   robustLoss_spec (measurableSet_robustError_threshold hε g c) P
 
-/-- They apply to the surrogate loss, whose upper bounds carry over to the robust risk. -/
+/-- The bounds apply to the surrogate loss, whose upper bounds carry over to the robust risk. -/
 theorem surrogate_loss_certifiable (g : (Fin d → ℝ) → Y) (c : Fin d → ℝ) (hε : 0 ≤ ε) :
     MeasurableIn 0 1 (surrogateLoss c ε g) ∧
     robustRisk ε P (g ∘ threshold c) ≤ risk (surrogateLoss c ε) P g :=
@@ -615,13 +619,13 @@ theorem surrogate_loss_certifiable (g : (Fin d → ℝ) → Y) (c : Fin d → �
 
 end AnyLaw
 
-/-- They apply to the robust loss of an unthresholded binary linear classifier. -/
+/-- The bounds apply to the robust loss of an unthresholded binary linear classifier. -/
 theorem binary_loss_certifiable (P : Probability ℝ ((Fin d → ℝ) × Bool)) (w : Fin d → ℝ) (b : ℝ)
     (hε : 0 ≤ ε) : MeasurableIn 0 1 (robustLoss ε (halfspace w b)) ∧
       risk (robustLoss ε) P (halfspace w b) = robustRisk ε P (halfspace w b) :=
   robustLoss_spec (measurableSet_robustError_halfspace hε w b) P
 
-/-- They apply to that of a multi-class one. -/
+/-- The bounds apply to the robust loss of an unthresholded multi-class linear classifier. -/
 theorem multiclass_loss_certifiable (P : Probability ℝ ((Fin d → ℝ) × Fin (k + 1)))
     (W : Fin (k + 1) → Fin d → ℝ) (b : Fin (k + 1) → ℝ) (hε : 0 ≤ ε) :
     MeasurableIn 0 1 (robustLoss ε (linearArgmax W b)) ∧

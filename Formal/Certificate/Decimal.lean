@@ -20,8 +20,13 @@ namespace Decimal
 /-- A natural number as a decimal. -/
 @[coe] def ofNat (n : Nat) : Decimal := ⟨n, 0⟩
 
+/-- Natural numbers cast to decimals. -/
 instance : NatCast Decimal := ⟨ofNat⟩
+
+/-- A whole numeral denotes a decimal. -/
 instance (n : Nat) : OfNat Decimal n := ⟨ofNat n⟩
+
+/-- A literal such as `0.05` denotes a decimal, exactly. -/
 instance : OfScientific Decimal where
   ofScientific digits negative exponent :=
     bif negative then ⟨digits, exponent⟩ else ⟨digits * 10 ^ exponent, 0⟩
@@ -29,11 +34,15 @@ instance : OfScientific Decimal where
 /-- The digits of `x` after `n` zeros are appended. -/
 def shift (x : Decimal) (n : Nat) : Nat := Nat.mul x.digits (Nat.pow 10 n)
 
+/-- Addition is exact. -/
 instance : Add Decimal :=
   ⟨fun x y => ⟨Nat.add (x.shift y.places) (y.shift x.places), Nat.add x.places y.places⟩⟩
+
 /-- Subtraction stops at zero, as it does on `Nat`. -/
 instance : Sub Decimal :=
   ⟨fun x y => ⟨Nat.sub (x.shift y.places) (y.shift x.places), Nat.add x.places y.places⟩⟩
+
+/-- Multiplication is exact. -/
 instance : Mul Decimal := ⟨fun x y => ⟨Nat.mul x.digits y.digits, Nat.add x.places y.places⟩⟩
 
 /-- The test `x ≤ y`. -/

@@ -19,21 +19,26 @@ private theorem ten_pow_pos (n : Nat) : (0 : ℝ) < 10 ^ n := pow_pos (by grind)
 private theorem natCast_ten_pow (n : Nat) : ((10 ^ n : Nat) : ℝ) = 10 ^ n := by
   rw [natCast_pow, ← ofNat_eq_natCast]
 
+/-- Appending `n` zeros multiplies by `10 ^ n`. -/
 theorem natCast_shift (n : Nat) : (x.shift n : ℝ) = x.digits * 10 ^ n := by
   rw [← natCast_ten_pow, ← natCast_mul]
   rfl
 
+/-- Decimals are nonnegative. -/
 theorem toReal_nonneg (x : Decimal) : (0 : ℝ) ≤ x.toReal :=
   div_nonneg natCast_nonneg (ten_pow_pos _)
 
+/-- A natural number keeps its value as a decimal. -/
 theorem toReal_natCast (n : Nat) : ((n : Decimal).toReal : ℝ) = n := by
   show (n : ℝ) / 10 ^ 0 = n
   grind
 
+/-- A numeral keeps its value as a decimal. -/
 theorem toReal_ofNat (n : Nat) :
     ((no_index (OfNat.ofNat n : Decimal)).toReal : ℝ) = OfNat.ofNat n :=
   (toReal_natCast n).trans (ofNat_eq_natCast n).symm
 
+/-- Decimals add as their values do. -/
 theorem toReal_add : ((x + y).toReal : ℝ) = x.toReal + y.toReal := by
   show ((x.shift y.places + y.shift x.places : Nat) : ℝ) / 10 ^ (x.places + y.places) = _
   have := ten_pow_pos (ℝ := ℝ) x.places
@@ -41,11 +46,13 @@ theorem toReal_add : ((x + y).toReal : ℝ) = x.toReal + y.toReal := by
   rw [natCast_add, natCast_shift, natCast_shift, pow_add, toReal, toReal]
   grind
 
+/-- Decimals multiply as their values do. -/
 theorem toReal_mul : ((x * y).toReal : ℝ) = x.toReal * y.toReal := by
   show ((x.digits * y.digits : Nat) : ℝ) / 10 ^ (x.places + y.places) = _
   rw [natCast_mul, pow_add, toReal, toReal]
   grind
 
+/-- The test `≤?` decides the order of the values. -/
 theorem ble_iff (ℝ : Type) [RealField ℝ] : (x ≤? y) = true ↔ (x.toReal : ℝ) ≤ y.toReal := by
   rw [toReal, toReal, div_le_div_iff (ten_pow_pos _) (ten_pow_pos _), ← natCast_shift,
     ← natCast_shift, natCast_le, ble, Nat.ble_eq]
@@ -87,6 +94,7 @@ theorem shift_add_div (pos : (0 : ℝ) < y.toReal) :
   generalize (10 : ℝ) ^ x.places = a, (10 : ℝ) ^ y.places = b at *
   grind only
 
+/-- `squareDown` is at most the square. -/
 theorem toReal_squareDown_le (x : Decimal) : (x.squareDown.toReal : ℝ) ≤ x.toReal ^ 2 := by
   rw [pow_two, ← toReal_mul, ← ble_iff, ble, Nat.ble_eq]
   show x.digits ^ 2 * 10 ^ 100 / 10 ^ (2 * x.places) * 10 ^ (x.places + x.places) ≤
@@ -94,6 +102,7 @@ theorem toReal_squareDown_le (x : Decimal) : (x.squareDown.toReal : ℝ) ≤ x.t
   rw [Nat.two_mul, Nat.pow_two]
   exact Nat.div_mul_le_self ..
 
+/-- `expDown` is at most `exp`. -/
 theorem toReal_expDown_le (n : Nat) (x : Decimal) : ((expDown n x).toReal : ℝ) ≤ exp x.toReal := by
   induction n generalizing x with
   | zero => rw [expDown, toReal_add, toReal_ofNat]; exact one_add_le_exp _

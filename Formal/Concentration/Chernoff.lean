@@ -52,7 +52,7 @@ theorem measurableSet_mul_kl_lt {X : Ω → ℝ} {p c : ℝ} (hX : Measurable X)
 variable (hS : IID Pr S P) (hf : MeasurableIn 0 1 f) (hm : 0 < m)
 include hS hf hm
 
-/-- **Chernoff's method** for the lower tail, at any rate `t ≤ 0`. -/
+/-- Chernoff's method for the lower tail, at any rate `t ≤ 0`. -/
 theorem exp_mul_prob_mean_le_le (ht : t ≤ 0) :
     exp (m * (t * q)) * Pr (fun ω => (mean fun i => f (S i ω)) ≤ q) ≤
       (1 - expect P f + expect P f * exp t) ^ m := by

@@ -63,7 +63,7 @@ noncomputable def deviation (Pr : Probability ℝ Ω) (X : Fin m → Ω → ℝ)
 theorem Independent.measurable_deviation (hX : Independent Pr X) : Measurable (deviation Pr X) :=
   .sub (.mean hX.measurable) (.const _)
 
-/-- **Chernoff's method** at the optimal rate `t`, for both tails at once: `t = 4 s` bounds the
+/-- Chernoff's method at the optimal rate `t`, for both tails at once: `t = 4 s` bounds the
 upper tail and `t = -4 s` the lower. -/
 theorem prob_le_exp_of_sq_le (hX : Independent Pr X) (unit : ∀ i, MeasurableIn 0 1 (X i))
     (hm : 0 < m) {A : Ω → Prop} (hA : MeasurableSet A) (t : ℝ)

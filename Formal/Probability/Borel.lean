@@ -22,9 +22,11 @@ open Classical in
 /-- The truth value of `p` as a number: `1` if it holds and `0` if not. -/
 noncomputable def indicator (p : Prop) : ℝ := if p then 1 else 0
 
+/-- The indicator of a conjunction is the product of the indicators. -/
 theorem indicator_and (p q : Prop) : (indicator (p ∧ q) : ℝ) = indicator p * indicator q := by
   grind [indicator]
 
+/-- The indicator of a finite conjunction is the product of the indicators. -/
 theorem indicator_forall {n : Nat} (p : Fin n → Prop) :
     (indicator (∀ i, p i) : ℝ) = ∏ i, indicator (p i) := by
   induction n with
@@ -33,6 +35,7 @@ theorem indicator_forall {n : Nat} (p : Fin n → Prop) :
 
 variable [MeasurableSpace Ω] [MeasurableSpace Z] {f g : Ω → ℝ} {A : Ω → Prop}
 
+/-- A real function is measurable exactly when its strict superlevel sets are. -/
 theorem measurable_iff : Measurable f ↔ ∀ t, MeasurableSet fun ω => t < f ω :=
   ⟨fun hf t => hf (Generated.basic ⟨t, rfl⟩),
     fun h => measurable_generateFrom fun | _, ⟨t, rfl⟩ => h t⟩
@@ -47,25 +50,31 @@ theorem MeasurableSet.lt (hf : Measurable f) (hg : Measurable g) :
   · obtain ⟨j, k, n, h₁, h₂⟩ := exists_rat_btwn h
     exact ⟨j, k, n, Std.not_gt_of_lt h₁, h₂⟩
 
+/-- The set where one measurable function is at most another is measurable. -/
 theorem MeasurableSet.le (hf : Measurable f) (hg : Measurable g) :
     MeasurableSet fun ω => f ω ≤ g ω :=
   (lt hg hf).not.congr fun _ => Std.not_lt
 
 namespace Measurable
 
+/-- A constant minus a measurable function is measurable. -/
 theorem const_sub (c : ℝ) (hf : Measurable f) : Measurable fun ω => c - f ω :=
   measurable_iff.2 fun t => (MeasurableSet.lt hf (.const (c - t))).congr (by grind)
 
+/-- A sum of two measurable functions is measurable. -/
 theorem add (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω + g ω :=
   measurable_iff.2 fun t => (MeasurableSet.lt (hf.const_sub t) hg).congr (by grind)
 
+/-- A difference of measurable functions is measurable. -/
 theorem sub (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω - g ω :=
   measurable_iff.2 fun t => (MeasurableSet.lt ((const t).add hg) hf).congr (by grind)
 
+/-- The absolute value of a measurable function is measurable. -/
 theorem abs (hf : Measurable f) : Measurable fun ω => |f ω| :=
   measurable_iff.2 fun t => ((MeasurableSet.le (.const (-t)) hf).and (.le hf (.const t))).not.congr
     fun ω => by rw [← abs_le, Std.not_le]
 
+/-- The square of a measurable function is measurable. -/
 theorem sq (hf : Measurable f) : Measurable fun ω => f ω ^ 2 := measurable_iff.2 fun t => by
   by_cases ht : 0 ≤ t
   · refine (measurable_iff.1 hf.abs (sqrt t)).congr fun ω => ?_
@@ -80,6 +89,7 @@ theorem mul (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
       rw [show (f ω + g ω) ^ 2 - (f ω - g ω) ^ 2 = 4 * (f ω * g ω) by grind,
         mul_lt_mul_iff_left (by grind)]
 
+/-- A measurable function divided by a constant is measurable. -/
 theorem div_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω / c := by
   simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
 
@@ -89,6 +99,7 @@ theorem div (hf : Measurable f) (hg : Measurable g) (pos : ∀ ω, 0 < g ω) :
   measurable_iff.2 fun t =>
     (MeasurableSet.lt ((const t).mul hg) hf).congr fun ω => (lt_div_iff (pos ω)).symm
 
+/-- The exponential of a measurable function is measurable. -/
 theorem exp (hf : Measurable f) : Measurable fun ω => exp (f ω) := measurable_iff.2 fun t => by
   by_cases ht : 0 < t
   · refine (measurable_iff.1 hf (log t)).congr fun ω => ?_
@@ -96,15 +107,18 @@ theorem exp (hf : Measurable f) : Measurable fun ω => exp (f ω) := measurable_
   · exact (MeasurableSet.const True).congr fun ω =>
       iff_of_true trivial (lt_of_le_of_lt (Std.not_lt.1 ht) (exp_pos _))
 
+/-- The indicator of a measurable set is measurable. -/
 theorem indicator (hA : MeasurableSet A) : Measurable fun ω => (indicator (A ω) : ℝ) :=
   open Classical in .ite hA (const 1) (const 0)
 
+/-- A finite sum of measurable functions is measurable. -/
 theorem sum {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, Measurable (f i)) :
     Measurable fun ω => ∑ i, f i ω := by
   induction n with
   | zero => exact const 0
   | succ n ih => exact (hf 0).add (ih fun i => hf i.succ)
 
+/-- A mean of measurable functions is measurable. -/
 theorem mean {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, Measurable (f i)) :
     Measurable fun ω => mean fun i => f i ω :=
   (sum hf).div_const n
@@ -120,16 +134,19 @@ structure MeasurableIn (a b : ℝ) (f : Ω → ℝ) : Prop where
   /-- `b` is an upper bound. -/
   upper : ∀ ω, f ω ≤ b
 
+/-- Composing with a measurable map keeps the range. -/
 theorem MeasurableIn.comp {a b : ℝ} {f : Z → ℝ} {X : Ω → Z} (hf : MeasurableIn a b f)
     (hX : Measurable X) : MeasurableIn a b fun ω => f (X ω) :=
   ⟨hf.measurable.comp hX, fun _ => hf.lower _, fun _ => hf.upper _⟩
 
+/-- Rescaling takes values in `[a, b]` to values in `[0, 1]`. -/
 theorem MeasurableIn.normalize {a b : ℝ} (hf : MeasurableIn a b f) (hab : a < b) :
     MeasurableIn 0 1 fun ω => (f ω - a) / (b - a) where
   measurable := (hf.measurable.sub (.const a)).div_const _
   lower ω := div_nonneg (by grind [hf.lower ω]) (by grind)
   upper ω := (div_le_iff (by grind)).2 (by grind [hf.upper ω])
 
+/-- The indicator of a measurable set is measurable, with values in `[0, 1]`. -/
 theorem MeasurableIn.indicator (hA : MeasurableSet A) :
     MeasurableIn (0 : ℝ) 1 fun ω => indicator (A ω) :=
   ⟨.indicator hA, by grind [RiskProof.indicator], by grind [RiskProof.indicator]⟩
@@ -141,23 +158,29 @@ structure BoundedMeasurable (f : Ω → ℝ) : Prop where
   /-- `f` is bounded. -/
   bounded : ∃ B, ∀ ω, |f ω| ≤ B
 
+/-- A function with values in an interval is bounded. -/
 theorem MeasurableIn.bounded {a b : ℝ} (hf : MeasurableIn a b f) : BoundedMeasurable f :=
   ⟨hf.measurable, |a| + |b|, fun ω => by grind [abs, hf.lower ω, hf.upper ω]⟩
 
 namespace BoundedMeasurable
 
+/-- Constants are bounded and measurable. -/
 theorem const (c : ℝ) : BoundedMeasurable fun _ : Ω => c := ⟨.const c, |c|, fun _ => le_refl _⟩
 
+/-- Indicators of measurable sets are bounded and measurable. -/
 theorem indicator (hA : MeasurableSet A) : BoundedMeasurable fun ω => (indicator (A ω) : ℝ) :=
   (MeasurableIn.indicator hA).bounded
 
+/-- Composing with a measurable map keeps a function bounded and measurable. -/
 theorem comp {f : Z → ℝ} {X : Ω → Z} (hf : BoundedMeasurable f) (hX : Measurable X) :
     BoundedMeasurable fun ω => f (X ω) :=
   ⟨hf.measurable.comp hX, hf.bounded.imp fun _ hB _ => hB _⟩
 
+/-- Bounded measurable functions are closed under addition. -/
 theorem add : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable fun ω => f ω + g ω
   | ⟨hf, A, hA⟩, ⟨hg, B, hB⟩ => ⟨hf.add hg, A + B, fun ω => by grind [abs_le, hA ω, hB ω]⟩
 
+/-- Bounded measurable functions are closed under multiplication. -/
 theorem mul : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable fun ω => f ω * g ω
   | ⟨hf, A, hA⟩, ⟨hg, B, hB⟩ => ⟨hf.mul hg, A * B, fun ω => abs_mul_le (hA ω) (hB ω)⟩
 
@@ -165,22 +188,26 @@ theorem mul : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable 
 theorem div_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω / c := by
   simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
 
+/-- Bounded measurable functions are closed under `exp`. -/
 theorem exp : BoundedMeasurable f → BoundedMeasurable fun ω => exp (f ω)
   | ⟨hf, _, hB⟩ =>
     MeasurableIn.bounded ⟨hf.exp, fun _ => exp_nonneg _, fun ω => exp_le_exp.2 (abs_le.1 (hB ω)).2⟩
 
+/-- Bounded measurable functions are closed under finite sums. -/
 theorem sum {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
     BoundedMeasurable fun ω => ∑ i, f i ω := by
   induction n with
   | zero => exact const 0
   | succ n ih => exact (hf 0).add (ih fun i => hf i.succ)
 
+/-- Bounded measurable functions are closed under finite products. -/
 theorem prod {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
     BoundedMeasurable fun ω => ∏ i, f i ω := by
   induction n with
   | zero => exact const 1
   | succ n ih => exact (hf 0).mul (ih fun i => hf i.succ)
 
+/-- Finitely many bounded functions share one bound. -/
 theorem exists_common_bound {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
     ∃ B, ∀ i ω, |f i ω| ≤ B := by
   induction n with
@@ -197,6 +224,7 @@ end BoundedMeasurable
 /-- The identity on `[-B, B]`, and zero elsewhere. -/
 noncomputable def truncate (B x : ℝ) : ℝ := if |x| ≤ B then x else 0
 
+/-- Truncation is bounded and measurable. -/
 theorem BoundedMeasurable.truncate (B : ℝ) : BoundedMeasurable (truncate B) :=
   ⟨.ite (.le (.abs .id) (.const B)) .id (.const 0), |B|, by grind [RiskProof.truncate, abs]⟩
 

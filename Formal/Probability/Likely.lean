@@ -70,7 +70,7 @@ theorem and : Pr.AtLeast (1 - α) A → Pr.AtLeast (1 - β) B →
       (le_trans (Pr.union_le hG.not hG'.not) (by rw [Pr.compl hG, Pr.compl hG']; grind))
       fun ω _ => ⟨holdsG ω (by grind), holdsG' ω (by grind)⟩
 
-/-- The **weighted union bound**: each claim has a chance of failure of its own. -/
+/-- The **union bound** with weights: each claim has a chance of failure of its own. -/
 theorem forall_mem_sum {ι : Type v} {l : List ι} {A : ι → Ω → Prop} {α : ι → ℝ}
     (h : ∀ i ∈ l, Pr.AtLeast (1 - α i) (A i)) :
     Pr.AtLeast (1 - (l.map α).sum) fun ω => ∀ i ∈ l, A i ω := by
