@@ -12,8 +12,10 @@ input_dir sources where
   filter := .extension "lean"
   text := true
 
-/-- The axiom audit. It needs `sources` so that it also runs when a file is added. -/
+/-- The axiom audit, the docstring linter and the export. It needs `sources` so that the audit also
+runs when a file is added. -/
 @[default_target]
 lean_lib Audit where
-  roots := #[`Formal.Meta.Audit, `Formal.Meta.Sweep]
+  roots := #[`Formal.Meta]
+  globs := #[.submodules `Formal.Meta]
   needs := #[sources]

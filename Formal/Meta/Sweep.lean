@@ -1,7 +1,9 @@
 import Formal
-import Formal.Meta.Audit
+import Formal.Meta.Docstrings
+import Formal.Meta.Export
 
-/-! `lake build` runs the axiom audit on the whole library by building this file. -/
+/-! `lake build` runs the axiom audit and the docstring linter by building this file. -/
 
 #audit_imports
 #audit
+#lint_docstrings
