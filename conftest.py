@@ -1,11 +1,15 @@
 """Fixtures shared by the package's tests and the end-to-end tests."""
 
 import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
 
 from riskproof.lean.toolchain import PROJECT, find_toolchain
+
+sys.path.append(str(PROJECT / "python/tests"))
+pytest.register_assert_rewrite("statements")
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -33,3 +37,11 @@ def lake(toolchain):
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def library(toolchain):
+    """What the Lean library states, exported from a fresh build."""
+    from statements.export import export
+
+    return export(toolchain)

@@ -1,8 +1,11 @@
 """The Lean library builds, replays and passes its audit, and each of those checks can fail."""
 
+import re
 import shutil
 
 import pytest
+from statements.export import export
+from statements.registry import unchecked
 
 import riskproof
 from riskproof.lean.toolchain import PROJECT
@@ -20,6 +23,11 @@ def project_copy(tmp_path):
     for name in ("Formal.lean", "lakefile.lean", "lake-manifest.json", "lean-toolchain"):
         shutil.copy(PROJECT / name, tmp_path)
     return tmp_path
+
+
+def import_first(project, module):
+    root = project / "Formal.lean"
+    root.write_bytes(f"import {module}\n".encode() + root.read_bytes())
 
 
 def test_the_library_builds_without_warnings_and_is_audited(build):
@@ -86,8 +94,7 @@ def test_lake_build_fails_on_a_new_file_that_uses_choice(lake, project_copy):
     assert unimported.returncode != 0
     assert "Formal.Extra escapes the audit" in unimported.stdout
 
-    with (project_copy / "Formal.lean").open("a") as root:
-        root.write("import Formal.Extra\n")
+    import_first(project_copy, "Formal.Extra")
     imported = lake("build", cwd=project_copy)
     assert imported.returncode != 0
     assert "extra → Classical.choice" in imported.stdout
@@ -98,3 +105,51 @@ def test_a_saved_lean_file_checks_on_its_own(lake, tmp_path):
     result = lake("env", "lean", tmp_path / "saved.lean")
     assert result.returncode == 0, result.stdout
     assert "'guarantee' depends on axioms" in result.stdout
+
+
+def test_lake_build_fails_without_a_docstring(lake, project_copy):
+    (project_copy / "Formal/Extra.lean").write_text(
+        "theorem bare : 1 = 1 := rfl\n"
+        "instance bareInstance : Inhabited (Fin 1) := .mk 0\n"
+        "private theorem hidden : 1 = 1 := rfl\n"
+        "/-- Documented. -/\ntheorem fine : 1 = 1 := rfl\n"
+    )
+    import_first(project_copy, "Formal.Extra")
+    result = lake("build", cwd=project_copy)
+    assert result.returncode != 0
+    reported = re.findall(r"(\S+) has no (?:module )?docstring", result.stdout)
+    assert sorted(reported) == ["Formal.Extra", "bare", "bareInstance"]
+
+    (project_copy / "Formal/Extra.lean").write_text("/-! A module. -/\ndef bare := 1\n")
+    assert "missing doc string" in lake("build", cwd=project_copy).stdout
+
+
+def test_the_export_follows_the_source_and_a_new_theorem_needs_a_check(toolchain, project_copy):
+    with (project_copy / "Formal/Main.lean").open("a") as main:
+        main.write(
+            "/-- New. -/\ntheorem RiskProof.Main.new (n : Nat) : n < 2 * n + 1 := by omega\n"
+        )
+    assert unchecked(export(toolchain, project_copy)) == ["new"]
+
+
+def test_another_project_can_require_the_library(lake, project_copy):
+    guide = (PROJECT / "docs/proofs.md").read_text(encoding="utf-8")
+    [lakefile, source] = re.findall(
+        r"^```(?:toml|lean)\n(.*?)^```", guide, re.DOTALL | re.MULTILINE
+    )
+    client = project_copy / "client"
+    client.mkdir()
+    shutil.copy(PROJECT / "lean-toolchain", client)
+    (client / "lakefile.toml").write_text(lakefile.replace('"../riskproof"', '".."'))
+    (client / "Client.lean").write_text(source, encoding="utf-8")
+    result = lake("build", cwd=client)
+    assert result.returncode == 0, result.stdout
+    assert "Built Client" in result.stdout
+
+
+@pytest.mark.parametrize("page", ["proofs.md", "theorems.md", "trust.md"])
+def test_the_pages_on_the_proofs_link_to_files_that_exist(page):
+    text = (PROJECT / "docs" / page).read_text(encoding="utf-8")
+    targets = re.findall(r"\]\(([^):#]+)[#)]", text)
+    assert targets
+    assert [target for target in targets if not (PROJECT / "docs" / target).exists()] == []
