@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import riskproof
 from riskproof.reading import Reading
+from riskproof.tables import table
 from riskproof.tables.cells import meaning
 from riskproof.tables.formats import csv_file
 from riskproof.tables.load import load
@@ -42,6 +43,8 @@ SAME_AS_CLEAN = {
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", ", "),
     "spaces and quotes": CLEAN.replace("q2,2,2", 'q2, 2, "2"'),
+    "a comma in spaced quotes": CLEAN.replace("q2,2,2,2", 'q2, "2, b",  "2, b", "2, b"'),
+    "a quote inside a cell": CLEAN.replace("q2,2,2,2", 'q2,5" disk,5" disk,"5"" disk"'),
     "blank rows": "\n" + CLEAN.replace("q3", "\n,,,\n  \n , ,\nq3") + "\n,,,\n",
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "float labels": CLEAN.replace("q1,1,", "q1,1.0,").replace("q4,3,", "q4,3e0,"),
@@ -117,6 +120,9 @@ def test_long_numbers_stay_distinct_and_accents_compose(certify):
         ("label,a\n" + "x" * 2**25, {}, "a line of over 16 MB"),
         (CLEAN + CLEAN, {}, "row 6 repeats the header"),
         (CLEAN.replace("q2,2,2,", 'q2,2,2,"'), {}, "row 3 opens a quote"),
+        (CLEAN.replace("q2,2,", 'q2,2,"'), {}, "row 3 opens a quote"),
+        ('label,a,b\nx,x,x\nx,"x,x\nx,x,x\nx,"y,x\n', {}, "row 3 opens a quote"),
+        ('label,a\rx,x\rx,"x\rx,x\rx,"y\r', {}, "row 3 opens a quote"),
         (CLEAN.encode("utf-16"), {}, "not UTF-8"),
         (CLEAN.encode() + b"q5,1,1,1\n" * 5000 + b"caf\xc3", {}, "not UTF-8"),
         ("label," + ",".join(f"m{k}" for k in range(20_001)), {}, "to 20,000"),
@@ -136,10 +142,24 @@ def test_counts_and_row_numbers_carry_across_blocks(certify, monkeypatch):
         certify(content + ",1\n")
 
 
-PLAIN = ["0", "1", "1.0", " 1", "-2", "cat", "Cat", "猫", "eight888", "eight8889", "eight8888"]
-PLAIN += ["a label of 17 byt", "a label of 17 byT", "long" * 20 + "a", "long" * 20 + "b"]
+@pytest.mark.parametrize("chunk_bytes", [16, 50, 2**20])
+def test_a_cell_of_many_lines_is_one_row(certify, monkeypatch, chunk_bytes):
+    monkeypatch.setattr(csv_file, "CHUNK_BYTES", chunk_bytes)
+    essay = '"' + 'a,""b"",c\n' * 9 + '"'
+    content = "label,a,b\n" + f"x,{essay},x\n{essay},{essay},{essay}\n" * 3
+    assert counts(certify(content)) == (6, {"a": 3, "b": 0})
+    with pytest.raises(riskproof.InputError, match="row 8 has 2 cells"):
+        certify(content + "x,x\n")
+
+
+def test_ids_with_equal_fingerprints_are_not_repeats(certify, monkeypatch):
+    monkeypatch.setattr(table, "hash", len, raising=False)
+    assert counts(certify(CLEAN)) == (4, {"a": 1, "b": 2})
+
+
+PLAIN = ["0", "1", "1.0", " 1", "-2", "cat", "Cat", "猫", "long" * 20 + "a", "long" * 20 + "b"]
 CLASSES = st.sampled_from(
-    [["0", "1", "2"], ["cat", "dog"], PLAIN, [*PLAIN, "a,b", 'say "hi"', "x\ny"]]
+    [["0", "1", "2"], ["cat", "dog"], PLAIN, [*PLAIN, "a,b", 'say "hi"', "x\ny", 'x, "y"\r\n,z']]
 )
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -17,9 +17,6 @@ _TRUTH = {"false": Decimal(0), "true": Decimal(1)}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _MISSING = -1
-_SLOT_BITS = 12
-ODD = np.uint64(0x9E3779B97F4A7C15)
-"""Multiplying by this spreads a number over all 64 bits."""
 
 Meaning: TypeAlias = Decimal | str | None
 
@@ -55,14 +52,9 @@ class Cells:
     """Indexed by column, then row."""
     labels: NDArray[Any] | None = None
     """The keys of the label column, if it was asked for."""
-    spell: Callable[[NDArray[Any]], Sequence[str]] | None = None
+    texts: Sequence[str] | None = None
     """The text of each key. None if the cells are numbers, which are their own keys."""
     decimal_comma: bool = False
-
-    @property
-    def stable(self) -> bool:
-        """Whether a key stands for the same cell in every block."""
-        return self.spell is None or not _dense(self.keys)
 
 
 @dataclass(frozen=True)
@@ -84,59 +76,29 @@ def compare(cells: Cells, label_name: str) -> Comparison:
     keys, labels = cells.keys, cells.labels
     assert labels is not None
     wrong = keys != labels
-    if cells.spell is None:
+    if cells.texts is None:
         empty = np.count_nonzero(np.isnan(keys)) if keys.dtype.kind == "f" else 0
         return Comparison(wrong, labels != labels, (), int(empty))
 
-    by_row = not wrong.flags.c_contiguous
-    flat_keys, flat_wrong = (array.ravel("F" if by_row else "C") for array in (keys, wrong))
-    in_doubt = flat_keys if _dense(keys) else flat_keys.compress(flat_wrong)
-    known = vocabulary(in_doubt, labels)
-    meanings = [meaning(text, cells.decimal_comma) for text in cells.spell(known)]
+    meanings = [meaning(text, cells.decimal_comma) for text in cells.texts]
     folded = [m.casefold().rstrip(".") if isinstance(m, str) else m for m in meanings]
-    named = known[[m == label_name or m == f"\ufeff{label_name}" for m in meanings]]
-    headers = np.flatnonzero(np.isin(labels, named)).tolist() if len(named) else []
-    if len({None, *folded}) > len(known):  # each spelling has a meaning of its own
+    named = [key for key, m in enumerate(meanings) if m in (label_name, f"\ufeff{label_name}")]
+    headers = np.flatnonzero(np.isin(labels, named)).tolist() if named else []
+    if len({None, *folded}) > len(meanings):  # each spelling has a meaning of its own
         return Comparison(wrong, np.zeros(len(labels), bool), headers)
 
     exact, caseless = _number(meanings), _number(folded)
-    places = np.flatnonzero(flat_wrong)
-    answers = positions(known, labels)
-    guess = positions(known, flat_keys[places])
-    answer = answers[places // len(keys) if by_row else places % len(labels)]
-    flat_wrong[places] = differs = exact[guess] != exact[answer]
+    places = np.flatnonzero(wrong)
+    guess, answer = keys.take(places), labels.take(places % len(labels))
+    differs = exact.take(guess) != exact.take(answer)
+    wrong.put(places, differs)
     return Comparison(
-        flat_wrong.reshape(keys.shape, order="F" if by_row else "C"),
-        exact[answers] == _MISSING,
+        wrong,
+        exact.take(labels) == _MISSING,
         headers,
-        int(np.count_nonzero(exact[guess] == _MISSING)),
-        int(np.count_nonzero(differs & (caseless[guess] == caseless[answer]))),
+        int(np.count_nonzero(exact.take(guess) == _MISSING)),
+        int(np.count_nonzero(differs & (caseless.take(guess) == caseless.take(answer)))),
     )
-
-
-def vocabulary(*arrays: NDArray[Any]) -> NDArray[Any]:
-    """In increasing order, every key in the arrays, and perhaps some keys between them."""
-    if _dense(arrays[0]):
-        low, high = min(a.min() for a in arrays), max(a.max() for a in arrays)
-        return np.arange(int(low), int(high) + 1).astype(arrays[0].dtype)
-    keys = np.concatenate([array.ravel("K") for array in arrays])
-    # Keys mostly repeat, so first let each fall into a slot. Sort only the slots and the displaced.
-    slots = ((keys * ODD) >> np.uint64(64 - _SLOT_BITS)).view(np.intp)
-    table = np.full(2**_SLOT_BITS, keys[0])
-    table[slots] = keys
-    ordered = np.sort(np.append(table, keys[table.take(slots) != keys]))
-    return np.append(ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]])
-
-
-def positions(known: NDArray[Any], keys: NDArray[Any]) -> NDArray[Any]:
-    """Where each key stands in its vocabulary."""
-    found: NDArray[Any] = keys - known[0] if _dense(keys) else known.searchsorted(keys)
-    return found
-
-
-def _dense(keys: NDArray[Any]) -> bool:
-    """Narrow keys index a list of texts. Keys of 64 bits are made from the text itself."""
-    return keys.itemsize < 8
 
 
 def _number(meanings: Iterable[Meaning]) -> NDArray[np.int32]:

@@ -46,7 +46,7 @@ class Block(ABC):
         """The cells of some columns, as scores or losses."""
         return units.of_cells(self.cells(columns))
 
-    def distinct(self, column: int) -> tuple[list[str], NDArray[np.intp]]:
+    def distinct(self, column: int) -> tuple[list[str], NDArray[Any]]:
         """A column's different texts in order of appearance, and which of them each row has."""
         first, which = in_order_of_appearance(self.cells([column]).keys[0])
         return self.texts(column, first), which

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.counts import LOSS_PLACES
-from riskproof.tables.cells import Cells, meaning, positions, vocabulary
+from riskproof.tables.cells import Cells, meaning
 
 ONE: int = 10**LOSS_PLACES
 INVALID, MISSING = -1, -2
@@ -71,19 +71,17 @@ def _of_text(text: str) -> tuple[int, int]:
 def of_cells(cells: Cells) -> Values:
     """Cells that are all 0 or 1 take a short cut."""
     keys = cells.keys
-    if cells.spell is None:
+    if cells.texts is None:
         ones = keys if keys.dtype == bool else keys == 1
         binary = ones is keys or np.count_nonzero(ones) == np.count_nonzero(keys != 0)
         return ones if binary else of_numbers(keys)
-    known = vocabulary(keys)
-    low, high = of_texts(cells.spell(known))
-    if len(known) <= 2 and whole(low, high):
+    low, high = of_texts(cells.texts)
+    if len(cells.texts) <= 2 and whole(low, high):
         ones = np.zeros_like(keys, bool)
-        for key in known[low == ONE]:
+        for key in np.flatnonzero(low).tolist():
             ones |= keys == key
         return ones
-    found = positions(known, keys)
-    return low[found], high[found]
+    return low.take(keys), high.take(keys)
 
 
 def whole(low: NDArray[Any], high: NDArray[Any]) -> bool:

@@ -1,8 +1,4 @@
-"""Parquet files and Arrow arrays.
-
-Arrays are viewed through their buffers: Arrow's `to_numpy` imports pandas, which takes longer than
-reading a small file.
-"""
+"""Parquet files and Arrow arrays."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow
-from numpy.typing import DTypeLike, NDArray
 
 from riskproof.errors import InputError
+from riskproof.tables.formats.buffers import filled, to_numpy
 from riskproof.tables.formats.columns import (
     CELLS_AT_ONCE,
     Coded,
@@ -91,53 +87,16 @@ def column_of_arrow(array: Any) -> Column:
         array = array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()
     kind, types = array.type, pyarrow.types
     if types.is_floating(kind):
-        numbers = _view(array, f"f{kind.byte_width}")
-        return np.where(_bits(array, 0), numbers, np.nan) if array.null_count else numbers
-    if types.is_integer(kind) and not array.null_count:
-        return _integers(array)
-    if types.is_boolean(kind) and not array.null_count:
-        return _bits(array, 1)
+        return filled(array, np.nan)
+    if (types.is_integer(kind) or types.is_boolean(kind)) and not array.null_count:
+        return to_numpy(array)
     if types.is_nested(kind) or types.is_null(kind) or isinstance(kind, pyarrow.BaseExtensionType):
         return column_of(array.to_pylist())
     if not types.is_dictionary(kind):
         array = array.dictionary_encode()
-    indices, texts = _integers(array.indices), list(map(text_of, array.dictionary.to_pylist()))
-    if array.null_count:
-        indices, texts = np.where(_bits(array, 0), indices, np.intp(len(texts))), [*texts, ""]
+    texts = list(map(text_of, array.dictionary.to_pylist()))
+    indices = filled(array.indices, np.intp(len(texts)))
+    texts += [""] if array.null_count else []
     if indices.view(f"u{indices.itemsize}").max(initial=0) >= len(texts):
         raise ValueError("a column is damaged")  # Arrow does not check this as it reads
     return Coded(indices, texts)
-
-
-def parse_floats(
-    content: bytes, starts: NDArray[np.intp], lengths: NDArray[np.intp], decimal_comma: bool
-) -> NDArray[np.float64] | None:
-    """The numbers at some places in a text, or None unless all are numbers or empty."""
-    if (np.diff(starts) <= 0).any():
-        return None
-    # Every other string is what lies between two cells. It is marked null, so it is not parsed.
-    offsets = np.stack([starts, starts + lengths], axis=1).astype(np.int32)
-    filled = np.stack([lengths > 0, np.zeros(len(starts), bool)], axis=1)
-    text = content.replace(b",", b".") if decimal_comma else content
-    buffers = [np.packbits(filled, bitorder="little"), offsets, text]
-    strings = pyarrow.Array.from_buffers(
-        pyarrow.string(), offsets.size - 1, list(map(pyarrow.py_buffer, buffers))
-    )
-    try:
-        return np.where(filled[:, 0], _view(strings.cast(pyarrow.float64()), "f8")[::2], np.nan)
-    except pyarrow.ArrowInvalid:
-        return None
-
-
-def _integers(array: Any) -> NDArray[Any]:
-    sign = "i" if pyarrow.types.is_signed_integer(array.type) else "u"
-    return _view(array, f"{sign}{array.type.byte_width}")
-
-
-def _view(array: Any, dtype: DTypeLike) -> NDArray[Any]:
-    return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
-
-
-def _bits(array: Any, buffer: int) -> NDArray[np.bool_]:
-    bits = np.unpackbits(np.frombuffer(array.buffers()[buffer], np.uint8), bitorder="little")
-    return bits[array.offset : array.offset + len(array)].view(bool)

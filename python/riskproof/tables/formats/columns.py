@@ -66,7 +66,6 @@ class ColumnBlock(Block):
     """Some columns. A 2-D array serves as a sequence of them."""
     row_numbers: NDArray[np.int64]
     columns_at_once: int | None = None
-    decimal_comma: bool = False
 
     def only(self, rows: NDArray[np.intp]) -> Block:
         return replace(
@@ -93,12 +92,7 @@ class ColumnBlock(Block):
         if (cells := _as_numbers(fetched, labels)) is not None:
             return cells
         keys, texts = _share_texts([*fetched, *labels])
-        return Cells(
-            keys[: len(columns)],
-            keys[-1] if labels else None,
-            lambda known: [texts[key] for key in known.tolist()],
-            self.decimal_comma,
-        )
+        return Cells(keys[: len(columns)], keys[-1] if labels else None, texts)
 
     def values(self, columns: Sequence[int]) -> units.Values:
         """Floats of different widths print differently, so they are never put in one array."""
@@ -114,16 +108,10 @@ class ColumnBlock(Block):
         return np.concatenate(lows), np.concatenate(highs)
 
 
-def block_of_rows(
-    rows: Sequence[Sequence[Any]], numbers: NDArray[np.int64], *, decimal_comma: bool = False
-) -> Block:
+def block_of_rows(rows: Sequence[Sequence[Any]], numbers: NDArray[np.int64]) -> Block:
     """Rows of equal length."""
     columns = list(zip(*rows, strict=True))
-    return ColumnBlock(
-        lambda wanted: [column_of(columns[position]) for position in wanted],
-        numbers,
-        decimal_comma=decimal_comma,
-    )
+    return ColumnBlock(lambda wanted: [column_of(columns[p]) for p in wanted], numbers)
 
 
 def _as_numbers(columns: Any, labels: Any) -> Cells | None:

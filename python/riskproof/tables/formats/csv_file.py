@@ -1,160 +1,167 @@
 """Reading a CSV file in chunks, so that memory does not grow with its cells.
 
-The `csv` module defines what a file means. Chunks of plain rows, which are nearly all, take the
-faster way of `plain_rows` to the same cells. Rows are numbered as a spreadsheet numbers them.
+Arrow parses the chunks side by side. Rows are numbered as a spreadsheet numbers them.
 """
 
-import csv
-import io
 import os
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
-from itertools import islice
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+import pyarrow
+import pyarrow.compute
+import pyarrow.csv
 
 from riskproof.errors import InputError
 from riskproof.reading import Reading
-from riskproof.tables.formats import header, plain_rows
-from riskproof.tables.formats.columns import block_of_rows
+from riskproof.tables.formats.buffers import to_numpy
+from riskproof.tables.formats.csv_header import read_header
+from riskproof.tables.formats.texts import TextBlock
 from riskproof.tables.table import Block, Table, Task
+from riskproof.tables.threads import in_parallel
 from riskproof.text import counted, quoted
 
-SEPARATORS = "\t;,|"
 CHUNK_BYTES = 2**20
+CHUNK_COLUMNS = 1000
+"""Chunks grow with every so many columns, as Arrow pays a fixed cost for each column of each."""
 MAX_ROW_BYTES = 2**24
 
 
 def read_csv(file: IO[bytes], source: str, reading: Reading) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
     reader = _Reader(file, source, reading)
-    return Table(source, reader.names, reader.tasks, reader.notes)
+    return Table(source, reader.header.names, reader.tasks, reader.header.notes)
+
+
+@dataclass(frozen=True)
+class _Parsed:
+    """A chunk, as Arrow read it."""
+
+    chunk: bytes
+    strings: Any
+    """The rows that have the header's width, one column after another."""
+    rows: int
+    """How many rows end in it, of any width."""
+    ragged: list[Any]
+    """The other rows, each with its `number` from 1, `text` and `actual_columns`."""
+    unfinished: bytes
+    """The start of a last row, if the chunk ends inside its quotes."""
 
 
 class _Reader:
     def __init__(self, file: IO[bytes], source: str, reading: Reading) -> None:
         self.file, self.source = file, source
         self.size = file.seek(0, os.SEEK_END)
-        self.spellings: dict[int, str] = {}
-        file.seek(0)
-        start = 3 if file.read(3) == b"\xef\xbb\xbf" else 0
-        lines = list(islice(self._lines(start), header.ROWS_SEARCHED))
-        # A line such as `sep=;` is a hint for Excel, which shows no row for it.
-        if lines and lines[0].startswith("sep=") and len(lines[0].strip()) <= 5:
-            start += len(lines.pop(0).encode())
-        self.separator = max(SEPARATORS, key=partial(_regularity, lines))
-        rows = _leniently(lines, self.separator)
-        above = header.find_header(source, rows, reading)
-        self.notes = header.title_notes(rows[:above])
-        self.start = start
-        for row, end in islice(self._records(start, 1, strict=False), above + 1):
-            self.names, self.start = header.column_names(row), end
-        self.first_row = above + 2
-        rule = next(self._lines(self.start), "")
-        if re.fullmatch(r"(?=.*\|)(?=.*--)[-:| ]+\s*", rule):  # as Markdown draws under a header
-            self.start, self.first_row = self.start + len(rule), self.first_row + 1
+        self.header = read_header(self._chunks(0, 2**16), source, reading)
+        separator = self.header.separator
+        fields = list(map(str, range(len(self.header.names))))
+        self._read_options = pyarrow.csv.ReadOptions(
+            column_names=fields, use_threads=False, block_size=2**30
+        )
+        self._convert_options = pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(fields, pyarrow.string()), check_utf8=False
+        )
+        # Put after a chunk, this closes any open quote and makes a row that is too wide. So Arrow
+        # hands it back, together with the start of the row that the quote was in.
+        self._end_mark = 'end"' + separator * len(fields)
+        # Arrow takes a quote for text if spaces come before it, as in `1, "cat"`.
+        edge = re.escape(separator) + r"\r\n"
+        self._spaces_before_quote = re.compile(rf' (?<=[{edge}] ) *(?!""[^{edge}])(?=")'.encode())
 
-    def _chunk(self, start: int, size: int) -> bytes:
-        """About `size` bytes, up to the end of a line."""
-        self.file.seek(start)
-        chunk = self.file.read(size)
-        if len(chunk) < size:
-            return chunk
-        if end := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
-            return chunk[:end]
-        if size >= MAX_ROW_BYTES:
-            raise InputError(f"{self.source} has a line of over {MAX_ROW_BYTES >> 20} MB")
-        return self._chunk(start, 4 * size)
-
-    def _lines(self, start: int) -> Iterator[str]:
-        while chunk := self._chunk(start, 2**16):
-            start += len(chunk)
-            yield from io.StringIO(chunk.decode(), newline="")
-
-    def _records(
-        self, start: int, first_row: int, *, strict: bool = True
-    ) -> Iterator[tuple[list[str], int]]:
-        """The rows from a place in the file, each with the place where it ends."""
-        end, number = start, first_row
-
-        def lines() -> Iterator[str]:
-            nonlocal end
-            for line in self._lines(start):
-                end += len(line.encode())
-                yield line
-
-        try:
-            for row in _parse(lines(), self.separator, strict):
-                yield row, end
-                number += 1
-        except csv.Error:
-            raise InputError(
-                f"{self.source}: row {number} opens a quote and does not close it at the end of "
-                'the cell; put the whole cell in quotes, and write a quote inside it as ""'
-            ) from None
+    def _chunks(self, start: int, size: int) -> Iterator[bytes]:
+        """Whole lines, about `size` bytes at a time."""
+        chunk = b""
+        while True:
+            self.file.seek(start)
+            chunk = self.file.read(wanted := size + 2 * len(chunk))
+            if len(chunk) < wanted:
+                break
+            if end := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
+                yield chunk[:end]
+                start, chunk = start + end, b""
+            elif wanted >= MAX_ROW_BYTES:
+                raise InputError(f"{self.source} has a line of over {MAX_ROW_BYTES >> 20} MB")
+        if chunk:
+            yield chunk if chunk.endswith((b"\n", b"\r")) else chunk + b"\n"
 
     def tasks(self) -> Iterator[Task]:
-        start, row = self.start, self.first_row
-        while chunk := self._chunk(start, CHUNK_BYTES):
-            end, count = start + len(chunk), plain_rows.count_lines(chunk)
-            if count is not None and b'"' not in chunk:
-                make = partial(self._unquoted, chunk, row)
-            elif count is not None and (block := self._plain(chunk, row)):
-                make = partial(_itself, block)
-            else:  # a row may span lines, and so run past the end of the chunk
-                rows = []
-                for cells, place in self._records(start, row):
-                    rows.append(cells)
-                    if place >= end:
-                        end = place
-                        break
-                make, count = partial(self._block, rows, row), len(rows)
-            yield end / max(end, self.size), make
-            start, row = end, row + count
+        position, row, unfinished = self.header.size, self.header.rows + 1, b""
+        size = CHUNK_BYTES * min(16, 1 + len(self.header.names) // CHUNK_COLUMNS)
+        for parsed in in_parallel(self._parse, self._chunks(position, size)):
+            position += len(parsed.chunk)
+            if unfinished:  # the chunk began inside a cell, so it was misread
+                parsed = self._parse(unfinished + parsed.chunk)
+            yield position / max(position, self.size), partial(self._block, parsed, row)
+            row += parsed.rows
+            if len(unfinished := parsed.unfinished) > MAX_ROW_BYTES:
+                break
+        if unfinished:
+            raise self._open_quote(row)
 
-    def _plain(self, chunk: bytes, first_row: int) -> Block | None:
-        return plain_rows.split(chunk, self.separator, len(self.names), first_row, self.spellings)
+    def _unpadded(self, chunk: bytes) -> bytes:
+        return self._spaces_before_quote.sub(b"", chunk) if b'"' in chunk else chunk
 
-    def _unquoted(self, chunk: bytes, first_row: int) -> Block:
-        if block := self._plain(chunk, first_row):
-            return block
-        lines = io.StringIO(chunk.decode(), newline="")
-        return self._block(list(_parse(lines, self.separator, True)), first_row)
+    def _parse(self, chunk: bytes) -> _Parsed:
+        if not chunk.isascii():
+            chunk.decode()  # raises unless it is UTF-8
+        ragged: list[Any] = []
 
-    def _block(self, rows: Sequence[list[str]], first_row: int) -> Block:
-        filled = [index for index, row in enumerate(rows) if any(map(str.strip, row))]
-        for index in filled:
-            if len(row := rows[index]) != len(self.names):
+        def set_aside(row: Any) -> str:
+            ragged.append(row)
+            return "skip"
+
+        content = pyarrow.BufferOutputStream()
+        content.writelines([self._unpadded(chunk), self._end_mark.encode(), b"\n"])
+        options = pyarrow.csv.ParseOptions(
+            delimiter=self.header.separator, ignore_empty_lines=False, invalid_row_handler=set_aside
+        )
+        table = pyarrow.csv.read_csv(
+            content.getvalue(), self._read_options, options, self._convert_options
+        )
+        strings = pyarrow.concat_arrays([a for column in table.columns for a in column.chunks])
+        unfinished = ragged.pop().text.removesuffix(self._end_mark).encode()
+        return _Parsed(chunk, strings, len(table) + len(ragged), ragged, unfinished)
+
+    def _block(self, parsed: _Parsed, first_row: int) -> Block:
+        separator, width = self.header.separator, len(self.header.names)
+        count = parsed.rows
+        numbers = np.delete(np.arange(count) + first_row, [row.number - 1 for row in parsed.ragged])
+        block = TextBlock(parsed.strings, numbers, decimal_comma=separator == ";")
+        if b'"' in parsed.chunk and _count_lines(parsed.chunk) > count:
+            self._check_quotes(block, self._unpadded(parsed.chunk).decode())
+        for row in parsed.ragged:
+            if row.text.replace(separator, "").replace('""', "").strip():
                 raise InputError(
-                    f"{self.source}: row {first_row + index} has {counted(len(row), 'cell')}, but "
-                    f"the header has {len(self.names):,}: {quoted(self.separator.join(row))}; "
+                    f"{self.source}: row {first_row + row.number - 1} has "
+                    f"{counted(row.actual_columns, 'cell')}, but the header has {width:,}: "
+                    f"{quoted(row.text)}; "
                     "look for a cut-off row, a stray quote or separator, or a note"
                 )
-        block = block_of_rows(
-            [rows[index] for index in filled],
-            np.array(filled, np.int64) + first_row,
-            decimal_comma=self.separator == ";",
-        )
-        block.blank_rows = len(rows) - len(filled)
+        block = block.without_blank_rows()
+        block.blank_rows = count - len(block.row_numbers)
         return block
 
+    def _check_quotes(self, block: TextBlock, content: str) -> None:
+        """Arrow would make one cell of all the rows between two stray quotes. A cell that is meant
+        to have several lines stands in the file with quotes at its very ends."""
+        broken = to_numpy(pyarrow.compute.match_substring_regex(block.strings, r"[\r\n]"))
+        place = 0
+        for row, column in np.argwhere(broken.reshape(len(self.header.names), -1).T).tolist():
+            written = '"' + block.text(column, row).replace('"', '""') + '"'
+            if (place := content.find(written, place)) < 0:
+                raise self._open_quote(block.row_numbers[row])
 
-def _itself(block: Block) -> Block:
-    return block
+    def _open_quote(self, row: int) -> InputError:
+        return InputError(
+            f"{self.source}: row {row} opens a quote and does not close it at the end of "
+            'the cell; put the whole cell in quotes, and write a quote inside it as ""'
+        )
 
 
-def _parse(lines: Iterator[str], separator: str, strict: bool) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _leniently(lines: Sequence[str], separator: str) -> list[list[str]]:
-    return list(_parse(iter(lines), separator, strict=False))
-
-
-def _regularity(lines: Sequence[str], separator: str) -> tuple[int, bool]:
-    """How many rows a separator splits into equally many cells. With none, take the comma."""
-    widths = Counter(len(row) for row in _leniently(lines, separator) if len(row) > 1)
-    return max(widths.values(), default=0), not widths and separator == ","
+def _count_lines(chunk: bytes) -> int:
+    data = np.frombuffer(chunk, np.uint8)
+    ends = data == ord("\n")
+    ends[1:] |= data[:-1] == ord("\r")  # which coincides with a line feed that follows
+    return int(np.count_nonzero(ends)) + chunk.endswith(b"\r")

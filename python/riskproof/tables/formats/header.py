@@ -14,7 +14,7 @@ ROWS_SEARCHED = 30
 
 def find_header(source: str, rows: Sequence[Sequence[str]], reading: Reading) -> int:
     """The first well-filled row with a familiar name, or else the first well-filled row."""
-    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    filled = [len(row) - list(map(str.strip, row)).count("") for row in rows]
     if not any(filled):
         raise InputError(f"{source} is empty")
     full = [index for index, count in enumerate(filled) if 2 * count >= max(filled)]

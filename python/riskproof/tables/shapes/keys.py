@@ -1,7 +1,9 @@
 """Numbering the ids and names by which results are joined."""
 
-from collections.abc import Sequence, Set
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,94 +16,61 @@ NOT_IDS = ABSENT | SUMMARIES
 NO_ID = "is no id or name; remove the row if it is a summary or a note, or else fill it in"
 UNSEEN = -1
 
-Shortcut: TypeAlias = tuple[object, NDArray[Any]] | None
-"""Keys that stand for the same text in any block, after the kind of keys that they are."""
+
+@dataclass(frozen=True)
+class Key:
+    """The ids or names that some columns of a block make together."""
+
+    columns: Sequence[int]
+    texts: list[str]
+    which: NDArray[Any]
+    """For each row, a position in `texts`."""
+
+    @classmethod
+    def of(cls, block: Block, columns: Sequence[int]) -> "Key":
+        texts, which = block.distinct(columns[0])
+        for column in columns[1:]:
+            more, other = block.distinct(column)
+            texts, more = list(map(identity, texts)), list(map(identity, more))
+            first, joint = in_order_of_appearance(which.astype(np.int64) * len(more) + other)
+            pairs = zip(which[first].tolist(), other[first].tolist(), strict=True)
+            texts, which = [f"{texts[a]}/{more[b]}" for a, b in pairs], joint
+        return cls(columns, texts, which)
 
 
-def spelled(
-    table: Table, block: Block, columns: Sequence[int], refused: Set[str] = ABSENT
-) -> tuple[list[str], NDArray[np.intp]]:
-    """The ids or names that some columns make together, and which of them each row has."""
-    texts, which = block.distinct(columns[0])
-    texts = list(map(identity, texts))
-    if len(columns) == 1 and not refused.isdisjoint(texts):
-        row = int(np.array([text in refused for text in texts])[which].argmax())
-        raise table.refusal(block, columns[0], row, NO_ID)
-    for column in columns[1:]:
-        more, other = block.distinct(column)
-        more = list(map(identity, more))
-        first, joint = in_order_of_appearance(which * len(more) + other)
-        pairs = zip(which[first].tolist(), other[first].tolist(), strict=True)
-        texts, which = [f"{texts[a]}/{more[b]}" for a, b in pairs], joint
-    return texts, which
-
-
-def shortcut(block: Block, columns: Sequence[int]) -> Shortcut:
-    if len(columns) != 1:
-        return None
-    cells = block.cells(columns)
-    if not cells.stable:
-        return None
-    return (cells.spell is None, cells.keys.dtype), cells.keys[0]
-
-
-class Numbering(dict[str, int]):
-    """Numbers texts in order of appearance, across tables."""
+class Numbering:
+    """Numbers ids or names in order of appearance, across tables."""
 
     def __init__(self, refused: Set[str] = frozenset()) -> None:
         self._refused = refused
-        self._memos: dict[object, _Memo] = {}
+        self._numbers: dict[str, int] = {}
+        self._spellings: dict[str, dict[str, int]] = {}
+        """For each prefix, the numbers of cells as they were written."""
 
-    def __missing__(self, text: str) -> int:
-        self[text] = number = len(self)
-        return number
+    def __len__(self) -> int:
+        return len(self._numbers)
 
-    def of_texts(self, texts: Sequence[str]) -> NDArray[np.int32]:
-        return np.fromiter(map(self.__getitem__, texts), np.int32, len(texts))
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._numbers)
 
-    def of_rows(
-        self, table: Table, block: Block, columns: Sequence[int], keys: Shortcut, prefix: str = ""
-    ) -> NDArray[np.int32]:
-        """Only rows whose keys have not been seen before are turned into text."""
+    def of_texts(self, texts: Iterable[str]) -> NDArray[np.int32]:
+        numbers = self._numbers
+        return np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
 
-        def by_text(rows: Block) -> NDArray[np.int32]:
-            texts, which = spelled(table, rows, columns, self._refused)
-            return self.of_texts([prefix + text for text in texts] if prefix else texts)[which]
-
-        if keys is None:
-            return by_text(block)
-        kind, values = keys
-        memo = self._memos.setdefault((kind, prefix), _Memo(values[:0]))
-        numbers = memo.recall(values)
-        if len(new := np.flatnonzero(numbers == UNSEEN)):
-            first, which = in_order_of_appearance(values[new])
-            found = by_text(block.only(new[first]))
-            numbers[new] = found[which]
-            memo.learn(values[new[first]], found)
-        return numbers
-
-
-class _Memo:
-    """Keys and their numbers, sorted again whenever they have grown by a quarter."""
-
-    def __init__(self, no_keys: NDArray[Any]) -> None:
-        self._keys, self._numbers = no_keys, np.empty(0, np.int32)
-        self._new: list[tuple[NDArray[Any], NDArray[np.int32]]] = []
-
-    def recall(self, keys: NDArray[Any]) -> NDArray[np.int32]:
-        if not len(self._keys):
-            return np.full(len(keys), UNSEEN, np.int32)
-        places = self._keys.searchsorted(keys)
-        seen = self._keys.take(places, mode="clip") == keys
-        return np.where(seen, self._numbers.take(places, mode="clip"), np.int32(UNSEEN))
-
-    def learn(self, keys: NDArray[Any], numbers: NDArray[np.int32]) -> None:
-        self._new.append((keys, numbers))
-        if 4 * sum(len(keys) for keys, _ in self._new) >= len(self._keys):
-            parts = zip((self._keys, self._numbers), *self._new, strict=True)
-            keys, numbers = map(np.concatenate, parts)
-            order = keys.argsort()
-            self._keys, self._numbers, self._new = keys[order], numbers[order], []
+    def of_rows(self, table: Table, block: Block, key: Key, prefix: str = "") -> NDArray[np.int32]:
+        """Each row's number. Only spellings that have not been seen before are looked at."""
+        spellings = self._spellings.setdefault(prefix, {})
+        known = map(spellings.get, key.texts, repeat(UNSEEN))
+        numbers = np.fromiter(known, np.int32, len(key.texts))
+        new = np.flatnonzero(numbers == UNSEEN)
+        written = [key.texts[position] for position in new.tolist()]
+        texts = list(map(identity, written))
+        if len(key.columns) == 1 and not self._refused.isdisjoint(texts):
+            bad = new[[text in self._refused for text in texts]]
+            raise table.refusal(block, key.columns[0], int(np.isin(key.which, bad).argmax()), NO_ID)
+        numbers[new] = self.of_texts([prefix + text for text in texts])
+        spellings.update(zip(written, numbers[new].tolist(), strict=True))
+        return numbers.take(key.which)
 
 
 class Guard:

@@ -12,9 +12,9 @@ from riskproof.counts import Counts
 from riskproof.errors import InputError
 from riskproof.reading import Reading, Unit
 from riskproof.tables import names
-from riskproof.tables.cells import meaning, tidy
+from riskproof.tables.cells import ABSENT, meaning, tidy
 from riskproof.tables.layout import Layout
-from riskproof.tables.shapes.keys import spelled
+from riskproof.tables.shapes.keys import Key, Numbering
 from riskproof.tables.shapes.scoring import NO_VALUE, Scorer, tally_notes
 from riskproof.tables.shapes.selection import Found, chosen, complete
 from riskproof.tables.table import Block, Table
@@ -104,7 +104,9 @@ def _entries(scorer: Scorer, examples: int) -> list[_Entry]:
     ]
     entries, ids = list[_Entry](), set[str]()
     for block in scorer.scan(lambda block: block):
-        keys, which = spelled(table, block, layout.candidate)
+        candidates = Numbering(ABSENT)
+        which = candidates.of_rows(table, block, Key.of(block, layout.candidate))
+        keys = list(candidates)
         texts = block.texts(layout.values[0])
         entries += [_Entry(keys[k], tidy(texts[row]), block, row) for row, k in enumerate(which)]
         if len(entries) > MAX_ROWS:

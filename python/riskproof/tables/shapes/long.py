@@ -14,7 +14,7 @@ from riskproof.tables import names as column_names
 from riskproof.tables.cells import ABSENT
 from riskproof.tables.layout import Layout
 from riskproof.tables.ledger import Ledger, Piece
-from riskproof.tables.shapes.keys import NOT_IDS, UNSEEN, Guard, Numbering, Shortcut, shortcut
+from riskproof.tables.shapes.keys import NOT_IDS, UNSEEN, Guard, Key, Numbering
 from riskproof.tables.shapes.scoring import Scored, Scorer, tally_notes
 from riskproof.tables.shapes.selection import Found, chosen, complete
 from riskproof.tables.table import Block, Table
@@ -57,22 +57,22 @@ class Records:
             kept = chosen(every, self.reading)
             columns, names = [columns[k] for k in kept], [every[k] for k in kept]
 
-        keyed = [layout.ids, layout.candidate, *([column] for column in layout.guards)]
+        keyed = [layout.ids, *([column] for column in layout.guards), layout.candidate]
 
-        def work(block: Block) -> tuple[Block, list[Shortcut], Scored]:
-            return block, [shortcut(block, key) for key in keyed], scorer.score(block, columns)
+        def work(block: Block) -> tuple[Block, list[Key], Scored]:
+            return block, [Key.of(block, key) for key in keyed if key], scorer.score(block, columns)
 
-        for block, (ids, named, *guards), scored in scorer.scan(work):
-            example = self._examples.of_rows(table, block, layout.ids, ids, task and f"{task}/")
-            for column, keys in zip(layout.guards, guards, strict=True):
+        for block, (ids, *others), scored in scorer.scan(work):
+            example = self._examples.of_rows(table, block, ids, task and f"{task}/")
+            for column, key in zip(layout.guards, others, strict=False):
                 guard = self._guards.setdefault(column_names.plain(table.names[column]), Guard())
-                values = guard.values.of_rows(table, block, [column], keys)
+                values = guard.values.of_rows(table, block, key)
                 if conflict := guard.conflict(example, values):
                     row, earlier = conflict
                     problem = _disagreement(table.names, layout, column, earlier)
                     raise table.refusal(block, column, row, problem)
             if layout.candidate:
-                candidate = self._candidates.of_rows(table, block, layout.candidate, named)
+                candidate = self._candidates.of_rows(table, block, others[-1])
             else:
                 candidate = self._candidates.of_texts(names)[:, None]
             self._keep(candidate, example, scored)

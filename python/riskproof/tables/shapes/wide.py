@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,13 +53,13 @@ def count_wide(table: Table, layout: Layout, reading: Reading) -> Found:
         for earlier, new in zip(seen, ids, strict=True):
             earlier.append(new)
     for key, pieces in zip(keys, seen, strict=True):
-        if (repeated := _a_repeat(pieces)) is None:
+        if not len(repeated := _repeated(pieces)):
             continue
-        if not reading.id:
-            raise _refusal_of_repeats(scorer, key[0], repeated)
-        records = Records(reading)
-        records.add(table, layout)
-        return records.count()
+        if reading.id:
+            records = Records(reading)
+            records.add(table, layout)
+            return records.count()
+        _refuse_repeats(Scorer(table, layout, reading, Counter()), key[0], repeated)
     tally["gaps"] = int(gaps.sum())
     counts = ledger.counts(complete([names[k] for k in kept], (gaps > 0).tolist(), reading))
     return Found.of(counts, names, [*table.notes, *layout.notes, *tally_notes(tally, reading)])
@@ -95,21 +96,29 @@ def _ids(table: Table, block: Block, columns: Sequence[int]) -> NDArray[np.int64
     return ids
 
 
-def _a_repeat(pieces: list[NDArray[np.int64]]) -> int | None:
+def _repeated(pieces: list[NDArray[np.int64]]) -> NDArray[np.int64]:
     ids = np.concatenate(pieces)
     pieces.clear()
     ids.sort()
-    repeats = ids[1:][ids[1:] == ids[:-1]]
-    return int(repeats[0]) if len(repeats) else None
+    repeats: NDArray[np.int64] = ids[1:][ids[1:] == ids[:-1]]
+    return repeats
 
 
-def _refusal_of_repeats(scorer: Scorer, column: int, fingerprint: int) -> InputError:
-    """A repeated example is not a new one: counting it twice would narrow the bounds."""
-    rows = scorer.scan(lambda block: block.row_numbers[block.fingerprints(column) == fingerprint])
-    first, second = np.concatenate(list(rows))[:2]
+def _refuse_repeats(scorer: Scorer, column: int, suspects: NDArray[np.int64]) -> None:
+    """A repeated example is not a new one: counting it twice would narrow the bounds. Equal
+    fingerprints only say where to look."""
+
+    def suspected(block: Block) -> list[tuple[int, str]]:
+        found = block.fingerprints(column)
+        rows = np.flatnonzero(suspects.take(suspects.searchsorted(found), mode="clip") == found)
+        return list(zip(block.row_numbers[rows].tolist(), block.texts(column, rows), strict=True))
+
+    first_rows: dict[str, int] = {}
     name = quoted(scorer.table.names[column])
-    return InputError(
-        f"{scorer.table.source}: rows {first} and {second} have the same {name}; give --id {name} "
-        "to average the repeats of each example, --id for each column that identifies an example, "
-        "or --candidate COL if a column names the candidate"
-    )
+    for row, text in chain.from_iterable(scorer.scan(suspected)):
+        if (first := first_rows.setdefault(text.strip(), row)) != row:
+            raise InputError(
+                f"{scorer.table.source}: rows {first} and {row} have the same {name}; give "
+                f"--id {name} to average the repeats of each example, --id for each column that "
+                "identifies an example, or --candidate COL if a column names the candidate"
+            )
