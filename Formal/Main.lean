@@ -298,6 +298,13 @@ theorem excess_of_intervals {R lower upper : ι → ℝ} (hH : H ≠ []) {g : ι
     (gap : ∀ h ∈ H, h ≠ g → upper g - lower h ≤ ε) : R g - minOver R H hH ≤ ε :=
   sub_minOver_le_of_intervals intervals hg hε gap
 
+/-- For the selector, intervals that nest in Hoeffding's make that bound at most `2 a + η`. -/
+theorem gap_of_nested_intervals {score lower upper : ι → ℝ} (hH : H ≠ []) {a η : ℝ} (hη : 0 ≤ η)
+    (nested : ∀ h ∈ H, score h - a ≤ lower h ∧ upper h ≤ score h + a) {h : ι} (hh : h ∈ H) :
+    upper (select score η H hH) - lower h ≤ 2 * a + η := by
+  grind only [nested h hh, nested _ (select_mem (score := score) (hH := hH) hη),
+    le_minOver_add.1 (score_select_le (score := score) (hH := hH) hη) h hh]
+
 /-! ## Paired bounds
 
 Here `K` counts the rivals of one hypothesis, so the class has up to `K + 1` members. -/

@@ -108,6 +108,16 @@ def every_interval(theorem):
     assert any(0 < excess == bound for excess, bound in sides)
 
 
+@checks("gap_of_nested_intervals")
+def nested_gap_is_attained(theorem):
+    """It holds whole for all scores and intervals on a grid, and is attained."""
+    half = Each(fractions("1/2"))
+    sides = theorem.holds(
+        iota=Points(range(2)), H=[0, 1], reals=grid("0 1/2 1"), a=half, eta=0, h=1
+    )
+    assert max(sides) == (1, 1)
+
+
 def package_ends(method, sizes):
     """Each end of `bound`'s intervals, and a point a thousandth of the width inside it."""
     levels = (1, "0.5"), (100, "0.05"), (2**100, "1e-30")
