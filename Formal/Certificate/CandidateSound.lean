@@ -1,3 +1,4 @@
+import Formal.Certificate.BinomialTest
 import Formal.Certificate.Checker
 import Formal.Certificate.GoodEvent
 
@@ -20,21 +21,17 @@ variable {ℝ : Type} [RealField ℝ] {Z : Type v} [MeasurableSpace Z] {P : Prob
 /-- What `checkLevel` says. -/
 theorem of_checkLevel {n : Nat} (h : checkLevel c level n) (valid : c.valid) (hn : 0 < n) :
     (0 : ℝ) < c.share n ∧ -log (c.share n : ℝ) ≤ level.toReal := by
-  have ⟨_, _, hδ, _⟩ := Plan.of_valid ℝ valid
-  refine ⟨div_pos hδ (natCast_pos hn), ?_⟩
+  have hδ := (Plan.of_valid ℝ valid).delta_pos
   rw [checkLevel, ble_iff ℝ, toReal_mul, toReal_natCast, ← div_le_iff hδ] at h
-  have := (log_le_iff (div_pos (natCast_pos hn) hδ)).2 (le_trans h (toReal_expDown_le ..))
-  rw [log_div (natCast_pos hn) hδ] at this
-  rw [Plan.share, log_div hδ (natCast_pos hn)]
-  clear h
-  grind only
+  rw [Plan.share, neg_log_div hδ (natCast_pos hn), log_le_iff (div_pos (natCast_pos hn) hδ)]
+  exact ⟨Plan.share_pos valid hn, le_trans h (toReal_expDown_le ..)⟩
 
 /-- The binomial test at a checked level. -/
 theorem atMost_le_share {n depth k m a b : Nat} (h : binomialTest (up level) depth k m a b)
     (checked : checkLevel c level n) (valid : c.valid) (hn : 0 < n) :
     atMost k m (a / b : ℝ) ≤ c.share n := by
   have ⟨pos, le⟩ := of_checkLevel (ℝ := ℝ) checked valid hn
-  simpa only [Lean.Grind.AddCommGroup.neg_neg, exp_log pos] using
+  simpa only [neg_neg, exp_log pos] using
     atMost_le_of_binomialTest h (le_up le)
 
 section Intervals
@@ -45,7 +42,7 @@ include valid checked hf
 /-- `below` is sound. -/
 theorem lt_of_below (h : below c w total u) (good : c.Plausible P s f)
     (counted : ∑ i, f (s i) ≤ total.toReal) : expect P f < u.toReal := by
-  have ⟨hm, hK, _⟩ := Plan.of_valid ℝ valid
+  have ⟨hm, hK, _, _, _⟩ := Plan.of_valid ℝ valid
   have shares := Plan.intervalShares_pos hK
   have le := (of_checkLevel (ℝ := ℝ) checked valid shares).2
   have top := (hf.unit.expect_mem P).2
@@ -75,14 +72,14 @@ theorem le_of_isUpper (h : isUpper c w total u) (good : c.Plausible P s f)
 /-- `above` is sound. -/
 theorem lt_of_above (h : above c w x t) (good : c.Plausible P s fun z => 1 - f z)
     (counted : x.errorsAtLeast.toReal ≤ ∑ i, f (s i)) : t.toReal < expect P f := by
-  have successes := toReal_sub ℝ c.examples x.errorsAtLeast
+  have successes : ∑ i, (1 - f (s i)) ≤ (c.examples - x.errorsAtLeast : Decimal).toReal := by
+    rw [sum_one_sub]
+    algebra [toReal_sub ℝ c.examples x.errorsAtLeast, toReal_natCast (ℝ := ℝ) c.examples, counted]
+  have rate := lt_of_below valid checked hf.one_sub h good successes
+  rw [expect_one_sub P hf.unit.bounded] at rate
   have bound := toReal_sub ℝ 1 t
-  rw [toReal_natCast] at successes
   rw [toReal_ofNat] at bound
-  have := lt_of_below valid checked hf.one_sub h good (by rw [sum_one_sub]; clear h; grind only)
-  rw [expect_one_sub hf.unit.bounded] at this
-  clear h successes counted
-  grind only [(hf.unit.expect_mem P).2]
+  algebra [rate, bound, (hf.unit.expect_mem P).2]
 
 /-- The lower end of a checked interval holds for anything with that many errors. -/
 theorem lower_le_of_checkInterval (h : checkInterval c w x)
@@ -100,17 +97,15 @@ theorem sub_le_of_close {R : ℝ} (h : close c w x) (interval : checkInterval c 
     R - expect P f ≤ c.excessRisk.toReal := by
   simp only [close, Bool.or_eq_true, ble_iff ℝ, toReal_add] at h
   obtain (near | paired) | tested := h
-  · grind only [lower_le_of_checkInterval valid checked hf interval good counted]
+  · algebra [lower_le_of_checkInterval valid checked hf interval good counted, near, selected]
   · exact pairs paired
-  · have := lt_of_above valid checked hf tested good counted
-    clear pairs tested
-    grind only [toReal_sub ℝ w.selectedUpper c.excessRisk]
+  · algebra [lt_of_above valid checked hf tested good counted, selected,
+      toReal_sub ℝ w.selectedUpper c.excessRisk]
 
 /-- `ruledOut` is sound, unless it relies on `beaten`. -/
 theorem lt_of_ruledOut (h : ruledOut c w x) (unbeaten : ¬beaten c w x)
-    (interval : checkInterval c w x)
-    (good : c.Plausible P s fun z => 1 - f z) (counted : x.errorsAtLeast.toReal ≤ ∑ i, f (s i)) :
-    w.bestUpper.toReal < expect P f := by
+    (interval : checkInterval c w x) (good : c.Plausible P s fun z => 1 - f z)
+    (counted : x.errorsAtLeast.toReal ≤ ∑ i, f (s i)) : w.bestUpper.toReal < expect P f := by
   simp only [ruledOut, Bool.or_eq_true, Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ,
     Std.not_le] at h
   obtain (apart | paired) | tested := h
@@ -134,7 +129,7 @@ theorem sub_lt_of_wealthTest {squares cubes fourths : Decimal} {a b : Nat}
     (hb : 0 < b) (sums : (Comparison.moments squares cubes fourths).Describes f g s) :
     expect P f - expect P g < a / b := by
   have ⟨pos, le⟩ := of_checkLevel (ℝ := ℝ) checked valid
-    (Plan.pairShares_pos ((Plan.of_valid ℝ valid).2.2.2.2 paired))
+    (Plan.pairShares_pos ((Plan.of_valid ℝ valid).several paired))
   simp only [Plan.Comparable, kind] at good
   refine good _ ?_
   rw [← exp_log pos, ← exp_neg]
@@ -147,7 +142,7 @@ include versus
 
 /-- `beaten` is sound. -/
 theorem sub_neg_of_beaten (h : beaten c w x) : expect P f - expect P g < 0 := by
-  have shares := Plan.pairShares_pos ((Plan.of_valid ℝ valid).2.2.2.2 paired)
+  have shares := Plan.pairShares_pos ((Plan.of_valid ℝ valid).several paired)
   rw [beaten, paired, Bool.true_and] at h
   split at h
   next kind counts =>
@@ -163,9 +158,8 @@ theorem sub_neg_of_beaten (h : beaten c w x) : expect P f - expect P g < 0 := by
 /-- `closeInPairs` is sound. -/
 theorem sub_le_of_closeInPairs (h : closeInPairs c w x) :
     expect P f - expect P g ≤ c.excessRisk.toReal := by
-  have shares := Plan.pairShares_pos ((Plan.of_valid ℝ valid).2.2.2.2 paired)
+  have shares := Plan.pairShares_pos ((Plan.of_valid ℝ valid).several paired)
   simp only [closeInPairs, paired, Bool.true_and] at h
-  generalize c.excessRisk = ε at h
   split at h
   next better worse rate kind counts =>
     rw [counts] at versus
@@ -174,21 +168,13 @@ theorem sub_le_of_closeInPairs (h : closeInPairs c w x) :
     have often : IsUpperLimit (c.share c.pairShares : ℝ) (better + worse) c.examples rate.toReal :=
       h.1.imp_right fun h =>
         ⟨toReal_nonneg _, rate.toReal_eq_div (ℝ := ℝ) ▸ atMost_le_share h checked valid shares⟩
-    by_cases rare : (rate.toReal : ℝ) ≤ ε.toReal
-    · exact le_trans (good.le _ 1 1 often (.inl (le_refl 1)) (by grind only) (by grind only))
-        (by rwa [mul_one])
-    have pos : (0 : ℝ) < rate.toReal := lt_of_le_of_lt (toReal_nonneg ε) (Std.not_le.1 rare)
-    have ratio := div_nonneg (toReal_nonneg (ℝ := ℝ) ε) pos
-    have fair := atMost_le_share (ℝ := ℝ) (h.2.resolve_left rare) checked valid shares
-    rw [shift_add_div pos] at fair
-    refine le_trans (good.le _ _ (ε.toReal / rate.toReal) often (.inr ⟨?_, fair⟩) ratio ?_) ?_
-    · exact div_nonneg (by clear h fair; grind only) (by grind only)
-    · exact le_of_eq (by clear h fair; grind only)
-    · rw [mul_comm, Lean.Grind.Field.div_mul_cancel (Std.ne_of_lt pos).symm]
-      exact le_refl _
+    refine good.le_of_atMost_le often (toReal_nonneg _) fun large => ?_
+    rw [← shift_add_div (lt_of_le_of_lt (toReal_nonneg _) large)]
+    exact atMost_le_share (h.2.resolve_left (Std.not_le.2 large)) checked valid shares
   next kind sums =>
-    exact ε.toReal_eq_div (ℝ := ℝ) ▸ le_of_lt (sub_lt_of_wealthTest valid checked paired hf hg good
-      first second kind h (Nat.pow_pos (by decide)) (sums ▸ versus))
+    rw [toReal_eq_div]
+    exact le_of_lt (sub_lt_of_wealthTest valid checked paired hf hg good first second kind h
+      (Nat.pow_pos (by decide)) (sums ▸ versus))
   next => contradiction
 
 end RiskProof.Checker

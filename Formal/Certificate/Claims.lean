@@ -1,4 +1,5 @@
-import Formal.Learning.Paired
+import Formal.Concentration.Discordant
+import Formal.Learning.Risk
 import Formal.Learning.Selector
 import Formal.Certificate.Data
 import Formal.Certificate.DecimalLemmas

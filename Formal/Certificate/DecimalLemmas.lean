@@ -61,22 +61,14 @@ theorem ble_iff (ℝ : Type) [RealField ℝ] : (x ≤? y) = true ↔ (x.toReal :
 theorem toReal_sub (ℝ : Type) [RealField ℝ] (x y : Decimal) :
     ((x - y).toReal : ℝ) = x.toReal - y.toReal ∨
       ((x - y).toReal : ℝ) = 0 ∧ (x.toReal : ℝ) ≤ y.toReal := by
+  have value : ((x - y).toReal : ℝ) =
+      (x.shift y.places - y.shift x.places : Nat) / 10 ^ (x.places + y.places) := rfl
   obtain h | h := Nat.le_total (y.shift x.places) (x.shift y.places)
-  · have back : (x - y + y ≤? x) ∧ (x ≤? x - y + y) := by
-      have scale : (x - y + y).shift x.places = x.shift (x - y + y).places := by
-        show ((x.shift y.places - y.shift x.places) * 10 ^ y.places +
-          y.digits * 10 ^ (x.places + y.places)) * 10 ^ x.places =
-            x.digits * 10 ^ (x.places + y.places + y.places)
-        obtain ⟨d, hd⟩ := Nat.exists_eq_add_of_le h
-        rw [hd, Nat.add_sub_cancel_left]
-        simp only [shift, Nat.mul_eq, Nat.pow_eq, Nat.pow_add] at hd ⊢
-        grind only
-      simp only [ble, scale, Nat.ble_eq, Nat.le_refl, and_self]
-    simp only [ble_iff ℝ, toReal_add] at back
-    grind only
+  · left
+    rw [value, natCast_sub h, natCast_shift, natCast_shift, pow_add, toReal, toReal,
+      div_sub_div (ten_pow_pos _) (ten_pow_pos _)]
   · refine .inr ⟨?_, (ble_iff ℝ).1 (Nat.ble_eq ▸ h)⟩
-    show ((x.shift y.places - y.shift x.places : Nat) : ℝ) / _ = 0
-    rw [Nat.sub_eq_zero_of_le h, natCast_zero, div_eq_mul_inv, zero_mul]
+    rw [value, Nat.sub_eq_zero_of_le h, natCast_zero, div_eq_mul_inv, zero_mul]
 
 /-- A decimal as a quotient of natural numbers. -/
 theorem toReal_eq_div (x : Decimal) : (x.toReal : ℝ) = x.digits / (10 ^ x.places : Nat) := by
@@ -86,13 +78,9 @@ theorem toReal_eq_div (x : Decimal) : (x.toReal : ℝ) = x.digits / (10 ^ x.plac
 theorem shift_add_div (pos : (0 : ℝ) < y.toReal) :
     ((x.shift y.places + y.shift x.places : Nat) / (2 * y.shift x.places : Nat) : ℝ) =
       (x.toReal / y.toReal + 1) / 2 := by
-  have : (y.digits : ℝ) ≠ 0 := fun zero => by rw [toReal, zero] at pos; grind only
-  have := Std.ne_of_lt (ten_pow_pos (ℝ := ℝ) x.places)
-  have := Std.ne_of_lt (ten_pow_pos (ℝ := ℝ) y.places)
+  have digits : (y.digits : ℝ) ≠ 0 := fun zero => by rw [toReal, zero] at pos; algebra [pos]
   simp only [natCast_add, natCast_mul, natCast_shift, toReal, div_div_right, ← div_div_left]
-  clear pos
-  generalize (10 : ℝ) ^ x.places = a, (10 : ℝ) ^ y.places = b at *
-  grind only
+  algebra [digits, ne_of_gt (ten_pow_pos (ℝ := ℝ) x.places)]
 
 /-- `squareDown` is at most the square. -/
 theorem toReal_squareDown_le (x : Decimal) : (x.squareDown.toReal : ℝ) ≤ x.toReal ^ 2 := by

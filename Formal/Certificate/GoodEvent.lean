@@ -1,6 +1,6 @@
-import Formal.Learning.Intervals
+import Formal.Concentration.Chernoff
 import Formal.Certificate.Claims
-import Formal.Certificate.TailTests
+import Formal.Certificate.MeanTests
 import Formal.Certificate.WealthTest
 
 /-!
@@ -62,11 +62,33 @@ end Definitions
 
 variable {p : Plan} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f g : Z → ℝ}
 
-/-- What `valid` says. -/
-theorem of_valid (ℝ : Type) [RealField ℝ] (h : p.valid) : 0 < p.examples ∧ 0 < p.tried ∧
-    (0 : ℝ) < p.delta.toReal ∧ (p.delta.toReal : ℝ) < 1 ∧ (p.paired → 1 < p.tried) := by
+/-- What `valid` says, between real numbers. -/
+structure Valid (ℝ : Type) [RealField ℝ] (p : Plan) : Prop where
+  /-- There is an example. -/
+  examples_pos : 0 < p.examples
+  /-- Some candidate was tried. -/
+  tried_pos : 0 < p.tried
+  /-- `δ` is positive. -/
+  delta_pos : (0 : ℝ) < p.delta.toReal
+  /-- `δ` is below one. -/
+  delta_lt_one : (p.delta.toReal : ℝ) < 1
+  /-- A paired plan has a pair. -/
+  several : p.paired → 1 < p.tried
+
+/-- The test `valid` is sound. -/
+theorem of_valid (ℝ : Type) [RealField ℝ] (h : p.valid) : p.Valid ℝ := by
   simp [valid, ← Bool.not_eq_true, ble_iff ℝ, toReal_ofNat, Std.not_le] at h
-  grind only
+  constructor <;> grind only
+
+/-- Each share of a valid plan is positive. -/
+theorem share_pos (valid : p.valid) {n : Nat} (hn : 0 < n) : (0 : ℝ) < p.share n :=
+  div_pos (of_valid ℝ valid).delta_pos (natCast_pos hn)
+
+/-- Without pairs, the `2 K` tails of the intervals spend all of `δ`. -/
+theorem spent_of_unpaired (hK : 0 < p.tried) (unpaired : p.paired = false) :
+    p.tried * (p.share p.intervalShares + p.share p.intervalShares) = (p.delta.toReal : ℝ) := by
+  rw [share, intervalShares, unpaired, cond_false, natCast_mul, ← div_div_left]
+  algebra [ne_of_gt (natCast_pos (ℝ := ℝ) hK)]
 
 /-- A valid plan has intervals to pay for. -/
 theorem intervalShares_pos (h : 0 < p.tried) : 0 < p.intervalShares :=
@@ -78,9 +100,25 @@ theorem pairShares_pos (h : 1 < p.tried) : 0 < p.pairShares :=
   have tails : 0 < p.pairTails := by unfold pairTails; split <;> decide
   Nat.mul_pos (by decide) (Nat.mul_pos anchors (Nat.mul_pos (by omega) tails))
 
+/-- With pairs, the intervals spend half of `δ` and the comparisons the other half. -/
+theorem spent_of_paired (hK : 1 < p.tried) (paired : p.paired) :
+    p.tried * (p.share p.intervalShares + p.share p.intervalShares) +
+      p.anchorCount * ((p.tried - 1 : Nat) * (p.pairTails * p.share p.pairShares)) =
+        (p.delta.toReal : ℝ) := by
+  have intervals : p.share p.intervalShares * p.intervalShares = (p.delta.toReal : ℝ) :=
+    div_mul_natCast (intervalShares_pos (Nat.zero_lt_of_lt hK)) _
+  have pairs : p.share p.pairShares * p.pairShares = (p.delta.toReal : ℝ) :=
+    div_mul_natCast (pairShares_pos hK) _
+  simp only [intervalShares, pairShares, paired, cond_true, natCast_mul] at intervals pairs ⊢
+  algebra [intervals, pairs]
+
 /-- Success is as admissible as loss. -/
 theorem Admits.one_sub (hf : p.Admits f) : p.Admits fun z => 1 - f z :=
   ⟨hf.unit.one_sub, fun exact z => by grind only [hf.binary exact z]⟩
+
+/-- That an admissible loss is positive is an event. -/
+theorem Admits.measurableSet (hf : p.Admits f) : MeasurableSet (0 < f ·) :=
+  measurable_iff.1 hf.unit.measurable 0
 
 /-- A loss of 0 or 1 is an indicator. -/
 theorem Admits.eq_indicator (hf : p.Admits f) (exact : p.intervals = .exact) (z : Z) :
@@ -91,34 +129,33 @@ theorem Admits.eq_indicator (hf : p.Admits f) (exact : p.intervals = .exact) (z 
 theorem Admits.expect_eq (hf : p.Admits f) (exact : p.intervals = .exact) :
     expect P f = P (0 < f ·) :=
   (expect_congr P (hf.eq_indicator exact)).trans
-    (expect_indicator P (measurable_iff.1 hf.unit.measurable 0))
+    (expect_indicator P hf.measurableSet)
 
 /-- One tail fails with probability at most its share. -/
 theorem atLeast_plausible (hS : IID Pr S P) (hm : 0 < m) (valid : p.valid) (hf : p.Admits f) :
     Pr.AtLeast (1 - p.share p.intervalShares) fun ω => p.Plausible P (S · ω) f := by
-  have ⟨_, hK, hδ₀, hδ₁, _⟩ := of_valid ℝ valid
-  have one_le : (1 : ℝ) ≤ p.intervalShares := one_le_natCast (intervalShares_pos hK)
-  have pos : (0 : ℝ) < p.share p.intervalShares := div_pos hδ₀ (by grind only)
+  have shares := intervalShares_pos (of_valid ℝ valid).tried_pos
+  have pos := share_pos (ℝ := ℝ) valid shares
   unfold Plausible
   split
   next exact =>
     rw [hf.expect_eq exact]
-    exact hS.atLeast_lt_atMost (measurable_iff.1 hf.unit.measurable 0) (le_of_lt pos)
+    exact hS.atLeast_lt_atMost hf.measurableSet (le_of_lt pos)
   next =>
-    exact atLeast_not_tooLow_log hS hf.unit hm pos ((div_le_iff (by grind only)).2 (by grind only))
-      margin_pos
+    have le_one := div_le_one (natCast_pos shares)
+      (le_trans (le_of_lt (of_valid ℝ valid).delta_lt_one) (one_le_natCast shares))
+    exact atLeast_not_tooLow hS hf.unit hm pos le_one margin_pos
 
 /-- One comparison fails with probability at most the share of its tails. -/
 theorem atLeast_comparable (hS : IID Pr S P) (pos : (0 : ℝ) < p.share p.pairShares)
     (hf : p.Admits f) (hg : p.Admits g) :
     Pr.AtLeast (1 - p.pairTails * p.share p.pairShares) fun ω => p.Comparable P (S · ω) f g := by
   unfold Comparable pairTails
-  generalize (p.share p.pairShares : ℝ) = α at pos
   cases exact : p.intervals
   case exact =>
     simp only [hf.expect_eq exact, hg.expect_eq exact]
-    exact (hS.atLeast_pairedLimits (measurable_iff.1 hf.unit.measurable 0)
-      (measurable_iff.1 hg.unit.measurable 0) (le_of_lt pos)).of_le (by grind only)
+    exact (hS.atLeast_pairedLimits hf.measurableSet hg.measurableSet (le_of_lt pos)).of_le
+      (by algebra)
   all_goals
     simp only [natCast_one, one_mul]
     exact hS.atLeast_sub_lt_of_le_wealth hf.unit hg.unit (Nat.succ_pos _) stakes_mem pos
@@ -138,32 +175,22 @@ theorem anchors_spec (R : ι → ℝ) {H : List ι} (hHK : H.length ≤ p.tried)
 theorem atLeast_good {ℓ : ι → Z → ℝ} {H : List ι} (hS : IID Pr S P) (hm : 0 < m) (valid : p.valid)
     (hℓ : ∀ h ∈ H, p.Admits (ℓ h)) (hHK : H.length ≤ p.tried) :
     Pr.AtLeast (1 - p.delta.toReal) fun ω => p.Good P (S · ω) ℓ H := by
-  have ⟨_, hK, hδ₀, _, several⟩ := of_valid ℝ valid
-  have pos {n : Nat} (hn : 0 < n) : (0 : ℝ) < p.share n := div_pos hδ₀ (natCast_pos hn)
-  have whole {n : Nat} (hn : 0 < n) : p.share n * n = (p.delta.toReal : ℝ) :=
-    Lean.Grind.Field.div_mul_cancel (Std.ne_of_lt (natCast_pos hn)).symm
-  have intervals := Probability.AtLeast.forall_mem hHK (by grind only [pos (intervalShares_pos hK)])
-    fun h hh => (atLeast_plausible hS hm valid (hℓ h hh)).and
-      (atLeast_plausible hS hm valid (hℓ h hh).one_sub)
-  have spent := whole (intervalShares_pos hK)
-  generalize (p.share p.intervalShares : ℝ) = α at intervals spent
+  have ⟨_, hK, _, _, several⟩ := of_valid ℝ valid
+  have intervals := Probability.AtLeast.forall_mem hHK
+    (by algebra [share_pos (ℝ := ℝ) valid (intervalShares_pos hK)]) fun h hh =>
+      (atLeast_plausible hS hm valid (hℓ h hh)).and
+        (atLeast_plausible hS hm valid (hℓ h hh).one_sub)
   cases paired : p.paired
-  · rw [intervalShares, paired, cond_false, natCast_mul] at spent
-    exact (intervals.of_le (le_of_eq (by clear intervals; grind only))).mono fun _ plausible =>
-      ⟨plausible, by simp [paired]⟩
-  have shares := pairShares_pos (several paired)
+  · rw [spent_of_unpaired hK paired] at intervals
+    exact intervals.mono fun _ plausible => ⟨plausible, by simp [paired]⟩
+  have pos := share_pos (ℝ := ℝ) valid (pairShares_pos (several paired))
+  have nonneg := mul_nonneg (natCast_nonneg (a := p.pairTails)) (le_of_lt pos)
   have ⟨subset, few⟩ := anchors_spec (p := p) (risk ℓ P) hHK
-  have nonneg := mul_nonneg (natCast_nonneg (a := p.pairTails)) (le_of_lt (pos shares))
   have pairs := Probability.AtLeast.forall_mem few (mul_nonneg natCast_nonneg nonneg)
-    fun best hbest => atLeast_forall_ne (K := p.tried - 1) (subset hbest) (by omega) nonneg
-      fun g hg => atLeast_comparable hS (pos shares) (hℓ g hg) (hℓ best (subset hbest))
-  refine ((intervals.and pairs).of_le (le_of_eq ?_)).mono fun _ h => ⟨h.1, fun _ => h.2⟩
-  have rest := whole shares
-  generalize (p.share p.pairShares : ℝ) = β at rest
-  simp only [intervalShares, pairShares, paired, cond_true, natCast_mul] at spent rest
-  generalize ((p.tried - 1 : Nat) : ℝ) = rivals at rest
-  clear intervals pairs nonneg pos whole
-  grind only
+    fun best hbest => .forall_mem_ne (K := p.tried - 1) (subset hbest) (by omega) nonneg
+      fun g hg => atLeast_comparable hS pos (hℓ g hg) (hℓ best (subset hbest))
+  rw [← spent_of_paired (several paired) paired]
+  exact (intervals.and pairs).mono fun _ h => ⟨h.1, fun _ => h.2⟩
 
 end Plan
 

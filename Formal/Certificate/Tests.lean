@@ -5,8 +5,8 @@ import Formal.Certificate.FixedPoint
 
 Each test answers one question in a number of steps that hardly depends on the sample size: would
 these counts have had probability at most `exp (-level)`, were the truth as high as this bound?
-`level` is in fixed point. `Formal.Certificate.TailTests` and `Formal.Certificate.WealthTest` prove
-that the answer `true` is right.
+`level` is in fixed point. The modules `MeanTests`, `BinomialTest` and `WealthTest` prove that the
+answer `true` is right.
 -/
 
 namespace RiskProof.FixedPoint

@@ -1,5 +1,4 @@
 import Formal.Probability.Borel
-import Formal.Real.Stirling
 import Formal.Concentration.Divergence
 
 /-!
@@ -40,6 +39,16 @@ theorem binomial_const (c : ℝ) : binomial n p (fun _ => c) = c := by
   induction n with
   | zero => rfl
   | succ n ih => rw [binomial, ih]; grind
+
+/-- A function that vanishes on every possible count has expectation zero. -/
+theorem binomial_eq_zero (h : ∀ i ≤ n, f i = 0) : binomial n p f = 0 :=
+  (binomial_congr h).trans (binomial_const 0)
+
+/-- A coin of bias zero gives no heads. -/
+theorem binomial_bias_zero : binomial n 0 f = f 0 := by
+  induction n generalizing f with
+  | zero => rfl
+  | succ n ih => rw [binomial, ih]; algebra
 
 /-- Expectations add. -/
 theorem binomial_add : binomial n p (fun i => f i + g i) = binomial n p f + binomial n p g := by
@@ -89,37 +98,40 @@ theorem binomial_stein :
     simp only [stay, fall, binomial_add, binomial_mul, ih, ih (f := fun i => f (i + 1))]
     grind
 
+/-- There is no chance of more heads than tosses. -/
+theorem binomialMass_eq_zero (h : n < k) : binomialMass k n p = 0 :=
+  binomial_eq_zero fun _ _ => if_neg (by omega)
+
+/-- The chance of no heads. -/
+theorem binomialMass_zero : binomialMass 0 n p = (1 - p) ^ n :=
+  calc binomialMass 0 n p = binomial n p fun i => 0 ^ i :=
+        binomial_congr fun i _ => by cases i <;> simp [indicator, pow_zero, pow_succ, mul_zero]
+    _ = (1 - p) ^ n := by rw [binomial_pow, mul_zero, add_zero]
+
+/-- **Pascal's rule**: the last toss is a tail or a head. -/
+theorem binomialMass_succ_succ : binomialMass (k + 1) (n + 1) p =
+    (1 - p) * binomialMass (k + 1) n p + p * binomialMass k n p := by
+  simp only [binomialMass, binomial, Nat.add_right_cancel_iff]
+
 /-- The usual formula for the probability of `k` heads and `j` tails. -/
 theorem binomialMass_mul_factorial (k j : Nat) :
     binomialMass k (k + j) p * (factorial k * factorial j) =
       factorial (k + j) * (p ^ k * (1 - p) ^ j) := by
-  have none (n : Nat) {A : Nat → Prop} (h : ∀ i ≤ n, ¬A i) :
-      binomial n p (fun i => indicator (A i)) = 0 :=
-    (binomial_congr fun i hi => if_neg (h i hi)).trans (binomial_const 0)
-  generalize hn : k + j = n
-  unfold binomialMass
-  induction n generalizing k j with
-  | zero =>
-    obtain ⟨rfl, rfl⟩ : k = 0 ∧ j = 0 := by omega
-    simp only [binomial, indicator, factorial, if_true, pow_zero, natCast_one]
-  | succ n ih =>
-    -- The last toss is a tail in `j` of the `n + 1` orders, and a head in the other `k`.
-    have tail : (1 - p) * binomial n p (fun i => indicator (i = k)) * (factorial k * factorial j) =
-        j * (factorial n * (p ^ k * (1 - p) ^ j)) := by
-      cases j with
-      | zero => rw [none n (by omega), natCast_zero]; grind only
-      | succ j => have := ih k j (by omega); rw [factorial, natCast_mul, pow_succ]; grind only
-    have head : p * binomial n p (fun i => indicator (i + 1 = k)) * (factorial k * factorial j) =
-        k * (factorial n * (p ^ k * (1 - p) ^ j)) := by
-      cases k with
-      | zero => rw [none n (by omega), natCast_zero]; grind only
-      | succ k =>
-        have := ih k j (by omega)
-        simp only [Nat.add_right_cancel_iff, factorial, natCast_mul, pow_succ]
-        grind only
-    rw [binomial, factorial, natCast_mul, ← hn, natCast_add]
-    clear ih none hn
-    grind only
+  induction k generalizing j with
+  | zero => rw [binomialMass_zero, Nat.zero_add, factorial, natCast_one]; algebra
+  | succ k fewerHeads =>
+    induction j with
+    | zero =>
+      have head := fewerHeads 0
+      simp only [Nat.add_zero, binomialMass_succ_succ, binomialMass_eq_zero k.lt_succ_self,
+        factorial, natCast_mul, pow_succ] at head ⊢
+      algebra [head]
+    | succ j tail =>
+      have head := fewerHeads (j + 1)
+      rw [show k + (j + 1) = k + 1 + j by omega] at head
+      simp only [← Nat.add_assoc, binomialMass_succ_succ, factorial, natCast_mul, natCast_add,
+        natCast_one, pow_succ] at head tail ⊢
+      algebra [head, tail]
 
 /-- The probability of at most `k` heads is the sum of the masses. -/
 theorem atMost_succ : atMost (k + 1) n p = atMost k n p + binomialMass (k + 1) n p :=
@@ -127,6 +139,16 @@ theorem atMost_succ : atMost (k + 1) n p = atMost k n p + binomialMass (k + 1) n
 
 /-- At most no heads is exactly none. -/
 theorem atMost_zero : atMost 0 n p = binomialMass 0 n p := binomial_congr (by simp)
+
+/-- The indicator of `i ≤ k` lies below each falling exponential through `(k, 1)`. -/
+theorem indicator_le_exp {t : ℝ} (ht : t ≤ 0) (i k : Nat) :
+    indicator (i ≤ k) ≤ exp (-(t * k)) * exp t ^ i := by
+  rw [exp_pow, ← exp_add, indicator]
+  split
+  next few =>
+    refine le_trans ?_ (one_add_le_exp _)
+    algebra [mul_le_mul_of_nonneg_left (natCast_le.2 few) (show 0 ≤ -t by algebra [ht])]
+  next => exact exp_nonneg _
 
 variable (hp₀ : 0 ≤ p) (hp₁ : p ≤ 1)
 include hp₀ hp₁
@@ -160,8 +182,7 @@ theorem atMost_anti (hq₀ : 0 ≤ q) (hqp : q ≤ p) : atMost k n p ≤ atMost 
     have shift := mul_le_mul_of_nonneg_left (binomial_mono (n := n) hq₀ (le_trans hqp hp₁) anti)
       (show 0 ≤ p - q by grind)
     simp only [binomial]
-    clear ih anti
-    grind only
+    algebra [tails, heads, shift]
 
 /-- A tail probability is a valid p-value: it is at most `α` with probability at most `α`. -/
 theorem binomial_atMost_le (hα : 0 ≤ α) :
@@ -180,29 +201,20 @@ omit hp₀ hp₁ in
 /-- **Chernoff's bound** for the binomial distribution. -/
 theorem atMost_le_exp (hn : 0 < n) (hkp : (k : ℝ) / n ≤ p) (hp : p < 1) :
     atMost k n p ≤ exp (-(n * kl (k / n : ℝ) p)) := by
-  have n_pos : (0 : ℝ) < n := natCast_pos hn
   obtain rfl | hk := Nat.eq_zero_or_pos k
-  · have powers : atMost 0 n p = binomial n p fun i => 0 ^ i :=
-      binomial_congr fun i _ => by cases i <;> simp [indicator, pow_zero, pow_succ, mul_zero]
-    rw [powers, binomial_pow, mul_zero, add_zero, pow_eq_exp (by grind), natCast_zero,
-      show (0 : ℝ) / n = 0 by grind, kl, show (1 - 0 : ℝ) = 1 by grind, log_one]
-    exact exp_le_exp.2 (by grind)
-  have q_pos : (0 : ℝ) < k / n := div_pos (natCast_pos hk) n_pos
-  have total : (k : ℝ) = n * (k / n) := by grind
-  generalize (k : ℝ) / n = q at *
-  have rate := logOdds_nonpos q_pos hkp hp
+  · rw [atMost_zero, binomialMass_zero, natCast_zero, div_eq_mul_inv, zero_mul,
+      exp_neg_mul_kl_zero hp]
+    exact le_refl _
+  have q_pos : (0 : ℝ) < k / n := div_pos (natCast_pos hk) (natCast_pos hn)
+  have p_pos := lt_of_lt_of_le q_pos hkp
+  let t := logOdds (k / n : ℝ) p
   calc atMost k n p
-      ≤ binomial n p fun i => exp (-(logOdds q p * k)) * exp (logOdds q p) ^ i :=
-        binomial_mono (by grind) (le_of_lt hp) fun i => by
-          rw [exp_pow, ← exp_add, indicator]
-          split
-          next few =>
-            have := mul_le_mul_of_nonneg_left (natCast_le.2 few) (show 0 ≤ -logOdds q p by grind)
-            exact le_trans (by clear total; grind only) (one_add_le_exp _)
-          next => exact exp_nonneg _
-    _ = exp (-(n * kl q p)) := by
-        rw [binomial_mul, binomial_pow, exp_neg_kl q_pos (by grind) (by grind) hp, ← exp_add,
-          exp_pow, ← exp_add, total]
-        exact congrArg exp (by grind only)
+      ≤ binomial n p fun i => exp (-(t * k)) * exp t ^ i :=
+        binomial_mono (le_of_lt p_pos) (le_of_lt hp)
+          (indicator_le_exp (logOdds_nonpos q_pos hkp hp) · k)
+    _ = exp (-(n * kl (k / n : ℝ) p)) := by
+        rw [binomial_mul, binomial_pow, exp_neg_kl q_pos (lt_of_le_of_lt hkp hp) p_pos hp,
+          ← exp_add, exp_pow, ← exp_add]
+        exact congrArg exp (by algebra [div_mul_natCast hn (k : ℝ)])
 
 end RiskProof

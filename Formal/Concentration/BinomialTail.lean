@@ -1,3 +1,4 @@
+import Formal.Real.Stirling
 import Formal.Concentration.Binomial
 
 /-!
@@ -65,65 +66,63 @@ theorem shortfall_one_add :
       · rw [if_neg (by omega), if_neg (by omega), if_neg (by omega)]; grind only
   simp only [binomial_add, binomial_mul, stein] at pointwise
   simp only [shortfall, atMost, binomialMass]
-  grind only
+  algebra [pointwise]
+
+/-- The moments beyond the `k`-th vanish, so a coefficient `k - r` may stop at zero. -/
+theorem natCast_sub_mul_shortfall :
+    ((k - r : Nat) : ℝ) * shortfall k n p r = (k - r) * shortfall k n p r := by
+  obtain h | h := Nat.lt_or_ge k r
+  · rw [shortfall, binomial_eq_zero fun _ _ => falling_eq_zero (by omega), mul_zero, mul_zero]
+  · rw [natCast_sub h]
 
 /-- The three-term recurrence, with the natural number `k - r` as a coefficient. -/
 theorem shortfall_recurrence :
     shortfall k n p (r + 2) + (n * p - k + (r + 1) * (2 - p)) * shortfall k n p (r + 1) =
       (r + 1) * (1 - p) * (k - r : Nat) * shortfall k n p r := by
-  have truncated : ((k - r : Nat) : ℝ) * shortfall k n p r = (k - r) * shortfall k n p r := by
-    obtain h | h := Nat.lt_or_ge k r
-    · rw [show shortfall k n p r = 0 from
-        (binomial_congr fun _ _ => falling_eq_zero (by omega)).trans (binomial_const 0)]
-      simp only [mul_zero]
-    · obtain ⟨d, rfl⟩ := Nat.exists_eq_add_of_le h
-      rw [Nat.add_sub_cancel_left, natCast_add]; grind only
+  -- Stein's identity for this `f` cancels the last term on each side of `pointwise`.
   let f (i : Nat) : ℝ := falling k i r * (k - i + 1)
-  have stein := binomial_stein (n := n) (p := p) (f := f)
+  have shift (i : Nat) : f (i + 1) = falling k i (r + 1) := by
+    simp only [f, falling_succ, natCast_succ]
+    algebra
   have pointwise : binomial n p (fun i => falling k i (r + 2) +
         (n * p - k + (r + 1) * (2 - p)) * falling k i (r + 1) + i * (1 - p) * f i) =
       binomial n p fun i => (r + 1) * (1 - p) * (k - r) * falling k i r + (n - i) * p * f (i + 1) :=
     binomial_congr fun i _ => by
-      rw [show f (i + 1) = falling k i (r + 1) by
-        rw [falling_succ]; simp only [f, natCast_succ]; grind only]
+      rw [shift]
       simp only [f, falling, natCast_succ]
-      clear stein truncated
-      grind only
-  simp only [binomial_add, binomial_mul, stein] at pointwise
-  rw [mul_assoc _ _ (shortfall k n p r), truncated]
+      algebra
+  simp only [binomial_add, binomial_mul, binomial_stein (f := f)] at pointwise
+  rw [mul_assoc _ _ (shortfall k n p r), natCast_sub_mul_shortfall]
   simp only [shortfall]
-  clear stein truncated
-  grind only
+  algebra [pointwise]
 
 /-- Factorial moments are nonnegative. -/
 theorem shortfall_nonneg (hp₀ : 0 ≤ p) (hp₁ : p ≤ 1) (k n r : Nat) : 0 ≤ shortfall k n p r :=
   binomial_nonneg hp₀ hp₁ fun _ => falling_nonneg ..
+
+/-- The divergence of the observed rate, from the counts of heads and tails. -/
+theorem mul_kl_natCast_div {j : Nat} (hk : 0 < k) (hj : 0 < j) :
+    (k + j : Nat) * kl (k / (k + j : Nat) : ℝ) p =
+      k * (log (k : ℝ) - log ((k + j : Nat) : ℝ) - log p) +
+        j * (log (j : ℝ) - log ((k + j : Nat) : ℝ) - log (1 - p)) := by
+  have hn := Nat.add_pos_left hk j
+  rw [kl, one_sub_natCast_div hn (Nat.le_add_right k j), Nat.add_sub_cancel_left,
+    log_div (natCast_pos hk) (natCast_pos hn), log_div (natCast_pos hj) (natCast_pos hn),
+    mul_comm, right_distrib, div_mul, div_mul (x := (j : ℝ)), div_mul_natCast hn,
+    div_mul_natCast hn]
 
 /-- The mass of `k` heads and `j` tails, by Stirling's formula. -/
 theorem binomialMass_eq_exp {j : Nat} (hk : 0 < k) (hj : 0 < j) (hp₀ : 0 < p) (hp₁ : p < 1) :
     binomialMass k (k + j) p = exp (-((k + j : Nat) * kl (k / (k + j : Nat) : ℝ) p) +
       (stirling (k + j) - stirling k - stirling j) +
       (log ((k + j : Nat) : ℝ) - log (k : ℝ) - log (j : ℝ)) / 2) := by
-  have mass := binomialMass_mul_factorial (p := p) k j
   have as_exp (n : Nat) : (factorial n : ℝ) = exp (log (factorial n : ℝ)) :=
     (exp_log (natCast_pos (factorial_pos n))).symm
-  rw [as_exp k, as_exp j, as_exp (k + j), pow_eq_exp hp₀, pow_eq_exp (by grind)] at mass
+  have mass := binomialMass_mul_factorial (p := p) k j
+  rw [as_exp k, as_exp j, as_exp (k + j), pow_eq_exp hp₀, pow_eq_exp (sub_pos_iff.2 hp₁)] at mass
   simp only [← exp_add] at mass
-  have n_pos : (0 : ℝ) < (k + j : Nat) := natCast_pos (by omega)
-  have n_ne : ((k + j : Nat) : ℝ) ≠ 0 := by grind only
-  have total : ((k + j : Nat) : ℝ) = k + j := natCast_add k j
-  have solve {x a b : ℝ} (h : x * exp a = exp b) : x = exp (b - a) := by
-    have := Std.ne_of_lt (exp_pos a)
-    rw [exp_sub, ← h]
-    clear h mass total as_exp
-    grind only
-  rw [solve mass, kl, show (1 - k / (k + j : Nat) : ℝ) = j / (k + j : Nat) by
-      clear mass solve as_exp; grind only,
-    log_div (natCast_pos hk) n_pos, log_div (natCast_pos hj) n_pos]
-  simp only [stirling]
-  refine congrArg exp ?_
-  clear mass solve as_exp n_pos
-  generalize ((k + j : Nat) : ℝ) = n at *
-  grind only
+  rw [eq_exp_sub mass, mul_kl_natCast_div hk hj]
+  simp only [stirling, natCast_add]
+  exact congrArg exp (by algebra)
 
 end RiskProof

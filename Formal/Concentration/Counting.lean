@@ -1,3 +1,4 @@
+import Formal.Probability.Independence
 import Formal.Probability.Likely
 import Formal.Concentration.Binomial
 
@@ -57,53 +58,47 @@ theorem measurableSet_count_count (hS : ∀ i, Measurable (S i)) (hD : Measurabl
       (inD.not.and ((inB.and (rest 0 1)).or (inB.not.and (rest 0 0))))).congr fun ω => ?_
     by_cases D (S 0 ω) <;> by_cases B (S 0 ω) <;> simp [count, *]
 
+/-- `IID.prob_count_count` jointly with an event `V` of probability `c` that is independent of the
+sample. The induction moves one example at a time into `V`. -/
+theorem prob_and_count_count (hS : ∀ i, Measurable (S i)) (hD : MeasurableSet D)
+    (hB : MeasurableSet B) (subset : ∀ z, B z → D z) (hπ : P B = P D * π) {V : Ω → Prop} {c : ℝ}
+    (hV : MeasurableSet V) (product : ∀ A : Fin m → Z → Prop, (∀ i, MeasurableSet (A i)) →
+      Pr (fun ω => V ω ∧ ∀ i, A i (S i ω)) = c * ∏ i, P (A i)) (G : Nat → Nat → Prop) :
+    Pr (fun ω => V ω ∧ G (count D (S · ω)) (count B (S · ω))) =
+      c * binomial m (P D) fun n => binomial n π fun b => indicator (G n b) := by
+  induction m generalizing G V c with
+  | zero =>
+    by_cases h : G 0 0
+    · simpa [count, binomial, indicator, h, prod] using product Fin.elim0 fun i => i.elim0
+    · simp only [count, binomial, indicator, h, and_false, if_false, mul_zero]
+      exact Pr.eq_zero fun _ => id
+  | succ m ih =>
+    -- A first example in `C` adds `j` to the count of `D` and `k` to that of `B`.
+    have cell (C : Z → Prop) (hC : MeasurableSet C) (j k : Nat) :=
+      ih (fun i => hS i.succ) (c := c * P C) (hV.and (hS 0 hC))
+        (fun A hA => by
+          simpa only [Fin.forall_fin_succ, Fin.cases_zero, Fin.cases_succ, prod, and_assoc,
+            mul_assoc] using product (Fin.cases C A) (Fin.cases hC hA))
+        fun n b => G (n + j) (b + k)
+    have event := hV.and (measurableSet_count_count hS hD hB G)
+    rw [Pr.split event (hS 0 hD), Pr.split (event.and (hS 0 hD)) (hS 0 hB),
+      (Pr.congr ?inB).trans (cell B hB 1 1), (Pr.congr ?inD).trans (cell _ (hD.and hB.not) 1 0),
+      (Pr.congr ?out).trans (cell _ hD.not 0 0), P.diff hD hB subset, hπ, P.compl hD]
+    · simp only [binomial, binomial_add, binomial_mul, Nat.add_zero]
+      algebra
+    all_goals
+      intro ω
+      by_cases inB : B (S 0 ω)
+      · simp [count, inB, subset _ inB]
+      · by_cases inD : D (S 0 ω) <;> simp [count, inB, inD]
+
 /-- The joint law of the counts of `B ⊆ D`, where `π` is the probability of `B` given `D`. -/
 theorem IID.prob_count_count (hS : IID Pr S P) (hD : MeasurableSet D) (hB : MeasurableSet B)
     (subset : ∀ z, B z → D z) (hπ : P B = P D * π) (G : Nat → Nat → Prop) :
     Pr (fun ω => G (count D (S · ω)) (count B (S · ω))) =
       binomial m (P D) fun n => binomial n π fun b => indicator (G n b) := by
-  -- The induction moves one example at a time into an event `V` that is independent of the rest.
-  suffices ∀ (V : Ω → Prop) (c : ℝ), MeasurableSet V →
-      (∀ A : Fin m → Z → Prop, (∀ i, MeasurableSet (A i)) →
-        Pr (fun ω => V ω ∧ ∀ i, A i (S i ω)) = c * ∏ i, P (A i)) →
-      Pr (fun ω => V ω ∧ G (count D (S · ω)) (count B (S · ω))) =
-        c * binomial m (P D) fun n => binomial n π fun b => indicator (G n b) by
-    have := this (fun _ => True) 1 (.const True)
-    simp only [true_and, one_mul] at this
-    exact this hS.prob_forall
-  have measurable := hS.measurable
-  clear hS
-  induction m generalizing G with
-  | zero =>
-    intro V c _ product
-    have := product Fin.elim0 fun i => i.elim0
-    by_cases h : G 0 0
-    · simpa [count, binomial, indicator, h, prod] using this
-    · simp only [count, binomial, indicator, h, and_false, if_false, mul_zero]
-      exact Pr.eq_zero fun _ => id
-  | succ m ih =>
-    intro V c hV product
-    have cell (C : Z → Prop) (hC : MeasurableSet C) (j k : Nat) :=
-      ih (fun n b => G (n + j) (b + k)) (fun i => measurable i.succ) (fun ω => V ω ∧ C (S 0 ω))
-        (c * P C) (hV.and (measurable 0 hC)) fun A hA => by
-          simpa only [Fin.forall_fin_succ, Fin.cases_zero, Fin.cases_succ, prod, and_assoc,
-            mul_assoc] using product (Fin.cases C A) (Fin.cases hC hA)
-    have event := hV.and (measurableSet_count_count measurable hD hB G)
-    have only_D : P (fun z => D z ∧ ¬B z) = P D * (1 - π) := by
-      have := P.split hD hB
-      rw [P.congr (A := fun z => D z ∧ B z) (B := B) (by grind only), hπ] at this
-      grind only
-    rw [Pr.split event (measurable 0 hD), Pr.split (event.and (measurable 0 hD)) (measurable 0 hB),
-      (Pr.congr ?inB).trans (cell B hB 1 1), (Pr.congr ?inD).trans (cell _ (hD.and hB.not) 1 0),
-      (Pr.congr ?out).trans (cell _ hD.not 0 0), hπ, only_D, P.compl hD]
-    · simp only [binomial, binomial_add, binomial_mul, Nat.add_zero]
-      clear cell ih product only_D hπ
-      grind only
-    all_goals
-      intro ω
-      have := subset (S 0 ω)
-      clear cell ih product only_D hπ event
-      by_cases D (S 0 ω) <;> by_cases B (S 0 ω) <;> simp_all [count]
+  simpa only [true_and, one_mul] using prob_and_count_count (Pr := Pr) (c := 1) hS.measurable hD hB
+    subset hπ (.const True) (by simpa only [true_and, one_mul] using hS.prob_forall) G
 
 /-- A count is binomial. -/
 theorem IID.prob_count (hS : IID Pr S P) (hD : MeasurableSet D) (G : Nat → Prop) :

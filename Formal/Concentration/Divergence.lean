@@ -60,38 +60,47 @@ theorem exp_neg_kl (hq₀ : 0 < q) (hq₁ : q < 1) (hp₀ : 0 < p) (hp₁ : p < 
   have : p ≠ 0 ∧ 1 - q ≠ 0 := by grind
   grind
 
+/-- Chernoff's bound on the chance of no heads at all is exact. -/
+theorem exp_neg_mul_kl_zero (hp : p < 1) (n : Nat) : exp (-(n * kl 0 p)) = (1 - p) ^ n := by
+  rw [kl_zero, mul_neg, neg_neg, pow_eq_exp (sub_pos_iff.2 hp)]
+
+/-- Above `u`, `kl · p` falls no faster than it does at `u`. -/
+theorem kl_le_kl_sub_mul_logOdds (hu : 0 < u) (huq : u ≤ q) (hqr : q ≤ r) (hr : r < 1) :
+    kl q p ≤ kl r p - (r - q) * logOdds u p := by
+  have hq₀ := lt_of_lt_of_le hu huq
+  have hq₁ := lt_of_le_of_lt hqr hr
+  algebra [kl_add_mul_logOdds_le (p := p) (le_trans (le_of_lt hq₀) hqr) (le_of_lt hr) hq₀ hq₁,
+    mul_le_mul_of_nonneg_left (logOdds_le_logOdds (p := p) hu huq hq₁) (sub_nonneg_iff.2 hqr)]
+
+/-- `kl · p` is continuous from the left: just below `r` it is at most `ε` more than at `r`. -/
+theorem exists_kl_le_add {ε : ℝ} (hr : 0 < r) (hrp : r ≤ p) (hp : p < 1) (hε : 0 < ε) :
+    ∃ t, t < r ∧ ∀ q, t < q → q ≤ r → kl q p ≤ kl r p + ε := by
+  have half : 0 < r / 2 := by algebra [hr]
+  have steep : 0 < 1 - logOdds (r / 2) p := by
+    algebra [logOdds_nonpos half (by algebra [hr, hrp]) hp]
+  obtain ⟨d, d_pos, short, gentle⟩ : ∃ d, 0 < d ∧ d ≤ r / 2 ∧ d ≤ ε / (1 - logOdds (r / 2) p) :=
+    (Std.le_total (a := r / 2) (b := ε / _)).elim (⟨_, half, le_refl _, ·⟩)
+      (⟨_, div_pos hε steep, ·, le_refl _⟩)
+  refine ⟨r - d, by algebra [d_pos], fun q near hqr => ?_⟩
+  have fall := kl_le_kl_sub_mul_logOdds (p := p) half (by algebra [near, short]) hqr
+    (lt_of_le_of_lt hrp hp)
+  have small := (le_div_iff steep).1 (le_trans (a := r - q) (by algebra [near]) gentle)
+  algebra [fall, small, hqr]
+
 /-- The set of `q ≤ p` with `c ≤ kl q p` has a greatest element, if it has any. -/
 theorem exists_greatest_le_kl {c : ℝ} (hp : p < 1) (h : ∃ q, 0 ≤ q ∧ q ≤ p ∧ c ≤ kl q p) :
     ∃ r, (0 ≤ r ∧ r ≤ p ∧ c ≤ kl r p) ∧ ∀ q, 0 ≤ q ∧ q ≤ p ∧ c ≤ kl q p → q ≤ r := by
   let far (q : ℝ) := 0 ≤ q ∧ q ≤ p ∧ c ≤ kl q p
-  have le_sup (q : ℝ) (hq : far q) : q ≤ sSup far := le_sSup ⟨p, fun _ h => h.2.1⟩ hq
-  have sup_le {b : ℝ} : (∀ q, far q → q ≤ b) → sSup far ≤ b := sSup_le h
-  generalize sSup far = r at le_sup sup_le
-  obtain ⟨q₀, hq₀⟩ := h
-  have r_nonneg := le_trans hq₀.1 (le_sup q₀ hq₀)
-  have r_le : r ≤ p := sup_le fun _ h => h.2.1
-  refine ⟨r, ⟨r_nonneg, r_le, ?_⟩, le_sup⟩
-  by_cases zero : r = 0
-  · exact le_antisymm (le_sup q₀ hq₀) (zero ▸ hq₀.1) ▸ hq₀.2.2
-  -- Above `r / 2` the slope is bounded, so points of the set near `r` bound `kl r p` from below.
-  let steep := 1 - logOdds (r / 2) p
-  have steep_pos : 0 < steep := by grind only [logOdds_nonpos (q := r / 2) (by grind) (by grind) hp]
-  refine le_of_forall_pos_le_add fun ε hε => ?_
-  have gap : 0 < ε / steep := div_pos hε steep_pos
-  obtain ⟨q, hq, half, near⟩ : ∃ q, far q ∧ r / 2 < q ∧ r - q < ε / steep :=
-    Classical.byContradiction fun none => by
-      have := @sup_le (r / 2)
-      have := @sup_le (r - ε / steep)
-      generalize ε / steep = d at *
-      grind
-  have tangent := kl_add_mul_logOdds_le (p := p) (r := q) r_nonneg (by grind) (by grind) (by grind)
-  have slope := mul_le_mul_of_nonneg_left
-    (logOdds_le_logOdds (p := p) (by grind) (le_of_lt half) (by grind))
-    (show 0 ≤ r - q by grind only [le_sup q hq])
-  have near : (r - q) * (1 - logOdds (r / 2) p) < ε := (lt_div_iff steep_pos).1 near
-  have := hq.2.2
-  have := le_sup q hq
-  clear gap steep_pos sup_le le_sup hq hq₀
-  grind only
+  have greatest (q : ℝ) (hq : far q) : q ≤ sSup far := le_sSup ⟨p, fun _ h => h.2.1⟩ hq
+  have below : sSup far ≤ p := sSup_le h fun _ h => h.2.1
+  refine ⟨sSup far, ?_, greatest⟩
+  have ⟨q₀, hq₀⟩ := h
+  obtain lt | eq := Std.le_iff_lt_or_eq.1 (greatest q₀ hq₀)
+  case inr => exact eq ▸ hq₀
+  have pos := lt_of_le_of_lt hq₀.1 lt
+  refine ⟨le_of_lt pos, below, le_of_forall_pos_le_add fun ε hε => ?_⟩
+  obtain ⟨t, ht, close⟩ := exists_kl_le_add pos below hp hε
+  obtain ⟨q, hq, near⟩ := exists_lt_of_lt_sSup h ht
+  exact le_trans hq.2.2 (close q near (greatest q hq))
 
 end RiskProof

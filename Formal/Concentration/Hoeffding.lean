@@ -19,20 +19,37 @@ universe u
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω}
   {m : Nat} {X : Fin m → Ω → ℝ} {s : ℝ}
 
-/-- A `[0, 1]`-valued variable is no more spread out than a coin with the same mean. -/
-theorem expect_exp_le_bernoulli {Y : Ω → ℝ} (hY : MeasurableIn 0 1 Y) (t : ℝ) :
-    expect Pr (fun ω => exp (t * Y ω)) ≤ 1 - expect Pr Y + expect Pr Y * exp t :=
-  calc expect Pr (fun ω => exp (t * Y ω))
-      ≤ expect Pr fun ω => (exp t - 1) * Y ω + 1 :=
-        expect_mono Pr (.exp (.mul (.const t) hY.bounded))
-          (.add (.mul (.const _) hY.bounded) (.const 1)) fun ω =>
-            le_trans (exp_mul_le_chord (hY.lower ω) (hY.upper ω) t) (by grind)
-    _ = 1 - expect Pr Y + expect Pr Y * exp t := by rw [expect_affine Pr _ _ hY.bounded]; grind
+/-- **Hoeffding's lemma** for a coin of bias `p`. -/
+theorem bernoulli_mgf_le {p : ℝ} (hp₀ : 0 ≤ p) (hp₁ : p ≤ 1) (t : ℝ) :
+    1 - p + p * exp t ≤ exp (p * t + t ^ 2 / 8) := by
+  have : 0 ≤ t ^ 2 := sq_nonneg
+  obtain hp₀ | rfl := Std.le_iff_lt_or_eq.1 hp₀
+  case inr => grind [one_add_le_exp (0 * t + t ^ 2 / 8)]
+  obtain hp₁ | rfl := Std.le_iff_lt_or_eq.1 hp₁
+  case inr =>
+    have : exp t ≤ exp (1 * t + t ^ 2 / 8) := exp_le_exp.2 (by grind)
+    grind
+  -- Tilt the coin by `t`: its bias becomes `q = p eᵗ / M`.
+  have heads : 0 < p * exp t := mul_pos hp₀ (exp_pos t)
+  generalize hM : 1 - p + p * exp t = M
+  have M_pos : 0 < M := by grind
+  generalize hq : p * exp t / M = q
+  have hq' : (1 - p) / M = 1 - q := by grind
+  have q_pos : 0 < q := hq ▸ div_pos heads M_pos
+  have q_lt : 0 < 1 - q := hq' ▸ div_pos (by grind) M_pos
+  have log_heads : log q = log p + t - log M := by
+    rw [← hq, log_div heads M_pos, log_mul hp₀ (exp_pos t), log_exp]
+  have log_tails : log (1 - q) = log (1 - p) - log M := by rw [← hq', log_div (by grind) M_pos]
+  have pinsker := two_mul_sq_le_kl (le_of_lt q_pos) (by grind) hp₀ hp₁
+  rw [← log_le_iff M_pos]
+  calc log M = q * t - kl q p := by rw [kl, log_heads, log_tails]; grind
+    _ ≤ q * t - 2 * (p - q) ^ 2 := by grind
+    _ ≤ p * t + t ^ 2 / 8 := by have : 0 ≤ (4 * (q - p) - t) ^ 2 := sq_nonneg; grind
 
 /-- **Hoeffding's lemma**. -/
 theorem expect_exp_le {Y : Ω → ℝ} (hY : MeasurableIn 0 1 Y) (t : ℝ) :
     expect Pr (fun ω => exp (t * Y ω)) ≤ exp (expect Pr Y * t + t ^ 2 / 8) :=
-  le_trans (expect_exp_le_bernoulli hY t)
+  le_trans (expect_exp_le_bernoulli Pr hY t)
     (bernoulli_mgf_le (hY.expect_mem Pr).1 (hY.expect_mem Pr).2 t)
 
 /-- The moment generating function of an independent sum is the product of those of its terms. -/

@@ -5,7 +5,7 @@ import Formal.Real.Log
 
 `two_mul_sq_le_kl` is `2 (p - q)² ≤ kl q p`. The usual proof differentiates in `p`. Here the
 derivative is replaced by a bound on one finite step, which needs only `log u ≤ u - 1`.
-Its dual form, `bernoulli_mgf_le`, gives Hoeffding's inequality its sharp constant.
+It gives Hoeffding's inequality its sharp constant.
 -/
 
 namespace RiskProof
@@ -22,6 +22,11 @@ theorem kl_self (q : ℝ) : kl q q = 0 := by grind [kl]
 theorem kl_one_sub (q p : ℝ) : kl (1 - q) (1 - p) = kl q p := by
   rw [kl, kl, show 1 - (1 - q) = q by grind, show 1 - (1 - p) = p by grind]
   grind
+
+/-- The divergence of a coin that never gives heads. -/
+theorem kl_zero (p : ℝ) : kl 0 p = -log (1 - p) := by
+  rw [kl, sub_eq_add_neg 1 (0 : ℝ), neg_zero, add_zero, log_one]
+  algebra
 
 /-- The tangent bound for `log`, with a weight that lets `x` vanish. -/
 theorem mul_log_sub_le (hq : 0 ≤ q) (hx : q = 0 ∨ 0 < x ∧ 0 < y) :
@@ -51,8 +56,7 @@ theorem kl_add_le_kl (hq : 0 ≤ q) (hqx : q ≤ x) (hxy : x ≤ y) (hy : y < 1)
   have slope := mul_le_mul_of_nonneg_right (four_mul_sub_le_slope hq hqx (by grind))
     (show 0 ≤ y - x by grind)
   unfold kl
-  generalize q / x = a, (1 - q) / (1 - x) = b at *
-  grind
+  algebra [heads, tails, slope]
 
 /-- **Pinsker's inequality** for two coins. -/
 theorem two_mul_sq_le_kl (hq₀ : 0 ≤ q) (hq₁ : q ≤ 1) (hp₀ : 0 < p) (hp₁ : p < 1) :
@@ -70,32 +74,5 @@ theorem two_mul_sq_le_kl (hq₀ : 0 ≤ q) (hq₁ : q ≤ 1) (hp₀ : 0 < p) (hp
   · calc 2 * (p - q) ^ 2 = 2 * ((1 - p) - (1 - q)) ^ 2 := by grind
       _ ≤ kl (1 - q) (1 - p) := of_le (by grind) (by grind) (by grind)
       _ = kl q p := kl_one_sub q p
-
-/-- **Hoeffding's lemma** for a coin of bias `p`. -/
-theorem bernoulli_mgf_le (hp₀ : 0 ≤ p) (hp₁ : p ≤ 1) (t : ℝ) :
-    1 - p + p * exp t ≤ exp (p * t + t ^ 2 / 8) := by
-  have : 0 ≤ t ^ 2 := sq_nonneg
-  obtain hp₀ | rfl := Std.le_iff_lt_or_eq.1 hp₀
-  case inr => grind [one_add_le_exp (0 * t + t ^ 2 / 8)]
-  obtain hp₁ | rfl := Std.le_iff_lt_or_eq.1 hp₁
-  case inr =>
-    have : exp t ≤ exp (1 * t + t ^ 2 / 8) := exp_le_exp.2 (by grind)
-    grind
-  -- Tilt the coin by `t`: its bias becomes `q = p eᵗ / M`.
-  have heads : 0 < p * exp t := mul_pos hp₀ (exp_pos t)
-  generalize hM : 1 - p + p * exp t = M
-  have M_pos : 0 < M := by grind
-  generalize hq : p * exp t / M = q
-  have hq' : (1 - p) / M = 1 - q := by grind
-  have q_pos : 0 < q := hq ▸ div_pos heads M_pos
-  have q_lt : 0 < 1 - q := hq' ▸ div_pos (by grind) M_pos
-  have log_heads : log q = log p + t - log M := by
-    rw [← hq, log_div heads M_pos, log_mul hp₀ (exp_pos t), log_exp]
-  have log_tails : log (1 - q) = log (1 - p) - log M := by rw [← hq', log_div (by grind) M_pos]
-  have pinsker := two_mul_sq_le_kl (le_of_lt q_pos) (by grind) hp₀ hp₁
-  rw [← log_le_iff M_pos]
-  calc log M = q * t - kl q p := by rw [kl, log_heads, log_tails]; grind
-    _ ≤ q * t - 2 * (p - q) ^ 2 := by grind
-    _ ≤ p * t + t ^ 2 / 8 := by have : 0 ≤ (4 * (q - p) - t) ^ 2 := sq_nonneg; grind
 
 end RiskProof

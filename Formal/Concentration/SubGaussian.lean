@@ -1,4 +1,4 @@
-import Formal.Concentration.Pinsker
+import Formal.Concentration.Hoeffding
 import Formal.Probability.Coin
 
 /-!

@@ -53,10 +53,7 @@ theorem prob_exists_deviates_le (hS : IID Pr S P) (hℓ : ∀ h ∈ H, Measurabl
 theorem le_prob_representative (hS : IID Pr S P) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
     (hm : 0 < m) (hK : 0 < K) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
     1 - δ ≤ Pr fun ω => Representative ℓ P H (radius m K δ) (S · ω) := by
-  suffices failure : Pr (fun ω => ¬Representative ℓ P H (radius m K δ) (S · ω)) ≤ δ by
-    rw [Pr.compl (measurableSet_representative hS.measurable fun h hh => (hℓ h hh).measurable)]
-      at failure
-    grind
+  apply Pr.one_sub_le (measurableSet_representative hS.measurable fun h hh => (hℓ h hh).measurable)
   calc Pr (fun ω => ¬Representative ℓ P H (radius m K δ) (S · ω))
       = Pr fun ω => ∃ h ∈ H, radius m K δ ≤ |risk ℓ P h - empiricalRisk ℓ (S · ω) h| :=
         Pr.congr (by simp [Representative, Std.not_lt])

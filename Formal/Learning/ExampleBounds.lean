@@ -25,7 +25,7 @@ private theorem event (h : Bool → Bool) : MeasurableSet (wrong h) :=
   measurableSet_mistake fun _ _ => trivial
 
 private theorem unit (h : Bool → Bool) : MeasurableIn (0 : CauchyReal) 1 (zeroOne h) :=
-  .indicator (event h)
+  measurableIn_zeroOne fun _ _ => trivial
 
 private theorem risk_id : risk zeroOne law id = 1 / 4 :=
   (expect_indicator law (event id)).trans trueError_id
@@ -47,19 +47,18 @@ private theorem atMost_zero_four (p : ℝ) : atMost 0 4 p = (1 - p) ^ 4 := by
   simp [atMost, binomial, indicator]
   grind only
 
-private theorem log_le {x : ℝ} (y : ℝ) (h : x = y + 1 := by grind only)
-    (hy : 0 < y := by grind only) :
+private theorem log_le {x : ℝ} (y : ℝ) (h : x = y + 1 := by algebra) (hy : 0 < y := by algebra) :
     log x ≤ y := by
-  grind only [log_le_sub_one (x := x) (by grind only)]
+  algebra [log_le_sub_one (x := x) (by algebra [h, hy]), h]
 
 private theorem agnostic_size :
     2 * log (2 * (2 : Nat) / (1 / 20) : ℝ) / (2 / 5) ^ 2 ≤ (1000 : Nat) := by
-  rw [div_le_iff (by grind only), show ((1000 : Nat) : ℝ) * (2 / 5) ^ 2 = 160 by grind only]
-  exact le_trans (mul_le_mul_of_nonneg_left (log_le 79) (by grind only)) (by grind only)
+  rw [div_le_iff (by algebra), show ((1000 : Nat) : ℝ) * (2 / 5) ^ 2 = 160 by grind only]
+  exact le_trans (mul_le_mul_of_nonneg_left (log_le 79) (by algebra)) (by algebra)
 
 private theorem realizable_size : log ((2 : Nat) / (1 / 20) : ℝ) / (1 / 2) ≤ (100 : Nat) := by
-  rw [div_le_iff (by grind only), show ((100 : Nat) : ℝ) * (1 / 2) = 50 by grind only]
-  exact le_trans (log_le 39) (by grind only)
+  rw [div_le_iff (by algebra), show ((100 : Nat) : ℝ) * (1 / 2) = 50 by grind only]
+  exact le_trans (log_le 39) (by algebra)
 
 private theorem rare : (1 - 3 / 4 : ℝ) ^ 4 ≤ 1 / 20 / (2 * (2 : Nat)) := by
   rw [show (1 - 3 / 4 : ℝ) ^ 4 = 1 / 256 by grind only,
@@ -73,7 +72,7 @@ theorem exact_finds_error (hS : IID Pr S law) (hm : m = 4) :
     Pr.AtLeast (1 - 1 / 20) fun ω => count (wrong not) (S · ω) ≠ 0 := by
   subst hm
   refine (atLeast_exact (H := rules) (K := 2) hS (fun h _ => event h) (by decide) (by decide)
-    (by grind only)).mono fun ω tails none => Std.not_le.2 (tails not not_mem).1 ?_
+    (by algebra)).mono fun ω tails none => Std.not_le.2 (tails not not_mem).1 ?_
   rw [none, show law (wrong not) = 3 / 4 from trueError_not, atMost_zero_four]
   exact rare
 
@@ -82,15 +81,15 @@ theorem kl_near_quarter (hS : IID Pr S law) (hm : 0 < m) : Pr.AtLeast (1 - 1 / 2
     m * kl (sampleError (S · ω) id) (1 / 4 : CauchyReal) <
       log (2 * (2 : Nat) / (1 / 20) : CauchyReal) :=
   (atLeast_kl (H := rules) (K := 2) (γ := 1) hS (fun h _ => unit h) hm (by decide) (by decide)
-    (by grind only) (by grind only) (by grind only)).mono fun _ near =>
-      (risk_id ▸ (near id id_mem).1) (by grind only) (by grind only)
+    (by algebra) (by algebra) (by algebra)).mono fun _ near =>
+      (risk_id ▸ (near id id_mem).1) (by algebra) (by algebra)
 
 /-- By the paired bound, the sign test does not rule out copying. -/
 theorem paired_keeps_id (hS : IID Pr S law) : Pr.AtLeast (1 - 1 / 20) fun ω =>
     let b := countOnly (wrong not) (wrong id) (S · ω)
     (1 / 20 / (2 * (1 : Nat)) : CauchyReal) <
       atMost b (b + countOnly (wrong id) (wrong not) (S · ω)) (1 / 2) := by
-  refine (atLeast_paired (K := 1) hS id_mem (by decide) (by decide) (by grind only)
+  refine (atLeast_paired (K := 1) hS id_mem (by decide) (by decide) (by algebra)
     (fun h _ => event h) fun h hh => ?_).mono fun _ limits => (limits not not_mem not_ne_id).1
   show trueError law id ≤ trueError law h
   obtain rfl | rfl : h = not ∨ h = id := by simpa [rules] using hh
@@ -101,7 +100,7 @@ theorem paired_keeps_id (hS : IID Pr S law) : Pr.AtLeast (1 - 1 / 20) fun ω =>
 theorem betting_stays_poor (hS : IID Pr S law) : Pr.AtLeast (1 - 1 / 20) fun ω =>
     wealth (fun _ : Fin 1 => 1 / 2) (fun i => zeroOne not (S i ω) - zeroOne id (S i ω))
       (3 / 4 - 1 / 4) < ((1 : Nat) / (1 / 20) : CauchyReal) :=
-  (atLeast_betting (K := 1) hS id_mem (by decide) (by decide) (by grind only) (fun h _ => unit h)
+  (atLeast_betting (K := 1) hS id_mem (by decide) (by decide) (by algebra) (fun h _ => unit h)
     Nat.one_pos fun _ => by grind only).mono fun _ bound => Std.not_le.1 fun rich =>
       Std.lt_irrefl (risk_id ▸ risk_not ▸ bound not not_mem not_ne_id _ rich)
 
@@ -109,25 +108,23 @@ theorem betting_stays_poor (hS : IID Pr S law) : Pr.AtLeast (1 - 1 / 20) fun ω 
 theorem thousand_suffice (hS : IID Pr S law) (hm : m = 1000) : Pr.AtLeast (1 - 1 / 20) fun ω =>
     risk zeroOne law (select (sampleError (S · ω)) (0 : CauchyReal) rules rules_ne_nil) -
       minOver (risk zeroOne law) rules rules_ne_nil ≤ 2 / 5 + 0 :=
-  (atLeast_excess_le_of_le (K := 2) hS (fun h _ => unit h) (by grind only)
-    (by grind only) rules_ne_nil
-    (by decide) (by grind only) (hm ▸ agnostic_size)).mono fun _ excess => excess 0 (le_refl 0)
+  (atLeast_excess_le_of_le (K := 2) hS (fun h _ => unit h) (by algebra) (by algebra) rules_ne_nil
+    (by decide) (by algebra) (hm ▸ agnostic_size)).mono fun _ excess => excess 0 (le_refl 0)
 
 /-- By the realizable bound, flipping does not survive a hundred examples. -/
 theorem hundred_expose (hS : IID Pr S law) (hm : m = 100) :
     Pr.AtLeast (1 - 1 / 20) fun ω => sampleError (S · ω) not ≠ (0 : CauchyReal) :=
-  (atLeast_risk_le_of_le (H := rules) (K := 2) hS (fun h _ => unit h) (by grind only)
-    (by grind only)
-    (by decide) (by decide) (by grind only) (hm ▸ realizable_size)).mono fun _ low flawless =>
-      absurd (risk_not ▸ low not not_mem flawless) (by clear low flawless; grind only)
+  (atLeast_risk_le_of_le (H := rules) (K := 2) hS (fun h _ => unit h) (by algebra) (by algebra)
+    (by decide) (by decide) (by algebra) (hm ▸ realizable_size)).mono fun _ low flawless =>
+      absurd (risk_not ▸ low not not_mem flawless) (by algebra)
 
 /-- With nine tenths of the prior weight, copying gets almost the interval of a lone rule. -/
 theorem weighted_near_quarter (hS : IID Pr S law) (hm : 0 < m) : Pr.AtLeast (1 - 1 / 20) fun ω =>
     |1 / 4 - sampleError (S · ω) id| <
       sqrt (log (2 / (9 / 10 * (1 / 20)) : CauchyReal) / (2 * m)) :=
   (atLeast_weighted (H := rules) (w := fun h => bif h true then 9 / 10 else 1 / 10) hS
-    (fun h _ => unit h) (by grind only) (by grind only)
-    (fun h _ => by cases h true <;> exact div_pos (by grind only) (by grind only))
+    (fun h _ => unit h) (by algebra) (by algebra)
+    (fun h _ => by cases h true <;> exact div_pos (by algebra) (by algebra))
     (show (1 / 10 + (9 / 10 + 0) : CauchyReal) ≤ 1 by grind only) hm).mono fun _ close =>
       risk_id ▸ close.1 id id_mem
 
@@ -138,7 +135,6 @@ theorem private_nearly_optimal (hS : IID Pr S law) (hm : 0 < m) :
       risk ℓ law k - risk ℓ law 0 ≤
         2 * radius m 2 (1 / 20 : CauchyReal) +
           2 * log ((2 : Nat) / (1 / 20) : CauchyReal) / (1 * m) :=
-  le_expect_privateERM hS (fun _ => unit _) hm (by grind only) (by grind only) (by grind only)
-    (by grind only) 0
+  le_expect_privateERM hS (fun _ => unit _) hm (by algebra) (by algebra) (by algebra) (by algebra) 0
 
 end RiskProof.Example

@@ -1,7 +1,6 @@
 import Formal.Concentration.Chernoff
 import Formal.Concentration.Counting
 import Formal.Learning.Radius
-import Formal.Learning.SelectorLemmas
 
 /-!
 # Simultaneous intervals
@@ -51,40 +50,54 @@ theorem atLeast_exact (hS : IID Pr S P) {wrong : ι → Z → Prop}
   rwa [← atMost_one_sub (by omega), ← P.compl (measurable h hh),
     show m - count (wrong h) (S · ω) = count (¬wrong h ·) (S · ω) by omega]
 
-/-- `atLeast_not_tooLow`, for a given chance of failure. -/
-theorem atLeast_not_tooLow_log (hS : IID Pr S P) {f : Z → ℝ} (hf : MeasurableIn 0 1 f) (hm : 0 < m)
-    (hα₀ : 0 < α) (hα₁ : α ≤ 1) (hγ : 0 < γ) :
-    Pr.AtLeast (1 - α) fun ω => ¬TooLow m (-log α) γ (mean fun i => f (S i ω)) (expect P f) :=
-  (atLeast_not_tooLow hS hf hm (by grind only [log_le_sub_one hα₀]) hγ).of_le <| by
-    rw [Lean.Grind.AddCommGroup.neg_neg, exp_log hα₀]
-    exact le_refl α
-
-/-- The share of a tail is at most one. -/
-theorem tailShare_le_one (hK : 0 < K) (hδ : δ < 1) : δ / (2 * K) ≤ 1 :=
-  have : (1 : ℝ) ≤ K := one_le_natCast hK
-  (div_le_iff (by grind only)).2 (by grind only)
+/-- A mean that is neither too low nor too high is near its expectation. -/
+theorem near_of_not_tooLow {L : ℝ} (hq₀ : 0 ≤ q) (hq₁ : q ≤ 1) (low : ¬TooLow m L γ q p)
+    (high : ¬TooLow m L γ (1 - q) (1 - p)) :
+    (0 < p → p < 1 → m * kl q p < L) ∧ (p = 0 ∨ p = 1 → |p - q| < γ) := by
+  rw [TooLow, not_or] at low high
+  rw [kl_one_sub] at high
+  refine ⟨fun hp₀ hp₁ => Std.not_le.1 fun far => ?_, fun edge => abs_lt.2 ?_⟩
+  · obtain below | above := Std.le_total (a := q) (b := p)
+    · exact low.1 ⟨hp₀, hp₁, below, far⟩
+    · exact high.1 ⟨sub_pos_iff.2 hp₁, by algebra [hp₀], by algebra [above], far⟩
+  · algebra [edge, low.2, high.2, hq₀, hq₁]
 
 /-- **Simultaneous `kl` intervals**. A risk of exactly 0 or 1 needs the margin `γ`: see `TooLow`. -/
 theorem atLeast_kl (hS : IID Pr S P) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hm : 0 < m)
-    (hK : 0 < K)
-    (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) (hγ : 0 < γ) :
+    (hK : 0 < K) (hHK : H.length ≤ K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) (hγ : 0 < γ) :
     Pr.AtLeast (1 - δ) fun ω => ∀ h ∈ H,
       (0 < risk ℓ P h → risk ℓ P h < 1 →
         m * kl (empiricalRisk ℓ (S · ω) h) (risk ℓ P h) < log (2 * K / δ)) ∧
       (risk ℓ P h = 0 ∨ risk ℓ P h = 1 → |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < γ) := by
-  have side {f : Z → ℝ} (hf : MeasurableIn 0 1 f) :=
-    atLeast_not_tooLow_log hS hf hm (tailShare_pos hK hδ₀) (tailShare_le_one hK hδ₁) hγ
+  have tails : (1 : ℝ) ≤ 2 * K := by algebra [one_le_natCast (ℝ := ℝ) hK]
+  have tails_pos : (0 : ℝ) < 2 * K := by algebra [tails]
+  have side {f : Z → ℝ} (hf : MeasurableIn 0 1 f) := atLeast_not_tooLow hS hf hm
+    (tailShare_pos hK hδ₀) (div_le_one tails_pos (le_trans (le_of_lt hδ₁) tails)) hγ
   refine (atLeast_forall_tails hK hHK hδ₀ (fun h hh => side (hℓ h hh))
     fun h hh => side (hℓ h hh).one_sub).mono fun ω good h hh => ?_
-  have tails : (0 : ℝ) < 2 * K := mul_pos (by grind) (natCast_pos hK)
   have ⟨low, high⟩ := good h hh
-  have unit := (hℓ h hh).mean_mem hm (S · ω)
-  simp only [TooLow, mean_one_sub hm, expect_one_sub (hℓ h hh).bounded, kl_one_sub,
-    log_div hδ₀ tails] at low high
-  simp only [risk, empiricalRisk, abs_lt, log_div tails hδ₀]
-  clear good side
-  generalize m * kl (mean fun i => ℓ h (S i ω)) (expect P (ℓ h)) = divergence at *
-  grind only
+  rw [neg_log_div hδ₀ tails_pos] at low high
+  rw [mean_one_sub hm, expect_one_sub P (hℓ h hh).bounded] at high
+  exact near_of_not_tooLow ((hℓ h hh).mean_mem hm _).1 ((hℓ h hh).mean_mem hm _).2 low high
+
+/-- That a random number in `[0, 1]` is far below `p` in divergence is an event. -/
+theorem measurableSet_far_below {X : Ω → ℝ} {c : ℝ} (hX : Measurable X) (nonneg : ∀ ω, 0 ≤ X ω)
+    (hp : p < 1) (hc : 0 ≤ c) (L : ℝ) : MeasurableSet fun ω => X ω ≤ p ∧ L ≤ c * kl (X ω) p := by
+  have ray : MeasurableSet fun x : ℝ => ∃ r, x ≤ r ∧ r ≤ p ∧ L ≤ c * kl r p :=
+    .of_downward (fun _ _ le ⟨r, h, rest⟩ => ⟨r, le_trans le h, rest⟩)
+      fun _ ⟨_, h, le, _⟩ => le_trans h le
+  refine (hX ray).congr fun ω => ⟨fun ⟨r, hr, hrp, far⟩ => ?_, fun h => ⟨_, le_refl _, h⟩⟩
+  exact ⟨le_trans hr hrp,
+    le_trans far (mul_le_mul_of_nonneg_left (kl_le_kl (nonneg ω) hr hrp (le_refl p) hp) hc)⟩
+
+/-- That a random number in `[0, 1]` is near `p` in divergence is an event. -/
+theorem measurableSet_mul_kl_lt {X : Ω → ℝ} {c : ℝ} (hX : MeasurableIn 0 1 X) (hp₀ : 0 < p)
+    (hp₁ : p < 1) (hc : 0 ≤ c) (L : ℝ) : MeasurableSet fun ω => c * kl (X ω) p < L := by
+  have below := measurableSet_far_below hX.measurable hX.lower hp₁ hc L
+  have above := measurableSet_far_below (p := 1 - p) hX.one_sub.measurable hX.one_sub.lower
+    (by algebra [hp₀]) hc L
+  refine (below.or above).not.congr fun ω => ?_
+  rw [kl_one_sub, ← or_and_right, and_iff_right (by algebra), Std.not_le]
 
 /-- Under a countably additive probability the margin vanishes: a risk of 0 or 1 is met exactly. -/
 theorem le_prob_kl (additive : Pr.CountablyAdditive) (hS : IID Pr S P)
@@ -93,55 +106,45 @@ theorem le_prob_kl (additive : Pr.CountablyAdditive) (hS : IID Pr S P)
       (0 < risk ℓ P h → risk ℓ P h < 1 →
         m * kl (empiricalRisk ℓ (S · ω) h) (risk ℓ P h) < log (2 * K / δ)) ∧
       (risk ℓ P h = 0 ∨ risk ℓ P h = 1 → empiricalRisk ℓ (S · ω) h = risk ℓ P h) := by
-  have two_pow (n : Nat) : (0 : ℝ) < 2 ^ n := pow_pos (by grind) n
-  have margin (n : Nat) : (0 : ℝ) < 1 / 2 ^ n := div_pos (by grind) (two_pow n)
-  let near (n : Nat) (ω : Ω) := ∀ h ∈ H, (0 < risk ℓ P h → risk ℓ P h < 1 →
+  let near (γ : ℝ) (ω : Ω) := ∀ h ∈ H,
+    (0 < risk ℓ P h → risk ℓ P h < 1 →
       m * kl (empiricalRisk ℓ (S · ω) h) (risk ℓ P h) < log (2 * K / δ)) ∧
-    (risk ℓ P h = 0 ∨ risk ℓ P h = 1 → |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < 1 / 2 ^ n)
-  have event (n : Nat) : MeasurableSet (near n) := .forall_mem fun h hh => by
-    have rate : Measurable fun ω => empiricalRisk ℓ (S · ω) h :=
-      .mean fun i => (hℓ h hh).measurable.comp (hS.measurable i)
-    have unit (ω : Ω) := (hℓ h hh).mean_mem hm (S · ω)
-    exact .and (.const_imp fun hp₀ => .const_imp fun hp₁ =>
-        measurableSet_mul_kl_lt rate unit hp₀ hp₁ (natCast_pos hm) _)
-      (.const_imp fun _ => .lt (rate.const_sub _).abs (.const _))
-  refine le_trans (additive near _ event (fun n ω small h hh => ⟨(small h hh).1, fun edge => ?_⟩)
-    fun n => (atLeast_kl hS hℓ hm hK hHK hδ₀ hδ₁ (margin n)).le_prob (event n))
-    (le_of_eq (Pr.congr fun ω => ⟨fun all h hh => ⟨(all 0 h hh).1, fun edge => ?_⟩,
-      fun exact n h hh => ⟨(exact h hh).1, fun edge => ?_⟩⟩))
-  · exact lt_of_lt_of_le ((small h hh).2 edge) ((div_le_div_iff (two_pow _) (two_pow n)).2
-      (by rw [pow_succ]; grind only [two_pow n]))
-  · refine (eq_of_forall_abs_sub_le (c := 1) fun ε hε => ?_).symm
-    obtain ⟨n, hn⟩ := exists_div_two_pow_lt 1 hε
-    exact le_of_lt (Std.lt_trans ((all n h hh).2 edge) ((one_mul ε).symm ▸ hn))
-  · rw [(exact h hh).2 edge, Lean.Grind.AddCommGroup.sub_self, abs, if_pos (le_refl _)]
-    exact margin n
+    (risk ℓ P h = 0 ∨ risk ℓ P h = 1 → |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < γ)
+  have event (γ : ℝ) : MeasurableSet (near γ) := .forall_mem fun h hh =>
+    have rate : MeasurableIn 0 1 fun ω => empiricalRisk ℓ (S · ω) h :=
+      ⟨.mean fun i => (hℓ h hh).measurable.comp (hS.measurable i),
+        fun _ => ((hℓ h hh).mean_mem hm _).1, fun _ => ((hℓ h hh).mean_mem hm _).2⟩
+    .and (.const_imp fun hp₀ => .const_imp fun hp₁ =>
+        measurableSet_mul_kl_lt rate hp₀ hp₁ natCast_nonneg _)
+      (.const_imp fun _ => .lt (rate.measurable.const_sub _).abs (.const _))
+  have limit : 1 - δ ≤ Pr fun ω => ∀ γ, 0 < γ → near γ ω := additive.le_prob_forall_pos event
+    (fun le _ small h hh => ⟨(small h hh).1, fun edge => lt_of_lt_of_le ((small h hh).2 edge) le⟩)
+    fun γ hγ => (atLeast_kl hS hℓ hm hK hHK hδ₀ hδ₁ hγ).le_prob (event γ)
+  refine le_trans limit <| le_of_eq <| Pr.congr fun ω =>
+    ⟨fun all h hh => ?_, fun exact γ hγ h hh => ?_⟩
+  · refine ⟨(all δ hδ₀ h hh).1, fun edge => .symm (eq_of_forall_abs_sub_le (c := 1) fun ε hε => ?_)⟩
+    exact (one_mul ε).symm ▸ le_of_lt ((all ε hε h hh).2 edge)
+  · refine ⟨(exact h hh).1, fun edge => ?_⟩
+    rwa [(exact h hh).2 edge, sub_self, abs_of_nonneg (le_refl _)]
 
 /-- The exact interval lies in the `kl` interval. -/
 theorem mul_kl_le_of_le_tails (hm : 0 < m) (hk : k ≤ m) (hp₀ : 0 < p) (hp₁ : p < 1) (hα : 0 < α)
     (low : α ≤ atMost k m p) (high : α ≤ atLeast k m p) : m * kl (k / m : ℝ) p ≤ log (1 / α) := by
-  suffices α ≤ exp (-(m * kl (k / m : ℝ) p)) by
-    rw [log_div (by grind) hα, log_one]
-    grind only [(log_le_iff hα).2 this]
+  suffices chernoff : α ≤ exp (-(m * kl (k / m : ℝ) p)) by
+    algebra [log_one_div hα, (log_le_iff hα).2 chernoff]
   obtain below | above := Std.le_total (a := (k / m : ℝ)) (b := p)
   · exact le_trans low (atMost_le_exp hm below hp₁)
-  · have rest : ((m - k : Nat) / m : ℝ) = 1 - k / m := by
-      have : (0 : ℝ) < m := natCast_pos hm
-      have : ((m - k : Nat) : ℝ) + k = m := by rw [← natCast_add, Nat.sub_add_cancel hk]
-      generalize ((m - k : Nat) : ℝ) = j at *
-      grind only
+  · have tails := one_sub_natCast_div (ℝ := ℝ) hm hk
     rw [← atMost_one_sub hk] at high
-    rw [← kl_one_sub, ← rest]
-    exact le_trans high (atMost_le_exp hm (by rw [rest]; grind only) (by grind only))
+    rw [← kl_one_sub, tails]
+    exact le_trans high
+      (atMost_le_exp hm (tails ▸ sub_le_sub (le_refl 1) above) (by algebra [hp₀]))
 
 /-- The exact interval reaches 0 or 1 only if the error rate does, as the `kl` interval does. -/
 theorem eq_of_le_tails (hk : k ≤ m) (hα : 0 < α) :
     (α ≤ atLeast k m (0 : ℝ) → k = 0) ∧ (α ≤ atMost k m (1 : ℝ) → k = m) := by
-  have never (n : Nat) (f : Nat → ℝ) : binomial n 0 f = f 0 := by
-    induction n generalizing f with
-    | zero => rfl
-    | succ n ih => rw [binomial, ih]; grind only
-  rw [atLeast, atMost, show (1 : ℝ) = 1 - 0 by grind, binomial_one_sub, never, never]
+  rw [atLeast, atMost, show (1 : ℝ) = 1 - 0 by algebra, binomial_one_sub, binomial_bias_zero,
+    binomial_bias_zero]
   grind only [indicator]
 
 /-- The `kl` interval lies in Hoeffding's. -/
@@ -153,15 +156,5 @@ theorem abs_sub_le_radius_of_mul_kl_le (hm : 0 < m) (hK : 0 < K) (hδ₀ : 0 < �
   rw [← sq_le_sq_iff (abs_nonneg _) (le_of_lt (radius_pos hm hK hδ₀ hδ₁)), sq_abs,
     ← mul_le_mul_iff_left (c := 2) (by grind)]
   exact le_trans (two_mul_sq_le_kl hq₀ hq₁ hp₀ hp₁) near
-
-/-- Intervals bound the excess risk of any `g`, however it was selected. -/
-theorem sub_minOver_le_of_intervals {R lower upper : ι → ℝ} {hH : H ≠ []} {g : ι} {ε : ℝ}
-    (intervals : ∀ h ∈ H, lower h ≤ R h ∧ R h ≤ upper h) (hg : g ∈ H) (hε : 0 ≤ ε)
-    (gap : ∀ h ∈ H, h ≠ g → upper g - lower h ≤ ε) : R g - minOver R H hH ≤ ε := by
-  obtain ⟨best, mem, eq⟩ := exists_eq_minOver R hH
-  rw [← eq]
-  by_cases same : best = g
-  · rw [same]; grind only
-  · grind only [intervals g hg, intervals best mem, gap best mem same]
 
 end RiskProof

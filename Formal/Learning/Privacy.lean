@@ -1,5 +1,4 @@
 import Formal.Probability.Finite
-import Formal.Probability.Likely
 import Formal.Learning.Deviation
 
 /-!
@@ -34,7 +33,7 @@ noncomputable def gibbs (x : Fin (K + 1) → ℝ) : Probability ℝ (Fin (K + 1)
       nonneg _ := div_nonneg (exp_nonneg _) (sum_exp_pos x)
       total := by
         simp only [div_eq_mul_inv, sum_mul_right]
-        exact Lean.Grind.Field.mul_inv_cancel (Std.ne_of_lt (sum_exp_pos x)).symm }
+        exact mul_inv_cancel (ne_of_gt (sum_exp_pos x)) }
 
 /-- The probability of a set of indices. -/
 theorem gibbs_apply (B : Fin (K + 1) → Prop) :
@@ -61,8 +60,7 @@ theorem gibbs_le_exp_mul (close : ∀ k, |x k - y k| ≤ c) (B : Fin (K + 1) →
 
 /-- Indices whose exponent is `t` below another's are rarely drawn. -/
 theorem gibbs_le {B : Fin (K + 1) → Prop} (best : Fin (K + 1))
-    (low : ∀ k, B k → x k ≤ -t + x best) :
-    gibbs x B ≤ (K + 1 : Nat) * exp (-t) := by
+    (low : ∀ k, B k → x k ≤ -t + x best) : gibbs x B ≤ (K + 1 : Nat) * exp (-t) := by
   rw [gibbs_apply, div_le_iff (sum_exp_pos x), mul_assoc, ← sum_const]
   refine sum_le_sum fun k => le_trans ?_
     (mul_le_mul_of_nonneg_left (term_le_sum (fun k => exp_nonneg (x k)) best) (exp_nonneg _))
@@ -80,31 +78,36 @@ noncomputable def privateERM (ε : ℝ) (ℓ : Fin (K + 1) → Z → ℝ) (s : F
     Probability ℝ (Fin (K + 1)) :=
   gibbs fun k => -(ε / 2) * ∑ i, ℓ k (s i)
 
-/-- Replacing one example moves a total loss by at most one. -/
-theorem abs_sum_sub_sum_le {f : Z → ℝ} (unit : ∀ z, 0 ≤ f z ∧ f z ≤ 1) {s s' : Fin m → Z}
-    {j : Fin m}
-    (same : ∀ i, i ≠ j → s i = s' i) : |∑ i, f (s i) - ∑ i, f (s' i)| ≤ 1 := by
-  induction m with
-  | zero => exact j.elim0
-  | succ m ih =>
-    simp only [sum]
-    cases j using Fin.cases with
-    | zero =>
-      simp only [fun i : Fin m => same i.succ i.succ_ne_zero]
-      grind only [abs_le, unit (s 0), unit (s' 0)]
-    | succ j =>
-      have := ih (j := j) fun i hi => same i.succ (mt Fin.succ_inj.1 hi)
-      rw [same 0 j.succ_ne_zero.symm]
-      grind only [abs_le]
-
 /-- The mechanism is **`ε`-differentially private** under replacement of one example. -/
 theorem privateERM_le_exp_mul (unit : ∀ k z, 0 ≤ ℓ k z ∧ ℓ k z ≤ 1) (hε : 0 ≤ ε) {s s' : Fin m → Z}
     {j : Fin m} (same : ∀ i, i ≠ j → s i = s' i) (B : Fin (K + 1) → Prop) :
     privateERM ε ℓ s B ≤ exp ε * privateERM ε ℓ s' B := by
-  rw [show exp ε = exp (ε / 2 * 1 + ε / 2 * 1) from congrArg exp (by grind only)]
-  refine gibbs_le_exp_mul (fun k => le_trans (le_of_eq (congrArg abs ?_))
-    (abs_mul_le (a := -(ε / 2)) (by grind only [abs_le]) (abs_sum_sub_sum_le (unit k) same))) B
-  grind only
+  rw [show exp ε = exp (ε / 2 + ε / 2) from congrArg exp (by algebra)]
+  refine gibbs_le_exp_mul (fun k => ?_) B
+  have moved := sum_sub_sum_eq_single (f := fun i => ℓ k (s' i)) (g := fun i => ℓ k (s i)) j
+    fun i hi => by rw [same i hi]
+  calc |-(ε / 2) * ∑ i, ℓ k (s i) - -(ε / 2) * ∑ i, ℓ k (s' i)|
+      = |ε / 2 * (ℓ k (s' j) - ℓ k (s j))| := congrArg abs (by algebra [moved])
+    _ ≤ ε / 2 * 1 := abs_mul_le (abs_le.2 (by algebra [hε]))
+        (abs_le.2 (by algebra [unit k (s j), unit k (s' j)]))
+    _ = ε / 2 := mul_one _
+
+/-- The mechanism rarely draws a hypothesis that did much worse than another on the sample. -/
+theorem privateERM_le (hm : 0 < m) (hε : 0 < ε) (hβ : 0 < β) {s : Fin m → Z}
+    {B : Fin (K + 1) → Prop} (best : Fin (K + 1)) (worse : ∀ k, B k →
+      2 * log ((K + 1 : Nat) / β) / (ε * m) ≤ empiricalRisk ℓ s k - empiricalRisk ℓ s best) :
+    privateERM ε ℓ s B ≤ β := by
+  have K_pos : (0 : ℝ) < (K + 1 : Nat) := natCast_pos K.succ_pos
+  have exponent (k : Fin (K + 1)) :
+      -(ε / 2) * ∑ i, ℓ k (s i) = -(empiricalRisk ℓ s k * (ε * m)) / 2 := by
+    rw [empiricalRisk, mean]
+    algebra [ne_of_gt (natCast_pos (ℝ := ℝ) hm)]
+  calc privateERM ε ℓ s B
+      ≤ (K + 1 : Nat) * exp (-log ((K + 1 : Nat) / β)) := gibbs_le best fun k hk => by
+        rw [exponent, exponent]
+        algebra [(div_le_iff (mul_pos hε (natCast_pos hm))).1 (worse k hk)]
+    _ = β := by
+        rw [neg_log_div K_pos hβ, exp_log (div_pos hβ K_pos), mul_comm, div_mul_natCast K.succ_pos]
 
 variable {Ω : Type u} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
   {P : Probability ℝ Z} {S : Fin m → Ω → Z}
@@ -124,39 +127,14 @@ theorem le_expect_privateERM (hS : IID Pr S P) (hℓ : ∀ k, MeasurableIn 0 1 (
     1 - δ - β ≤ expect Pr fun ω => privateERM ε ℓ (S · ω) fun k =>
       risk ℓ P k - risk ℓ P best ≤
         2 * radius m (K + 1) δ + 2 * log ((K + 1 : Nat) / β) / (ε * m) := by
-  have m_pos : (0 : ℝ) < m := natCast_pos hm
-  have K_pos : (0 : ℝ) < (K + 1 : Nat) := natCast_pos K.succ_pos
-  obtain ⟨G, event, likely, close⟩ :=
-    atLeast_representative (H := List.ofFn id) hS (fun k _ => hℓ k)
-    hm K.succ_pos (Nat.le_of_eq List.length_ofFn) hδ₀ hδ₁
-  generalize ht : log ((K + 1 : Nat) / β) = t
-  have rare : (K + 1 : Nat) * exp (-t) = β := by
-    rw [← ht, exp_neg, exp_log (div_pos K_pos hβ₀), div_div_right]
-    generalize ((K + 1 : Nat) : ℝ) = n at K_pos
-    grind only
-  refine le_trans ?_ (mul_prob_le_expect Pr (t := 1 - β)
-    (measurableIn_privateERM hS.measurable (fun k => (hℓ k).measurable) _).bounded event
-    (fun _ => Probability.nonneg _ trivial) fun ω hω => ?_)
-  · have := mul_le_mul_of_nonneg_left (Pr.le_one event) (le_of_lt hβ₀)
-    clear rare
-    grind only
-  suffices failure : privateERM ε ℓ (S · ω) (fun k =>
-      ¬risk ℓ P k - risk ℓ P best ≤ 2 * radius m (K + 1) δ + 2 * t / (ε * m)) ≤ β by
-    rw [Probability.compl _ (by trivial)] at failure
-    clear rare
-    grind only
-  refine rare ▸ gibbs_le best fun k far => ?_
-  have near (k : Fin (K + 1)) := abs_lt.1 (close ω hω k (List.mem_ofFn.2 ⟨k, rfl⟩))
-  have gap : 2 * t / (ε * m) ≤ empiricalRisk ℓ (S · ω) k - empiricalRisk ℓ (S · ω) best := by
-    generalize 2 * t / (ε * m) = slack at far
-    grind only [near k, near best]
-  rw [div_le_iff (mul_pos hε m_pos), show ∀ a b : ℝ,
-    (a - b) * (ε * m) = ε * (a * m) - ε * (b * m) by
-    grind only] at gap
-  simp only [empiricalRisk, mean, Lean.Grind.Field.div_mul_cancel (Std.ne_of_lt m_pos).symm] at gap
-  rw [show ∀ a : ℝ, -(ε / 2) * a = -(ε * a / 2) by grind only,
-    show ∀ a : ℝ, -(ε / 2) * a = -(ε * a / 2) by grind only]
-  clear rare far near close
-  grind only
+  have representative := atLeast_representative (H := List.ofFn id) hS (fun k _ => hℓ k) hm
+    K.succ_pos (Nat.le_of_eq List.length_ofFn) hδ₀ hδ₁
+  refine Probability.AtLeast.le_expect
+    (measurableIn_privateERM hS.measurable (fun k => (hℓ k).measurable) _) (le_of_lt hβ₀)
+    (representative.mono fun ω close => ?_)
+  have near (k : Fin (K + 1)) := abs_lt.1 (close k (List.mem_ofFn.2 ⟨k, rfl⟩))
+  -- On a representative sample, a hypothesis of large excess risk did much worse than the best.
+  refine (privateERM ε ℓ _).one_sub_le (by trivial) (privateERM_le hm hε hβ₀ best fun k far => ?_)
+  algebra [near k, near best, far]
 
 end RiskProof

@@ -1,5 +1,6 @@
 import Formal.Concentration.Chernoff
-import Formal.Learning.ERM
+import Formal.Learning.Deviation
+import Formal.Learning.SelectorLemmas
 
 /-!
 # How many examples are enough
@@ -20,33 +21,41 @@ universe u v w
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
   [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m K : Nat} {S : Fin m → Ω → Z}
   {ℓ : ι → Z → ℝ} {H : List ι} {δ ε : ℝ}
-  (hS : IID Pr S P) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hδ₀ : 0 < δ) (hδ₁ : δ < 1)
+
+private theorem log_div_pos {x : ℝ} (hδ₀ : 0 < δ) (hδ₁ : δ < 1) (hx : 1 ≤ x) : 0 < log (x / δ) :=
+  log_pos ((lt_div_iff hδ₀).2 (by algebra [hδ₁, hx]))
+
+/-- The sample size that brings the radius to `ε / 2`. -/
+theorem radius_le_half (hm : 0 < m) (hK : 0 < K) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) (hε : 0 < ε)
+    (enough : 2 * log (2 * K / δ) / ε ^ 2 ≤ m) : radius m K δ ≤ ε / 2 := by
+  rw [div_le_iff (pow_pos hε 2)] at enough
+  rw [radius_le_iff hm hK hδ₀ hδ₁ (by algebra [hε]), ← div_le_iff hδ₀,
+    ← log_le_iff (div_pos (mul_pos (by algebra) (natCast_pos hK)) hδ₀),
+    show 2 * m * (ε / 2) ^ 2 = m * ε ^ 2 / 2 by algebra]
+  algebra [enough]
+
+/-- Hoeffding's interval for a single hypothesis. -/
+theorem atLeast_abs_sub_lt {h : ι} (hS : IID Pr S P) (hℓ : MeasurableIn 0 1 (ℓ h)) (hm : 0 < m)
+    (hδ₀ : 0 < δ) (hδ₁ : δ < 1) : Pr.AtLeast (1 - δ) fun ω =>
+      |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < sqrt (log (2 / δ) / (2 * m)) := by
+  have alone := atLeast_representative (ℓ := ℓ) (H := [h]) hS (by simpa using hℓ) hm Nat.one_pos
+    (Nat.le_refl 1) hδ₀ hδ₁
+  rw [radius, natCast_one, log_one, add_comm, add_zero] at alone
+  exact alone.mono fun _ close => close h List.mem_cons_self
+
+variable (hS : IID Pr S P) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hδ₀ : 0 < δ) (hδ₁ : δ < 1)
 include hS hℓ hδ₀ hδ₁
-
-omit hS hℓ in
-private theorem log_div_pos {x : ℝ} (hx : 1 ≤ x) : 0 < log (x / δ) :=
-  log_pos ((lt_div_iff hδ₀).2 (by grind only))
-
-omit hS hℓ hδ₀ hδ₁ in
-private theorem pos_of_le_natCast {x : ℝ} (hx : 0 < x) (h : x ≤ m) : 0 < m :=
-  Nat.pos_of_ne_zero fun zero => by rw [zero, natCast_zero] at h; grind only
 
 /-- **Agnostic sample complexity**: `2 log (2 K / δ) / ε²` examples bring the excess risk to `ε`. -/
 theorem atLeast_excess_le_of_le (hH : H ≠ []) (hHK : H.length ≤ K) (hε : 0 < ε)
     (enough : 2 * log (2 * K / δ) / ε ^ 2 ≤ m) : Pr.AtLeast (1 - δ) fun ω => ∀ η, 0 ≤ η →
       risk ℓ P (select (empiricalRisk ℓ (S · ω)) η H hH) - minOver (risk ℓ P) H hH ≤ ε + η := by
   have hK : 0 < K := Nat.lt_of_lt_of_le (List.length_pos_iff.2 hH) hHK
-  have one_le : (1 : ℝ) ≤ 2 * K := by grind only [one_le_natCast (ℝ := ℝ) hK]
-  have hm : 0 < m := pos_of_le_natCast
-    (div_pos (mul_pos (by grind only) (log_div_pos hδ₀ hδ₁ one_le)) (pow_pos hε 2)) enough
-  have small : radius m K δ ≤ ε / 2 := by
-    rw [div_le_iff (pow_pos hε 2)] at enough
-    rw [radius_le_iff hm hK hδ₀ hδ₁ (by grind only), ← div_le_iff hδ₀,
-      ← log_le_iff (div_pos (by grind only) hδ₀), show 2 * m * (ε / 2) ^ 2 = m * ε ^ 2 / 2 by grind]
-    generalize m * ε ^ 2 = x at *
-    grind only
+  have level : 0 < log (2 * K / δ) := log_div_pos hδ₀ hδ₁ (by algebra [one_le_natCast (ℝ := ℝ) hK])
+  have hm : 0 < m := pos_of_le_natCast (div_pos (by algebra [level]) (pow_pos hε 2)) enough
   refine (atLeast_representative hS hℓ hm hK hHK hδ₀ hδ₁).mono fun ω close η hη => ?_
-  exact le_trans (select_excess_le hη fun h hh => le_of_lt (close h hh)) (by grind only)
+  exact le_trans (select_excess_le hη fun h hh => le_of_lt (close h hh))
+    (by algebra [radius_le_half hm hK hδ₀ hδ₁ hε enough])
 
 /-- **Realizable sample complexity**: after `log (K / δ) / ε` examples, every hypothesis that has
 made no error has risk at most `ε`. -/
@@ -57,7 +66,7 @@ theorem atLeast_risk_le_of_le (hK : 0 < K) (hHK : H.length ≤ K) (hε : 0 < ε)
   have hm : 0 < m := pos_of_le_natCast (div_pos (log_div_pos hδ₀ hδ₁ (one_le_natCast hK)) hε) enough
   have share := div_pos hδ₀ K_pos
   refine (Probability.AtLeast.forall_mem hHK (le_of_lt share) fun h hh => ?_).of_le
-    (le_of_eq (by clear enough; grind only))
+    (le_of_eq (by rw [mul_comm, div_mul_natCast hK]))
   by_cases good : risk ℓ P h ≤ ε
   · exact .of_forall (le_of_lt share) fun _ _ => good
   refine .of_compl (hS.measurableSet_mean_le (hℓ h hh).measurable 0) ?_
@@ -82,26 +91,16 @@ theorem atLeast_weighted {w : ι → ℝ} (pos : ∀ h ∈ H, 0 < w h) (total : 
       ∀ g ∈ H, ∀ h ∈ H, empiricalRisk ℓ (S · ω) g + a g ≤ empiricalRisk ℓ (S · ω) h + a h →
         risk ℓ P g ≤ risk ℓ P h + 2 * a h := by
   intro a
-  have sums (l : List ι) (pos : ∀ h ∈ l, 0 < w h) : (l.map (w · * δ)).sum = (l.map w).sum * δ ∧
-      0 ≤ (l.map w).sum ∧ ∀ h ∈ l, w h ≤ (l.map w).sum := by
-    induction l with
-    | nil => exact ⟨(zero_mul δ).symm, le_refl _, by simp⟩
-    | cons g l ih =>
-      rw [List.forall_mem_cons] at pos
-      have ⟨scaled, nonneg, le⟩ := ih pos.2
-      simp only [List.map_cons, List.sum_cons, List.forall_mem_cons, scaled]
-      exact ⟨by grind only, by grind only, by grind only, fun h hh => by grind only [le h hh]⟩
-  have ⟨scaled, _, le⟩ := sums H pos
   have each (h : ι) (hh : h ∈ H) :
-      Pr.AtLeast (1 - w h * δ) fun ω => |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < a h := by
-    have share := mul_pos (pos h hh) hδ₀
-    have : w h * δ ≤ 1 * δ := mul_le_mul_of_nonneg_right (le_trans (le h hh) total) (le_of_lt hδ₀)
-    have alone : radius m 1 (w h * δ) = a h := by
-      rw [radius, natCast_one, log_one, add_comm, add_zero]
-    refine (atLeast_representative (H := [h]) hS (by simpa using hℓ h hh) hm Nat.one_pos
-      (Nat.le_refl 1) share (by grind only)).mono fun ω close => alone ▸ close h (by simp)
-  refine ((Probability.AtLeast.forall_mem_sum each).of_le ?_).mono fun ω close =>
-    ⟨close, fun g hg h hh lower => by grind only [abs_lt.1 (close g hg), abs_lt.1 (close h hh)]⟩
-  simpa only [scaled, one_mul] using mul_le_mul_of_nonneg_right total (le_of_lt hδ₀)
+      Pr.AtLeast (1 - w h * δ) fun ω => |risk ℓ P h - empiricalRisk ℓ (S · ω) h| < a h :=
+    have le_one : w h ≤ 1 := le_trans (le_sum_map (fun g hg => le_of_lt (pos g hg)) hh) total
+    atLeast_abs_sub_lt hS (hℓ h hh) hm (mul_pos (pos h hh) hδ₀)
+      (by algebra [mul_le_mul_of_nonneg_right le_one (le_of_lt hδ₀), hδ₁])
+  have spent : (H.map (w · * δ)).sum ≤ δ := by
+    rw [sum_map_eq_sum, sum_mul_right, ← sum_map_eq_sum]
+    algebra [mul_le_mul_of_nonneg_right total (le_of_lt hδ₀)]
+  refine ((Probability.AtLeast.forall_mem_sum each).of_le spent).mono fun ω close =>
+    ⟨close, fun g hg h hh lower => ?_⟩
+  grind only [abs_lt.1 (close g hg), abs_lt.1 (close h hh)]
 
 end RiskProof

@@ -85,6 +85,16 @@ theorem select_excess_le {risk : ι → ℝ} {a : ℝ} (hη : 0 ≤ η)
   have approximate := le_minOver_add.1 (score_select_le (score := score) (hH := hH) hη) best mem
   grind
 
+/-- Intervals bound the excess risk of any `g`, however it was selected. -/
+theorem sub_minOver_le_of_intervals {R lower upper : ι → ℝ} {ε : ℝ}
+    (intervals : ∀ h ∈ H, lower h ≤ R h ∧ R h ≤ upper h) (hg : g ∈ H) (hε : 0 ≤ ε)
+    (gap : ∀ h ∈ H, h ≠ g → upper g - lower h ≤ ε) : R g - minOver R H hH ≤ ε := by
+  obtain ⟨best, mem, eq⟩ := exists_eq_minOver R hH
+  rw [← eq]
+  by_cases same : best = g
+  · rw [same]; grind only
+  · grind only [intervals g hg, intervals best mem, gap best mem same]
+
 /-- With measurable scores, the selector is measurable into the discrete σ-algebra: every event
 about the selected entry is measurable. -/
 theorem measurableSet_select {Ω : Type v} [MeasurableSpace Ω] {score : Ω → ι → ℝ}

@@ -52,6 +52,15 @@ theorem compl (hA : MeasurableSet A) : P (fun ω => ¬A ω) = 1 - P A := by
   simp only [true_and, P.univ] at this
   grind
 
+/-- An event is likely if its complement is not. -/
+theorem one_sub_le (hA : MeasurableSet A) {α : ℝ} (h : P (fun ω => ¬A ω) ≤ α) : 1 - α ≤ P A := by
+  algebra [h, P.compl hA]
+
+/-- The probability of an event without a part of it. -/
+theorem diff (hA : MeasurableSet A) (hB : MeasurableSet B) (h : ∀ ω, B ω → A ω) :
+    P (fun ω => A ω ∧ ¬B ω) = P A - P B := by
+  algebra [P.split hA hB, P.congr fun ω => and_iff_right_of_imp (h ω)]
+
 /-- An impossible event has probability zero. -/
 theorem eq_zero (h : ∀ ω, ¬A ω) : P A = 0 := by
   rw [P.congr (B := fun _ => ¬True) (by grind), P.compl (.const True), P.univ]
@@ -96,6 +105,12 @@ def AtLeast (p : ℝ) (claim : Ω → Prop) : Prop :=
 theorem AtLeast.mono {P : Probability ℝ Ω} {p : ℝ} (hA : P.AtLeast p A) (h : ∀ ω, A ω → B ω) :
     P.AtLeast p B :=
   hA.imp fun _ ⟨measurable, likely, holds⟩ => ⟨measurable, likely, fun ω hω => h ω (holds ω hω)⟩
+
+/-- Countable additivity, in the form that the probabilities of shrinking events keep their lower
+bounds in the limit. Every probability measure has it. -/
+def CountablyAdditive (Pr : Probability ℝ Ω) : Prop :=
+  ∀ (A : Nat → Ω → Prop) (p : ℝ), (∀ n, MeasurableSet (A n)) → (∀ n ω, A (n + 1) ω → A n ω) →
+    (∀ n, p ≤ Pr (A n)) → p ≤ Pr fun ω => ∀ n, A n ω
 
 end Probability
 

@@ -55,6 +55,19 @@ theorem MeasurableSet.le (hf : Measurable f) (hg : Measurable g) :
     MeasurableSet fun ω => f ω ≤ g ω :=
   (lt hg hf).not.congr fun _ => Std.not_lt
 
+/-- A set of reals that is closed downwards is a ray, and so is measurable. -/
+theorem MeasurableSet.of_downward {C : ℝ → Prop} (down : ∀ x y, x ≤ y → C y → C x) {b : ℝ}
+    (bounded : ∀ x, C x → x ≤ b) : MeasurableSet C := by
+  by_cases nonempty : ∃ x, C x
+  case neg => exact (const False).congr fun x => ⟨False.elim, fun h => nonempty ⟨x, h⟩⟩
+  have below {x : ℝ} (lt : x < sSup C) : C x :=
+    have ⟨y, hy, hxy⟩ := exists_lt_of_lt_sSup nonempty lt
+    down x y (le_of_lt hxy) hy
+  by_cases top : C (sSup C)
+  · exact (le .id (.const (sSup C))).congr fun x => ⟨(down x _ · top), le_sSup ⟨b, bounded⟩⟩
+  · exact (lt .id (.const (sSup C))).congr fun x =>
+      ⟨below, fun h => Std.not_le.1 fun ge => top (down _ x ge h)⟩
+
 namespace Measurable
 
 /-- A constant minus a measurable function is measurable. -/
@@ -150,6 +163,22 @@ theorem MeasurableIn.normalize {a b : ℝ} (hf : MeasurableIn a b f) (hab : a < 
 theorem MeasurableIn.indicator (hA : MeasurableSet A) :
     MeasurableIn (0 : ℝ) 1 fun ω => indicator (A ω) :=
   ⟨.indicator hA, by grind [RiskProof.indicator], by grind [RiskProof.indicator]⟩
+
+/-- One minus a `[0, 1]`-valued function is another. -/
+theorem MeasurableIn.one_sub (hf : MeasurableIn 0 1 f) : MeasurableIn 0 1 fun ω => 1 - f ω :=
+  ⟨hf.measurable.const_sub 1, fun ω => by algebra [hf.upper ω], fun ω => by algebra [hf.lower ω]⟩
+
+/-- The difference of two `[0, 1]`-valued functions lies in `[-1, 1]`. -/
+theorem MeasurableIn.sub (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1 g) :
+    MeasurableIn (-1) 1 fun ω => f ω - g ω :=
+  ⟨hf.measurable.sub hg.measurable, fun ω => by algebra [hf.lower ω, hg.upper ω],
+    fun ω => by algebra [hf.upper ω, hg.lower ω]⟩
+
+/-- A sample mean lies in any interval that holds the values. -/
+theorem MeasurableIn.mean_mem {a b : ℝ} {m : Nat} (hf : MeasurableIn a b f) (hm : 0 < m)
+    (s : Fin m → Ω) : (a ≤ mean fun i => f (s i)) ∧ (mean fun i => f (s i)) ≤ b :=
+  ⟨mean_const hm a ▸ mean_le_mean hm fun _ => hf.lower _,
+    mean_const hm b ▸ mean_le_mean hm fun _ => hf.upper _⟩
 
 /-- `f` is measurable and bounded. These are the functions that have an expectation. -/
 structure BoundedMeasurable (f : Ω → ℝ) : Prop where

@@ -53,9 +53,9 @@ theorem avg_coins_neg_dot {μ v : Fin d → ℝ} (fair : ∀ j, v j = 0 ∨ μ j
     have tail (a : ℝ) := ih (fun j => fair j.succ) fun t => f (-a + t)
     simp only [coins, dot, signs] at tail
     simp only [coins, dot, signs, avg_pi_succ, sum, vecCons_zero, vecCons_succ,
-      Lean.Grind.AddCommGroup.neg_add, tail]
+      neg_add, tail]
     obtain h | h := fair 0
-    · simp only [h, zero_mul, Lean.Grind.AddCommGroup.neg_zero]
+    · simp only [h, zero_mul, neg_zero]
     · rw [h, avg_coin_zero, avg_coin_zero, add_comm,
         show -(v 0 * sign false) = v 0 * sign true by grind,
         show -(v 0 * sign true) = v 0 * sign false by grind]

@@ -110,6 +110,46 @@ theorem expect_const_mul (a : ℝ) (hf : BoundedMeasurable f) :
     expect P (fun ω => a * f ω) = a * expect P f := by
   simpa only [add_zero] using expect_affine P a 0 hf
 
+/-- A constant divisor comes out of an expectation. -/
+theorem expect_div_const (a : ℝ) (hf : BoundedMeasurable f) :
+    expect P (fun ω => f ω / a) = expect P f / a := by
+  simp only [div_eq_mul_inv, mul_comm _ a⁻¹, expect_const_mul P _ hf]
+
+/-- Expectation respects differences. -/
+theorem expect_sub (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
+    expect P (fun ω => f ω - g ω) = expect P f - expect P g := by
+  rw [expect_congr P (g := fun ω => -1 * g ω + f ω) fun _ => by algebra, expect_mul_add P _ hg hf]
+  algebra
+
+/-- The expectation of `1 - f`. -/
+theorem expect_one_sub (hf : BoundedMeasurable f) :
+    expect P (fun ω => 1 - f ω) = 1 - expect P f := by
+  rw [expect_sub P (.const 1) hf, expect_const]
+
+/-- Expectation commutes with finite sums. -/
+theorem expect_sum {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
+    expect P (fun ω => ∑ i, f i ω) = ∑ i, expect P (f i) := by
+  induction n with
+  | zero => exact expect_const P 0
+  | succ n ih =>
+    simpa only [one_mul, sum, ih fun i => hf i.succ] using
+      expect_mul_add P 1 (hf 0) (.sum fun i : Fin n => hf i.succ)
+
+/-- Expectation commutes with means. -/
+theorem expect_mean {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
+    expect P (fun ω => mean fun i => f i ω) = mean fun i => expect P (f i) := by
+  simp only [mean, expect_div_const P _ (.sum hf), expect_sum P hf]
+
+/-- A `[0, 1]`-valued variable is no more spread out than a coin with the same mean. -/
+theorem expect_exp_le_bernoulli (hf : MeasurableIn 0 1 f) (t : ℝ) :
+    expect P (fun ω => exp (t * f ω)) ≤ 1 - expect P f + expect P f * exp t :=
+  calc expect P (fun ω => exp (t * f ω))
+      ≤ expect P fun ω => (exp t - 1) * f ω + 1 :=
+        expect_mono P (.exp (.mul (.const t) hf.bounded))
+          (.add (.mul (.const _) hf.bounded) (.const 1)) fun ω =>
+            le_trans (exp_mul_le_chord (hf.lower ω) (hf.upper ω) t) (by algebra)
+    _ = 1 - expect P f + expect P f * exp t := by rw [expect_affine P _ _ hf.bounded]; algebra
+
 /-- **Markov's inequality**, for any measurable event on which `f` is at least `t`. -/
 theorem mul_prob_le_expect (hf : BoundedMeasurable f) (hA : MeasurableSet A) {t : ℝ}
     (nonneg : ∀ ω, 0 ≤ f ω) (large : ∀ ω, A ω → t ≤ f ω) : t * P A ≤ expect P f := by
@@ -117,6 +157,13 @@ theorem mul_prob_le_expect (hf : BoundedMeasurable f) (hA : MeasurableSet A) {t 
   refine expect_mono P ((BoundedMeasurable.const t).mul (.indicator hA)) hf fun ω => ?_
   unfold indicator
   split <;> grind
+
+/-- A variable in `[0, 1]` that is probably near one has an expectation near one. -/
+theorem Probability.AtLeast.le_expect {P : Probability ℝ Ω} {α β : ℝ} (hf : MeasurableIn 0 1 f)
+    (hβ : 0 ≤ β) : P.AtLeast (1 - α) (fun ω => 1 - β ≤ f ω) → 1 - α - β ≤ expect P f
+  | ⟨_, event, likely, large⟩ => by
+    algebra [mul_prob_le_expect P hf.bounded event hf.lower large, likely,
+      mul_le_mul_of_nonneg_left (P.le_one event) hβ]
 
 /-- A bounded linear functional that is `c * P` on indicators is `c * expect P` on every bounded
 measurable function. -/

@@ -1,3 +1,4 @@
+import Formal.Real.Power
 import Formal.Probability.Expectation
 
 /-!
@@ -32,7 +33,8 @@ structure IID (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (P : Probabilit
   prob_forall : ∀ A : Fin m → Z → Prop, (∀ i, MeasurableSet (A i)) →
     Pr (fun ω => ∀ i, A i (S i ω)) = ∏ i, P (A i)
 
-variable {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {X S : Fin m → Ω → Z}
+variable {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {X S : Fin m → Ω → Z} {f : Z → ℝ}
+  {A : Ω → Prop}
 
 /-- The law of a random variable. -/
 def Probability.map (Pr : Probability ℝ Ω) {Y : Ω → Z} (hY : Measurable Y) : Probability ℝ Z where
@@ -129,5 +131,17 @@ theorem iid_iff : IID Pr S P ↔
 theorem IID.expect_comp (hS : IID Pr S P) (i : Fin m) {f : Z → ℝ} (hf : BoundedMeasurable f) :
     expect Pr (fun ω => f (S i ω)) = expect P f :=
   RiskProof.expect_comp (hS.measurable i) (hS.law i) hf
+
+/-- The expectation of a product over an IID sample is a power. -/
+theorem IID.expect_prod_eq_pow (hS : IID Pr S P) (hf : BoundedMeasurable f) :
+    expect Pr (fun ω => ∏ i, f (S i ω)) = expect P f ^ m := by
+  simp only [hS.independent.expect_prod_comp fun _ => hf, hS.expect_comp _ hf, prod_const]
+
+/-- **Markov's inequality** for a product over an IID sample. -/
+theorem IID.mul_prob_le_pow (hS : IID Pr S P) (hf : BoundedMeasurable f) (nonneg : ∀ z, 0 ≤ f z)
+    (hA : MeasurableSet A) {t : ℝ} (large : ∀ ω, A ω → t ≤ ∏ i, f (S i ω)) :
+    t * Pr A ≤ expect P f ^ m :=
+  hS.expect_prod_eq_pow hf ▸ mul_prob_le_expect Pr (.prod fun i => hf.comp (hS.measurable i)) hA
+    (fun _ => prod_nonneg fun _ => nonneg _) large
 
 end RiskProof

@@ -77,7 +77,7 @@ theorem avg_mul_left (c : ℝ) : 𝔼 a ~ L, c * f a = c * 𝔼 a ~ L, f a := by
 
 /-- Averages respect affine maps. -/
 theorem avg_sub_mul (b c : ℝ) : 𝔼 a ~ L, (b - c * f a) = b - c * 𝔼 a ~ L, f a := by
-  simp only [sub_eq_add_neg, ← Lean.Grind.Ring.neg_mul, avg_add, avg_const, avg_mul_left]
+  simp only [sub_eq_add_neg, ← neg_mul, avg_add, avg_const, avg_mul_left]
 
 /-- Averages are monotone. -/
 theorem avg_mono (h : ∀ a, f a ≤ g a) : 𝔼 a ~ L, f a ≤ 𝔼 a ~ L, g a := by

@@ -85,6 +85,12 @@ theorem or (hA : MeasurableSet A) (hB : MeasurableSet B) : MeasurableSet fun a =
 theorem and (hA : MeasurableSet A) (hB : MeasurableSet B) : MeasurableSet fun a => A a ∧ B a :=
   (hA.not.or hB.not).not.congr (by grind)
 
+/-- An event under a condition that does not depend on the outcome. -/
+theorem const_imp {p : Prop} (hA : p → MeasurableSet A) : MeasurableSet fun a => p → A a := by
+  by_cases h : p
+  · exact (hA h).congr (by simp [h])
+  · exact (const True).congr (by simp [h])
+
 /-- Measurable sets are closed under union over a list. -/
 theorem exists_mem {l : List γ} {A : γ → α → Prop} (hA : ∀ i ∈ l, MeasurableSet (A i)) :
     MeasurableSet fun a => ∃ i ∈ l, A i a := by

@@ -45,7 +45,7 @@ theorem IsPosterior.iterate {belief : (Fin d → ℝ) → Lottery ℝ Θ} {K : �
   induction n generalizing u with
   | zero => simp only [avg_pi_zero, sum, add_zero, avg_const]
   | succ n ih =>
-    simp only [avg_pi_succ, sum, vecCons_zero, vecCons_succ, ← Lean.Grind.Semiring.add_assoc]
+    simp only [avg_pi_succ, sum, vecCons_zero, vecCons_succ, ← add_assoc]
     refine (step u _).trans (.trans ?_ (step u _).symm)
     exact avg_congr _ fun _ => avg_congr _ fun z => ih _ fun θ s => f θ (vecCons z s)
 
@@ -60,7 +60,7 @@ theorem isPosterior_coin (u ℓ : ℝ) :
   have down := bias_add u (-ℓ)
   rw [bias_neg] at down
   simp only [avg_coin (abs_bias_le _), avg_coin (valid _)]
-  simp only [sign_true, sign_false, Lean.Grind.Ring.neg_mul, one_mul]
+  simp only [sign_true, sign_false, neg_mul, one_mul]
   grind
 
 end RiskProof

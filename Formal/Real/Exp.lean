@@ -177,6 +177,11 @@ theorem exp_sub (x y : ℝ) : exp (x - y) = exp x / exp y := by
   rw [sub_eq_add_neg, exp_add, exp_neg]
   grind
 
+/-- Solve an equation for the factor of an exponential. -/
+theorem eq_exp_sub {c : ℝ} (h : c * exp y = exp x) : c = exp (x - y) := by
+  rw [exp_sub, ← h]
+  algebra [ne_of_gt (exp_pos y)]
+
 /-- The graph of `exp` lies above each of its tangents. -/
 theorem exp_mul_one_add_sub_le (x y : ℝ) : exp x * (1 + (y - x)) ≤ exp y :=
   calc exp x * (1 + (y - x))

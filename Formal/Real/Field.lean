@@ -1,4 +1,5 @@
 import Formal.Real.Order
+import Formal.Real.Tactic
 
 /-!
 # Real fields
@@ -28,23 +29,27 @@ class RealField (ℝ : Type) extends
   sSup_le {s : ℝ → Prop} {b : ℝ} : (∃ x, s x) → (∀ x, s x → x ≤ b) → sSup s ≤ b
 
 export RealField (sSup le_sSup sSup_le)
-export Semiring (add_zero add_comm one_mul mul_one zero_mul mul_zero mul_assoc left_distrib pow_two
-  pow_succ pow_add natCast_zero natCast_one natCast_succ natCast_add natCast_mul natCast_pow
-  ofNat_eq_natCast)
-export CommSemiring (mul_comm)
-export Ring (sub_eq_add_neg)
-export Field (div_eq_mul_inv div_div_left div_div_right)
-export OrderedAdd (add_le_add add_le_right)
+export Semiring (add_zero add_comm add_assoc one_mul mul_one zero_mul mul_zero mul_assoc
+  left_distrib right_distrib pow_zero pow_two pow_succ pow_add natCast_zero natCast_one natCast_succ
+  natCast_add natCast_mul natCast_pow ofNat_eq_natCast)
+export CommSemiring (mul_comm mul_pow)
+export AddCommGroup (neg_zero neg_neg neg_add sub_self sub_add_cancel)
+export Ring (sub_eq_add_neg neg_mul mul_neg)
+export Field (div_eq_mul_inv div_mul mul_div div_div_left div_div_right div_mul_cancel
+  mul_inv_cancel)
+export OrderedAdd (add_le_add add_le_right sub_nonneg_iff sub_pos_iff)
 export OrderedRing (natCast_nonneg)
 
 variable {ℝ : Type} [RealField ℝ]
 
-/-- The order of a real field is decided classically. -/
+/-- Natural numbers cast to reals. -/
 scoped instance (priority := low) : NatCast ℝ := Semiring.natCast
 
 /-- Reals are compared by excluded middle. -/
 noncomputable scoped instance (priority := low) : DecidableLE ℝ :=
   fun _ _ => Classical.propDecidable _
+
+/-! ### Casts from the natural numbers -/
 
 /-- The cast from `Nat` preserves and reflects the order. -/
 theorem natCast_le {m n : Nat} : (m : ℝ) ≤ n ↔ m ≤ n :=
@@ -57,6 +62,52 @@ theorem natCast_pos {n : Nat} (hn : 0 < n) : (0 : ℝ) < n :=
 /-- A positive natural number casts to at least one. -/
 theorem one_le_natCast {n : Nat} (hn : 0 < n) : (1 : ℝ) ≤ n :=
   natCast_one (α := ℝ) ▸ natCast_le.2 hn
+
+/-- A natural number that is above a positive real is positive. -/
+theorem pos_of_le_natCast {x : ℝ} {n : Nat} (hx : 0 < x) (h : x ≤ n) : 0 < n :=
+  Nat.pos_of_ne_zero fun zero => by rw [zero, natCast_zero] at h; algebra [hx, h]
+
+/-- The cast of a difference that does not stop at zero. -/
+theorem natCast_sub {m n : Nat} (h : n ≤ m) : ((m - n : Nat) : ℝ) = m - n := by
+  obtain ⟨d, rfl⟩ := Nat.exists_eq_add_of_le h
+  rw [Nat.add_sub_cancel_left, natCast_add]
+  algebra
+
+/-- A difference that may stop at zero is below every nonnegative bound on the true one. -/
+theorem natCast_sub_le {m n : Nat} {x : ℝ} (hx : 0 ≤ x) (h : m - n ≤ x) : (m - n : Nat) ≤ x := by
+  obtain hmn | hnm := Nat.le_total m n
+  · rwa [Nat.sub_eq_zero_of_le hmn, natCast_zero]
+  · rwa [natCast_sub hnm]
+
+/-- Division of natural numbers rounds down, by at most one. -/
+theorem natCast_div_mem (m : Nat) {n : Nat} (hn : 0 < n) :
+    ((m / n : Nat) : ℝ) ≤ m / n ∧ (m / n : ℝ) ≤ (m / n : Nat) + 1 := by
+  rw [le_div_iff (natCast_pos hn), div_le_iff (natCast_pos hn), ← natCast_succ, ← natCast_mul,
+    ← natCast_mul, natCast_le, natCast_le, Nat.mul_comm (_ + 1)]
+  exact ⟨Nat.div_mul_le_self m n, Nat.le_of_lt (Nat.lt_mul_div_succ m hn)⟩
+
+/-- A proper fraction is below one. -/
+theorem natCast_div_lt_one {m n : Nat} (h : m < n) : (m / n : ℝ) < 1 := by
+  rwa [div_lt_iff (natCast_pos (Nat.zero_lt_of_lt h)), one_mul, ← Std.not_le, natCast_le,
+    Nat.not_le]
+
+/-- The complement of a fraction. -/
+theorem one_sub_natCast_div {m n : Nat} (hn : 0 < n) (h : m ≤ n) :
+    (1 - m / n : ℝ) = (n - m : Nat) / n := by
+  rw [natCast_sub h]
+  algebra [ne_of_gt (natCast_pos (ℝ := ℝ) hn)]
+
+/-- Multiplying by a positive natural number undoes dividing by it. -/
+theorem div_mul_natCast {n : Nat} (hn : 0 < n) (x : ℝ) : x / n * n = x :=
+  div_mul_cancel (ne_of_gt (natCast_pos hn))
+
+/-! ### Suprema -/
+
+/-- A set has members above every number that is below its supremum. -/
+theorem exists_lt_of_lt_sSup {s : ℝ → Prop} {b : ℝ} (hs : ∃ x, s x) (h : b < sSup s) :
+    ∃ x, s x ∧ b < x :=
+  Classical.byContradiction fun none =>
+    Std.not_le.2 h (sSup_le hs fun x hx => Std.not_lt.1 fun lt => none ⟨x, hx, lt⟩)
 
 /-- A bound on the nonnegative multiples of a set's members bounds that of its supremum. -/
 theorem mul_sSup_le {s : ℝ → Prop} {b c : ℝ} (hc : 0 ≤ c) (hs : ∃ x, s x)

@@ -58,6 +58,21 @@ theorem log_mul (hx : 0 < x) (hy : 0 < y) : log (x * y) = log x + log y := by
 theorem log_div (hx : 0 < x) (hy : 0 < y) : log (x / y) = log x - log y := by
   rw [← log_exp (log x - log y), exp_sub, exp_log hx, exp_log hy]
 
+/-- The logarithm of a reciprocal. -/
+theorem log_one_div (hx : 0 < x) : log (1 / x) = -log x := by
+  rw [log_div (by algebra) hx, log_one]
+  algebra
+
+/-- Turning a fraction over negates its logarithm. -/
+theorem neg_log_div (hx : 0 < x) (hy : 0 < y) : -log (x / y) = log (y / x) := by
+  rw [log_div hx hy, log_div hy hx]
+  algebra
+
+/-- The logarithm of a product of positive natural numbers. -/
+theorem log_natCast_mul {a b : Nat} (ha : 0 < a) (hb : 0 < b) :
+    log ((a * b : Nat) : ℝ) = log (a : ℝ) + log (b : ℝ) := by
+  rw [natCast_mul, log_mul (natCast_pos ha) (natCast_pos hb)]
+
 /-- `log` preserves and reflects the order of positive numbers. -/
 theorem log_le_log (hx : 0 < x) (hy : 0 < y) : log x ≤ log y ↔ x ≤ y := by
   rw [log_le_iff hx, exp_log hy]
@@ -70,6 +85,10 @@ theorem log_pos (hx : 1 < x) : 0 < log x := by
 /-- `log` lies below its tangent at one. -/
 theorem log_le_sub_one (hx : 0 < x) : log x ≤ x - 1 := by
   grind [one_add_le_exp (log x), exp_log hx]
+
+/-- `log` lies below each of its tangents. -/
+theorem log_sub_log_le (hx : 0 < x) (hy : 0 < y) : log y - log x ≤ y / x - 1 :=
+  log_div hy hx ▸ log_le_sub_one (div_pos hy hx)
 
 /-- The square root of a nonnegative number, and `0` on negative numbers. -/
 noncomputable def sqrt (x : ℝ) : ℝ := if x ≤ 0 then 0 else exp (log x / 2)

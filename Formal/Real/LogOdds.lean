@@ -16,7 +16,7 @@ noncomputable def bias (x : ℝ) : ℝ := (exp x - 1) / (exp x + 1)
 
 /-- The equation that defines `bias`, free of division. -/
 theorem bias_mul (x : ℝ) : bias x * (exp x + 1) = exp x - 1 :=
-  Lean.Grind.Field.div_mul_cancel (by grind [exp_pos x])
+  div_mul_cancel (by grind [exp_pos x])
 
 /-- Even odds give mean zero. -/
 theorem bias_zero : bias (0 : ℝ) = 0 := by
@@ -61,20 +61,22 @@ theorem exists_bias_eq {a : ℝ} (h₀ : 0 ≤ a) (h₁ : a < 1) : ∃ x, 0 ≤ 
   rw [exp_log pos] at *
   grind
 
+/-- Two pieces of favourable evidence do at most the sum of what each does alone. -/
+theorem bias_add_le {y : ℝ} (hx : 0 ≤ x) (hy : 0 ≤ y) : bias (x + y) ≤ bias x + bias y :=
+  calc bias (x + y) = bias (x + y) * 1 := (mul_one _).symm
+    _ ≤ bias (x + y) * (1 + bias x * bias y) :=
+      mul_le_mul_of_nonneg_left (by algebra [mul_nonneg (bias_nonneg hx) (bias_nonneg hy)])
+        (bias_nonneg (by algebra [hx, hy]))
+    _ = bias x + bias y := bias_add x y
+
 /-- Repeating a piece of evidence `k` times multiplies its effect by at most `k`. -/
 theorem bias_natCast_mul_le (hx : 0 ≤ x) (k : Nat) : bias (k * x) ≤ k * bias x := by
   induction k with
   | zero => rw [natCast_zero, zero_mul, zero_mul, bias_zero]; exact le_refl _
   | succ k ih =>
     have hkx : 0 ≤ k * x := mul_nonneg natCast_nonneg hx
-    have := mul_nonneg (bias_nonneg (show 0 ≤ k * x + x by grind))
-      (mul_nonneg (bias_nonneg hkx) (bias_nonneg hx))
-    have add := bias_add (k * x) x
-    rw [left_distrib, mul_one] at add
-    rw [natCast_succ, Lean.Grind.Semiring.right_distrib, Lean.Grind.Semiring.right_distrib, one_mul,
-      one_mul]
-    generalize bias (k * x + x) * (bias (k * x) * bias x) = excess at *
-    grind
+    rw [natCast_succ, right_distrib, right_distrib, one_mul, one_mul]
+    exact le_trans (bias_add_le hkx hx) (add_le_add ih (le_refl _))
 
 /-- `bias_natCast_mul_le` for an integer `n` of either sign. -/
 theorem abs_bias_mul_le (hx : 0 ≤ x) {n : ℝ} (hn : ∃ k : Nat, |n| = k) :

@@ -22,50 +22,49 @@ theorem artanhSeries_zero (n : Nat) : artanhSeries n (0 : ℝ) = 0 := by
   | zero => rfl
   | succ n ih => rw [artanhSeries, ih, pow_succ]; grind
 
+private theorem le_one_sub_sq (h₀ : 0 ≤ x) (h₁ : x ≤ 1 / 3) : 8 / 9 ≤ 1 - x ^ 2 := by
+  algebra [mul_le_mul_of_nonneg_left h₁ h₀, h₁]
+
 /-- The error of the series has slope `2 x²ⁿ / (1 - x²)`. -/
 theorem hasSlope_log_sub_artanhSeries (hz : z ≤ 1 / 3) (n : Nat) :
-    ∃ f', HasSlope 0 z (fun x => log (1 + x) - log (1 - x) - 2 * artanhSeries n x) f' ∧
-      ∀ x, 0 ≤ x → x ≤ z → f' x * (1 - x ^ 2) = 2 * x ^ (2 * n) := by
+    HasSlope 0 z (fun x => log (1 + x) - log (1 - x) - 2 * artanhSeries n x)
+      fun x => 2 * x ^ (2 * n) / (1 - x ^ 2) := by
+  have nonzero {x : ℝ} (h₀ : 0 ≤ x) (h₁ : x ≤ z) : 1 + x ≠ 0 ∧ 1 - x ≠ 0 ∧ 1 - x ^ 2 ≠ 0 := by
+    algebra [h₀, h₁, hz, le_one_sub_sq h₀ (le_trans h₁ hz)]
   induction n with
   | zero =>
-    have slope := (HasSlope.log_one_add_mul (a := 0) (b := z) 1 (ε := 1) (by grind) (by grind)).add
-      ((HasSlope.log_one_add_mul (-1) (ε := 1 / 2) (by grind) (by grind)).const_mul (-1))
-    refine ⟨_, Eq.subst (motive := (HasSlope 0 z · _)) (funext fun x => ?_) slope, fun x _ _ => ?_⟩
-    · rw [artanhSeries, one_mul, show 1 + -1 * x = 1 - x by grind]; grind
-    · have : 1 + 1 * x ≠ 0 ∧ 1 + -1 * x ≠ 0 := by grind
-      grind
+    exact ((HasSlope.log_one_add (le_refl 0)).sub (.log_one_sub (by algebra [hz]))).congr
+      (fun x => by rw [artanhSeries]; algebra) fun x h₀ h₁ => by algebra [nonzero h₀ h₁]
   | succ n ih =>
-    obtain ⟨f', slope, value⟩ := ih
-    have slope := slope.add ((HasSlope.pow_div (by grind) (by grind) (2 * n)).const_mul (-2))
-    refine ⟨_, Eq.subst (motive := (HasSlope 0 z · _)) (funext fun x => ?_) slope, fun x h₀ h₁ =>
-      ?_⟩
-    · rw [artanhSeries]; grind
-    · have := value x h₀ h₁
-      rw [Nat.mul_succ, pow_add]
-      grind
+    refine (ih.sub ((HasSlope.pow_div (by algebra) (by algebra [hz]) (2 * n)).const_mul 2)).congr
+      (fun x => by rw [artanhSeries]; algebra) fun x h₀ h₁ => ?_
+    rw [Nat.mul_succ, pow_add]
+    algebra [(nonzero h₀ h₁).2.2]
 
-/-- The series and one more term, enlarged by an eighth, enclose the logarithm. -/
-theorem log_sub_log_mem (h₀ : 0 ≤ z) (h₁ : z ≤ 1 / 3) (n : Nat) :
-    2 * artanhSeries n z ≤ log (1 + z) - log (1 - z) ∧
+/-- The series is below the logarithm. -/
+theorem artanhSeries_le (h₀ : 0 ≤ z) (h₁ : z ≤ 1 / 3) (n : Nat) :
+    2 * artanhSeries n z ≤ log (1 + z) - log (1 - z) := by
+  have grows := (hasSlope_log_sub_artanhSeries h₁ n).le_of_nonneg h₀ fun x hx₀ hx₁ =>
+    div_nonneg (mul_nonneg (by algebra) (pow_nonneg hx₀ _))
+      (by algebra [le_one_sub_sq hx₀ (le_trans hx₁ h₁)])
+  simp only [artanhSeries_zero, sub_eq_add_neg 1 (0 : ℝ), neg_zero, add_zero] at grows
+  algebra [grows]
+
+/-- The series and one more term, enlarged by an eighth, are above the logarithm. -/
+theorem le_artanhSeries_add (h₀ : 0 ≤ z) (h₁ : z ≤ 1 / 3) (n : Nat) :
     log (1 + z) - log (1 - z) ≤
       2 * artanhSeries n z + 9 / 4 * (z ^ (2 * n + 1) / ((2 * n : Nat) + 1)) := by
-  obtain ⟨f', slope, value⟩ := hasSlope_log_sub_artanhSeries h₁ n
-  have range (x : ℝ) (hx₀ : 0 ≤ x) (hx₁ : x ≤ z) : 0 ≤ f' x ∧ f' x ≤ 9 / 4 * x ^ (2 * n) := by
-    have small : x ^ 2 ≤ (1 / 3) ^ 2 := sq_le_sq hx₀ (le_trans hx₁ h₁)
-    rw [show (1 / 3 : ℝ) ^ 2 = 1 / 9 by grind] at small
-    have nonneg : 0 ≤ f' x := by
-      rw [← mul_le_mul_iff_left (show 0 < 1 - x ^ 2 by grind), mul_comm _ (f' x), value x hx₀ hx₁]
-      grind [pow_nonneg hx₀ (2 * n)]
-    have := mul_le_mul_of_nonneg_left (show 8 / 9 ≤ 1 - x ^ 2 by grind) nonneg
-    rw [value x hx₀ hx₁] at this
-    grind
-  have lower := slope.le_of_nonneg h₀ fun x hx₀ hx₁ => (range x hx₀ hx₁).1
-  have upper := (((HasSlope.pow_div (by grind) (by grind) (2 * n)).const_mul (9 / 4)).add
-    (slope.const_mul (-1))).le_of_nonneg h₀ fun x hx₀ hx₁ => by grind only [range x hx₀ hx₁]
-  simp only [artanhSeries_zero, add_zero, show (1 - 0 : ℝ) = 1 by grind, pow_succ (0 : ℝ), mul_zero,
-    div_eq_mul_inv (0 : ℝ), zero_mul] at lower upper
-  generalize z ^ (2 * n + 1) / ((2 * n : Nat) + 1) = term at *
-  grind only
+  have term := (HasSlope.pow_div (a := 0) (b := z) (by algebra) (by algebra [h₁]) (2 * n))
+  have grows := ((term.const_mul (9 / 4)).sub (hasSlope_log_sub_artanhSeries h₁ n)).le_of_nonneg h₀
+    fun x hx₀ hx₁ => sub_nonneg_iff.2 <|
+      calc 2 * x ^ (2 * n) / (1 - x ^ 2)
+          ≤ 2 * x ^ (2 * n) / (8 / 9) :=
+            div_le_div_of_le_left (mul_nonneg (by algebra) (pow_nonneg hx₀ _)) (by algebra)
+              (le_one_sub_sq hx₀ (le_trans hx₁ h₁))
+        _ = 9 / 4 * x ^ (2 * n) := by algebra
+  simp only [artanhSeries_zero, sub_eq_add_neg 1 (0 : ℝ), neg_zero, add_zero, pow_succ (0 : ℝ),
+    mul_zero, div_eq_mul_inv (0 : ℝ), zero_mul] at grows
+  algebra [grows]
 
 /-- The logarithm of a ratio, in the form that the series bounds. -/
 theorem log_sub_log_eq {a b : ℝ} (ha : 0 < a) (hb : 0 < b) :
@@ -77,35 +76,34 @@ theorem log_sub_log_eq {a b : ℝ} (ha : 0 < a) (hb : 0 < b) :
     log_div hb mean_pos]
   grind
 
+/-- The slope of the error in `quartic_le_log_one_sub` has the sign of `x`, up to `x = c`. -/
+theorem hasSlope_log_one_sub_add_quartic {a b c : ℝ} (ha : -1 ≤ a) (hb : b ≤ c) (hc : c < 1) :
+    HasSlope a b (fun x => log (1 - x) + (x + x ^ 2 / 2 + x ^ 3 / 3 + x ^ 4 / (4 * (1 - c))))
+      fun x => x * (x ^ 2 * (c - x) / ((1 - c) * (1 - x))) := by
+  have hb₁ := lt_of_le_of_lt hb hc
+  have power := HasSlope.pow_div ha (le_of_lt hb₁)
+  have quartic := (((power 0).add (power 1)).add (power 2)).add ((power 3).const_mul (1 / (1 - c)))
+  refine ((HasSlope.log_one_sub hb₁).add quartic).congr (fun x => ?_) fun x _ hx => ?_
+  · simp only [← ofNat_eq_natCast, ← div_div_left]
+    algebra
+  · algebra [ne_of_gt (sub_pos_iff.2 hc), ne_of_gt (sub_pos_iff.2 (lt_of_le_of_lt hx hb₁))]
+
 /-- Taylor's cubic for `log (1 - x)`, with a remainder that holds up to `x = c`. -/
 theorem quartic_le_log_one_sub {c : ℝ} (hc₀ : 0 ≤ c) (hc₁ : c < 1) (lower : -1 ≤ x)
     (upper : x ≤ c) :
     -(x + x ^ 2 / 2 + x ^ 3 / 3 + x ^ 4 / (4 * (1 - c))) ≤ log (1 - x) := by
-  let f (x : ℝ) := log (1 - x) + (x + x ^ 2 / 2 + x ^ 3 / 3 + x ^ 4 / (4 * (1 - c)))
-  have slope {a b : ℝ} (ha : -1 ≤ a) (hb : b ≤ c) : ∃ f', HasSlope a b f f' ∧
-      ∀ x, x ≤ c → f' x = x * (x ^ 2 * (c - x) / ((1 - c) * (1 - x))) := by
-    have power := HasSlope.pow_div ha (show b ≤ 1 by grind)
-    have sum := (HasSlope.log_one_add_mul (a := a) (b := b) (-1) (ε := 1 - c) (by grind)
-      (by grind)).add ((((power 0).add (power 1)).add (power 2)).add
-        ((power 3).const_mul (1 / (1 - c))))
-    have : 1 - c ≠ 0 := by grind
-    refine ⟨_, Eq.subst (motive := (HasSlope a b · _)) (funext fun x => ?_) sum, fun x hx => ?_⟩
-    · simp only [f, show 1 + -1 * x = 1 - x by grind, ← ofNat_eq_natCast]; grind
-    · have : 1 - x ≠ 0 := by grind
-      rw [show 1 + -1 * x = 1 - x by grind]
-      grind
-  have factor (x : ℝ) (hx : x ≤ c) : 0 ≤ x ^ 2 * (c - x) / ((1 - c) * (1 - x)) :=
-    div_nonneg (mul_nonneg sq_nonneg (by grind)) (mul_pos (by grind) (by grind))
-  have zero : f 0 = 0 := by simp only [f, show (1 - 0 : ℝ) = 1 by grind, log_one]; grind
-  suffices f 0 ≤ f x by rw [zero] at this; grind
+  let error (x : ℝ) := log (1 - x) + (x + x ^ 2 / 2 + x ^ 3 / 3 + x ^ 4 / (4 * (1 - c)))
+  have factor {y : ℝ} (hy : y ≤ c) : 0 ≤ y ^ 2 * (c - y) / ((1 - c) * (1 - y)) :=
+    div_nonneg (mul_nonneg sq_nonneg (sub_nonneg_iff.2 hy))
+      (mul_pos (sub_pos_iff.2 hc₁) (by algebra [hy, hc₁]))
+  have zero : error 0 = 0 := by
+    simp only [error, sub_eq_add_neg 1 (0 : ℝ), neg_zero, add_zero, log_one]
+    algebra
+  suffices least : error 0 ≤ error x by rw [zero] at least; algebra [least]
   obtain hx | hx := Std.le_total (a := 0) (b := x)
-  · obtain ⟨f', slope, value⟩ := slope (a := 0) (by grind) upper
-    exact slope.le_of_nonneg hx fun y hy₀ hy₁ =>
-      value y (by grind) ▸ mul_nonneg hy₀ (factor y (by grind))
-  · obtain ⟨f', slope, value⟩ := slope lower hc₀
-    have := (slope.const_mul (-1)).le_of_nonneg hx fun y _ hy => by
-      rw [value y (by grind), ← mul_assoc]
-      exact mul_nonneg (by grind) (factor y (by grind))
-    grind only
+  · exact (hasSlope_log_one_sub_add_quartic (by algebra) upper hc₁).le_of_nonneg hx
+      fun y hy₀ hy₁ => mul_nonneg hy₀ (factor (le_trans hy₁ upper))
+  · exact (hasSlope_log_one_sub_add_quartic lower hc₀ hc₁).le_of_nonpos hx fun y _ hy =>
+      le_trans (mul_le_mul_of_nonneg_right hy (factor (le_trans hy hc₀))) (le_of_eq (zero_mul _))
 
 end RiskProof

@@ -29,6 +29,9 @@ def unexpandAbs : Lean.PrettyPrinter.Unexpander
   | `($_ $x) => `(|$x|)
   | _ => throw ()
 
+/-- A nonnegative number is its own absolute value. -/
+theorem abs_of_nonneg {a : α} (ha : 0 ≤ a) : |a| = a := if_pos ha
+
 variable [LT α] [Std.IsLinearOrder α] [Std.LawfulOrderLT α] {a b c d : α}
 
 /-- Lets `calc` chain `≤` with `<`. -/
@@ -37,7 +40,23 @@ scoped instance : Trans (α := α) (· ≤ ·) (· < ·) (· < ·) := ⟨lt_of_l
 /-- Lets `calc` chain `<` with `≤`. -/
 scoped instance : Trans (α := α) (· < ·) (· ≤ ·) (· < ·) := ⟨lt_of_lt_of_le⟩
 
+omit [Field α] [Std.IsLinearOrder α] in
+/-- A larger number is a different one. -/
+theorem ne_of_gt (h : b < a) : a ≠ b := (Std.ne_of_lt h).symm
+
 variable [OrderedRing α]
+
+/-- Negation reverses the order. -/
+theorem neg_le_neg (h : a ≤ b) : -b ≤ -a := by grind
+
+/-- A difference grows with its first term and shrinks with its second. -/
+theorem sub_le_sub (hab : a ≤ b) (hcd : c ≤ d) : a - d ≤ b - c := by grind
+
+/-- Exchange the inner terms of an inequality between differences. -/
+theorem sub_le_sub_comm (h : a - b ≤ c - d) : a - c ≤ b - d := by grind
+
+/-- Exchange the outer terms of an inequality between differences. -/
+theorem sub_le_sub_swap (h : a - b ≤ c - d) : d - b ≤ c - a := by grind
 
 /-! ### Products and quotients -/
 
@@ -49,6 +68,10 @@ theorem mul_le_mul (hab : a ≤ b) (hcd : c ≤ d) (ha : 0 ≤ a) (hc : 0 ≤ c)
 /-- A positive factor cancels from `≤`. -/
 theorem mul_le_mul_iff_left (hc : 0 < c) : c * a ≤ c * b ↔ a ≤ b :=
   Field.IsOrdered.mul_le_mul_iff_of_pos_left hc
+
+/-- A positive factor on the right cancels from `≤`. -/
+theorem mul_le_mul_iff_right (hc : 0 < c) : a * c ≤ b * c ↔ a ≤ b :=
+  Field.IsOrdered.mul_le_mul_iff_of_pos_right hc
 
 /-- A positive factor cancels from `<`. -/
 theorem mul_lt_mul_iff_left (hc : 0 < c) : c * a < c * b ↔ a < b :=
@@ -86,6 +109,18 @@ theorem div_le_div_iff_right (hc : 0 < c) : a / c ≤ b / c ↔ a ≤ b := by
 theorem div_le_div_iff (hb : 0 < b) (hd : 0 < d) : a / b ≤ c / d ↔ a * d ≤ c * b := by
   rw [div_le_iff hb, Field.div_mul, le_div_iff hd]
 
+/-- A larger denominator gives a smaller fraction. -/
+theorem div_le_div_of_le_left (ha : 0 ≤ a) (hb : 0 < b) (hbc : b ≤ c) : a / c ≤ a / b :=
+  (div_le_div_iff (lt_of_lt_of_le hb hbc) hb).2 (mul_le_mul_of_nonneg_left hbc ha)
+
+/-- A fraction is at most one if its numerator is at most its denominator. -/
+theorem div_le_one (hb : 0 < b) (hab : a ≤ b) : a / b ≤ 1 := (div_le_iff hb).2 (by grind)
+
+/-- The difference of two fractions. -/
+theorem div_sub_div (hb : 0 < b) (hd : 0 < d) : a / b - c / d = (a * d - c * b) / (b * d) := by
+  have : b ≠ 0 ∧ d ≠ 0 ∧ b * d ≠ 0 := ⟨ne_of_gt hb, ne_of_gt hd, ne_of_gt (mul_pos hb hd)⟩
+  grind
+
 /-- Powers of a positive number are positive. -/
 theorem pow_pos (ha : 0 < a) (n : Nat) : 0 < a ^ n := by
   induction n with
@@ -120,6 +155,9 @@ theorem le_abs : b ≤ |a| ↔ b ≤ a ∨ b ≤ -a := by grind [abs]
 
 /-- Absolute values are nonnegative. -/
 theorem abs_nonneg (a : α) : 0 ≤ |a| := by grind [abs]
+
+/-- The **triangle inequality**, for given bounds on the two terms. -/
+theorem abs_add_le (ha : |a| ≤ c) (hb : |b| ≤ d) : |a + b| ≤ c + d := by grind [abs_le]
 
 /-- Distance is symmetric. -/
 theorem abs_sub_comm (a b : α) : |a - b| = |b - a| := by grind [abs]

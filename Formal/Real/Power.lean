@@ -1,16 +1,12 @@
 import Formal.Real.Log
 
 /-!
-# Natural powers
+# Powers and factorials
 
-Powers of nonnegative numbers, and how they relate to `exp`, `log` and products.
+Natural powers of nonnegative reals, how they relate to `exp`, `log` and products, and `n!`.
 -/
 
 namespace RiskProof
-
-open Lean.Grind
-
-export Semiring (pow_zero)
 
 variable {ℝ : Type} [RealField ℝ] {x y : ℝ}
 
@@ -59,5 +55,16 @@ theorem log_pow (hx : 0 < x) (n : Nat) : log (x ^ n) = n * log x := by
 /-- Compound interest is below continuous interest. -/
 theorem one_add_pow_le_exp (hx : 0 ≤ 1 + x) (n : Nat) : (1 + x) ^ n ≤ exp (n * x) :=
   exp_pow x n ▸ pow_le_pow_left hx (one_add_le_exp x) n
+
+/-- The factorial `n!`. -/
+def factorial : Nat → Nat
+  | 0 => 1
+  | n + 1 => (n + 1) * factorial n
+
+/-- Factorials are positive. -/
+theorem factorial_pos (n : Nat) : 0 < factorial n := by
+  induction n with
+  | zero => decide
+  | succ n ih => exact Nat.mul_pos n.succ_pos ih
 
 end RiskProof

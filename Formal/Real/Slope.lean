@@ -17,9 +17,17 @@ variable {ℝ : Type} [RealField ℝ] {a b : ℝ} {f f' g g' : ℝ → ℝ}
 def HasSlope (a b : ℝ) (f f' : ℝ → ℝ) : Prop :=
   ∃ C, ∀ x y, a ≤ x → x ≤ y → y ≤ b → |f y - f x - f' x * (y - x)| ≤ C * (y - x) ^ 2
 
-private theorem abs_le_of_eq_add {x y z A B C : ℝ} (hx : |x| ≤ A) (hy : |y| ≤ B) (hz : z = x + y)
-    (hC : C = A + B) : |z| ≤ C := by
-  grind [abs_le]
+/-- Away from zero, `log` follows its tangents up to a quadratic error. -/
+theorem abs_log_sub_tangent_le {u v ε : ℝ} (hε : 0 < ε) (hu : ε ≤ u) (hv : ε ≤ v) :
+    |log v - log u - (v / u - 1)| ≤ (v - u) ^ 2 / (ε * ε) := by
+  have u_pos := lt_of_lt_of_le hε hu
+  have v_pos := lt_of_lt_of_le hε hv
+  calc |log v - log u - (v / u - 1)|
+      ≤ (v / u - 1) + (u / v - 1) :=
+        abs_le.2 (by algebra [log_sub_log_le u_pos v_pos, log_sub_log_le v_pos u_pos])
+    _ = (v - u) ^ 2 / (u * v) := by algebra [ne_of_gt u_pos, ne_of_gt v_pos]
+    _ ≤ (v - u) ^ 2 / (ε * ε) := div_le_div_of_le_left sq_nonneg (mul_pos hε hε)
+        (mul_le_mul hu hv (le_of_lt hε) (le_of_lt hε))
 
 namespace HasSlope
 
@@ -32,66 +40,86 @@ theorem le_of_nonneg (hf : HasSlope a b f f') (hab : a ≤ b)
   have : 0 ≤ f' x * (y - x) := mul_nonneg (nonneg x hax (le_trans hxy hyb)) (by grind)
   grind
 
-/-- A constant has slope zero. -/
-theorem const (c : ℝ) : HasSlope a b (fun _ => c) fun _ => 0 := ⟨0, by grind [abs_le]⟩
+/-- The function may be rewritten, and so may its slope on the interval. -/
+theorem congr (hf : HasSlope a b f f') (same : ∀ x, f x = g x)
+    (same' : ∀ x, a ≤ x → x ≤ b → f' x = g' x) : HasSlope a b g g' :=
+  hf.imp fun _ hC x y hax hxy hyb => by
+    rw [← same, ← same, ← same' x hax (le_trans hxy hyb)]
+    exact hC x y hax hxy hyb
 
 /-- Slopes add. -/
 theorem add : HasSlope a b f f' → HasSlope a b g g' →
     HasSlope a b (fun x => f x + g x) fun x => f' x + g' x
-  | ⟨C, hC⟩, ⟨D, hD⟩ => ⟨C + D, fun x y hax hxy hyb =>
-    abs_le_of_eq_add (hC x y hax hxy hyb) (hD x y hax hxy hyb) (by grind only) (by grind only)⟩
+  | ⟨C, hC⟩, ⟨D, hD⟩ => ⟨C + D, fun x y hax hxy hyb => by
+    rw [right_distrib C]
+    exact le_trans (le_of_eq (congrArg abs (by algebra)))
+      (abs_add_le (hC x y hax hxy hyb) (hD x y hax hxy hyb))⟩
 
 /-- Slopes scale. -/
 theorem const_mul (c : ℝ) : HasSlope a b f f' → HasSlope a b (fun x => c * f x) fun x => c * f' x
   | ⟨C, hC⟩ => ⟨|c| * C, fun x y hax hxy hyb => by
     rw [mul_assoc |c|]
-    exact le_trans (le_of_eq (congrArg abs (by grind only)))
+    exact le_trans (le_of_eq (congrArg abs (by algebra)))
       (abs_mul_le (le_refl |c|) (hC x y hax hxy hyb))⟩
 
-/-- The slope of `x ^ (n + 1) / (n + 1)`, within `[-1, 1]`. -/
-theorem pow_div (ha : -1 ≤ a) (hb : b ≤ 1) (n : Nat) :
-    HasSlope a b (fun x => x ^ (n + 1) / (n + 1)) fun x => x ^ n := by
-  suffices power : HasSlope a b (fun x => x ^ (n + 1)) fun x => (n + 1) * x ^ n by
-    have : (n : ℝ) + 1 ≠ 0 := by have : (0 : ℝ) ≤ n := natCast_nonneg; grind
-    have scaled := power.const_mul (1 / (n + 1) : ℝ)
-    rwa [funext fun x : ℝ => show 1 / (n + 1) * x ^ (n + 1) = x ^ (n + 1) / (n + 1) by grind,
-      funext fun x : ℝ => show 1 / (n + 1) * ((n + 1) * x ^ n) = x ^ n by grind] at scaled
+/-- Slopes subtract. -/
+theorem sub (hf : HasSlope a b f f') (hg : HasSlope a b g g') :
+    HasSlope a b (fun x => f x - g x) fun x => f' x - g' x :=
+  (hf.add (hg.const_mul (-1))).congr (fun _ => by algebra) fun _ _ _ => by algebra
+
+/-- A function of nonpositive slope does not increase. -/
+theorem le_of_nonpos (hf : HasSlope a b f f') (hab : a ≤ b)
+    (nonpos : ∀ x, a ≤ x → x ≤ b → f' x ≤ 0) : f b ≤ f a := by
+  algebra [(hf.const_mul (-1)).le_of_nonneg hab fun x hax hxb => by algebra [nonpos x hax hxb]]
+
+/-- The slope of `x ^ (n + 1)`, within `[-1, 1]`. -/
+theorem pow (ha : -1 ≤ a) (hb : b ≤ 1) (n : Nat) :
+    HasSlope a b (fun x => x ^ (n + 1)) fun x => (n + 1) * x ^ n := by
   induction n with
-  | zero => exact ⟨0, fun x y _ _ _ => abs_le.2 (by simp only [natCast_zero]; grind)⟩
+  | zero => exact ⟨0, fun x y _ _ _ => abs_le.2 (by simp only [natCast_zero]; algebra)⟩
   | succ n ih =>
     obtain ⟨C, hC⟩ := ih
     refine ⟨C + |(n : ℝ) + 1|, fun x y hax hxy hyb => ?_⟩
-    have ⟨hx, hy⟩ : |x| ≤ 1 ∧ |y| ≤ 1 := by clear hC; grind only [abs_le]
-    have old := abs_mul_le hy (hC x y hax hxy hyb)
-    have new := abs_mul_le (abs_mul_le (le_refl |(n : ℝ) + 1|) (abs_pow_le_one hx n))
-      (le_of_eq (if_pos sq_nonneg) : |(y - x) ^ 2| ≤ (y - x) ^ 2)
-    refine abs_le_of_eq_add old new ?_ (by clear old new hC; grind only)
-    clear old new hC
-    simp only [pow_succ _ (n + 1), pow_succ _ n, natCast_succ]
-    grind only
+    have hx : |x| ≤ 1 := abs_le.2 (by algebra [ha, hax, hxy, hyb, hb])
+    have hy : |y| ≤ 1 := abs_le.2 (by algebra [ha, hax, hxy, hyb, hb])
+    calc |y ^ (n + 1 + 1) - x ^ (n + 1 + 1) - ((n + 1 : Nat) + 1) * x ^ (n + 1) * (y - x)|
+        = |y * (y ^ (n + 1) - x ^ (n + 1) - (n + 1) * x ^ n * (y - x)) +
+            (n + 1) * x ^ n * (y - x) ^ 2| := by
+          simp only [pow_succ _ (n + 1), pow_succ _ n, natCast_succ]
+          exact congrArg abs (by algebra)
+      _ ≤ 1 * (C * (y - x) ^ 2) + |(n : ℝ) + 1| * 1 * (y - x) ^ 2 :=
+          abs_add_le (abs_mul_le hy (hC x y hax hxy hyb)) <|
+            abs_mul_le (abs_mul_le (le_refl _) (abs_pow_le_one hx n))
+              (le_of_eq (abs_of_nonneg sq_nonneg))
+      _ = (C + |(n : ℝ) + 1|) * (y - x) ^ 2 := by algebra
+
+/-- The slope of `x ^ (n + 1) / (n + 1)`, within `[-1, 1]`. -/
+theorem pow_div (ha : -1 ≤ a) (hb : b ≤ 1) (n : Nat) :
+    HasSlope a b (fun x => x ^ (n + 1) / (n + 1)) fun x => x ^ n :=
+  have pos : (0 : ℝ) < n + 1 := natCast_succ (α := ℝ) n ▸ natCast_pos n.succ_pos
+  ((pow ha hb n).const_mul (1 / (n + 1) : ℝ)).congr (fun _ => by algebra)
+    fun _ _ _ => by algebra [ne_of_gt pos]
 
 /-- The slope of `log (1 + c x)`, where its argument stays away from zero. -/
 theorem log_one_add_mul (c : ℝ) {ε : ℝ} (hε : 0 < ε) (away : ∀ x, a ≤ x → x ≤ b → ε ≤ 1 + c * x) :
     HasSlope a b (fun x => log (1 + c * x)) fun x => c / (1 + c * x) := by
   refine ⟨c ^ 2 / (ε * ε), fun x y hax hxy hyb => ?_⟩
-  have hu := away x hax (le_trans hxy hyb)
-  have hv := away y (le_trans hax hxy) hyb
-  have step : c * (y - x) = (1 + c * y) - (1 + c * x) := by grind
-  rw [show c / (1 + c * x) * (y - x) = c * (y - x) / (1 + c * x) by grind,
-    show c ^ 2 / (ε * ε) * (y - x) ^ 2 = (c * (y - x)) ^ 2 / (ε * ε) by grind, step]
-  show |log (1 + c * y) - log (1 + c * x) - _| ≤ _
-  generalize 1 + c * x = u, 1 + c * y = v at hu hv
-  have u_pos : 0 < u := by grind
-  have v_pos : 0 < v := by grind
-  have above := log_div v_pos u_pos ▸ log_le_sub_one (div_pos v_pos u_pos)
-  have below := log_div u_pos v_pos ▸ log_le_sub_one (div_pos u_pos v_pos)
-  have small : (v - u) ^ 2 / (u * v) ≤ (v - u) ^ 2 / (ε * ε) :=
-    (div_le_div_iff (mul_pos u_pos v_pos) (mul_pos hε hε)).2 <|
-      mul_le_mul_of_nonneg_left (mul_le_mul hu hv (le_of_lt hε) (le_of_lt hε)) sq_nonneg
-  rw [show (v - u) ^ 2 / (u * v) = v / u + u / v - 2 by grind] at small
-  rw [show (v - u) / u = v / u - 1 by grind, abs_le]
-  generalize v / u = r, u / v = s, (v - u) ^ 2 / (ε * ε) = t at above below small
-  grind only
+  have hx := away x hax (le_trans hxy hyb)
+  have tangent : c / (1 + c * x) * (y - x) = (1 + c * y) / (1 + c * x) - 1 := by
+    algebra [ne_of_gt (lt_of_lt_of_le hε hx)]
+  rw [tangent]
+  exact le_trans (abs_log_sub_tangent_le hε hx (away y (le_trans hax hxy) hyb))
+    (le_of_eq (by algebra))
+
+/-- The slope of `log (1 + x)`, for nonnegative `x`. -/
+theorem log_one_add (ha : 0 ≤ a) : HasSlope a b (fun x => log (1 + x)) fun x => 1 / (1 + x) := by
+  simpa only [one_mul] using
+    log_one_add_mul (a := a) (b := b) 1 (ε := 1) (by algebra) fun _ hax _ => by algebra [ha, hax]
+
+/-- The slope of `log (1 - x)`, below one. -/
+theorem log_one_sub (hb : b < 1) : HasSlope a b (fun x => log (1 - x)) fun x => -1 / (1 - x) := by
+  simpa only [neg_mul, one_mul, ← sub_eq_add_neg] using
+    log_one_add_mul (a := a) (b := b) (-1) (sub_pos_iff.2 hb) fun _ _ hxb => by algebra [hxb]
 
 end HasSlope
 

@@ -3,8 +3,8 @@ import Formal.Real.Field
 /-!
 # Finite sums, products and means
 
-`∑ i, f i`, `∏ i, f i` and `mean f` for a family `f : Fin n → ℝ`. The first two correspond to
-Mathlib's `Finset.sum` and `Finset.prod` over `Finset.univ`.
+`∑ i, f i`, `∏ i, f i` and `mean f` for a family `f : Fin n → ℝ`, and a few facts about sums over
+lists. The first two correspond to Mathlib's `Finset.sum` and `Finset.prod` over `Finset.univ`.
 -/
 
 namespace RiskProof
@@ -29,6 +29,11 @@ def mean (f : Fin n → ℝ) : ℝ := (∑ i, f i) / n
 
 variable {f g : Fin n → ℝ}
 
+/-! ### Sums -/
+
+/-- Sums with equal terms are equal. -/
+theorem sum_ext (h : ∀ i, f i = g i) : ∑ i, f i = ∑ i, g i := congrArg sum (funext h)
+
 /-- The sum of `n` equal terms. -/
 theorem sum_const (c : ℝ) : (∑ (_ : Fin n), c) = n * c := by
   induction n <;> grind [sum]
@@ -38,6 +43,16 @@ theorem sum_add : ∑ i, (f i + g i) = ∑ i, f i + ∑ i, g i := by
   induction n with
   | zero => grind [sum]
   | succ n ih => simp only [sum, ih]; grind
+
+/-- Sums respect differences. -/
+theorem sum_sub : ∑ i, (f i - g i) = ∑ i, f i - ∑ i, g i := by
+  have whole := sum_add (f := fun i => f i - g i) (g := g)
+  simp only [sub_add_cancel] at whole
+  algebra [whole]
+
+/-- The sum of the complements `1 - f i`. -/
+theorem sum_one_sub (f : Fin n → ℝ) : ∑ i, (1 - f i) = n - ∑ i, f i := by
+  rw [sum_sub, sum_const, mul_one]
 
 /-- A constant left factor comes out of a sum. -/
 theorem sum_mul_left (c : ℝ) : ∑ i, c * f i = c * ∑ i, f i := by
@@ -58,6 +73,30 @@ theorem sum_le_sum (h : ∀ i, f i ≤ g i) : ∑ i, f i ≤ ∑ i, g i := by
 /-- A sum of nonnegative terms is nonnegative. -/
 theorem sum_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∑ i, f i := by
   grind [sum_const (n := n) (0 : ℝ), sum_le_sum h]
+
+/-- A sum of nonnegative terms is at least each of them. -/
+theorem term_le_sum (h : ∀ i, 0 ≤ f i) (j : Fin n) : f j ≤ ∑ i, f i := by
+  induction n with
+  | zero => exact j.elim0
+  | succ n ih =>
+    rw [sum]
+    cases j using Fin.cases with
+    | zero => algebra [sum_nonneg fun i : Fin n => h i.succ]
+    | succ j => algebra [ih (fun i => h i.succ) j, h 0]
+
+/-- Sums that differ in one term differ by as much as that term does. -/
+theorem sum_sub_sum_eq_single (j : Fin n) (h : ∀ i, i ≠ j → f i = g i) :
+    ∑ i, f i - ∑ i, g i = f j - g j := by
+  induction n with
+  | zero => exact j.elim0
+  | succ n ih =>
+    rw [sum, sum]
+    cases j using Fin.cases with
+    | zero => algebra [sum_ext fun i : Fin n => h i.succ i.succ_ne_zero]
+    | succ j =>
+      algebra [h 0 j.succ_ne_zero.symm, ih j fun i hi => h i.succ (mt Fin.succ_inj.1 hi)]
+
+/-! ### Products -/
 
 /-- A product of nonnegative factors is nonnegative. -/
 theorem prod_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∏ i, f i := by
@@ -90,6 +129,19 @@ theorem prod_eq_single (j : Fin n) (h : ∀ i, i ≠ j → f i = 1) : ∏ i, f i
       rw [prod, h 0 j.succ_ne_zero.symm, ih j fun i hi => h _ (mt Fin.succ_inj.1 hi)]
       grind
 
+/-- **Weierstrass's product inequality**. -/
+theorem one_sub_sum_le_prod (h₀ : ∀ i, 0 ≤ f i) (h₁ : ∀ i, f i ≤ 1) :
+    1 - ∑ i, f i ≤ ∏ i, (1 - f i) := by
+  induction n with
+  | zero => rw [sum, prod]; algebra
+  | succ n ih =>
+    have rest := ih (fun i => h₀ i.succ) fun i => h₁ i.succ
+    rw [sum, prod]
+    algebra [mul_le_mul_of_nonneg_left rest (sub_nonneg_iff.2 (h₁ 0)),
+      mul_nonneg (h₀ 0) (sum_nonneg fun i : Fin n => h₀ i.succ)]
+
+/-! ### Means -/
+
 /-- The mean of a constant. -/
 theorem mean_const (hn : 0 < n) (c : ℝ) : (mean fun _ : Fin n => c) = c := by
   have : (0 : ℝ) < n := natCast_pos hn
@@ -101,5 +153,36 @@ theorem mean_affine (hn : 0 < n) (a b : ℝ) : (mean fun i => a * f i + b) = a *
   have : (0 : ℝ) < n := natCast_pos hn
   rw [mean, mean, sum_add, sum_mul_left, sum_const]
   grind
+
+/-- The mean of the complements `1 - f i`. -/
+theorem mean_one_sub (hn : 0 < n) (f : Fin n → ℝ) : (mean fun i => 1 - f i) = 1 - mean f := by
+  rw [mean, mean, sum_one_sub]
+  algebra [ne_of_gt (natCast_pos (ℝ := ℝ) hn)]
+
+/-- Means are monotone. -/
+theorem mean_le_mean (hn : 0 < n) (h : ∀ i, f i ≤ g i) : mean f ≤ mean g :=
+  (div_le_div_iff_right (natCast_pos hn)).2 (sum_le_sum h)
+
+/-- A mean of nonnegative terms is nonnegative. -/
+theorem mean_nonneg (hn : 0 < n) (h : ∀ i, 0 ≤ f i) : 0 ≤ mean f :=
+  div_nonneg (sum_nonneg h) (natCast_pos hn)
+
+/-! ### Sums over lists -/
+
+universe u
+
+variable {ι : Type u} {l : List ι} {w : ι → ℝ}
+
+/-- A sum over a list is the sum over its positions. -/
+theorem sum_map_eq_sum (l : List ι) (w : ι → ℝ) : (l.map w).sum = ∑ i, w (l.get i) := by
+  induction l with
+  | nil => rfl
+  | cons a l ih => exact congrArg (w a + ·) ih
+
+/-- A sum of nonnegative terms over a list is at least each of them. -/
+theorem le_sum_map (h : ∀ a ∈ l, 0 ≤ w a) {a : ι} (ha : a ∈ l) : w a ≤ (l.map w).sum := by
+  obtain ⟨j, rfl⟩ := List.get_of_mem ha
+  rw [sum_map_eq_sum]
+  exact term_le_sum (fun i => h _ (l.get_mem i)) j
 
 end RiskProof

@@ -33,20 +33,6 @@ def vecCons {α : Type u} (a : α) (x : Fin d → α) : Fin (d + 1) → α := Fi
 theorem vecCons_head_tail {α : Type u} (x : Fin (d + 1) → α) :
     vecCons (x 0) (fun j => x j.succ) = x := funext (Fin.cases rfl fun _ => rfl)
 
-/-- A sum of nonnegative terms is at least each of them. -/
-theorem term_le_sum {f : Fin d → ℝ} (h : ∀ j, 0 ≤ f j) (j : Fin d) : f j ≤ ∑ i, f i := by
-  induction d with
-  | zero => exact j.elim0
-  | succ d ih =>
-    rw [sum]
-    cases j using Fin.cases with
-    | zero => grind [sum_nonneg fun i : Fin d => h i.succ]
-    | succ j => grind [ih (fun i => h i.succ) j, h 0]
-
-/-- Sums with equal terms are equal. -/
-theorem sum_ext {f g : Fin d → ℝ} (h : ∀ j, f j = g j) : ∑ j, f j = ∑ j, g j :=
-  congrArg sum (funext h)
-
 /-! ### Inner product and norm -/
 
 /-- The inner product `⟨v, x⟩`. -/

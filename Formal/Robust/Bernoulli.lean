@@ -80,8 +80,8 @@ theorem bernoulli_rectangle (θ : Fin d → Bool) (hτ : |τ| ≤ 1 / 2) (y : Bo
           (1 / 2 - τ) * indicator (A j (-(sign y * sign (θ j)))) := by
     rw [avg_coin (by rw [abs_sign_mul]; exact abs_sign_mul_two_mul_le hτ _)]
     cases y <;> cases θ j <;>
-      simp only [sign_true, sign_false, Lean.Grind.Ring.neg_mul, one_mul,
-        Lean.Grind.AddCommGroup.neg_neg] <;> grind
+      simp only [sign_true, sign_false, neg_mul, one_mul,
+        neg_neg] <;> grind
   simp only [bernoulli, bernoulliDraw, law_apply, avg_noisySigns, indicator_and, indicator_forall,
     avg_mul_left, coins, signs, avg_pi_prod _ fun j b => indicator (A j (sign b)), coordinate,
     avg_coin_zero]

@@ -48,7 +48,7 @@ theorem half_sub_le_robustRisk_noisySigns {μ : Fin d → ℝ} {M : ℝ} (hμ : 
     refine le_trans (half_sub_le_avg_dot_lt (fun j => abs_sign_mul y (μ j) ▸ hμ j)
       (fun j => abs_sign_mul y (μ j) ▸ hM j) (norm ▸ hw) hε) (avg_mono _ fun s => ?_)
     rw [robustError_halfspace_iff (le_of_lt hε), norm, dot_mul_left]
-    cases y <;> simp only [sign_true, sign_false, Lean.Grind.Ring.neg_mul, one_mul] <;>
+    cases y <;> simp only [sign_true, sign_false, neg_mul, one_mul] <;>
       grind [indicator]
 
 /-- If the `θ j` are independent with means `u j`, a fresh example has correlations `2 τ u j`. -/
@@ -70,7 +70,7 @@ theorem isPosterior_bernoulliDraw {ℓ : ℝ} (hℓ : bias ℓ = 2 * τ) (u : Fi
   simp only [bernoulliDraw, avg_noisySigns, avg_comm (coins fun j => bias (u j)) (coin 0)]
   refine avg_congr _ fun y => ?_
   have mean (θ : Bool) : sign θ * bias (sign y * ℓ) = sign y * (sign θ * (2 * τ)) := by
-    cases y <;> simp only [sign_true, sign_false, Lean.Grind.Ring.neg_mul, one_mul, bias_neg] <;>
+    cases y <;> simp only [sign_true, sign_false, neg_mul, one_mul, bias_neg] <;>
       grind
   have shift (b : Bool) : sign b * (sign y * ℓ) = sign y * sign b * ℓ := by grind
   simpa only [mean, shift, coins, signed, signs] using
@@ -139,15 +139,13 @@ theorem half_sub_le_expectedRobustRisk (hd : 0 < d) (hτ₀ : 0 ≤ τ) (hτ₁ 
   obtain ⟨M, bound, mean⟩ := SubGaussian.exists_abs_le (m := 2 * τ * n)
     (fun j => .sum fun _ : Fin n => subGaussian_signed (abs_sign_mul_two_mul_le hτ <| θ ·) j)
     (fun j => by
-      rw [sum_const, abs_mul_of_nonneg natCast_nonneg, abs_sign_mul, mul_comm, abs,
-        if_pos (by grind)]
+      rw [sum_const, abs_mul_of_nonneg natCast_nonneg, abs_sign_mul, mul_comm,
+        abs_of_nonneg (by algebra [hτ₀])]
       exact le_refl _)
     (natCast_pos hn) hd
   refine le_trans ?_ (avg_pi_noisySigns_mono fun s hs =>
     half_sub_le_posterior_robustRisk hℓ₀ hℓ hd hε hs (bound s) (rule s))
   rw [avg_sub_mul]
-  have := mul_le_mul_of_nonneg_left mean scale
-  generalize 2 * τ ^ 2 / ε * (2 * τ * n + sqrt (2 * n * log (2 * d : ℝ))) = deficit at *
-  grind
+  exact sub_le_sub (le_refl _) (mul_le_mul_of_nonneg_left mean scale)
 
 end RiskProof

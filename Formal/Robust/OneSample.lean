@@ -36,7 +36,7 @@ theorem trueError_halfspace_le (hτ₀ : 0 ≤ τ) (hτ₁ : τ ≤ 1 / 2) (hw :
       ≤ bernoulli θ τ fun z => dot w (signed z) ≤ 0 := avg_mono _ fun (x, y) => by
         have : dot w (signed (x, y)) = sign y * dot w x := by
           rw [dot, dot, ← sum_mul_left]; exact sum_ext (by grind [signed])
-        cases y <;> simp only [this, sign_true, sign_false, Lean.Grind.Ring.neg_mul, one_mul] <;>
+        cases y <;> simp only [this, sign_true, sign_false, neg_mul, one_mul] <;>
           grind [indicator, halfspace]
     _ ≤ exp (-(d * (2 * τ ^ 2) ^ 2 / 2)) :=
       bernoulli_margin_le (by grind [abs_le]) hw (mul_nonneg (by grind) sq_nonneg) <| by
@@ -77,10 +77,9 @@ theorem exp_le_iff_fourth_root_le {β : ℝ} (hd : 0 < d) (hτ : 0 ≤ τ) (hβ�
   have hd : (0 : ℝ) < 2 * d := mul_pos (by grind) (natCast_pos hd)
   have : 0 < log (1 / β) := log_pos ((lt_div_iff hβ₀).2 (by grind))
   rw [sqrt_le_iff (sqrt_nonneg _) hτ, sqrt_le_iff (div_nonneg (le_of_lt this) hd) sq_nonneg,
-    div_le_iff hd, log_div (by grind) hβ₀, log_one, ← le_log_iff hβ₀,
+    div_le_iff hd, log_one_div hβ₀, ← le_log_iff hβ₀,
     show (τ ^ 2) ^ 2 * (2 * d) = -(-2 * τ ^ 4 * d) by grind]
-  generalize -2 * τ ^ 4 * d = exponent
-  grind
+  exact ⟨neg_le_neg, fun h => by simpa only [neg_neg] using neg_le_neg h⟩
 
 /-- The one-sample theorem, for a target risk `β`. -/
 theorem robustRisk_one_sample_le (θ : Fin d → Bool) {β : ℝ} (hd : 0 < d) (hβ₀ : 0 < β) (hβ₁ : β < 1)

@@ -18,16 +18,15 @@ variable {ℝ : Type} [RealField ℝ] {d n : Nat} {τ ε γ : ℝ}
 
 /-- `log 8 ≥ 9 log (5 / 4) ≥ 9 / 5`. -/
 private theorem le_log_of_eight_le {x : ℝ} (hx : 8 ≤ x) : 9 / 5 ≤ log x := by
-  have triple {a b c : ℝ} (hb : 0 < b) (h : a ≤ log b) (hc : b * b * b ≤ c) : 3 * a ≤ log c := by
-    have cube := mul_pos (mul_pos hb hb) hb
-    have := (log_le_log cube (lt_of_lt_of_le cube hc)).2 hc
-    rw [log_mul (mul_pos hb hb) hb, log_mul hb hb] at this
-    grind
+  have base : (0 : ℝ) < 5 / 4 := by algebra
   have step : (1 / 5 : ℝ) ≤ log (5 / 4) := by
-    have := log_le_sub_one (show (0 : ℝ) < 4 / 5 by grind)
-    rw [log_div (by grind) (by grind)] at this ⊢
-    grind
-  grind [triple (c := x) (b := 2) (by grind) (triple (by grind) step (by grind)) (by grind)]
+    rw [← neg_log_div (by algebra) (by algebra)]
+    algebra [log_le_sub_one (show (0 : ℝ) < 4 / 5 by algebra)]
+  have power : (5 / 4) ^ 9 ≤ x := by
+    rw [show (5 / 4 : ℝ) ^ 9 = 1953125 / 262144 by algebra]
+    algebra [hx]
+  rw [← log_le_log (pow_pos base 9) (by algebra [hx]), log_pow base, ← ofNat_eq_natCast 9] at power
+  algebra [step, power]
 
 /-- The two terms of the lower bound cost at most `0.24 γ` and `0.76 γ`. -/
 private theorem deficit_le {n K L : ℝ} (hn : 0 ≤ n) (hτ : 0 < τ) (hε₀ : 0 < ε) (hε₁ : ε ≤ 3 * τ)
@@ -48,7 +47,7 @@ private theorem deficit_le {n K L : ℝ} (hn : 0 ≤ n) (hτ : 0 < τ) (hε₀ :
     have := mul_le_mul_of_nonneg_left hKL weight
     have := mul_nonneg hεγ hεγ
     grind
-  rw [Lean.Grind.Field.div_mul, div_le_iff hε₀]
+  rw [div_mul, div_le_iff hε₀]
   grind
 
 /-- With at most `ε² γ² / (c τ⁴ log (4 d / γ))` examples, for `c ≥ 14`, every rule has expected
@@ -73,9 +72,9 @@ theorem half_sub_le_expectedRobustRisk_of_le {c : ℝ} (hc : 14 ≤ c) (hd : 0 <
     le_trans (mul_le_mul_of_nonneg_right hc (le_of_lt weight)) (le_trans (le_of_eq (by grind)) few)
   have hε : 0 < ε := Std.lt_of_le_of_ne hε₀ fun h => by subst h; grind
   refine le_trans ?_ (half_sub_le_expectedRobustRisk hd (le_of_lt hτ₀) hτ₁ hε rule)
-  have := deficit_le (K := log (2 * d : ℝ)) natCast_nonneg hτ₀ hε (le_of_lt hε₁) hγ₀ (le_of_lt hγ₁)
-    (le_of_lt (log_pos (by grind))) ((log_le_log (by grind) (by grind)).2 (by grind)) hL few
-  generalize 2 * τ ^ 2 / ε * (2 * τ * n + sqrt (2 * n * log (2 * d : ℝ))) = deficit at this
-  grind
+  have ⟨one_lt, le_x⟩ : (1 : ℝ) < 2 * d ∧ 2 * d ≤ x := by algebra [hd₁, large]
+  exact sub_le_sub (le_refl _) <| deficit_le natCast_nonneg hτ₀ hε (le_of_lt hε₁) hγ₀ (le_of_lt hγ₁)
+    (le_of_lt (log_pos one_lt))
+    ((log_le_log (by algebra [hd₁]) (by algebra [hd₁, large])).2 le_x) hL few
 
 end RiskProof

@@ -17,15 +17,12 @@ private theorem exp_neg_le {x : ℝ} (hx : 99 ≤ x) : exp (-x) ≤ 1 / 100 := b
   grind [one_add_le_exp x]
 
 private theorem log_le_of_le_two_pow {x : ℝ} (k : Nat) (hx : 0 < x) (h : x ≤ 2 ^ k) :
-    log x ≤ k := by
-  refine (log_le_iff hx).2 (le_trans h ?_)
-  clear h
-  induction k with
-  | zero => grind [exp_zero]
-  | succ k ih =>
-    rw [pow_succ, natCast_succ, exp_add]
-    exact mul_le_mul ih (by grind [one_add_le_exp (1 : ℝ)]) (le_of_lt (pow_pos (by grind) k))
-      (by grind)
+    log x ≤ k :=
+  have two : (0 : ℝ) < 2 := by algebra
+  calc log x ≤ log (2 ^ k : ℝ) := (log_le_log hx (pow_pos two k)).2 h
+    _ = k * log (2 : ℝ) := log_pow two k
+    _ ≤ k * (2 - 1) := mul_le_mul_of_nonneg_left (log_le_sub_one two) natCast_nonneg
+    _ = k := by algebra
 
 variable {d : Nat}
 

@@ -1,0 +1,111 @@
+import Formal.Learning.SelectorLemmas
+import Formal.Certificate.Checker
+import Formal.Certificate.Claims
+
+/-!
+# What the checker has tested
+
+`Accepted c w` takes the Boolean `check c w` apart into named facts. The test of the selection is
+sound whatever the sample (`select_of_checkSelection`), so it stands here too.
+-/
+
+namespace RiskProof.Checker
+
+open Decimal
+
+variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness} {x : Candidate}
+
+/-- The tests that an accepted certificate has passed. -/
+structure Accepted (c : Certificate) (w : Witness) : Prop where
+  /-- The plan is valid. -/
+  valid : c.valid
+  /-- The level of the intervals is high enough. -/
+  level : checkLevel c w.level c.intervalShares
+  /-- So is that of the comparisons. -/
+  pairLevel : c.paired → checkLevel c w.pairLevel c.pairShares
+  /-- The bound for the fewest errors holds. -/
+  bestUpper : isUpper c w w.fewest w.bestUpper
+  /-- The bound for the selected candidate's errors holds. -/
+  selectedUpper : isUpper c w w.selectedErrors w.selectedUpper
+  /-- The selection is right. -/
+  selection : checkSelection c w
+  /-- The selected candidate is listed. -/
+  listed : c.selected < c.candidates.length
+  /-- It is marked as selected. -/
+  marked : isSelected c.candidates[c.selected]
+  /-- No other candidate is. -/
+  unmarked : ∀ i (_ : i < c.candidates.length), i ≠ c.selected → ¬isSelected c.candidates[i]
+  /-- The witness bounds its errors. -/
+  selectedErrors : c.candidates[c.selected].errors ≤? w.selectedErrors
+  /-- If it is listed alone of several, its own interval is within the gap. -/
+  alone : c.candidates.length = 1 → c.complete ∨ close c w c.candidates[c.selected]
+  /-- Every interval passes. -/
+  interval : ∀ i (_ : i < c.candidates.length), checkInterval c w c.candidates[i]
+  /-- A candidate that is not ruled out is a contender, and is selected or close. -/
+  verdict : ∀ i (_ : i < c.candidates.length), ¬ruledOut c w c.candidates[i] →
+    c.candidates[i].contender ∧ (isSelected c.candidates[i] ∨ close c w c.candidates[i])
+
+/-- What `check` says. -/
+theorem accepted_of_check (h : check c w) : Accepted c w := by
+  simp only [check, checkHeader, checkSelected, checkCandidate, Bool.and_eq_true, Bool.or_eq_true,
+    List.all_eq_true, Option.any_eq_true, List.getElem?_eq_some_iff, and_assoc] at h
+  obtain ⟨valid, -, level, pairLevel, bestUpper, selectedUpper, selection, unique,
+    ⟨_, ⟨listed, rfl⟩, marked, selectedErrors, alone⟩, each⟩ := h
+  exact {
+    valid, level, bestUpper, selectedUpper, selection, listed, marked, selectedErrors
+    pairLevel := fun paired => by simpa [paired] using pairLevel
+    unmarked := fun i hi ne => List.any_eq_false.1 (Bool.not_eq_true' _ ▸ unique) _
+      (List.mem_eraseIdx_iff_getElem.2 ⟨i, hi, ne, rfl⟩)
+    alone := fun one => by simpa [one] using alone
+    interval := fun i hi => (each _ (List.getElem_mem hi)).1
+    verdict := fun i hi => (each _ (List.getElem_mem hi)).2.resolve_right }
+
+/-- Some candidate has the fewest errors that the witness names. -/
+theorem exists_le_fewest (h : checkSelection c w) : ∃ i, ∃ _ : i < c.candidates.length,
+    (c.candidates[i].errors.toReal : ℝ) ≤ w.fewest.toReal := by
+  simp only [checkSelection, Bool.and_eq_true, List.any_eq_true, ble_iff ℝ] at h
+  obtain ⟨_, mem, fewest⟩ := h.1.1
+  obtain ⟨i, hi, rfl⟩ := List.getElem_of_mem mem
+  exact ⟨i, hi, fewest⟩
+
+/-- The reported error rate of a listed candidate. -/
+theorem rate_eq {i : Nat} (hi : i < c.candidates.length) :
+    (c.rate i : ℝ) = c.candidates[i].errors.toReal / c.examples := by
+  simp [Certificate.rate, hi]
+
+/-- The fewest errors give the least rate. -/
+theorem minOver_rate (hm : 0 < c.examples) (h : checkSelection c w)
+    (nonempty : List.range c.candidates.length ≠ []) :
+    minOver c.rate _ nonempty = (w.fewest.toReal / c.examples : ℝ) := by
+  obtain ⟨best, hbest, attained⟩ := exists_le_fewest (ℝ := ℝ) h
+  simp only [checkSelection, Bool.and_eq_true, List.all_eq_true, ble_iff ℝ] at h
+  have least (i : Nat) (hi : i < c.candidates.length) := h.1.2 _ (List.getElem_mem hi)
+  rw [le_antisymm (least best hbest) attained, ← rate_eq]
+  refine minOver_eq (List.mem_range.2 hbest) fun i hi => ?_
+  rw [rate_eq hbest, rate_eq (List.mem_range.1 hi), div_le_div_iff_right (natCast_pos hm)]
+  exact le_trans attained (least ..)
+
+/-- The tests on totals pick what the selector picks on rates. -/
+theorem select_of_checkSelection (hm : 0 < c.examples) (h : checkSelection c w) : ∃ nonempty,
+    select c.rate (c.eta.toReal : ℝ) (List.range c.candidates.length) nonempty = c.selected := by
+  have least := minOver_rate (ℝ := ℝ) hm h
+  simp only [checkSelection, Bool.and_eq_true, beq_iff_eq, List.findIdx?_eq_some_iff_getElem,
+    ble_iff ℝ, toReal_add, toReal_mul, toReal_natCast] at h
+  obtain ⟨-, listed, accepted, first⟩ := h
+  have test (i : Nat) (hi : i < c.candidates.length) :
+      (c.rate i : ℝ) ≤ w.fewest.toReal / c.examples + c.eta.toReal ↔
+        (c.candidates[i].errors.toReal : ℝ) ≤ w.fewest.toReal + c.examples * c.eta.toReal := by
+    rw [rate_eq hi, div_le_iff (natCast_pos hm), right_distrib, div_mul_natCast hm, mul_comm]
+  refine ⟨List.ne_nil_of_mem (List.mem_range.2 listed), Option.some.inj ?_⟩
+  rw [← find?_eq_select (toReal_nonneg _), least, List.find?_range_eq_some]
+  exact ⟨decide_eq_true ((test _ listed).2 accepted), List.mem_range.2 listed, fun j hj => by
+    simpa using mt (test j (Nat.lt_trans hj listed)).1 (first j hj)⟩
+
+/-- The selected candidate is not compared with itself. -/
+theorem of_isSelected (h : isSelected x) : ¬beaten c w x ∧ ¬closeInPairs c w x := by
+  unfold isSelected at h
+  split at h
+  next self => simp [beaten, closeInPairs, self]
+  next => contradiction
+
+end RiskProof.Checker
