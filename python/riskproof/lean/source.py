@@ -2,6 +2,8 @@
 
 from decimal import Context, Decimal
 
+from msgspec.structs import replace
+
 from riskproof.bounds.evidence import discordant
 from riskproof.bounds.rounding import support_of
 from riskproof.bounds.support import ONE, PLACES, decimal
@@ -73,6 +75,7 @@ theorem {name}_ok : {name}.all (checkCandidate certificate witness) = true := by
 
 def lean_source(certificate: Certificate) -> str:
     """A Lean file that proves the certificate's guarantee, if the checker accepts it."""
+    certificate = _as_known(certificate)
     support, winner = support_of(certificate), certificate.winner
     contenders = set(certificate.contenders)
     rows = [
@@ -108,6 +111,19 @@ def lean_source(certificate: Certificate) -> str:
     )
 
 
+def _as_known(certificate: Certificate) -> Certificate:
+    """Errors that are only upper bounds could be none at all, and give no comparison of rows."""
+    if not (certificate.robust and (upper_only := set(certificate.robust.upper_only))):
+        return certificate
+    candidates = tuple(
+        Candidate(
+            c.name, c.errors, c.lower, c.upper, 0 if c.name in upper_only else c.errors_at_least
+        )
+        for c in certificate.candidates
+    )
+    return replace(certificate, candidates=candidates)
+
+
 def _comparison(winner: Candidate, rival: Candidate, rate: int, examples: int) -> str:
     if rival is winner:
         return ".self"
@@ -122,7 +138,7 @@ def _comparison(winner: Candidate, rival: Candidate, rate: int, examples: int) -
 
 
 def _literal(number: Total) -> str:
-    return f"{Decimal(number).copy_abs():f}"  # Lean has no -0
+    return f"{Decimal(number):zf}"  # Lean has no -0
 
 
 def _boolean(truth: bool) -> str:
