@@ -3,12 +3,19 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from riskproof.text import printable
 
 QUIET_SECONDS = 2.0
 LOG_SECONDS = 5.0
+
+
+def say(message: str, end: str = "\n") -> None:
+    """Print to standard error. If that is closed or full, the work and its status go on."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(message, end=end, file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -23,10 +30,10 @@ def progress(activity: str) -> Iterator[Callable[[float], None]]:
         if time.monotonic() >= due:
             due = time.monotonic() + (0.1 if terminal else LOG_SECONDS)
             line = f"{printable(activity)}: {fraction:.0%}"
-            print(line, end="\r" if terminal else "\n", file=sys.stderr, flush=True)
+            say(line, end="\r" if terminal else "\n")
 
     try:
         yield report
     finally:
         if terminal and line:
-            print(" " * len(line), end="\r", file=sys.stderr, flush=True)
+            say(" " * len(line), end="\r")

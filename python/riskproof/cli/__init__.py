@@ -3,11 +3,14 @@
 import argparse
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from riskproof.cli import bernoulli, bound, certify, plan, setup, verify
 from riskproof.errors import InputError, RiskproofError
+from riskproof.progress import say
 from riskproof.text import printable
 
 COMMANDS = (certify, verify, bound, plan, bernoulli, setup)
@@ -21,27 +24,67 @@ exit status: 0 done, 1 certificate rejected, 2 bad input, 3 Lean could not be se
 4 the bound does not meet --max-risk"""
 
 
+class _Terminated(BaseException):
+    """A signal asked the process to end. Like Ctrl-C, it unwinds, so that drafts are removed."""
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        arguments.run(arguments)
+        with _unwinding_on_signals():
+            arguments = _parser().parse_args(argv)
+            arguments.run(arguments)
+            print(end="", flush=True)
     except RiskproofError as error:
-        print(f"riskproof: {printable(str(error))}", file=sys.stderr)
-        return error.status
-    except BrokenPipeError:
-        # The reader left, as `head` does. Python's flush at exit must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _stop(str(error), error.status)
+    except BrokenPipeError:  # the reader left, as `head` does
         return 141
     except OSError as error:
-        print(f"riskproof: {printable(str(error))}", file=sys.stderr)
-        return InputError.status
+        return _stop(str(error), InputError.status)
+    except MemoryError:
+        return _stop("out of memory", InputError.status)
     except KeyboardInterrupt:
-        print("riskproof: interrupted", file=sys.stderr)
-        return 130
+        return _stop("interrupted", 128 + signal.SIGINT)
+    except _Terminated as request:
+        return _stop("terminated", 128 + int(request.args[0]))
+    finally:
+        _drop_unwritable_output()
     return 0
+
+
+def _stop(message: str, status: int) -> int:
+    say(f"riskproof: {printable(message)}")
+    return status
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    def terminate(number: int, _: object) -> None:
+        for other in fatal:  # `timeout` signals twice, and the second must not stop the clean-up
+            signal.signal(other, lambda *_: None)
+        raise _Terminated(number)
+
+    # A signal that is already ignored, as under nohup, stays so.
+    requests = (number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP"))
+    fatal = [number for number in requests if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, terminate)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _drop_unwritable_output() -> None:
+    """Or else Python would fail to flush it at exit, and replace the status with its own."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from riskproof.errors import LeanUnavailable
+from riskproof.progress import say
 
 
 def cached(name: str, build: Callable[[Path], None]) -> Path:
@@ -48,7 +48,7 @@ def _build_once(target: Path, build: Callable[[Path], None]) -> None:
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        print(f"Waiting for another riskproof to set up {target}", file=sys.stderr, flush=True)
+        say(f"Waiting for another riskproof to set up {target}")
         lock.acquire()
     try:
         if target.exists():

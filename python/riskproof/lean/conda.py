@@ -63,7 +63,5 @@ if __name__ == "__main__":
     channel, version, draft, final = sys.argv[1:]
     try:
         asyncio.run(install(channel, version, Path(draft), Path(final)))
-    except KeyboardInterrupt:
-        sys.exit(130)
     except Exception as error:  # rattler's errors have no common base class
         sys.exit(f"  {error}")

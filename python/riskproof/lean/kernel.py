@@ -10,12 +10,14 @@ from pathlib import Path
 
 from riskproof.certificate import Certificate
 from riskproof.errors import CertificateRejected, LeanUnavailable
+from riskproof.lean.process import running
 from riskproof.lean.source import lean_source
 from riskproof.lean.toolchain import built_library, find_toolchain
 from riskproof.progress import progress
 from riskproof.text import counted, shorten
 
 TIME_LIMIT_SECONDS = 900
+STACK_KB = 2**17  # Lean's own 1 GB for each thread is too much where address space is capped
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 # The two ways in which `decide +kernel` says that the checker returned false.
 REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
@@ -25,8 +27,12 @@ def check(certificate: Certificate) -> None:
     """Return only if Lean proved the certificate's guarantee from the standard axioms."""
     toolchain = find_toolchain()
     library = built_library(toolchain)
-    command = [str(toolchain.folder / "lean"), "--stdin"]
-    environment = toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")}
+    # Checking theorems in the background gains no time, and each one that waits holds a thread.
+    command = [str(toolchain.folder / "lean"), "--stdin", "--threads=1", "-DElab.async=false"]
+    environment = toolchain.environment() | {
+        "LEAN_PATH": str(library / ".lake/build/lib/lean"),
+        "LEAN_STACK_SIZE_KB": str(STACK_KB),
+    }
     listed = len(certificate.candidates)
     try:
         with progress(f"Checking {counted(listed, 'candidate')} in Lean") as report:
@@ -63,15 +69,13 @@ def _run(
     with tempfile.TemporaryFile() as file:
         file.write(source.encode())
         file.seek(0)
-        with subprocess.Popen(
+        with running(
             command,
             cwd=folder,  # under elan, its lean-toolchain file picks the version
             env=environment,
             stdin=file,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            errors="replace",
         ) as lean:
             deadline = time.monotonic() + TIME_LIMIT_SECONDS
             timer = threading.Timer(TIME_LIMIT_SECONDS, lean.kill)
@@ -85,7 +89,6 @@ def _run(
                 lean.wait()
             finally:
                 timer.cancel()
-                lean.kill()
     if time.monotonic() >= deadline:
         raise LeanUnavailable(f"Lean gave no verdict in {TIME_LIMIT_SECONDS} seconds")
     return lean.returncode, " ".join(words)

@@ -10,13 +10,14 @@ from pathlib import Path
 
 from riskproof.errors import LeanUnavailable
 from riskproof.lean.cache import cache_folder, cached
+from riskproof.lean.process import succeeds
+from riskproof.progress import say
 
 _HERE = Path(__file__).resolve().parent
 # A wheel carries the Lean project. In a checkout it is the root.
 PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2]
 VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
 CHECKER_MODULE = "Formal.Certificate.Sound"
-STDERR = 2
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def _install(draft: Path, final: Path) -> None:
         str(draft),
         str(final),
     ]
-    if subprocess.run(command, stdout=STDERR).returncode != 0:
+    if not succeeds(command):
         raise LeanUnavailable(
             f"could not install Lean {VERSION} from {channel}; "
             "check the network and the free space, or install elan so that lake is on PATH"
@@ -92,16 +93,14 @@ def built_library(toolchain: Toolchain) -> Path:
         fingerprint.update(path.as_posix().encode() + b"\0" + content + b"\0")
 
     def build(draft: Path) -> None:
-        print("Building riskproof's proofs, once.", file=sys.stderr, flush=True)
+        say("Building riskproof's proofs, once.")
         for path, content in sources.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
         if (PROJECT / ".lake/build").is_dir():  # a checkout's own build, which lake revalidates
             shutil.copytree(PROJECT / ".lake/build", draft / ".lake/build")
         command = [str(toolchain.folder / "lake"), "build", f"+{CHECKER_MODULE}"]
-        if subprocess.run(
-            command, cwd=draft, env=toolchain.environment(), stdout=STDERR
-        ).returncode:
+        if not succeeds(command, cwd=draft, env=toolchain.environment()):
             raise LeanUnavailable("could not build riskproof's proofs; lake's messages are above")
 
     return cached(f"library-{fingerprint.hexdigest()[:16]}", build)
