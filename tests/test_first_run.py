@@ -77,10 +77,18 @@ def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, c
             start_new_session=True,
         )
 
-    for moment in ("Downloading lean4", "Built Formal."):
+    def interrupt(moment, number):
         with start() as doomed:
             assert any(moment in line for line in doomed.stdout)
-            os.killpg(doomed.pid, signal.SIGKILL)
+            os.killpg(doomed.pid, number)
+            return doomed.stdout.read()
+
+    assert interrupt("Looking for it", signal.SIGTERM).endswith("riskproof: terminated\n")
+    assert not list(cache.glob("*.draft-*"))
+    interrupt("Downloading lean4", signal.SIGKILL)
+    assert interrupt("Built Formal.", signal.SIGTERM).endswith("riskproof: terminated\n")
+    assert not list(cache.glob("*.draft-*"))
+    interrupt("Built Formal.", signal.SIGKILL)
     assert list(cache.glob("library-*.draft-*"))
 
     runs = [start() for _ in range(3)]
