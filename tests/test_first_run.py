@@ -79,7 +79,10 @@ def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, c
 
     def interrupt(moment, number):
         with start() as doomed:
-            assert any(moment in line for line in doomed.stdout)
+            output = ""
+            while moment not in output:
+                assert (line := doomed.stdout.readline()), output
+                output += line
             os.killpg(doomed.pid, number)
             return doomed.stdout.read()
 

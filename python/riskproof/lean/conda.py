@@ -5,6 +5,7 @@ notebook. The files are put in DRAFT, with their paths set for FINAL.
 """
 
 import asyncio
+import os
 import sys
 import time
 from pathlib import Path
@@ -64,4 +65,8 @@ if __name__ == "__main__":
     try:
         asyncio.run(install(channel, version, Path(draft), Path(final)))
     except Exception as error:  # rattler's errors have no common base class
-        sys.exit(f"  {error}")
+        say(f"  {error}")
+        os._exit(1)
+    # Not `sys.exit`: rattler's threads can crash the interpreter as it shuts down, which would
+    # make a finished installation look failed.
+    os._exit(0)
