@@ -141,7 +141,12 @@ class Certificate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
 
     def save(self, path: StrPath) -> None:
         """Write the certificate to a JSON file, atomically."""
-        write_atomically(path, self.to_json())
+        if len(text := self.to_json()) > limits.MAX_CERTIFICATE_BYTES:
+            raise InputError(
+                f"{path} would be over {limits.MAX_CERTIFICATE_BYTES >> 20} MB, the limit for a "
+                "certificate; give the candidates shorter names"
+            )
+        write_atomically(path, text)
 
 
 def load(path: StrPath) -> Certificate:

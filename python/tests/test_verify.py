@@ -113,6 +113,12 @@ def test_a_saved_certificate_opens_unchanged(tmp_path, encoding):
     assert load(tmp_path / "c.json").to_json() == HONEST.to_json()
 
 
+def test_a_certificate_too_large_to_open_is_not_saved(tmp_path):
+    result = riskproof.certify({"a" * 2**24: [0, 1]}, losses=True)
+    with pytest.raises(riskproof.InputError, match="shorter names"):
+        result.save(tmp_path / "c.json")
+
+
 def edited(**changes):
     return json.dumps(json.loads(HONEST.to_json()) | changes)
 
