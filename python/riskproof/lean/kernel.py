@@ -17,7 +17,6 @@ from riskproof.progress import progress
 from riskproof.text import counted, shorten
 
 TIME_LIMIT_SECONDS = 900
-STACK_KB = 2**17  # Lean's own 1 GB for each thread is too much where address space is capped
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 # The two ways in which `decide +kernel` says that the checker returned false.
 REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
@@ -29,10 +28,7 @@ def check(certificate: Certificate) -> None:
     library = built_library(toolchain)
     # Checking theorems in the background gains no time, and each one that waits holds a thread.
     command = [str(toolchain.folder / "lean"), "--stdin", "--threads=1", "-DElab.async=false"]
-    environment = toolchain.environment() | {
-        "LEAN_PATH": str(library / ".lake/build/lib/lean"),
-        "LEAN_STACK_SIZE_KB": str(STACK_KB),
-    }
+    environment = toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")}
     listed = len(certificate.candidates)
     try:
         with progress(f"Checking {counted(listed, 'candidate')} in Lean") as report:

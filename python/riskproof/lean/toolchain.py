@@ -18,6 +18,7 @@ _HERE = Path(__file__).resolve().parent
 PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2]
 VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
 CHECKER_MODULE = "Formal.Certificate.Sound"
+STACK_KB = 2**17  # Lean's own 1 GB for each thread is too much where address space is capped
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Toolchain:
     def environment(self) -> dict[str, str]:
         """The user's environment, less any settings of another Lean project."""
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LEAN_", "LAKE_"))}
-        return inherited | {"PATH": os.pathsep.join([str(self.folder), *os.get_exec_path()])}
+        path = os.pathsep.join([str(self.folder), *os.get_exec_path()])
+        return inherited | {"PATH": path, "LEAN_STACK_SIZE_KB": str(STACK_KB)}
 
 
 def find_toolchain() -> Toolchain:
@@ -55,6 +57,7 @@ def _pinned(folder: Path) -> Toolchain | None:
         answer = subprocess.run(
             [folder / "lake", "--version"],
             cwd=PROJECT,
+            env=Toolchain(folder, build="").environment(),
             stdout=subprocess.PIPE,
             text=True,
             errors="replace",
