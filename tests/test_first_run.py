@@ -81,7 +81,8 @@ def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, c
         with start() as doomed:
             output = ""
             while moment not in output:
-                assert (line := doomed.stdout.readline()), output
+                line = doomed.stdout.readline()
+                assert line, output
                 output += line
             os.killpg(doomed.pid, number)
             return doomed.stdout.read()
