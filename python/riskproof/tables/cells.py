@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import repeat
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,7 +17,6 @@ ABSENT |= {"#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"}  # a spreadsheet's 
 _TRUTH = {"false": Decimal(0), "true": Decimal(1)}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?")
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
-_MISSING = -1
 
 Meaning: TypeAlias = Decimal | str | None
 
@@ -65,14 +65,14 @@ class Comparison:
     unlabelled: NDArray[np.bool_]
     """The rows whose label is missing."""
     headers: Sequence[int] = ()
-    """The rows whose label is the name of the label column."""
+    """The rows whose label looks like the name of the label column."""
     empty: int = 0
     near: int = 0
     """How many are wrong only in capitalization or a final period."""
 
 
 def compare(cells: Cells, label_name: str) -> Comparison:
-    """Compare spellings first. Meanings matter only where those differ, and seldom there."""
+    """Compare spellings first. That is enough unless two of them have much the same meaning."""
     keys, labels = cells.keys, cells.labels
     assert labels is not None
     wrong = keys != labels
@@ -80,27 +80,30 @@ def compare(cells: Cells, label_name: str) -> Comparison:
         empty = np.count_nonzero(np.isnan(keys)) if keys.dtype.kind == "f" else 0
         return Comparison(wrong, labels != labels, (), int(empty))
 
-    meanings = [meaning(text, cells.decimal_comma) for text in cells.texts]
-    folded = [m.casefold().rstrip(".") if isinstance(m, str) else m for m in meanings]
-    named = [key for key, m in enumerate(meanings) if m in (label_name, f"\ufeff{label_name}")]
-    headers = np.flatnonzero(np.isin(labels, named)).tolist() if named else []
-    if len({None, *folded}) > len(meanings):  # each spelling has a meaning of its own
-        return Comparison(wrong, np.zeros(len(labels), bool), headers)
-
-    exact, caseless = _number(meanings), _number(folded)
-    places = np.flatnonzero(wrong)
-    guess, answer = keys.take(places), labels.take(places % len(labels))
-    differs = exact.take(guess) != exact.take(answer)
-    wrong.put(places, differs)
-    return Comparison(
-        wrong,
-        exact.take(labels) == _MISSING,
-        headers,
-        int(np.count_nonzero(exact.take(guess) == _MISSING)),
-        int(np.count_nonzero(differs & (caseless.take(guess) == caseless.take(answer)))),
-    )
+    loose = list(map(_loose_meaning, cells.texts, repeat(cells.decimal_comma)))
+    classes = set(loose)
+    headers: list[int] = []
+    if names := classes & {_loose_meaning(mark + label_name, False) for mark in ("", "\ufeff")}:
+        headers = np.flatnonzero(np.array([m in names for m in loose]).take(labels)).tolist()
+    absent = [key for key, m in enumerate(loose) if m is None] if None in classes else []
+    empty = sum(int(np.count_nonzero(keys == key)) for key in absent)
+    near = 0
+    if len(classes - {None}) + len(absent) < len(loose):  # some class is spelled in two ways
+        exact = _number(meaning(text, cells.decimal_comma) for text in cells.texts)
+        alike = _number(loose)
+        wrong = exact.take(keys) != exact.take(labels)
+        near = int(np.count_nonzero(wrong & (alike.take(keys) == alike.take(labels))))
+    return Comparison(wrong, np.isin(labels, absent), headers, empty, near)
 
 
-def _number(meanings: Iterable[Meaning]) -> NDArray[np.int32]:
-    codes: dict[Meaning, int] = {None: _MISSING}
-    return np.array([codes.setdefault(m, len(codes)) for m in meanings], np.int32)
+@lru_cache(maxsize=2**14)
+def _loose_meaning(text: str, decimal_comma: bool) -> Meaning:
+    """The meaning, less capitalization and a final period."""
+    exact = meaning(text, decimal_comma)
+    return exact.casefold().rstrip(".") if isinstance(exact, str) else exact
+
+
+def _number(meanings: Iterable[Meaning]) -> NDArray[Any]:
+    codes: dict[Meaning, int] = {}
+    numbers = [codes.setdefault(m, len(codes)) for m in meanings]
+    return np.array(numbers, np.min_scalar_type(len(codes)))

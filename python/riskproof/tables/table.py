@@ -36,6 +36,10 @@ class Block(ABC):
         """A column's cells, as they were written."""
 
     @abstractmethod
+    def distinct(self, column: int) -> tuple[list[str], NDArray[Any]]:
+        """A column's different texts in order of appearance, and which of them each row has."""
+
+    @abstractmethod
     def only(self, rows: NDArray[np.intp]) -> "Block":
         """Some of the rows."""
 
@@ -45,11 +49,6 @@ class Block(ABC):
     def values(self, columns: Sequence[int]) -> units.Values:
         """The cells of some columns, as scores or losses."""
         return units.of_cells(self.cells(columns))
-
-    def distinct(self, column: int) -> tuple[list[str], NDArray[Any]]:
-        """A column's different texts in order of appearance, and which of them each row has."""
-        first, which = in_order_of_appearance(self.cells([column]).keys[0])
-        return self.texts(column, first), which
 
     def fingerprints(self, column: int) -> NDArray[np.int64]:
         """Numbers that are equal where a column's cells are, in any block, and far smaller."""

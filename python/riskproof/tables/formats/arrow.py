@@ -47,18 +47,8 @@ def read_parquet(content: Any, source: str) -> Table:
         return [column_of_arrow(table.column(name)) for name in wanted]
 
     def block(groups: Sequence[int], start: int, stop: int) -> Block:
-        recent: dict[int, Column] = {}  # single columns, such as the label, are asked for again
-
-        def fetch(columns: Sequence[int]) -> list[Column]:
-            if len(columns) > 1:
-                return list(_guarded(source, read, groups, columns))
-            if (column := recent.get(columns[0])) is None:
-                [column] = _guarded(source, read, groups, columns)
-                if len(recent) < 8:
-                    recent[columns[0]] = column
-            return [column]
-
         at_once = max(2, CELLS_AT_ONCE // (stop - start))
+        fetch = partial(_guarded, source, read, groups)
         return ColumnBlock(fetch, np.arange(start + 1, stop + 1), at_once)
 
     def tasks() -> Iterator[Task]:
@@ -94,7 +84,9 @@ def column_of_arrow(array: Any) -> Column:
         return column_of(array.to_pylist())
     if not types.is_dictionary(kind):
         array = array.dictionary_encode()
-    texts = list(map(text_of, array.dictionary.to_pylist()))
+    texts = array.dictionary.to_pylist()
+    if set(map(type, texts)) != {str}:
+        texts = list(map(text_of, texts))
     indices = filled(array.indices, np.intp(len(texts)))
     texts += [""] if array.null_count else []
     if indices.view(f"u{indices.itemsize}").max(initial=0) >= len(texts):

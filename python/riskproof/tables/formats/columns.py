@@ -1,7 +1,8 @@
 """Blocks whose cells are held column by column."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 
 from riskproof.tables import units
 from riskproof.tables.cells import Cells
-from riskproof.tables.table import EVERY_ROW, Block, Rows
+from riskproof.tables.table import EVERY_ROW, Block, Rows, in_order_of_appearance
 
 CELLS_AT_ONCE = 2**20
+_COLUMNS_KEPT = 8
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ def column_of(values: Sequence[Any] | NDArray[Any]) -> Column:
         distinct = dict.fromkeys(values)
     except TypeError:  # lists, which cannot be keys
         return column_of(list(map(text_of, values)))
-    index = dict(zip(distinct, range(len(distinct)), strict=True))
+    index = dict(zip(distinct, count()))
     indices = np.fromiter(map(index.__getitem__, values), np.intp, len(values))
     return Coded(indices, list(map(text_of, distinct)))
 
@@ -66,6 +68,15 @@ class ColumnBlock(Block):
     """Some columns. A 2-D array serves as a sequence of them."""
     row_numbers: NDArray[np.int64]
     columns_at_once: int | None = None
+    _kept: dict[int, Column] = field(default_factory=dict, init=False)
+
+    def _column(self, position: int) -> Column:
+        """Single columns, such as the label and the id, are asked for again and again."""
+        if (column := self._kept.get(position)) is None:
+            [column] = self.fetch([position])
+            if len(self._kept) < _COLUMNS_KEPT:
+                self._kept[position] = column
+        return column
 
     def only(self, rows: NDArray[np.intp]) -> Block:
         return replace(
@@ -75,20 +86,25 @@ class ColumnBlock(Block):
         )
 
     def texts(self, column: int, rows: Rows = EVERY_ROW) -> list[str]:
-        cells = self.fetch([column])[0][rows]
+        cells = self._column(column)[rows]
         if isinstance(cells, Coded):
-            return [cells.texts[index] for index in cells.indices.tolist()]
+            return list(map(cells.texts.__getitem__, cells.indices.tolist()))
         return list(map(str, cells if cells.dtype.kind == "f" else cells.tolist()))
 
+    def distinct(self, column: int) -> tuple[list[str], NDArray[Any]]:
+        cells = self._column(column)
+        first, which = in_order_of_appearance(cells.indices if isinstance(cells, Coded) else cells)
+        return self.texts(column, first), which
+
     def fingerprints(self, column: int) -> NDArray[np.int64]:
-        cells = self.fetch([column])[0]
+        cells = self._column(column)
         if isinstance(cells, np.ndarray) and cells.dtype.kind in "iu":
             return cells.astype(np.int64)
         return super().fingerprints(column)
 
     def cells(self, columns: Sequence[int], label: int | None = None) -> Cells:
         fetched = self.fetch(columns)
-        labels = [] if label is None else list(self.fetch([label]))
+        labels = [] if label is None else [self._column(label)]
         if (cells := _as_numbers(fetched, labels)) is not None:
             return cells
         keys, texts = _share_texts([*fetched, *labels])
@@ -136,12 +152,13 @@ def _as_numbers(columns: Any, labels: Any) -> Cells | None:
 def _share_texts(columns: Sequence[Column]) -> tuple[NDArray[Any], list[str]]:
     """Keys into one list of texts for all the columns."""
     coded = [column if isinstance(column, Coded) else _code(column) for column in columns]
-    index: dict[str, int] = {}
-    recodings = [[index.setdefault(text, len(index)) for text in column.texts] for column in coded]
-    keys = np.empty((len(coded), len(coded[0].indices)), np.min_scalar_type(len(index)))
-    for row, column, recoding in zip(keys, coded, recodings, strict=True):
-        np.array(recoding, keys.dtype).take(column.indices, out=row, mode="clip")
-    return keys, list(index)
+    texts = list(dict.fromkeys(chain.from_iterable(column.texts for column in coded)))
+    index = dict(zip(texts, count()))
+    keys = np.empty((len(coded), len(coded[0].indices)), np.min_scalar_type(len(texts)))
+    for row, column in zip(keys, coded, strict=True):
+        recoding = np.fromiter(map(index.__getitem__, column.texts), keys.dtype)
+        recoding.take(column.indices, out=row, mode="clip")
+    return keys, texts
 
 
 def _code(numbers: NDArray[Any]) -> Coded:

@@ -24,8 +24,8 @@ from riskproof.tables.table import Block, Table, Task
 from riskproof.tables.threads import in_parallel
 from riskproof.text import counted, quoted
 
-CHUNK_BYTES = 2**20
-CHUNK_COLUMNS = 1000
+CHUNK_BYTES = 2**21
+CHUNK_COLUMNS = 2000
 """Chunks grow with every so many columns, as Arrow pays a fixed cost for each column of each."""
 MAX_ROW_BYTES = 2**24
 
@@ -88,7 +88,7 @@ class _Reader:
 
     def tasks(self) -> Iterator[Task]:
         position, row, unfinished = self.header.size, self.header.rows + 1, b""
-        size = CHUNK_BYTES * min(16, 1 + len(self.header.names) // CHUNK_COLUMNS)
+        size = CHUNK_BYTES * min(8, 1 + len(self.header.names) // CHUNK_COLUMNS)
         for parsed in in_parallel(self._parse, self._chunks(position, size)):
             position += len(parsed.chunk)
             if unfinished:  # the chunk began inside a cell, so it was misread
@@ -101,7 +101,11 @@ class _Reader:
             raise self._open_quote(row)
 
     def _unpadded(self, chunk: bytes) -> bytes:
-        return self._spaces_before_quote.sub(b"", chunk) if b'"' in chunk else chunk
+        if b'"' not in chunk:
+            return chunk
+        data = np.frombuffer(chunk, np.uint8)  # NumPy looks for two bytes faster than `in` does
+        padded = ((data[:-1] == ord(" ")) & (data[1:] == ord('"'))).any()
+        return self._spaces_before_quote.sub(b"", chunk) if padded else chunk
 
     def _parse(self, chunk: bytes) -> _Parsed:
         if not chunk.isascii():
@@ -120,7 +124,8 @@ class _Reader:
         table = pyarrow.csv.read_csv(
             content.getvalue(), self._read_options, options, self._convert_options
         )
-        strings = pyarrow.concat_arrays([a for column in table.columns for a in column.chunks])
+        columns = table.to_batches()[0].columns if len(table) else table.column(0).chunks
+        strings = pyarrow.concat_arrays(columns)
         unfinished = ragged.pop().text.removesuffix(self._end_mark).encode()
         return _Parsed(chunk, strings, len(table) + len(ragged), ragged, unfinished)
 

@@ -104,7 +104,8 @@ class Scorer:
             )
             raise self.table.refusal(block, label, int(result.unlabelled.argmax()), problem)
         for row in result.headers:
-            if block.text(columns[0], row).strip() == heading[columns[0]]:
+            found = [block.text(column, row).strip("\ufeff \t") for column in (label, columns[0])]
+            if found == [heading[label], heading[columns[0]]]:
                 place = f"{self.table.source}: row {block.row_numbers[row]}"
                 raise InputError(f"{place} repeats the header; remove it")
         return Scored(result.wrong, None, result.empty, result.near)
