@@ -87,11 +87,9 @@ def _count_files(
     owners = paths.candidates_and_tasks(files)
     if all(Path(file).suffix.lower() == ".npy" for file in files):
         # Arrays have no ids, so several are the columns of one table.
-        loaded = {name: paths.load_array(f, f) for f, (name, _) in zip(files, owners, strict=True)}
-        [first, *others] = loaded.values()
-        data = loaded if others or (first.ndim == 1 and not first.dtype.names) else first
-        source = arrays.SOURCE if others else files[0]
-        return _count_table(arrays.read_object(data, names, labels, source), reading)
+        columns = {name: file for file, (name, _) in zip(files, owners, strict=True)}
+        source = arrays.SOURCE if len(files) > 1 else files[0]
+        return _count_table(paths.read_arrays(columns, source, names, labels), reading)
     if labels is not None or names is not None:
         raise InputError("a file names its own columns: give label as a name, and no names")
     if len(files) == 1:
@@ -100,6 +98,13 @@ def _count_files(
             return _count_table(table, reading, name)
     if reading.examples is not None:
         raise InputError("--examples is for a leaderboard, which is one file")
+    return _join_files(files, owners, reading)
+
+
+def _join_files(
+    files: Sequence[str], owners: Sequence[tuple[str, str]], reading: Reading
+) -> tuple[Found, Kind]:
+    """`owners` has each file's candidate and task."""
     records = Records(reading)
     first_read: tuple[str, Kind] | None = None
     for file, (name, task) in zip(files, owners, strict=True):

@@ -15,6 +15,8 @@ from riskproof.text import quoted
 
 Rows: TypeAlias = slice | NDArray[np.intp]
 EVERY_ROW = slice(None)
+CELLS_AT_ONCE = 2**20
+"""About how many cells to work on together."""
 
 
 class Block(ABC):

@@ -29,7 +29,7 @@ def in_parallel(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     with ThreadPoolExecutor(WORKERS) as pool:
         for item in chain(first, items):
             pending.append(pool.submit(work, item))
-            if len(pending) > WORKERS + 1:
+            if len(pending) > WORKERS:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from riskproof.errors import InputError
 from riskproof.reading import LABEL
-from riskproof.tables.formats.columns import CELLS_AT_ONCE, Column, ColumnBlock, as_index, column_of
-from riskproof.tables.table import Block, Table, Task
+from riskproof.tables.formats.columns import Column, ColumnBlock, as_index, column_of
+from riskproof.tables.names import CANDIDATE, EXAMPLE, ID, plain
+from riskproof.tables.table import CELLS_AT_ONCE, Block, Table, Task
 from riskproof.text import counted, quoted
 
 SOURCE = "the data"
@@ -71,8 +72,6 @@ def _named_columns(data: Any) -> list[tuple[Any, Any]] | None:
 
 def _is_key(levels: Sequence[Any]) -> bool:
     """Whether a frame's index holds ids or candidates, and so belongs among its columns."""
-    from riskproof.tables.names import CANDIDATE, EXAMPLE, ID, plain
-
     return any(p.fullmatch(plain(str(name))) for name in levels for p in (ID, EXAMPLE, CANDIDATE))
 
 
@@ -107,7 +106,8 @@ def _table(
                 "the data needs one row per example and one column per candidate"
             )
     by_row = matrix is not None and not matrix.flags.f_contiguous
-    step = 64 * max(1, CELLS_AT_ONCE // 32 // len(names)) if by_row else BLOCK_ROWS
+    # A matrix that is stored by row is read in whole rows: a multiple of 64, so that bits pack.
+    step = 64 * max(1, 2 * CELLS_AT_ONCE // (64 * len(names))) if by_row else BLOCK_ROWS
 
     def fetch(span: slice, wanted: Sequence[int]) -> Sequence[Column] | NDArray[Any]:
         if matrix is not None and max(wanted[0], wanted[-1]) < matrix.shape[1]:

@@ -11,14 +11,13 @@ import pyarrow
 from riskproof.errors import InputError
 from riskproof.tables.formats.buffers import filled, to_numpy
 from riskproof.tables.formats.columns import (
-    CELLS_AT_ONCE,
     Coded,
     Column,
     ColumnBlock,
     column_of,
     text_of,
 )
-from riskproof.tables.table import Block, Table, Task
+from riskproof.tables.table import CELLS_AT_ONCE, Block, Table, Task
 from riskproof.text import shorten
 
 BLOCK_ROWS = 2**15

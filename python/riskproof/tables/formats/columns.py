@@ -12,7 +12,6 @@ from riskproof.tables import units
 from riskproof.tables.cells import Cells
 from riskproof.tables.table import EVERY_ROW, Block, Rows, in_order_of_appearance
 
-CELLS_AT_ONCE = 2**20
 _COLUMNS_KEPT = 8
 
 
@@ -122,12 +121,6 @@ class ColumnBlock(Block):
         bounds = [units.as_bounds(whole.values([p])) for p in range(len(fetched))]
         lows, highs = zip(*bounds, strict=True)
         return np.concatenate(lows), np.concatenate(highs)
-
-
-def block_of_rows(rows: Sequence[Sequence[Any]], numbers: NDArray[np.int64]) -> Block:
-    """Rows of equal length."""
-    columns = list(zip(*rows, strict=True))
-    return ColumnBlock(lambda wanted: [column_of(columns[p]) for p in wanted], numbers)
 
 
 def _as_numbers(columns: Any, labels: Any) -> Cells | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import chain
 
 from riskproof.errors import InputError
 from riskproof.reading import LABEL, Reading
@@ -21,10 +22,10 @@ def find_header(source: str, rows: Sequence[Sequence[str]], reading: Reading) ->
     given = {
         names.plain(name) for name in (reading.label or LABEL, *reading.id, *reading.candidate)
     }
-    # Beside a number, a familiar word below the first such row is only a cell.
-    possible = [full[0], *(index for index in full if not _has_numbers(rows[index]))]
+    # Below the first such row, a familiar word beside a number is only a cell.
+    possible = chain(full[:1], (index for index in full[1:] if not _has_numbers(rows[index])))
     header = next((index for index in possible if _familiar(rows[index], given)), full[0])
-    cells = [meaning(cell, True) for cell in rows[header]]
+    cells = (meaning(cell, True) for cell in rows[header])
     if all(isinstance(cell, Decimal) and 0 <= cell <= 1 for cell in cells):
         raise InputError(f"{source}: the first line looks like data; add a header of column names")
     return header

@@ -7,7 +7,7 @@ import stat
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -116,9 +116,7 @@ def _table(file: IO[bytes], source: str, reading: Reading) -> Table:
 
         return read_parquet(file.name, source)
     if start.startswith(b"\x93NUMPY"):
-        array = load_array(file.name, source)
-        single = array.ndim == 1 and not array.dtype.names
-        return read_object({Path(source).stem: array} if single else array, source=source)
+        return read_arrays({Path(source).stem: file.name}, source)
     if re.match(rb"\x80[\x02-\x05]", start):
         raise InputError(f"{source} is a pickle, which could run code; save it as CSV or Parquet")
     if start.startswith(b"\x1f\x8b"):
@@ -134,7 +132,17 @@ def _table(file: IO[bytes], source: str, reading: Reading) -> Table:
     return read_csv(file, source, reading)
 
 
-def load_array(path: str, source: str) -> Any:
+def read_arrays(
+    files: Mapping[str, str], source: str, names: Sequence[str] | None = None, labels: Any = None
+) -> Table:
+    """One `.npy` file that holds a table, or files that each hold the column of that name."""
+    arrays = {name: _load_array(f, f if len(files) > 1 else source) for name, f in files.items()}
+    first, *others = arrays.values()
+    is_table = not others and (first.ndim != 1 or first.dtype.names)
+    return read_object(first if is_table else arrays, names, labels, source)
+
+
+def _load_array(path: str, source: str) -> Any:
     try:
         return np.asarray(np.lib.format.open_memmap(path, mode="r"))  # never unpickles
     except Exception as error:  # a damaged header can fail in many ways

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from riskproof.tables import units
 from riskproof.tables.cells import Cells
 from riskproof.tables.formats.buffers import filled, indices, to_numpy
-from riskproof.tables.table import EVERY_ROW, Block, Rows
+from riskproof.tables.table import CELLS_AT_ONCE, EVERY_ROW, Block, Rows
 
 _FLOAT_DIGITS = 15
 
@@ -23,6 +23,9 @@ class TextBlock(Block):
     """The cells of one column after another, none of them null."""
     row_numbers: NDArray[np.int64]
     decimal_comma: bool = False
+
+    def __post_init__(self) -> None:
+        self.columns_at_once = 1 + 2 * CELLS_AT_ONCE // max(1, len(self.row_numbers))
 
     def _column(self, column: int) -> Any:
         return self.strings.slice(column * len(self.row_numbers), len(self.row_numbers))

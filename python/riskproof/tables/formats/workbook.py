@@ -9,7 +9,7 @@ import python_calamine
 from riskproof.errors import InputError
 from riskproof.reading import Reading
 from riskproof.tables.formats import header
-from riskproof.tables.formats.columns import block_of_rows
+from riskproof.tables.formats.columns import ColumnBlock, column_of
 from riskproof.tables.table import Table
 from riskproof.text import quoted, quoted_list, shorten
 
@@ -28,7 +28,10 @@ def read_workbook(file: IO[bytes], source: str, reading: Reading) -> Table:
     above = header.find_header(source, rows[: header.ROWS_SEARCHED], reading)
     filled = [index for index in range(above + 1, len(rows)) if any(map(str.strip, rows[index]))]
     top, _ = sheets[name].start or (0, 0)
-    block = block_of_rows([rows[index] for index in filled], np.array(filled, np.int64) + top + 1)
+    block = ColumnBlock(
+        lambda wanted: [column_of([rows[index][p] for index in filled]) for p in wanted],
+        np.array(filled, np.int64) + top + 1,
+    )
     block.blank_rows = len(rows) - above - 1 - len(filled)
     notes = [f"Read the sheet {quoted(name)}."] if len(sheets) > 1 else []
     return Table(

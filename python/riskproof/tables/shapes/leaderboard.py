@@ -34,6 +34,9 @@ class _Entry:
     block: Block
     row: int
 
+    def cell(self, column: int) -> str:
+        return self.block.text(column, self.row)
+
     @property
     def number(self) -> Decimal | str | None:
         return meaning(self.text.removesuffix("%"), True)
@@ -95,41 +98,45 @@ def count_leaderboard(table: Table, layout: Layout, reading: Reading) -> Found:
 
 def _entries(scorer: Scorer, examples: int) -> list[_Entry]:
     table, layout = scorer.table, scorer.layout
-    sizes = [
-        position
-        for position, name in enumerate(table.names)
-        if names.SIZE.fullmatch(names.plain(name))
-        and position not in layout.values
-        and name not in scorer.reading.ignore
-    ]
-    entries, ids = list[_Entry](), set[str]()
+    entries: list[_Entry] = []
     for block in scorer.scan(lambda block: block):
         candidates = Numbering(ABSENT)
         which = candidates.of_rows(table, block, Key.of(block, layout.candidate))
-        keys = list(candidates)
-        texts = block.texts(layout.values[0])
-        entries += [_Entry(keys[k], tidy(texts[row]), block, row) for row, k in enumerate(which)]
+        named, texts = list(candidates), block.texts(layout.values[0])
+        entries += [_Entry(named[k], tidy(texts[row]), block, row) for row, k in enumerate(which)]
         if len(entries) > MAX_ROWS:
             raise InputError(
                 f"{table.source} has over {MAX_ROWS:,} rows, too many for a leaderboard"
             )
-        for column in sizes:
-            for row, text in enumerate(block.texts(column)):
-                if meaning(text.replace(",", "")) != examples and not _is_total(
-                    entries[row - len(texts)]
-                ):
-                    problem = f"is not --examples {examples}; --ignore it if it is no sample size"
-                    raise table.refusal(block, column, row, problem)
-        for column in set(layout.ids[:1]) - set(layout.candidate):
-            for row, text in enumerate(block.texts(column)):
-                if text in ids and text.strip():
-                    problem = "is repeated, so rows look like examples; leave out --examples"
-                    raise table.refusal(block, column, row, problem)
-                ids.add(text)
     if len(entries) > 1 and _is_total(entries[-1]):
         entries.pop()
         scorer.tally["totals"] += 1
+    _check_sizes(scorer, entries, examples)
+    _refuse_repeated_ids(table, layout, entries)
     return entries
+
+
+def _check_sizes(scorer: Scorer, entries: list[_Entry], examples: int) -> None:
+    """A column such as `n` must agree with `--examples`."""
+    for column, name in enumerate(scorer.table.names):
+        has_role = column in scorer.layout.values or name in scorer.reading.ignore
+        if has_role or not names.SIZE.fullmatch(names.plain(name)):
+            continue
+        for entry in entries:
+            if meaning(entry.cell(column).replace(",", "")) != examples and not _is_total(entry):
+                problem = f"is not --examples {examples}; --ignore it if it is no sample size"
+                raise scorer.table.refusal(entry.block, column, entry.row, problem)
+
+
+def _refuse_repeated_ids(table: Table, layout: Layout, entries: list[_Entry]) -> None:
+    if not layout.ids or (column := layout.ids[0]) in layout.candidate:
+        return
+    seen: set[str] = set()
+    for entry in entries:
+        if (text := entry.cell(column)) in seen and text.strip():
+            problem = "is repeated, so rows look like examples; leave out --examples"
+            raise table.refusal(entry.block, column, entry.row, problem)
+        seen.add(text)
 
 
 def _is_total(entry: _Entry) -> bool:

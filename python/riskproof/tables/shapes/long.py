@@ -17,11 +17,9 @@ from riskproof.tables.ledger import Ledger, Piece
 from riskproof.tables.shapes.keys import NOT_IDS, UNSEEN, Guard, Key, Numbering
 from riskproof.tables.shapes.scoring import Scored, Scorer, tally_notes
 from riskproof.tables.shapes.selection import Found, chosen, complete
-from riskproof.tables.table import Block, Table
+from riskproof.tables.table import CELLS_AT_ONCE, Block, Table
 from riskproof.tables.units import ONE, as_bounds, whole
 from riskproof.text import counted, quoted, quoted_list
-
-CELLS_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True)
@@ -57,25 +55,29 @@ class Records:
             kept = chosen(every, self.reading)
             columns, names = [columns[k] for k in kept], [every[k] for k in kept]
 
-        keyed = [layout.ids, *([column] for column in layout.guards), layout.candidate]
+        def work(block: Block) -> tuple[Block, Key, Key | None, Scored]:
+            named = Key.of(block, layout.candidate) if layout.candidate else None
+            return block, Key.of(block, layout.ids), named, scorer.score(block, columns)
 
-        def work(block: Block) -> tuple[Block, list[Key], Scored]:
-            return block, [Key.of(block, key) for key in keyed if key], scorer.score(block, columns)
-
-        for block, (ids, *others), scored in scorer.scan(work):
+        for block, ids, named, scored in scorer.scan(work):
             example = self._examples.of_rows(table, block, ids, task and f"{task}/")
-            for column, key in zip(layout.guards, others, strict=False):
-                guard = self._guards.setdefault(column_names.plain(table.names[column]), Guard())
-                values = guard.values.of_rows(table, block, key)
-                if conflict := guard.conflict(example, values):
-                    row, earlier = conflict
-                    problem = _disagreement(table.names, layout, column, earlier)
-                    raise table.refusal(block, column, row, problem)
-            if layout.candidate:
-                candidate = self._candidates.of_rows(table, block, others[-1])
-            else:
+            self._check_guards(table, layout, block, example)
+            if named is None:
                 candidate = self._candidates.of_texts(names)[:, None]
+            else:
+                candidate = self._candidates.of_rows(table, block, named)
             self._keep(candidate, example, scored)
+
+    def _check_guards(
+        self, table: Table, layout: Layout, block: Block, example: NDArray[np.int32]
+    ) -> None:
+        for column in layout.guards:
+            guard = self._guards.setdefault(column_names.plain(table.names[column]), Guard())
+            values = guard.values.of_rows(table, block, Key.of(block, [column]))
+            if conflict := guard.conflict(example, values):
+                row, earlier = conflict
+                problem = _disagreement(table.names, layout, column, earlier)
+                raise table.refusal(block, column, row, problem)
 
     def _keep(self, candidate: NDArray[Any], example: NDArray[Any], scored: Scored) -> None:
         low, high = as_bounds(scored.losses)

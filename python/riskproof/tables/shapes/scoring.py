@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -38,6 +39,17 @@ class Scored:
     near: int = 0
 
 
+@dataclass(frozen=True)
+class _Step:
+    """What a block held besides examples."""
+
+    done: float
+    blank_rows: int
+    totals: Block | None
+    last_example: int
+    """A row's number, or -1."""
+
+
 class Scorer:
     """Reads one table. `tally` counts what the report should mention."""
 
@@ -47,29 +59,30 @@ class Scorer:
 
     def scan(self, work: Callable[[Block], R]) -> Iterator[R]:
         """Work on each block's examples: its rows that are wanted, and are not totals."""
-
-        def run(task: Task) -> tuple[float, int, Block | None, Block, R | None]:
-            done, make = task
-            block = make()
-            blank = block.blank_rows
-            block, totals = self._without_totals(self._wanted(block))
-            return done, blank, totals, block, work(block) if len(block.row_numbers) else None
-
         first_totals, found = None, False
         with progress(f"Reading {shorten(self.table.source)}") as report:
-            for done, blank, totals, block, result in in_parallel(run, self.table.tasks()):
-                self.tally.update(blank=blank, totals=len(totals.row_numbers) if totals else 0)
-                first_totals = first_totals or totals
-                if result is not None:
-                    if first_totals and first_totals.row_numbers[0] < block.row_numbers[-1]:
-                        problem = "looks like a summary, but examples follow; remove or rename it"
-                        raise self.table.refusal(first_totals, self.layout.markers[0], 0, problem)
-                    found = True
-                    yield result
-                report(done)
+            for step, results in in_parallel(partial(self._step, work), self.table.tasks()):
+                self.tally.update(blank=step.blank_rows)
+                if step.totals:
+                    self.tally.update(totals=len(step.totals.row_numbers))
+                    first_totals = first_totals or step.totals
+                if first_totals and first_totals.row_numbers[0] < step.last_example:
+                    problem = "looks like a summary, but examples follow; remove or rename it"
+                    raise self.table.refusal(first_totals, self.layout.markers[0], 0, problem)
+                found = found or bool(results)
+                yield from results
+                report(step.done)
         if not found:
             where = " that match --where" if self._conditions else ""
             raise InputError(f"{self.table.source} has no examples{where}")
+
+    def _step(self, work: Callable[[Block], R], task: Task) -> tuple[_Step, list[R]]:
+        """Make a block, and work on it if it has any examples."""
+        done, make = task
+        block = make()
+        examples, totals = self._without_totals(self._wanted(block))
+        step = _Step(done, block.blank_rows, totals, int(examples.row_numbers.max(initial=-1)))
+        return step, [work(examples)] if len(examples.row_numbers) else []
 
     def _wanted(self, block: Block) -> Block:
         for column, value in self._conditions:
