@@ -124,9 +124,9 @@ include valid checked paired hf hg good first second
 
 /-- The test of wealth at a checked level. -/
 theorem sub_lt_of_wealthTest {squares cubes fourths : Decimal} {a b : Nat}
-    (kind : c.intervals = .kl)
     (h : wealthTest (up w.pairLevel) c.examples (powerSums w x squares cubes fourths) a b)
-    (hb : 0 < b) (sums : (Comparison.moments squares cubes fourths).Describes f g s) :
+    (kind : c.intervals = .kl) (hb : 0 < b)
+    (sums : (Comparison.moments squares cubes fourths).Describes f g s) :
     expect P f - expect P g < a / b := by
   have ⟨pos, le⟩ := of_checkLevel (ℝ := ℝ) checked valid
     (Plan.pairShares_pos ((Plan.of_valid ℝ valid).several paired))
@@ -152,7 +152,7 @@ theorem sub_neg_of_beaten (h : beaten c w x) : expect P f - expect P g < 0 := by
       rw [ofNat_eq_natCast 1, ofNat_eq_natCast 2]; exact atMost_le_share h checked valid shares)
   next kind sums =>
     simpa only [natCast_zero, div_eq_mul_inv, zero_mul] using sub_lt_of_wealthTest valid checked
-      paired hf hg good first second kind h Nat.one_pos (sums ▸ versus)
+      paired hf hg good first second h kind Nat.one_pos (sums ▸ versus)
   next => contradiction
 
 /-- `closeInPairs` is sound. -/
@@ -173,7 +173,7 @@ theorem sub_le_of_closeInPairs (h : closeInPairs c w x) :
     exact atMost_le_share (h.2.resolve_left (Std.not_le.2 large)) checked valid shares
   next kind sums =>
     rw [toReal_eq_div]
-    exact le_of_lt (sub_lt_of_wealthTest valid checked paired hf hg good first second kind h
+    exact le_of_lt (sub_lt_of_wealthTest valid checked paired hf hg good first second h kind
       (Nat.pow_pos (by decide)) (sums ▸ versus))
   next => contradiction
 

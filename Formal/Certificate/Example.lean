@@ -39,13 +39,15 @@ theorem certificate_accepted : Checker.check certificate witness := by decide +k
 theorem certificate_admits (h : Bool) : certificate.Admits (miss h : Bool → ℝ) :=
   ⟨⟨fun _ _ => trivial, by grind [miss], by grind [miss]⟩, fun _ => by grind [miss]⟩
 
+/-- A constant sample lies wholly inside an event or wholly outside it. -/
+private theorem count_const (A : Bool → Prop) (m : Nat) :
+    (A true → count A (fun _ : Fin m => true) = m) ∧
+      (¬A true → count A (fun _ : Fin m => true) = 0) := by
+  induction m <;> grind [count]
+
 /-- The sample has its counts. -/
 theorem certificate_counts :
     certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ : Fin 20 => true) (· == 0) := by
-  have same (A : Bool → Prop) (m : Nat) :
-      (A true → count A (fun _ : Fin m => true) = m) ∧
-        (¬A true → count A (fun _ : Fin m => true) = 0) := by
-    induction m <;> grind [count]
   refine ⟨rfl, fun i _ => by cases i == 0 <;> simp, fun _ h _ => ?_, fun i hi => ?_, fun i hi => ?_⟩
   · cases h
     · exact ⟨1, by decide, rfl⟩
@@ -54,7 +56,7 @@ theorem certificate_counts :
     all_goals simp [certificate, miss, sum_const, Decimal.toReal_ofNat]; grind only
   · obtain rfl | rfl : i = 0 ∨ i = 1 := by simp [certificate] at hi; omega
     · trivial
-    · exact ⟨(same _ 20).2 (by simp [certificate, miss]; grind only),
-        (same _ 20).1 (by simp [certificate, miss]; grind only)⟩
+    · exact ⟨(count_const _ 20).2 (by simp [certificate, miss]; grind only),
+        (count_const _ 20).1 (by simp [certificate, miss]; grind only)⟩
 
 end RiskProof.Example

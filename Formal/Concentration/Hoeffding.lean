@@ -5,7 +5,9 @@ import Formal.Concentration.Pinsker
 # Hoeffding's inequality
 
 The mean of `m` independent `[0, 1]`-valued variables, not necessarily identically distributed,
-exceeds its expectation by `s` with probability at most `exp (-2 m s²)`.
+exceeds its expectation by `s` with probability at most `exp (-2 m s²)`. Pinsker's inequality bounds
+the moment generating function of a coin (`bernoulli_mgf_le`), convexity extends that to any such
+variable (`expect_exp_le`), and Markov's inequality does the rest.
 
 ## References
 
@@ -19,32 +21,34 @@ universe u
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω}
   {m : Nat} {X : Fin m → Ω → ℝ} {s : ℝ}
 
+/-- The logarithm of a coin's moment generating function, in terms of the bias
+`q = p eᵗ / (1 - p + p eᵗ)` of the coin tilted by `t`. -/
+theorem exists_log_mgf_eq {p : ℝ} (hp₀ : 0 < p) (hp₁ : p < 1) (t : ℝ) :
+    ∃ q, 0 ≤ q ∧ q ≤ 1 ∧ log (1 - p + p * exp t) = q * t - kl q p := by
+  have heads : 0 < p * exp t := mul_pos hp₀ (exp_pos t)
+  have tails : 0 < 1 - p := sub_pos_iff.2 hp₁
+  have total : 0 < 1 - p + p * exp t := by algebra [heads, tails]
+  have rest : 1 - p * exp t / (1 - p + p * exp t) = (1 - p) / (1 - p + p * exp t) := by
+    algebra [ne_of_gt total]
+  refine ⟨_, le_of_lt (div_pos heads total), div_le_one total (by algebra [tails]), ?_⟩
+  rw [kl, congrArg log rest, log_div heads total, log_div tails total, log_mul hp₀ (exp_pos t),
+    log_exp]
+  algebra
+
 /-- **Hoeffding's lemma** for a coin of bias `p`. -/
 theorem bernoulli_mgf_le {p : ℝ} (hp₀ : 0 ≤ p) (hp₁ : p ≤ 1) (t : ℝ) :
     1 - p + p * exp t ≤ exp (p * t + t ^ 2 / 8) := by
-  have : 0 ≤ t ^ 2 := sq_nonneg
   obtain hp₀ | rfl := Std.le_iff_lt_or_eq.1 hp₀
-  case inr => grind [one_add_le_exp (0 * t + t ^ 2 / 8)]
+  case inr => algebra [one_add_le_exp (0 * t + t ^ 2 / 8), sq_nonneg (a := t)]
   obtain hp₁ | rfl := Std.le_iff_lt_or_eq.1 hp₁
   case inr =>
-    have : exp t ≤ exp (1 * t + t ^ 2 / 8) := exp_le_exp.2 (by grind)
-    grind
-  -- Tilt the coin by `t`: its bias becomes `q = p eᵗ / M`.
-  have heads : 0 < p * exp t := mul_pos hp₀ (exp_pos t)
-  generalize hM : 1 - p + p * exp t = M
-  have M_pos : 0 < M := by grind
-  generalize hq : p * exp t / M = q
-  have hq' : (1 - p) / M = 1 - q := by grind
-  have q_pos : 0 < q := hq ▸ div_pos heads M_pos
-  have q_lt : 0 < 1 - q := hq' ▸ div_pos (by grind) M_pos
-  have log_heads : log q = log p + t - log M := by
-    rw [← hq, log_div heads M_pos, log_mul hp₀ (exp_pos t), log_exp]
-  have log_tails : log (1 - q) = log (1 - p) - log M := by rw [← hq', log_div (by grind) M_pos]
-  have pinsker := two_mul_sq_le_kl (le_of_lt q_pos) (by grind) hp₀ hp₁
-  rw [← log_le_iff M_pos]
-  calc log M = q * t - kl q p := by rw [kl, log_heads, log_tails]; grind
-    _ ≤ q * t - 2 * (p - q) ^ 2 := by grind
-    _ ≤ p * t + t ^ 2 / 8 := by have : 0 ≤ (4 * (q - p) - t) ^ 2 := sq_nonneg; grind
+    have : exp t ≤ exp (1 * t + t ^ 2 / 8) := exp_le_exp.2 (by algebra [sq_nonneg (a := t)])
+    algebra [this]
+  obtain ⟨q, hq₀, hq₁, tilted⟩ := exists_log_mgf_eq hp₀ hp₁ t
+  rw [← log_le_iff (by algebra [mul_pos hp₀ (exp_pos t), hp₁])]
+  calc log (1 - p + p * exp t) = q * t - kl q p := tilted
+    _ ≤ q * t - 2 * (p - q) ^ 2 := sub_le_sub (le_refl _) (two_mul_sq_le_kl hq₀ hq₁ hp₀ hp₁)
+    _ ≤ p * t + t ^ 2 / 8 := by algebra [sq_nonneg (a := 4 * (q - p) - t)]
 
 /-- **Hoeffding's lemma**. -/
 theorem expect_exp_le {Y : Ω → ℝ} (hY : MeasurableIn 0 1 Y) (t : ℝ) :

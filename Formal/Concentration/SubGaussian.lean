@@ -67,47 +67,59 @@ theorem avg_indicator_le {X : α → ℝ} (h : SubGaussian L X μ v) {s r : ℝ}
         · exact exp_nonneg _
     _ ≤ exp (-(v * s ^ 2 / 2)) := le_trans (h.avg_exp_sub_le _ _) (le_of_eq (by congr 1; grind))
 
+/-- An absolute value is at most any level `c`, plus exponential penalties for passing it. -/
+private theorem abs_le_add_exp {t c x total : ℝ} (ht : 0 < t)
+    (h : exp (t * x - t * c) + exp (-t * x - t * c) ≤ total) : |x| ≤ c + (total + -1) / t := by
+  suffices |x| - c ≤ (total + -1) / t by algebra [this]
+  rw [le_div_iff ht, abs]
+  split
+  · algebra [h, one_add_le_exp (t * x - t * c), exp_nonneg (-t * x - t * c)]
+  · algebra [h, one_add_le_exp (-t * x - t * c), exp_nonneg (t * x - t * c)]
+
+/-- The penalty for passing `m + v t`, on either side, is small on average. -/
+theorem avg_exp_sub_le_of_abs_le {X : α → ℝ} {m r t : ℝ} (h : SubGaussian L X μ v) (hμ : |μ| ≤ m)
+    (hr : |r| = t) : 𝔼 a ~ L, exp (r * X a - t * (m + v * t)) ≤ exp (-(v * t ^ 2 / 2)) := by
+  refine le_trans (h.avg_exp_sub_le _ _) (exp_le_exp.2 ?_)
+  rw [← sq_abs r, hr]
+  algebra [(abs_le.1 (abs_mul_le (le_of_eq hr) hμ)).2]
+
+/-- The maximal inequality at a rate `t` for which `2 d` penalties add up to one. -/
+theorem exists_abs_le_of_rate {d : Nat} {X : Fin d → α → ℝ} {μ : Fin d → ℝ} {m t : ℝ}
+    (h : ∀ j, SubGaussian L (X j) (μ j) v) (hμ : ∀ j, |μ j| ≤ m) (ht : 0 < t)
+    (rate : 2 * (d : ℝ) * exp (-(v * t ^ 2 / 2)) = 1) :
+    ∃ M : α → ℝ, (∀ a j, |X j a| ≤ M a) ∧ 𝔼 a ~ L, M a ≤ m + v * t := by
+  let penalty (a : α) (j : Fin d) :=
+    exp (t * X j a - t * (m + v * t)) + exp (-t * X j a - t * (m + v * t))
+  have nonneg (a : α) (j : Fin d) : 0 ≤ penalty a j := add_nonneg (exp_nonneg _) (exp_nonneg _)
+  have ⟨up, down⟩ : |t| = t ∧ |-t| = t := by grind only [abs]
+  have small : 𝔼 a ~ L, ∑ j, penalty a j ≤ 1 :=
+    calc 𝔼 a ~ L, ∑ j, penalty a j
+        ≤ ∑ (_ : Fin d), (exp (-(v * t ^ 2 / 2)) + exp (-(v * t ^ 2 / 2))) := by
+          simp only [penalty, avg_sum, avg_add]
+          exact sum_le_sum fun j => add_le_add ((h j).avg_exp_sub_le_of_abs_le (hμ j) up)
+            ((h j).avg_exp_sub_le_of_abs_le (hμ j) down)
+      _ = 1 := by rw [sum_const]; algebra [rate]
+  refine ⟨fun a => m + v * t + (∑ j, penalty a j + -1) / t,
+    fun a j => abs_le_add_exp ht (term_le_sum (nonneg a) j), ?_⟩
+  have excess : ((𝔼 a ~ L, ∑ j, penalty a j) + -1) / t ≤ 0 := (div_le_iff ht).2 (by algebra [small])
+  simp only [div_eq_mul_inv _ t, avg_add, avg_const, avg_mul_right] at excess ⊢
+  algebra [excess]
+
 /-- The **maximal inequality**: `d` variables, dependent or not, have a common bound on their
 absolute values whose average is at most `m + √(2 v log (2 d))`. -/
 theorem exists_abs_le {d : Nat} {X : Fin d → α → ℝ} {μ : Fin d → ℝ} {m : ℝ}
     (h : ∀ j, SubGaussian L (X j) (μ j) v) (hμ : ∀ j, |μ j| ≤ m) (hv : 0 < v) (hd : 0 < d) :
     ∃ M : α → ℝ, (∀ a j, |X j a| ≤ M a) ∧ 𝔼 a ~ L, M a ≤ m + sqrt (2 * v * log (2 * d : ℝ)) := by
-  have hd : (1 : ℝ) ≤ d := one_le_natCast hd
-  have radicand : 0 < 2 * v * log (2 * d : ℝ) := mul_pos (by grind) (log_pos (by grind))
-  -- The best rate `t` has `v t = √(2 v log (2 d))`.
+  have tails : (1 : ℝ) < 2 * d := by algebra [one_le_natCast (ℝ := ℝ) hd]
+  have tails_pos : (0 : ℝ) < 2 * d := by algebra [tails]
+  have radicand : 0 < 2 * v * log (2 * d : ℝ) := mul_pos (by algebra [hv]) (log_pos tails)
   obtain ⟨t, ht, root⟩ : ∃ t, 0 < t ∧ sqrt (2 * v * log (2 * d : ℝ)) = v * t :=
-    ⟨_, div_pos (sqrt_pos radicand) hv, by grind⟩
-  have rate : log (2 * d : ℝ) = v * t ^ 2 / 2 := by
-    have := sq_sqrt (le_of_lt radicand)
-    have : v ≠ 0 := by grind
-    rw [root] at *
-    grind
-  let excess (j : Fin d) (r : ℝ) (a : α) := exp (r * X j a - t * (m + v * t))
-  have small (j : Fin d) {r : ℝ} (hr : r = t ∨ r = -t) : 𝔼 a ~ L, excess j r a ≤ 1 / (2 * d) := by
-    rw [← exp_log (show (0 : ℝ) < 2 * d by grind), ← exp_neg, rate]
-    have := (abs_le.1 (abs_mul_le (a := r) (c := t) (by grind [abs_le]) (hμ j))).2
-    refine le_trans ((h j).avg_exp_sub_le _ _) (exp_le_exp.2 ?_)
-    rw [show r ^ 2 = t ^ 2 by grind]
-    grind
-  let total (a : α) := ∑ j, (excess j t a + excess j (-t) a)
-  have mean_total : 𝔼 a ~ L, total a ≤ 1 :=
-    calc 𝔼 a ~ L, total a
-        ≤ ∑ (_ : Fin d), (1 / (2 * d) + 1 / (2 * d) : ℝ) := by
-          simp only [total, avg_sum, avg_add]
-          exact sum_le_sum fun j => add_le_add (small j (.inl rfl)) (small j (.inr rfl))
-      _ = 1 := by rw [sum_const]; grind
-  refine ⟨fun a => m + v * t + (total a + -1) / t, fun a j => ?_, ?_⟩
-  · have term : excess j t a + excess j (-t) a ≤ total a :=
-      term_le_sum (f := fun j => excess j t a + excess j (-t) a) (by grind [exp_nonneg]) j
-    have up : 1 + _ ≤ excess j t a := one_add_le_exp _
-    have down : 1 + _ ≤ excess j (-t) a := one_add_le_exp _
-    have : 0 ≤ excess j t a ∧ 0 ≤ excess j (-t) a := ⟨exp_nonneg _, exp_nonneg _⟩
-    have : |X j a| - (m + v * t) ≤ (total a + -1) / t := (le_div_iff ht).2 (by
-      unfold abs; split <;> grind)
-    grind
-  · have : ((𝔼 a ~ L, total a) + -1) / t ≤ 0 := (div_le_iff ht).2 (by grind)
-    simp only [root, div_eq_mul_inv, avg_add, avg_const, avg_mul_right] at this ⊢
-    grind
+    ⟨_, div_pos (sqrt_pos radicand) hv, by algebra [ne_of_gt hv]⟩
+  have rate : v * t ^ 2 / 2 = log (2 * d : ℝ) := by
+    algebra [root ▸ sq_sqrt (le_of_lt radicand), ne_of_gt hv]
+  rw [root]
+  refine exists_abs_le_of_rate h hμ ht ?_
+  rw [rate, exp_neg, exp_log tails_pos, mul_comm, div_mul_cancel (ne_of_gt tails_pos)]
 
 end SubGaussian
 

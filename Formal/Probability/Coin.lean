@@ -52,8 +52,7 @@ theorem avg_coins_neg_dot {μ v : Fin d → ℝ} (fair : ∀ j, v j = 0 ∨ μ j
   | succ d ih =>
     have tail (a : ℝ) := ih (fun j => fair j.succ) fun t => f (-a + t)
     simp only [coins, dot, signs] at tail
-    simp only [coins, dot, signs, avg_pi_succ, sum, vecCons_zero, vecCons_succ,
-      neg_add, tail]
+    simp only [coins, dot, signs, avg_pi_succ, sum, vecCons_zero, vecCons_succ, neg_add, tail]
     obtain h | h := fair 0
     · simp only [h, zero_mul, neg_zero]
     · rw [h, avg_coin_zero, avg_coin_zero, add_comm,
@@ -68,33 +67,39 @@ theorem half_le_avg_dot_nonpos {μ v : Fin d → ℝ} (fair : ∀ j, v j = 0 ∨
   rw [avg_add, avg_coins_neg_dot fair fun t => indicator (t ≤ 0)] at this
   grind
 
+/-- The signs in `forced` add at most their weight to a weighted sum. -/
+theorem dot_signs_le (v : Fin d → ℝ) (forced s : Fin d → Bool) :
+    dot v (signs s) ≤
+      dot (fun j => if forced j then 0 else v j) (signs s) + ∑ j, |v j| * indicator (forced j) := by
+  rw [dot, dot, ← sum_add]
+  refine sum_le_sum fun j => ?_
+  have : v j * sign (s j) ≤ |v j| := by
+    rw [mul_comm, ← abs_sign_mul (s j) (v j)]
+    exact (abs_le.1 (le_refl _)).2
+  cases forced j <;> simp [signs, indicator] <;> grind
+
 /-- If all signs are fair but those in `forced`, whose weight is `W`, the weighted sum stays below
 `r` with probability at least `(1 - W / r) / 2`. -/
 theorem half_sub_le_avg_dot_lt_of_fair {μ : Fin d → ℝ} {forced : Fin d → Bool}
     (fair : ∀ j, forced j = false → μ j = 0) (v : Fin d → ℝ) {r : ℝ} (hr : 0 < r) :
     1 / 2 - 1 / (2 * r) * ∑ j, |v j| * indicator (forced j) ≤
       𝔼 s ~ coins μ, indicator (dot v (signs s) < r) := by
-  generalize hW : (∑ j, |v j| * indicator (forced j)) = W
-  have scale : 0 < 1 / (2 * r) := div_pos (by grind) (by grind)
+  let W := ∑ j, |v j| * indicator (forced j)
+  have scale : 0 ≤ 1 / (2 * r) := div_nonneg (by algebra) (by algebra [hr])
   by_cases light : W < r
-  · let free (j : Fin d) := if forced j then 0 else v j
-    have split (s : Fin d → Bool) : dot v (signs s) ≤ dot free (signs s) + W := by
-      rw [← hW, dot, dot, ← sum_add]
-      refine sum_le_sum fun j => ?_
-      have : v j * sign (s j) ≤ |v j| := by
-        rw [mul_comm, ← abs_sign_mul (s j) (v j)]
-        exact (abs_le.1 (le_refl _)).2
-      cases h : forced j <;> simp [free, signs, indicator, h] <;> grind
-    have : 0 ≤ 1 / (2 * r) * W := mul_nonneg (le_of_lt scale) <|
-      hW ▸ sum_nonneg fun j => mul_nonneg (abs_nonneg _) (by grind [indicator])
+  · -- The sum stays below `r` whenever its fair part is nonpositive.
+    let free (j : Fin d) := if forced j then 0 else v j
+    have nonneg : 0 ≤ W := sum_nonneg fun j => mul_nonneg (abs_nonneg _) (by grind [indicator])
     calc 1 / 2 - 1 / (2 * r) * W
-        ≤ 1 / 2 := by grind
+        ≤ 1 / 2 - 0 := sub_le_sub (le_refl _) (mul_nonneg scale nonneg)
+      _ = 1 / 2 := by algebra
       _ ≤ 𝔼 s ~ coins μ, indicator (dot free (signs s) ≤ 0) := half_le_avg_dot_nonpos (by grind)
-      _ ≤ _ := avg_mono _ fun s => by grind [indicator, split s]
-  · have := mul_le_mul_of_nonneg_left (Std.not_lt.1 light) (le_of_lt scale)
-    rw [show 1 / (2 * r) * r = 1 / 2 by grind] at this
-    generalize 1 / (2 * r) * W = loss at this
-    exact le_avg _ (by grind [indicator])
+      _ ≤ _ := avg_mono _ fun s => by grind [indicator, dot_signs_le v forced s]
+  · calc 1 / 2 - 1 / (2 * r) * W
+        ≤ 1 / 2 - 1 / (2 * r) * r :=
+          sub_le_sub (le_refl _) (mul_le_mul_of_nonneg_left (Std.not_lt.1 light) scale)
+      _ = 0 := by algebra [ne_of_gt hr]
+      _ ≤ _ := le_avg _ (by grind [indicator])
 
 /-- If no sign has a mean beyond `M`, a weighted sum stays below the fraction `ε` of its largest
 value with probability at least `1 / 2 - M / (2 ε)`. -/
@@ -120,9 +125,8 @@ theorem half_sub_le_avg_dot_lt {μ v : Fin d → ℝ} {M ε : ℝ} (hμ : ∀ j,
       = 1 / 2 - 1 / (2 * (ε * norm₁ v)) * (norm₁ v * M) := by grind
     _ ≤ 𝔼 F ~ pi force, (1 / 2 - 1 / (2 * (ε * norm₁ v)) * ∑ j, |v j| * indicator (F j)) := by
       rw [avg_sub_mul]
-      have := mul_le_mul_of_nonneg_left weight
-        (div_nonneg (a := 1) (b := 2 * (ε * norm₁ v)) (by grind) (by grind))
-      grind
+      exact sub_le_sub (le_refl _)
+        (mul_le_mul_of_nonneg_left weight (div_nonneg (by algebra) (by algebra [hr])))
     _ ≤ 𝔼 F ~ pi force, 𝔼 s ~ coins fun j => ν j (F j),
           indicator (dot v (signs s) < ε * norm₁ v) :=
       avg_mono _ fun F => half_sub_le_avg_dot_lt_of_fair (by grind) v hr

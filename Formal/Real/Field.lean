@@ -49,6 +49,26 @@ scoped instance (priority := low) : NatCast ℝ := Semiring.natCast
 noncomputable scoped instance (priority := low) : DecidableLE ℝ :=
   fun _ _ => Classical.propDecidable _
 
+/-! ### Short cuts for instance search
+
+Every order lemma and every call of `grind` asks for these, and each is a long search without them.
+-/
+
+/-- The reals are a preorder. -/
+scoped instance : Std.IsPreorder ℝ := inferInstance
+
+/-- The reals are a partial order. -/
+scoped instance : Std.IsPartialOrder ℝ := inferInstance
+
+/-- Any two reals compare. -/
+scoped instance : Std.IsLinearPreorder ℝ := inferInstance
+
+/-- Addition preserves the order. -/
+scoped instance : OrderedAdd ℝ := inferInstance
+
+/-- The reals have characteristic zero. -/
+scoped instance : IsCharP ℝ 0 := inferInstance
+
 /-! ### Casts from the natural numbers -/
 
 /-- The cast from `Nat` preserves and reflects the order. -/

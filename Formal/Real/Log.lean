@@ -115,8 +115,4 @@ theorem sqrt_le_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : sqrt x ≤ y ↔ x ≤ y ^ 2
 theorem le_sqrt_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : y ≤ sqrt x ↔ y ^ 2 ≤ x := by
   rw [← sq_le_sq_iff hy (sqrt_nonneg x), sq_sqrt hx]
 
-/-- The square root undoes the square of a nonnegative number. -/
-theorem sqrt_sq (hx : 0 ≤ x) : sqrt (x ^ 2) = x :=
-  le_antisymm ((sqrt_le_iff sq_nonneg hx).2 (le_refl _)) ((le_sqrt_iff sq_nonneg hx).2 (le_refl _))
-
 end RiskProof

@@ -46,6 +46,9 @@ theorem ne_of_gt (h : b < a) : a ≠ b := (Std.ne_of_lt h).symm
 
 variable [OrderedRing α]
 
+/-- A sum of nonnegative numbers is nonnegative. -/
+theorem add_nonneg (ha : 0 ≤ a) (hb : 0 ≤ b) : 0 ≤ a + b := by grind
+
 /-- Negation reverses the order. -/
 theorem neg_le_neg (h : a ≤ b) : -b ≤ -a := by grind
 

@@ -55,8 +55,8 @@ theorem dot_neg_left (v x : Fin d → ℝ) : dot (fun j => -v j) x = -dot v x :=
 
 /-- The inner product respects differences in its first argument. -/
 theorem dot_sub_left (v w x : Fin d → ℝ) : dot (fun j => v j - w j) x = dot v x - dot w x := by
-  rw [sub_eq_add_neg, ← dot_neg_left, dot, dot, dot, ← sum_add]
-  exact sum_ext (by grind)
+  rw [dot, dot, dot, ← sum_sub]
+  exact sum_ext fun _ => by algebra
 
 /-- The zero vector is orthogonal to every vector. -/
 theorem dot_zero_left (x : Fin d → ℝ) : dot (fun _ => 0) x = 0 := by
@@ -82,6 +82,9 @@ def sign (b : Bool) : ℝ := if b then 1 else -1
 /-- `false` is `-1`. -/
 @[simp, grind =] theorem sign_false : (sign false : ℝ) = -1 := rfl
 
+/-- Multiplying twice by a sign changes nothing. -/
+theorem sign_mul_sign_mul (b : Bool) (a : ℝ) : sign b * (sign b * a) = a := by cases b <;> grind
+
 /-- Multiplying by a sign keeps the absolute value. -/
 theorem abs_sign_mul (b : Bool) (a : ℝ) : |sign b * a| = |a| := by
   obtain h | h : sign b * a = a ∨ sign b * a = -a := by cases b <;> grind
@@ -93,6 +96,11 @@ theorem abs_sign (b : Bool) : |(sign b : ℝ)| = 1 := by cases b <;> grind [abs]
 /-- The vector with the given signs. -/
 def signs (s : Fin d → Bool) : Fin d → ℝ := fun j => sign (s j)
 
+/-- A sign vector has squared length `d`. -/
+theorem dot_signs_self (s : Fin d → Bool) : dot (signs s) (signs s) = (d : ℝ) := by
+  rw [← mul_one (d : ℝ), ← sum_const]
+  exact sum_ext fun j => by simp only [signs]; cases s j <;> grind
+
 /-- `x` lies in `{-1, +1}ᵈ`. -/
 def OnCube (x : Fin d → ℝ) : Prop := ∀ j, x j = 1 ∨ x j = -1
 
@@ -100,22 +108,22 @@ def OnCube (x : Fin d → ℝ) : Prop := ∀ j, x j = 1 ∨ x j = -1
 theorem onCube_signs (s : Fin d → Bool) : OnCube (signs s : Fin d → ℝ) :=
   fun j => by grind [signs, sign]
 
+/-- A step of one takes an integer to an integer. -/
+private theorem exists_abs_add_eq {a x : ℝ} {k : Nat} (ha : a = 1 ∨ a = -1) (hx : |x| = k) :
+    ∃ k' : Nat, |a + x| = k' := by
+  by_cases grows : |a + x| = k + 1
+  · exact ⟨k + 1, by rw [grows, natCast_succ]⟩
+  cases k with
+  | zero => rw [natCast_zero] at hx grows; grind [abs]
+  | succ k =>
+    have : (0 : ℝ) ≤ k := natCast_nonneg
+    rw [natCast_succ] at hx grows
+    exact ⟨k, by grind [abs]⟩
+
 /-- A sum of signs is an integer. -/
 theorem OnCube.exists_abs_sum_eq {x : Fin d → ℝ} (hx : OnCube x) : ∃ k : Nat, |∑ j, x j| = k := by
   induction d with
   | zero => exact ⟨0, by grind [sum, abs]⟩
-  | succ d ih =>
-    obtain ⟨k, hk⟩ := ih fun j => hx j.succ
-    rw [sum]
-    generalize (∑ j, x (Fin.succ j)) = rest at hk
-    have := hx 0
-    by_cases grows : |x 0 + rest| = k + 1
-    · exact ⟨k + 1, by rw [grows, natCast_succ]⟩
-    · cases k with
-      | zero => rw [natCast_zero] at hk grows; grind [abs]
-      | succ k =>
-        have : (0 : ℝ) ≤ k := natCast_nonneg
-        rw [natCast_succ] at hk grows
-        exact ⟨k, by grind [abs]⟩
+  | succ d ih => exact (ih fun j => hx j.succ).elim fun _ => exists_abs_add_eq (hx 0)
 
 end RiskProof

@@ -42,6 +42,10 @@ def signed (z : (Fin d → ℝ) × Bool) : Fin d → ℝ := fun j => sign z.2 * 
 theorem OnCube.signed {z : (Fin d → ℝ) × Bool} (hz : OnCube z.1) : OnCube (signed z) := fun j => by
   obtain h | h := hz j <;> simp only [RiskProof.signed, h] <;> cases z.2 <;> grind
 
+/-- `y x` is a measurable function of the example. -/
+theorem measurable_signed : Measurable (signed : (Fin d → ℝ) × Bool → _) :=
+  .pi fun j => .mul (.comp (g := sign) (fun _ _ => trivial) .snd) ((Measurable.eval j).comp .fst)
+
 /-- Average over the label, then over the input. -/
 theorem avg_noisySigns (μ : Fin d → ℝ) (f : (Fin d → ℝ) × Bool → ℝ) :
     𝔼 z ~ noisySigns μ, f z = 𝔼 y ~ coin 0, 𝔼 s ~ coins fun j => sign y * μ j, f (signs s, y) := by
@@ -79,9 +83,7 @@ theorem bernoulli_rectangle (θ : Fin d → Bool) (hτ : |τ| ≤ 1 / 2) (y : Bo
         (1 / 2 + τ) * indicator (A j (sign y * sign (θ j))) +
           (1 / 2 - τ) * indicator (A j (-(sign y * sign (θ j)))) := by
     rw [avg_coin (by rw [abs_sign_mul]; exact abs_sign_mul_two_mul_le hτ _)]
-    cases y <;> cases θ j <;>
-      simp only [sign_true, sign_false, neg_mul, one_mul,
-        neg_neg] <;> grind
+    cases y <;> cases θ j <;> simp only [sign_true, sign_false, neg_mul, one_mul, neg_neg] <;> grind
   simp only [bernoulli, bernoulliDraw, law_apply, avg_noisySigns, indicator_and, indicator_forall,
     avg_mul_left, coins, signs, avg_pi_prod _ fun j b => indicator (A j (sign b)), coordinate,
     avg_coin_zero]
@@ -101,7 +103,7 @@ theorem subGaussian_signed (hμ : ∀ j, |μ j| ≤ 1) (j : Fin d) :
   rw [avg_noisySigns]
   refine avg_le _ fun y => ?_
   have := subGaussian_coin (abs_sign_mul y (μ j) ▸ hμ j) (abs_sign y) t
-  rw [show sign y * (sign y * μ j) = μ j by cases y <;> grind] at this
+  rw [sign_mul_sign_mul] at this
   exact le_trans (le_of_eq (avg_pi_eval _ j fun b => exp (t * (sign y * sign b)))) this
 
 /-- The margin `⟨w, y x⟩` of a sign vector `w` is a sum of `d` independent signs. -/
@@ -111,8 +113,7 @@ theorem subGaussian_dot_signed (hμ : ∀ j, |μ j| ≤ 1) {w : Fin d → ℝ} (
   refine avg_le _ fun y => ?_
   have := SubGaussian.sum (fun j => subGaussian_coin (abs_sign_mul y (μ j) ▸ hμ j)
     (show |w j * sign y| = 1 by rw [mul_comm, abs_sign_mul]; grind [abs, hw j])) t
-  have cancel (a : ℝ) : sign y * (sign y * a) = a := by cases y <;> grind
-  simpa only [mul_assoc, cancel, dot, signed, signs, coins] using this
+  simpa only [mul_assoc, sign_mul_sign_mul, dot, signed, signs, coins] using this
 
 /-! ### The effect of thresholding -/
 

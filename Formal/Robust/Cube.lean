@@ -74,9 +74,10 @@ theorem erm_robust {Ω : Type v} [MeasurableSpace Ω] {Pr : Probability ℝ Ω} 
           minOver (fun g => robustRisk ε P (g ∘ binarize)) H hH ≤ 2 * radius m H.length δ + η := by
   have measurable (g : (Fin d → ℝ) → Y) := measurable_comp_threshold g fun _ => 0
   have onCube : MeasurableSet fun z : (Fin d → ℝ) × Y => OnCube z.1 := .onCube .fst
-  refine ((atLeast_representative hS (ℓ := fun g => zeroOne (g ∘ binarize)) (H := H)
-    (fun g _ => measurableIn_zeroOne (measurable g)) hm (List.length_pos_iff.2 hH) (le_refl _) hδ₀
-    hδ₁).and_almostSure (.forall_fin fun i => hS.measurable i onCube)
+  have likely := atLeast_representative hS (ℓ := fun g => zeroOne (g ∘ binarize)) (H := H)
+    (fun g _ => measurableIn_zeroOne (measurable g)) hm (List.length_pos_iff.2 hH) (le_refl _)
+    hδ₀ hδ₁
+  refine (likely.and_almostSure (.forall_fin fun i => hS.measurable i onCube)
     (hS.forall_almostSure onCube cube)).mono fun ω ⟨representative, sample⟩ ε hε₀ hε₁ => ?_
   have close (g) (hg : g ∈ H) :
       |robustRisk ε P (g ∘ binarize) - sampleError (S · ω) g| ≤ radius m H.length δ := by

@@ -57,8 +57,7 @@ theorem exists_inBall_iff_attack (hφ : CoordinatewiseMonotone φ) (hε : 0 ≤ 
 
 /-- Without a threshold, the attack lowers the score by `ε ‖v‖₁`. -/
 theorem dot_attack (ε : ℝ) (v x : Fin d → ℝ) : dot v (attack ε v x) = dot v x - ε * norm₁ v := by
-  rw [show dot v x - ε * norm₁ v = dot v x + -ε * norm₁ v by grind, norm₁, ← sum_mul_left, dot, dot,
-    ← sum_add]
+  rw [norm₁, ← sum_mul_left, dot, dot, ← sum_sub]
   exact sum_ext fun j => by simp only [attack, abs]; split <;> grind
 
 /-- With a threshold, each term takes the smaller of its values at the two ends. -/

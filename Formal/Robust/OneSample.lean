@@ -1,3 +1,4 @@
+import Formal.Probability.Likely
 import Formal.Robust.Bernoulli
 import Formal.Robust.Classifiers
 
@@ -48,19 +49,11 @@ theorem trueError_halfspace_le (hτ₀ : 0 ≤ τ) (hτ₁ : τ ≤ 1 / 2) (hw :
 theorem atLeast_aligned (θ : Fin d → Bool) (hτ₀ : 0 ≤ τ) (hτ₁ : τ ≤ 1 / 2) :
     (bernoulli θ τ).AtLeast (1 - exp (-τ ^ 2 * d / 2)) fun z =>
       τ * d ≤ dot (signed z) (signs θ) := by
-  have self : dot (signs θ) (signs θ) = (d : ℝ) := by
-    rw [← mul_one (d : ℝ), ← sum_const]
-    exact sum_ext fun j => by simp only [signs]; cases θ j <;> grind
   have rare := bernoulli_margin_le (θ := θ) (τ := τ) (r := τ * d) (by grind [abs_le])
-    (onCube_signs θ) hτ₀ (by rw [self]; grind)
-  have label : Measurable fun z : (Fin d → ℝ) × Bool => (sign z.2 : ℝ) :=
-    Measurable.comp (g := sign) (fun _ _ => trivial) .snd
-  have bad : MeasurableSet fun z : (Fin d → ℝ) × Bool => dot (signs θ) (signed z) ≤ τ * d :=
-    .le (.dot _ (.pi fun j => label.mul ((Measurable.eval j).comp .fst))) (.const _)
-  refine ⟨_, bad.not, ?_, fun z good => ?_⟩
-  · rw [Probability.compl _ bad, show -τ ^ 2 * d / 2 = -(d * τ ^ 2 / 2) by grind]
-    grind
-  · exact le_trans (le_of_lt (Std.not_le.1 good)) (le_of_eq (dot_comm ..))
+    (onCube_signs θ) hτ₀ (by rw [dot_signs_self]; algebra)
+  rw [show -τ ^ 2 * d / 2 = -(d * τ ^ 2 / 2) by algebra]
+  exact .of_compl (.le (.dot _ measurable_signed) (.const _)) rare fun z good =>
+    le_trans (le_of_lt (Std.not_le.1 good)) (le_of_eq (dot_comm ..))
 
 /-- The **one-sample theorem**: the thresholded classifier with weights `y x` is probably robust, at
 every radius below one. -/

@@ -46,6 +46,11 @@ theorem follow_jumps : robustRisk (99 / 100) (oneFeature ℝ) (follow ∘ binari
     robustRisk_bernoulli_eq_one _ _ (by grind) (onCube_signs fun _ => true)
       (onCube_signs fun _ => false) (by grind [follow, signs])⟩
 
+/-- The worse rule's excess risk is more than twice the radius. -/
+private theorem not_le_of_gap {least a : ℝ} (best : least ≤ 1 / 4) (small : a ≤ 1 / 5) :
+    ¬3 / 4 - least ≤ 2 * a + 0 := by
+  algebra [best, small]
+
 /-- From 1000 examples, ERM finds the more robust rule with probability at least 95%. -/
 theorem erm_selects_robust : ∃ Pr : Probability ℝ (Fin 1000 → (Fin 1 → ℝ) × Bool),
     IID Pr (fun i s => s i) (oneFeature ℝ) ∧ Pr.AtLeast (1 - 1 / 20) fun s =>
@@ -61,9 +66,8 @@ theorem erm_selects_robust : ∃ Pr : Probability ℝ (Fin 1000 → (Fin 1 → �
   have small : radius 1000 [oppose (ℝ := ℝ), follow].length (1 / 20 : ℝ) ≤ 1 / 5 := radius_le
   obtain worse | better := List.mem_cons.1
     (select_mem (score := sampleError s) (hH := ne) (le_refl (0 : ℝ)))
-  · have gap {least a : ℝ} : least ≤ 1 / 4 → a ≤ 1 / 5 → ¬3 / 4 - least ≤ 2 * a + 0 := by grind
-    rw [worse, bad] at excess
-    exact absurd excess (gap (good ▸ best) small)
+  · rw [worse, bad] at excess
+    exact absurd excess (not_le_of_gap (good ▸ best) small)
   · exact List.mem_singleton.1 better
 
 end RiskProof.Example
