@@ -53,6 +53,11 @@ def test_the_kernel_accepts_the_limits(method):
     assert riskproof.bound(examples=10**9, errors=3 * 10**8, **options).verified
 
 
+def test_a_bound_next_to_the_mean_is_accepted():
+    result = riskproof.bound(examples=976_550_227, errors=796_025_594, delta="0.9999")
+    assert riskproof.verify(result).verified
+
+
 def test_the_kernel_accepts_totals_that_are_known_within_a_range():
     counts = Counts(50_000, {"a": 5003, "b": 4990, "c": 9000}, {"a": 4998, "b": 4985})
     certificate = strongest(counts, Settings.read("auto", "0.05", 0, None), None)

@@ -15,6 +15,7 @@ Floats: TypeAlias = NDArray[np.float64]
 
 LOG_TWO_PI_BELOW = math.log(6.283183)
 TOLERANCE = 1e-7
+NEWTON_STEPS = 30
 CERTAIN = 45.0  # log-odds at which a limit is one to every printed place
 
 
@@ -37,15 +38,19 @@ def upper_limits(heads: Floats, tails: Floats, level: float, steps: int | None) 
         excess = np.minimum(level + np.sqrt(2 * level * k * j / (k + j)), j / 2)
         odds = np.log((k + excess) / (j - excess))
         # Newton's method aims just past the level. Only points seen to reach it are kept.
-        safe = np.full(len(k), np.inf)
-        for _ in range(100):
+        safe, unsafe = np.full(len(k), np.inf), floor
+        for step in range(100):
             surprise, slope = _surprise(k, j, odds, steps)
             safe = np.where(surprise >= level, np.minimum(safe, odds), safe)
+            unsafe = np.where(surprise < level, np.maximum(unsafe, odds), unsafe)
             short = level + TOLERANCE - surprise
-            if np.all((np.abs(short) < TOLERANCE) | ((odds == CERTAIN) & (short > 0))):
+            done = (np.abs(short) < TOLERANCE) | ((odds == CERTAIN) & (short > 0))
+            if done.all():
                 break
-            odds = np.maximum(odds + np.minimum(short / slope, 4), (odds + floor) / 2)
-            odds = np.minimum(odds, CERTAIN)
+            guess = np.maximum(odds + np.minimum(short / slope, 4), (odds + floor) / 2)
+            if step >= NEWTON_STEPS:  # near the mean the slope is too rough, so bisect
+                guess = np.where(np.isfinite(middle := (unsafe + safe) / 2), middle, guess)
+            odds = np.where(done, odds, np.minimum(guess, CERTAIN))
     limits[tossed] = safe
     return limits
 
