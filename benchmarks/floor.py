@@ -3,7 +3,9 @@ turn a file into columns on every core, and does nothing with them."""
 
 import os
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 
@@ -34,10 +36,18 @@ def scan_parquet(path: str) -> None:
     import pyarrow.parquet
 
     metadata = pyarrow.parquet.read_metadata(path)
-    coded = range(metadata.num_columns)
-    file = pyarrow.parquet.ParquetFile(path, metadata=metadata, read_dictionary=coded)
-    for group in range(metadata.num_row_groups):
-        file.read_row_group(group)
+    names, local = metadata.schema.names, threading.local()
+
+    def scan(group: int, start: int) -> None:
+        if not hasattr(local, "file"):
+            local.file = pyarrow.parquet.ParquetFile(
+                path, metadata=metadata, read_dictionary=range(len(names)), pre_buffer=False
+            )
+        local.file.read_row_group(group, names[start : start + 32], use_threads=False)
+
+    jobs = product(range(metadata.num_row_groups), range(0, len(names), 32))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(scan, *zip(*jobs, strict=True)))
 
 
 if __name__ == "__main__":

@@ -44,6 +44,7 @@ SAME_AS_CLEAN = {
     "spaces": CLEAN.replace(",", ", "),
     "spaces and quotes": CLEAN.replace("q2,2,2", 'q2, 2, "2"'),
     "a comma in spaced quotes": CLEAN.replace("q2,2,2,2", 'q2, "2, b",  "2, b", "2, b"'),
+    "a no-break space": CLEAN.replace("q2,2,2,2", "q2,sea\u00a0lion,sea lion,sea lion"),
     "indented quotes": "label,a,b\n" + ' "1",1,2\n "2",2,2\n "2",1,\n "3",3,3\n',
     "a quote inside a cell": CLEAN.replace("q2,2,2,2", 'q2,5" disk,5" disk,"5"" disk"'),
     "blank rows": "\n" + CLEAN.replace("q3", "\n,,,\n  \n , ,\nq3") + "\n,,,\n",

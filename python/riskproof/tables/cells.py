@@ -16,7 +16,8 @@ ABSENT = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "
 ABSENT |= {"#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!"}  # a spreadsheet's failed formulas
 _TRUTH = {"false": Decimal(0), "true": Decimal(1)}
 _NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d{1,3})?")
-_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_AS_ASCII = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # full-width forms
+_AS_ASCII |= dict.fromkeys(map(ord, "\u00a0\u202f\u3000"), ord(" "))  # no-break and wide spaces
 
 Meaning: TypeAlias = Decimal | str | None
 
@@ -35,7 +36,7 @@ def identity(text: str) -> str:
 @lru_cache(maxsize=2**14)
 def meaning(text: str, decimal_comma: bool = False) -> Meaning:
     """What a cell stands for: `1`, `1.0`, ` 1` and `TRUE` are one value, and `NA` is none."""
-    text = tidy(text).translate(_FULL_WIDTH)
+    text = tidy(text).translate(_AS_ASCII)
     if text in ABSENT:
         return None
     numeral = text.replace(",", ".") if decimal_comma else text

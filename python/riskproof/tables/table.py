@@ -15,7 +15,7 @@ from riskproof.text import quoted
 
 Rows: TypeAlias = slice | NDArray[np.intp]
 EVERY_ROW = slice(None)
-CELLS_AT_ONCE = 2**20
+CELLS_AT_ONCE = 2**19
 """About how many cells to work on together."""
 
 

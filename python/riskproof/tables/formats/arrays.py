@@ -107,7 +107,7 @@ def _table(
             )
     by_row = matrix is not None and not matrix.flags.f_contiguous
     # A matrix that is stored by row is read in whole rows: a multiple of 64, so that bits pack.
-    step = 64 * max(1, 2 * CELLS_AT_ONCE // (64 * len(names))) if by_row else BLOCK_ROWS
+    step = 64 * max(1, 4 * CELLS_AT_ONCE // (64 * len(names))) if by_row else BLOCK_ROWS
 
     def fetch(span: slice, wanted: Sequence[int]) -> Sequence[Column] | NDArray[Any]:
         if matrix is not None and max(wanted[0], wanted[-1]) < matrix.shape[1]:

@@ -25,7 +25,7 @@ class TextBlock(Block):
     decimal_comma: bool = False
 
     def __post_init__(self) -> None:
-        self.columns_at_once = 1 + 2 * CELLS_AT_ONCE // max(1, len(self.row_numbers))
+        self.columns_at_once = 1 + 4 * CELLS_AT_ONCE // max(1, len(self.row_numbers))
 
     def _column(self, column: int) -> Any:
         return self.strings.slice(column * len(self.row_numbers), len(self.row_numbers))
