@@ -121,6 +121,11 @@ def test_confidence_is_never_rounded_up(run):
     assert "With confidence 1 - 1e-30 " in run(*BOUND, "--delta", "1e-30")[1]
 
 
+def test_a_confidence_given_as_delta_gets_a_hint(run):
+    assert "0.05 gives 95% confidence" in run(*BOUND, "--delta", "0.95")[1]
+    assert "0.05 gives" not in run(*BOUND)[1]
+
+
 def test_names_cannot_drive_the_terminal(run):
     Path("t.csv").write_text('label,"\x1b[2Ja\nKernel",b\n1,1,2\n')
     report = run("certify", "t.csv")[1]

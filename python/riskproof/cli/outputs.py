@@ -2,11 +2,11 @@
 
 import argparse
 import os
-import sys
 
 from riskproof import limits
 from riskproof.errors import InputError, LeanUnavailable
 from riskproof.files import refuse_to_overwrite
+from riskproof.progress import say
 from riskproof.result import Result, plot_format, require_plotting
 from riskproof.text import printable
 
@@ -74,4 +74,4 @@ def _show(result: Result, arguments: argparse.Namespace) -> None:
             result.save_plot(arguments.plot)
     if arguments.json:
         for note in (*result.notes, *(["Checked by Lean's kernel."] if result.verified else [])):
-            print(printable(note), file=sys.stderr)
+            say(printable(note))

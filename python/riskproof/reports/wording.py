@@ -93,6 +93,8 @@ def caveats(result: Result) -> Iterator[Entry]:
     """What is estimated, what was checked, what is assumed, and how the input was read."""
     from riskproof.bounds.forecast import examples_to_halve_gap
 
+    if result.delta > Decimal("0.5"):
+        yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
     if examples := examples_to_halve_gap(result):
         roughly = int(Context(prec=2, rounding=ROUND_CEILING).plus(examples))
         yield Entry(
