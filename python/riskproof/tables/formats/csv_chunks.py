@@ -60,12 +60,13 @@ class Parser:
             ragged.append(row)
             return "skip"
 
-        content = pyarrow.BufferOutputStream()
-        content.writelines([self._unpadded(chunk), self._end_mark.encode(), b"\n"])
+        parts = [self._unpadded(chunk), f"{self._end_mark}\n".encode()]
+        content = pyarrow.allocate_buffer(sum(map(len, parts)))
+        pyarrow.FixedSizeBufferWriter(content).writelines(parts)
         dialect = pyarrow.csv.ParseOptions(
             delimiter=self.separator, ignore_empty_lines=False, invalid_row_handler=set_aside
         )
-        table = pyarrow.csv.read_csv(content.getvalue(), self._reading, dialect, self._as_text)
+        table = pyarrow.csv.read_csv(content, self._reading, dialect, self._as_text)
         batches = table.combine_chunks().to_batches()  # one, or none if there are no rows
         strings = pyarrow.concat_arrays(batches[0].columns) if batches else pyarrow.nulls(0)
         unfinished = ragged.pop().text.removesuffix(self._end_mark).encode()
