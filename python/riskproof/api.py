@@ -155,7 +155,9 @@ def verify(
         raise InputError("the reading options describe the data, but no data was given")
     if isinstance(certificate, str | os.PathLike):
         certificate = load(certificate)
-    elif not isinstance(certificate, Certificate):
+    elif isinstance(certificate, Certificate):
+        certificate.check()
+    else:
         raise InputError("the certificate must be a path, or the result of certify or bound")
     if lean is not None:
         from riskproof.lean.source import lean_source

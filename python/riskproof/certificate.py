@@ -86,11 +86,7 @@ class Candidate(
 
 
 class Certificate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Error counts and the bounds claimed from them.
-
-    Constructing one checks that it is well formed. Whether its claims follow from its counts is
-    for `riskproof.verify` to say.
-    """
+    """Error counts and the bounds claimed from them. `riskproof.verify` says if they follow."""
 
     format: int
     method: Method
@@ -105,7 +101,8 @@ class Certificate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_
     reading: Reading | None = None
     robust: Robustness | None = None
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
+        """Refuse a certificate that is not well formed."""
         limits.examples(self.examples)
         limits.tried(self.tried)
         limits.delta(self.delta)
@@ -164,7 +161,9 @@ def load(path: StrPath) -> Certificate:
             raise InputError(
                 f"its format is {quoted(fields['format'])}; this version reads {FORMAT}"
             )
-        return msgspec.convert(fields, Certificate)
+        certificate = msgspec.convert(fields, Certificate)
+        certificate.check()
+        return certificate
     except (ValueError, ArithmeticError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path} is not a valid certificate: {shorten(str(error), 200)}") from None
 

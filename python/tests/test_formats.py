@@ -60,6 +60,19 @@ def test_every_format_gives_one_result_from_a_file_or_a_pipe(name, tmp_path, mon
         assert errors(riskproof.certify(data)) == (4, {"a": 1, "b": 2})
 
 
+def test_a_pipe_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("riskproof.tables.formats.paths.MAX_PIPED_BYTES", 100)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"label,a\n" + b"1,1\n" * 50)))
+    with pytest.raises(riskproof.InputError, match="save its data as a file"):
+        riskproof.certify("-")
+
+
+def test_a_row_past_the_limit_is_refused(tmp_path):
+    (path := tmp_path / "t.csv").write_text("label" + ",a" * 100_000)
+    with pytest.raises(riskproof.InputError, match="over 100,000 columns"):
+        riskproof.certify(path)
+
+
 @pytest.mark.parametrize("name", ["t.parquet", "t.json", "t.xlsx", "t.npy"])
 def test_a_truncated_file_is_refused(name, tmp_path):
     WRITERS[name](path := tmp_path / name)

@@ -10,10 +10,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from riskproof.errors import InputError
 from riskproof.reading import Reading
 from riskproof.tables.formats import header
 
 SEPARATORS = "\t;,|"
+MAX_COLUMNS = 100_000
 _EXCEL_HINT = re.compile(r"sep=.?\s*")
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*--)[-:| ]+\s*")
 
@@ -40,6 +42,8 @@ def read_header(chunks: Iterable[bytes], source: str, reading: Reading) -> Heade
     reader = _reader(lines[hints:], separator)
     ends_and_rows = [(hints + reader.line_num, row) for row in reader]
     rows = [row for _, row in ends_and_rows]
+    if max(map(len, rows), default=0) > MAX_COLUMNS:
+        raise InputError(f"{source} has over {MAX_COLUMNS:,} columns; give each example a row")
     above = header.find_header(source, rows, reading)
     end = ends_and_rows[above][0]
     rules = 1 if end < len(lines) and _MARKDOWN_RULE.fullmatch(lines[end]) else 0

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import stat
 import sys
 import tempfile
@@ -22,6 +21,8 @@ from riskproof.tables.table import Table
 from riskproof.text import shorten
 
 STANDARD_INPUT = "-"
+MAX_PIPED_BYTES = 2**31
+"""A pipe is copied to disk, which one that never ends would fill."""
 _SAMPLE_LOG = re.compile(r"samples_(?P<task>.+)_(?P<run>\d{4}-\d\d-\d\dT[\d.-]+)")
 """lm-evaluation-harness writes MODEL/samples_TASK_TIME.jsonl."""
 
@@ -97,7 +98,10 @@ def _seekable(path: str, stack: ExitStack) -> IO[bytes]:
         if stat.S_ISREG(mode):
             return stream
     copy = stack.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
-    shutil.copyfileobj(stream, copy)
+    while part := stream.read(2**20):
+        if copy.tell() + len(part) > MAX_PIPED_BYTES:
+            raise InputError(f"a pipe may hold {MAX_PIPED_BYTES >> 30} GB; save its data as a file")
+        copy.write(part)
     copy.seek(0)
     return copy
 
