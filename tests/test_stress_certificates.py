@@ -88,6 +88,7 @@ def forgeries(honest, seed, tries):
         with contextlib.suppress(riskproof.InputError):
             mutant = mutated(honest, draw)
             mutant = mutated(mutant, draw) if draw.random() < 0.3 else mutant
+            mutant.check()
             if unsupported(mutant):
                 yield mutant
 

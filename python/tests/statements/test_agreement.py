@@ -16,6 +16,8 @@ from statements.interpreter import Interpreter
 from statements.models import fractions
 from statements.values import REALS, vector
 
+pytestmark = pytest.mark.usefixtures("library")  # which builds the modules that Lean imports here
+
 
 def selections():
     """Examples, errors and η: with ties, extreme counts, and η at and beside each boundary."""
