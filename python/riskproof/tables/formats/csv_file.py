@@ -16,7 +16,7 @@ from riskproof.tables.table import Table, Task
 from riskproof.tables.threads import in_parallel
 
 CHUNK_BYTES = 2**21
-CHUNK_COLUMNS = 2000
+CHUNK_COLUMNS = 1000
 """Chunks grow with every so many columns, as Arrow pays a fixed cost for each column of each."""
 MAX_ROW_BYTES = 2**24
 
