@@ -53,9 +53,7 @@ def strongest(counts: Counts, settings: Settings, reading: Reading | None) -> Ce
             f"tried is {tried}, but the input has {counted(listed, 'candidate')}; "
             "it must count every candidate that was tried on these examples"
         )
-    plan = Plan(
-        _method(counts, settings.method), counts.examples, tried, settings.delta, tried == listed
-    )
+    plan = Plan(_method(counts, settings.method), counts.examples, tried, settings.delta, listed)
     selected = rounding.select(list(counts.errors.values()), counts.examples, settings.eta)
     candidates = _candidates(counts, list(counts.errors)[selected] if plan.paired else None)
     return rounding.certificate(plan, candidates, selected, settings.eta, reading)

@@ -33,25 +33,31 @@ def whole(name: str, value: SupportsIndex, low: int, high: int) -> int:
 def total(name: str, value: int | Decimal, low: int, high: int | Decimal) -> None:
     """Check a sum of losses, which need not be whole."""
     if isinstance(value, Decimal):
-        _check_places(name, value, MAX_PLACES)
+        check_places(name, value, MAX_PLACES)
     if not low <= value <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}")
 
 
-def _check_places(name: str, number: Decimal, places: int) -> None:
+def as_decimal(value: Number) -> Decimal:
+    """The digits that a value prints as, or NaN if they are not a number."""
+    try:
+        return Decimal(str(value))
+    except InvalidOperation:
+        return Decimal("NaN")
+
+
+def check_places(name: str, number: Decimal, places: int) -> None:
+    """Check that a decimal's exponent is small enough for exact arithmetic."""
     if not number.is_finite() or abs(int(number.as_tuple().exponent)) > places:
-        raise InputError(f"{name} may have at most {places} decimal places")
+        raise InputError(f"{name} may have at most {places:,} decimal places")
 
 
 def proportion(name: str, value: Number, places: int = MAX_PLACES) -> Decimal:
     """Read an exact decimal from 0 to 1. A float stands for the digits that it prints as."""
-    try:
-        number = Decimal(str(value))
-    except InvalidOperation:
-        number = Decimal("NaN")
+    number = as_decimal(value)
     if not (number.is_finite() and 0 <= number <= 1):
         raise InputError(f"{name} must be a decimal from 0 to 1, such as 0.05, not {quoted(value)}")
-    _check_places(name, number, places)
+    check_places(name, number, places)
     return number.copy_abs()  # -0 is 0
 
 

@@ -24,7 +24,12 @@ class Plan:
     examples: int
     tried: int
     delta: Decimal
-    complete: bool
+    listed: int
+
+    @property
+    def complete(self) -> bool:
+        """Whether every candidate that was tried is listed."""
+        return self.tried <= self.listed
 
     @property
     def intervals(self) -> str:

@@ -69,9 +69,9 @@ def certificate(
 
 def plan_of(certificate: Certificate) -> Plan:
     """A certificate's plan."""
-    complete = certificate.tried <= len(certificate.candidates)
+    listed = len(certificate.candidates)
     return Plan(
-        certificate.method, certificate.examples, certificate.tried, certificate.delta, complete
+        certificate.method, certificate.examples, certificate.tried, certificate.delta, listed
     )
 
 

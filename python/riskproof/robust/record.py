@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from riskproof.errors import InputError
-from riskproof.limits import Number
+from riskproof.limits import Number, as_decimal, check_places
 from riskproof.text import quoted, quoted_list
 
 if TYPE_CHECKING:
@@ -20,16 +20,12 @@ MAX_PLACES = 1074  # enough to write any double in full
 
 def real(name: str, value: Number, least: Decimal = -LARGEST) -> Decimal:
     """Read an exact decimal. A float stands for the digits that it prints as."""
-    try:
-        number = Decimal(str(value))
-    except InvalidOperation:
-        number = Decimal("NaN")
+    number = as_decimal(value)
     if not (number.is_finite() and least <= number <= LARGEST):
         raise InputError(
             f"{name} must be one number from {least:g} to {LARGEST:g}, not {quoted(value)}"
         )
-    if abs(int(number.as_tuple().exponent)) > MAX_PLACES:
-        raise InputError(f"{name} may have at most {MAX_PLACES:,} decimal places")
+    check_places(name, number, MAX_PLACES)
     return number or Decimal(0)  # -0 is 0
 
 
