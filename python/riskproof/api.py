@@ -6,16 +6,18 @@ Table readers and Lean are imported where they are used, so each verb pays only 
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from riskproof import limits
 from riskproof.certificate import Certificate, load
 from riskproof.claims import Settings, miscounts, overclaims, strongest
-from riskproof.counts import Counts
 from riskproof.errors import CertificateRejected, InputError
-from riskproof.files import StrPath, refuse_to_overwrite, write_atomically
+from riskproof.files import STANDARD_INPUT, StrPath, paths_in, write_atomically
 from riskproof.reading import Options, Reading
 from riskproof.result import Result
 from riskproof.text import counted
@@ -23,7 +25,7 @@ from riskproof.text import counted
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from riskproof.tables.load import Loaded
+    from riskproof.losses import Losses
 
 
 def certify(
@@ -65,8 +67,8 @@ def certify(
             suits the kind of input, and spends half of δ on comparing candidates row by row.
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
-            `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `sheet`, `examples`, `unit`
-            and `places`.
+            `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `repeats`, `match`, `sheet`,
+            `encoding`, `examples`, `unit` and `places`.
 
     Raises:
         InputError: The data or an argument is malformed or ambiguous.
@@ -88,12 +90,13 @@ def certify(
     """
     settings = Settings.read(method, delta, eta, tried)
     label = _label(label, y)
-    loaded = _load(data, Reading().updated(label, scores, losses, options), label, names, X)
-    counts = loaded.counts
-    certificate = strongest(counts, _with_left_out(settings, loaded), loaded.reading)
+    found, reading = load_losses(
+        data, Reading().updated(label, scores, losses, options), label, names, X
+    )
+    certificate = strongest(found, _with_left_out(settings, found), reading)
     if verify:
         _check_in_kernel(certificate)
-    return Result.of(certificate, verified=verify, counted=True, notes=counts.notes)
+    return Result.of(certificate, verified=verify, counted=True, notes=found.notes)
 
 
 def bound(
@@ -113,10 +116,12 @@ def bound(
     >>> bound(examples=2000, errors=138, tried=2).winner
     Candidate(name='candidate', errors=138, lower=Decimal('0.056856'), upper=Decimal('0.082772'))
     """
+    from riskproof.losses import Losses
+
     settings = Settings.read(method, delta, "0", tried)
     examples = limits.examples(examples)
-    counts = Counts(examples, {"candidate": limits.whole("errors", errors, 0, examples)})
-    certificate = strongest(counts, settings, reading=None)
+    losses = Losses(examples, {"candidate": limits.whole("errors", errors, 0, examples)})
+    certificate = strongest(losses, settings, reading=None)
     if verify:
         _check_in_kernel(certificate)
     return Result.of(certificate, verified=verify)
@@ -167,13 +172,12 @@ def verify(
     notes: tuple[str, ...] = ()
     if data is not None:
         reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
-        loaded = _load(data, reading, label, names, X)
-        counts = loaded.counts
-        _reject(miscounts(certificate, counts))
-        if certificate.tried < loaded.candidates:
+        found, _ = load_losses(data, reading, label, names, X)
+        _reject(miscounts(certificate, found))
+        if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"
-            _reject(iter([f"it claims {tried}, but the data has {loaded.candidates:,}"]))
-        notes = ("Recounted: the counts match the data.", *counts.notes)
+            _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
+        notes = ("Recounted: the counts match the data.", *found.notes)
     _check_in_kernel(certificate)
     return Result.of(certificate, verified=True, counted=data is not None, notes=notes)
 
@@ -190,29 +194,52 @@ def _label(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLik
     return y if label is None else label
 
 
-def _load(
+def load_losses(
     data: Any,
     reading: Reading,
-    label: str | ArrayLike | None,
-    names: Sequence[str] | None,
-    features: Any,
-) -> Loaded:
-    from riskproof.tables.load import load
+    label: str | ArrayLike | None = None,
+    names: Sequence[str] | None = None,
+    features: Any = None,
+) -> tuple[Losses, Reading]:
+    """The losses in an input, and how it was read."""
+    from riskproof.readers import opened
+    from riskproof.tables.count import count
 
-    labels = None if isinstance(label, str) else label
-    return load(data, reading, labels=labels, names=names, features=features)
+    with opened(
+        data, reading, None if isinstance(label, str) else label, names, features
+    ) as tables:
+        return count(tables, reading)
 
 
-def _with_left_out(settings: Settings, loaded: Loaded) -> Settings:
+def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:
+    """Refuse an output that is an input file, standard input, or a table in an input folder."""
+    if target is None or not os.path.exists(target):  # noqa: PTH110, as it raises nothing
+        return
+    for path in (path for source in inputs for path in paths_in(source)):
+        same = False
+        with suppress(OSError, ValueError, AttributeError):  # reading it will say what is wrong
+            if path == STANDARD_INPUT:
+                same = os.path.samestat(os.fstat(sys.stdin.fileno()), Path(target).stat())
+            elif Path(path).is_dir():
+                from riskproof.readers.folders import holds
+
+                same = holds(path, target)
+            else:
+                same = Path(path).samefile(target)
+        if same:
+            raise InputError(f"{target} is an input; write to another file")
+
+
+def _with_left_out(settings: Settings, losses: Losses) -> Settings:
     """Candidates that were left out of the input were tried all the same."""
-    if loaded.candidates == len(loaded.counts.errors):
+    if not losses.left_out:
         return settings
-    if settings.tried is not None and settings.tried < loaded.candidates:
+    if settings.tried is not None and settings.tried < losses.candidates:
         raise InputError(
-            f"tried is {settings.tried}, but the input has {loaded.candidates:,} candidates; "
+            f"tried is {settings.tried}, but the input has {losses.candidates:,} candidates; "
             "it must count every candidate that was tried on these examples, even those left out"
         )
-    return replace(settings, tried=settings.tried or loaded.candidates)
+    return replace(settings, tried=settings.tried or losses.candidates)
 
 
 def _reject(failures: Iterator[str]) -> None:

@@ -9,9 +9,9 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from riskproof import limits
-from riskproof.counts import Total
 from riskproof.errors import InputError
 from riskproof.files import StrPath, write_atomically
+from riskproof.limits import Total
 from riskproof.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.text import quoted, shorten

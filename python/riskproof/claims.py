@@ -3,22 +3,29 @@
 The bounds need NumPy, so they are imported where they are used.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from riskproof import limits
 from riskproof.certificate import Candidate, Certificate, Method, Moments
-from riskproof.counts import MOMENT_ERROR, Counts
 from riskproof.errors import InputError
 from riskproof.reading import Reading
 from riskproof.text import counted, quoted, quoted_list
 
+if TYPE_CHECKING:
+    from riskproof.losses import Losses
+
 METHODS = ("auto", "exact", "kl", "hoeffding")
 MOMENT_PLACES = 4
+MOMENT_ERROR = 1e-8
+"""`Losses.moments` may be off by this much for each example."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,7 @@ class Settings:
     @classmethod
     def read(
         cls, method: str, delta: limits.Number, eta: limits.Number, tried: int | None
-    ) -> "Settings":
+    ) -> Settings:
         """Check a caller's arguments."""
         if method not in METHODS:
             raise InputError(f"method must be one of {quoted_list(METHODS)}, not {quoted(method)}")
@@ -41,51 +48,51 @@ class Settings:
         return cls(method, limits.delta(delta), limits.proportion("eta", eta), tried)
 
 
-def strongest(counts: Counts, settings: Settings, reading: Reading | None) -> Certificate:
+def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Certificate:
     """The strongest claims that the counts support, rounded outward."""
     from riskproof.bounds import rounding
     from riskproof.bounds.evidence import Plan
 
-    listed = len(counts.errors)
+    listed = len(losses.errors)
     tried = settings.tried or listed
     if tried < listed:
         raise InputError(
             f"tried is {tried}, but the input has {counted(listed, 'candidate')}; "
             "it must count every candidate that was tried on these examples"
         )
-    plan = Plan(_method(counts, settings.method), counts.examples, tried, settings.delta, listed)
-    selected = rounding.select(list(counts.errors.values()), counts.examples, settings.eta)
-    candidates = _candidates(counts, list(counts.errors)[selected] if plan.paired else None)
+    plan = Plan(_method(losses, settings.method), losses.examples, tried, settings.delta, listed)
+    selected = rounding.select(list(losses.errors.values()), losses.examples, settings.eta)
+    candidates = _candidates(losses, list(losses.errors)[selected] if plan.paired else None)
     return rounding.certificate(plan, candidates, selected, settings.eta, reading)
 
 
-def _method(counts: Counts, asked: str) -> Method:
+def _method(losses: Losses, asked: str) -> Method:
     """`auto` goes by the kind of input, and never by the counts."""
     if asked == "hoeffding":
         return "hoeffding"
-    paired = asked == "auto" and len(counts.errors) > 1
-    if asked == "kl" or (asked == "auto" and counts.fractional):
-        return "kl+paired" if paired and counts.moments else "kl"
-    if counts.fractional:
+    paired = asked == "auto" and len(losses.errors) > 1
+    if asked == "kl" or (asked == "auto" and losses.fractional):
+        return "kl+paired" if paired and losses.has_rows else "kl"
+    if losses.fractional:
         raise InputError(
             "the exact method needs one loss of 0 or 1 for each example, but these are fractional "
             "or averaged; use the method auto or kl"
         )
-    return "exact+paired" if paired and counts.disagreements else "exact"
+    return "exact+paired" if paired and losses.has_rows else "exact"
 
 
-def _candidates(counts: Counts, selected: str | None, caution: int = 2) -> list[Candidate]:
+def _candidates(losses: Losses, selected: str | None, caution: int = 2) -> list[Candidate]:
     """The counts of each candidate, compared with the selected one if it is named."""
     candidates = [
-        Candidate(name, errors, Decimal(0), Decimal(1), counts.errors_at_least.get(name))
-        for name, errors in counts.errors.items()
+        Candidate(name, errors, Decimal(0), Decimal(1), losses.errors_at_least.get(name))
+        for name, errors in losses.errors.items()
     ]
-    if selected is not None and counts.fractional and counts.moments:
-        slack = caution * MOMENT_ERROR * counts.examples
-        rows = zip(candidates, counts.moments(selected), strict=True)
-        return [replace(c, moments=_rounded_up(sums, slack, counts.examples)) for c, sums in rows]
-    if selected is not None and counts.disagreements:
-        numbers = zip(candidates, counts.disagreements(selected), strict=True)
+    if selected is not None and losses.fractional and losses.has_rows:
+        slack = caution * MOMENT_ERROR * losses.examples
+        rows = zip(candidates, losses.moments(selected), strict=True)
+        return [replace(c, moments=_rounded_up(sums, slack, losses.examples)) for c, sums in rows]
+    if selected is not None and losses.has_rows:
+        numbers = zip(candidates, losses.disagreements(selected), strict=True)
         return [replace(c, disagreements=int(number)) for c, number in numbers]
     return candidates
 
@@ -106,14 +113,14 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     return rounding.overclaims(certificate)
 
 
-def miscounts(certificate: Certificate, counts: Counts) -> Iterator[str]:
+def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """Describe each difference between a certificate and a recount."""
-    if certificate.examples != counts.examples:
-        yield f"it claims {certificate.examples:,} examples, but the data has {counts.examples:,}"
-    if counts.fractional and certificate.method.startswith("exact"):
+    if certificate.examples != losses.examples:
+        yield f"it claims {certificate.examples:,} examples, but the data has {losses.examples:,}"
+    if losses.fractional and certificate.method.startswith("exact"):
         yield "its method needs losses of 0 or 1, but the data's are fractional or averaged"
-    compared = certificate.method.endswith("paired") and certificate.selected in counts.errors
-    found = {c.name: c for c in _candidates(counts, certificate.selected if compared else None, 1)}
+    compared = certificate.method.endswith("paired") and certificate.selected in losses.errors
+    found = {c.name: c for c in _candidates(losses, certificate.selected if compared else None, 1)}
     for claimed in certificate.candidates:
         if (actual := found.pop(claimed.name, None)) is None:
             yield f"the data has no candidate {quoted(claimed.name)}"

@@ -8,7 +8,7 @@ from riskproof.errors import InputError
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
-_TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", ".xlsx", ".npy"}
+STANDARD_INPUT = "-"
 
 
 def paths_in(data: Any) -> list[str]:
@@ -17,25 +17,6 @@ def paths_in(data: Any) -> list[str]:
     if all(isinstance(item, str | os.PathLike) for item in items):
         return [os.fspath(item) for item in items]
     return []
-
-
-def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:
-    """Refuse an output path that is one of the input files, or a table in an input folder."""
-    if target is None or not Path(target).exists():
-        return
-    for path in (Path(path) for source in inputs for path in paths_in(source)):
-        files = tables_in(path) if path.is_dir() else [path]
-        if any(file.exists() and file.samefile(target) for file in files):
-            raise InputError(f"{target} is an input; write to another file")
-
-
-def tables_in(folder: Path) -> list[Path]:
-    """The files that a folder stands for: its tables, and sample logs one level down."""
-    return sorted(
-        path
-        for path in (*folder.glob("*"), *folder.glob("*/samples_*.jsonl"))
-        if path.suffix.lower() in _TABLE_SUFFIXES and not path.name.startswith((".", "~$"))
-    )
 
 
 def write_atomically(path: StrPath, content: str | bytes) -> None:

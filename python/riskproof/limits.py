@@ -8,7 +8,10 @@ from riskproof.errors import InputError
 from riskproof.text import quoted
 
 Number: TypeAlias = Decimal | str | float
+Total: TypeAlias = int | Decimal
 
+LOSS_PLACES = 9
+"""Fractional losses are rounded to this many places: up for `errors`, down for the other total."""
 MAX_EXAMPLES = 10**9
 MAX_TRIED = 2**1000
 MAX_CANDIDATES = 20_000

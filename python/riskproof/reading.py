@@ -12,6 +12,8 @@ LABEL = "label"
 
 Kind: TypeAlias = Literal["predictions", "scores", "losses"]
 Missing: TypeAlias = Literal["error", "exclude"]
+Repeats: TypeAlias = Literal["average", "draws"]
+Match: TypeAlias = Literal["text", "number"]
 Unit: TypeAlias = Literal["count", "fraction", "percent"]
 
 
@@ -26,7 +28,10 @@ class Options(TypedDict, total=False):
     exclude: str | Sequence[str] | None
     where: Mapping[str, object] | None
     missing: Missing | None
+    repeats: Repeats | None
+    match: Match | None
     sheet: str | None
+    encoding: str | None
     examples: int | None
     unit: Unit | None
     places: int | None
@@ -46,7 +51,10 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     exclude: tuple[str, ...] = ()
     where: tuple[tuple[str, str], ...] = ()
     missing: Missing | None = None
+    repeats: Repeats | None = None
+    match: Match | None = None
     sheet: str | None = None
+    encoding: str | None = None
     examples: int | None = None
     unit: Unit | None = None
     places: int | None = None

@@ -1,11 +1,18 @@
 """Wording shared by reports and error messages."""
 
+import re
+import shlex
 from collections.abc import Sequence
+
+_BLANKS = re.compile("(?<= ) | (?= )|[\u115f\u1160\u2800\u3164\uffa0]")
+"""Runs of spaces, and letters that look like spaces."""
 
 
 def printable(text: str) -> str:
-    """Escape what a terminal would act on instead of showing."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    """Escape what a terminal would act on instead of showing, and the padding with which a name
+    could push its own words to the start of a line."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return _BLANKS.sub(lambda blank: r"\x20" if blank[0] == " " else ascii(blank[0])[1:-1], shown)
 
 
 def shorten(text: str, width: int = 60) -> str:
@@ -25,6 +32,11 @@ def quoted_list(values: Sequence[object], most: int = 4) -> str:
     """The first few values, and how many more there are."""
     shown = ", ".join(map(quoted, values[:most]))
     return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def option(flag: str, *values: str) -> str:
+    """A flag with each of its values, as they are typed in a shell."""
+    return " ".join(f"{flag}{'=' if v.startswith('-') else ' '}{shlex.quote(v)}" for v in values)
 
 
 def counted(count: int, noun: str) -> str:

@@ -102,7 +102,7 @@ def test_counts_carry_across_blocks():
         ({}, {"scores": True}, "no column of a candidate"),
         (np.array([A, A]), {"label": LABELS}, "one row per example"),
         ({"a": A}, {}, "no column 'label'"),
-        ({"a": [NAN]}, {"label": [NAN]}, "row 0, column 'label': 'nan' is a missing label"),
+        ({"a": [1]}, {"label": [NAN]}, "row 0, column 'label': '' is a missing label"),
         ({"a": [1, 2]}, {"label": [1, None]}, "row 1, .* missing label"),
         ({"a": [1, 1.5]}, {"scores": True}, "row 1, column 'a': '1.5' is not from 0 to 1"),
         ({"a": [1, NAN]}, {"losses": True}, "is a missing value"),
@@ -114,12 +114,16 @@ def test_counts_carry_across_blocks():
             {"label": pd.Series(A, [2, 3, 4, 5])},
             "different indexes",
         ),
-        (pd.DataFrame({"a": A}, pd.Index([1, 1, 2, 3], name="id")), {"label": A}, "same 'id'"),
+        (
+            pd.DataFrame({"a": A}, pd.Index([1, 1, 2, 3], name="id")),
+            {"label": A},
+            "'id': '1' is also",
+        ),
         ({"a": A}, {"label": A, "missing": "drop"}, "not valid"),
         ({"a": A}, {"X": [[0]], "y": A}, "X is for fitted estimators"),
         (DummyClassifier(), {"y": A}, "pass X and y"),
         (LinearRegression().fit([[0], [2]], [0, 1]), {"X": [[1]], "y": [1]}, "not classes"),
-        ({"id": [7, 7], "a": [1, 1]}, {"scores": True}, "rows 0 and 1 have the same 'id'"),
+        ({"id": [7, 7], "a": [1, 1]}, {"scores": True}, "row 1, column 'id': '7' is also in row 0"),
     ],
 )
 def test_bad_data_is_refused(data, options, message):

@@ -151,3 +151,35 @@ def test_a_failed_write_leaves_the_old_file(run, monkeypatch):
     status, _, message = run(*BOUND, "--out", "c.json")
     assert (status, "No space left" in message) == (2, True)
     assert [(p.name, p.read_text()) for p in Path().iterdir()] == [("c.json", "old")]
+
+
+def test_standard_input_is_never_overwritten(run, monkeypatch):
+    Path("t.csv").write_text("label,a\n1,1\n")
+    with Path("t.csv").open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert run("certify", "-", "--out", "t.csv")[0] == 2
+    assert Path("t.csv").read_text() == "label,a\n1,1\n"
+
+
+@pytest.mark.parametrize("blank", [" ", "\u2800"])
+def test_a_padded_name_cannot_forge_a_line(run, blank):
+    Path("t.csv").write_text(f"label,x{blank * 66}Kernel{blank * 7}checked\n1,1\n", "utf-8")
+    report = run("certify", "t.csv")[1]
+    assert f"Kernel{blank * 7}checked" not in report
+    assert sum(line.lstrip().startswith("Kernel") for line in report.splitlines()) == 1
+
+
+def test_an_unknown_option_cannot_drive_the_terminal(run, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        run("certify", DIGITS, "--\x1b[2J")
+    assert r"unrecognized arguments: --\x1b[2J" in capsys.readouterr().err
+
+
+def test_an_unexpected_exception_is_no_rejection(run, monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("threading.Thread.start", refuse)
+    monkeypatch.setattr("riskproof.readers.csv_file.CHUNK_BYTES", 1000)
+    status, output, message = run("certify", DIGITS)
+    assert (status, output, "too little memory" in message) == (2, "", True)

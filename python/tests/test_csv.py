@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import riskproof
+from riskproof.api import load_losses
+from riskproof.readers import csv_file
 from riskproof.reading import Reading
-from riskproof.tables import table
 from riskproof.tables.cells import meaning
-from riskproof.tables.formats import csv_file
-from riskproof.tables.load import load
 
 CLEAN = "id,label,a,b\nq1,1,1,2\nq2,2,2,2\nq3,2,1,\nq4,3,3,3\n"
 
@@ -49,7 +48,7 @@ SAME_AS_CLEAN = {
     "a quote inside a cell": CLEAN.replace("q2,2,2,2", 'q2,5" disk,5" disk,"5"" disk"'),
     "blank rows": "\n" + CLEAN.replace("q3", "\n,,,\n  \n , ,\nq3") + "\n,,,\n",
     "trailing separators": CLEAN.replace("\n", ",,\n"),
-    "float labels": CLEAN.replace("q1,1,", "q1,1.0,").replace("q4,3,", "q4,3e0,"),
+    "float labels": CLEAN.replace("q1,1,", "q1,1.0,").replace("q4,3,", "q4,3.00,"),
     "a word among numbers": CLEAN.replace("q3,2,1,", "q3,2.0,refused,NA"),
     "a cell of several lines": CLEAN.replace("q3,2,1,", 'q3,2,"no,\nI, for one, do, not",'),
     "quotes everywhere": '"' + CLEAN.replace(",", '","').replace("\n", '"\r\n"')[:-1],
@@ -69,13 +68,13 @@ def test_forms_of_one_file_give_one_result(certify, form):
 
 
 def test_the_report_says_how_the_file_was_read(certify):
-    assert certify("id,label,a,note\n1,cat,Cat,hard\n\n2,dog,dog,\n").notes == (
-        "Left out as not a candidate: 'id'.",
+    assert certify("id,label,a,b\n1,cat,Cat,hard\n\n2,dog,dog,\n").notes == (
+        "Columns: example 'id'; label 'label'; predictions of 2 candidates 'a', 'b'.",
         "An empty prediction counts as an error (1 here).",
         "A prediction that differs from its label only in capitalization or a final period "
         "counts as an error (1 here).",
         "Skipped 1 blank row.",
-        "Never right, so perhaps not a candidate: 'note'.",
+        "Never right, so perhaps not a candidate: 'b'.",
     )
 
 
@@ -107,20 +106,24 @@ def test_long_numbers_stay_distinct_and_accents_compose(certify):
         (CLEAN, {"scores": True, "losses": True}, "only one of"),
         ("1,0\n1,1\n", {"scores": True}, "looks like data"),
         ("label,a,a\n1,1,1\n", {}, "2 columns are named 'a'"),
-        ("label,a,\n1,1,2\n", {}, "row 2, column 3: '2' is under no name"),
+        ("label,a,\n1,1,2\n", {}, "row 2, column 'Unnamed: 2': '2' is under no name"),
         ("label,a\n1,1\n \n\n,1\n", {}, "row 5, column 'label': '' is a missing label"),
         ("label,a\nNA,NA\n", {}, "'NA' is a missing label"),
         ("a,b\n1,1\n1,1.6\n", {"scores": True}, "row 3, column 'b': '1.6' is not from 0 to 1"),
         ("a,b\n1,\n", {"losses": True}, "row 2, column 'b': '' is a missing value"),
         (CLEAN + "q5,1", {}, "row 6 has 2 cells, but the header has 4"),
         (CLEAN + "q5,1,1,1,1", {}, "row 6 has 5 cells"),
-        (CLEAN + "q2,1,1,1\n", {}, "rows 3 and 6 have the same 'id'"),
+        (CLEAN + "q2,1,1,1\n", {}, "row 6, column 'id': 'q2' is also in row 3"),
         (CLEAN.replace("q3", "Total"), {}, "row 4, column 'id': 'Total' is no id"),
-        (CLEAN.replace("q3", "Sum") + "Sum,8,7,7\n", {}, "row 4, .* examples follow"),
+        (CLEAN.replace("q3", "Sum") + "Sum,8,7,7\n", {}, "row 4, .* 'Sum' is no id"),
         ("label,a\ncat,cat\nTotal,1\n", {}, "row 3, .* looks like a summary"),
-        ("question_id,sample_id,a\n1,1,1\n1,2,1\n", {"scores": True}, "same 'question_id'"),
+        (
+            "question_id,sample_id,a\n1,1,1\n1,2,1\n",
+            {"scores": True},
+            "'question_id': '1' is also in row 2",
+        ),
         ("label,a\n" + "x" * 2**25, {}, "a line of over 16 MB"),
-        (CLEAN + CLEAN, {}, "row 6 repeats the header"),
+        (CLEAN + CLEAN, {}, "row 6, .* repeats the header"),
         (CLEAN.replace("q2,2,2,", 'q2,2,2,"'), {}, "row 3 opens a quote"),
         (CLEAN.replace("q2,2,", 'q2,2,"'), {}, "row 3 opens a quote"),
         ('label,a,b\nx,x,x\nx,"x,x\nx,x,x\nx,"y,x\n', {}, "row 3 opens a quote"),
@@ -154,9 +157,11 @@ def test_a_cell_of_many_lines_is_one_row(certify, monkeypatch, chunk_bytes):
         certify(content + "x,x\n")
 
 
-def test_ids_with_equal_fingerprints_are_not_repeats(certify, monkeypatch):
-    monkeypatch.setattr(table, "hash", len, raising=False)
-    assert counts(certify(CLEAN)) == (4, {"a": 1, "b": 2})
+def test_long_ids_that_start_alike_are_not_repeats(certify):
+    content = CLEAN.replace("\nq", "\n" + "q" * 500)
+    assert counts(certify(content)) == (4, {"a": 1, "b": 2})
+    with pytest.raises(riskproof.InputError, match="is also in row 2"):
+        certify(content.replace("q4", "q1"))
 
 
 PLAIN = ["0", "1", "1.0", " 1", "-2", "cat", "Cat", "猫", "long" * 20 + "a", "long" * 20 + "b"]
@@ -186,7 +191,7 @@ def test_counts_match_a_plain_loop(tmp_path_factory, rows, quoting, line_end, ch
         writer.writerows([("a", "label", "b"), *((a, y, b) for y, a, b in rows)])
     wrong = [(meaning(y) != meaning(a), meaning(y) != meaning(b)) for y, a, b in rows]
     with patch.object(csv_file, "CHUNK_BYTES", chunk_bytes):
-        found = load(path, Reading()).counts
+        found, _ = load_losses(path, Reading(only=("a", "b")))
     assert found.examples == len(rows)
     assert found.errors == {"a": sum(a for a, _ in wrong), "b": sum(b for _, b in wrong)}
     assert found.disagreements("a") == [0, sum(a != b for a, b in wrong)]

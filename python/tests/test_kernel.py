@@ -2,6 +2,7 @@
 
 import random
 from decimal import Decimal
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,8 +11,15 @@ from msgspec.structs import replace
 import riskproof
 from riskproof.bounds import support
 from riskproof.claims import Settings, strongest
-from riskproof.counts import Counts
 from riskproof.lean import kernel
+from riskproof.losses import Losses
+
+
+def summarized(examples, errors, comparisons, fractional=False):
+    """Losses of more examples than fit in memory, held as a cluster would report them."""
+    ledgers = SimpleNamespace(summaries=lambda _: [np.array(comparisons)])
+    positions = {name: position for position, name in enumerate(errors)}
+    return Losses(examples, errors, {}, fractional, ledgers, positions)
 
 
 def generated(seed):
@@ -34,9 +42,9 @@ def generated(seed):
             for b, w in pairs
         ]
         errors = {name: total * scale for name, total in errors.items()}
-        counts = Counts(examples, errors, fractional=True, moments=lambda _: sums)
+        counts = summarized(examples, errors, sums, fractional=True)
     else:
-        counts = Counts(examples, errors, disagreements=lambda _: list(map(sum, pairs)))
+        counts = summarized(examples, errors, list(map(sum, pairs)))
     delta = draw.choice(["0.05", "0.05", "0." + "9" * 330, "1e-300", "7e-9"])
     tried = draw.choice([None, None, 13, 2**1000])
     return strongest(counts, Settings.read(method, delta, draw.choice([0, "0.01", 1]), tried), None)
@@ -59,7 +67,7 @@ def test_a_bound_next_to_the_mean_is_accepted():
 
 
 def test_the_kernel_accepts_totals_that_are_known_within_a_range():
-    counts = Counts(50_000, {"a": 5003, "b": 4990, "c": 9000}, {"a": 4998, "b": 4985})
+    counts = Losses(50_000, {"a": 5003, "b": 4990, "c": 9000}, {"a": 4998, "b": 4985})
     certificate = strongest(counts, Settings.read("auto", "0.05", 0, None), None)
     exactly = riskproof.bound(examples=50_000, errors=4985, tried=3).winner
     assert riskproof.verify(certificate).winner.lower == exactly.lower

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskproof import InputError
+from riskproof.api import load_losses
 from riskproof.reading import Reading
-from riskproof.tables.load import load
 
 
 def count(data, examples, scores=False, losses=False, **options):
     reading = Reading().updated(None, scores, losses, {"examples": examples, **options})
-    return load(data, reading).counts
+    return load_losses(data, reading)[0]
 
 
 def hulls(counts):
@@ -48,7 +48,7 @@ def board(column, *cells):
 def test_forms_of_a_leaderboard(data, options, expected):
     counts = count(data, 2000, **options)
     assert hulls(counts) == expected
-    assert (counts.fractional, counts.disagreements, counts.moments) == (False, None, None)
+    assert (counts.fractional, counts.has_rows) == (False, False)
 
 
 @given(st.integers(1, 300), st.floats(0, 1), st.integers(0, 3))
@@ -76,7 +76,7 @@ def test_repeated_names_stay_separate_candidates():
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        ({"errors": [1, 0]}, {}, "no column that names the candidates"),
+        ({"errors": [1, 0]}, {}, "name the candidates with --candidate"),
         (board("score", 0.9), {}, "say whether 'score' holds"),
         (board("accuracy", 0.9), {"losses": True}, "holds scores, not losses"),
         (board("score", 90, 80), {"scores": True}, "--unit"),
@@ -88,7 +88,11 @@ def test_repeated_names_stay_separate_candidates():
         (board("accuracy", "0.9", "n/a"), {}, "row 1, .* is a missing value"),
         (board("accuracy", "0.9 ± 0.1"), {}, "is not a number"),
         (board("errors", 1) | {"n": [500]}, {}, "'500' is not --examples 2000"),
-        (board("correct", 1, 0) | {"doc_id": [7, 7]}, {}, "rows look like examples"),
+        (
+            board("correct", 1, 0) | {"doc_id": [7, 7]},
+            {},
+            "rows for 1 example, but --examples is 2,000",
+        ),
     ],
 )
 def test_what_is_in_doubt_is_refused(data, options, message):

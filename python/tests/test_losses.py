@@ -9,15 +9,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskproof.counts import MOMENT_ERROR
+from riskproof.api import load_losses
+from riskproof.claims import MOMENT_ERROR
 from riskproof.errors import InputError
+from riskproof.losses import ONE
 from riskproof.reading import Reading
-from riskproof.tables import ledger, units
-from riskproof.tables.load import load
+from riskproof.tables import units
 
 
 def count(data, cells):
-    return load(data, Reading(cells)).counts
+    return load_losses(data, Reading(cells))[0]
 
 
 def test_disagreements_match_a_plain_comparison():
@@ -31,13 +32,13 @@ def test_fractions_are_totalled_as_losses_and_rounded_both_ways(tmp_path):
     path.write_text("a,b\n0.1,0.3333333333333333\n0.7,1\n")
     for data in (path, {"a": [0.1, 0.7], "b": [1 / 3, 1]}):
         counts = count(data, "scores")
-        assert (counts.fractional, counts.disagreements) == (True, None)
+        assert counts.fractional
         assert counts.errors == {"a": Decimal("1.2"), "b": Decimal("0.666666667")}
         assert counts.errors_at_least == {"b": Decimal("0.666666666")}
 
 
 def test_moments_cover_whole_and_fractional_stretches(monkeypatch):
-    monkeypatch.setattr(ledger, "MEMORY_BYTES", 1000)
+    monkeypatch.setattr("riskproof.losses.MEMORY_BYTES", 1000)
     losses = np.random.default_rng(0).random((30_000, 150))
     losses[:20_000] = losses[:20_000].round()
     gap = losses[:, [3]] - losses
@@ -53,12 +54,10 @@ def test_moments_cover_whole_and_fractional_stretches(monkeypatch):
 def test_many_long_numerals_are_rounded_as_written(tmp_path, numeral):
     path = tmp_path / "losses.csv"
     path.write_text("a,b\n" + f"0.123456789012,{numeral}\n" * 3000)
-    counts = count(path, "losses")
-    exact = Fraction(numeral) * units.ONE
-    assert counts.errors["b"] * units.ONE == 3000 * math.ceil(exact)
-    assert counts.errors_at_least.get("b", counts.errors["b"]) * units.ONE == 3000 * math.floor(
-        exact
-    )
+    counts, _ = load_losses(path, Reading("losses", only=("a", "b")))
+    exact = Fraction(numeral) * ONE
+    assert counts.errors["b"] * ONE == 3000 * math.ceil(exact)
+    assert counts.errors_at_least.get("b", counts.errors["b"]) * ONE == 3000 * math.floor(exact)
 
 
 @pytest.mark.parametrize(
@@ -82,6 +81,6 @@ def test_floats_of_different_widths_each_stand_for_their_own_digits():
     st.sampled_from([np.float64, np.float32, np.float16]),
 )
 def test_a_float_stands_for_the_digits_that_it_prints_as(value, kind):
-    exact = Fraction(str(kind(value))) * units.ONE
+    exact = Fraction(str(kind(value))) * ONE
     low, high = units.of_numbers(np.array([value], kind))
     assert (low[0], high[0]) == (math.floor(exact), math.ceil(exact))

@@ -9,10 +9,10 @@ import msgspec
 import pytest
 
 import riskproof
+from riskproof.api import load_losses
 from riskproof.cli import main
+from riskproof.readers import csv_file
 from riskproof.reading import Reading
-from riskproof.tables.formats import csv_file
-from riskproof.tables.load import load
 
 LONG = "model,question_id,score\na,1,1\na,2,0\nb,2,1\nb,1,1\na,3,0\nb,3,0\n"
 WIDE = {"a": [1, 0, 0], "b": [1, 1, 0], "old_1": [0, 0, 1], "old_2": [0, 1, 0]}
@@ -31,7 +31,7 @@ def save(name, content):
 
 
 def count(data, scores=True, **options):
-    return load(data, Reading().updated(None, scores, False, options)).counts
+    return load_losses(data, Reading().updated(None, scores, False, options))[0]
 
 
 def test_a_long_table_is_joined_on_the_example():
@@ -65,7 +65,7 @@ def test_a_wide_table_may_have_a_candidate_called_model():
 
 
 def test_repeats_are_averaged_and_add_no_examples():
-    counts = count(save("t.csv", LONG + "a,1,0\na,1,0\n"))
+    counts = count(save("t.csv", LONG + "a,1,0\na,1,0\n"), repeats="average")
     assert (counts.examples, counts.errors) == (3, {"a": Decimal("2.666666667"), "b": 1})
     assert counts.errors_at_least == {"a": Decimal("2.666666666")}
     assert counts.moments("a")[1] == pytest.approx([1 + (2 / 3) ** p for p in (2, 3, 4)])
@@ -78,7 +78,7 @@ def test_identical_repeats_are_still_fractional():
 
 def test_a_wide_table_averages_repeats_once_its_id_is_named():
     data = {"id": [1, 1, 2], "task": ["x", "y", "x"], **WIDE}
-    counts = count(data, id="id", exclude="old*")
+    counts = count(data, id="id", repeats="average", ignore="task", exclude="old*")
     assert (counts.examples, counts.errors) == (2, {"a": 1.5, "b": 1})
     counts = count(data, id=["task", "id"], exclude="old*")
     assert (counts.examples, counts.errors, counts.fractional) == (3, {"a": 2, "b": 1}, False)
@@ -110,11 +110,12 @@ def test_a_missing_score_follows_the_same_rule():
         (LONG + "a,4,7\n", {}, "row 8, column 'score': '7' is not from 0 to 1"),
         (LONG, {"only": "c"}, "no candidate matches 'c'"),
         (LONG, {"exclude": "*"}, "leave no candidate"),
-        (LONG, {"where": {"score": 5}, "value": "score"}, "no examples that match"),
-        ("model,id,score,acc\na,1,1,1\n", {}, "--value COL .* of 'score', 'acc'"),
-        ("model,id,doc_id,score\na,1,1,1\n", {}, "say which with --id"),
-        ("model,task,id,score\na,x,1,1\na,y,1,0\n", {}, "row 3, .* --id 'task' --id 'id'"),
-        ("model,metric,id,score\na,f1,1,1\na,em,1,0\n", {}, "--where 'metric=f1'"),
+        (LONG, {"where": {"question_id": 5}}, "no examples that match"),
+        (LONG, {"where": {"score": 1}}, "choose the examples by their results"),
+        ("model,id,score,acc\na,1,1,1\n", {}, "'score', 'acc' could be .* --value COL"),
+        ("model,id,doc_id,score\na,1,1,1\nb,2,1,1\na,3,2,0\n", {}, "--id doc_id"),
+        ("model,task,id,score\na,x,1,1\na,y,1,0\n", {}, "row 3, .* --id task --id id"),
+        ("model,metric,id,score\na,f1,1,1\na,em,1,0\n", {}, "--where metric=f1"),
         ("model,id,label,pred\na,1,x,x\nb,1,y,y\n", {"scores": False}, "'y' differs from 'x'"),
     ],
 )
@@ -150,7 +151,7 @@ def sample_log(model, task, matches, time="2026-03-01T10-00-00.000001", doc_hash
             "filtered_resps": ["18"],
             "filter": name,
             "metrics": ["exact_match"],
-            "doc_hash": f"{doc_hash}{n}",
+            "doc_hash": f"{doc_hash}{task}{n}",
             "prompt_hash": model,
             "target_hash": "t",
             "exact_match": float(match or name == "flexible"),
@@ -169,7 +170,7 @@ def test_sample_logs_are_named_by_model_and_keep_their_tasks_apart():
     counts = count("logs", **strict)
     assert (counts.examples, counts.errors) == (5, {"org__a": 1, "org__b": 2})
     assert count(last, **strict).errors == {"org__b": 2}
-    with pytest.raises(riskproof.InputError, match="--where 'filter=strict'"):
+    with pytest.raises(riskproof.InputError, match="--where filter=strict"):
         count("logs")
 
 

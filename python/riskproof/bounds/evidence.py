@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from riskproof.certificate import Candidate, Method
-from riskproof.counts import Total
+from riskproof.limits import Total
 
 Exact: TypeAlias = int | Fraction
 
@@ -60,3 +60,19 @@ def discordant(selected: Candidate, rival: Candidate) -> tuple[int, int] | None:
     better, odd = divmod(rival.disagreements + int(selected.errors) - int(rival.errors), 2)
     possible = not odd and 0 <= better <= min(rival.disagreements, selected.errors)
     return (better, rival.disagreements - better) if possible else None
+
+
+def possible(selected: Candidate, rival: Candidate, examples: int) -> bool:
+    """False if no sample can have the rival's comparison beside these totals."""
+    if rival.disagreements is not None:
+        split = discordant(selected, rival)
+        return split is not None and selected.errors + split[1] <= examples
+    if rival.moments is None:
+        return True
+    # The sum of D lies in this range. Jensen's inequality ties the even moments to it, and
+    # D³ ≥ -D² and D³ ≥ (3D - 1) / 4 hold on [-1, 1].
+    least = exact(selected.fewest_errors) - exact(rival.errors)
+    mean = Fraction(max(least, exact(rival.fewest_errors) - exact(selected.errors), 0), examples)
+    squares, cubes, fourths = (Fraction(moment) / examples for moment in rival.moments)
+    odd = cubes >= max(-squares, (3 * Fraction(least, examples) - 1) / 4)
+    return odd and squares >= mean**2 and fourths >= mean**4

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from riskproof.bounds.evidence import Plan, discordant, exact
+from riskproof.bounds.evidence import Plan, exact, possible
 from riskproof.bounds.support import ONE, PLACES, Support, decimal
 from riskproof.certificate import FORMAT, Candidate, Certificate
-from riskproof.counts import Total
+from riskproof.limits import Total
 from riskproof.reading import Reading
 from riskproof.text import counted, quoted
 
@@ -100,8 +100,9 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
             yield _too_strong(f"the upper bound of {name}", candidate.upper, rounded.up(upper))
         if candidate.lower > decimal(lower, PLACES):
             yield _too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
-        if candidate.disagreements is not None and not discordant(winner, candidate):
-            yield f"the disagreements of {name} do not fit its errors and the selected one's"
+        if not possible(winner, candidate, certificate.examples):
+            summary = "moments" if candidate.moments else "disagreements"
+            yield f"the {summary} of {name} do not fit its errors and the selected one's"
     if certificate.excess_risk < decimal(excess := _excess_risk(support, certificate.eta), PLACES):
         yield _too_strong("the excess risk", certificate.excess_risk, rounded.up(excess))
     listed = set(certificate.contenders)

@@ -7,11 +7,12 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 from riskproof.cli import bernoulli, bound, certify, plan, setup, verify
 from riskproof.errors import InputError, RiskproofError
 from riskproof.progress import say
-from riskproof.text import printable
+from riskproof.text import printable, shorten
 
 COMMANDS = (certify, verify, bound, plan, bernoulli, setup)
 """Each module has `PURPOSE`, `EXAMPLES`, `add_options` and `run`."""
@@ -28,10 +29,19 @@ class _Terminated(BaseException):
     """A signal asked the process to end. Like Ctrl-C, it unwinds, so that drafts are removed."""
 
 
+class _Parser(argparse.ArgumentParser):
+    """argparse would echo the escape codes in an unknown option."""
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # No command multiplies large matrices, and OpenBLAS exits with 1 if its threads lack memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with _unwinding_on_signals():
             arguments = _parser().parse_args(argv)
@@ -49,6 +59,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _stop("interrupted", 128 + signal.SIGINT)
     except _Terminated as request:
         return _stop("terminated", 128 + int(request.args[0]))
+    except SystemExit:
+        raise
+    except BaseException as error:  # Python would exit with 1, which says that a check failed
+        cause = f"{type(error).__name__}: {shorten(str(error), 300)}"
+        return _stop(f"stopped by too little memory, or by a bug ({cause})", InputError.status)
     finally:
         _drop_unwritable_output()
     return 0
@@ -88,7 +103,7 @@ def _drop_unwritable_output() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="riskproof",
         description="Guarantees for the best of K candidates, checked by Lean's kernel.",
         epilog=EPILOG.format(examples=_listing([command.EXAMPLES[0] for command in COMMANDS])),

@@ -4,18 +4,18 @@ import argparse
 from typing import Any, get_args
 
 from riskproof.errors import InputError
-from riskproof.reading import Missing, Options, Unit
+from riskproof.reading import Match, Missing, Options, Repeats, Unit
 from riskproof.text import quoted
 
 FORMATS = (
-    "a CSV, TSV, Parquet, JSONL, xlsx or .npy file, or - for standard input; several files, or a "
-    "folder, with one candidate each"
+    "a CSV, TSV, Parquet, Feather, JSON, JSONL, xlsx or .npy file, perhaps compressed, or - for "
+    "standard input; several files, or a folder, with one candidate each"
 )
 
 _REPEATABLE = [
     ("--id", "COL", "identifies the example; repeats of one example are averaged"),
     ("--candidate", "COL", "names the candidate, in a long table or a leaderboard"),
-    ("--ignore", "COL", "is neither a candidate nor an id"),
+    ("--ignore", "COL", "has no bearing on the results, and is no candidate"),
 ]
 
 
@@ -54,10 +54,23 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     part.add_argument("--sheet", metavar="NAME", help="the sheet of a spreadsheet")
 
-    board = parser.add_argument_group("leaderboards: one row per candidate")
-    board.add_argument(
-        "--examples", metavar="M", type=int, help="the examples that each was scored on"
+    doubts = parser.add_argument_group("what the input cannot say itself")
+    doubts.add_argument(
+        "--examples", metavar="M", type=int, help="the examples that each candidate was scored on"
     )
+    doubts.add_argument(
+        "--repeats",
+        choices=get_args(Repeats),
+        help="rows with one id count once together, or each is an independent draw",
+    )
+    doubts.add_argument(
+        "--match",
+        choices=get_args(Match),
+        help="whether 007 differs from the label 7, or equals it",
+    )
+    doubts.add_argument("--encoding", metavar="NAME", help="of text that is not UTF-8, as cp1252")
+
+    board = parser.add_argument_group("leaderboards: one row per candidate, with --examples")
     board.add_argument("--unit", choices=get_args(Unit), help="what the numbers are, if in doubt")
     board.add_argument(
         "--places", metavar="N", type=int, help="decimal places rounded to (default: as written)"

@@ -4,8 +4,8 @@ import argparse
 import os
 
 from riskproof import limits
+from riskproof.api import refuse_to_overwrite
 from riskproof.errors import InputError, LeanUnavailable
-from riskproof.files import refuse_to_overwrite
 from riskproof.progress import say
 from riskproof.result import Result, plot_format, require_plotting
 from riskproof.text import printable

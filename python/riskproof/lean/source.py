@@ -8,7 +8,7 @@ from riskproof.bounds.evidence import discordant
 from riskproof.bounds.rounding import support_of
 from riskproof.bounds.support import ONE, PLACES, decimal
 from riskproof.certificate import Candidate, Certificate
-from riskproof.counts import Total
+from riskproof.limits import Total
 
 # Each part is a theorem of its own, so that Lean can report progress and free its memory.
 PART_SIZE = 25

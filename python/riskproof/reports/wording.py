@@ -85,8 +85,14 @@ def guarantees(certificate: Certificate) -> Iterator[Entry]:
         yield Entry(
             "Contenders", f"{len(certificate.contenders):,}{among}; a best one is among them"
         )
-    elif certificate.tried > 1:
+    elif certificate.tried > 1 and not _leaves_out(certificate):
         yield Entry("Gap to best", f"{gap} tried, provided that none of them made fewer errors")
+
+
+def _leaves_out(certificate: Certificate) -> bool:
+    """Whether the input may have candidates that are not listed, and that made fewer errors."""
+    reading = certificate.reading
+    return bool(reading and (reading.only or reading.exclude or reading.missing == "exclude"))
 
 
 def caveats(result: Result) -> Iterator[Entry]:

@@ -102,11 +102,13 @@ def certify_robust(
     >>> certify_robust(Linear([2, 1]), X, y, radius=0.1, threshold=0.5).winner.errors
     1
     """
+    from riskproof.losses import Losses
     from riskproof.robust.losses import robust_losses
 
     settings = Settings.read(method, delta, eta, tried)
     losses = robust_losses(models, X, y, radius, threshold)
-    result = Result.of(strongest(losses.counts(), settings, reading=None), counted=True)
+    counted = Losses.of_mistakes(losses.names, losses.matrix.T)
+    result = Result.of(strongest(counted, settings, reading=None), counted=True)
     cut = None if threshold is None else real("threshold", threshold)
     result = replace(
         _from_above(result, set(losses.upper_only)) if losses.upper_only else result,

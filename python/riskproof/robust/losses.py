@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from riskproof.counts import Counts
 from riskproof.errors import InputError
 from riskproof.limits import Number
 from riskproof.robust import inputs
@@ -15,14 +14,13 @@ from riskproof.robust.inputs import Flags, Floats
 from riskproof.robust.linear import ArgMax
 from riskproof.robust.models import BlackBox, named, read
 from riskproof.robust.threat import Threat, signs
-from riskproof.tables.ledger import Ledger, Piece
 from riskproof.text import counted, quoted, quoted_list
 
 BLOCK_CELLS = 2**19
 
 
 @dataclass(frozen=True)
-class Losses:
+class Mistakes:
     """Robust losses, or upper bounds on them."""
 
     names: tuple[str, ...]
@@ -32,14 +30,8 @@ class Losses:
     """The models whose columns are only upper bounds."""
     notes: tuple[str, ...]
 
-    def counts(self) -> Counts:
-        """What the bounds need."""
-        ledger = Ledger(len(self.names))
-        ledger.add(Piece.of(self.matrix.T))
-        return ledger.counts({name: column for column, name in enumerate(self.names)})
 
-
-def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | None) -> Losses:
+def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | None) -> Mistakes:
     """The losses that `certify_robust` counts. The arguments are the same."""
     threat = Threat(radius, cut)
     x = inputs.finite("X", data)
@@ -59,7 +51,7 @@ def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | 
         tally.add_linear(linear)
     if opaque:
         tally.add_opaque(opaque)
-    return Losses(
+    return Mistakes(
         tuple(known),
         np.column_stack([tally.lost[name] for name in known]),
         tuple(name for name in known if name in tally.upper_only),

@@ -1,1 +1,1 @@
-"""From files and arrays to error counts."""
+"""From Arrow batches to losses: the roles of columns, and the one scorer."""

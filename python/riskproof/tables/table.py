@@ -1,99 +1,174 @@
-"""The form in which every format hands over its data: a table, read in blocks of rows."""
+"""The form in which every reader hands over its data: a table, read as batches of Arrow arrays."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
-from riskproof.tables import units
-from riskproof.tables.cells import Cells
+from riskproof.shards import Shards
+from riskproof.tables.arrays import Array, as_text, coded, from_numpy, is_text, to_numpy
+from riskproof.tables.names import Hint
 from riskproof.text import quoted
 
-Rows: TypeAlias = slice | NDArray[np.intp]
-EVERY_ROW = slice(None)
-CELLS_AT_ONCE = 2**19
-"""About how many cells to work on together."""
+NO_ID = "is no id or name; remove the row if it is a summary or a note, or else fill it in"
+BATCH_ROWS = 2**16
+SEPARATOR = "\x1f"
+"""Stands between the parts of an id that takes several columns."""
+ROW_BITS = 40
+"""A row's number fits in these. Above them stands the number of its file or partition."""
 
 
-class Block(ABC):
-    """Consecutive rows of a table. Columns are given by position."""
+@dataclass
+class Batch:
+    """Consecutive rows. Columns are fetched by position, so those of no interest cost nothing."""
 
-    row_numbers: NDArray[np.int64]
+    fetch: Callable[[Sequence[int]], Sequence[Array]]
+    rows: NDArray[np.int64]
     """What each row is called in messages."""
-    blank_rows = 0
+    done: float = 0
+    """How much of the table has been read."""
+    blank_rows: int = 0
     """How many more rows were skipped as blank."""
-    columns_at_once: int | None = None
-    """How many columns to ask for together, if not all."""
+    matrix: NDArray[Any] | None = None
+    """The first columns again, if they are a matrix of numbers, which is slow to take apart."""
+    _kept: dict[int, Array] = field(default_factory=dict, init=False)
 
-    @abstractmethod
-    def cells(self, columns: Sequence[int], label: int | None = None) -> Cells:
-        """The cells of some columns, comparable with each other and with the label's."""
+    @classmethod
+    def of(cls, columns: Sequence[Array], rows: NDArray[np.int64], done: float = 0) -> "Batch":
+        return cls(lambda positions: [columns[p] for p in positions], rows, done)
 
-    @abstractmethod
-    def texts(self, column: int, rows: Rows = EVERY_ROW) -> list[str]:
-        """A column's cells, as they were written."""
+    def __len__(self) -> int:
+        return len(self.rows)
 
-    @abstractmethod
-    def distinct(self, column: int) -> tuple[list[str], NDArray[Any]]:
-        """A column's different texts in order of appearance, and which of them each row has."""
+    def column(self, position: int) -> Array:
+        """One column, such as the label or the id, that will be asked for again."""
+        if position not in self._kept:
+            [self._kept[position]] = self.fetch([position])
+        return self._kept[position]
 
-    @abstractmethod
-    def only(self, rows: NDArray[np.intp]) -> "Block":
-        """Some of the rows."""
+    def text(self, position: int, row: int) -> str:
+        return str(as_text(self.column(position)[row : row + 1])[0])
 
-    def text(self, column: int, row: int) -> str:
-        return self.texts(column, slice(row, row + 1))[0]
+    def only(self, wanted: NDArray[np.bool_]) -> "Batch":
+        if wanted.all():
+            return self
+        rows = from_numpy(np.flatnonzero(wanted))
+        return replace(
+            self,
+            fetch=lambda positions: [_takeable(a).take(rows) for a in self.fetch(positions)],
+            rows=self.rows[wanted],
+            matrix=None if self.matrix is None else self.matrix[wanted],
+        )
 
-    def values(self, columns: Sequence[int]) -> units.Values:
-        """The cells of some columns, as scores or losses."""
-        return units.of_cells(self.cells(columns))
-
-    def fingerprints(self, column: int) -> NDArray[np.int64]:
-        """Numbers that are equal where a column's cells are, in any block, and far smaller."""
-        return fingerprints(self.texts(column))
-
-
-def fingerprints(texts: Sequence[str]) -> NDArray[np.int64]:
-    return np.fromiter(map(hash, map(str.strip, texts)), np.int64, len(texts))
-
-
-def in_order_of_appearance(keys: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Where each different key first appears, and which of them each key is."""
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    order = first.argsort()
-    return first[order], order.argsort()[which]
+    def blank(self, positions: Iterator[int]) -> NDArray[np.bool_]:
+        """The rows with nothing in these columns. The first nearly always shows there are none."""
+        blank = _is_empty(self.column(first := next(positions)))
+        if blank.any():
+            others = self.only(blank.copy()).fetch(list({first, *positions}))
+            blank[blank] = np.all(list(map(_is_empty, others)), axis=0)
+        return blank
 
 
-Task: TypeAlias = tuple[float, Callable[[], Block]]
-"""How much of the table has been read, and a job that makes the next block on any thread."""
+def _takeable(array: Array) -> Array:
+    """Arrow cannot take rows from views."""
+    return as_text(array) if array.type in (pa.string_view(), pa.binary_view()) else array
+
+
+def _is_empty(array: Array) -> NDArray[np.bool_]:
+    if pa.types.is_dictionary(array.type):
+        positions, texts = coded(array)
+        empty = _is_empty(texts)
+        return empty[positions] if empty.any() else np.zeros(len(array), bool)
+    if not is_text(array.type):
+        return to_numpy(array.is_null(nan_is_null=True))
+    texts = as_text(array)
+    return np.asarray(to_numpy(pc.utf8_is_space(texts)) | (to_numpy(pc.binary_length(texts)) == 0))
+
+
+def batches_of(record_batches: Iterator[Any], first_row: int = 0, rows: int = 0) -> Iterator[Batch]:
+    """Number the rows of Arrow's record batches. `rows` is how many there are, if that is known."""
+    start = first_row
+    for whole in record_batches:
+        for offset in range(0, len(whole), BATCH_ROWS):
+            part = whole[offset : offset + BATCH_ROWS]
+            numbers = np.arange(start, start := start + len(part))
+            yield Batch.of(part.columns, numbers, rows and (start - first_row) / rows)
+
+
+Cluster: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any], int | None], Shards[Any]]
+"""Has an engine's workers work on each partition or, given a number, on that many first rows.
+A row's number includes that of its partition."""
 
 
 @dataclass(frozen=True)
-class Heading:
-    """What is known of a table before its rows are read."""
+class Table:
+    """Named columns, which can be read more than once."""
 
     source: str
     """What it is called in messages."""
     names: Sequence[str]
+    batches: Callable[[], Iterator[Batch]] = lambda: iter(())
+    notes: Sequence[str] = ()
+    hints: Mapping[int, Hint] = field(default_factory=dict)
+    """What the reader knows of some columns, whatever their names suggest."""
+    owner: str = ""
+    """The candidate, if the table holds one and no column names it."""
+    decimal_comma: bool = False
+    cluster: Cluster | None = None
+
+    def with_column(self, name: str, hint: Hint, cells: Callable[[Batch], Array]) -> "Table":
+        """Add a column, or replace the one of that name."""
+        position = self.names.index(name) if name in self.names else len(self.names)
+
+        def extended(batch: Batch) -> Batch:
+            def fetch(positions: Sequence[int]) -> list[Array]:
+                own = iter(batch.fetch([p for p in positions if p != position]))
+                return [cells(batch) if p == position else next(own) for p in positions]
+
+            return replace(batch, fetch=fetch)
+
+        return replace(
+            self,
+            names=[*self.names[:position], name, *self.names[position + 1 :]],
+            batches=lambda: map(extended, self.batches()),
+            hints={**self.hints, position: hint},
+        )
+
+
+def nested_columns(schema: Any) -> dict[int, Hint]:
+    return {p: Hint.NESTED for p, kind in enumerate(schema.types) if kind.num_fields}
+
+
+class Fault(NamedTuple):
+    """What is wrong with one cell. Faults sort by row."""
+
+    row: int
+    column: str
+    text: str
+    problem: str
 
 
 @dataclass(frozen=True)
-class Table(Heading):
-    """A source of blocks, which can be read more than once."""
+class Places:
+    """Says where a row is, among the files or partitions of an input."""
 
-    tasks: Callable[[], Iterator[Task]]
-    notes: Sequence[str] = ()
+    sources: Sequence[str]
+    partitioned: bool = False
 
-    def first_text(self, column: int) -> str:
-        blocks = (make() for _, make in self.tasks())
-        return next((block.text(column, 0) for block in blocks if len(block.row_numbers)), "")
+    def __call__(self, row: int, beside: int = -1) -> str:
+        """`beside` is a row whose place has just been given."""
+        part, number = divmod(row, 2**ROW_BITS)
+        if part == beside >> ROW_BITS:
+            return f"row {number}"
+        if self.partitioned:
+            return f"{self.sources[0]}: partition {part}, row {number}"
+        return f"{self.sources[part]}: row {number}"
 
-    def refusal(self, block: Block, column: int, row: int, problem: str) -> InputError:
-        """An error that points at one cell."""
-        name = quoted(self.names[column]) if self.names[column] else column + 1
-        place = f"{self.source}: row {block.row_numbers[row]}, column {name}"
-        return InputError(f"{place}: {quoted(block.text(column, row))} {problem}")
+    def refusal(self, fault: Fault) -> InputError:
+        place = f"{self(fault.row)}, column {quoted(fault.column)}"
+        return InputError(f"{place}: {quoted(fault.text.replace(SEPARATOR, '/'))} {fault.problem}")

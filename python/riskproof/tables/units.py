@@ -1,26 +1,52 @@
-"""Scores and losses as whole numbers of billionths, rounded both ways so that sums are exact."""
+"""Scores and losses as whole numbers of billionths, rounded both ways."""
 
 from collections.abc import Sequence
-from decimal import Context, Decimal
+from contextlib import suppress
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskproof.counts import LOSS_PLACES
-from riskproof.tables.cells import Cells, meaning
+from riskproof.limits import LOSS_PLACES
+from riskproof.losses import ONE, Bounds, Values
+from riskproof.tables.arrays import Array, as_numbers, coded_together, from_numpy, to_numpy
+from riskproof.tables.cells import meaning
 
-ONE: int = 10**LOSS_PLACES
 INVALID, MISSING = -1, -2
 """These stand for a cell that is not a number from 0 to 1, and for one with no value."""
 
-Bounds: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32]]
-"""Cells rounded down, and rounded up."""
-Values: TypeAlias = NDArray[np.bool_] | Bounds
-"""Cells that are all 0 or 1, or any cells."""
+_FLOAT_DIGITS = 15
 
-_CONTEXT = Context(prec=40)  # not the caller's, which may be too coarse
+
+def of_arrays(arrays: Sequence[Array], comma: bool) -> Values:
+    """Columns of one type, as floats of two widths print differently. `comma` may be decimal."""
+    if not pa.types.is_dictionary(arrays[0].type):
+        cells, shape = pa.concat_arrays(arrays), (len(arrays), -1)
+        if (numbers := as_numbers(cells)) is not None:
+            return of_matrix(numbers.reshape(shape))
+        # Long numerals seldom repeat, so it pays to parse them all rather than each kind once.
+        if cells.type == pa.string() and cells.buffers()[2].size > len("0.125") * len(cells):
+            with suppress(pa.ArrowInvalid):  # such as `25%` or `NA`
+                low, high = _of_numerals(cells, comma)
+                return low.reshape(shape), high.reshape(shape)
+        keys, texts = coded_together([cells])
+        keys = keys.reshape(shape)
+    else:
+        keys, texts = coded_together(arrays)
+    low, high = of_texts(texts.to_pylist())
+    if sorted(low.tolist()) == sorted(high.tolist()) == [0, ONE]:
+        return np.asarray(keys == int(low.argmax()))
+    return low.take(keys), high.take(keys)
+
+
+def of_matrix(numbers: NDArray[Any]) -> Values:
+    """Cells that are all 0 or 1 take a short cut."""
+    ones = numbers if numbers.dtype == bool else numbers == 1
+    binary = ones is numbers or np.count_nonzero(ones) == np.count_nonzero(numbers != 0)
+    return ones if binary else of_numbers(numbers)
 
 
 def of_numbers(numbers: NDArray[Any]) -> Bounds:
@@ -48,6 +74,20 @@ def _as_printed(numbers: NDArray[Any]) -> NDArray[np.float64]:
     return printed
 
 
+def _of_numerals(cells: Array, decimal_comma: bool) -> Bounds:
+    numerals = pc.replace_substring(cells, ",", ".") if decimal_comma else cells
+    lengths = to_numpy(pc.binary_length(cells), 0)
+    buffers = [from_numpy(lengths > 0).buffers()[1], *numerals.buffers()[1:]]
+    floats = pa.Array.from_buffers(numerals.type, len(numerals), buffers).cast(pa.float64())
+    low, high = of_numbers(to_numpy(floats, np.nan))
+    # A longer numeral than a float keeps may only seem to be exact, or in range.
+    doubtful = np.flatnonzero(
+        (low == high) & ((lengths > _FLOAT_DIGITS) | (low <= 0) & (lengths > len("0.0")))
+    )
+    low[doubtful], high[doubtful] = of_texts(cells.take(from_numpy(doubtful)).to_pylist())
+    return low, high
+
+
 def of_texts(texts: Sequence[str]) -> Bounds:
     """Within [0, 1], a comma can only be a decimal comma."""
     low, high = np.array(list(map(_of_text, texts)), np.int32).reshape(-1, 2).T
@@ -66,36 +106,3 @@ def _of_text(text: str) -> tuple[int, int]:
     numerator, denominator = number.as_integer_ratio()
     units, rest = divmod(numerator * 10**places, denominator)
     return units, units + (rest > 0)
-
-
-def of_cells(cells: Cells) -> Values:
-    """Cells that are all 0 or 1 take a short cut."""
-    keys = cells.keys
-    if cells.texts is None:
-        ones = keys if keys.dtype == bool else keys == 1
-        binary = ones is keys or np.count_nonzero(ones) == np.count_nonzero(keys != 0)
-        return ones if binary else of_numbers(keys)
-    low, high = of_texts(cells.texts)
-    if len(cells.texts) <= 2 and whole(low, high):
-        ones = np.zeros_like(keys, bool)
-        for key in np.flatnonzero(low).tolist():
-            ones |= keys == key
-        return ones
-    return low.take(keys), high.take(keys)
-
-
-def whole(low: NDArray[Any], high: NDArray[Any]) -> bool:
-    """Whether every cell is exactly 0 or 1."""
-    return bool(((high == 0) | (low == ONE)).all())
-
-
-def as_bounds(values: Values) -> Bounds:
-    if isinstance(values, tuple):
-        return values
-    units = values * np.int32(ONE)
-    return units, units
-
-
-def to_decimal(units: int) -> Decimal:
-    """A total, with no trailing zeros after the point."""
-    return _CONTEXT.divide(units, ONE)

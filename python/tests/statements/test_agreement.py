@@ -9,7 +9,7 @@ import pytest
 
 import riskproof
 from riskproof.claims import Settings, strongest
-from riskproof.counts import Counts
+from riskproof.losses import Losses
 from statements.constants import SHORTCUTS
 from statements.export import lake
 from statements.interpreter import Interpreter
@@ -34,7 +34,7 @@ def selections():
 
 
 def package_selects(m, errors, eta):
-    counts = Counts(m, {str(i): k for i, k in enumerate(errors)})
+    counts = Losses(m, {str(i): k for i, k in enumerate(errors)})
     return int(strongest(counts, Settings.read("hoeffding", "0.05", eta, None), None).selected)
 
 

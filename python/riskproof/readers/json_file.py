@@ -1,0 +1,175 @@
+"""JSON: an object on each line, or one document. `a.b` names a nested field."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.progress import progress
+from riskproof.readers.json_shapes import records_of, without_repeats
+from riskproof.readers.streams import File, unpacked_name
+from riskproof.reading import LABEL, Reading
+from riskproof.tables import names
+from riskproof.tables.arrays import Array, from_objects, repeated
+from riskproof.tables.names import Hint
+from riskproof.tables.table import Batch, Table
+from riskproof.text import shorten
+
+SUFFIXES: tuple[str, ...] = (".jsonl", ".ndjson")
+CHUNK_CHARACTERS = 2**21
+MAX_VALUE_CHARACTERS = 2**28
+MAX_NESTED_FIELDS = 2000
+_BULKY = ("doc", "arguments", "resps")
+"""The prompts and responses in a sample log of lm-evaluation-harness."""
+
+# Floats stay as written. Unlike faster parsers, this one reads the NaN that Python writes.
+_LINES = json.JSONDecoder(parse_float=str, strict=False)
+_DOCUMENT = json.JSONDecoder(parse_float=str, strict=False, object_pairs_hook=without_repeats)
+_SPACE = re.compile(r"\s*")
+
+
+def handles(file: File) -> bool:
+    named = unpacked_name(file.source).suffix.lower() in (*SUFFIXES, ".json")
+    return named or bool(re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', file.start))
+
+
+def read(file: File, reading: Reading) -> Table:
+    """Any line may bring a new field, so the whole file is read first. Rows are numbered as lines,
+    or from 1 in a document."""
+    wanted = (reading.label or LABEL, reading.value, *reading.id, *reading.candidate, *reading.only)
+    fields = _Fields(file.source, {*filter(None, wanted), *(name for name, _ in reading.where)})
+    chunks, size = [], Path(file.path).stat().st_size
+    with (
+        Path(file.path).open("rb") as content,
+        io.TextIOWrapper(content, "utf-8-sig") as text,
+        progress(f"Reading {shorten(file.source)}") as report,
+    ):
+        for numbers, records in _chunks(text, file.source, reading):
+            for number, record in zip(numbers, records, strict=True):
+                if type(record) is not dict:
+                    raise InputError(f"{file.source}: row {number} is not a JSON object")
+            chunks.append((np.array(numbers), dict(fields.columns(records))))
+            report(content.tell() / size)
+    if not chunks:
+        raise InputError(f"{file.source} is empty")
+    found = dict.fromkeys(name for _, columns in chunks for name in columns)
+    unread = tuple(f"{name}." for name in fields.unread)
+    kept = [name for name in found if name in fields.wanted or not name.startswith(unread)]
+
+    def batches() -> Iterator[Batch]:
+        for done, (numbers, columns) in enumerate(chunks, 1):
+            absent = repeated("", len(numbers))
+            cells = [absent if (c := columns.get(name)) is None else c for name in kept]
+            yield Batch.of(cells, numbers, done / len(chunks))
+
+    filled = {name for _, columns in chunks for name, cells in columns.items() if cells is not None}
+    nested = {p: Hint.NESTED for p, name in enumerate(kept) if name not in filled}
+    return Table(file.source, kept, batches, hints=nested)
+
+
+def _chunks(text: IO[str], source: str, reading: Reading) -> Iterator[tuple[Sequence[int], Any]]:
+    """Values, with the numbers of their rows."""
+    first = 1
+    while chunk := text.read(CHUNK_CHARACTERS) + text.readline(MAX_VALUE_CHARACTERS):
+        if first == 1 and not _is_lines(chunk := chunk + text.readline(MAX_VALUE_CHARACTERS)):
+            chunk += text.read(MAX_VALUE_CHARACTERS)
+            if len(chunk) > MAX_VALUE_CHARACTERS:
+                raise InputError(f"{source} is a JSON document of over 256 MB; save it as JSONL")
+            if records := records_of(list(_values(chunk, source)), source, reading):
+                yield range(1, len(records) + 1), records
+            return
+        lines = chunk.removesuffix("\n").split("\n")
+        numbers = [number for number, line in enumerate(lines, first) if line.strip()]
+        filled = [lines[number - first] for number in numbers]
+        try:
+            values = _LINES.decode(f"[{','.join(filled)}]")
+        except (ValueError, RecursionError):
+            values = []
+        if len(values) != len(filled):  # go through the lines to find the fault
+            for number, line in zip(numbers, filled, strict=True):
+                with _as_json(source, number):
+                    _LINES.decode(line)
+        if values:
+            yield numbers, values
+        first += len(lines)
+
+
+def _is_lines(text: str) -> bool:
+    """Whether the first line looks like a whole object, and others follow."""
+    line, _, rest = text.lstrip().partition("\n")
+    return line.startswith("{") and line.rstrip().endswith("}") and rest.lstrip()[:1] not in ",}"
+
+
+def _values(text: str, source: str) -> Iterator[Any]:
+    """A document, or several in a row, as `jq` prints them."""
+    end = 0
+    while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        with _as_json(source, 1):
+            value, end = _DOCUMENT.raw_decode(text, start)
+        yield value
+
+
+@contextmanager
+def _as_json(source: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "a value is too long or too deeply nested")
+        raise InputError(
+            f"{source}: line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON ({cause}); "
+            "look for a line that was cut off"
+        ) from None
+
+
+@dataclass
+class _Fields:
+    """Turns records into columns. A list, or an object that is a mapping from data such as tokens
+    and not a record, is left `unread` unless it is `wanted`."""
+
+    source: str
+    wanted: set[str]
+    unread: set[str] = field(default_factory=set)
+
+    def columns(self, records: list[Any], prefix: str = "") -> Iterator[tuple[str, Array | None]]:
+        keys = dict.fromkeys(key for keys in dict.fromkeys(map(tuple, records)) for key in keys)
+        if len(keys) * len(records) > 10 * CHUNK_CHARACTERS + 4 * sum(map(len, records)):
+            raise InputError(
+                f"{self.source}: its rows have few fields in common, so it is no table"
+            )
+        listed = any(isinstance(records[0].get(name), list) for name in self.wanted)
+        for key in keys:
+            name, values = prefix + key, [record.get(key) for record in records]
+            kinds = set(map(type, values)) - {type(None)}
+            if kinds == {dict} and name not in self.wanted:
+                objects = [value or {} for value in values]
+                if (key in _BULKY and "filtered_resps" in keys) or not self._is_record(
+                    name, objects
+                ):
+                    self.unread.add(name)
+                    inner = {
+                        w[len(name) + 1 :].split(".")[0]
+                        for w in self.wanted
+                        if w.startswith(f"{name}.")
+                    }
+                    objects = [{k: each[k] for k in inner if k in each} for each in objects]
+                    yield name, None
+                yield from self.columns(objects, f"{name}.")
+            else:
+                yield name, None if kinds == {list} and not listed else from_objects(values)
+
+    def _is_record(self, name: str, objects: list[dict[str, Any]]) -> bool:
+        if name in self.unread or name.count(".") >= 8 or names.hint(name) is Hint.DETAIL:
+            return False
+        most, keys = min(MAX_NESTED_FIELDS, 2 * max(map(len, objects)) + 4), set[str]()
+        return all(
+            len(keys := keys | each.keys()) <= most for each in objects if not keys >= each.keys()
+        )

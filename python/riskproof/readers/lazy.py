@@ -1,0 +1,48 @@
+"""Lazy frames. A local one is streamed, and the scorer is sent to one on a cluster."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+
+from riskproof.readers.memory import SOURCE, exportable
+from riskproof.tables.table import BATCH_ROWS, Table, batches_of, nested_columns
+
+
+def read(data: Any) -> Table | None:
+    """None if the data is no lazy frame. Rows are numbered from 0."""
+    package = type(data).__module__.partition(".")[0]
+    if package in ("builtins", "numpy", "pandas", "pyarrow") or hasattr(data, "to_series"):
+        return None
+    if hasattr(data, "to_delayed") and hasattr(data, "columns"):
+        from riskproof.readers import dask_frame
+
+        return dask_frame.read(data)
+    import narwhals.stable.v2 as nw
+
+    if not isinstance(frame := nw.from_native(data, pass_through=True), nw.LazyFrame):
+        return None
+    if hasattr(native := exportable(frame.to_native()), "mapInArrow"):
+        from riskproof.readers import spark_frame
+
+        return spark_frame.read(native)
+    frame = nw.from_native(native)
+    schema = frame.head(0).collect().to_arrow().schema
+
+    def records() -> Iterator[Any]:
+        if hasattr(native, "collect_batches"):
+            for part in native.collect_batches(chunk_size=BATCH_ROWS):
+                yield from pa.table(part).to_batches()
+        elif hasattr(native, "to_arrow_reader"):
+            yield from native.to_arrow_reader(BATCH_ROWS)
+        elif hasattr(native, "__arrow_c_stream__"):
+            yield from pa.RecordBatchReader.from_stream(native)
+        else:
+            yield from frame.collect().to_arrow().to_batches()
+
+    return Table(
+        SOURCE,
+        frame.collect_schema().names(),
+        lambda: batches_of(records()),
+        hints=nested_columns(schema),
+    )

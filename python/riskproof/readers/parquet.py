@@ -1,0 +1,62 @@
+"""Parquet files, of which only the columns that are asked for are read."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from riskproof.readers.streams import File, as_format
+from riskproof.reading import Reading
+from riskproof.tables.arrays import Array, unchunked
+from riskproof.tables.table import Batch, Table, nested_columns
+
+SUFFIXES: tuple[str, ...] = (".parquet", ".pq")
+BATCH_ROWS = 2**15
+
+
+def handles(file: File) -> bool:
+    return file.start.startswith(b"PAR1\x15")
+
+
+def read(file: File, reading: Reading) -> Table:
+    """Rows are numbered from 1."""
+    from pyarrow.parquet import ParquetFile
+
+    with as_format(file, "Parquet"), ParquetFile(file.path) as first:
+        metadata, schema = first.metadata, first.schema_arrow
+        names = schema.names
+
+    def fetch(local: Any, groups: list[int], rows: int, columns: Sequence[int]) -> list[Array]:
+        wanted = [names[position] for position in columns]
+        opened = partial(ParquetFile, file.path, metadata=metadata, pre_buffer=False)
+        with as_format(file, "Parquet"):
+            if not hasattr(local, "coded"):  # a reader serves one thread
+                local.coded = opened(read_dictionary=range(metadata.num_columns))
+            try:
+                table = local.coded.read_row_groups(groups, wanted, use_threads=False)
+            except OSError:  # Arrow cannot make a dictionary of delta-encoded strings
+                local.coded = opened()
+                table = local.coded.read_row_groups(groups, wanted, use_threads=False)
+            arrays = [table.column(name) for name in wanted]
+            if len(table) != rows:
+                raise ValueError("a column is damaged")
+            for array in (array for array in arrays if pa.types.is_dictionary(array.type)):
+                array.validate(full=True)  # Arrow does not check the indices as it reads
+            return list(map(unchunked, arrays))
+
+    def batches() -> Iterator[Batch]:
+        local, groups, start, stop = threading.local(), [], 0, 0
+        for group in range(count := metadata.num_row_groups):
+            groups.append(group)
+            stop += metadata.row_group(group).num_rows
+            if stop > start and (stop - start >= BATCH_ROWS or group + 1 == count):
+                columns = partial(fetch, local, groups, stop - start)
+                yield Batch(
+                    columns, np.arange(start, stop) + 1, stop / max(stop, metadata.num_rows)
+                )
+                groups, start = [], stop
+
+    return Table(file.source, names, batches, hints=nested_columns(schema))

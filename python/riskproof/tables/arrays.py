@@ -1,0 +1,167 @@
+"""Between Arrow, NumPy and Python. Arrow's own conversions import pandas, which takes longer than
+reading a small file."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate, count, groupby
+from operator import attrgetter
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Array: TypeAlias = Any
+"""An Arrow array, for which pyarrow ships no types."""
+Coded: TypeAlias = tuple[NDArray[Any], Array]
+"""For each cell a position, and the texts that the positions stand for."""
+
+
+def to_numpy(array: Array, null: Any = None) -> NDArray[Any]:
+    """Numbers or booleans, with `null` where there is no value."""
+    kind, types = array.type, pa.types
+    if types.is_boolean(kind):
+        values = _bits(array, 1)
+    else:
+        letter = "f" if types.is_floating(kind) else "i" if types.is_signed_integer(kind) else "u"
+        end, dtype = array.offset + len(array), f"{letter}{kind.byte_width}"
+        values = np.frombuffer(array.buffers()[1] or b"", dtype, end)[array.offset :]
+    return np.where(_bits(array, 0), values, null) if array.null_count else values
+
+
+def _bits(array: Array, buffer: int) -> NDArray[np.bool_]:
+    first, skipped = divmod(array.offset, 8)
+    content = np.frombuffer(array.buffers()[buffer] or b"", np.uint8)[first:]
+    return np.unpackbits(content, count=skipped + len(array), bitorder="little")[skipped:].view(
+        bool
+    )
+
+
+def from_numpy(values: NDArray[Any]) -> Array:
+    """Numbers or booleans, in one dimension."""
+    kind = pa.from_numpy_dtype(dtype := values.dtype.newbyteorder("="))
+    packed = np.packbits(values, bitorder="little") if dtype.kind == "b" else None
+    content = np.ascontiguousarray(values, dtype) if packed is None else packed
+    return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(content)])
+
+
+def strings(texts: Sequence[str]) -> Array:
+    encoded = [text.encode(errors="backslashreplace") for text in texts]
+    ends = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
+    buffers = [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers)
+
+
+def unchunked(array: Array) -> Array:
+    """One array. Arrow cannot join dictionaries that have nulls in them."""
+    chunks = array.chunks if isinstance(array, pa.ChunkedArray) else [array]
+    if pa.types.is_dictionary(array.type) and any(chunk.dictionary.null_count for chunk in chunks):
+        chunks = list(map(as_text, chunks))
+    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+
+
+def repeated(text: str, times: int) -> Array:
+    return pa.DictionaryArray.from_arrays(from_numpy(np.zeros(times, np.int8)), strings([text]))
+
+
+def from_objects(values: Sequence[Any] | NDArray[Any]) -> Array:
+    """Any Python values, as numbers or else as their texts."""
+    if isinstance(values, np.ndarray):
+        if values.dtype.kind in "biuf" and values.itemsize <= 8:
+            return from_numpy(values)
+        values = values.tolist()
+    try:
+        distinct = dict.fromkeys(values)
+    except TypeError:  # lists, which cannot be keys
+        return from_objects(list(map(_text_of, values)))
+    if all(type(value) is int and abs(value) < 2**63 for value in distinct):
+        return from_numpy(np.array(values, np.int64))
+    index = dict(zip(distinct, count()))
+    positions = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
+    return pa.DictionaryArray.from_arrays(from_numpy(positions), strings([*map(_text_of, index)]))
+
+
+def _text_of(cell: object) -> str:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    return "" if cell is None else str(cell)
+
+
+def is_text(kind: Any) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def as_numbers(array: Array) -> NDArray[Any] | None:
+    """The cells, with NaN for no value, if they are numbers that NumPy holds exactly."""
+    kind, types = array.type, pa.types
+    if types.is_floating(kind):
+        return to_numpy(array, np.nan)
+    if types.is_integer(kind) or types.is_boolean(kind):
+        if not array.null_count:
+            return to_numpy(array)
+        with suppress(pa.ArrowInvalid):
+            return to_numpy(array.cast(pa.float64()), np.nan)
+    return None
+
+
+def as_text(array: Array) -> Array:
+    """Each cell as it would be written, and an empty text for no value."""
+    if pa.types.is_dictionary(array.type) or pa.types.is_floating(array.type):
+        positions, texts = coded(array)
+        return texts.take(from_numpy(positions))
+    try:
+        texts = array.cast(pa.large_string())
+    except pa.ArrowException:  # such as lists, or bytes that are not UTF-8
+        return strings(list(map(_text_of, array.to_pylist())))
+    return pc.coalesce(texts, strings([""])[0]) if texts.null_count else texts
+
+
+def coded(array: Array) -> Coded:
+    """Texts may repeat, and some may stand for no cell."""
+    if pa.types.is_floating(array.type):  # NumPy writes 90.0 as Python does, and Arrow as 90
+        distinct, positions = np.unique(to_numpy(array, np.nan), return_inverse=True)
+        return positions, strings(["" if number != number else str(number) for number in distinct])
+    if not pa.types.is_dictionary(array.type):
+        hashable = is_text(array.type) or pa.types.is_integer(array.type)
+        array = (array if hashable else as_text(array)).dictionary_encode()
+    texts = as_text(array.dictionary)
+    positions = to_numpy(array.indices, np.intp(len(texts)))
+    return positions, pa.concat_arrays([texts, strings([""])]) if array.null_count else texts
+
+
+def runs(arrays: Sequence[Array]) -> Iterator[list[Array]]:
+    """Neighbours of one type, which can be worked on together."""
+    return (list(run) for _, run in groupby(arrays, attrgetter("type")))
+
+
+def coded_together(arrays: Sequence[Array]) -> Coded:
+    """Arrays of one type and length as the rows of a matrix, equal where they are spelled alike."""
+    if pa.types.is_dictionary(arrays[0].type):
+        parts = list(map(coded, arrays))
+    else:
+        cells = arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
+        if (letters := _letters(cells)) is not None:
+            return letters[0].reshape(len(arrays), -1), letters[1]
+        parts = [coded(cells)]
+        if not cells.null_count:
+            return parts[0][0].reshape(len(arrays), -1), parts[0][1]
+    shared = pa.concat_arrays([texts for _, texts in parts]).dictionary_encode()
+    recoding = to_numpy(shared.indices).astype(np.min_scalar_type(len(shared.dictionary)))
+    keys, start = np.empty((len(parts), len(parts[0][0])), recoding.dtype), 0
+    for row, (positions, texts) in zip(keys, parts, strict=True):
+        recoding[start : (start := start + len(texts))].take(positions, out=row, mode="clip")
+    return keys.reshape(len(arrays), -1), shared.dictionary
+
+
+def _letters(cells: Array) -> Coded | None:
+    """Scores of 0 or 1, and choices from A to D, are a byte each and need no hashing."""
+    if cells.type != pa.string() or cells.null_count:
+        return None
+    _, ends, content = cells.buffers()
+    ends = np.frombuffer(ends, np.int32, len(cells) + 1, 4 * cells.offset)
+    if ends[-1] - ends[0] != len(cells) or (ends[1:] == ends[:-1]).any():
+        return None
+    codes = np.frombuffer(content, np.uint8, len(cells), int(ends[0]))
+    first, last = int(codes.min()), int(codes.max())
+    return codes - first, strings(list(map(chr, range(first, last + 1))))

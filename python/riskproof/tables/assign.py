@@ -1,0 +1,316 @@
+"""Giving each column a role, from the options, the first rows and, last of all, its name."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+from riskproof import limits
+from riskproof.errors import InputError
+from riskproof.reading import LABEL, Kind, Reading
+from riskproof.tables import names
+from riskproof.tables.names import Hint
+from riskproof.tables.profile import ENOUGH, Head, Profile
+from riskproof.tables.roles import Roles, Side
+from riskproof.tables.selection import affirming
+from riskproof.text import option, quoted, quoted_list
+
+_SAY_WHAT = "predictions (--label COL), 1 for right (--scores) or 1 for wrong (--losses)"
+_DIRECTED: dict[Hint | None, Kind] = {Hint.RIGHT: "scores", Hint.WRONG: "losses"}
+_RESULTS = {
+    "scores": (Hint.RIGHT, Hint.SCORE),
+    "losses": (Hint.WRONG, Hint.LOSS),
+    "predictions": (Hint.PREDICTION,),
+}
+_GRADES = (*_RESULTS["scores"], *_RESULTS["losses"])
+_OUTCOMES = (*_GRADES, Hint.METRIC, Hint.DERIVED)
+_UNREAD = (*_OUTCOMES, Hint.PREDICTION, Hint.TRUTH, Hint.DETAIL, Hint.NESTED)
+"""These may differ between repeats and recur among examples, so they show nothing of either."""
+_HARMLESS = (Hint.EXAMPLE, Hint.TEXT, Hint.TRUTH, Hint.CANDIDATE, Hint.PREDICTION)
+"""A column so named that holds results is a candidate: text cannot be mistaken for them."""
+_NUMBERS = (Hint.ID, Hint.INDEX, Hint.POSITION, Hint.UNNAMED)
+
+
+def assign(reading: Reading, alone: bool, head: Head) -> Roles:
+    """`alone` says that the table is the whole input."""
+    columns = _Columns(head, reading)
+    if reading.examples is not None and alone and (roles := columns.leaderboard()):
+        return roles
+    if reading.unit or reading.places is not None:
+        raise InputError("--unit and --places describe a leaderboard, which needs --examples M")
+    if not alone or reading.candidate or reading.value or columns.look_long():
+        return columns.long(alone)
+    return columns.wide()
+
+
+def with_sides(roles: Roles, positions: Iterable[int], head: Head) -> Roles:
+    """These columns hold no results. Keep those that could show something of the rows."""
+    sides, aside = dict(roles.sides), set(positions)
+    for position in sorted(aside - {*roles.unnamed}):
+        name, hint = roles.names[position], roles.hints[position]
+        if hint in _UNREAD or (hint is Hint.POSITION and roles.ids):
+            continue
+        if hint in (Hint.ID, Hint.EXAMPLE) and _counts_repeats(name, head[position]):
+            hint = Hint.COUNTER
+        if hint is not None:
+            sides[position] = Side(name, hint)
+        elif not (cells := head[position]).is_measurement:
+            sides[position] = Side(name, None, cells.holds)
+    return replace(roles, sides=sides, values=[p for p in roles.values if p not in aside])
+
+
+def _counts_repeats(name: str, cells: Profile) -> bool:
+    """A sample is an example to some, and to others one of the answers to it."""
+    return (
+        names.plain(name) in ("sample", "sample_id") and bool(cells.numbers) and cells.has_repeats
+    )
+
+
+class _Columns:
+    """The columns that have no role yet are `free`."""
+
+    def __init__(self, head: Head, reading: Reading) -> None:
+        self.head, self.reading = head, reading
+        self.source, self.names = head.table.source, head.table.names
+        if len(set(self.names)) < len(self.names):
+            [(name, times)] = Counter(self.names).most_common(1)
+            raise InputError(f"{self.source}: {times} columns are named {quoted(name)}; rename one")
+        self.hints = [head.table.hints.get(p) or names.hint(n) for p, n in enumerate(self.names)]
+        self.free = dict.fromkeys(range(len(self.names)))
+        self.ignored = self._take(reading.ignore)
+        self.conditions = [(self._find(name), value) for name, value in reading.where]
+        self.label = self._label()
+        self.candidate = self._take(reading.candidate)
+        self.value = self._take([] if reading.value is None else [reading.value])
+        self.ids = self._take(reading.id) or self._claim(self._likeliest_id())
+        for position in (p for p in self.ids if self.hints[p] is Hint.COUNTER and self.ids[1:]):
+            raise InputError(
+                f"{self.source}: {self._list([position])} numbers the repeats of an example, which "
+                "are not new examples; leave it out of --id"
+            )
+        for name in {*reading.only, *reading.exclude}.intersection(self.names):
+            self.hints[self.names.index(name)] = Hint.RESULT
+
+    def _find(self, name: str) -> int:
+        return names.require(self.source, self.names, name)
+
+    def _take(self, wanted: Sequence[str]) -> list[int]:
+        return self._claim(list(map(self._find, wanted)))
+
+    def _claim(self, positions: list[int]) -> list[int]:
+        for position in positions:
+            self.free.pop(position, None)
+        return positions
+
+    def _hinted(self, *hints: Hint | None) -> list[int]:
+        return [position for position in self.free if self.hints[position] in hints]
+
+    def _named(self, positions: Iterable[int]) -> list[str]:
+        return [self.names[position] for position in positions]
+
+    def _list(self, positions: Iterable[int]) -> str:
+        return quoted_list(self._named(positions), 8)
+
+    def _label(self) -> int | None:
+        if self.reading.label not in (None, LABEL):
+            return self._take([str(self.reading.label)])[0]
+        found = [p for p in self._hinted(Hint.TRUTH, Hint.NESTED) if self.names[p] == LABEL]
+        found = found or [
+            p for p in self._hinted(Hint.TRUTH) if names.plain(self.names[p]) == LABEL
+        ]
+        return self._claim(found)[0] if len(found) == 1 else None
+
+    def _likeliest_id(self) -> list[int]:
+        """The finest one, as the others are then checked for repeats."""
+        found = [p for p in self._hinted(Hint.ID) if self.names[p] not in self.reading.only]
+        found = found or [p for p in self._hinted(Hint.EXAMPLE) if not self._holds_results(p)]
+        if len(found) > 1:
+            found = [p for p in found if not _counts_repeats(self.names[p], self.head[p])] or found
+        return [max(found, key=lambda p: len(self.head[p].counts))] if len(found) > 1 else found
+
+    def _holds_results(self, position: int) -> bool:
+        if self.label is None or self.reading.cells in ("scores", "losses"):
+            return self.head[position].is_result
+        return self.head[position].has_classes_of(self.head[self.label])
+
+    def _roles(
+        self, shape: Literal["wide", "long", "leaderboard"], cells: Kind, values: list[int]
+    ) -> Roles:
+        for position, value in self.conditions:
+            if position in self.candidate:
+                pattern = "/".join(value if p == position else "*" for p in self.candidate)
+                raise InputError(
+                    "--where would hide the other candidates, which count as tried; "
+                    f"give {option('--only', pattern)} in its place"
+                )
+            if position in values:
+                raise InputError(
+                    f"--where would choose the examples by their results, in {self._list(values)}"
+                )
+        label = self.label if cells == "predictions" else None
+        self._claim([*values, *(position for position, _ in self.conditions)])
+        roles = Roles(
+            *(self.source, self.names, self.hints, shape, cells, values, label),
+            *(self.ids, self.candidate, self.conditions, self.ignored),
+            unnamed=self._hinted(Hint.UNNAMED) if shape == "wide" else (),
+        )
+        return with_sides(roles, self.free, self.head)
+
+    def look_long(self) -> bool:
+        """Whether one column holds the results. A wide table may call a candidate `model`."""
+        naming = [p for p in self._hinted(Hint.CANDIDATE) if not self._holds_results(p)]
+        if self.label is None:
+            return bool(naming or self._hinted(*_GRADES, Hint.METRIC))
+        if not (naming or self._verdicts()):
+            return False
+        others = self._hinted(None, Hint.RESULT, Hint.PREDICTION, Hint.TRUTH)
+        return sum(map(self._holds_results, others)) < 2 or bool(
+            naming and self._hinted(*_GRADES, Hint.PREDICTION)
+        )
+
+    def _verdicts(self) -> list[int]:
+        """Beside a label, these know better than a comparison of texts which answers are right."""
+        if self.reading.cells == "predictions":
+            return []
+        return [p for p in self._hinted(*_DIRECTED) if self.head[p].is_result]
+
+    def wide(self) -> Roles:
+        cells = self.reading.cells or "predictions"
+        if cells == "predictions" and self.label is None:
+            raise self._no_label()
+        if cells != "predictions" and self.label is not None:
+            raise InputError(
+                f"{self.source} has a column {self._list([self.label])}, so its cells look "
+                f"like predictions; leave out --{cells}, or --ignore that column"
+            )
+        sure = [None, Hint.RESULT, Hint.PREDICTION if cells == "predictions" else Hint.DERIVED]
+        if self.label is not None and self.hints[self.label] is Hint.NESTED:
+            sure.append(Hint.NESTED)
+        self._claim([position for position, _ in self.conditions])
+        values = self._hinted(*sure)
+        hinted = [p for p in self.free if self.hints[p] not in (*sure, *_NUMBERS, Hint.NESTED)]
+        alike = list(filter(self._holds_results, hinted))
+        values = sorted([*values, *(p for p in alike if self.hints[p] in _HARMLESS)])
+        doubtful = [p for p in alike if self.hints[p] not in (*_HARMLESS, Hint.SPLIT)]
+        if cells == "predictions":  # `a_correct` holds 0 and 1, and `focal_loss` any classes
+            models = [
+                p for p in doubtful if self.hints[p] is Hint.DERIVED and not self.head[p].is_result
+            ]
+            values, doubtful = sorted(values + models), [p for p in doubtful if p not in models]
+        elif doubtful and values:
+            kinds = {self.head[p].holds for p in values[:ENOUGH]}
+            doubtful = [p for p in doubtful if self.head[p].holds in kinds]
+        if doubtful and (not self.reading.only or "*" in self.reading.only):
+            raise self._may_be_candidates(doubtful)
+        if not values:
+            raise InputError(f"{self.source} has no column of a candidate")
+        if not (self.reading.only or self.reading.exclude):
+            limits.candidates(len(values))
+        return self._roles("wide", cells, values)
+
+    def _may_be_candidates(self, positions: Sequence[int]) -> InputError:
+        named = self._named(positions)
+        return InputError(
+            f"{self.source}: the cells of {self._list(positions)} look like a candidate's, but the "
+            f"name does not; give {option('--ignore', *named)} if it is none, "
+            f"or {affirming(named, self.reading)} if it is one"
+        )
+
+    def long(self, alone: bool) -> Roles:
+        self.candidate = self.candidate or self._claim(self._hinted(Hint.CANDIDATE))
+        joined = bool(self.candidate) or not alone
+        if joined and not self.ids:
+            self.ids = self._claim(self._hinted(Hint.INDEX)[:1])
+        if joined and not self.ids:
+            raise InputError(
+                f"{self.source} has no column that identifies the example; name it with "
+                "--id COL, or give --examples M if each row sums up one candidate"
+            )
+        value, cells = self._value()
+        if not self.value and cells != "predictions":
+            # With nothing to name a candidate, a second column of results may be a second one.
+            lone = (None, Hint.RESULT) if not joined and self.label is None else ()
+            rivals = self._hinted(Hint.DERIVED, *lone)
+            self._refuse_rivals(value, [p for p in rivals if self.head[p].is_result], bool(lone))
+        return self._roles("long", cells, [value])
+
+    def leaderboard(self) -> Roles | None:
+        """None if the rows are examples, whose number `--examples` then states."""
+        if self.label is not None or self.reading.cells == "predictions" or self.reading.id:
+            return None
+        naming = self.candidate or self._hinted(Hint.CANDIDATE)
+        if self.ids and not self.candidate:
+            ids = self.head[self.ids[0]]
+            if names.plain(self.names[self.ids[0]]) != "id" or ids.has_repeats:
+                return None
+        if not naming:
+            columns = [*self._hinted(None, Hint.INDEX, Hint.POSITION), *self.ids]
+            words = [p for p in columns if self.head[p].is_text or self.names[p] == "name"]
+            naming = sorted(words, key=lambda p: names.plain(self.names[p]) != "name")[:1]
+            if not words or (naming == self.ids and not self._has_rates()):
+                return None
+        if not (self.candidate or self._has_rates()) and self.head[naming[0]].has_repeats:
+            return None
+        self.candidate = self._claim(naming)
+        value, cells = self._value()
+        if not self.value:
+            unit = self.head[value].unit
+            rivals = self._hinted(None, Hint.DERIVED)
+            self._refuse_rivals(value, [p for p in rivals if self.head[p].unit == unit], False)
+        return self._roles("leaderboard", cells, [value])
+
+    def _has_rates(self) -> bool:
+        """Whether the results are more than right or wrong."""
+        results = self.value or self._hinted(*_OUTCOMES) or self._hinted(None)
+        return any(not set(self.head[p].numbers) <= {0, 1} for p in results)
+
+    def _refuse_rivals(self, value: int, rivals: list[int], maybe_wide: bool) -> None:
+        if set(rivals) - {value} or names.split_of(self.names[value]) == "train":
+            raise self._which_value(sorted({value, *rivals}), maybe_wide)
+
+    def _which_value(self, positions: Sequence[int], maybe_wide: bool) -> InputError:
+        advice = "say with --value COL which holds the results on held-out examples"
+        if maybe_wide and len(positions) > 1:
+            named = affirming(self._named(positions), self.reading)
+            advice += f", or give {named} if each is a candidate"
+        return InputError(f"{self.source}: {self._list(positions)} could be the result; {advice}")
+
+    def _value(self) -> tuple[int, Kind]:
+        """The one column of results, and what they are."""
+        cells = self.reading.cells
+        if cells is None and self.label is not None:
+            graded = self._hinted(*_GRADES) and not self._hinted(Hint.PREDICTION)
+            if self.value:
+                cells = None if self.hints[self.value[0]] in _DIRECTED else "predictions"
+            elif not (self._verdicts() or graded):
+                cells = "predictions"
+        if cells == "predictions" and self.label is None:
+            raise self._no_label()
+        found = self.value or (self._hinted(*_RESULTS[cells]) if cells else self._grades())
+        found = found or self._hinted(None, Hint.RESULT, Hint.PREDICTION, Hint.TRUTH, *_OUTCOMES)
+        if len(found) > 1 and cells != "predictions":
+            found = [p for p in found if self.head[p].numbers] or found
+        if len(found) != 1:
+            raise self._which_value(found or range(len(self.names)), not self.candidate)
+        stated = _DIRECTED.get(names.hint(names.without_split(self.names[found[0]])))
+        if cells and stated and stated != cells and not self.value:
+            raise InputError(
+                f"{self.source}: the name {self._list(found)} says that it holds {stated}, "
+                f"not {cells}; give --{stated}, or name the column with --value"
+            )
+        if (cells := cells or stated) is None:
+            raise InputError(f"{self.source}: say whether {self._list(found)} holds {_SAY_WHAT}")
+        return found[0], cells
+
+    def _grades(self) -> list[int]:
+        """An accuracy beside its error rate, as `top1` beside `top1_err`, is one result."""
+        if self.label is not None and self._verdicts():
+            return self._verdicts()
+        right, undirected = self._hinted(Hint.RIGHT), self._hinted(Hint.SCORE, Hint.LOSS)
+        return right if right and not undirected else self._hinted(*_GRADES)
+
+    def _no_label(self) -> InputError:
+        return InputError(
+            f"{self.source} has no column {quoted(LABEL)}; it has "
+            f"{quoted_list(self.names)}. Say what the cells are: {_SAY_WHAT}"
+        )

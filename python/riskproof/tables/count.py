@@ -1,0 +1,104 @@
+"""From the tables of an input to its losses."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from riskproof.errors import InputError
+from riskproof.losses import Losses
+from riskproof.progress import progress
+from riskproof.reading import LABEL, Reading
+from riskproof.shards import Local, Shards
+from riskproof.tables.assign import assign
+from riskproof.tables.leaderboard import count_leaderboard
+from riskproof.tables.part import Part
+from riskproof.tables.profile import Head
+from riskproof.tables.review import review
+from riskproof.tables.roles import Roles
+from riskproof.tables.scorer import Scorer, Tally
+from riskproof.tables.settle import settle
+from riskproof.tables.table import ROW_BITS, Places, Table
+from riskproof.text import counted, quoted, quoted_list, shorten
+
+
+def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
+    """The losses, and the reading with what the cells turned out to be."""
+    places = Places([table.source for table in tables], tables[0].cluster is not None)
+    whole, roles, tallies = Part(), list[Roles](), list[Tally]()
+    for index, head in enumerate(map(Head, tables)):
+        guessed = head.study(partial(assign, reading, len(tables) == 1))
+        settled, tally, parts = _read(head, guessed, reading, index << ROW_BITS, places)
+        if roles and settled.cells != roles[0].cells:
+            first = f"{roles[0].source} holds {roles[0].cells}"
+            raise InputError(f"{settled.source} holds {settled.cells}, but {first}")
+        roles.append(settled)
+        tallies.append(tally)
+        if len(tables) > 1 and isinstance(parts, Local):
+            whole.add(parts.shard or Part())
+            parts = Local(whole)
+    if not (total := Tally.total(tallies)).counts["rows"]:
+        raise InputError(f"{tables[0].source} has no examples that match --where")
+    if settled.shape == "leaderboard":
+        losses = count_leaderboard(parts, settled, total, reading, places)
+    else:
+        losses = settle(parts, roles, total, reading, places)
+    notes = [*(note for table in tables for note in table.notes), *map(Roles.describe, roles)]
+    notes = [*dict.fromkeys(notes), *losses.notes, *_notes(total, losses, reading)]
+    label = (reading.label or LABEL) if settled.cells == "predictions" else None
+    reading = msgspec.structs.replace(reading, cells=settled.cells, label=label)
+    return replace(losses, notes=tuple(notes)), reading
+
+
+def _read(
+    head: Head, roles: Roles, reading: Reading, offset: int, places: Places
+) -> tuple[Roles, Tally, Shards[Part]]:
+    """Score a table, and score it again if that shows that some column has another role."""
+    table = head.table
+    owner = table.owner if roles.ids and table.owner else table.names[roles.values[0]]
+    scorer = Scorer(roles, reading, owner, table.decimal_comma, offset)
+    scored: Shards[tuple[Tally, Part]]
+    if table.cluster:
+        scored = table.cluster(scorer.scan, None)
+    else:
+        with progress(f"Reading {shorten(table.source)}") as report:
+            scored = Local(scorer.scan(table.batches(), report))
+    tally = Tally.total(scored.summaries(lambda pair: pair[0]))
+    if (revised := head.study(partial(review, roles, tally, reading))) != roles:
+        del scored
+        return _read(head, revised, reading, offset, places)
+    stray = [total for total in tally.summaries if total.row < max(tally.last_rows, default=0)]
+    if faults := [*tally.faults.values(), *stray]:
+        raise places.refusal(min(faults))
+    if not tally.counts["rows"] and not reading.where:
+        raise InputError(f"{table.source} has no examples")
+    return roles, tally, scored.map(lambda pair: pair[1] if pair[0].counts["rows"] else None)
+
+
+def _notes(tally: Tally, losses: Losses, reading: Reading) -> Iterator[str]:
+    cells = Counter[str]()
+    for (kind, _), number in tally.cells.items():
+        cells[kind] += number
+    if cells["empty"]:
+        yield f"An empty prediction counts as an error ({cells['empty']:,} here)."
+    if cells["near"]:
+        yield (
+            "A prediction that differs from its label only in capitalization or a final period "
+            f"counts as an error ({cells['near']:,} here)."
+        )
+    if gaps := sum(tally.gaps[name] for name in losses.errors if name in tally.gaps):
+        yield f"A missing result counts as an error ({gaps:,} here)."
+    if reading.where:
+        conditions = " and ".join(f"{quoted(c)} is {quoted(value)}" for c, value in reading.where)
+        yield f"Read only the rows where {conditions}."
+    if tally.counts["blank"]:
+        yield f"Skipped {counted(tally.counts['blank'], 'blank row')}."
+    if tally.summaries:
+        yield f"Skipped {counted(len(tally.summaries), 'summary row')} at the end."
+    if left_out := losses.left_out:
+        number = counted(len(left_out), "candidate")
+        yield f"Left out {number}, still counted as tried: {quoted_list(left_out)}."
+    if never := [name for name, errors in losses.errors.items() if errors == losses.examples]:
+        yield f"Never right, so perhaps not a candidate: {quoted_list(never)}."

@@ -1,1 +1,0 @@
-"""Each kind of file or object, presented as a `Table`."""

@@ -1,0 +1,195 @@
+"""Settling what the examples are. A row is a new example only if nothing shows that it is a repeat,
+and rows are averaged only if nothing shows that they are not repeats."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+
+from riskproof.errors import InputError
+from riskproof.reading import Reading
+from riskproof.shards import Shards
+from riskproof.tables import names
+from riskproof.tables.cells import meaning
+from riskproof.tables.census import VALUES_KEPT, Census, Pair, Sharing
+from riskproof.tables.names import Hint
+from riskproof.tables.part import CANDIDATE, EXAMPLE, LABELS, Part
+from riskproof.tables.profile import ENOUGH
+from riskproof.tables.roles import Roles, Side
+from riskproof.tables.table import NO_ID, Fault, Places
+from riskproof.text import option, quoted, quoted_list
+
+_IDENTIFYING = (Hint.ID, Hint.EXAMPLE, Hint.TEXT, Hint.CLUSTER)
+_ROW_NUMBERS = (Hint.INDEX, Hint.POSITION)
+_GROUPS = (Hint.GROUP, Hint.MEASURE, Hint.SETTING, Hint.CANDIDATE)
+_FIXED = (Hint.EXAMPLE, Hint.GROUP, Hint.MEASURE, Hint.TRUTH)
+"""An example has one value of these, whichever the candidate."""
+UNCHECKED = "No column identifies the examples, so repeats went unchecked."
+
+
+def refuse_splits(source: str, side: Side, values: Sequence[str]) -> None:
+    """Training rows flatter a candidate, whatever the column that marks them is called."""
+    wanted = names.held_out(values)
+    if side.hint is Hint.SPLIT and len(values) > 1:
+        flag = int(names.split_of(side.name) != "train")
+        wanted = next((text for text in values if meaning(text) == flag), values[-1])
+    if wanted is not None:
+        raise InputError(
+            f"{source}: {quoted(side.name)} marks splits of the data, {quoted_list(values)}; "
+            f"give {side.choosing(wanted)} to read the held-out rows"
+        )
+
+
+class Repeats:
+    """The checks on one input. `parts` each have all the rows of their examples."""
+
+    def __init__(
+        self, parts: Shards[Part], tables: Sequence[Roles], reading: Reading, places: Places
+    ) -> None:
+        self._parts, self._reading, self._places, self._roles = parts, reading, places, tables[0]
+        self._ids = self._roles.named(self._roles.ids)
+        self._naming = self._roles.named(self._roles.candidate)
+        self._sides = {side.name: side for roles in tables for side in roles.sides.values()}
+        if (label := self._roles.label) is not None:
+            self._sides[LABELS] = Side(self._roles.names[label], Hint.TRUTH)
+        self._draws = reading.repeats == "draws"
+        taking = partial(Census.take, list(self._sides), self._draws)
+        self.census = Census.total(parts.summaries(taking))
+        self._pairs, self._sharing = self.census.pairs, cache(partial(_sharing, parts))
+        self._varied = {k: found for k in self._sides if len(found := self.census.values(k)) > 1}
+
+    def check(self) -> None:
+        for key, columns in [(EXAMPLE, self._ids), (CANDIDATE, self._naming)]:
+            if (void := self._pairs.get(("void", key))) and len(columns) == 1:
+                raise self._refusal(void, columns[0], NO_ID)
+        for key, values in self._varied.items():
+            if key != LABELS and self._sides[key].hint is not Hint.FILE:
+                refuse_splits(self._roles.source, self._sides[key], values)
+        for key in self._varied:
+            if (pair := self._pairs.get(("within", key))) and not self._may_differ(key):
+                raise self._not_repeats(self._sides[key], pair)
+        for key, side in self._sides.items():
+            if ("within", key) in self._pairs:
+                continue
+            if (pair := self._pairs.get(("across", key))) and side.hint in _FIXED:
+                raise self._not_repeats(side, pair)
+            if self._shows_repeats(key):
+                raise self._not_independent(key)
+        if (pair := self._pairs.get(("repeat", EXAMPLE))) and not self._reading.repeats:
+            self._check_numbers(pair)
+
+    def notes(self) -> Iterator[str]:
+        identified = bool(self._ids)
+        for key, values in self._varied.items():
+            side, fixed = self._sides[key], ("across", key) not in self._pairs
+            pooled = side.hint is Hint.TASK or (fixed and side.hint in _GROUPS)
+            if fixed and side.hint is None and (len(values) < ENOUGH or side.holds == "words"):
+                pooled = self._sharing(key).most > 1
+            if pooled:
+                yield (
+                    f"Pooled {len(values)}{' or more' * (len(values) == VALUES_KEPT)} values of "
+                    f"{quoted(side.name)}: {quoted_list(values)} ({side.choosing(values[0])} "
+                    "reads one)."
+                )
+            elif side.hint in _IDENTIFYING or side.holds in ("codes", "sentences"):
+                identified = identified or self._sharing(key).most == 1
+        if not identified:
+            yield UNCHECKED
+
+    def _may_differ(self, key: str) -> bool:
+        """Whether rows that differ in this column can still be repeats."""
+        hint, reading = self._sides[key].hint, self._reading
+        if hint in (Hint.COUNTER, Hint.TASK):
+            return not self._draws
+        if hint is Hint.FILE:  # only if a counter tells them apart, as when each file has one seed
+            counters = [name for name, side in self._sides.items() if side.hint is Hint.COUNTER]
+            return all(self._parts.summaries(lambda part: part.are_told_apart(counters)))
+        if hint in (*_ROW_NUMBERS, Hint.MEASURE, Hint.SETTING):
+            return hint in _ROW_NUMBERS
+        if reading.id and reading.repeats == "average":
+            # A cluster's rows differ in many ways, but a value that every example has is a factor.
+            return key == LABELS or self._sharing(key).most < self.census.examples
+        finer_id = hint in (Hint.ID, Hint.CLUSTER) and self._sharing(key).most == 1
+        return finer_id and bool(reading.id or self._draws)
+
+    def _shows_repeats(self, key: str) -> bool:
+        """Whether examples that share a value of this column may be one, or hang together."""
+        side = self._sides[key]
+        if key not in self._varied and side.hint not in (Hint.ID, Hint.EXAMPLE):
+            return False
+        if side.hint not in (None, Hint.COUNTER, *_IDENTIFYING, *_ROW_NUMBERS):
+            return False
+        if self._draws and side.hint in (Hint.EXAMPLE, Hint.TEXT, *_ROW_NUMBERS):
+            return False  # one example can be drawn twice
+        if EXAMPLE not in (shared := self._sharing(key)).pairs:
+            return False
+        if ("across", key) in self._pairs:  # it describes the run, unless each has many values
+            return side.hint in _IDENTIFYING and shared.values > max(ENOUGH, len(self.census.rows))
+        if side.hint in _ROW_NUMBERS:  # these start again where tables were put together
+            return LABELS not in shared.pairs
+        if side.hint is not None or side.holds == "sentences":
+            return True
+        if shared.values < ENOUGH:  # so few are groups, such as tasks
+            return False
+        if len(shared.sizes) == 1 or side.holds == "codes":
+            return True
+        if side.holds == "integers":  # ids leave no gaps, as lengths and counts do
+            return bool(shared.ends) and max(shared.ends) - min(shared.ends) < shared.values
+        return side.holds == "words" and shared.values * ENOUGH > self.census.examples
+
+    def _not_repeats(self, side: Side, pair: Pair) -> InputError:
+        files = [name for name, other in self._sides.items() if other.hint is Hint.FILE]
+        naming = option("--candidate", *(self._naming or files), side.name)
+        choose = f"{side.choosing(pair.earlier)} to read one"
+        settings = choose if self._roles.shape == "wide" else f"{naming} if they are candidates"
+        examples = f"{option('--id', side.name, *self._ids)} if they are different examples"
+        repeats = f"{option('--ignore', side.name)} if they are repeats"
+        ways: dict[Hint | None, list[str]] = {
+            Hint.MEASURE: [choose],
+            Hint.SETTING: [settings],
+            Hint.FILE: [settings, repeats],
+            Hint.GROUP: [examples, choose],
+            Hint.EXAMPLE: [f"{option('--id', side.name)} to tell the examples by this column"],
+            Hint.ID: [f"{option('--id', side.name)} if it identifies the example", repeats],
+            Hint.TRUTH: ["--id COL for each column that it takes to identify an example"],
+            Hint.COUNTER: ["--repeats average, as they are repeats"],
+            Hint.TASK: ["--repeats average, as they are repeats"],
+        }
+        advice = ", or ".join(ways.get(side.hint, [settings, examples, repeats]))
+        same = f"in another row with the same {quoted_list(self._ids)}"
+        return self._refusal(
+            pair, side.name, f"differs from {quoted(pair.earlier)} {same}; give {advice}"
+        )
+
+    def _not_independent(self, key: str) -> InputError:
+        side, shared = self._sides[key], self._sharing(key)
+        pair, few = shared.pairs[EXAMPLE], shared.values < ENOUGH
+        advice = f"{option('--id', side.name)} --repeats average to count each value as one example"
+        if side.hint is Hint.COUNTER and few:
+            advice = f"{side.choosing(pair.text)} to read one"
+        if few or side.hint not in _IDENTIFYING or ("across", key) in self._pairs:
+            advice += f", or {option('--ignore', side.name)} if the rows are unrelated"
+        return self._again(pair, side.name, f", so the rows may not be independent; give {advice}")
+
+    def _check_numbers(self, pair: Pair) -> None:
+        """Planned repeats come in equal numbers. Traffic does not, and its weights matter."""
+        counts = [count for _, count in self.census.times]
+        if len(counts) > len(self.census.rows):
+            advice = (
+                f", and examples have from {min(counts)} to {max(counts)} rows; give --repeats "
+                "average to count each id once, or --repeats draws if each row is a new draw"
+            )
+            raise self._again(pair, "/".join(self._ids), advice)
+        if self._roles.shape == "wide" and not self._reading.id:
+            advice = f"; give {option('--id', *self._ids)} to average the repeats of each example"
+            raise self._again(pair, self._ids[0], advice)
+
+    def _again(self, pair: Pair, column: str, advice: str) -> InputError:
+        earlier = self._places(pair.earlier_row, beside=pair.row)
+        return self._refusal(pair, column, f"is also in {earlier}{advice}")
+
+    def _refusal(self, pair: Pair, column: str, problem: str) -> InputError:
+        return self._places.refusal(Fault(pair.row, column, pair.text, problem))
+
+
+def _sharing(parts: Shards[Part], key: str) -> Sharing:
+    regrouped = parts.regroup(partial(Part.split, key=key), Part.join)
+    return Sharing.total(regrouped.summaries(partial(Sharing.take, key)))

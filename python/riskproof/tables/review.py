@@ -1,0 +1,127 @@
+"""A second look at the roles once a table has been scored, as its totals show what names cannot."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.losses import ONE
+from riskproof.reading import Reading
+from riskproof.tables import names
+from riskproof.tables.assign import with_sides
+from riskproof.tables.profile import ENOUGH, Head, Profile
+from riskproof.tables.roles import Roles
+from riskproof.tables.scorer import Tally
+from riskproof.tables.selection import affirming, chosen
+from riskproof.text import option, quoted, quoted_list
+
+
+def review(roles: Roles, tally: Tally, reading: Reading, head: Head) -> Roles:
+    """Other roles, if some columns turned out to hold no results. The table is then read again."""
+    if tally.faults:
+        return _without_faulty(roles, tally, reading, head) if roles.shape == "wide" else roles
+    if tally.counts["rows"] < ENOUGH or roles.shape == "leaderboard":
+        return roles
+    if roles.label is not None:
+        return _review_predictions(roles, roles.label, tally, reading, head)
+    if roles.shape == "wide":
+        _refuse_unlike(roles, tally, reading)
+    return roles
+
+
+def _open(roles: Roles, reading: Reading) -> set[int]:
+    """The chosen candidates of a wide table that nothing vouches for."""
+    kept = chosen(roles.named(roles.values), reading)
+    return {p for k in kept if roles.hints[p := roles.values[k]] is not names.Hint.RESULT}
+
+
+def _without_faulty(roles: Roles, tally: Tally, reading: Reading, head: Head) -> Roles:
+    faulty = [position for position in roles.values if position in tally.faults]
+    aside = [
+        p
+        for p in faulty
+        if roles.hints[p] is not names.Hint.RESULT and roles.label is None and _describes(head[p])
+    ]
+    if 0 < len(aside) < len(roles.values):
+        return with_sides(roles, aside, head)
+    kept = chosen(roles.named(roles.values), reading)
+    return replace(roles, unchosen=frozenset(roles.values) - {roles.values[k] for k in kept})
+
+
+def _describes(cells: Profile) -> bool:
+    """Whether cells that are no scores were never meant as results."""
+    if not cells.is_text:
+        return cells.is_numbering
+    verdicts = sum(n for cell, n in cells.counts.items() if str(cell).lower() in names.VERDICTS)
+    return 2 * (verdicts + len(cells.numbers)) <= cells.counts.total()
+
+
+def _refuse_unlike(roles: Roles, tally: Tally, reading: Reading) -> None:
+    """Right or wrong in one column and fractions in the next are seldom two candidates."""
+    if not tally.totals[2].any():
+        return
+    fractions = dict(zip(roles.values, tally.totals[2].tolist(), strict=True))
+    kept = [roles.values[k] for k in chosen(roles.named(roles.values), reading)]
+    binary = [p for p in kept if not fractions[p]]
+    graded = [p for p in kept if 2 * fractions[p] > tally.counts["rows"]]
+    if binary and graded:
+        odd, usual = sorted([graded, binary], key=len)
+        if doubtful := [roles.names[p] for p in odd if p in _open(roles, reading)]:
+            kinds = ["fractions", "only 0 and 1"][:: 1 if odd is graded else -1]
+            raise InputError(
+                f"{roles.source}: there are {kinds[0]} in {quoted_list(doubtful)}, but {kinds[1]} "
+                f"in {quoted(roles.names[usual[0]])}; give {option('--ignore', *doubtful)} if it "
+                f"is no candidate, or {affirming(doubtful, reading)} if it is one"
+            )
+
+
+def _review_predictions(
+    roles: Roles, label: int, tally: Tally, reading: Reading, head: Head
+) -> Roles:
+    """Look at the columns that are mostly wrong, or that often have the label in a sentence."""
+    rows, wide = tally.counts["rows"], roles.shape == "wide"
+    hits = rows - tally.totals[1] // ONE
+    right = {roles.values[k]: int(hits[k]) for k in np.flatnonzero(2 * hits < rows).tolist()}
+    wordy = {p: n for (kind, p), n in tally.cells.items() if kind == "wordy" and ENOUGH * n >= rows}
+    if not (suspects := [p for p in {*right, *wordy} if roles.hints[p] is not names.Hint.RESULT]):
+        return roles
+    doubtful, aside = _open(roles, reading) if wide else set(roles.values), []
+    for position in sorted(suspects):
+        name, cells, never = roles.names[position], head[position], right.get(position) == 0
+        # A review that holds the word `good` is an input, but most cells of an answer would.
+        answers = position in wordy and (not never or 2 * wordy[position] > rows)
+        if position in doubtful and not reading.match and (answers or cells.is_continuous):
+            raise _in_sentences(roles, name) if answers else _not_classes(roles, name)
+        if not wide or answers or cells.holds == "nothing" or cells.has_classes_of(head[label]):
+            continue
+        if never and position in doubtful and cells.foretells(head[label]):
+            raise InputError(
+                f"{roles.source}: {quoted(name)} follows the label but never equals it; write its "
+                f"classes as the label's, or give {option('--ignore', name)} if it is no candidate"
+            )
+        by_chance = ENOUGH * right.get(position, rows) < rows and head[label].is_mixed
+        if never or (by_chance and cells.is_numbering):
+            aside.append(position)
+    if len(aside) == len(roles.values):
+        raise InputError(
+            f"{roles.source}: no column holds the classes of {quoted(roles.names[label])}; write "
+            "the predictions as the labels are written, or name other labels with --label"
+        )
+    return with_sides(roles, aside, head)
+
+
+def _in_sentences(roles: Roles, name: str) -> InputError:
+    return InputError(
+        f"{roles.source}: many cells of {quoted(name)} have their label among other words; extract "
+        "the answers, name a column of scores with --value, or give --match text to count these "
+        "as errors"
+    )
+
+
+def _not_classes(roles: Roles, name: str) -> InputError:
+    other = f"{option('--ignore', name)} if it is no candidate, or " * (len(roles.values) > 1)
+    return InputError(
+        f"{roles.source}: {quoted(name)} holds quantities, not classes; work out a loss from 0 to "
+        "1 for each example, on a scale fixed beforehand, and certify those with --losses. Or "
+        f"give {other}--match number if only the exact number is right"
+    )

@@ -1,0 +1,109 @@
+"""From scored rows to losses: the examples are settled first, and then the candidates chosen."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from riskproof import limits
+from riskproof.errors import InputError
+from riskproof.losses import ONE, Ledger, Losses
+from riskproof.reading import Reading
+from riskproof.shards import Shards
+from riskproof.tables import names, suspects
+from riskproof.tables.cells import meaning
+from riskproof.tables.census import Census, first_lacking
+from riskproof.tables.part import CANDIDATE, EXAMPLE, Part
+from riskproof.tables.repeats import UNCHECKED, Repeats
+from riskproof.tables.roles import Roles
+from riskproof.tables.scorer import Tally
+from riskproof.tables.selection import chosen, complete
+from riskproof.tables.table import Places
+from riskproof.text import counted, option, quoted
+
+_ANSWERS_TO_ONE = ("n", "samples", "n_samples", "num_samples")
+"""Beside a row's result, these count the answers to its question."""
+
+
+def settle(
+    parts: Shards[Part], tables: Sequence[Roles], tally: Tally, reading: Reading, places: Places
+) -> Losses:
+    """Also adds to the tally's gaps the examples that each candidate lacks."""
+    roles, wide, draws = tables[0], tables[0].shape == "wide", reading.repeats == "draws"
+    census, notes = Census(tally.counts["rows"]), [UNCHECKED]
+    if roles.ids:
+        parts = parts.regroup(partial(Part.split, key=EXAMPLE), Part.join)
+    if roles.ids or roles.sides or not wide:
+        repeats = Repeats(parts, tables, reading, places)
+        repeats.check()
+        census, notes = repeats.census, list(repeats.notes())
+    examples = _examples(roles, census, reading)
+
+    every = roles.named(roles.values) if wide else census.values(CANDIDATE)
+    kept = {every[position]: position for position in chosen(every, reading)}
+    covered = {name: census.examples if wide else census.covered[name] for name in kept}
+    suspects.refuse_splits_as_candidates(list(kept), reading)
+    if not wide:
+        suspects.refuse_one_sided(int(tally.totals[1, 0]), census, reading)
+    if lacking := {name: examples - count for name, count in covered.items() if count < examples}:
+        if not reading.missing:
+            raise _ragged(covered, examples, parts, draws)
+        tally.gaps.update(lacking)
+
+    ledgers: Shards[Ledger] = parts.map(partial(Part.arranged, candidates=list(kept), draws=draws))
+    totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
+    positions = kept if wide else {name: place for place, name in enumerate(kept)}
+    columns = list(positions.values())
+    if totals[2, columns].any():
+        suspects.refuse_row_of_means(ledgers, columns, totals, census.examples, places)
+    totals[:2] += (examples - census.examples) * ONE
+    extra = census.rows - census.covered
+    if repeated := extra[""] * len(kept) if wide else sum(extra[name] for name in kept):
+        notes.append(
+            f"Averaged {counted(repeated, 'repeated result')}, so each example counts once."
+        )
+    fractional = bool(repeated or totals[2, columns].any())
+    positions = {name: positions[name] for name in complete(list(kept), +tally.gaps, reading)}
+    losses = Losses.of_totals(examples, positions, totals, fractional, ledgers)
+    if roles.label is not None:
+        suspects.refuse_copies_of_label(roles, losses, tally, reading)
+    return replace(losses, left_out=[n for n in every if n not in positions], notes=tuple(notes))
+
+
+def _examples(roles: Roles, census: Census, reading: Reading) -> int:
+    """Their number, which must be any that the options or a column state."""
+    found, stated = census.examples, reading.examples
+    for side in roles.sides.values():
+        if side.hint is names.Hint.SIZE and names.plain(side.name) not in _ANSWERS_TO_ONE:
+            size, *others = census.values(side.name)
+            if not others and meaning(size) not in (None, stated or found):
+                raise InputError(
+                    f"{roles.source} has {counted(found, 'example')}, but {quoted(side.name)} says "
+                    f"{quoted(size)}; give {option('--examples', size)} --missing error if the "
+                    f"rest have no result, or {option('--ignore', side.name)} if it is no size"
+                )
+    if stated is not None and (found > stated or (found < stated and not reading.missing)):
+        advice = "give --missing error if the rest have no result, or " * (found < stated)
+        raise InputError(
+            f"{roles.source} has rows for {counted(found, 'example')}, but --examples is "
+            f"{stated:,}; {advice}name the candidates with --candidate COL if each row sums one up"
+        )
+    return limits.examples(stated or found)
+
+
+def _ragged(covered: dict[str, int], examples: int, parts: Shards[Part], draws: bool) -> InputError:
+    """Keeping only the examples that all candidates have would change the population."""
+    worst, full = min(covered, key=covered.__getitem__), Counter(covered.values())[examples]
+    lacking = min(chain.from_iterable(parts.summaries(partial(first_lacking, worst, draws))))
+    advice = "give --missing error to count each missing result as an error"
+    advice += f", or --missing exclude to keep the {full:,} that have them all" * bool(full)
+    if len(covered) > 1 and sum(covered.values()) == examples:
+        advice = "name a column that they share with --id COL, as no id has two candidates"
+    return InputError(
+        f"the candidates were not scored on the same examples: {len(covered) - full:,} of "
+        f"{len(covered):,} lack some of the {examples:,}, and {quoted(worst)} has only "
+        f"{covered[worst]:,} (it lacks {quoted(lacking.text)}, for one). Score them, or {advice}"
+    )

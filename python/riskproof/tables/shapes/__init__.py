@@ -1,1 +1,0 @@
-"""Each arrangement of results in a table, turned into `Counts`."""

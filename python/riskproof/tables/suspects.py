@@ -1,0 +1,90 @@
+"""Results that add up, but by their pattern are not what they seem."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskproof.errors import InputError
+from riskproof.losses import ONE, Ledger, Losses
+from riskproof.reading import Reading
+from riskproof.shards import Shards
+from riskproof.tables import names
+from riskproof.tables.census import Census
+from riskproof.tables.profile import ENOUGH
+from riskproof.tables.roles import Roles
+from riskproof.tables.scorer import Tally
+from riskproof.tables.selection import affirming
+from riskproof.tables.table import Places
+from riskproof.text import option, quoted, quoted_list
+
+_TWO_PLACES = 0.0051 * ONE
+"""How far a mean can be from its rounding, as a spreadsheet shows it."""
+
+
+def refuse_copies_of_label(roles: Roles, losses: Losses, tally: Tally, reading: Reading) -> None:
+    wide = roles.shape == "wide"
+    for name in (name for name, errors in losses.errors.items() if not errors):
+        column = roles.names.index(name) if wide else roles.values[0]
+        hint = roles.hints[column] if wide else names.hint(name)
+        respelled = wide and tally.cells["respelled", column]
+        vouched_for = hint is names.Hint.RESULT or name in reading.only or respelled
+        if not vouched_for and (losses.examples >= ENOUGH or hint is names.Hint.TRUTH):
+            raise InputError(
+                f"{roles.source}: {quoted(name)} equals the label on every row; give "
+                f"{option('--ignore' if wide else '--exclude', name)} if it is a copy of it, "
+                f"or {affirming([name], reading)} if it is a candidate"
+            )
+
+
+def refuse_splits_as_candidates(candidates: Sequence[str], reading: Reading) -> None:
+    """Files or columns such as `train` and `test` differ in their examples, not their model."""
+    stems = {name: names.without_split(name) for name in candidates if names.split_of(name)}
+    for stem in (stem for stem, count in Counter(stems.values()).items() if count > 1):
+        alike = [name for name in stems if stems[name] == stem]
+        if (wanted := names.held_out(alike)) and not {*alike} <= {*reading.only}:
+            raise InputError(
+                f"{quoted_list(alike)} look like splits of the data; pass only the held-out "
+                f"results, such as {quoted(wanted)}, or give {affirming(alike, reading)} if each "
+                "is a candidate"
+            )
+
+
+def refuse_one_sided(total_loss: int, census: Census, reading: Reading) -> None:
+    """A log of nothing but failures, or successes, lacks the very examples that would tell."""
+    ragged = min(census.covered.values()) < (reading.examples or census.examples)
+    rows = census.rows.total()
+    if total_loss == rows * ONE and (ragged or (rows >= ENOUGH and reading.examples is None)):
+        advice = f", or give --examples {census.examples} if there are none" * (not ragged)
+        raise InputError(
+            "every row is a failure, so the successes seem to be left out; add them, or certify "
+            f"each candidate's number of errors as a leaderboard{advice}"
+        )
+    if not total_loss and ragged and reading.examples is None:
+        raise InputError(
+            "every row is a success, so the examples that no candidate solved are left out; "
+            "say how many there are in all with --examples M --missing error"
+        )
+
+
+def refuse_row_of_means(
+    ledgers: Shards[Ledger],
+    columns: list[int],
+    totals: NDArray[np.int64],
+    examples: int,
+    places: Places,
+) -> None:
+    """The last example, whatever it is called, if it is the mean of the others in every column and
+    by more than chance: as the only fractions, as a word, or to many places."""
+    ends = ledgers.summaries(lambda ledger: (*ledger.last, ledger[-1].units()[columns, -1]))
+    row, text, last = max(ends, key=lambda end: end[0])
+    alone = (totals[2, columns] == ((last > 0) & (last < ONE))).all()
+    allowed = _TWO_PLACES if alone or text.isalpha() else 10 if (last % 10**4).any() else -1
+    means = (totals[1, columns] - last) / max(1, examples - 1)
+    if examples <= ENOUGH or np.abs(means - last).max() > allowed:
+        return
+    if any(
+        ledgers.summaries(lambda ledger: any((last != p.units()[columns].T).any() for p in ledger))
+    ):
+        raise InputError(f"{places(row)} holds the mean of the other rows; remove it")

@@ -1,0 +1,70 @@
+"""Generated tables with the traits that readers and engines are apt to treat differently."""
+
+import random
+import re
+
+import pyarrow as pa
+
+import riskproof
+
+NAMES = ["gpt-4.1", "zeta", "a b", "^m.*$", "Émile", "context", "alpha"]
+CLASSES = [
+    ([0, 1, 2], [0, 1, 2, None]),
+    ([2**53 + 1, 5], [float(2**53), 5.0, 0.5]),
+    (["cat", "dog", "sea lion"], ["Cat", " cat", "dog.", "sea\u00a0lion", "NA", None, 'a,"b"\nc']),
+    (["1", "2", "10"], ["1.0", " 2", "TRUE", "refused", ""]),
+    (["7", "1.10"], ["007", "1.1"]),
+]
+SCORES = [[0, 1], [True, False], [0.0, 1.0], [0.1, 0.25, 1 / 3, 1.0], ["25%", "0.5", "1"]]
+
+
+def awkward(seed):
+    """A table of Arrow's, and the options to read it with."""
+    draw = random.Random(seed)
+    size, names = draw.choice([3, 12, 40]), draw.sample(NAMES, draw.randint(1, 3))
+    options = {"eta": draw.choice(["0", "0.3"])}
+    ids = list(map(draw.choice(["q{}", "{}"]).format, range(size)))
+    rows = [{"id": text} for text in ids]
+    if predictions := draw.random() < 0.5:
+        labels, others = draw.choice(CLASSES)
+        for row in rows:
+            row["label"] = draw.choice(labels)
+            right = [row["label"]] * 8 * isinstance(others[0], type(labels[0]))
+            row |= {name: draw.choice(others + right) for name in names}
+    else:
+        cells = draw.choice(SCORES) * 20 + [None] * (draw.random() < 0.3)
+        rows = [row | {name: draw.choice(cells) for name in names} for row in rows]
+        options |= {"scores": True, "missing": draw.choice([None, "error", "error", "exclude"])}
+    if draw.random() < 0.4:
+        values = draw.choice([["x", "z"], ["train", "test"], [f"p{n}" for n in range(11)]])
+        column = draw.choice(["task", "part"])
+        rows = [row | {column: draw.choice(values)} for row in rows]
+        options |= {"where": {column: values[0]}} if draw.random() < 0.3 else {}
+    if draw.random() < 0.5:
+        value = "prediction" if predictions else "score"
+        rest = [{key: cell for key, cell in row.items() if key not in names} for row in rows]
+        pairs = [(name, n) for name in names for n in range(size) if draw.random() < 0.99]
+        draw.shuffle(pairs)
+        rows = [{"model": name} | rest[n] | {value: rows[n][name]} for name, n in pairs]
+    flaw = draw.choice([None] * 5 + ["total", "header", "id", "repeat", "repeats"])
+    if flaw == "total":
+        rows.append(dict.fromkeys(rows[0]) | {"id": "Grand Total"})
+    elif flaw == "header" and all(isinstance(c, str | None) for r in rows for c in r.values()):
+        rows.insert(2, {key: key for key in rows[0]})
+    elif flaw == "id":
+        rows[-1]["id"] = draw.choice(["", f" {rows[0]['id']} ", f"{rows[0]['id']}.0"])
+    elif flaw:
+        rows += [dict(row) for row in (rows[:1] if flaw == "repeat" else rows)]
+        options |= draw.choice([{}, {"id": "id"}, {"repeats": "average"}, {"repeats": "draws"}])
+    options |= {"exclude": names[0]} if len(names) > 1 and draw.random() < 0.2 else {}
+    return pa.Table.from_pylist(rows), options
+
+
+def outcome(data, options):
+    """The certificate and its notes, or the refusal, less what names the source and its rows."""
+    try:
+        result = riskproof.certify(data, **options)
+    except riskproof.InputError as refusal:
+        text = re.sub(r"the data(?!,)|\S*/t\.\w+", "", str(refusal))
+        return re.sub(r"(: )?(partition \d+, )?row \d+", "", text)
+    return result.to_json(), result.notes

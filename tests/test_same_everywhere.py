@@ -1,0 +1,129 @@
+"""One table gives the same certificate, or the same refusal, in every format and library."""
+
+import csv
+import json
+import pickle
+import sys
+
+import dask.dataframe
+import duckdb
+import numpy as np
+import openpyxl
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.feather
+import pyarrow.parquet
+import pytest
+from distributed import Client
+from pyspark.sql import SparkSession
+
+import riskproof
+from riskproof.readers import dask_frame, spark_frame
+
+from .awkward import awkward, outcome
+
+
+def as_csv(table, path):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([table.column_names, *map(dict.values, table.to_pylist())])
+
+
+def as_sheet(table, path):
+    book = openpyxl.Workbook()
+    for row in [table.column_names, *map(dict.values, table.to_pylist())]:
+        # A sheet has no integers past 2⁵³, and keeps 15 digits of a fraction.
+        book.active.append([str(c) if c in (2**53 + 1, 1 / 3) else c for c in row])
+    book.save(path)
+
+
+def as_pandas(table):
+    return table.to_pandas(integer_object_nulls=True)
+
+
+FILES = {
+    "csv": as_csv,
+    "jsonl": lambda t, path: path.write_text("\n".join(map(json.dumps, t.to_pylist()))),
+    "json": lambda t, path: path.write_text(json.dumps(t.to_pydict(), indent=1)),
+    "parquet": lambda t, path: pyarrow.parquet.write_table(t, path, row_group_size=5),
+    "feather": lambda t, path: pyarrow.feather.write_feather(t, path, chunksize=7),
+    "xlsx": as_sheet,
+}
+FRAMES = {
+    "lists": pa.Table.to_pydict,
+    "records": pa.Table.to_pylist,
+    "pandas": as_pandas,
+    "pandas, on Arrow": lambda table: table.to_pandas(types_mapper=pd.ArrowDtype),
+    "polars": pl.from_arrow,
+    "polars, lazy": lambda table: pl.from_arrow(table).lazy(),
+    "duckdb": duckdb.from_arrow,
+}
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_every_format_and_library_agrees(seed, tmp_path, monkeypatch):
+    table, options = awkward(seed)
+    expected = outcome(table, options)
+    monkeypatch.setattr("riskproof.readers.csv_file.CHUNK_BYTES", 128)
+    monkeypatch.setattr("riskproof.readers.parquet.BATCH_ROWS", 5)
+    found = {name: outcome(convert(table), options) for name, convert in FRAMES.items()}
+    for suffix, write in FILES.items():
+        write(table, path := tmp_path / f"t.{suffix}")
+        found[suffix] = outcome(path, options)
+    assert found == dict.fromkeys(found, expected)
+
+
+def test_the_generated_tables_are_often_certified_and_often_refused():
+    refused = sum(isinstance(outcome(*awkward(seed)), str) for seed in range(150))
+    assert 40 < refused < 110
+
+
+def test_duckdb_has_no_say_in_what_is_equal():
+    query = "SELECT 'cat' COLLATE NOCASE AS label, 'Cat' COLLATE NOCASE AS a, 1::HUGEINT AS id"
+    assert riskproof.certify(duckdb.sql(query)).winner.errors == 1
+
+
+@pytest.fixture(scope="module", params=["dask", "spark"])
+def distribute(request):
+    """Turns a table into a frame on a real engine, in three partitions."""
+    if request.param == "dask":
+        with Client(n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"):
+            yield lambda table: dask.dataframe.from_pandas(as_pandas(table), npartitions=3)
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        settings = {
+            "spark.ui.enabled": False,
+            "spark.sql.shuffle.partitions": 2,
+            "spark.default.parallelism": 3,
+        }
+        session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
+        yield session.createDataFrame
+        session.stop()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_cluster_agrees(distribute, seed):
+    table, options = awkward(seed)
+    assert outcome(distribute(table), options) == outcome(table, options)
+
+
+def test_a_cluster_reads_a_leaderboard(distribute):
+    table = pa.table({"model": ["gpt-4.1", "b", "c"], "accuracy": [0.91, 0.85, 0.9]})
+    assert outcome(distribute(table), {"examples": 500}) == outcome(table, {"examples": 500})
+
+
+def test_only_summaries_come_back_from_a_cluster(distribute, monkeypatch):
+    sizes = []
+    for shards in (dask_frame._Shards, spark_frame._Shards):
+
+        def measured(self, work, summaries=shards.summaries):
+            sizes.append(len(pickle.dumps(found := summaries(self, work))))
+            return found
+
+        monkeypatch.setattr(shards, "summaries", measured)
+    ids, scores = np.tile(np.arange(100_000), 2), np.random.default_rng(0).random(200_000)
+    table = pa.table({"model": np.repeat(["gpt-4.1", "b"], 100_000), "id": ids, "score": scores})
+    assert outcome(distribute(table), {"scores": True}) == outcome(table, {"scores": True})
+    assert 0 < max(sizes) < 20_000
