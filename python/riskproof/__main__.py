@@ -1,6 +1,6 @@
 import sys
 
-from riskproof.cli import main
+from riskproof.cli import console
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(console())

@@ -1,6 +1,5 @@
 """Data that stays in this process, or on a cluster's workers, while work is sent to it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
@@ -54,9 +53,9 @@ class Summary:
 
     def add(self, other: Self) -> None:
         for name, theirs in vars(other).items():
-            if isinstance(own := getattr(self, name), Counter | set):
-                own.update(theirs)
-            elif isinstance(own, dict):
-                own.update({key: min(value, own.get(key, value)) for key, value in theirs.items()})
-            else:
+            if not isinstance(own := getattr(self, name), (dict, set)):
                 setattr(self, name, own + theirs)
+            elif theirs and type(own) is dict:
+                own.update({key: min(value, own.get(key, value)) for key, value in theirs.items()})
+            elif theirs:
+                own.update(theirs)

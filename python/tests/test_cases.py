@@ -38,7 +38,7 @@ def run(capsys, tmp_path, monkeypatch):
 
 def outcomes(run, arguments):
     """What each piece of advice in a refusal leads to."""
-    assert isinstance(refusal := run(arguments), str)
+    refusal = run(arguments)
     return {advice: run(f"{arguments} {advice}") for advice in ADVICE.findall(refusal)}
 
 

@@ -1,6 +1,7 @@
 """The command line. Results go to standard output; progress and errors go to standard error."""
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -36,12 +37,21 @@ class _Parser(argparse.ArgumentParser):
         super().error(printable(message))
 
 
+def console() -> int:
+    """`main`, in a process of its own."""
+    # No command multiplies large matrices, and OpenBLAS exits with 1 if its threads lack memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for garbage among the imports, and again at exit, takes as long as a small file.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # No command multiplies large matrices, and OpenBLAS exits with 1 if its threads lack memory.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with _unwinding_on_signals():
             arguments = _parser().parse_args(argv)

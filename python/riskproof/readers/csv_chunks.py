@@ -23,8 +23,8 @@ class Parsed:
     chunk: bytes
     rows: int
     """How many rows end in it."""
-    columns: list[Array]
-    """The rows that have the header's width."""
+    cells: Array
+    """The rows that have the header's width, one column after another."""
     broken: list[tuple[int, int]]
     """The row and column of each cell that has several lines."""
     ragged: list[Any]
@@ -75,8 +75,9 @@ class Parser:
         batches = table.combine_chunks().to_batches()  # one, or none if there are no rows
         columns = batches[0].columns if batches else [pyarrow.nulls(0)] * self.width
         broken = _broken(columns) if batches and b'"' in chunk else []
+        cells = pyarrow.concat_arrays(columns)  # thousands of small buffers are slow to hand over
         unfinished = ragged.pop().text.removesuffix(self._end_mark).encode()
-        return Parsed(chunk, len(table) + len(ragged), columns, broken, ragged, unfinished)
+        return Parsed(chunk, len(table) + len(ragged), cells, broken, ragged, unfinished)
 
     def _unpadded(self, chunk: bytes) -> bytes:
         """Arrow takes a quote for text if spaces come before it, as in `1, "cat"`."""
@@ -89,7 +90,7 @@ class Parser:
     def batch(self, parsed: Parsed, first_row: int, done: float, trim: bool) -> Batch:
         """Empty lines are no rows. Rows of empty cells are, unless `trim` drops them at the end."""
         places = np.delete(np.arange(parsed.rows), [row.number - 1 for row in parsed.ragged])
-        batch = Batch.of(parsed.columns, first_row + places, done)
+        batch = Batch.of_stack(parsed.cells, first_row + places, done)
         if parsed.broken:
             self._check_quotes(batch, parsed)
         for row in parsed.ragged:
@@ -112,7 +113,7 @@ class Parser:
         to have several lines stands in the file with quotes at its very ends."""
         content, place = self._unpadded(parsed.chunk).decode(), 0
         for row, column in parsed.broken:
-            written = '"' + str(parsed.columns[column][row]).replace('"', '""') + '"'
+            written = '"' + str(parsed.cells[column * len(batch) + row]).replace('"', '""') + '"'
             if (place := content.find(written, place)) < 0:
                 raise self.open_quote(batch.rows[row])
 

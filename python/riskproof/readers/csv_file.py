@@ -8,27 +8,20 @@ from pathlib import Path
 from typing import IO
 
 from riskproof.errors import InputError
+from riskproof.readers.csv_chunks import Parser
 from riskproof.readers.csv_header import read_header
 from riskproof.readers.streams import File, as_utf8
 from riskproof.reading import Reading
 from riskproof.tables.table import Batch, Table
 from riskproof.tables.threads import in_parallel
 
-SUFFIXES: tuple[str, ...] = (".csv", ".tsv")
 CHUNK_BYTES = 2**21
 CHUNK_COLUMNS = 1000
 """Chunks grow with every so many columns, as Arrow pays a fixed cost for each column of each."""
 MAX_ROW_BYTES = 2**24
 
 
-def handles(file: File) -> bool:
-    """Any text may be a table."""
-    return True
-
-
 def read(file: File, reading: Reading) -> Table:
-    from riskproof.readers.csv_chunks import Parser
-
     path, source = Path(file.path), file.source
     with path.open("rb") as content:
         header = read_header(_chunks(content, source, 0, 2**16), source, reading)

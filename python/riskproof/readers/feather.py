@@ -9,12 +9,6 @@ from riskproof.readers.streams import File, as_format
 from riskproof.reading import Reading
 from riskproof.tables.table import Batch, Table, batches_of, nested_columns
 
-SUFFIXES: tuple[str, ...] = (".feather", ".arrow", ".arrows", ".ipc")
-
-
-def handles(file: File) -> bool:
-    return file.start.startswith((b"ARROW1\0", b"\xff\xff\xff\xff"))
-
 
 def read(file: File, reading: Reading) -> Table:
     """Rows are numbered from 1."""

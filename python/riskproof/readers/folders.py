@@ -11,9 +11,8 @@ from typing import Any
 from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath
 from riskproof.readers import lm_eval, npy, registry
-from riskproof.readers.json_shapes import NotATable
 from riskproof.readers.naming import shortest_names
-from riskproof.readers.streams import unpacked_name
+from riskproof.readers.streams import NotATable, suffix, unpacked_name
 from riskproof.reading import Reading
 from riskproof.tables import names
 from riskproof.tables.arrays import Array, repeated
@@ -88,7 +87,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
 
 def _if_table(path: str, reading: Reading, stack: ExitStack) -> Table | None:
     """Settings and notes stand beside results. JSON that is damaged may be results, though."""
-    is_json = unpacked_name(path).suffix.lower() == ".json"
+    is_json = suffix(path) == ".json"
     try:
         table = registry.read_file(path, reading, stack) if Path(path).is_file() else None
     except InputError as error:

@@ -14,7 +14,7 @@ import numpy as np
 from riskproof.errors import InputError
 from riskproof.progress import progress
 from riskproof.readers.json_shapes import records_of, without_repeats
-from riskproof.readers.streams import File, unpacked_name
+from riskproof.readers.streams import File
 from riskproof.reading import LABEL, Reading
 from riskproof.tables import names
 from riskproof.tables.arrays import Array, from_objects, repeated
@@ -22,7 +22,6 @@ from riskproof.tables.names import Hint
 from riskproof.tables.table import Batch, Table
 from riskproof.text import shorten
 
-SUFFIXES: tuple[str, ...] = (".jsonl", ".ndjson")
 CHUNK_CHARACTERS = 2**21
 MAX_VALUE_CHARACTERS = 2**28
 MAX_NESTED_FIELDS = 2000
@@ -33,11 +32,6 @@ _BULKY = ("doc", "arguments", "resps")
 _LINES = json.JSONDecoder(parse_float=str, strict=False)
 _DOCUMENT = json.JSONDecoder(parse_float=str, strict=False, object_pairs_hook=without_repeats)
 _SPACE = re.compile(r"\s*")
-
-
-def handles(file: File) -> bool:
-    named = unpacked_name(file.source).suffix.lower() in (*SUFFIXES, ".json")
-    return named or bool(re.match(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', file.start))
 
 
 def read(file: File, reading: Reading) -> Table:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from typing import Any
 
 from riskproof.errors import InputError
-from riskproof.readers.streams import unpacked_name
+from riskproof.readers.streams import NotATable, suffix
 from riskproof.reading import Reading
 from riskproof.tables import names
 from riskproof.tables.cells import meaning
@@ -23,10 +23,6 @@ _FAMILIAR = (
     Hint.LOSS,
     Hint.PREDICTION,
 )
-
-
-class NotATable(InputError):
-    """The document is well formed, but holds something else, such as settings."""
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -71,7 +67,7 @@ def records_of(documents: list[Any], source: str, reading: Reading) -> list[Any]
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     if kinds == {dict}:
         return _keyed(_by_row(document, source, reading))
-    is_line = unpacked_name(source).suffix.lower() in (".jsonl", ".ndjson")
+    is_line = suffix(source) in (".jsonl", ".ndjson")
     if is_line or _is_familiar(document, reading, *_FAMILIAR):
         return [document]
     if kinds.isdisjoint([list, dict]) and (reading.examples or _are_ids(document)):

@@ -1,5 +1,6 @@
 """Data that is already in memory. Rows are matched by position, and numbered from 0."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from numbers import Number
@@ -18,7 +19,7 @@ from riskproof.tables.table import BATCH_ROWS, Batch, Table
 from riskproof.text import counted, quoted
 
 SOURCE = "the data"
-MATRIX_CELLS = 2**21
+MATRIX_CELLS = 2**22
 _MATRIX = "an array with one row per example and one column per candidate"
 
 
@@ -39,7 +40,7 @@ def read(
     if (named := _named_columns(data)) is not None:
         if names is not None:
             raise InputError("names is for a 2-D array; this data names its own columns")
-        _check_order([(SOURCE, data), *named, *extra])
+        _check_order([*([(SOURCE, data)] if _is_pandas(data) else named), *extra])
         index, hints = _index(data, named)
         return _table(source, [*index, *named, *extra], hints)
     matrix = _array(data, _MATRIX if source == SOURCE else source, 2)
@@ -134,8 +135,9 @@ def _table(
         if _is_nested(column):
             hints[position] = Hint.NESTED
     by_row = matrix is not None and not matrix.flags.f_contiguous
-    # A matrix that is stored by row is read in whole rows: a multiple of 64, so that bits pack.
-    step = 64 * max(1, MATRIX_CELLS // (64 * len(names))) if by_row else BATCH_ROWS
+    # A matrix that is stored by row is read in whole rows. Batches are equal, for threads to share.
+    most = max(64, MATRIX_CELLS // len(names)) if by_row else BATCH_ROWS
+    step = math.ceil(rows / math.ceil(rows / most)) if rows else 1
 
     def fetch(span: slice, wanted: Sequence[int]) -> list[Array]:
         parts = (columns[position][span] for position in wanted)
@@ -164,8 +166,8 @@ def _column(values: Any, name: object) -> Any:
     ):
         return values
     if _is_pandas(values) and values.ndim == 1:
-        if isinstance(values.dtype, np.dtype):
-            return values.to_numpy()
+        if isinstance(plain := values.values, np.ndarray):
+            return plain
         if getattr(values.dtype, "storage", None) == "pyarrow":
             return pa.array(values)
         floats = values.dtype.kind == "f"

@@ -13,12 +13,6 @@ from riskproof.reading import Reading
 from riskproof.tables.table import Table
 from riskproof.text import shorten
 
-SUFFIXES: tuple[str, ...] = (".npy",)
-
-
-def handles(file: File) -> bool:
-    return file.start.startswith(b"\x93NUMPY")
-
 
 def read(file: File, reading: Reading) -> Table:
     return _table({Path(file.source).stem: _load(file)}, None, None, file.source)

@@ -7,24 +7,18 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+from pyarrow.parquet import ParquetFile
 
 from riskproof.readers.streams import File, as_format
 from riskproof.reading import Reading
 from riskproof.tables.arrays import Array, unchunked
 from riskproof.tables.table import Batch, Table, nested_columns
 
-SUFFIXES: tuple[str, ...] = (".parquet", ".pq")
 BATCH_ROWS = 2**15
-
-
-def handles(file: File) -> bool:
-    return file.start.startswith(b"PAR1\x15")
 
 
 def read(file: File, reading: Reading) -> Table:
     """Rows are numbered from 1."""
-    from pyarrow.parquet import ParquetFile
-
     with as_format(file, "Parquet"), ParquetFile(file.path) as first:
         metadata, schema = first.metadata, first.schema_arrow
         names = schema.names

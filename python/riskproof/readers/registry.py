@@ -1,48 +1,57 @@
-"""The formats of files. A file's first bytes say which it is in."""
+"""The formats of files. A file's first bytes say which it is in.
+
+Each has a module with a function `read(file, reading)`, which is imported only if it is needed.
+"""
 
 import re
 from contextlib import ExitStack
-from typing import Protocol
+from importlib import import_module
+from typing import NamedTuple
 
 from riskproof.errors import InputError
-from riskproof.readers import csv_file, feather, json_file, npy, parquet, streams, workbook
-from riskproof.readers.streams import File
+from riskproof.readers import streams
 from riskproof.reading import Reading
 from riskproof.tables.table import Table
 
 
-class Format(Protocol):
-    """What the module of a format has."""
-
-    SUFFIXES: tuple[str, ...]
+class Format(NamedTuple):
+    module: str
+    start: bytes
+    """A pattern for the first bytes."""
+    suffixes: tuple[str, ...]
     """In a folder, a file so named must be a table."""
 
-    def handles(self, file: File) -> bool: ...
 
-    def read(self, file: File, reading: Reading) -> Table: ...
-
-
-BINARY: tuple[Format, ...] = (workbook, parquet, feather, npy)
-TEXT: tuple[Format, ...] = (json_file, csv_file)
-_SUFFIXES = {suffix for each in (*BINARY, *TEXT) for suffix in each.SUFFIXES}
+WORKBOOK = Format("workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", (".xlsx", ".xlsm", ".xls", ".ods"))
+BINARY = (
+    WORKBOOK,
+    Format("parquet", rb"PAR1\x15", (".parquet", ".pq")),
+    Format("feather", rb"ARROW1\0|\xff{4}", (".feather", ".arrow", ".arrows", ".ipc")),
+    Format("npy", rb"\x93NUMPY", (".npy",)),
+)
+JSON = Format("json_file", rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"))
+CSV = Format("csv_file", b"", (".csv", ".tsv"))
 
 
 def is_table_name(path: str) -> bool:
-    return streams.unpacked_name(path).suffix.lower() in _SUFFIXES
+    return any(streams.suffix(path) in each.suffixes for each in (*BINARY, JSON, CSV))
 
 
 def read_file(path: str, reading: Reading, stack: ExitStack) -> Table:
     """`stack` keeps any temporary copy for as long as the table is read."""
     file = streams.open_file(path, stack)
-    if (found := next((each for each in BINARY if each.handles(file)), None)) is None:
-        if re.match(rb"\x80[\x02-\x05]", file.start):
-            raise InputError(
-                f"{file.source} is a pickle, which could run code; save it as CSV or Parquet"
-            )
+    if re.match(rb"\x80[\x02-\x05]", file.start):
+        raise InputError(f"{file.source} is a pickle, which could run code; save it as Parquet")
+    if (found := next((each for each in BINARY if re.match(each.start, file.start)), None)) is None:
         if reading.encoding is not None:
             file = streams.decoded(file, reading.encoding, stack)
-        found = next(each for each in TEXT if each.handles(file))
-    if reading.sheet is not None and found is not BINARY[0]:
+        is_json = re.match(JSON.start, file.start) or streams.suffix(path) in (
+            ".json",
+            *JSON.suffixes,
+        )
+        found = JSON if is_json else CSV
+    if reading.sheet is not None and found is not WORKBOOK:
         raise InputError(f"{file.source} is not a spreadsheet; leave out --sheet")
     with streams.as_utf8(file):
-        return found.read(file, reading)
+        table: Table = import_module(f"riskproof.readers.{found.module}").read(file, reading)
+    return table

@@ -47,6 +47,10 @@ def unpacked_name(path: str) -> Path:
     return Path(re.sub(r"(?i)(?<=[^/])\.(gz|bz2|zst|zstd|lz4|xz|zip)$", "", path))
 
 
+def suffix(path: str) -> str:
+    return unpacked_name(path).suffix.lower()
+
+
 def open_file(path: str, stack: ExitStack) -> File:
     source = "standard input" if path == STANDARD_INPUT else path
     try:
@@ -96,6 +100,10 @@ def _copy(stream: Any, source: str, stack: ExitStack) -> File:
         copy.write(part)
     copy.flush()
     return File(copy.name, source)
+
+
+class NotATable(InputError):
+    """The file is well formed, but holds something else, such as settings."""
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from xml.etree import ElementTree
 
 import numpy as np
+import python_calamine
 
 from riskproof.errors import InputError
 from riskproof.readers import header
@@ -17,7 +18,6 @@ from riskproof.tables.arrays import from_objects
 from riskproof.tables.table import Batch, Table
 from riskproof.text import counted, quoted, quoted_list, shorten
 
-SUFFIXES: tuple[str, ...] = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 MAX_CELLS = 2 * 10**7
 """From the first cell of a sheet to its last, as the library holds the empty ones between too."""
 MAX_BYTES = 2**28
@@ -31,13 +31,7 @@ _SHARED_CELL = re.compile(
 _HIDDEN_ROW = re.compile(rb"<(?:\w+:)?row\s[^>]*\bhidden=.(?:1|true)")
 
 
-def handles(file: File) -> bool:
-    return file.start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-
-
 def read(file: File, reading: Reading) -> Table:
-    import python_calamine
-
     try:
         hidden = _measure(file, reading.sheet) if file.start.startswith(b"PK") else {}
         with open(file.path, "rb") as content:  # noqa: PTH123

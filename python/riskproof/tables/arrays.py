@@ -1,10 +1,9 @@
 """Between Arrow, NumPy and Python. Arrow's own conversions import pandas, which takes longer than
 reading a small file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from itertools import accumulate, count, groupby
-from operator import attrgetter
+from itertools import accumulate, count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +15,8 @@ Array: TypeAlias = Any
 """An Arrow array, for which pyarrow ships no types."""
 Coded: TypeAlias = tuple[NDArray[Any], Array]
 """For each cell a position, and the texts that the positions stand for."""
+
+_TEXT = pa.large_string()
 
 
 def to_numpy(array: Array, null: Any = None) -> NDArray[Any]:
@@ -50,7 +51,7 @@ def strings(texts: Sequence[str]) -> Array:
     encoded = [text.encode(errors="backslashreplace") for text in texts]
     ends = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
     buffers = [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.large_string(), len(encoded), buffers)
+    return pa.Array.from_buffers(_TEXT, len(encoded), buffers)
 
 
 def unchunked(array: Array) -> Array:
@@ -58,7 +59,7 @@ def unchunked(array: Array) -> Array:
     chunks = array.chunks if isinstance(array, pa.ChunkedArray) else [array]
     if pa.types.is_dictionary(array.type) and any(chunk.dictionary.null_count for chunk in chunks):
         chunks = list(map(as_text, chunks))
-    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+    return end_to_end(chunks)
 
 
 def repeated(text: str, times: int) -> Array:
@@ -111,7 +112,7 @@ def as_text(array: Array) -> Array:
         positions, texts = coded(array)
         return texts.take(from_numpy(positions))
     try:
-        texts = array.cast(pa.large_string())
+        texts = array if array.type == _TEXT else array.cast(_TEXT)
     except pa.ArrowException:  # such as lists, or bytes that are not UTF-8
         return strings(list(map(_text_of, array.to_pylist())))
     return pc.coalesce(texts, strings([""])[0]) if texts.null_count else texts
@@ -130,28 +131,27 @@ def coded(array: Array) -> Coded:
     return positions, pa.concat_arrays([texts, strings([""])]) if array.null_count else texts
 
 
-def runs(arrays: Sequence[Array]) -> Iterator[list[Array]]:
-    """Neighbours of one type, which can be worked on together."""
-    return (list(run) for _, run in groupby(arrays, attrgetter("type")))
+def end_to_end(arrays: Sequence[Array]) -> Array:
+    return arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
 
 
-def coded_together(arrays: Sequence[Array]) -> Coded:
-    """Arrays of one type and length as the rows of a matrix, equal where they are spelled alike."""
-    if pa.types.is_dictionary(arrays[0].type):
-        parts = list(map(coded, arrays))
-    else:
-        cells = arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
-        if (letters := _letters(cells)) is not None:
-            return letters[0].reshape(len(arrays), -1), letters[1]
-        parts = [coded(cells)]
-        if not cells.null_count:
-            return parts[0][0].reshape(len(arrays), -1), parts[0][1]
-    shared = pa.concat_arrays([texts for _, texts in parts]).dictionary_encode()
+def coded_together(arrays: Sequence[Array], *known: Array) -> Coded:
+    """Arrays of one type and length, end to end, with equal positions for equal texts.
+    Where it costs nothing, `known` texts keep their positions."""
+    if not pa.types.is_dictionary(arrays[0].type):
+        return _letters(cells := end_to_end(arrays)) or coded(cells)
+    parts = [array.dictionary for array in arrays]
+    null = pa.nulls(int(any(array.null_count for array in arrays)), parts[0].type)
+    shared = pa.concat_arrays(
+        [*known, as_text(pa.concat_arrays([*parts, null]))]
+    ).dictionary_encode()
     recoding = to_numpy(shared.indices).astype(np.min_scalar_type(len(shared.dictionary)))
-    keys, start = np.empty((len(parts), len(parts[0][0])), recoding.dtype), 0
-    for row, (positions, texts) in zip(keys, parts, strict=True):
-        recoding[start : (start := start + len(texts))].take(positions, out=row, mode="clip")
-    return keys.reshape(len(arrays), -1), shared.dictionary
+    keys, start = np.empty((len(arrays), len(arrays[0])), recoding.dtype), sum(map(len, known))
+    for row, array, part in zip(keys, arrays, parts, strict=True):
+        positions = to_numpy(array.indices, np.intp(len(recoding)))  # clipped to the last, a null
+        recoding[start:].take(positions, out=row, mode="clip")
+        start += len(part)
+    return keys.ravel(), shared.dictionary
 
 
 def _letters(cells: Array) -> Coded | None:

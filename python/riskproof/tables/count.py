@@ -13,7 +13,6 @@ from riskproof.progress import progress
 from riskproof.reading import LABEL, Reading
 from riskproof.shards import Local, Shards
 from riskproof.tables.assign import assign
-from riskproof.tables.leaderboard import count_leaderboard
 from riskproof.tables.part import Part
 from riskproof.tables.profile import Head
 from riskproof.tables.review import review
@@ -42,6 +41,8 @@ def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
     if not (total := Tally.total(tallies)).counts["rows"]:
         raise InputError(f"{tables[0].source} has no examples that match --where")
     if settled.shape == "leaderboard":
+        from riskproof.tables.leaderboard import count_leaderboard
+
         losses = count_leaderboard(parts, settled, total, reading, places)
     else:
         losses = settle(parts, roles, total, reading, places)

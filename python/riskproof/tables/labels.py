@@ -17,7 +17,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from riskproof.reading import Match
-from riskproof.tables.arrays import Array, as_numbers, coded_together, from_numpy, to_numpy
+from riskproof.tables.arrays import (
+    Array,
+    as_numbers,
+    coded_together,
+    end_to_end,
+    from_numpy,
+    to_numpy,
+)
 from riskproof.tables.cells import meaning, spelling
 
 _WORD = re.compile(r"\w+")
@@ -44,11 +51,11 @@ class Labels:
     def __init__(self, array: Array, decimal_comma: bool, match: Match | None) -> None:
         self._array, self._comma, self._match = array, decimal_comma, match
         self._numbers = as_numbers(array)
+        self.are_numbers = self._numbers is not None
 
     @cached_property
     def _coded(self) -> tuple[NDArray[Any], Array]:
-        [keys], texts = coded_together([self._array])
-        return keys, texts
+        return coded_together([self._array])
 
     @cached_property
     def _texts(self) -> list[str]:
@@ -64,18 +71,19 @@ class Labels:
     def reading(self, text: str | None) -> NDArray[np.bool_]:
         """The rows whose label is much like this text."""
         wanted = text and _loose(text, self._comma)
-        if self._numbers is not None or wanted not in self._classes:
+        if wanted not in self._classes:
             return np.zeros(len(self._array), bool)
         return np.array([_loose(t, self._comma) == wanted for t in self._texts])[self._coded[0]]
 
     def compare(self, arrays: Sequence[Array]) -> Comparison:
         """Columns of one type."""
         if self._numbers is not None and pa.types.is_primitive(arrays[0].type):
-            numbers = as_numbers(arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays))
-            matrix = None if numbers is None else numbers.reshape(len(arrays), -1)
+            numbers = as_numbers(end_to_end(arrays))
+            matrix = None if numbers is None else numbers.reshape(-1, len(self._array))
             if matrix is not None and (found := self.compare_numbers(matrix)):
                 return found
-        return self._compare_texts(*coded_together(arrays))
+        keys, texts = coded_together(arrays, self._coded[1])
+        return self._compare_texts(keys.reshape(-1, len(self._array)), texts)
 
     def compare_numbers(self, cells: NDArray[Any]) -> Comparison | None:
         """None unless the type of the cells holds every label, and prints it alike."""
@@ -94,7 +102,9 @@ class Labels:
     def _compare_texts(self, keys: NDArray[Any], texts: Array) -> Comparison:
         label_keys, label_texts = self._coded
         places = to_numpy(pc.index_in(label_texts, texts), np.int32(len(texts)))
-        wrong = keys != places.astype(np.min_scalar_type(len(texts))).take(label_keys)
+        if (places != np.arange(len(places))).any():
+            label_keys = places.astype(np.min_scalar_type(len(texts))).take(label_keys)
+        wrong = keys != label_keys
         known = [] if None in self._classes else places[places < len(texts)]
         foreign = np.delete(np.arange(len(texts)), known)
         others = texts.take(from_numpy(foreign)).to_pylist()

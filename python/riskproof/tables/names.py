@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 
 from riskproof.errors import InputError
 from riskproof.text import quoted, quoted_list
@@ -95,6 +96,7 @@ def plain(name: str) -> str:
     return "_".join(_WORDS.findall(name.lower()))
 
 
+@lru_cache(maxsize=2**10)
 def hint(name: str) -> Hint | None:
     found = _HINTS.fullmatch(plain(name))
     return Hint[str(found.lastgroup)] if found else None

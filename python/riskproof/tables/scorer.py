@@ -17,7 +17,7 @@ from riskproof.losses import ONE, Piece, Values
 from riskproof.reading import Reading
 from riskproof.shards import Summary
 from riskproof.tables import units
-from riskproof.tables.arrays import Array, as_text, coded, from_numpy, repeated, runs, to_numpy
+from riskproof.tables.arrays import Array, as_text, coded, from_numpy, repeated, to_numpy
 from riskproof.tables.cells import matches_condition, meaning
 from riskproof.tables.keys import joint_key, key_of
 from riskproof.tables.labels import Comparison, Labels
@@ -28,7 +28,7 @@ from riskproof.tables.table import NO_ID, SEPARATOR, Batch, Fault
 from riskproof.tables.threads import in_parallel
 from riskproof.text import option, quoted
 
-CELLS_AT_ONCE = 2**19
+CELLS_AT_ONCE = 2**20
 NO_VALUE = (
     "is a missing value; fill it in, or say what it means: --missing error counts it as an error, "
     "and --missing exclude leaves its candidate out"
@@ -149,6 +149,8 @@ class Scorer:
     def _labels(self, batch: Batch, column: int, tally: Tally) -> Labels:
         labels = Labels(batch.column(column), self.decimal_comma, self.reading.match)
         self._note(tally, batch, column, labels.missing(), _NO_LABEL)
+        if labels.are_numbers:
+            return labels
         name, first = self.roles.names[column], self.roles.values[0]
         headers = labels.reading(name) | labels.reading(f"\ufeff{name}")
         if headers.any():
@@ -194,8 +196,12 @@ class Scorer:
             found = labels.compare_numbers(cells) if labels else units.of_matrix(cells)
             if found is not None:
                 return [found]
-        work = labels.compare if labels else partial(units.of_arrays, comma=self.decimal_comma)
-        return list(map(work, runs(batch.fetch(columns))))
+        work = (
+            labels.compare
+            if labels
+            else partial(units.of_arrays, rows=len(batch), decimal_comma=self.decimal_comma)
+        )
+        return list(map(work, batch.runs(columns)))
 
     def _mistakes(
         self, batch: Batch, columns: Sequence[int], found: Comparison, tally: Tally

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -36,11 +38,20 @@ class Batch:
     """How many more rows were skipped as blank."""
     matrix: NDArray[Any] | None = None
     """The first columns again, if they are a matrix of numbers, which is slow to take apart."""
+    stack: Array | None = None
+    """All the columns again, if they lie one after another in one array."""
     _kept: dict[int, Array] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, columns: Sequence[Array], rows: NDArray[np.int64], done: float = 0) -> "Batch":
         return cls(lambda positions: [columns[p] for p in positions], rows, done)
+
+    @classmethod
+    def of_stack(cls, cells: Array, rows: NDArray[np.int64], done: float) -> "Batch":
+        def fetch(positions: Sequence[int]) -> list[Array]:
+            return [cells.slice(p * len(rows), len(rows)) for p in positions]
+
+        return cls(fetch, rows, done, stack=cells)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,6 +61,13 @@ class Batch:
         if position not in self._kept:
             [self._kept[position]] = self.fetch([position])
         return self._kept[position]
+
+    def runs(self, positions: Sequence[int]) -> Iterator[list[Array]]:
+        """Neighbours of one type, which are worked on together. An array may hold several."""
+        first, count = positions[0], len(positions)
+        if self.stack is not None and positions[-1] == first + count - 1:
+            return iter([[self.stack.slice(first * len(self), count * len(self))]])
+        return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))
 
     def text(self, position: int, row: int) -> str:
         return str(as_text(self.column(position)[row : row + 1])[0])
@@ -62,6 +80,7 @@ class Batch:
             self,
             fetch=lambda positions: [_takeable(a).take(rows) for a in self.fetch(positions)],
             rows=self.rows[wanted],
+            stack=None,
             matrix=None if self.matrix is None else self.matrix[wanted],
         )
 
@@ -84,6 +103,8 @@ def _is_empty(array: Array) -> NDArray[np.bool_]:
         positions, texts = coded(array)
         empty = _is_empty(texts)
         return empty[positions] if empty.any() else np.zeros(len(array), bool)
+    if pa.types.is_integer(array.type) and not array.null_count:
+        return np.zeros(len(array), bool)
     if not is_text(array.type):
         return to_numpy(array.is_null(nan_is_null=True))
     texts = as_text(array)
@@ -130,7 +151,7 @@ class Table:
                 own = iter(batch.fetch([p for p in positions if p != position]))
                 return [cells(batch) if p == position else next(own) for p in positions]
 
-            return replace(batch, fetch=fetch)
+            return replace(batch, fetch=fetch, stack=None)
 
         return replace(
             self,

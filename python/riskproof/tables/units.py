@@ -12,7 +12,14 @@ from numpy.typing import NDArray
 
 from riskproof.limits import LOSS_PLACES
 from riskproof.losses import ONE, Bounds, Values
-from riskproof.tables.arrays import Array, as_numbers, coded_together, from_numpy, to_numpy
+from riskproof.tables.arrays import (
+    Array,
+    as_numbers,
+    coded_together,
+    end_to_end,
+    from_numpy,
+    to_numpy,
+)
 from riskproof.tables.cells import meaning
 
 INVALID, MISSING = -1, -2
@@ -21,21 +28,19 @@ INVALID, MISSING = -1, -2
 _FLOAT_DIGITS = 15
 
 
-def of_arrays(arrays: Sequence[Array], comma: bool) -> Values:
-    """Columns of one type, as floats of two widths print differently. `comma` may be decimal."""
+def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool) -> Values:
+    """Columns of one type, as floats of two widths print differently."""
     if not pa.types.is_dictionary(arrays[0].type):
-        cells, shape = pa.concat_arrays(arrays), (len(arrays), -1)
+        arrays = [cells := end_to_end(arrays)]
         if (numbers := as_numbers(cells)) is not None:
-            return of_matrix(numbers.reshape(shape))
+            return of_matrix(numbers.reshape(-1, rows))
         # Long numerals seldom repeat, so it pays to parse them all rather than each kind once.
-        if cells.type == pa.string() and cells.buffers()[2].size > len("0.125") * len(cells):
+        if cells.type == pa.string() and cells.nbytes > (4 + len("0.125")) * len(cells):
             with suppress(pa.ArrowInvalid):  # such as `25%` or `NA`
-                low, high = _of_numerals(cells, comma)
-                return low.reshape(shape), high.reshape(shape)
-        keys, texts = coded_together([cells])
-        keys = keys.reshape(shape)
-    else:
-        keys, texts = coded_together(arrays)
+                low, high = _of_numerals(cells, decimal_comma)
+                return low.reshape(-1, rows), high.reshape(-1, rows)
+    keys, texts = coded_together(arrays)
+    keys = keys.reshape(-1, rows)
     low, high = of_texts(texts.to_pylist())
     if sorted(low.tolist()) == sorted(high.tolist()) == [0, ONE]:
         return np.asarray(keys == int(low.argmax()))
@@ -77,9 +82,9 @@ def _as_printed(numbers: NDArray[Any]) -> NDArray[np.float64]:
 def _of_numerals(cells: Array, decimal_comma: bool) -> Bounds:
     numerals = pc.replace_substring(cells, ",", ".") if decimal_comma else cells
     lengths = to_numpy(pc.binary_length(cells), 0)
-    buffers = [from_numpy(lengths > 0).buffers()[1], *numerals.buffers()[1:]]
-    floats = pa.Array.from_buffers(numerals.type, len(numerals), buffers).cast(pa.float64())
-    low, high = of_numbers(to_numpy(floats, np.nan))
+    if not lengths.all():
+        numerals = pc.if_else(from_numpy(lengths > 0), numerals, pa.nulls(1, cells.type)[0])
+    low, high = of_numbers(to_numpy(numerals.cast(pa.float64()), np.nan))
     # A longer numeral than a float keeps may only seem to be exact, or in range.
     doubtful = np.flatnonzero(
         (low == high) & ((lengths > _FLOAT_DIGITS) | (low <= 0) & (lengths > len("0.0")))
