@@ -31,7 +31,7 @@ _BULKY = ("doc", "arguments", "resps")
 # Floats stay as written. Unlike faster parsers, this one reads the NaN that Python writes.
 _LINES = json.JSONDecoder(parse_float=str, strict=False)
 _DOCUMENT = json.JSONDecoder(parse_float=str, strict=False, object_pairs_hook=without_repeats)
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 
 
 def read(file: File, reading: Reading) -> Table:
@@ -76,7 +76,8 @@ def _chunks(text: IO[str], source: str, reading: Reading) -> Iterator[tuple[Sequ
             chunk += text.read(MAX_VALUE_CHARACTERS)
             if len(chunk) > MAX_VALUE_CHARACTERS:
                 raise InputError(f"{source} is a JSON document of over 256 MB; save it as JSONL")
-            if records := records_of(list(_values(chunk, source)), source, reading):
+            values = list(_values(chunk, source))
+            if records := records_of(values[0], source, reading) if len(values) == 1 else values:
                 yield range(1, len(records) + 1), records
             return
         lines = chunk.removesuffix("\n").split("\n")
@@ -104,9 +105,9 @@ def _is_lines(text: str) -> bool:
 def _values(text: str, source: str) -> Iterator[Any]:
     """A document, or several in a row, as `jq` prints them."""
     end = 0
-    while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+    while start := _NOT_SPACE.search(text, end):
         with _as_json(source, 1):
-            value, end = _DOCUMENT.raw_decode(text, start)
+            value, end = _DOCUMENT.raw_decode(text, start.start())
         yield value
 
 
@@ -120,7 +121,7 @@ def _as_json(source: str, line: int) -> Iterator[None]:
         cause = getattr(error, "msg", "a value is too long or too deeply nested")
         raise InputError(
             f"{source}: line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON ({cause}); "
-            "look for a line that was cut off"
+            "look for a cut-off line, a stray comma or a comment"
         ) from None
 
 
@@ -143,27 +144,20 @@ class _Fields:
         for key in keys:
             name, values = prefix + key, [record.get(key) for record in records]
             kinds = set(map(type, values)) - {type(None)}
-            if kinds == {dict} and name not in self.wanted:
-                objects = [value or {} for value in values]
-                if (key in _BULKY and "filtered_resps" in keys) or not self._is_record(
-                    name, objects
-                ):
-                    self.unread.add(name)
-                    inner = {
-                        w[len(name) + 1 :].split(".")[0]
-                        for w in self.wanted
-                        if w.startswith(f"{name}.")
-                    }
-                    objects = [{k: each[k] for k in inner if k in each} for each in objects]
-                    yield name, None
-                yield from self.columns(objects, f"{name}.")
-            else:
+            if kinds != {dict} or name in self.wanted:
                 yield name, None if kinds == {list} and not listed else from_objects(values)
+                continue
+            objects, inner = [value or {} for value in values], f"{name}."
+            bulky = key in _BULKY and "filtered_resps" in keys
+            if bulky or not self._is_record(name, objects):
+                self.unread.add(name)
+                named = {w[len(inner) :].split(".")[0] for w in self.wanted if w.startswith(inner)}
+                objects = [{k: each[k] for k in named if k in each} for each in objects]
+                yield name, None
+            yield from self.columns(objects, inner)
 
     def _is_record(self, name: str, objects: list[dict[str, Any]]) -> bool:
+        """Whether the objects have much the same few keys."""
         if name in self.unread or name.count(".") >= 8 or names.hint(name) is Hint.DETAIL:
             return False
-        most, keys = min(MAX_NESTED_FIELDS, 2 * max(map(len, objects)) + 4), set[str]()
-        return all(
-            len(keys := keys | each.keys()) <= most for each in objects if not keys >= each.keys()
-        )
+        return len(set().union(*objects)) <= min(MAX_NESTED_FIELDS, 2 * max(map(len, objects)) + 4)

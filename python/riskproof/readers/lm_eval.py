@@ -31,17 +31,14 @@ def adapt(tables: Sequence[Table]) -> list[Table]:
     again = {k: paths[k].parent in rerun for k in logs}  # a second run is another candidate
     folders = [paths[k].parent / (log["run"] if again[k] else "") for k, log in logs.items()]
     owners = dict(zip(logs, shortest_names(folders, [1 + again[k] for k in logs]), strict=True))
-    hashes: dict[tuple[str, str], str] = {}
-    return [
-        _log(
-            replace(table, owner=owners.get(k, table.owner)),
-            logs[k]["task"] if k in logs else "",
-            hashes,
+    adapted, hashes = [], dict[tuple[str, str], str]()
+    for k, table in enumerate(tables):
+        named = replace(table, owner=owners.get(k, table.owner))
+        is_log = "doc_id" in table.names and (k in logs or "filtered_resps" in table.names)
+        adapted.append(
+            _log(named, logs[k]["task"] if k in logs else "", hashes) if is_log else named
         )
-        if "doc_id" in table.names and (k in logs or "filtered_resps" in table.names)
-        else replace(table, owner=owners.get(k, table.owner))
-        for k, table in enumerate(tables)
-    ]
+    return adapted
 
 
 def _log(table: Table, task: str, hashes: dict[tuple[str, str], str]) -> Table:

@@ -4,11 +4,11 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from xml.etree import ElementTree
 
 import numpy as np
-import python_calamine
+from python_calamine import CalamineError, CalamineWorkbook
 
 from riskproof.errors import InputError
 from riskproof.readers import header
@@ -29,25 +29,17 @@ _SHARED_CELL = re.compile(
     rb"\st=.s.(?:\s[^>]*)?>(?:<(?:\w+:)?f\b[^>]*>[^<]*(?:</[^>]*>)?)?\s*<(?:\w+:)?v>(\d+)"
 )
 _HIDDEN_ROW = re.compile(rb"<(?:\w+:)?row\s[^>]*\bhidden=.(?:1|true)")
+_DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, zlib.error, KeyError)
 
 
 def read(file: File, reading: Reading) -> Table:
     try:
         hidden = _measure(file, reading.sheet) if file.start.startswith(b"PK") else {}
-        with open(file.path, "rb") as content:  # noqa: PTH123
-            book = python_calamine.CalamineWorkbook.from_filelike(content)
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False)
-            for name in book.sheet_names
-            if reading.sheet in (None, name)
-        }
-    except (
-        python_calamine.CalamineError,
-        zipfile.BadZipFile,
-        ElementTree.ParseError,
-        zlib.error,
-        KeyError,
-    ) as error:
+        with Path(file.path).open("rb") as content:
+            book = CalamineWorkbook.from_filelike(content)
+        wanted = [name for name in book.sheet_names if reading.sheet in (None, name)]
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
+    except _DAMAGE as error:
         cause = shorten(str(error), 200)
         raise InputError(f"cannot read {file.source} as a spreadsheet: {cause}") from None
     # The only sheet that holds more than a column of notes.
@@ -89,17 +81,10 @@ def _measure(file: File, wanted: str | None) -> dict[str, int]:
         for name, part in _sheets(archive, parts):
             if wanted not in (None, name):
                 continue
-            sheet, last_row, last_column = archive.read(parts[part]), 0, b""
-            for cell in _CELL.finditer(sheet):
-                last_row, last_column = (
-                    max(last_row, int(cell[2])),
-                    max(last_column, cell[1].rjust(3)),
-                )
-            width = sum((letter - 64) * 26**k for k, letter in enumerate(last_column.strip()[::-1]))
-            if last_row * width > MAX_CELLS:
-                corner = f"{last_column.strip().decode()}{last_row}"
+            sheet = archive.read(parts[part])
+            if (far := _far_corner(sheet)) is not None:
                 raise InputError(
-                    f"{file.source}: the sheet {quoted(name)} reaches to {corner}, and the limit "
+                    f"{file.source}: the sheet {quoted(name)} reaches to {far}, and the limit "
                     f"is {MAX_CELLS:,} cells; delete any stray cell, or save the table as CSV"
                 )
             used = np.array([int(index[:9]) for index in _SHARED_CELL.findall(sheet)], np.intp)
@@ -112,14 +97,22 @@ def _measure(file: File, wanted: str | None) -> dict[str, int]:
     return hidden
 
 
+def _far_corner(sheet: bytes) -> str | None:
+    """The corner of the cells that hold something, if it is past the limit."""
+    row, column = 0, b""
+    for cell in _CELL.finditer(sheet):
+        row, column = max(row, int(cell[2])), max(column, cell[1].rjust(3))
+    width = sum((letter - ord("@")) * 26**k for k, letter in enumerate(column.strip()[::-1]))
+    return f"{column.strip().decode()}{row}" if row * width > MAX_CELLS else None
+
+
 def _sheets(archive: zipfile.ZipFile, parts: dict[str, str]) -> Iterator[tuple[str, str]]:
     """Each sheet's name, and that of its part. Only xlsx has them so."""
     if "workbook.xml" in parts:
         links = ElementTree.fromstring(archive.read(parts["workbook.xml.rels"]))
         targets = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
-        for sheet in ElementTree.fromstring(archive.read(parts["workbook.xml"])).iterfind(
-            ".//{*}sheet"
-        ):
+        book = ElementTree.fromstring(archive.read(parts["workbook.xml"]))
+        for sheet in book.iterfind(".//{*}sheet"):
             link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
             yield sheet.get("name", ""), targets[link].lower()
 

@@ -12,7 +12,7 @@ from riskproof.tables import names
 from riskproof.tables.names import Hint
 from riskproof.tables.profile import ENOUGH, Head, Profile
 from riskproof.tables.roles import Roles, Side
-from riskproof.tables.selection import affirming
+from riskproof.tables.selection import affirming, may_be_chosen
 from riskproof.text import option, quoted, quoted_list
 
 _SAY_WHAT = "predictions (--label COL), 1 for right (--scores) or 1 for wrong (--losses)"
@@ -24,9 +24,10 @@ _RESULTS = {
 }
 _GRADES = (*_RESULTS["scores"], *_RESULTS["losses"])
 _OUTCOMES = (*_GRADES, Hint.METRIC, Hint.DERIVED)
-_UNREAD = (*_OUTCOMES, Hint.PREDICTION, Hint.TRUTH, Hint.DETAIL, Hint.NESTED)
+_UNREAD = (*_OUTCOMES, Hint.PREDICTION, Hint.ANSWER, Hint.DETAIL, Hint.NESTED)
 """These may differ between repeats and recur among examples, so they show nothing of either."""
-_HARMLESS = (Hint.EXAMPLE, Hint.TEXT, Hint.TRUTH, Hint.CANDIDATE, Hint.PREDICTION)
+_ANSWERS = (Hint.PREDICTION, Hint.ANSWER, Hint.TRUTH)
+_HARMLESS = (Hint.EXAMPLE, Hint.TEXT, Hint.CANDIDATE, *_ANSWERS)
 """A column so named that holds results is a candidate: text cannot be mistaken for them."""
 _NUMBERS = (Hint.ID, Hint.INDEX, Hint.POSITION, Hint.UNNAMED)
 
@@ -114,10 +115,10 @@ class _Columns:
     def _label(self) -> int | None:
         if self.reading.label not in (None, LABEL):
             return self._take([str(self.reading.label)])[0]
-        found = [p for p in self._hinted(Hint.TRUTH, Hint.NESTED) if self.names[p] == LABEL]
-        found = found or [
-            p for p in self._hinted(Hint.TRUTH) if names.plain(self.names[p]) == LABEL
+        found = [
+            p for p in self._hinted(Hint.TRUTH, Hint.NESTED) if names.plain(self.names[p]) == LABEL
         ]
+        found = [p for p in found if self.names[p] == LABEL] or found
         return self._claim(found)[0] if len(found) == 1 else None
 
     def _likeliest_id(self) -> list[int]:
@@ -150,8 +151,17 @@ class _Columns:
         label = self.label if cells == "predictions" else None
         self._claim([*values, *(position for position, _ in self.conditions)])
         roles = Roles(
-            *(self.source, self.names, self.hints, shape, cells, values, label),
-            *(self.ids, self.candidate, self.conditions, self.ignored),
+            self.source,
+            self.names,
+            self.hints,
+            shape,
+            cells,
+            values,
+            label,
+            self.ids,
+            self.candidate,
+            self.conditions,
+            self.ignored,
             unnamed=self._hinted(Hint.UNNAMED) if shape == "wide" else (),
         )
         return with_sides(roles, self.free, self.head)
@@ -163,7 +173,7 @@ class _Columns:
             return bool(naming or self._hinted(*_GRADES, Hint.METRIC))
         if not (naming or self._verdicts()):
             return False
-        others = self._hinted(None, Hint.RESULT, Hint.PREDICTION, Hint.TRUTH)
+        others = self._hinted(None, Hint.RESULT, *_ANSWERS)
         return sum(map(self._holds_results, others)) < 2 or bool(
             naming and self._hinted(*_GRADES, Hint.PREDICTION)
         )
@@ -200,7 +210,7 @@ class _Columns:
         elif doubtful and values:
             kinds = {self.head[p].holds for p in values[:ENOUGH]}
             doubtful = [p for p in doubtful if self.head[p].holds in kinds]
-        if doubtful and (not self.reading.only or "*" in self.reading.only):
+        if doubtful := [p for p in doubtful if may_be_chosen(self.names[p], self.reading)]:
             raise self._may_be_candidates(doubtful)
         if not values:
             raise InputError(f"{self.source} has no column of a candidate")
@@ -287,7 +297,7 @@ class _Columns:
         if cells == "predictions" and self.label is None:
             raise self._no_label()
         found = self.value or (self._hinted(*_RESULTS[cells]) if cells else self._grades())
-        found = found or self._hinted(None, Hint.RESULT, Hint.PREDICTION, Hint.TRUTH, *_OUTCOMES)
+        found = found or self._hinted(None, Hint.RESULT, *_ANSWERS, *_OUTCOMES)
         if len(found) > 1 and cells != "predictions":
             found = [p for p in found if self.head[p].numbers] or found
         if len(found) != 1:

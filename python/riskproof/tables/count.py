@@ -80,8 +80,8 @@ def _read(
 
 def _notes(tally: Tally, losses: Losses, reading: Reading) -> Iterator[str]:
     cells = Counter[str]()
-    for (kind, _), number in tally.cells.items():
-        cells[kind] += number
+    for (kind, _), found in tally.cells.items():
+        cells[kind] += found
     if cells["empty"]:
         yield f"An empty prediction counts as an error ({cells['empty']:,} here)."
     if cells["near"]:

@@ -73,7 +73,8 @@ class Labels:
         wanted = text and _loose(text, self._comma)
         if wanted not in self._classes:
             return np.zeros(len(self._array), bool)
-        return np.array([_loose(t, self._comma) == wanted for t in self._texts])[self._coded[0]]
+        alike = np.array([_loose(text, self._comma) == wanted for text in self._texts])
+        return np.asarray(alike[self._coded[0]])
 
     def compare(self, arrays: Sequence[Array]) -> Comparison:
         """Columns of one type."""
@@ -105,7 +106,7 @@ class Labels:
         if (places != np.arange(len(places))).any():
             label_keys = places.astype(np.min_scalar_type(len(texts))).take(label_keys)
         wrong = keys != label_keys
-        known = [] if None in self._classes else places[places < len(texts)]
+        known = places[(places < len(texts)) & (None not in self._classes)]
         foreign = np.delete(np.arange(len(texts)), known)
         others = texts.take(from_numpy(foreign)).to_pylist()
         absent = foreign[[spelling(text) is None for text in others]]

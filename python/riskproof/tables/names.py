@@ -37,7 +37,8 @@ class Hint(Enum):
     LOSS = rf"(loss|losses|error|err|failed){_RATE}"
     PREDICTION = r"(y_)?pred|prediction|predicted(_label)?|output|response"
     METRIC = rf"(macro_|micro_|roc_)?({_METRIC})|top_?[2-9]\d?(_err|_acc\w*)?|acc_norm"
-    TRUTH = r"y|(y_)?true|(ground_)?truth|(gold|true|label|class)(_\w+)?|target|expected|answer"
+    TRUTH = r"y|(y_)?true|(ground_)?truth|(gold|true|label|class)(_\w+)?|target|expected"
+    ANSWER = r"answer"  # the right one, or the candidate's
     # What tells rows apart.
     SPLIT = r"(is|in)_(train|test|val)\w*"
     GROUP = rf"({_GROUP}|difficulty|fold){_NAMED}"

@@ -61,7 +61,7 @@ class Repeats:
             if (void := self._pairs.get(("void", key))) and len(columns) == 1:
                 raise self._refusal(void, columns[0], NO_ID)
         for key, values in self._varied.items():
-            if key != LABELS and self._sides[key].hint is not Hint.FILE:
+            if self._sides[key].hint not in (Hint.TRUTH, Hint.FILE):
                 refuse_splits(self._roles.source, self._sides[key], values)
         for key in self._varied:
             if (pair := self._pairs.get(("within", key))) and not self._may_differ(key):
@@ -106,7 +106,7 @@ class Repeats:
             return hint in _ROW_NUMBERS
         if reading.id and reading.repeats == "average":
             # A cluster's rows differ in many ways, but a value that every example has is a factor.
-            return key == LABELS or self._sharing(key).most < self.census.examples
+            return hint is Hint.TRUTH or self._sharing(key).most < self.census.examples
         finer_id = hint in (Hint.ID, Hint.CLUSTER) and self._sharing(key).most == 1
         return finer_id and bool(reading.id or self._draws)
 

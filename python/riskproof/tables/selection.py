@@ -27,6 +27,10 @@ def complete(names: Sequence[str], with_gaps: Container[str], reading: Reading) 
     return kept
 
 
+def may_be_chosen(name: str, reading: Reading) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in reading.only or "*")
+
+
 def affirming(names: Sequence[str], reading: Reading) -> str:
     """The options which say that these are candidates, and choose as before."""
     return option("--only", *([] if reading.only else ["*"]), *names)

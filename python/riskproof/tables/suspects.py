@@ -30,7 +30,9 @@ def refuse_copies_of_label(roles: Roles, losses: Losses, tally: Tally, reading: 
         hint = roles.hints[column] if wide else names.hint(name)
         respelled = wide and tally.cells["respelled", column]
         vouched_for = hint is names.Hint.RESULT or name in reading.only or respelled
-        if not vouched_for and (losses.examples >= ENOUGH or hint is names.Hint.TRUTH):
+        if not vouched_for and (
+            losses.examples >= ENOUGH or hint in (names.Hint.TRUTH, names.Hint.ANSWER)
+        ):
             raise InputError(
                 f"{roles.source}: {quoted(name)} equals the label on every row; give "
                 f"{option('--ignore' if wide else '--exclude', name)} if it is a copy of it, "
