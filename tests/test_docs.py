@@ -10,7 +10,7 @@ import riskproof
 from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
-PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted((PROJECT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):

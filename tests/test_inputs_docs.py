@@ -1,4 +1,4 @@
-"""The files, commands and program in the page on inputs."""
+"""The files, commands and program in the pages on inputs and formats."""
 
 import re
 import shlex
@@ -8,7 +8,7 @@ from pathlib import Path
 from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
-PAGE = (PROJECT / "docs/inputs.md").read_text(encoding="utf-8")
+PAGE = "".join((PROJECT / f"docs/{name}.md").read_text("utf-8") for name in ("inputs", "formats"))
 BLOCKS = re.findall(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```', PAGE, re.DOTALL | re.MULTILINE)
 
 

@@ -38,7 +38,8 @@ def as_sheet(table, path):
 
 
 def as_pandas(table):
-    return table.to_pandas(integer_object_nulls=True)
+    structs = {kind: pd.ArrowDtype(kind) for kind in table.schema.types if kind.num_fields}
+    return table.to_pandas(integer_object_nulls=True, types_mapper=structs.get)
 
 
 FILES = {
@@ -112,6 +113,12 @@ def test_a_cluster_agrees(distribute, seed):
 def test_a_cluster_reads_a_leaderboard(distribute):
     table = pa.table({"model": ["gpt-4.1", "b", "c"], "accuracy": [0.91, 0.85, 0.9]})
     assert outcome(distribute(table), {"examples": 500}) == outcome(table, {"examples": 500})
+
+
+def test_a_cluster_reads_the_fields_of_a_struct(distribute):
+    table = pa.table({"gpt-4.1": [1, 0, 1], "meta": [{"z": z} for z in ("train", "test", "test")]})
+    result = riskproof.certify(distribute(table), scores=True, where={"meta.z": "test"})
+    assert (result.examples, result.selected) == (2, "gpt-4.1")
 
 
 def test_only_summaries_come_back_from_a_cluster(distribute, monkeypatch):

@@ -14,7 +14,7 @@ import riskproof
 from riskproof.cli import main
 
 CASES = Path(__file__).parent / "data/cases"
-_OPTION = r"--[a-z]+ (?:'[^']*'|(?!(?:COL|M)\b)[^\s,]+)"
+_OPTION = r"--[a-z]+ (?:'[^']*'|(?!(?:COL|M|VALUE)\b)[^\s,]+)"
 ADVICE = re.compile(rf"(?:give|or) ({_OPTION}(?: {_OPTION})*)")
 
 
@@ -190,6 +190,7 @@ DISGUISED = {
     "epochs alone": (case("epochs").drop(columns="id"), "", "--where epoch=1"),
     "clusters": (case("clusters", document_id="z"), "", "--id z"),
     "uneven clusters": (SCORES.assign(z=[f"p{n**0.5:.0f}" for n in ROWS]), "--scores", "--id z"),
+    "numbered clusters": (LONG.assign(z=(LONG["id"] ** 0.6).astype(int) ** 2), "", "--id z"),
     "traffic, wide": (
         case("traffic").drop(columns="model").rename(columns={"correct": "a"}),
         "--scores --id question_id",
@@ -199,6 +200,7 @@ DISGUISED = {
     "setting": (case("two-temperatures", temperature="z"), "", "--candidate model --candidate z"),
     "candidates": (LONG.rename(columns={"model": "z"}), "", "--candidate z"),
     "other questions": (LONG.assign(question=range(240)), "", "column 'question'"),
+    "ids of rows": (LONG.assign(id=range(240)), "--missing error", "no two candidates"),
     "failures": (LONG[LONG["correct"] == 0], "--missing error", "every row is a failure"),
     "successes": (LONG[LONG["correct"] == 1], "--missing error", "--examples M"),
     "means": (case("grand-total").replace("Grand Total", "Gesamt"), "--scores", "row 42 holds"),
@@ -208,6 +210,32 @@ DISGUISED = {
         "",
         "row 42 holds",
     ),
+    "copy, with a gap": (CLASSES.assign(z=CLASSES["label"].drop(5)), "", "nearly every row"),
+    "split, one word": (LONG.assign(z=["train", "oos"] * 120), "", "--where z=oos"),
+    "split, yes or no": (LONG.assign(Training=["yes", "no"] * 120), "", "--where Training=no"),
+    "split, rows": (pd.DataFrame(BOARD | {"model": ["train", "test"]}), "--examples 500", "splits"),
+    "size, called a detail": (case("short-run", n_total="count"), "--examples 500", "'50' is not"),
+    "setting, called a detail": (
+        case("two-temperatures", temperature="size"),
+        "",
+        "--candidate size",
+    ),
+    "setting, called a counter": (
+        pd.concat(LONG.assign(run=r) for r in ("base", "tuned")),
+        "",
+        "--candidate run",
+    ),
+    "board, with no size": (
+        pd.DataFrame({"name": [*"xy"], "accuracy": [0.8, 0.9]}),
+        "",
+        "--examples M",
+    ),
+    "time-outs": (
+        SCORES.assign(z=SCORES["a"].astype(str).where(ROWS > 80, "timeout")),
+        "--scores",
+        "'timeout' is",
+    ),
+    "prices": (pd.DataFrame({"label": ROWS * 100, "a": ROWS * 100 + ROWS % 19}), "", "quantities"),
     "no results": (SCORES[["a", "b"]].drop(7).reindex(ROWS), "--scores", "row 9, .* missing"),
 }
 
@@ -227,7 +255,7 @@ ORDINARY = {
     "confidence": (WORDS.assign(confidence=ROWS / 121, latency_ms=ROWS % 7 * 100), ""),
     "verdict": (WORDS.assign(correct=WORDS["a"] == WORDS["label"]), ""),
     "sorted": (CLASSES.sort_values("label"), ""),
-    "described": (SCORES.assign(text=SENTENCES, suite=["x", "y"] * 60, cost=0.5), "--scores"),
+    "described": (SCORES.assign(text=SENTENCES, suite=[*"wxyz"] * 30, cost=0.5), "--scores"),
     "numbered": (SCORES.rename(columns={"id": "key"}), "--scores"),
     "details": (
         LONG.assign(steps=np.tile(ROWS**2 % 59, 2), wall=np.arange(240) / 7, response="B"),
@@ -236,6 +264,19 @@ ORDINARY = {
     "run": (LONG.assign(run_id=LONG["model"] * 3, prompt=LONG["model"] + " says"), ""),
     "repeats": (
         pd.concat(LONG.assign(trial=n, response=f"try {n}", created_at=n) for n in range(3)),
+        "",
+    ),
+    "prose": (SCORES.assign(text=["the train leaves", "a maths test", *SENTENCES[2:]]), "--scores"),
+    "flags": (
+        LONG.assign(
+            is_valid_json=LONG["correct"], attempt=2 - LONG["correct"], source=LONG["model"]
+        ),
+        "",
+    ),
+    "outcomes": (
+        pd.concat(
+            LONG.assign(finish=np.where(LONG["id"] % 7 == n, "cut", "stop")) for n in range(3)
+        ),
         "",
     ),
     "samples": (pd.concat(LONG.assign(sample_id=n) for n in range(2)), ""),
@@ -295,16 +336,49 @@ def test_files_are_repeats_if_a_counter_says_so(run):
     assert run("seeds") == (120, {"a": 30, "b": 40})
 
 
+def test_splits_are_found_in_paths(run):
+    LONG.assign(split=np.where(LONG["id"] < 100, "train", "test")).to_parquet(
+        "parts", partition_cols="split"
+    )
+    assert "pass only the held-out results, 'split=test'" in run("parts")
+    assert run("parts/split=test")[0] == 20
+
+
+@pytest.mark.parametrize("form", ["t.parquet", "t.jsonl", "pandas"])
+def test_splits_are_found_in_nested_fields(run, form):
+    data = SCORES.assign(
+        meta=[{"z": "train" if n < 100 else "test", "tags": [n]} for n in range(120)]
+    )
+    data.to_parquet("t.parquet")
+    data.to_json("t.jsonl", orient="records", lines=True)
+    data = data if form == "pandas" else form
+    with pytest.raises(riskproof.InputError, match=r"--where meta\.z=test"):
+        riskproof.certify(data, scores=True)
+    assert riskproof.certify(data, scores=True, where={"meta.z": "test"}).examples == 20
+
+
+@pytest.mark.parametrize("name", ["few_shot", "gpt_response", "focal_loss", "run_1", "text", "y"])
+def test_an_ordinary_name_is_a_candidates(name):
+    result = riskproof.certify(CLASSES.rename(columns={"b": name}))
+    assert [c.name for c in result.candidates] == ["a", name]
+
+
+def test_a_leaderboard_may_have_other_numbers():
+    board = BOARD | {"GFLOPs": [4.1, 17.5], "lr": [0.01, 0.1], "ci_low": ["87.1%", "85.0%"]}
+    assert riskproof.certify(board, examples=500).winner.errors == 50
+
+
 def test_every_file_in_a_folder_is_read_or_named(run):
     folder = Path("mixed-folder")
     (folder / "README.md").write_text("# Runs\n\nTwo models.\n")
     (folder / "config.json").write_text('{"rate": 0.1, "layers": [8, 8]}')
     (folder / "older").mkdir()
+    (folder / "older/log.csv").write_text("step,lr\n1,0.1\n2,0.1\n")
     shutil.copy(folder / "a.jsonl", folder / "older/c.txt")
     assert main(["certify", "mixed-folder", "--out", "mixed-folder/cert.json"]) == 0
     assert main(["certify", "mixed-folder", "--out", "mixed-folder/cert.json"]) == 0
     assert main(["certify", "mixed-folder", "--out", "mixed-folder/b.json"]) == 2
     assert run("mixed-folder") == (50, {"a": 25, "b": 5, "c": 25})
-    assert re.search("Skipped 3 files .*README.md.*cert.json.*config.json", run.notes)
+    assert re.search("Skipped 4 files .*README.md.*cert.json.*config.json.*log.csv", run.notes)
     (folder / "d.json").write_text('[{"id": 0, "corr')
     assert "d.json: line 1 is not valid JSON" in run("mixed-folder")

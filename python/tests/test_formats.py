@@ -125,6 +125,7 @@ def test_a_truncated_file_is_refused(name, tmp_path):
     [
         (random.Random(0).randbytes(5000), "not UTF-8"),
         (bytes(5000), "is empty|no column"),
+        (b"FEA1" + bytes(50), "Feather version 1"),
         (pickle.dumps(FRAME), "is a pickle"),
         (lzma.compress(b"label,a\n1,1\n"), "compressed with xz"),
         (gzip.compress(b"label,a\n" + b"1,1\n" * 999)[:-12], "cannot read .*file"),

@@ -6,7 +6,7 @@ from typing import Any
 
 from riskproof.errors import InputError
 from riskproof.files import paths_in
-from riskproof.readers import estimators, lazy, memory
+from riskproof.readers import estimators, lazy, memory, nested
 from riskproof.reading import Reading
 from riskproof.tables.table import Table
 
@@ -20,20 +20,21 @@ def opened(
     features: Any = None,
 ) -> Iterator[list[Table]]:
     """`labels` are the right answers if they are not a column, and `features` is estimators' X."""
-    if (models := estimators.named_estimators(data, names)) is not None:
-        yield [estimators.read(models, features, labels)]
-    elif features is not None:
-        raise InputError(
-            "X is for fitted estimators, but the data is not one, nor a list or dict of them"
-        )
-    elif paths := paths_in(data):
-        from riskproof.readers.folders import read_paths
+    with ExitStack() as stack:
+        if (models := estimators.named_estimators(data, names)) is not None:
+            tables = [estimators.read(models, features, labels)]
+        elif features is not None:
+            raise InputError(
+                "X is for fitted estimators, but the data is not one, nor a list or dict of them"
+            )
+        elif paths := paths_in(data):
+            from riskproof.readers.folders import read_paths
 
-        with ExitStack() as stack:
-            yield read_paths(paths, reading, stack, names, labels)
-    elif (table := lazy.read(data)) is None:
-        yield [memory.read(data, names, labels, totals=reading.examples is not None)]
-    elif labels is None and names is None:
-        yield [table]
-    else:
-        raise InputError("a lazy frame names its own columns: give label as a name, and no names")
+            tables = read_paths(paths, reading, stack, names, labels)
+        elif (table := lazy.read(data)) is None:
+            tables = [memory.read(data, names, labels, totals=reading.examples is not None)]
+        elif labels is None and names is None:
+            tables = [table]
+        else:
+            raise InputError("a lazy frame names its columns: give label as a name, and no names")
+        yield [nested.unfolded(table, reading) for table in tables]

@@ -28,7 +28,8 @@ def read(frame: Any) -> Table:
         tasks = [dask.delayed(run, pure=False)(part, number) for number, part in enumerate(parts)]
         return _Shards(dask.bag.from_delayed(tasks), scheduler)
 
-    return Table(memory.SOURCE, list(map(str, frame.columns)), cluster=partitions)
+    types = [getattr(kind, "pyarrow_dtype", None) for kind in frame.dtypes]
+    return Table(memory.SOURCE, list(map(str, frame.columns)), types=types, cluster=partitions)
 
 
 class _Shards:

@@ -5,13 +5,16 @@ from typing import Any
 
 import pyarrow as pa
 
+from riskproof.errors import InputError
 from riskproof.readers.streams import File, as_format
 from riskproof.reading import Reading
-from riskproof.tables.table import Batch, Table, batches_of, nested_columns
+from riskproof.tables.table import Batch, Table, batches_of
 
 
 def read(file: File, reading: Reading) -> Table:
     """Rows are numbered from 1."""
+    if file.start.startswith(b"FEA1"):
+        raise InputError(f"{file.source} is Feather version 1; save it again as version 2")
     indexed = file.start.startswith(b"ARROW1")
 
     def opened() -> Any:
@@ -31,4 +34,4 @@ def read(file: File, reading: Reading) -> Table:
 
     with as_format(file, "Feather"):
         schema = opened().schema
-        return Table(file.source, schema.names, batches, hints=nested_columns(schema))
+        return Table(file.source, schema.names, batches, types=schema.types)

@@ -21,6 +21,7 @@ from riskproof.tables.table import Batch, Table
 from riskproof.text import counted, quoted_list
 
 MAX_FILES = 100_000
+_OF_RESULTS = (Hint.ID, Hint.EXAMPLE, Hint.INDEX, Hint.TRUTH, Hint.RIGHT, Hint.WRONG, Hint.SCORE)
 
 
 def read_paths(
@@ -58,13 +59,15 @@ def holds(folder: str, target: StrPath) -> bool:
 
 
 def _expand(paths: Sequence[str]) -> dict[str, bool]:
-    """Each file, and whether it is only in a folder under a name that promises no table."""
+    """Each file, and whether a folder has it further down, or under a name that is no table's."""
     files: dict[str, bool] = {}
     seen: set[str] = set()
     for path in paths:
         is_folder = path != STANDARD_INPUT and Path(path).is_dir()
         for file in _walk(Path(path), set()) if is_folder else [path]:
-            optional = is_folder and not registry.is_table_name(file)
+            optional = is_folder and not (
+                registry.is_table_name(file) and Path(file).parent == Path(path)
+            )
             if (real := os.path.realpath(file)) in seen and not optional:
                 raise InputError(f"{file} is given twice")
             seen.add(real)
@@ -86,18 +89,24 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
 
 
 def _if_table(path: str, reading: Reading, stack: ExitStack) -> Table | None:
-    """Settings and notes stand beside results. JSON that is damaged may be results, though."""
+    """Settings and notes stand beside results. A damaged table may be results, though."""
     is_json = suffix(path) == ".json"
     try:
         table = registry.read_file(path, reading, stack) if Path(path).is_file() else None
     except InputError as error:
-        if is_json and not isinstance(error, NotATable):
+        if registry.is_table_name(path) or (is_json and not isinstance(error, NotATable)):
             raise
         return None
-    if table is None or table.notes:
+    if table is None or (table.notes and not registry.is_table_name(path)):
         return None
-    has_id = any(names.hint(name) is Hint.ID or name in reading.id for name in table.names)
-    return table if has_id or (is_json and sum(map(len, table.batches())) > 1) else None
+    hints = {Hint.ID if name in reading.id else names.hint(name) for name in table.names}
+    if is_json:
+        return table if Hint.ID in hints or sum(map(len, table.batches())) > 1 else None
+    return (
+        table
+        if not hints.isdisjoint(_OF_RESULTS if registry.is_table_name(path) else [Hint.ID])
+        else None
+    )
 
 
 def _owners(paths: Sequence[str]) -> list[str]:

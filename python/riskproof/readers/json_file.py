@@ -14,9 +14,9 @@ import numpy as np
 from riskproof.errors import InputError
 from riskproof.progress import progress
 from riskproof.readers.json_shapes import records_of, without_repeats
+from riskproof.readers.nested import MAX_FIELDS
 from riskproof.readers.streams import File
 from riskproof.reading import LABEL, Reading
-from riskproof.tables import names
 from riskproof.tables.arrays import Array, from_objects, repeated
 from riskproof.tables.names import Hint
 from riskproof.tables.table import Batch, Table
@@ -24,7 +24,6 @@ from riskproof.text import shorten
 
 CHUNK_CHARACTERS = 2**21
 MAX_VALUE_CHARACTERS = 2**28
-MAX_NESTED_FIELDS = 2000
 _BULKY = ("doc", "arguments", "resps")
 """The prompts and responses in a sample log of lm-evaluation-harness."""
 
@@ -158,6 +157,6 @@ class _Fields:
 
     def _is_record(self, name: str, objects: list[dict[str, Any]]) -> bool:
         """Whether the objects have much the same few keys."""
-        if name in self.unread or name.count(".") >= 8 or names.hint(name) is Hint.DETAIL:
+        if name in self.unread or name.count(".") >= 8:
             return False
-        return len(set().union(*objects)) <= min(MAX_NESTED_FIELDS, 2 * max(map(len, objects)) + 4)
+        return len(set().union(*objects)) <= min(MAX_FIELDS, 2 * max(map(len, objects)) + 4)

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from riskproof.readers.memory import SOURCE, exportable
-from riskproof.tables.table import BATCH_ROWS, Table, batches_of, nested_columns
+from riskproof.tables.table import BATCH_ROWS, Table, batches_of
 
 
 def read(data: Any) -> Table | None:
@@ -44,5 +44,5 @@ def read(data: Any) -> Table | None:
         SOURCE,
         frame.collect_schema().names(),
         lambda: batches_of(records()),
-        hints=nested_columns(schema),
+        types=schema.types,
     )

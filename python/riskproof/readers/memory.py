@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from numbers import Number
 from typing import Any
@@ -78,8 +79,10 @@ def exportable(data: Any) -> Any:
     if isinstance(data, pl.Series):
         return exportable(data.to_frame("cells")).to_series()
     schema = data.collect_schema()
-    wide = {name: pl.String for name, kind in schema.items() if str(kind).endswith("Int128")}
-    return data.cast(wide) if wide else data
+    wide = {name: kind for name, kind in schema.items() if "Int128" in str(kind)}
+    flat = {name: pl.String for name, kind in wide.items() if not kind.is_nested()}
+    unread = [pl.lit(None, pl.List(pl.Int8)).alias(name) for name in wide.keys() - flat.keys()]
+    return data.cast(flat).with_columns(unread) if wide else data
 
 
 def _index(
@@ -124,7 +127,7 @@ def _table(
     """`matrix`, if given, holds the first columns."""
     names = [str(name) for name, _ in named]
     columns = [_column(column, name) for name, column in named]
-    rows = len(columns[0]) if columns else 0
+    rows, types = len(columns[0]) if columns else 0, []
     for position, (name, column) in enumerate(zip(names, columns, strict=True)):
         if len(column) != rows:
             raise InputError(
@@ -132,8 +135,9 @@ def _table(
                 f"{quoted(names[0])} has {rows:,}; "
                 "the data needs one row per example and one column per candidate"
             )
-        if _is_nested(column):
-            hints[position] = Hint.NESTED
+        types.append(_nested_type(column) if isinstance(column, np.ndarray) else column.type)
+        if isinstance(column, np.ndarray) and isinstance(types[-1], pa.StructType):
+            columns[position] = pa.array(column, types[-1])
     by_row = matrix is not None and not matrix.flags.f_contiguous
     # A matrix that is stored by row is read in whole rows. Batches are equal, for threads to share.
     most = max(64, MATRIX_CELLS // len(names)) if by_row else BATCH_ROWS
@@ -149,14 +153,24 @@ def _table(
             part = None if matrix is None else matrix[span]
             yield Batch(partial(fetch, span), np.arange(start, stop), stop / rows, matrix=part)
 
-    return Table(source, names, batches, hints=hints)
+    return Table(source, names, batches, hints=hints, types=types)
 
 
-def _is_nested(column: Any) -> bool:
-    if not isinstance(column, np.ndarray):
-        return bool(column.type.num_fields)
-    objects = column.dtype.kind == "O" and len(column) > 0
-    return objects and all(isinstance(c, list | dict | np.ndarray) for c in column[[0, -1]])
+def _nested_type(column: NDArray[Any]) -> Any:
+    """A struct for small dicts with much the same keys, and a list for whatever else is nested."""
+    if (
+        column.dtype.kind != "O"
+        or not len(column)
+        or not isinstance(column[0], list | dict | np.ndarray)
+    ):
+        return None
+    with suppress(TypeError, pa.ArrowException):
+        if (
+            isinstance(column[0], dict)
+            and len(set().union(*filter(None, column))) <= 2 * len(column[0]) + 4
+        ):
+            return pa.array(column).type
+    return pa.list_(pa.null())
 
 
 def _column(values: Any, name: object) -> Any:

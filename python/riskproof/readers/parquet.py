@@ -12,7 +12,7 @@ from pyarrow.parquet import ParquetFile
 from riskproof.readers.streams import File, as_format
 from riskproof.reading import Reading
 from riskproof.tables.arrays import Array, unchunked
-from riskproof.tables.table import Batch, Table, nested_columns
+from riskproof.tables.table import Batch, Table
 
 BATCH_ROWS = 2**15
 
@@ -53,4 +53,4 @@ def read(file: File, reading: Reading) -> Table:
                 )
                 groups, start = [], stop
 
-    return Table(file.source, names, batches, hints=nested_columns(schema))
+    return Table(file.source, names, batches, types=schema.types)

@@ -26,7 +26,7 @@ WORKBOOK = Format("workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", (".xlsx", ".xlsm"
 BINARY = (
     WORKBOOK,
     Format("parquet", rb"PAR1\x15", (".parquet", ".pq")),
-    Format("feather", rb"ARROW1\0|\xff{4}", (".feather", ".arrow", ".arrows", ".ipc")),
+    Format("feather", rb"ARROW1\0|FEA1\0|\xff{4}", (".feather", ".arrow", ".arrows", ".ipc")),
     Format("npy", rb"\x93NUMPY", (".npy",)),
 )
 JSON = Format("json_file", rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"))

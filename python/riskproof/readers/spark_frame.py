@@ -8,10 +8,11 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 import pyarrow as pa
+from pyspark import TaskContext
+from pyspark.sql.pandas.types import to_arrow_schema
 
 from riskproof.readers.memory import SOURCE
 from riskproof.shards import Split
-from riskproof.tables.names import Hint
 from riskproof.tables.table import ROW_BITS, Batch, Table, batches_of
 
 R = TypeVar("R")
@@ -25,16 +26,14 @@ def read(frame: Any) -> Table:
 
     def partitions(work: Callable[[Iterator[Batch]], Any], head: int | None) -> _Shards:
         def run(records: Iterator[Any]) -> list[tuple[int, Any]]:
-            from pyspark import TaskContext
-
-            context: Any = TaskContext.get()
+            context = TaskContext.get()
             return [(0, work(batches_of(records, context.partitionId() << ROW_BITS)))]
 
         return _Shards(_run(plain.limit(head).repartition(1) if head else plain, run))
 
-    kinds = enumerate(kind for _, kind in frame.dtypes)
-    nested = {p: Hint.NESTED for p, kind in kinds if kind.startswith(("array", "map", "struct"))}
-    return Table(SOURCE, frame.columns, hints=nested, cluster=partitions)
+    return Table(
+        SOURCE, frame.columns, types=to_arrow_schema(plain.schema).types, cluster=partitions
+    )
 
 
 def _run(frame: Any, work: Callable[[Iterator[Any]], Iterable[tuple[int, Any]]]) -> Any:

@@ -76,6 +76,8 @@ def _measure(file: File, wanted: str | None) -> dict[str, int]:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"{file.source} unpacks to over 1 GB; save the table as CSV")
         parts = {PurePosixPath(path).name.lower(): path for path in archive.namelist()}
+        if parts.keys().isdisjoint(["workbook.xml", "workbook.bin", "content.xml"]):
+            raise InputError(f"{file.source} is a zip archive; unpack it, or use gzip or zstd")
         shared = archive.read(parts["sharedstrings.xml"]) if "sharedstrings.xml" in parts else b""
         lengths = np.array([*map(len, re.split(rb"<(?:\w+:)?si\b", shared)[1:]), 0])
         for name, part in _sheets(archive, parts):

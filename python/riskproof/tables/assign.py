@@ -24,7 +24,7 @@ _RESULTS = {
 }
 _GRADES = (*_RESULTS["scores"], *_RESULTS["losses"])
 _OUTCOMES = (*_GRADES, Hint.METRIC, Hint.DERIVED)
-_UNREAD = (*_OUTCOMES, Hint.PREDICTION, Hint.ANSWER, Hint.DETAIL, Hint.NESTED)
+_UNREAD = (Hint.PREDICTION, Hint.ANSWER, Hint.NESTED)
 """These may differ between repeats and recur among examples, so they show nothing of either."""
 _ANSWERS = (Hint.PREDICTION, Hint.ANSWER, Hint.TRUTH)
 _HARMLESS = (Hint.EXAMPLE, Hint.TEXT, Hint.CANDIDATE, *_ANSWERS)
@@ -53,10 +53,21 @@ def with_sides(roles: Roles, positions: Iterable[int], head: Head) -> Roles:
             continue
         if hint in (Hint.ID, Hint.EXAMPLE) and _counts_repeats(name, head[position]):
             hint = Hint.COUNTER
-        if hint is not None:
+        if hint is Hint.COUNTER and head[position].holds == "words":  # such as `run`: `baseline`
+            hint = None
+        if names.plain(name) in ("source", "subject") and head[position].holds == "codes":
+            hint = None  # a document or a person, and no topic
+        if hint in (Hint.DETAIL, *_OUTCOMES):  # with few values, it may be a setting or a size
+            cells = head[position]
+            few = len(cells.counts) < ENOUGH and not cells.is_measurement
+            if (few and (hint is Hint.DETAIL or cells.is_text)) or roles.shape == "leaderboard":
+                sides[position] = Side(
+                    name, Hint.DETAIL, cells.holds if hint is Hint.DETAIL else None
+                )
+        elif hint is not None:
             sides[position] = Side(name, hint)
         elif not (cells := head[position]).is_measurement:
-            sides[position] = Side(name, None, cells.holds)
+            sides[position] = Side(name, None, cells.holds, cells.is_in_runs)
     return replace(roles, sides=sides, values=[p for p in roles.values if p not in aside])
 
 
@@ -84,10 +95,15 @@ class _Columns:
         self.candidate = self._take(reading.candidate)
         self.value = self._take([] if reading.value is None else [reading.value])
         self.ids = self._take(reading.id) or self._claim(self._likeliest_id())
-        for position in (p for p in self.ids if self.hints[p] is Hint.COUNTER and self.ids[1:]):
+        counters = [position for position in self.ids if self.hints[position] is Hint.COUNTER]
+        if counters and len(self.ids) > 1 and reading.repeats != "draws":
             raise InputError(
-                f"{self.source}: {self._list([position])} numbers the repeats of an example, which "
-                "are not new examples; leave it out of --id"
+                f"{self.source}: {self._list(counters)} numbers the repeats of an example; leave "
+                "it out of --id, unless each row is an independent draw (--repeats draws)"
+            )
+        for position in self._hinted(Hint.SPLIT):  # `test` may hold the results on that split
+            self.hints[position] = (
+                Hint.SPLIT if set(head[position].numbers) <= {0, 1} else Hint.DERIVED
             )
         for name in {*reading.only, *reading.exclude}.intersection(self.names):
             self.hints[self.names.index(name)] = Hint.RESULT
@@ -207,6 +223,8 @@ class _Columns:
                 p for p in doubtful if self.hints[p] is Hint.DERIVED and not self.head[p].is_result
             ]
             values, doubtful = sorted(values + models), [p for p in doubtful if p not in models]
+        elif len(doubtful) == 1 and not values:  # nothing else can hold the results
+            values, doubtful = doubtful, []
         elif doubtful and values:
             kinds = {self.head[p].holds for p in values[:ENOUGH]}
             doubtful = [p for p in doubtful if self.head[p].holds in kinds]
@@ -232,11 +250,13 @@ class _Columns:
         if joined and not self.ids:
             self.ids = self._claim(self._hinted(Hint.INDEX)[:1])
         if joined and not self.ids:
-            raise InputError(
-                f"{self.source} has no column that identifies the example; name it with "
-                "--id COL, or give --examples M if each row sums up one candidate"
-            )
-        value, cells = self._value()
+            raise self._no_id()
+        value, cells = self._value(may_be_wide=not joined)
+        graded = (
+            cells != "predictions" and self.head[value].holds != "flags" if not self.ids else False
+        )
+        if graded and not self.value and len(self.names) > 1:
+            raise self._no_id()  # each row may be a candidate's mean
         if not self.value and cells != "predictions":
             # With nothing to name a candidate, a second column of results may be a second one.
             lone = (None, Hint.RESULT) if not joined and self.label is None else ()
@@ -262,30 +282,38 @@ class _Columns:
         if not (self.candidate or self._has_rates()) and self.head[naming[0]].has_repeats:
             return None
         self.candidate = self._claim(naming)
-        value, cells = self._value()
+        value, cells = self._value(may_be_wide=False)
         if not self.value:
-            unit = self.head[value].unit
-            rivals = self._hinted(None, Hint.DERIVED)
-            self._refuse_rivals(value, [p for p in rivals if self.head[p].unit == unit], False)
+            rivals = [p for p in self._hinted(None, Hint.DERIVED) if self._is_like(p, value)]
+            self._refuse_rivals(value, rivals, False)
         return self._roles("leaderboard", cells, [value])
+
+    def _is_like(self, other: int, value: int) -> bool:
+        """Whether a leaderboard's column has the result's unit, and its name or much its size."""
+        if names.hint(names.without_split(self.names[other])) is self.hints[value] is not None:
+            return True
+        theirs, ours = self.head[other], self.head[value]
+        return theirs.unit == ours.unit and 2 * sum(theirs.numbers) > sum(ours.numbers)
 
     def _has_rates(self) -> bool:
         """Whether the results are more than right or wrong."""
         results = self.value or self._hinted(*_OUTCOMES) or self._hinted(None)
         return any(not set(self.head[p].numbers) <= {0, 1} for p in results)
 
-    def _refuse_rivals(self, value: int, rivals: list[int], maybe_wide: bool) -> None:
+    def _refuse_rivals(self, value: int, rivals: list[int], may_be_wide: bool) -> None:
         if set(rivals) - {value} or names.split_of(self.names[value]) == "train":
-            raise self._which_value(sorted({value, *rivals}), maybe_wide)
+            raise self._which_value(sorted({value, *rivals}), may_be_wide)
 
-    def _which_value(self, positions: Sequence[int], maybe_wide: bool) -> InputError:
+    def _which_value(self, positions: Sequence[int], may_be_wide: bool) -> InputError:
         advice = "say with --value COL which holds the results on held-out examples"
-        if maybe_wide and len(positions) > 1:
+        if may_be_wide and len(positions) > 1:
             named = affirming(self._named(positions), self.reading)
             advice += f", or give {named} if each is a candidate"
+        elif len(positions) > 1 and not self.candidate:
+            advice += ", or make one file of them all if each column is a candidate"
         return InputError(f"{self.source}: {self._list(positions)} could be the result; {advice}")
 
-    def _value(self) -> tuple[int, Kind]:
+    def _value(self, may_be_wide: bool) -> tuple[int, Kind]:
         """The one column of results, and what they are."""
         cells = self.reading.cells
         if cells is None and self.label is not None:
@@ -298,10 +326,11 @@ class _Columns:
             raise self._no_label()
         found = self.value or (self._hinted(*_RESULTS[cells]) if cells else self._grades())
         found = found or self._hinted(None, Hint.RESULT, *_ANSWERS, *_OUTCOMES)
+        found = found or self._hinted(Hint.DETAIL)
         if len(found) > 1 and cells != "predictions":
             found = [p for p in found if self.head[p].numbers] or found
         if len(found) != 1:
-            raise self._which_value(found or range(len(self.names)), not self.candidate)
+            raise self._which_value(found or range(len(self.names)), may_be_wide)
         stated = _DIRECTED.get(names.hint(names.without_split(self.names[found[0]])))
         if cells and stated and stated != cells and not self.value:
             raise InputError(
@@ -318,6 +347,13 @@ class _Columns:
             return self._verdicts()
         right, undirected = self._hinted(Hint.RIGHT), self._hinted(Hint.SCORE, Hint.LOSS)
         return right if right and not undirected else self._hinted(*_GRADES)
+
+    def _no_id(self) -> InputError:
+        needed = "--examples M" if self.reading.examples is None else "--candidate COL"
+        return InputError(
+            f"{self.source} has no column that identifies the example; name it with --id COL, or "
+            f"give {needed} if each row sums up one candidate"
+        )
 
     def _no_label(self) -> InputError:
         return InputError(

@@ -41,6 +41,8 @@ class Census(Summary):
     """How many of the examples each candidate has."""
     times: set[tuple[str, int]] = field(default_factory=set)
     """A candidate, and how many rows it has for some example."""
+    varying: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By key and candidate, on how many examples its repeats differ."""
     first_rows: dict[tuple[str, str], int] = field(default_factory=dict)
     """By key and value, for every candidate and the first few values of other keys."""
     pairs: dict[tuple[str, str], Pair] = field(default_factory=dict)
@@ -74,9 +76,11 @@ class Census(Summary):
             census.first_rows |= {(key, text): int(row) for text, row in first}
         for key in filter(part.__contains__, keys):
             if repeats is not None:
-                found["within", key] = _conflict(part, repeats, part[key], True)
-            filled = part[key].filled[part[key].of_row]
-            found["across", key] = _conflict(part, part.examples, part[key], filled)
+                differs = part[key].of_row != part[key].of_row[earlier]
+                found["within", key] = _first(part, part[key], differs, earlier)
+                varying = np.bincount(owner[np.unique(repeats.of_row[differs])]).tolist()
+                census.varying.update({(key, names[k]): n for k, n in enumerate(varying) if n})
+            found["across", key] = _conflict(part, part[key])
         census.pairs = {kind: pair for kind, pair in found.items() if pair}
         return census
 
@@ -133,18 +137,15 @@ def _first(
     return Pair(int(part.rows[row]), cells.text(row), int(part.rows[other]), cells.text(other))
 
 
-def _conflict(
-    part: Part, groups: Groups, cells: Groups, counted: NDArray[np.bool_] | bool
-) -> Pair | None:
-    """Two of the `counted` rows of one group, whose cells differ."""
-    if len(groups) == len(part.rows) or len(cells) == 1:
+def _conflict(part: Part, cells: Groups) -> Pair | None:
+    """Two rows of one example whose cells differ, and are not empty."""
+    if len(examples := part.examples) == len(part.rows) or len(cells) == 1:
         return None
-    rows = np.flatnonzero(np.broadcast_to(counted, len(part.rows)))
-    first = np.full(len(groups), len(part.rows) - 1)
-    np.minimum.at(first, groups.of_row[rows], rows)
-    earlier = first[groups.of_row]
-    differs = (cells.of_row != cells.of_row[earlier]) & counted
-    return _first(part, cells, differs, earlier)
+    rows = np.flatnonzero(filled := cells.filled[cells.of_row])
+    first = np.full(len(examples), len(part.rows) - 1)
+    np.minimum.at(first, examples.of_row[rows], rows)
+    earlier = first[examples.of_row]
+    return _first(part, cells, filled & (cells.of_row != cells.of_row[earlier]), earlier)
 
 
 def _void(part: Part, key: str) -> Pair | None:

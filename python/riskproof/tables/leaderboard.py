@@ -21,6 +21,7 @@ from riskproof.tables.repeats import refuse_splits
 from riskproof.tables.roles import Roles
 from riskproof.tables.scorer import NO_VALUE, Tally
 from riskproof.tables.selection import chosen, complete
+from riskproof.tables.suspects import refuse_splits_as_candidates
 from riskproof.tables.table import NO_ID, Fault, Places
 from riskproof.text import counted, option, quoted, quoted_list
 
@@ -66,6 +67,7 @@ def count_leaderboard(
     _check_sides(roles, entries, examples, places)
     every = names.numbered(entry.name for entry in entries)
     listed = {every[position]: entries[position] for position in chosen(every, reading)}
+    refuse_splits_as_candidates(list(listed), reading)
     gaps = {name for name, entry in listed.items() if entry.number is None}
     listed = {name: listed[name] for name in complete(list(listed), gaps, reading)}
     given = [entry for entry in listed.values() if entry.number is not None]
@@ -125,7 +127,7 @@ def _check_sides(roles: Roles, entries: list[_Entry], examples: int, places: Pla
     repeated = len({entry.name for entry in entries}) < len(entries)
     for position, side in roles.sides.items():
         values = list(dict.fromkeys(entry.sides[position] for entry in entries))
-        refuse_splits(roles.source, side, values)
+        refuse_splits(roles, side, values)
         sizes = {text: meaning(text.replace(",", "")) for text in values}
         if side.hint is Hint.SIZE or (side.holds == "integers" and examples in sizes.values()):
             for entry in (entry for entry in entries if sizes[entry.sides[position]] != examples):
@@ -135,7 +137,12 @@ def _check_sides(roles: Roles, entries: list[_Entry], examples: int, places: Pla
                 )
                 raise places.refusal(Fault(entry.row, side.name, entry.sides[position], problem))
         pairs = len({(entry.name, entry.sides[position]) for entry in entries})
-        tells_apart = repeated and side.holds in ("words", "codes") and pairs == len(entries)
+        tells_apart = (
+            repeated
+            and side.hint is None
+            and side.holds in ("words", "codes")
+            and pairs == len(entries)
+        )
         if len(values) > 1 and (tells_apart or (repeated and side.hint in _OTHER_EXAMPLES)):
             other = f", or {option('--candidate', *naming, side.name)} if they are candidates"
             raise InputError(

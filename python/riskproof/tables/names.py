@@ -10,7 +10,6 @@ from riskproof.errors import InputError
 from riskproof.text import quoted, quoted_list
 
 _EXAMPLE = "example|sample|question|item|instance|problem|doc"
-_GROUP = "task|subtask|subset|dataset|benchmark|subject|category|split|topic|language|source"
 _METRIC = "f1|auc|bleu|rouge_?[12l]?|precision|recall|exact_match"
 _COUNTED = "(is_|n_|num_)?"
 _RATE = "(_(rate|pct|percent|%))?"
@@ -23,9 +22,12 @@ class Hint(Enum):
     # What identifies or holds an example.
     ID = rf"(({_EXAMPLE}|image|row|task|prompt|query|case|record|q)_?)?id|uu?id"
     EXAMPLE = rf"({_EXAMPLE}|text|sentence)(_(text|hash))?"
-    TEXT = r"(prompt|input|query|context|passage|document)(_(text|hash))?|file_?name|path|url|hash"
+    TEXT = (
+        r"(prompt|input|query|context|passage|document|image|img|audio)(_(text|hash|path))?"
+        r"|file_?name|path|url|hash"
+    )
     INDEX = r"index|idx|row|#"
-    POSITION = r"unnamed_0(_\d+)?|index_level_\d+"
+    POSITION = r"unnamed_0(_\d+)?|index_level_\d+|null_dask_index"
     UNNAMED = r"unnamed_\d+"
     # Results. Only `RIGHT` and `WRONG` say which way is better.
     CANDIDATE = (
@@ -37,28 +39,37 @@ class Hint(Enum):
     LOSS = rf"(loss|losses|error|err|failed){_RATE}"
     PREDICTION = r"(y_)?pred|prediction|predicted(_label)?|output|response"
     METRIC = rf"(macro_|micro_|roc_)?({_METRIC})|top_?[2-9]\d?(_err|_acc\w*)?|acc_norm"
-    TRUTH = r"y|(y_)?true|(ground_)?truth|(gold|true|label|class)(_\w+)?|target|expected"
-    ANSWER = r"answer"  # the right one, or the candidate's
+    TRUTH = (
+        r"y|gt|(y_)?true|(ground_)?truth|gold|label|class|target|expected|(label|class)_(name|id)"
+        r"|(gold|true|correct|original|expected)_(label|class|answer|option|choice)"
+    )
+    ANSWER = r"(\w+_)?(answer|response|output)"  # the right one, or the candidate's
     # What tells rows apart.
-    SPLIT = r"(is|in)_(train|test|val)\w*"
-    GROUP = rf"({_GROUP}|difficulty|fold){_NAMED}"
-    MEASURE = rf"(metric|filter|judge|scorer){_NAMED}"
-    SETTING = rf"temp(erature)?|top_[pk]|(n_|num_)?(few_?)?shots?|max_tokens|template{_NAMED}"
+    SPLIT = r"(is_|in_)?(train(ing)?|test|val|validation|hold_?out|held_?out)(_?set)?|in_sample"
+    GROUP = rf"(task|subtask|subset|dataset|benchmark|category|split|fold){_NAMED}|subject(_name)?"
+    ORIGIN = r"source|domain|topic|language|difficulty|level|year"
+    MEASURE = rf"(metric|filter){_NAMED}"
+    SETTING = (
+        rf"temp(erature)?|top_[pk]|(n|num)_(few_?)?shots?|shots|(template|judge|scorer){_NAMED}"
+    )
     COUNTER = (
-        r"(epoch|rep|repeat|repetition|trial|run|seed|attempt|rollout|sample)"
-        r"(_?(id|idx|index|no|num|number))?"
+        r"(epoch|rep|repeat|repetition|replicate|iteration|trial|run|(random_)?seed|attempt|rollout"
+        r"|sample)(_?(id|idx|index|no|num|number))?|generation_id"
     )
     SIZE = (
-        r"n|total|support|(n|num|total)_(total|examples|samples|questions|items)|examples|samples"
+        r"n|total|support|((n|num|total)_)?(examples|samples|questions|items)|(n|num)_total"
+        r"|(sample|test|eval)_size"
     )
     # What is said of a row besides.
     DETAIL = (
-        r"(\w+_)?(weights?|cost|price|conf|confidence|prob|proba|probability|logprobs?|latency"
-        r"|time|duration|seconds|tokens|length|size|count|params|stderr|std|date|timestamp"
-        r"|crop_pct)(_(s|ms|sec|usd|score))?|proba?_\w+|rank|notes?|comments?|remarks?"
-        r"|completion|reasoning|explanation|\w+_(response|output|at)|(request|response|trace)_id"
+        r"(\w+_)?(weights?|cost|price|conf|confidence|certainty|prob|proba|probability|logprobs?"
+        r"|latency|time|duration|elapsed|seconds|tokens|length|size|count|params|stderr|std|date"
+        r"|timestamp|crop_pct)(_(s|m|b|ms|sec|usd|score))?|(proba?|logprobs?|ci)_\w+"
+        r"|\w+_at|(request|response|trace)_id|(is|has)_(?!correct|right)\w+|rank|age"
+        r"|notes?|comments?|remarks?|completion|reasoning|explanation|steps|valid|parsed|answered"
+        r"|w|mask|oracle|max|mean"
     )
-    CLUSTER = r"\w+_(id|uid|hash)|patient|user|speaker|author|session|conversation|cluster"
+    CLUSTER = r"\w+_(id|uid|hash)|(patient|user|speaker|author|session|cluster)(_n\w+)?"
     DERIVED = rf"(\w+_)?(correct|acc|accuracy|top_?1|score|errors?|err|loss|{_METRIC})(_\w+)?"
     # Only a reader gives these.
     NESTED = 1
@@ -72,6 +83,7 @@ class Hint(Enum):
 
 
 _HINTS = re.compile("|".join(f"(?P<{h.name}>{h.value})" for h in Hint if isinstance(h.value, str)))
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[^\W_]+|[#%]")
 
 COUNT = re.compile(rf"{_COUNTED}(correct|passed|solved|errors|wrong|incorrect|mistakes|failed)")
@@ -84,17 +96,15 @@ SUMMARY = (
     r"(totals?|sum|mean|average|avg|overall|accuracy):?$"
 )
 """What a spreadsheet's last rows have in place of an id."""
-VERDICTS = {"yes", "no", "y", "n", "pass", "fail", "passed", "failed", "success", "failure"}
-VERDICTS |= {"correct", "incorrect", "right", "wrong", "c", "i", "ok", "✓", "✔", "✗", "✘"}
 _SPLIT = re.compile(
-    r"(?i)(?<![a-z])(?:(?P<test>test(ing)?|holdout|held.?out)|(?P<validation>val(id(ation)?)?|dev|eval)"
-    r"|(?P<train>train(ing)?|trn))(?![a-z])"
+    r"(?<![^_])(?:(?P<test>test(ing)?|hold_?out|held_?out)|(?P<validation>val(id(ation)?)?|dev|eval)"
+    r"|(?P<train>train(ing)?|trn|in_sample))(?:_?set)?(?![^_\d])"
 )
 
 
 def plain(name: str) -> str:
-    """`Question ID` and `question-id` are both `question_id`."""
-    return "_".join(_WORDS.findall(name.lower()))
+    """`Question ID`, `questionId` and `question-id` are all `question_id`."""
+    return "_".join(_WORDS.findall(_CAMEL.sub("_", name).lower()))
 
 
 @lru_cache(maxsize=2**10)
@@ -105,20 +115,22 @@ def hint(name: str) -> Hint | None:
 
 def split_of(text: str) -> str | None:
     """Which of the usual splits of a data set a text names, as `mnist-val` does."""
-    found = _SPLIT.search(text)
+    found = _SPLIT.search(plain(text))
     return found and found.lastgroup
 
 
 def without_split(text: str) -> str:
-    return "_".join(word for word in plain(text).split("_") if not split_of(word))
+    return plain(_SPLIT.sub("", plain(text)))
 
 
-def held_out(texts: Sequence[str]) -> str | None:
-    """The one to read, if these texts name several splits."""
-    named = {split_of(text): text for text in reversed(texts) if text}
-    if len(named.keys() - {None}) < 2 or (None in named and "train" not in named):
-        return None
-    return next(named[split] for split in _SPLIT.groupindex if split in named)
+def splits_among(texts: Iterable[str]) -> list[str]:
+    """Texts that differ only in the split that they name, with the held-out one first."""
+    stems: dict[str, dict[str, str]] = {}
+    for text in texts:
+        if split := split_of(text):
+            stems.setdefault(without_split(text), {}).setdefault(split, text)
+    found = next((splits for splits in stems.values() if len(splits) > 1), {})
+    return [found[split] for split in _SPLIT.groupindex if split in found]
 
 
 def find(names: Sequence[str], name: str) -> int | None:

@@ -85,18 +85,29 @@ class Profile:
     @property
     def is_measurement(self) -> bool:
         """Whether the cells are times or the like, which differ from row to row by nature."""
-        return self.holds == "dates" or (
-            self.is_continuous and 2 * len(self.counts) > len(self.cells)
-        )
+        return self.holds == "dates" or (self.is_continuous and not self.is_classes)
+
+    @property
+    def is_classes(self) -> bool:
+        return self.is_text or 2 * len(self.counts) <= len(self.cells)
 
     @property
     def has_repeats(self) -> bool:
         return len(self.counts) < self.counts.total()
 
     @property
+    def _changes(self) -> int:
+        return sum(a != b for a, b in pairwise(self.cells))
+
+    @property
+    def is_in_runs(self) -> bool:
+        """Whether most cells are the same as the one above, as within a cluster."""
+        return 2 * self._changes < len(self.cells)
+
+    @property
     def is_mixed(self) -> bool:
         """Whether the rows are not sorted by this column, so that these show its usual values."""
-        return sum(a != b for a, b in pairwise(self.cells)) > 2 * len(self.counts)
+        return self._changes > 2 * len(self.counts)
 
     @property
     def unit(self) -> str | None:
@@ -124,7 +135,7 @@ class Profile:
             return False
         pairs = Counter(zip(self.cells, labels.cells, strict=True)).most_common()
         explained = sum({value: count for (value, _), count in reversed(pairs)}.values())
-        return 2 * explained > rows + max(labels.counts.values())
+        return 4 * explained > rows + 3 * max(labels.counts.values())
 
 
 def _meaning(text: str) -> Decimal | str | None:

@@ -3,12 +3,12 @@ and rows are averaged only if nothing shows that they are not repeats."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from pathlib import PurePath
 
 from riskproof.errors import InputError
 from riskproof.reading import Reading
 from riskproof.shards import Shards
 from riskproof.tables import names
-from riskproof.tables.cells import meaning
 from riskproof.tables.census import VALUES_KEPT, Census, Pair, Sharing
 from riskproof.tables.names import Hint
 from riskproof.tables.part import CANDIDATE, EXAMPLE, LABELS, Part
@@ -19,22 +19,34 @@ from riskproof.text import option, quoted, quoted_list
 
 _IDENTIFYING = (Hint.ID, Hint.EXAMPLE, Hint.TEXT, Hint.CLUSTER)
 _ROW_NUMBERS = (Hint.INDEX, Hint.POSITION)
-_GROUPS = (Hint.GROUP, Hint.MEASURE, Hint.SETTING, Hint.CANDIDATE)
+_YES = ("1", "true", "yes", "y", "t")
+_GROUPS = (Hint.GROUP, Hint.ORIGIN, Hint.MEASURE, Hint.SETTING, Hint.CANDIDATE)
 _FIXED = (Hint.EXAMPLE, Hint.GROUP, Hint.MEASURE, Hint.TRUTH)
 """An example has one value of these, whichever the candidate."""
 UNCHECKED = "No column identifies the examples, so repeats went unchecked."
 
 
-def refuse_splits(source: str, side: Side, values: Sequence[str]) -> None:
+def refuse_splits(roles: Roles, side: Side, values: Sequence[str]) -> None:
     """Training rows flatter a candidate, whatever the column that marks them is called."""
-    wanted = names.held_out(values)
-    if side.hint is Hint.SPLIT and len(values) > 1:
-        flag = int(names.split_of(side.name) != "train")
-        wanted = next((text for text in values if meaning(text) == flag), values[-1])
-    if wanted is not None:
+    if len(values) < 2 or side.hint in (Hint.TRUTH, Hint.FILE):
+        return
+    held_out, training = (
+        names.splits_among(values),
+        [v for v in values if names.plain(v) == "train"],
+    )
+    if side.hint is Hint.SPLIT:
+        marks_training = names.split_of(side.name) == "train"
+        held_out = sorted(values, key=lambda v: (v.lower() in _YES) == marks_training)
+    elif names.plain(side.name) == "split" and all(map(str.isdigit, values)):
+        held_out = ["VALUE"]
+    elif training and (len(values) == 2 or names.plain(side.name) == "split"):
+        held_out = held_out or [value for value in values if value not in training]
+    if held_out:
+        may_be_scores = side.hint is Hint.SPLIT and roles.shape == "wide"
+        other = f", or {option('--only', '*', side.name)} if it is a candidate" * may_be_scores
         raise InputError(
-            f"{source}: {quoted(side.name)} marks splits of the data, {quoted_list(values)}; "
-            f"give {side.choosing(wanted)} to read the held-out rows"
+            f"{roles.source}: {quoted(side.name)} marks splits of the data, {quoted_list(values)}; "
+            f"give {side.choosing(held_out[0])} to read the held-out rows{other}"
         )
 
 
@@ -50,6 +62,7 @@ class Repeats:
         self._sides = {side.name: side for roles in tables for side in roles.sides.values()}
         if (label := self._roles.label) is not None:
             self._sides[LABELS] = Side(self._roles.names[label], Hint.TRUTH)
+        self._files = [name for name, side in self._sides.items() if side.hint is Hint.FILE]
         self._draws = reading.repeats == "draws"
         taking = partial(Census.take, list(self._sides), self._draws)
         self.census = Census.total(parts.summaries(taking))
@@ -61,8 +74,9 @@ class Repeats:
             if (void := self._pairs.get(("void", key))) and len(columns) == 1:
                 raise self._refusal(void, columns[0], NO_ID)
         for key, values in self._varied.items():
-            if self._sides[key].hint not in (Hint.TRUTH, Hint.FILE):
-                refuse_splits(self._roles.source, self._sides[key], values)
+            refuse_splits(self._roles, self._sides[key], values)
+        if self._files and self._naming:
+            _refuse_splits_as_files(self._places.sources)
         for key in self._varied:
             if (pair := self._pairs.get(("within", key))) and not self._may_differ(key):
                 raise self._not_repeats(self._sides[key], pair)
@@ -70,7 +84,7 @@ class Repeats:
             if ("within", key) in self._pairs:
                 continue
             if (pair := self._pairs.get(("across", key))) and side.hint in _FIXED:
-                raise self._not_repeats(side, pair)
+                raise self._other_examples(side, pair)
             if self._shows_repeats(key):
                 raise self._not_independent(key)
         if (pair := self._pairs.get(("repeat", EXAMPLE))) and not self._reading.repeats:
@@ -99,16 +113,31 @@ class Repeats:
         hint, reading = self._sides[key].hint, self._reading
         if hint in (Hint.COUNTER, Hint.TASK):
             return not self._draws
-        if hint is Hint.FILE:  # only if a counter tells them apart, as when each file has one seed
-            counters = [name for name, side in self._sides.items() if side.hint is Hint.COUNTER]
-            return all(self._parts.summaries(lambda part: part.are_told_apart(counters)))
         if hint in (*_ROW_NUMBERS, Hint.MEASURE, Hint.SETTING):
             return hint in _ROW_NUMBERS
-        if reading.id and reading.repeats == "average":
-            # A cluster's rows differ in many ways, but a value that every example has is a factor.
-            return hint is Hint.TRUTH or self._sharing(key).most < self.census.examples
+        if hint is Hint.FILE:
+            return self._counted()
+        # A value that every example has is a setting, unless it only turns up by chance.
+        setting = self._sharing(key).most == self.census.examples
+        if hint is Hint.DETAIL:
+            return not setting or self._by_chance(key) or self._counted()
+        if reading.id and reading.repeats == "average" and (hint is Hint.TRUTH or not setting):
+            return True  # the rows of a cluster differ in many ways
+        if hint is None:
+            return self._by_chance(key) or (not setting and self._counted())
         finer_id = hint in (Hint.ID, Hint.CLUSTER) and self._sharing(key).most == 1
         return finer_id and bool(reading.id or self._draws)
+
+    def _counted(self) -> bool:
+        """Whether counters tell all the repeats apart, as when each file has one seed."""
+        counters = [name for name, side in self._sides.items() if side.hint is Hint.COUNTER]
+        return all(self._parts.summaries(lambda part: part.are_told_apart(counters)))
+
+    def _by_chance(self, key: str) -> bool:
+        """Whether each candidate's repeats, equal in number, sometimes agree, as outcomes do."""
+        census = self.census
+        agree = all(census.varying[key, name] < count for name, count in census.covered.items())
+        return agree and len(census.times) == len(census.rows)
 
     def _shows_repeats(self, key: str) -> bool:
         """Whether examples that share a value of this column may be one, or hang together."""
@@ -125,27 +154,31 @@ class Repeats:
             return side.hint in _IDENTIFYING and shared.values > max(ENOUGH, len(self.census.rows))
         if side.hint in _ROW_NUMBERS:  # these start again where tables were put together
             return LABELS not in shared.pairs
-        if side.hint is not None or side.holds == "sentences":
+        if side.hint is Hint.COUNTER:  # planned repeats, with nothing to say of which example
+            return len(shared.sizes) == 1
+        if side.hint is not None or (side.holds == "sentences" and shared.values > 2):
             return True
         if shared.values < ENOUGH:  # so few are groups, such as tasks
             return False
         if len(shared.sizes) == 1 or side.holds == "codes":
             return True
-        if side.holds == "integers":  # ids leave no gaps, as lengths and counts do
-            return bool(shared.ends) and max(shared.ends) - min(shared.ends) < shared.values
+        if side.holds == "integers" and shared.ends:  # lengths and counts are scattered, with gaps
+            return side.in_runs or max(shared.ends) - min(shared.ends) < shared.values
         return side.holds == "words" and shared.values * ENOUGH > self.census.examples
 
     def _not_repeats(self, side: Side, pair: Pair) -> InputError:
-        files = [name for name, other in self._sides.items() if other.hint is Hint.FILE]
-        naming = option("--candidate", *(self._naming or files), side.name)
+        naming = option("--candidate", *(self._naming or self._files), side.name)
         choose = f"{side.choosing(pair.earlier)} to read one"
-        settings = choose if self._roles.shape == "wide" else f"{naming} if they are candidates"
+        settings = f"{naming} if they are candidates"
+        if self._roles.shape == "wide":
+            settings = f"{choose}, and count the candidates of the others in --tried"
         examples = f"{option('--id', side.name, *self._ids)} if they are different examples"
         repeats = f"{option('--ignore', side.name)} if they are repeats"
         ways: dict[Hint | None, list[str]] = {
             Hint.MEASURE: [choose],
             Hint.SETTING: [settings],
             Hint.FILE: [settings, repeats],
+            Hint.DETAIL: [settings, repeats],
             Hint.GROUP: [examples, choose],
             Hint.EXAMPLE: [f"{option('--id', side.name)} to tell the examples by this column"],
             Hint.ID: [f"{option('--id', side.name)} if it identifies the example", repeats],
@@ -159,13 +192,24 @@ class Repeats:
             pair, side.name, f"differs from {quoted(pair.earlier)} {same}; give {advice}"
         )
 
+    def _other_examples(self, side: Side, pair: Pair) -> InputError:
+        problem = (
+            f"differs from {quoted(pair.earlier)} in another row with the same "
+            f"{quoted_list(self._ids)}, so the candidates were not scored alike; score them again, "
+            "or name another id with --id"
+        )
+        if side.hint is not Hint.TRUTH:
+            problem += f", or give {option('--ignore', side.name)} if it only describes the run"
+        return self._refusal(pair, side.name, problem)
+
     def _not_independent(self, key: str) -> InputError:
         side, shared = self._sides[key], self._sharing(key)
         pair, few = shared.pairs[EXAMPLE], shared.values < ENOUGH
         advice = f"{option('--id', side.name)} --repeats average to count each value as one example"
         if side.hint is Hint.COUNTER and few:
             advice = f"{side.choosing(pair.text)} to read one"
-        if few or side.hint not in _IDENTIFYING or ("across", key) in self._pairs:
+        rare = ENOUGH * (self.census.examples - shared.values) < self.census.examples
+        if few or rare or side.hint not in _IDENTIFYING or ("across", key) in self._pairs:
             advice += f", or {option('--ignore', side.name)} if the rows are unrelated"
         return self._again(pair, side.name, f", so the rows may not be independent; give {advice}")
 
@@ -188,6 +232,15 @@ class Repeats:
 
     def _refusal(self, pair: Pair, column: str, problem: str) -> InputError:
         return self._places.refusal(Fault(pair.row, column, pair.text, problem))
+
+
+def _refuse_splits_as_files(paths: Sequence[str]) -> None:
+    """A folder or file such as `split=train` marks its rows as well as a column would."""
+    if splits := names.splits_among(part for path in paths for part in PurePath(path).parts):
+        raise InputError(
+            f"{quoted_list(splits)} look like splits of the data; pass only the held-out results, "
+            f"{quoted(splits[0])}, or give --ignore file to pool them"
+        )
 
 
 def _sharing(parts: Shards[Part], key: str) -> Sharing:

@@ -52,8 +52,9 @@ def _describes(cells: Profile) -> bool:
     """Whether cells that are no scores were never meant as results."""
     if not cells.is_text:
         return cells.is_numbering
-    verdicts = sum(n for cell, n in cells.counts.items() if str(cell).lower() in names.VERDICTS)
-    return 2 * (verdicts + len(cells.numbers)) <= cells.counts.total()
+    # Two or three words may be verdicts, such as `pass` and `fail`.
+    verdicts = len(cells.counts) in (2, 3) and not names.splits_among(map(str, cells.counts))
+    return not verdicts and not any(0 <= number <= 1 for number in cells.numbers)
 
 
 def _refuse_unlike(roles: Roles, tally: Tally, reading: Reading) -> None:
@@ -86,11 +87,16 @@ def _review_predictions(
     if not (suspects := [p for p in {*right, *wordy} if roles.hints[p] is not names.Hint.RESULT]):
         return roles
     doubtful, aside = _open(roles, reading) if wide else set(roles.values), []
+    hopeless = ENOUGH * int(hits.max()) < rows
     for position in sorted(suspects):
         name, cells, never = roles.names[position], head[position], right.get(position) == 0
         # A review that holds the word `good` is an input, but most cells of an answer would.
         answers = position in wordy and (not never or 2 * wordy[position] > rows)
-        if position in doubtful and not reading.match and (answers or cells.is_continuous):
+        quantities = cells.is_continuous or (
+            cells.holds == "fractions" and head[label].holds == "flags"
+        )
+        quantities |= hopeless and cells.holds == "integers" and not head[label].is_classes
+        if position in doubtful and not reading.match and (answers or quantities):
             raise _in_sentences(roles, name) if answers else _not_classes(roles, name)
         if not wide or answers or cells.holds == "nothing" or cells.has_classes_of(head[label]):
             continue

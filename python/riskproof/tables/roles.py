@@ -17,7 +17,8 @@ class Side:
     name: str
     hint: Hint | None
     holds: Holds | None = None
-    """Only where the name gives no hint."""
+    """Only where the name says little."""
+    in_runs: bool = False
 
     def choosing(self, value: str) -> str:
         return option("--where", f"{self.name}={value}")
@@ -73,7 +74,7 @@ class Roles:
             "label": [] if self.label is None else [self.label],
             self.cells: self.values,
             "rows chosen by": [position for position, _ in self.conditions],
-            "description": list(self.sides),
+            "description": [p for p, side in self.sides.items() if side.hint is not Hint.DETAIL],
             "ignored": self.ignored,
             "not used": range(len(self.names)),
         }

@@ -21,11 +21,15 @@ from riskproof.tables.repeats import UNCHECKED, Repeats
 from riskproof.tables.roles import Roles
 from riskproof.tables.scorer import Tally
 from riskproof.tables.selection import chosen, complete
-from riskproof.tables.table import Places
+from riskproof.tables.table import SEPARATOR, Places
 from riskproof.text import counted, option, quoted
 
 _ANSWERS_TO_ONE = ("n", "samples", "n_samples", "num_samples")
 """Beside a row's result, these count the answers to its question."""
+_NOTHING_SHARED = (
+    "no two candidates were scored on one example; name an id that they share with --id COL, give "
+    "--examples M if each row sums up one candidate, or join the files if they are parts of one"
+)
 
 
 def settle(
@@ -49,6 +53,8 @@ def settle(
     if not wide:
         suspects.refuse_one_sided(int(tally.totals[1, 0]), census, reading)
     if lacking := {name: examples - count for name, count in covered.items() if count < examples}:
+        if census.covered.total() == examples and not reading.examples:
+            raise InputError(_NOTHING_SHARED)
         if not reading.missing:
             raise _ragged(covered, examples, parts, draws)
         tally.gaps.update(lacking)
@@ -86,7 +92,9 @@ def _examples(roles: Roles, census: Census, reading: Reading) -> int:
                     f"rest have no result, or {option('--ignore', side.name)} if it is no size"
                 )
     if stated is not None and (found > stated or (found < stated and not reading.missing)):
-        advice = "give --missing error if the rest have no result, or " * (found < stated)
+        advice = "give --missing error if the rest have no result, or " * (
+            found < stated and bool(roles.ids)
+        )
         raise InputError(
             f"{roles.source} has rows for {counted(found, 'example')}, but --examples is "
             f"{stated:,}; {advice}name the candidates with --candidate COL if each row sums one up"
@@ -98,12 +106,11 @@ def _ragged(covered: dict[str, int], examples: int, parts: Shards[Part], draws: 
     """Keeping only the examples that all candidates have would change the population."""
     worst, full = min(covered, key=covered.__getitem__), Counter(covered.values())[examples]
     lacking = min(chain.from_iterable(parts.summaries(partial(first_lacking, worst, draws))))
+    example = lacking.text.replace(SEPARATOR, "/")
     advice = "give --missing error to count each missing result as an error"
     advice += f", or --missing exclude to keep the {full:,} that have them all" * bool(full)
-    if len(covered) > 1 and sum(covered.values()) == examples:
-        advice = "name a column that they share with --id COL, as no id has two candidates"
     return InputError(
         f"the candidates were not scored on the same examples: {len(covered) - full:,} of "
         f"{len(covered):,} lack some of the {examples:,}, and {quoted(worst)} has only "
-        f"{covered[worst]:,} (it lacks {quoted(lacking.text)}, for one). Score them, or {advice}"
+        f"{covered[worst]:,} (it lacks {quoted(example)}, for one). Score them, or {advice}"
     )

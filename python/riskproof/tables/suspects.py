@@ -1,6 +1,5 @@
 """Results that add up, but by their pattern are not what they seem."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +11,7 @@ from riskproof.reading import Reading
 from riskproof.shards import Shards
 from riskproof.tables import names
 from riskproof.tables.census import Census
+from riskproof.tables.names import Hint
 from riskproof.tables.profile import ENOUGH
 from riskproof.tables.roles import Roles
 from riskproof.tables.scorer import Tally
@@ -24,33 +24,31 @@ _TWO_PLACES = 0.0051 * ONE
 
 
 def refuse_copies_of_label(roles: Roles, losses: Losses, tally: Tally, reading: Reading) -> None:
+    """A copy may have a few cells empty or, if its name says what it is, corrected."""
     wide = roles.shape == "wide"
-    for name in (name for name, errors in losses.errors.items() if not errors):
-        column = roles.names.index(name) if wide else roles.values[0]
+    for name, errors in losses.errors.items():
+        column = roles.values[losses.positions[name] if wide else 0]
         hint = roles.hints[column] if wide else names.hint(name)
-        respelled = wide and tally.cells["respelled", column]
-        vouched_for = hint is names.Hint.RESULT or name in reading.only or respelled
-        if not vouched_for and (
-            losses.examples >= ENOUGH or hint in (names.Hint.TRUTH, names.Hint.ANSWER)
-        ):
+        if ENOUGH * errors > losses.examples or hint is Hint.RESULT or name in reading.only:
+            continue
+        copied = (
+            errors == tally.cells["empty", column] * wide and not tally.cells["respelled", column]
+        )
+        if hint is Hint.TRUTH or (copied and losses.examples >= ENOUGH):
             raise InputError(
-                f"{roles.source}: {quoted(name)} equals the label on every row; give "
-                f"{option('--ignore' if wide else '--exclude', name)} if it is a copy of it, "
-                f"or {affirming([name], reading)} if it is a candidate"
+                f"{roles.source}: {quoted(name)} equals the label on {'nearly ' * bool(errors)}"
+                f"every row; give {option('--ignore' if wide else '--exclude', name)} if it is a "
+                f"copy of it, or {affirming([name], reading)} if it is a candidate"
             )
 
 
 def refuse_splits_as_candidates(candidates: Sequence[str], reading: Reading) -> None:
-    """Files or columns such as `train` and `test` differ in their examples, not their model."""
-    stems = {name: names.without_split(name) for name in candidates if names.split_of(name)}
-    for stem in (stem for stem, count in Counter(stems.values()).items() if count > 1):
-        alike = [name for name in stems if stems[name] == stem]
-        if (wanted := names.held_out(alike)) and not {*alike} <= {*reading.only}:
-            raise InputError(
-                f"{quoted_list(alike)} look like splits of the data; pass only the held-out "
-                f"results, such as {quoted(wanted)}, or give {affirming(alike, reading)} if each "
-                "is a candidate"
-            )
+    """Files, rows or columns such as `train` and `test` differ in their examples, not a model."""
+    if (splits := names.splits_among(candidates)) and not {*splits} <= {*reading.only}:
+        raise InputError(
+            f"{quoted_list(splits)} look like splits of the data; pass only the held-out results, "
+            f"{quoted(splits[0])}, or give {affirming(splits, reading)} if each is a candidate"
+        )
 
 
 def refuse_one_sided(total_loss: int, census: Census, reading: Reading) -> None:

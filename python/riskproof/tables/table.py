@@ -137,6 +137,8 @@ class Table:
     notes: Sequence[str] = ()
     hints: Mapping[int, Hint] = field(default_factory=dict)
     """What the reader knows of some columns, whatever their names suggest."""
+    types: Sequence[Any] = ()
+    """The Arrow types of the columns, as far as they are known."""
     owner: str = ""
     """The candidate, if the table holds one and no column names it."""
     decimal_comma: bool = False
@@ -159,10 +161,6 @@ class Table:
             batches=lambda: map(extended, self.batches()),
             hints={**self.hints, position: hint},
         )
-
-
-def nested_columns(schema: Any) -> dict[int, Hint]:
-    return {p: Hint.NESTED for p, kind in enumerate(schema.types) if kind.num_fields}
 
 
 class Fault(NamedTuple):
