@@ -359,8 +359,8 @@ def test_splits_are_found_in_nested_fields(run, form):
 
 @pytest.mark.parametrize("name", ["few_shot", "gpt_response", "focal_loss", "run_1", "text", "y"])
 def test_an_ordinary_name_is_a_candidates(name):
-    result = riskproof.certify(CLASSES.rename(columns={"b": name}))
-    assert [c.name for c in result.candidates] == ["a", name]
+    result = riskproof.certify(CLASSES.rename(columns={"a": name}))
+    assert [c.name for c in result.candidates] == [name, "b"]
 
 
 def test_a_leaderboard_may_have_other_numbers():

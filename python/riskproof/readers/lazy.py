@@ -14,7 +14,7 @@ def read(data: Any) -> Table | None:
     package = type(data).__module__.partition(".")[0]
     if package in ("builtins", "numpy", "pandas", "pyarrow") or hasattr(data, "to_series"):
         return None
-    if hasattr(data, "to_delayed") and hasattr(data, "columns"):
+    if hasattr(data, "to_delayed") and hasattr(data, "select_dtypes"):
         from riskproof.readers import dask_frame
 
         return dask_frame.read(data)

@@ -10,7 +10,7 @@ from riskproof.errors import InputError
 from riskproof.reading import LABEL, Kind, Reading
 from riskproof.tables import names
 from riskproof.tables.names import Hint
-from riskproof.tables.profile import ENOUGH, Head, Profile
+from riskproof.tables.profile import ENOUGH, Head
 from riskproof.tables.roles import Roles, Side
 from riskproof.tables.selection import affirming, may_be_chosen
 from riskproof.text import option, quoted, quoted_list
@@ -51,7 +51,7 @@ def with_sides(roles: Roles, positions: Iterable[int], head: Head) -> Roles:
         name, hint = roles.names[position], roles.hints[position]
         if hint in _UNREAD or (hint is Hint.POSITION and roles.ids):
             continue
-        if hint in (Hint.ID, Hint.EXAMPLE) and _counts_repeats(name, head[position]):
+        if hint in (Hint.ID, Hint.EXAMPLE) and _counts_repeats(head, position):
             hint = Hint.COUNTER
         if hint is Hint.COUNTER and head[position].holds == "words":  # such as `run`: `baseline`
             hint = None
@@ -71,11 +71,10 @@ def with_sides(roles: Roles, positions: Iterable[int], head: Head) -> Roles:
     return replace(roles, sides=sides, values=[p for p in roles.values if p not in aside])
 
 
-def _counts_repeats(name: str, cells: Profile) -> bool:
+def _counts_repeats(head: Head, position: int) -> bool:
     """A sample is an example to some, and to others one of the answers to it."""
-    return (
-        names.plain(name) in ("sample", "sample_id") and bool(cells.numbers) and cells.has_repeats
-    )
+    named = names.plain(head.table.names[position]) in ("sample", "sample_id")
+    return named and bool(head[position].numbers) and head[position].has_repeats
 
 
 class _Columns:
@@ -142,7 +141,7 @@ class _Columns:
         found = [p for p in self._hinted(Hint.ID) if self.names[p] not in self.reading.only]
         found = found or [p for p in self._hinted(Hint.EXAMPLE) if not self._holds_results(p)]
         if len(found) > 1:
-            found = [p for p in found if not _counts_repeats(self.names[p], self.head[p])] or found
+            found = [p for p in found if not _counts_repeats(self.head, p)] or found
         return [max(found, key=lambda p: len(self.head[p].counts))] if len(found) > 1 else found
 
     def _holds_results(self, position: int) -> bool:

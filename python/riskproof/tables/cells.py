@@ -26,7 +26,7 @@ def identity(text: str) -> str:
 
 
 def _written(text: str, decimal_comma: bool) -> str | None:
-    text = tidy(text).translate(_AS_ASCII)
+    text = tidy(text) if text.isascii() else tidy(text).translate(_AS_ASCII)
     if decimal_comma and _NUMBER.fullmatch(numeral := text.replace(",", ".")):
         return numeral
     return None if text in ABSENT else _TRUTH.get(text.lower(), text)

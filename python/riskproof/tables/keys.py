@@ -59,6 +59,9 @@ class Groups:
 
     @classmethod
     def of_numbers(cls, numbers: NDArray[Any]) -> "Groups":
+        could_differ = int(numbers.max()) - int(numbers.min()) + 1 >= len(numbers)
+        if could_differ and np.diff(np.sort(numbers)).all():  # sorting is far quicker than hashing
+            return cls(np.arange(len(numbers)), from_numpy(numbers))
         found = from_numpy(numbers).dictionary_encode()
         return cls(to_numpy(found.indices), found.dictionary)
 
@@ -89,6 +92,8 @@ class Groups:
     @cached_property
     def first(self) -> NDArray[np.intp]:
         """Each group's first row."""
+        if len(self) in (1, len(self.of_row)):
+            return np.arange(len(self))
         return np.flatnonzero(np.diff(np.maximum.accumulate(self.of_row), prepend=-1))
 
     @cached_property
@@ -101,7 +106,7 @@ class Groups:
         return to_numpy(pc.binary_length(self.texts)) > 0
 
     def text(self, row: int) -> str:
-        return str(self.texts[int(self.of_row[row])])
+        return str(as_text(self.values.slice(int(self.of_row[row]), 1))[0])
 
     def cells(self) -> list[str]:
         return list(self.texts.take(from_numpy(self.of_row)).to_pylist())

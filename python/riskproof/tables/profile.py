@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Literal, TypeAlias, TypeVar
 
@@ -19,7 +19,6 @@ R = TypeVar("R")
 HEAD_ROWS = 1000
 ENOUGH = 10
 """Fewer rows or values than this show no pattern: a real candidate is often right on them all."""
-_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b.*")
 
 Holds: TypeAlias = Literal[
     "nothing",
@@ -32,6 +31,12 @@ Holds: TypeAlias = Literal[
     "codes",
     "sentences",
 ]
+_TEXTS: list[tuple[Holds, re.Pattern[str]]] = [
+    ("dates", re.compile(r"^\d{1,4}([-/.])\d\d?\1\d{1,4}(?!\d)")),
+    ("sentences", re.compile(r"(?s)^(.{41}|([^ ]* ){3})")),
+    ("codes", re.compile(r"\d")),
+    ("words", re.compile("")),
+]
 
 
 @dataclass(frozen=True)
@@ -39,10 +44,6 @@ class Profile:
     """The meanings of some cells of a column."""
 
     cells: Sequence[Decimal | str | None]
-
-    @classmethod
-    def of(cls, texts: Sequence[str]) -> "Profile":
-        return cls([_meaning(text) for text in texts])
 
     @cached_property
     def counts(self) -> Counter[Decimal | str]:
@@ -55,19 +56,18 @@ class Profile:
     @cached_property
     def holds(self) -> Holds:
         """A few stray cells, such as a row of totals, do not change it."""
-        numbers, texts = self.numbers, [cell for cell in self.cells if isinstance(cell, str)]
-        if len(texts) > len(numbers):
-            if _most([bool(_DATE.fullmatch(text)) for text in texts]):
-                return "dates"
-            if _most([text.count(" ") >= 3 or len(text) > 40 for text in texts]):
-                return "sentences"
-            return "codes" if _most([bool(re.search(r"\d", text)) for text in texts]) else "words"
-        if not numbers:
+        if not self.counts:
             return "nothing"
-        whole = 10 * sum(n != n.to_integral_value() for n in numbers) <= len(numbers)
-        if 10 * sum(not 0 <= n <= 1 for n in numbers) <= len(numbers):
+        if self._share(lambda cell: isinstance(cell, str)) > 1 / 2:
+            return next(kind for kind, text in _TEXTS if self._share(partial(_has, text)) > 1 / 2)
+        whole = self._share(lambda n: isinstance(n, Decimal) and n != n.to_integral_value()) <= 0.1
+        if self._share(lambda n: isinstance(n, Decimal) and not 0 <= n <= 1) <= 0.1:
             return "flags" if whole else "fractions"
         return "integers" if whole else "quantities"
+
+    def _share(self, test: Callable[[Decimal | str], bool]) -> float:
+        """Of the cells that have a value."""
+        return sum(n for cell, n in self.counts.items() if test(cell)) / (self.counts.total() or 1)
 
     @property
     def is_text(self) -> bool:
@@ -126,7 +126,7 @@ class Profile:
         return max(distinct) - min(distinct) < len(distinct)
 
     def has_classes_of(self, labels: "Profile") -> bool:
-        return _most([cell in labels.counts for cell in self.cells if cell is not None])
+        return self._share(labels.counts.__contains__) > 1 / 2
 
     def foretells(self, labels: "Profile") -> bool:
         """Whether its few values go far to say what the label is, as recoded predictions do."""
@@ -145,8 +145,8 @@ def _meaning(text: str) -> Decimal | str | None:
     return number / 100 if "%" in text else number
 
 
-def _most(flags: Sequence[bool]) -> bool:
-    return 2 * sum(flags) > len(flags)
+def _has(pattern: re.Pattern[str], cell: Decimal | str) -> bool:
+    return isinstance(cell, str) and bool(pattern.search(cell))
 
 
 class Head:
@@ -169,14 +169,15 @@ class Head:
         if position not in self._profiles:
             arrays = (batch.fetch([position])[0][:HEAD_ROWS] for batch in self._batches)
             texts = [text for array in arrays for text in as_text(array).to_pylist()]
-            self._profiles[position] = Profile.of(texts[:HEAD_ROWS])
+            meanings = {text: _meaning(text) for text in set(texts[:HEAD_ROWS])}
+            self._profiles[position] = Profile([meanings[text] for text in texts[:HEAD_ROWS]])
         return self._profiles[position]
 
     def study(self, work: Callable[["Head"], R]) -> R:
         """Work on the rows where they are, which may be on a cluster."""
         if self.table.cluster is None:
             return work(self)
-        heading = replace(self.table, cluster=None)
+        heading = replace(self.table, cluster=None, batches=lambda: iter(()))
 
         def remotely(batches: Iterator[Batch]) -> R | InputError:
             kept = list(batches)

@@ -53,7 +53,11 @@ def _describes(cells: Profile) -> bool:
     if not cells.is_text:
         return cells.is_numbering
     # Two or three words may be verdicts, such as `pass` and `fail`.
-    verdicts = len(cells.counts) in (2, 3) and not names.splits_among(map(str, cells.counts))
+    verdicts = (
+        cells.holds != "dates"
+        and len(cells.counts) in (2, 3)
+        and not names.splits_among(map(str, cells.counts))
+    )
     return not verdicts and not any(0 <= number <= 1 for number in cells.numbers)
 
 
