@@ -1,6 +1,4 @@
-import sys
-
 from riskproof.cli import console
 
 if __name__ == "__main__":
-    sys.exit(console())
+    console()

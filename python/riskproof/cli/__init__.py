@@ -37,15 +37,14 @@ class _Parser(argparse.ArgumentParser):
         super().error(printable(message))
 
 
-def console() -> int:
+def console() -> NoReturn:
     """`main`, in a process of its own."""
     # No command multiplies large matrices, and OpenBLAS exits with 1 if its threads lack memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Looking for garbage among the imports, and again at exit, takes as long as a small file.
+    # Seeking garbage among the imports, and taking them apart at exit, would take longer than
+    # reading a small file. `main` has flushed its output and removed its drafts.
     gc.set_threshold(200_000)
-    status = main()
-    gc.freeze()
-    return status
+    os._exit(main())
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -11,7 +11,7 @@ from pyarrow.parquet import ParquetFile
 
 from riskproof.readers.streams import File, as_format
 from riskproof.reading import Reading
-from riskproof.tables.arrays import Array, unchunked
+from riskproof.tables.arrays import Array, to_numpy, unchunked
 from riskproof.tables.table import Batch, Table
 
 BATCH_ROWS = 2**15
@@ -35,10 +35,8 @@ def read(file: File, reading: Reading) -> Table:
                 local.coded = opened()
                 table = local.coded.read_row_groups(groups, wanted, use_threads=False)
             arrays = [table.column(name) for name in wanted]
-            if len(table) != rows:
+            if len(table) != rows or any(_has_stray_index(c) for a in arrays for c in a.chunks):
                 raise ValueError("a column is damaged")
-            for array in (array for array in arrays if pa.types.is_dictionary(array.type)):
-                array.validate(full=True)  # Arrow does not check the indices as it reads
             return list(map(unchunked, arrays))
 
     def batches() -> Iterator[Batch]:
@@ -54,3 +52,11 @@ def read(file: File, reading: Reading) -> Table:
                 groups, start = [], stop
 
     return Table(file.source, names, batches, types=schema.types)
+
+
+def _has_stray_index(array: Array) -> bool:
+    """Arrow does not check a dictionary's indices as it reads them."""
+    if not pa.types.is_dictionary(array.type) or array.null_count == len(array):
+        return False
+    indices = to_numpy(array.indices, 0)
+    return bool(indices.view(f"u{indices.itemsize}").max() >= len(array.dictionary))

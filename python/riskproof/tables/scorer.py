@@ -28,7 +28,7 @@ from riskproof.tables.table import NO_ID, SEPARATOR, Batch, Fault
 from riskproof.tables.threads import in_parallel
 from riskproof.text import option, quoted
 
-CELLS_AT_ONCE = 2**20
+CELLS_AT_ONCE = 2**19
 NO_VALUE = (
     "is a missing value; fill it in, or say what it means: --missing error counts it as an error, "
     "and --missing exclude leaves its candidate out"
