@@ -363,6 +363,10 @@ def test_an_ordinary_name_is_a_candidates(name):
     assert [c.name for c in result.candidates] == [name, "b"]
 
 
+def test_a_candidate_that_always_fails_was_still_tried():
+    assert riskproof.certify(WORDS.assign(c="refused", d=None)).tried == 4
+
+
 def test_a_leaderboard_may_have_other_numbers():
     board = BOARD | {"GFLOPs": [4.1, 17.5], "lr": [0.01, 0.1], "ci_low": ["87.1%", "85.0%"]}
     assert riskproof.certify(board, examples=500).winner.errors == 50

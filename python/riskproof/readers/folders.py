@@ -28,13 +28,17 @@ def read_paths(
     paths: Sequence[str], reading: Reading, stack: ExitStack, columns: Any, labels: Any
 ) -> list[Table]:
     """`columns` and `labels` are for arrays, which have neither names nor ids."""
-    files, skipped, tables = _expand(paths), [], {}
-    for path, optional in files.items():
-        if not path.lower().endswith(".npy"):
-            table = (_if_table if optional else registry.read_file)(path, reading, stack)
-            tables.update({path: table} if table else {})
-            skipped += [] if table else [path]
-    arrays = [path for path in files if path.lower().endswith(".npy")]
+    files = _expand(paths)
+    arrays = [
+        path for path, optional in files.items() if path.lower().endswith(".npy") and not optional
+    ]
+    read = {
+        path: (_if_table if optional else registry.read_file)(path, reading, stack)
+        for path, optional in files.items()
+        if path not in arrays
+    }
+    tables = {path: table for path, table in read.items() if table}
+    skipped = [path for path in read if path not in tables]
     if arrays and not tables:
         found = [npy.read_columns(dict(zip(_owners(arrays), arrays, strict=True)), columns, labels)]
     elif labels is not None or columns is not None:
@@ -65,9 +69,8 @@ def _expand(paths: Sequence[str]) -> dict[str, bool]:
     for path in paths:
         is_folder = path != STANDARD_INPUT and Path(path).is_dir()
         for file in _walk(Path(path), set()) if is_folder else [path]:
-            optional = is_folder and not (
-                registry.is_table_name(file) and Path(file).parent == Path(path)
-            )
+            required = registry.is_table_name(file) and Path(file).parent == Path(path)
+            optional = is_folder and not required
             if (real := os.path.realpath(file)) in seen and not optional:
                 raise InputError(f"{file} is given twice")
             seen.add(real)
@@ -90,23 +93,19 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
 
 def _if_table(path: str, reading: Reading, stack: ExitStack) -> Table | None:
     """Settings and notes stand beside results. A damaged table may be results, though."""
-    is_json = suffix(path) == ".json"
+    is_json, is_named = suffix(path) == ".json", registry.is_table_name(path)
     try:
         table = registry.read_file(path, reading, stack) if Path(path).is_file() else None
     except InputError as error:
-        if registry.is_table_name(path) or (is_json and not isinstance(error, NotATable)):
+        if is_named or (is_json and not isinstance(error, NotATable)):
             raise
         return None
-    if table is None or (table.notes and not registry.is_table_name(path)):
+    if table is None or (table.notes and not is_named):
         return None
     hints = {Hint.ID if name in reading.id else names.hint(name) for name in table.names}
     if is_json:
         return table if Hint.ID in hints or sum(map(len, table.batches())) > 1 else None
-    return (
-        table
-        if not hints.isdisjoint(_OF_RESULTS if registry.is_table_name(path) else [Hint.ID])
-        else None
-    )
+    return None if hints.isdisjoint(_OF_RESULTS if is_named else [Hint.ID]) else table
 
 
 def _owners(paths: Sequence[str]) -> list[str]:
@@ -117,12 +116,8 @@ def _owners(paths: Sequence[str]) -> list[str]:
 
 
 def _named(files: dict[str, Table]) -> list[Table]:
-    owners = [
-        "" if path == STANDARD_INPUT else o
-        for path, o in zip(files, _owners([*files]), strict=True)
-    ]
-    tables = [replace(t, owner=owner) for t, owner in zip(files.values(), owners, strict=True)]
-    tables = lm_eval.adapt(tables)
+    owners = dict(zip(files, _owners([*files]), strict=True)) | {STANDARD_INPUT: ""}
+    tables = lm_eval.adapt([replace(table, owner=owners[path]) for path, table in files.items()])
     if len(tables) == 1:
         return tables
     taken = {name for table in tables for name in table.names}

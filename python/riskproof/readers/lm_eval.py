@@ -19,7 +19,7 @@ from riskproof.tables.table import Table
 from riskproof.text import quoted
 
 _NAME = re.compile(r"samples_(?P<task>.+)_(?P<run>\d{4}-\d\d-\d\dT[\d.-]+)")
-_BOOKKEEPING = ("doc_id", "target", "prompt_hash", "target_hash", "filtered_resps")
+_BOOKKEEPING = ("target", "prompt_hash", "target_hash", "filtered_resps")
 
 
 def adapt(tables: Sequence[Table]) -> list[Table]:
@@ -55,8 +55,8 @@ def _log(table: Table, task: str, hashes: dict[tuple[str, str], str]) -> Table:
                     "that of another log, so the models were not asked the same questions"
                 )
         table = _with(table, "doc_hash", Hint.ID, documents)
-    else:
-        table = _with(table, "doc_id", Hint.ID, [f"{task}/{number}" for number in ids])
+    role = Hint.DETAIL if "doc_hash" in table.names else Hint.ID
+    table = _with(table, "doc_id", role, [f"{task}/{number}" for number in ids])  # each starts at 0
     if "filter" not in table.names:  # before 0.4.7, filters only follow one another
         turns, filters = Counter[str](), []
         for number in ids:

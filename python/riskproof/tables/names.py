@@ -83,6 +83,8 @@ class Hint(Enum):
 
 
 _HINTS = re.compile("|".join(f"(?P<{h.name}>{h.value})" for h in Hint if isinstance(h.value, str)))
+_LONGEST_NAME = 200
+"""The patterns are slow on a longer one, which is a sentence and no hint."""
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[^\W_]+|[#%]")
 
@@ -109,7 +111,7 @@ def plain(name: str) -> str:
 
 @lru_cache(maxsize=2**10)
 def hint(name: str) -> Hint | None:
-    found = _HINTS.fullmatch(plain(name))
+    found = len(name) <= _LONGEST_NAME and _HINTS.fullmatch(plain(name))
     return Hint[str(found.lastgroup)] if found else None
 
 

@@ -53,11 +53,8 @@ def _describes(cells: Profile) -> bool:
     if not cells.is_text:
         return cells.is_numbering
     # Two or three words may be verdicts, such as `pass` and `fail`.
-    verdicts = (
-        cells.holds != "dates"
-        and len(cells.counts) in (2, 3)
-        and not names.splits_among(map(str, cells.counts))
-    )
+    few = cells.holds != "dates" and len(cells.counts) in (2, 3)
+    verdicts = few and not names.splits_among(map(str, cells.counts))
     return not verdicts and not any(0 <= number <= 1 for number in cells.numbers)
 
 
@@ -71,7 +68,7 @@ def _refuse_unlike(roles: Roles, tally: Tally, reading: Reading) -> None:
     graded = [p for p in kept if 2 * fractions[p] > tally.counts["rows"]]
     if binary and graded:
         odd, usual = sorted([graded, binary], key=len)
-        if doubtful := [roles.names[p] for p in odd if p in _open(roles, reading)]:
+        if doubtful := roles.named(sorted(_open(roles, reading).intersection(odd))):
             kinds = ["fractions", "only 0 and 1"][:: 1 if odd is graded else -1]
             raise InputError(
                 f"{roles.source}: there are {kinds[0]} in {quoted_list(doubtful)}, but {kinds[1]} "
@@ -96,13 +93,10 @@ def _review_predictions(
         name, cells, never = roles.names[position], head[position], right.get(position) == 0
         # A review that holds the word `good` is an input, but most cells of an answer would.
         answers = position in wordy and (not never or 2 * wordy[position] > rows)
-        quantities = cells.is_continuous or (
-            cells.holds == "fractions" and head[label].holds == "flags"
-        )
-        quantities |= hopeless and cells.holds == "integers" and not head[label].is_classes
+        quantities = _are_quantities(cells, head[label], hopeless)
         if position in doubtful and not reading.match and (answers or quantities):
             raise _in_sentences(roles, name) if answers else _not_classes(roles, name)
-        if not wide or answers or cells.holds == "nothing" or cells.has_classes_of(head[label]):
+        if not wide or answers or _has_failed(cells) or cells.has_classes_of(head[label]):
             continue
         if never and position in doubtful and cells.foretells(head[label]):
             raise InputError(
@@ -118,6 +112,18 @@ def _review_predictions(
             "the predictions as the labels are written, or name other labels with --label"
         )
     return with_sides(roles, aside, head)
+
+
+def _are_quantities(cells: Profile, labels: Profile, hopeless: bool) -> bool:
+    """`hopeless` says that no column is often right, so that whole numbers are in doubt too."""
+    if cells.holds == "integers":
+        return hopeless and not labels.is_classes
+    return cells.is_continuous or (cells.holds == "fractions" and labels.holds == "flags")
+
+
+def _has_failed(cells: Profile) -> bool:
+    """A candidate that gives no answer, or always the same wrong one, was tried all the same."""
+    return len(cells.counts) < 2 and not any(names.split_of(str(cell)) for cell in cells.counts)
 
 
 def _in_sentences(roles: Roles, name: str) -> InputError:
