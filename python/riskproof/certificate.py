@@ -1,7 +1,6 @@
 """The certificate and its JSON form. `docs/certificate.md` describes the format."""
 
 import json
-from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -10,7 +9,7 @@ import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
-from riskproof.files import StrPath, write_atomically
+from riskproof.files import StrPath, without_repeats, write_atomically
 from riskproof.limits import Total
 from riskproof.reading import Reading
 from riskproof.robust.record import Robustness
@@ -156,7 +155,7 @@ def load(path: StrPath) -> Certificate:
     if len(content) > limits.MAX_CERTIFICATE_BYTES:
         raise InputError(f"{path} is over {limits.MAX_CERTIFICATE_BYTES >> 20} MB, the limit")
     try:
-        fields = json.loads(content, parse_float=Decimal, object_pairs_hook=_without_repeats)
+        fields = json.loads(content, parse_float=Decimal, object_pairs_hook=without_repeats)
         if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
             raise InputError(
                 f"its format is {quoted(fields['format'])}; this version reads {FORMAT}"
@@ -166,12 +165,3 @@ def load(path: StrPath) -> Certificate:
         return certificate
     except (ValueError, ArithmeticError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path} is not a valid certificate: {shorten(str(error), 200)}") from None
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Refuse repeated keys: a person and a parser could each believe a different one."""
-    fields = dict(pairs)
-    if len(fields) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"the key {quoted(key)} appears twice")
-    return fields

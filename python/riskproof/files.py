@@ -1,10 +1,12 @@
-"""Paths of inputs, and writing a file so that a reader never sees a part of it."""
+"""Paths of inputs, the keys of JSON files, and writing a file so that no reader sees a part."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from riskproof.errors import InputError
+from riskproof.text import quoted
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -17,6 +19,14 @@ def paths_in(data: Any) -> list[str]:
     if all(isinstance(item, str | os.PathLike) for item in items):
         return [os.fspath(item) for item in items]
     return []
+
+
+def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuse repeated keys: a person and a parser could each believe a different one."""
+    if len(fields := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"the key {quoted(key)} appears twice")
+    return fields
 
 
 def write_atomically(path: StrPath, content: str | bytes) -> None:

@@ -66,6 +66,9 @@ WRITERS = {
     "t.csv.zst": lambda path: path.write_bytes(
         pa.compress(FRAME.to_csv().encode(), "zstd", asbytes=True)
     ),
+    "t.csv.lz4": lambda path: path.write_bytes(
+        pa.compress(FRAME.to_csv().encode(), "lz4", asbytes=True)
+    ),
     "t.jsonl.gz": lambda path: FRAME.to_json(path, orient="records", lines=True),
     "columns.json": FRAME.to_json,
     "split.json": lambda path: FRAME.to_json(path, orient="split", indent=2),

@@ -12,9 +12,10 @@ from typing import IO, Any
 import numpy as np
 
 from riskproof.errors import InputError
+from riskproof.files import without_repeats
 from riskproof.progress import progress
-from riskproof.readers.json_shapes import records_of, without_repeats
-from riskproof.readers.nested import MAX_FIELDS
+from riskproof.readers.json_shapes import records_of
+from riskproof.readers.nested import are_records
 from riskproof.readers.streams import File
 from riskproof.reading import LABEL, Reading
 from riskproof.tables.arrays import Array, from_objects, repeated
@@ -148,15 +149,9 @@ class _Fields:
                 continue
             objects, inner = [value or {} for value in values], f"{name}."
             bulky = key in _BULKY and "filtered_resps" in keys
-            if bulky or not self._is_record(name, objects):
+            if bulky or name in self.unread or name.count(".") >= 8 or not are_records(objects):
                 self.unread.add(name)
                 named = {w[len(inner) :].split(".")[0] for w in self.wanted if w.startswith(inner)}
                 objects = [{k: each[k] for k in named if k in each} for each in objects]
                 yield name, None
             yield from self.columns(objects, inner)
-
-    def _is_record(self, name: str, objects: list[dict[str, Any]]) -> bool:
-        """Whether the objects have much the same few keys."""
-        if name in self.unread or name.count(".") >= 8:
-            return False
-        return len(set().union(*objects)) <= min(MAX_FIELDS, 2 * max(map(len, objects)) + 4)

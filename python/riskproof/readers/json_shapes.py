@@ -1,28 +1,19 @@
 """The ways in which one JSON document holds a table."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from itertools import islice
 from typing import Any
 
 from riskproof.errors import InputError
+from riskproof.files import without_repeats
 from riskproof.readers.streams import NotATable, suffix
 from riskproof.reading import LABEL, Reading
 from riskproof.tables import names
 from riskproof.tables.names import Hint
-from riskproof.text import quoted
 
 _ROW_KEY = "Unnamed: 0"
 _COLUMNS = (Hint.ID, Hint.CANDIDATE, Hint.RIGHT, Hint.WRONG, Hint.SCORE, Hint.PREDICTION)
-
-
-def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """A parser would keep the last of two results under one id, and lose the other."""
-    if len(fields := dict(pairs)) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"the key {quoted(key)} appears twice in one object")
-    return fields
 
 
 def records_of(document: Any, source: str, reading: Reading) -> list[Any]:

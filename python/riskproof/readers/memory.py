@@ -12,6 +12,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
+from riskproof.readers.nested import are_records
 from riskproof.reading import LABEL
 from riskproof.tables import names as column_names
 from riskproof.tables.arrays import Array, from_objects, unchunked
@@ -126,18 +127,16 @@ def _table(
 ) -> Table:
     """`matrix`, if given, holds the first columns."""
     names = [str(name) for name, _ in named]
-    columns = [_column(column, name) for name, column in named]
-    rows, types = len(columns[0]) if columns else 0, []
-    for position, (name, column) in enumerate(zip(names, columns, strict=True)):
+    typed = [_typed(_column(column, name)) for name, column in named]
+    columns, types = [column for column, _ in typed], [kind for _, kind in typed]
+    rows = len(columns[0]) if columns else 0
+    for name, column in zip(names, columns, strict=True):
         if len(column) != rows:
             raise InputError(
                 f"column {quoted(name)} has {counted(len(column), 'row')}, but column "
                 f"{quoted(names[0])} has {rows:,}; "
                 "the data needs one row per example and one column per candidate"
             )
-        types.append(_nested_type(column) if isinstance(column, np.ndarray) else column.type)
-        if isinstance(column, np.ndarray) and isinstance(types[-1], pa.StructType):
-            columns[position] = pa.array(column, types[-1])
     by_row = matrix is not None and not matrix.flags.f_contiguous
     # A matrix that is stored by row is read in whole rows. Batches are equal, for threads to share.
     most = max(64, MATRIX_CELLS // len(names)) if by_row else BATCH_ROWS
@@ -156,21 +155,15 @@ def _table(
     return Table(source, names, batches, hints=hints, types=types)
 
 
-def _nested_type(column: NDArray[Any]) -> Any:
-    """A struct for small dicts with much the same keys, and a list for whatever else is nested."""
-    if (
-        column.dtype.kind != "O"
-        or not len(column)
-        or not isinstance(column[0], list | dict | np.ndarray)
-    ):
-        return None
+def _typed(column: Any) -> tuple[Any, Any]:
+    """A column and its Arrow type, if that is known. Dicts that are records become a struct."""
+    if not isinstance(column, np.ndarray):
+        return column, column.type
+    first = column[0] if column.dtype.kind == "O" and len(column) else None
     with suppress(TypeError, pa.ArrowException):
-        if (
-            isinstance(column[0], dict)
-            and len(set().union(*filter(None, column))) <= 2 * len(column[0]) + 4
-        ):
-            return pa.array(column).type
-    return pa.list_(pa.null())
+        if isinstance(first, dict) and are_records([cell or {} for cell in column]):
+            return (struct := pa.array(column)), struct.type
+    return column, pa.list_(pa.null()) if isinstance(first, list | dict | np.ndarray) else None
 
 
 def _column(values: Any, name: object) -> Any:

@@ -1,6 +1,6 @@
 """Columns of lists and structs. The fields of a struct `a` become the columns `a.b`, as in JSON."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,11 @@ MAX_FIELDS = 2000
 """A struct with more is a mapping from data such as tokens, and no record."""
 
 
+def are_records(objects: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether the objects have much the same few keys."""
+    return len(set().union(*objects)) <= min(MAX_FIELDS, 2 * max(map(len, objects)) + 4)
+
+
 def unfolded(table: Table, reading: Reading) -> Table:
     nested = {p: kind for p, kind in enumerate(table.types) if kind is not None and kind.num_fields}
     if not nested:
@@ -27,11 +32,11 @@ def unfolded(table: Table, reading: Reading) -> Table:
     hints |= {width + k: Hint.NESTED for k, (_, _, kind) in enumerate(leaves) if kind.num_fields}
 
     def extended(batch: Batch) -> Batch:
-        def column(position: int) -> Array:
-            first, *path = leaves[position - width][1] if position >= width else [position]
-            return pc.struct_field(batch.column(first), path) if path else batch.fetch([first])[0]
+        def field(position: int) -> Array:
+            first, *path = leaves[position - width][1]
+            return pc.struct_field(batch.column(first), path)
 
-        return replace(batch, fetch=lambda positions: list(map(column, positions)))
+        return batch.with_columns(range(width, width + len(leaves)), field)
 
     cluster = table.cluster
     return replace(

@@ -17,7 +17,7 @@ from riskproof.losses import ONE, Piece, Values
 from riskproof.reading import Reading
 from riskproof.shards import Summary
 from riskproof.tables import units
-from riskproof.tables.arrays import Array, as_text, coded, from_numpy, repeated, to_numpy
+from riskproof.tables.arrays import Array, as_text, from_numpy, repeated, to_numpy
 from riskproof.tables.cells import matches_condition, meaning
 from riskproof.tables.keys import joint_key, key_of
 from riskproof.tables.labels import Comparison, Labels
@@ -91,9 +91,7 @@ class Scorer:
             tally.counts["blank"] += int(blank.sum())
             batch = batch.only(~blank)
         for column, value in roles.conditions:
-            positions, texts = coded(batch.column(column))
-            matches = [matches_condition(text, value) for text in texts.to_pylist()]
-            batch = batch.only(np.array(matches, bool)[positions])
+            batch = batch.only(batch.matching(column, partial(matches_condition, value=value)))
         if (marker := roles.marker) is None or not len(batch) or roles.shape == "leaderboard":
             return batch
         if not re.match(SUMMARY, batch.text(marker, len(batch) - 1).strip()):
@@ -116,8 +114,7 @@ class Scorer:
             return whole.done, tally, Part.of(rows, keys)
         labels = None if roles.label is None else self._labels(batch, roles.label, tally)
         for column in roles.unnamed:
-            positions, texts = coded(batch.column(column))
-            filled = np.array([meaning(text) is not None for text in texts.to_pylist()])[positions]
+            filled = batch.matching(column, lambda text: meaning(text) is not None)
             self._note(tally, batch, column, filled, "is under no name; name every column")
         by_row = batch.matrix is not None and not batch.matrix.flags.f_contiguous
         step = len(roles.values) if by_row else max(1, CELLS_AT_ONCE // len(batch))

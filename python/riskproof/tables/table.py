@@ -1,6 +1,6 @@
 """The form in which every reader hands over its data: a table, read as batches of Arrow arrays."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import attrgetter
@@ -72,6 +72,21 @@ class Batch:
     def text(self, position: int, row: int) -> str:
         return str(as_text(self.column(position)[row : row + 1])[0])
 
+    def matching(self, position: int, test: Callable[[str], bool]) -> NDArray[np.bool_]:
+        """The rows whose cell passes a test, which is run once for each different text."""
+        positions, texts = coded(self.column(position))
+        return np.asarray(np.array(list(map(test, texts.to_pylist())), bool)[positions])
+
+    def with_columns(self, added: Container[int], make: Callable[[int], Array]) -> "Batch":
+        """The columns at these positions come from `make`."""
+
+        def fetch(positions: Sequence[int]) -> list[Array]:
+            own = [position for position in positions if position not in added]
+            arrays = iter(self.fetch(own) if own else ())
+            return [make(p) if p in added else next(arrays) for p in positions]
+
+        return replace(self, fetch=fetch, stack=None)
+
     def only(self, wanted: NDArray[np.bool_]) -> "Batch":
         if wanted.all():
             return self
@@ -111,14 +126,14 @@ def _is_empty(array: Array) -> NDArray[np.bool_]:
     return np.asarray(to_numpy(pc.utf8_is_space(texts)) | (to_numpy(pc.binary_length(texts)) == 0))
 
 
-def batches_of(record_batches: Iterator[Any], first_row: int = 0, rows: int = 0) -> Iterator[Batch]:
-    """Number the rows of Arrow's record batches. `rows` is how many there are, if that is known."""
+def batches_of(record_batches: Iterator[Any], first_row: int = 0) -> Iterator[Batch]:
+    """Number the rows of Arrow's record batches."""
     start = first_row
     for whole in record_batches:
         for offset in range(0, len(whole), BATCH_ROWS):
             part = whole[offset : offset + BATCH_ROWS]
             numbers = np.arange(start, start := start + len(part))
-            yield Batch.of(part.columns, numbers, rows and (start - first_row) / rows)
+            yield Batch.of(part.columns, numbers)
 
 
 Cluster: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any], int | None], Shards[Any]]
@@ -149,11 +164,7 @@ class Table:
         position = self.names.index(name) if name in self.names else len(self.names)
 
         def extended(batch: Batch) -> Batch:
-            def fetch(positions: Sequence[int]) -> list[Array]:
-                own = iter(batch.fetch([p for p in positions if p != position]))
-                return [cells(batch) if p == position else next(own) for p in positions]
-
-            return replace(batch, fetch=fetch, stack=None)
+            return batch.with_columns([position], lambda _: cells(batch))
 
         return replace(
             self,
