@@ -2,13 +2,15 @@ import Formal.Learning.ExampleBounds
 import Formal.Robust.Example.ManyFeatures
 import Formal.Robust.Example.OneFeature
 import Formal.Robust.Example.RealInputs
-import Formal.Certificate.Example
+import Formal.Main.Duel
+import Formal.Main.Certificates
 
 /-!
 # The main results
 
 Each headline theorem, restated and proved in a line. The first section pins down the notions that
 the learning theorems use, so that they can be checked against a textbook from this file alone.
+The headlines on the duel and on certificates are in the folder `Formal/Main`.
 
 Throughout, `ℝ` is any complete ordered field (`RealField`), and a set is a predicate.
 `MeasurableSpace` is a σ-algebra; `X × Y` has the product σ-algebra and `Bool` the discrete one.
@@ -389,28 +391,6 @@ theorem private_erm_excess (iid : IID Pr S P) {ℓ : Fin (K + 1) → Z → ℝ}
     1 - δ - β ≤ expect Pr fun ω => privateERM ε ℓ (S · ω) fun k => risk ℓ P k - risk ℓ P best ≤
       2 * radius m (K + 1) δ + 2 * log ((K + 1 : Nat) / β) / (ε * m) :=
   le_expect_privateERM iid unit hm hε hδ₀ hδ₁ hβ best
-
-/-! ## Certificates -/
-
-/-- **Soundness of certificates**. A plan fixes the method, `m`, `K` and `δ`, and with them one
-event of probability at least `1 - δ`, before any certificate is written. On it, every accepted
-certificate of that plan that reports the sample's counts makes only true claims.
-`Formal.Certificate.Claims` spells out `Admits`, `Counts` and `Claims`. -/
-theorem certificate_sound (iid : IID Pr S P) (plan : Plan) (valid : plan.valid) (hm : 0 < m)
-    (admits : ∀ h ∈ H, plan.Admits (ℓ h)) (hHK : H.length ≤ plan.tried) :
-    Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness listed,
-      Checker.check c witness → c.toPlan = plan → c.Counts ℓ H (S · ω) listed →
-        c.Claims (risk ℓ P) (empiricalRisk ℓ (S · ω)) H listed :=
-  (plan.atLeast_good iid hm valid admits hHK).mono fun _ good _ _ listed accepted same =>
-    Checker.holdsOn_of_check accepted (same ▸ admits) (same ▸ good) listed
-
-open Example in
-/-- Its hypotheses can hold: an accepted certificate, a loss that it admits, and a sample with its
-counts. `Formal.Learning.ExampleBounds` has a worked instance of each bound above. -/
-theorem worked_certificate : Checker.check certificate witness ∧
-    (∀ h, certificate.Admits (miss h : Bool → ℝ)) ∧
-    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ : Fin 20 => true) (· == 0) :=
-  ⟨certificate_accepted, certificate_admits, certificate_counts⟩
 
 end Learning
 

@@ -1,4 +1,3 @@
-import Formal.Real.LogSeries
 import Formal.Probability.Independence
 import Formal.Probability.Likely
 
@@ -44,19 +43,6 @@ theorem wealth_nonneg (hG : 0 < G) (valid : ∀ g, 0 ≤ stakes g ∧ stakes g <
   mean_nonneg hG fun g => div_nonneg
     (prod_nonneg fun i => le_of_lt (one_sub_mul_pos (valid g) (hd i)))
     (pow_pos (one_sub_mul_pos (valid g) hu) m)
-
-/-- The first four power sums of the `d i` bound the wealth from below. -/
-theorem exp_le_prod_one_sub_mul (hc : 0 ≤ c ∧ c < 1) {d : Fin m → ℝ}
-    (hd : ∀ i, -1 ≤ d i ∧ d i ≤ 1) :
-    exp (-(c * ∑ i, d i + c ^ 2 / 2 * ∑ i, d i ^ 2 + c ^ 3 / 3 * ∑ i, d i ^ 3 +
-      c ^ 4 / (4 * (1 - c)) * ∑ i, d i ^ 4)) ≤ ∏ i, (1 - c * d i) := by
-  rw [← one_mul (_ + _), ← neg_mul]
-  simp only [← sum_mul_left, ← sum_add, exp_sum]
-  refine prod_le_prod (fun _ => exp_nonneg _) fun i => ?_
-  have lower : -1 ≤ c * d i := by algebra [mul_le_mul_of_nonneg_left (hd i).1 hc.1, hc.2]
-  have upper : c * d i ≤ c := by algebra [mul_le_mul_of_nonneg_left (hd i).2 hc.1]
-  rw [← le_log_iff (one_sub_mul_pos hc (hd i).2)]
-  exact le_trans (le_of_eq (by algebra)) (quartic_le_log_one_sub hc.1 hc.2 lower upper)
 
 variable {Ω : Type u} {Z : Type v} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
   {P : Probability ℝ Z} {S : Fin m → Ω → Z} {D : Z → ℝ} {α : ℝ}

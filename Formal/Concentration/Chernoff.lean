@@ -8,7 +8,7 @@ import Formal.Concentration.Divergence
 The mean of `m` IID variables in `[0, 1]` with expectation `p` is at most `q ≤ p` with probability
 at most `exp (-m kl q p)`. Applied to `1 - f`, the same results bound the upper tail.
 Solved for `p`, it gives confidence bounds: the mean is unlikely to be `TooLow`
-(`atLeast_not_tooLow`), and if it is not, it bounds the expectation (`lt_of_not_tooLow`).
+(`atLeast_not_tooLow`).
 
 ## References
 
@@ -114,14 +114,5 @@ theorem atLeast_not_tooLow {α : ℝ} (hα₀ : 0 < α) (hα₁ : α ≤ 1) (hγ
     rintro ω large (⟨-, lt, -⟩ | ⟨-, small⟩)
     · exact Std.ne_of_lt lt hp
     · exact large small
-
-omit hS hf hm in
-/-- If the mean is not too low, any `u` that is far enough above it bounds the expectation. -/
-theorem lt_of_not_tooLow {p r u : ℝ} (h : ¬TooLow m L γ q p) (hp : p ≤ 1) (hq : 0 ≤ q) (hqr : q ≤ r)
-    (hru : r ≤ u) (hu₀ : 0 < u) (hu₁ : u ≤ 1 - γ) (far : L ≤ m * kl r u) : p < u :=
-  Std.not_le.1 fun hup => h <| (Std.le_iff_lt_or_eq.1 hp).imp
-    (fun hp => ⟨by grind, hp, by grind,
-      le_trans far (mul_le_mul_of_nonneg_left (kl_le_kl hq hqr hru hup hp) natCast_nonneg)⟩)
-    fun hp => ⟨hp, by grind⟩
 
 end RiskProof

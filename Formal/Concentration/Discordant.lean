@@ -44,17 +44,6 @@ structure PairedLimits (α : ℝ) (m b c : Nat) (Δ : ℝ) : Prop where
   le : ∀ u v w, IsUpperLimit α (b + c) m u → IsUpperLimit α b (b + c) v → 0 ≤ w → 2 * v - 1 ≤ w →
     Δ ≤ u * w
 
-/-- To show `Δ ≤ ε` from a limit `u` on `s`, test `π` at the bias where `u (2 π - 1) = ε`. -/
-theorem PairedLimits.le_of_atMost_le {b c : Nat} {Δ u ε : ℝ} (h : PairedLimits α m b c Δ)
-    (hu : IsUpperLimit α (b + c) m u) (hε : 0 ≤ ε)
-    (test : ε < u → atMost b (b + c) ((ε / u + 1) / 2) ≤ α) : Δ ≤ ε := by
-  by_cases large : ε < u
-  · have pos := lt_of_le_of_lt hε large
-    have ratio := div_nonneg hε pos
-    have bound := h.le u _ (ε / u) hu (.inr ⟨by algebra [ratio], test large⟩) ratio (by algebra)
-    rwa [mul_comm, div_mul_cancel (ne_of_gt pos)] at bound
-  · algebra [h.le u 1 1 hu (.inl (le_refl 1)) (by algebra) (by algebra), large]
-
 variable [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z}
   {S : Fin m → Ω → Z} {A B : Z → Prop}
 

@@ -99,6 +99,10 @@ theorem natCast_sub_le {m n : Nat} {x : ℝ} (hx : 0 ≤ x) (h : m - n ≤ x) : 
   · rwa [Nat.sub_eq_zero_of_le hmn, natCast_zero]
   · rwa [natCast_sub hnm]
 
+/-- It is no less than the true one. -/
+theorem le_natCast_sub (m n : Nat) : (m - n : ℝ) ≤ (m - n : Nat) := by
+  algebra [natCast_add (α := ℝ) (m - n) n ▸ natCast_le.2 (show m ≤ m - n + n by omega)]
+
 /-- Division of natural numbers rounds down, by at most one. -/
 theorem natCast_div_mem (m : Nat) {n : Nat} (hn : 0 < n) :
     ((m / n : Nat) : ℝ) ≤ m / n ∧ (m / n : ℝ) ≤ (m / n : Nat) + 1 := by

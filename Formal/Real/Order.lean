@@ -76,6 +76,10 @@ theorem mul_le_mul_iff_left (hc : 0 < c) : c * a ≤ c * b ↔ a ≤ b :=
 theorem mul_le_mul_iff_right (hc : 0 < c) : a * c ≤ b * c ↔ a ≤ b :=
   Field.IsOrdered.mul_le_mul_iff_of_pos_right hc
 
+/-- To prove `a ≤ b`, show that a positive multiple of the difference is something nonnegative. -/
+theorem le_of_mul_sub_eq (hc : 0 < c) (hd : 0 ≤ d) (h : c * (b - a) = d) : a ≤ b :=
+  (mul_le_mul_iff_left hc).1 (by grind)
+
 /-- A positive factor cancels from `<`. -/
 theorem mul_lt_mul_iff_left (hc : 0 < c) : c * a < c * b ↔ a < b :=
   Field.IsOrdered.mul_lt_mul_iff_of_pos_left hc

@@ -41,6 +41,18 @@ theorem stirling_sub_succ_mem (hn : 0 < n) {z : ℝ} (hz : z * (2 * n + 1) = 1) 
   exact ⟨(mul_le_mul_iff_left z_pos).1 (by algebra [lower]),
     (mul_le_mul_iff_left z_pos).1 (by algebra [upper, pow_pos z_pos 5])⟩
 
+/-- The sequence decreases. -/
+theorem stirling_anti (hm : 0 < m) (h : m ≤ n) : (stirling n : ℝ) ≤ stirling m := by
+  induction h with
+  | refl => exact le_refl _
+  | @step n h ih =>
+    have odd : (0 : ℝ) < 2 * n + 1 := by algebra [natCast_nonneg (R := ℝ) (a := n)]
+    have pos : (0 : ℝ) < 1 / (2 * n + 1) := div_pos (by algebra) odd
+    have step := (stirling_sub_succ_mem (Nat.lt_of_lt_of_le hm h)
+      (div_mul_cancel (x := (1 : ℝ)) (ne_of_gt odd))).1
+    generalize (1 / (2 * n + 1) : ℝ) = z at pos step
+    algebra [ih, step, pow_pos pos 2, pow_pos pos 4]
+
 /-! ### Three inequalities between rational functions -/
 
 section Rational

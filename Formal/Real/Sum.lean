@@ -54,6 +54,13 @@ theorem sum_sub : ∑ i, (f i - g i) = ∑ i, f i - ∑ i, g i := by
 theorem sum_one_sub (f : Fin n → ℝ) : ∑ i, (1 - f i) = n - ∑ i, f i := by
   rw [sum_sub, sum_const, mul_one]
 
+/-- A sum over the numbers up to `n`, with its last term apart. -/
+theorem sum_last (f : Nat → ℝ) : ∑ (i : Fin (n + 1)), f i = ∑ (i : Fin n), f i + f n := by
+  induction n generalizing f with
+  | zero => simp only [sum, Fin.val_zero]; algebra
+  | succ n ih =>
+    exact (congrArg (f 0 + ·) (ih fun i => f (i + 1))).trans (add_assoc ..).symm
+
 /-- A constant left factor comes out of a sum. -/
 theorem sum_mul_left (c : ℝ) : ∑ i, c * f i = c * ∑ i, f i := by
   induction n with
@@ -178,6 +185,41 @@ theorem sum_map_eq_sum (l : List ι) (w : ι → ℝ) : (l.map w).sum = ∑ i, w
   induction l with
   | nil => rfl
   | cons a l ih => exact congrArg (w a + ·) ih
+
+/-- The sum of a family, written as a list. -/
+theorem sum_ofFn (f : Fin n → ℝ) : (List.ofFn f).sum = ∑ i, f i := by
+  induction n with
+  | zero => rfl
+  | succ n ih => rw [List.ofFn_succ, List.sum_cons, ih, sum]
+
+/-- The sum of two lists together. -/
+theorem sum_append (x y : List ℝ) : (x ++ y).sum = x.sum + y.sum := by
+  induction x <;> grind
+
+/-- The order of the terms does not matter. -/
+theorem sum_perm {x y : List ℝ} (h : x.Perm y) : x.sum = y.sum := by
+  induction h <;> grind
+
+/-- The sum of a list of equal terms. -/
+theorem sum_replicate (n : Nat) (c : ℝ) : (List.replicate n c).sum = n * c := by
+  induction n <;> grind
+
+/-- The sum of the complements. -/
+theorem sum_map_one_sub (x : List ℝ) : (x.map (1 - ·)).sum = x.length - x.sum := by
+  induction x with
+  | nil => simp only [List.map_nil, List.sum_nil, List.length_nil, natCast_zero]; algebra
+  | cons y x ih => simp only [List.map_cons, List.sum_cons, List.length_cons, natCast_succ]; algebra [ih]
+
+/-- A constant factor comes out of the sum of a list. -/
+theorem sum_map_mul_right (x : List ℝ) (c : ℝ) : (x.map (· * c)).sum = x.sum * c := by
+  induction x with
+  | nil => exact (zero_mul c).symm
+  | cons y x ih => rw [List.map_cons, List.sum_cons, List.sum_cons, ih, right_distrib]
+
+/-- A bound on the terms bounds the sum. -/
+theorem sum_le_length_mul {x : List ℝ} {c : ℝ} (h : ∀ y ∈ x, y ≤ c) : x.sum ≤ x.length * c := by
+  rw [← sum_const, ← congrArg List.sum x.map_id, sum_map_eq_sum]
+  exact sum_le_sum fun i => h _ (x.get_mem i)
 
 /-- A sum of nonnegative terms over a list is at least each of them. -/
 theorem le_sum_map (h : ∀ a ∈ l, 0 ≤ w a) {a : ι} (ha : a ∈ l) : w a ≤ (l.map w).sum := by

@@ -2,7 +2,7 @@
 # Decimals
 
 Nonnegative decimal numbers as pairs of natural numbers, with exact arithmetic that the kernel
-evaluates quickly. A literal such as `0.05` denotes one. `Formal.Certificate.DecimalLemmas` relates
+evaluates quickly. A literal such as `0.05` denotes one. `Formal.Certificate.Arithmetic.DecimalLemmas` relates
 them to the reals.
 -/
 

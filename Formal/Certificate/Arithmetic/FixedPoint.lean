@@ -1,10 +1,10 @@
-import Formal.Certificate.Decimal
+import Formal.Certificate.Arithmetic.Decimal
 
 /-!
 # Fixed-point logarithms
 
 A natural number `x` here stands for `x / unit`. Each function rounds in the direction that its name
-gives; `Formal.Certificate.FixedPointLemmas` proves that it does.
+gives; `Formal.Certificate.Arithmetic.FixedPointLemmas` proves that it does.
 -/
 
 namespace RiskProof.FixedPoint

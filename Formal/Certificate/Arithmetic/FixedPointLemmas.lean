@@ -1,13 +1,13 @@
 import Formal.Real.LogSeries
 import Formal.Concentration.Divergence
-import Formal.Certificate.FixedPoint
-import Formal.Certificate.DecimalLemmas
+import Formal.Certificate.Arithmetic.FixedPoint
+import Formal.Certificate.Arithmetic.DecimalLemmas
 
 /-!
 # Fixed-point logarithms round the right way
 
 A natural number `x` is a lower bound on the real `X` if `x ≤ X * unit`, and an upper bound if
-`X * unit ≤ x`. Each function of `Formal.Certificate.FixedPoint` gives the bound that its name
+`X * unit ≤ x`. Each function of `Formal.Certificate.Arithmetic.FixedPoint` gives the bound that its name
 promises. The last, `divergence_le`, is what the tests of a mean rest on.
 -/
 
@@ -125,6 +125,16 @@ theorem log_mem (hb : 0 < b) (hba : b ≤ a) :
   rw [split, natCast_add, natCast_add, natCast_mul e, natCast_mul e]
   exact ⟨add_le_add (mul_le_mul_of_nonneg_left twoDown natCast_nonneg) restDown,
     add_le_add (mul_le_mul_of_nonneg_left twoUp natCast_nonneg) restUp⟩
+
+/-- The logarithm of the reciprocal of a decimal, rounded down to a decimal. -/
+theorem toReal_logDown_le {x : Decimal} (pos : (0 : ℝ) < x.toReal) (small : (x.toReal : ℝ) ≤ 1) :
+    (Decimal.toReal ⟨logDown (10 ^ x.places) x.digits, 24⟩ : ℝ) ≤ -log x.toReal := by
+  have scale : (0 : ℝ) < (10 ^ x.places : Nat) := natCast_pos (Nat.pow_pos (by decide))
+  have digits : 0 < x.digits := pos_of_le_natCast (mul_pos pos scale) (le_of_eq x.toReal_mul_pow)
+  rw [x.toReal_eq_div, div_le_iff scale, one_mul, natCast_le] at small
+  rw [x.toReal_eq_div, neg_log_div (natCast_pos digits) scale, log_div scale (natCast_pos digits),
+    Decimal.toReal_eq_div]
+  exact (div_le_iff unit_pos).2 (log_mem digits small).1
 
 /-- Comparing two fractions by their logarithms, or by those of their cross products. -/
 theorem log_cross (hk : 0 < k) (hn : 0 < n) (ha : 0 < a) (hb : 0 < b) :

@@ -1,5 +1,5 @@
 import Formal.Real.Exp
-import Formal.Certificate.Decimal
+import Formal.Certificate.Arithmetic.Decimal
 
 /-!
 # Decimals as real numbers
@@ -74,6 +74,25 @@ theorem toReal_sub (ℝ : Type) [RealField ℝ] (x y : Decimal) :
 theorem toReal_eq_div (x : Decimal) : (x.toReal : ℝ) = x.digits / (10 ^ x.places : Nat) := by
   rw [natCast_ten_pow, toReal]
 
+/-- A difference that does not stop at zero is exact. -/
+theorem toReal_sub_of_le (h : (y.toReal : ℝ) ≤ x.toReal) :
+    ((x - y).toReal : ℝ) = x.toReal - y.toReal := by
+  algebra [toReal_sub ℝ x y, h]
+
+/-- One half is a decimal. -/
+theorem toReal_half : ((0.5 : Decimal).toReal : ℝ) = 1 / 2 := by
+  show ((5 : Nat) : ℝ) / 10 ^ 1 = 1 / 2
+  grind
+
+/-- Moving the decimal point gives the digits. -/
+theorem toReal_mul_pow (x : Decimal) : (x.toReal : ℝ) * (10 ^ x.places : Nat) = x.digits := by
+  rw [toReal_eq_div, div_mul_natCast (Nat.pow_pos (by decide))]
+
+/-- A decimal below one has no digit before the point. -/
+theorem digits_lt_of_toReal_lt_one (h : (x.toReal : ℝ) < 1) : x.digits < 10 ^ x.places := by
+  rwa [toReal_eq_div, div_lt_iff (natCast_pos (Nat.pow_pos (by decide))), one_mul, ← Std.not_le,
+    natCast_le, Nat.not_le] at h
+
 /-- The number halfway from `x / y` to one, as a quotient of natural numbers. -/
 theorem shift_add_div (pos : (0 : ℝ) < y.toReal) :
     ((x.shift y.places + y.shift x.places : Nat) / (2 * y.shift x.places : Nat) : ℝ) =
@@ -95,14 +114,11 @@ theorem toReal_expDown_le (n : Nat) (x : Decimal) : ((expDown n x).toReal : ℝ)
   induction n generalizing x with
   | zero => rw [expDown, toReal_add, toReal_ofNat]; exact one_add_le_exp _
   | succ n ih =>
-    have half : ((0.5 : Decimal).toReal : ℝ) = 1 / 2 := by
-      show ((5 : Nat) : ℝ) / 10 ^ 1 = 1 / 2
-      grind
     calc ((expDown (n + 1) x).toReal : ℝ)
         ≤ (expDown n (0.5 * x)).toReal ^ 2 := toReal_squareDown_le _
       _ ≤ exp (0.5 * x).toReal ^ 2 := sq_le_sq (toReal_nonneg _) (ih _)
       _ = exp x.toReal := by
-        rw [pow_two, ← exp_add, toReal_mul, half]
+        rw [pow_two, ← exp_add, toReal_mul, toReal_half]
         congr 1
         grind
 

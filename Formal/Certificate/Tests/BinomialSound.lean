@@ -1,6 +1,6 @@
 import Formal.Concentration.BinomialTail
-import Formal.Certificate.FixedPointLemmas
-import Formal.Certificate.Tests
+import Formal.Certificate.Arithmetic.FixedPointLemmas
+import Formal.Certificate.Tests.Binomial
 
 /-!
 # Soundness of the binomial test

@@ -1,6 +1,6 @@
 import Formal.Learning.SelectorLemmas
-import Formal.Certificate.Checker
-import Formal.Certificate.Claims
+import Formal.Certificate.Selection.Checker
+import Formal.Certificate.Selection.Claims
 
 /-!
 # What the checker has tested
@@ -9,56 +9,60 @@ import Formal.Certificate.Claims
 sound whatever the sample (`select_of_checkSelection`), so it stands here too.
 -/
 
-namespace RiskProof.Checker
+namespace RiskProof.Selection
 
 open Decimal
 
-variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness} {x : Candidate}
+variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness}
 
 /-- The tests that an accepted certificate has passed. -/
 structure Accepted (c : Certificate) (w : Witness) : Prop where
   /-- The plan is valid. -/
   valid : c.valid
   /-- The level of the intervals is high enough. -/
-  level : checkLevel c w.level c.intervalShares
+  level : c.affords c.intervalShares w.level
   /-- So is that of the comparisons. -/
-  pairLevel : c.paired → checkLevel c w.pairLevel c.pairShares
-  /-- The bound for the fewest errors holds. -/
-  bestUpper : isUpper c w w.fewest w.bestUpper
-  /-- The bound for the selected candidate's errors holds. -/
-  selectedUpper : isUpper c w w.selectedErrors w.selectedUpper
+  pairLevel : c.paired → c.affords c.pairShares w.pairLevel
+  /-- Some candidate's limit is the best upper bound. -/
+  bestUpper : ∃ i, ∃ _ : i < c.candidates.length, c.candidates[i].risk.bound ≤? w.bestUpper
   /-- The selection is right. -/
   selection : checkSelection c w
   /-- The selected candidate is listed. -/
   listed : c.selected < c.candidates.length
   /-- It is marked as selected. -/
-  marked : isSelected c.candidates[c.selected]
+  marked : c.candidates[c.selected].isSelected
   /-- No other candidate is. -/
-  unmarked : ∀ i (_ : i < c.candidates.length), i ≠ c.selected → ¬isSelected c.candidates[i]
-  /-- The witness bounds its errors. -/
-  selectedErrors : c.candidates[c.selected].errors ≤? w.selectedErrors
-  /-- If it is listed alone of several, its own interval is within the gap. -/
-  alone : c.candidates.length = 1 → c.complete ∨ close c w c.candidates[c.selected]
-  /-- Every interval passes. -/
-  interval : ∀ i (_ : i < c.candidates.length), checkInterval c w c.candidates[i]
-  /-- A candidate that is not ruled out is a contender, and is selected or close. -/
-  verdict : ∀ i (_ : i < c.candidates.length), ¬ruledOut c w c.candidates[i] →
-    c.candidates[i].contender ∧ (isSelected c.candidates[i] ∨ close c w c.candidates[i])
+  unmarked : ∀ i (_ : i < c.candidates.length), i ≠ c.selected → ¬c.candidates[i].isSelected
+  /-- The witness bounds its limit. -/
+  selectedUpper : c.candidates[c.selected].risk.bound ≤? w.selectedUpper
+  /-- The gap covers the unlisted candidates. -/
+  unlisted : ∀ summary, c.unlisted = some summary →
+    c.confirms w.level (summary.mirror c.examples) w.unlisted ∧ near c w w.unlisted
+  /-- Every limit follows from its summary. -/
+  limits : ∀ i (_ : i < c.candidates.length), checkLimits c w c.candidates[i]
+  /-- Every claim follows from the limits. -/
+  claims : ∀ i (_ : i < c.candidates.length), checkClaims c w c.candidates[i]
 
 /-- What `check` says. -/
 theorem accepted_of_check (h : check c w) : Accepted c w := by
   simp only [check, checkHeader, checkSelected, checkCandidate, Bool.and_eq_true, Bool.or_eq_true,
-    List.all_eq_true, Option.any_eq_true, List.getElem?_eq_some_iff, and_assoc] at h
-  obtain ⟨valid, -, level, pairLevel, bestUpper, selectedUpper, selection, unique,
-    ⟨_, ⟨listed, rfl⟩, marked, selectedErrors, alone⟩, each⟩ := h
+    List.all_eq_true, List.any_eq_true, Option.any_eq_true, Option.all_eq_true,
+    List.getElem?_eq_some_iff, and_assoc] at h
+  obtain ⟨valid, -, level, pairLevel, ⟨_, mem, bestUpper⟩, selection, unique,
+    ⟨_, ⟨listed, rfl⟩, marked, selectedUpper, -⟩, unlisted, each⟩ := h
+  obtain ⟨best, hbest, rfl⟩ := List.getElem_of_mem mem
   exact {
-    valid, level, bestUpper, selectedUpper, selection, listed, marked, selectedErrors
+    valid, level, selectedUpper, selection, listed, marked, unlisted
+    bestUpper := ⟨best, hbest, bestUpper⟩
     pairLevel := fun paired => by simpa [paired] using pairLevel
     unmarked := fun i hi ne => List.any_eq_false.1 (Bool.not_eq_true' _ ▸ unique) _
       (List.mem_eraseIdx_iff_getElem.2 ⟨i, hi, ne, rfl⟩)
-    alone := fun one => by simpa [one] using alone
-    interval := fun i hi => (each _ (List.getElem_mem hi)).1
-    verdict := fun i hi => (each _ (List.getElem_mem hi)).2.resolve_right }
+    claims := fun i hi => (each _ (List.getElem_mem hi)).2.1
+    limits := fun i hi => (each _ (List.getElem_mem hi)).2.2 }
+
+/-- The design of an accepted certificate is valid. -/
+theorem Accepted.design (a : Accepted c w) : c.toDesign.valid := by
+  grind only [Plan.valid, a.valid]
 
 /-- Some candidate has the fewest errors that the witness names. -/
 theorem exists_le_fewest (h : checkSelection c w) : ∃ i, ∃ _ : i < c.candidates.length,
@@ -101,11 +105,4 @@ theorem select_of_checkSelection (hm : 0 < c.examples) (h : checkSelection c w) 
   exact ⟨decide_eq_true ((test _ listed).2 accepted), List.mem_range.2 listed, fun j hj => by
     simpa using mt (test j (Nat.lt_trans hj listed)).1 (first j hj)⟩
 
-/-- The selected candidate is not compared with itself. -/
-theorem of_isSelected (h : isSelected x) : ¬beaten c w x ∧ ¬closeInPairs c w x := by
-  unfold isSelected at h
-  split at h
-  next self => simp [beaten, closeInPairs, self]
-  next => contradiction
-
-end RiskProof.Checker
+end RiskProof.Selection

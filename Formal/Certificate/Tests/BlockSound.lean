@@ -1,0 +1,162 @@
+import Formal.Certificate.Tests.BetSound
+import Formal.Certificate.Tests.BinomialSound
+
+/-!
+# Soundness of the test by blocks
+
+Stirling's formula bounds the peak of a negative binomial law by `1 / √spread`
+(`negBinomial_le_of_spread`). That is what `pValue_le_of_spread` asks of the two blocks.
+-/
+
+namespace RiskProof.FixedPoint
+
+variable {ℝ : Type} [RealField ℝ] {o : Odds} {x : List ℝ} {p rate u L : ℝ}
+  {a b i j least level above below : Nat} {bins : List Bin}
+
+/-- `√(10⁶ / least)`. -/
+noncomputable def height (least : Nat) : ℝ :=
+  exp (-((log (least : ℝ) - log ((1000000 : Nat) : ℝ)) / 2))
+
+/-- No binomial mass is above `√((i + j) / (2 π i j))`, or above one. -/
+theorem binomialMass_le_height (hp₀ : 0 < p) (hp₁ : p < 1) (pos : 0 < least)
+    (h : least ≤ 1000000 ∨ 0 < i * j ∧ least * (i + j) ≤ 6283183 * (i * j)) :
+    binomialMass j (j + i) p ≤ height least := by
+  have logs {m n : Nat} (hm : 0 < m) (h : m ≤ n) : log (m : ℝ) ≤ log (n : ℝ) :=
+    (log_le_log (natCast_pos hm) (natCast_pos (Nat.lt_of_lt_of_le hm h))).2 (natCast_le.2 h)
+  obtain small | ⟨both, stirlings⟩ := h
+  · calc binomialMass j (j + i) p
+        ≤ binomial (j + i) p fun _ => 1 :=
+          binomial_mono (le_of_lt hp₀) (le_of_lt hp₁) (by grind [indicator])
+      _ = exp 0 := by rw [binomial_const, exp_zero]
+      _ ≤ height least := exp_le_exp.2 (by algebra [logs pos small])
+  have hi := Nat.pos_of_mul_pos_right both
+  have hj := Nat.pos_of_mul_pos_left both
+  have hn := Nat.add_pos_left hj i
+  have product := logs (Nat.mul_pos pos hn) (Nat.add_comm i j ▸ stirlings)
+  rw [log_natCast_mul pos hn, log_natCast_mul (by decide) both, log_natCast_mul hi hj] at product
+  have gibbs : 0 ≤ (j + i : Nat) * kl (j / (j + i : Nat) : ℝ) p := mul_nonneg natCast_nonneg <|
+    kl_nonneg (div_nonneg natCast_nonneg (natCast_pos hn))
+      (le_of_lt (natCast_div_lt_one (by omega))) hp₀ hp₁
+  have remainder : (stirlingAbove i : ℝ) ≤ stirling i := by
+    have rest := le_trans natCast_nonneg (remainder_le (ℝ := ℝ) i)
+    algebra [(mul_le_mul_iff_right unit_pos).1 (le_trans (le_of_eq (zero_mul _)) rest)]
+  rw [binomialMass_eq_exp hj hi hp₀ hp₁, height, exp_le_exp]
+  algebra [product, gibbs, remainder, stirling_anti (ℝ := ℝ) hj (Nat.le_add_right j i),
+    log_le_stirlingAbove (ℝ := ℝ) hi]
+
+/-- `spread` is at least its floor. -/
+theorem le_spread (j a b : Nat) : 1000000 ≤ spread j a b := Nat.le_add_right ..
+
+/-- `spread` bounds the whole negative binomial law at odds of `a` to `b`. -/
+theorem negBinomial_le_of_spread (ha : 0 < a) (hb : 0 < b) (pos : 0 < least)
+    (h : least ≤ spread j a b) (i : Nat) :
+    negBinomial (a / (a + b : Nat) : ℝ) (j + 1) i ≤ a / (a + b : Nat) * height least := by
+  have total := Nat.add_pos_left ha b
+  have hp₀ : (0 : ℝ) < a / (a + b : Nat) := div_pos (natCast_pos ha) (natCast_pos total)
+  have hp₁ : (a / (a + b : Nat) : ℝ) < 1 := natCast_div_lt_one (by omega)
+  unfold spread at h
+  notate at h
+  have floor := natCast_div_mem (ℝ := ℝ) (j * b) ha
+  rw [le_div_iff (natCast_pos ha), div_le_iff (natCast_pos ha), natCast_mul] at floor
+  generalize j * b / a = peak at h floor
+  refine le_trans (negBinomial_le_peak (peak := peak) (le_of_lt hp₀) (le_of_lt hp₁) ?low ?high i) ?_
+  case low | high =>
+    rw [one_sub_natCast_div total (by omega), Nat.add_sub_cancel_left, mul_div, mul_div,
+      div_le_div_iff_right (natCast_pos total)]
+    algebra [floor]
+  rw [negBinomial_eq_binomialMass]
+  refine mul_le_mul_of_nonneg_left (binomialMass_le_height hp₀ hp₁ pos ?_) (le_of_lt hp₀)
+  refine (Nat.lt_or_ge 1000000 least).symm.imp_right fun large => ?_
+  have fraction : least ≤ 6283183 * (peak * j) / (peak + j) := by omega
+  exact ⟨Nat.pos_of_ne_zero fun zero => by simp [zero] at fraction; omega,
+    Nat.mul_le_of_le_div _ _ _ fraction⟩
+
+/-- Two blocks with entries `a / d` and `-b / d`. -/
+theorem spread_of_le {n k d : Nat} (ha : 0 < a) (hb : 0 < b) (hd : 0 < d) (pos : 0 < least)
+    (first : least ≤ spread k a b) (second : least ≤ spread n b a) :
+    Spread (n + 1) (a / d : ℝ) (k + 1) (b / d) (height least * (d / (a + b : Nat))) := by
+  have d_pos := natCast_pos (ℝ := ℝ) hd
+  have total := natCast_pos (ℝ := ℝ) (Nat.add_pos_left ha b)
+  have share (c : Nat) : (c / d / (a / d + b / d) : ℝ) = c / (a + b : Nat) := by
+    rw [show (a / d + b / d : ℝ) = (a + b : Nat) / d by rw [natCast_add]; algebra, div_div_right,
+      div_mul_cancel (ne_of_gt d_pos)]
+  refine ⟨div_pos (natCast_pos ha) d_pos, div_pos (natCast_pos hb) d_pos, by omega,
+    mul_nonneg (exp_nonneg _) (le_of_lt (div_pos d_pos total)), fun i => ?_, fun i => ?_⟩ <;> rw [share]
+  · exact le_trans (negBinomial_le_of_spread ha hb pos first i) (le_of_eq (by algebra [ne_of_gt d_pos]))
+  · exact le_trans (Nat.add_comm b a ▸ negBinomial_le_of_spread hb ha pos second i)
+      (le_of_eq (by algebra [ne_of_gt d_pos]))
+
+namespace Odds.Prices
+
+variable (h : o.Prices rate u)
+include h
+
+/-- The tilted entry of the value `v`, over a denominator that the other block shares. -/
+theorem tilt_eq {v other : Nat} (hv : v ≤ o.scale) (pos : 0 < other) :
+    tilt (rate * (v / o.scale - u)) = (o.fair - o.payout v : ℝ) * other / (o.payout v * other : Nat) := by
+  have factor := h.factor v hv
+  rw [tilt, factor, show rate * (v / o.scale - u) = 1 - o.payout v / o.fair by algebra [factor],
+    div_div_right, natCast_mul, ← div_div_left]
+  algebra [ne_of_gt (natCast_pos (ℝ := ℝ) pos), ne_of_gt (natCast_pos (ℝ := ℝ) h.fair_pos)]
+
+/-- The test by blocks is sound. -/
+theorem pValue_le_of_blockTest (test : o.blockTest level x.length bins above below)
+    (binned : Binned o.scale bins x) (hL : L * unit ≤ level) (small : ∀ y ∈ x, y ≤ 1) :
+    pValue x u ≤ exp (-L) := by
+  have scale_pos := natCast_pos (ℝ := ℝ) h.scale_pos
+  -- The two blocks are as large as their bins say.
+  have many := binned.le_countP (chosen := fun b => Nat.ble above b.low)
+    (p := (above / o.scale ≤ ·)) fun b _ holds high y hy => decide_eq_true <|
+      (div_le_iff scale_pos).2 (le_trans (natCast_le.2 (Nat.le_of_ble_eq_true high)) (holds.inside y hy).1)
+  have few := binned.le_countP (chosen := fun b => Nat.ble b.high below)
+    (p := (· ≤ below / o.scale)) fun b _ holds low y hy => decide_eq_true <|
+      (le_div_iff scale_pos).2 (le_trans (holds.inside y hy).2 (natCast_le.2 (Nat.le_of_ble_eq_true low)))
+  unfold blockTest at test
+  generalize sumBins (fun b => bif Nat.ble above b.low then b.count else 0) bins = n at test many
+  generalize sumBins (fun b => bif Nat.ble b.high below then b.count else 0) bins = k at test few
+  notate at test
+  obtain ⟨⟨⟨⟨⟨habove, hbelow⟩, loses⟩, wins⟩, hk⟩, test⟩ := test
+  -- Their tilted entries are `a / d` and `-b / d`.
+  have high_eq := h.tilt_eq habove (h.payout_pos below)
+  have low_eq : -tilt (rate * (below / o.scale - u)) =
+      ((o.payout below - o.fair) * o.payout above : Nat) / (o.payout above * o.payout below : Nat) := by
+    rw [h.tilt_eq hbelow (h.payout_pos above), Nat.mul_comm (o.payout above), natCast_mul (_ - _),
+      natCast_sub (Nat.le_of_lt wins)]
+    algebra
+  rw [← natCast_sub (Nat.le_of_lt loses), ← natCast_mul] at high_eq
+  have ha := Nat.mul_pos (Nat.sub_pos_of_lt loses) (h.payout_pos below)
+  have hb := Nat.mul_pos (Nat.sub_pos_of_lt wins) (h.payout_pos above)
+  have hd := Nat.mul_pos (h.payout_pos above) (h.payout_pos below)
+  generalize (o.fair - o.payout above) * o.payout below = a at test high_eq ha
+  generalize (o.payout below - o.fair) * o.payout above = b at test low_eq hb
+  generalize o.payout above * o.payout below = d at test high_eq low_eq hd
+  generalize least_eq : spread (k - 1) a b - (spread (k - 1) a b - spread n b a) = least at test
+  have pos : 0 < least := by have := le_spread (k - 1) a b; have := le_spread n b a; omega
+  have spread := spread_of_le (ℝ := ℝ) (n := n) (k := k - 1) ha hb hd pos (by omega) (by omega)
+  rw [← high_eq, ← low_eq] at spread
+  refine le_trans (pValue_le_of_spread h.affordable small spread
+    (div_le_one scale_pos (natCast_le.2 hbelow)) ?_ (by omega)) ?_
+  · rw [List.countP_cons_of_pos (decide_eq_true (div_le_one scale_pos (natCast_le.2 habove)))]
+    exact Nat.succ_le_succ many
+  -- What is left is the test, read between logarithms.
+  have total := Nat.add_pos_left ha b
+  have bonus := le_negLog (ℝ := ℝ) (Nat.mul_pos (Nat.pow_pos (n := 2) total) pos)
+    (Nat.mul_pos (Nat.pow_pos (n := 2) hd) (show 0 < 1000000 by decide))
+  rw [log_natCast_mul (Nat.pow_pos total) pos, log_natCast_mul (Nat.pow_pos hd) (by decide),
+    natCast_pow, natCast_pow, log_pow (natCast_pos total), log_pow (natCast_pos hd),
+    ← ofNat_eq_natCast 2] at bonus
+  have added := h.le_cost (Nat.le_refl _)
+  rw [show (o.scale / o.scale : ℝ) = 1 by algebra [ne_of_gt scale_pos]] at added
+  have added := (le_div_iff (a := -log (1 - rate * (1 - u)) + 100) (b := (o.cost o.scale : ℝ))
+    unit_pos).1 (by algebra [added])
+  rw [← natCast_le (ℝ := ℝ)] at test
+  simp only [natCast_add, natCast_mul, natCast_offset, ← ofNat_eq_natCast 2, ← ofNat_eq_natCast 3]
+    at test
+  rw [← exp_log (div_pos (natCast_pos (ℝ := ℝ) hd) (natCast_pos total)), height, ← exp_add,
+    ← exp_add, exp_le_exp, log_div (natCast_pos hd) (natCast_pos total), cost_cons,
+    ← mul_le_mul_iff_right unit_pos]
+  algebra [test, hL, h.cost_le binned, bonus, added]
+
+end Odds.Prices
+
+end RiskProof.FixedPoint

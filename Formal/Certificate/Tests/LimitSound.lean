@@ -1,0 +1,103 @@
+import Formal.Certificate.Tests.BlockSound
+import Formal.Certificate.Tests.ExactSound
+import Formal.Certificate.Tests.Limit
+import Formal.Certificate.Tests.MeanSound
+
+/-!
+# Every test bounds the p-value
+
+Whichever test passes, on whichever summary of the sample, Gaffke's p-value is at most
+`exp (-level)` (`Test.pValue_le`).
+-/
+
+namespace RiskProof
+
+open Decimal FixedPoint
+
+variable {ℝ : Type} [RealField ℝ] {x : List ℝ} {summary : Summary} {u stake : Decimal} {L : ℝ}
+
+/-- The test of a coin is sound. -/
+theorem atMost_le_of_coinTest {level depth k n : Nat} (h : coinTest level depth k n u)
+    (hL : L * unit ≤ level) : atMost k n u.toReal ≤ exp (-L) :=
+  u.toReal_eq_div (ℝ := ℝ) ▸ atMost_le_of_binomialTest h hL
+
+/-- The test by two limits is sound: each spends half. -/
+theorem pValue_le_of_twoLimitsTest {level depth ones halves zeros : Nat} {rate : Decimal}
+    (h : twoLimitsTest level depth ones halves zeros rate u) (hu : (u.toReal : ℝ) < 1)
+    (hL : L * unit ≤ level) : pValue (ternary ones halves zeros) u.toReal ≤ exp (-L) := by
+  have halved : (L + log 2) * unit ≤ (level + logUp 2 1 : Nat) := by
+    have two := (log_mem (ℝ := ℝ) (a := 2) (b := 1) (by decide) (by decide)).2
+    rw [natCast_one, log_one, ← ofNat_eq_natCast 2] at two
+    rw [natCast_add]
+    algebra [two, hL]
+  have whole : exp (-(L + log 2)) + exp (-(L + log 2)) = exp (-L) := by
+    rw [neg_add, exp_add, exp_neg (log 2), exp_log (by algebra)]
+    algebra
+  simp only [twoLimitsTest, Bool.and_eq_true, Bool.or_eq_true, ble_iff ℝ] at h
+  obtain ⟨⟨half, often⟩, larger⟩ := h
+  have ε_eq := toReal_sub_of_le half
+  rw [toReal_mul, toReal_ofNat, toReal_ofNat] at ε_eq
+  generalize 2 * u - 1 = ε at larger ε_eq
+  have often : IsUpperLimit (exp (-(L + log 2))) (ones + zeros) (ones + zeros + halves) rate.toReal :=
+    often.imp (toReal_ofNat (ℝ := ℝ) 1 ▸ ·) fun h => ⟨toReal_nonneg _, atMost_le_of_coinTest h halved⟩
+  rw [← whole]
+  by_cases rare : (rate.toReal : ℝ) ≤ ε.toReal
+  · exact pValue_le_of_limits (exp_nonneg _) often (.inl (le_refl 1)) (by algebra)
+      (by algebra [rare, ε_eq]) hu
+  have pos : (0 : ℝ) < rate.toReal := by algebra [rare, toReal_nonneg (ℝ := ℝ) ε]
+  have ratio := div_nonneg (toReal_nonneg ε) pos
+  have tail := atMost_le_of_binomialTest (larger.resolve_left rare) halved
+  rw [shift_add_div pos] at tail
+  exact pValue_le_of_limits (exp_nonneg _) often (.inr ⟨by algebra [ratio], tail⟩)
+    (by algebra [ratio]) (le_of_eq (by algebra [ne_of_gt pos, ε_eq])) hu
+
+/-- A test of histograms has been applied to a true one. -/
+theorem Summary.Describes.of_withBins {test : Nat → List Bin → Bool} (h : summary.Describes x)
+    (passed : summary.withBins test) : ∃ scale bins, 0 < scale ∧ Binned scale bins x ∧ test scale bins := by
+  cases summary with
+  | total | binary | moments => contradiction
+  | bins scale all => exact ⟨scale, all, h.1, h.2, passed⟩
+  | ternary ones halves zeros =>
+    have atom {v n total : Nat} {y : ℝ} (hv : v ≤ 2) (value : y * (2 : Nat) = v) (sum : total = v * n) :
+        Bin.Holds ⟨v, v, n, total, total⟩ 2 (List.replicate n y) := by
+      refine ⟨⟨Nat.le_refl v, hv⟩, List.length_replicate, by grind, ?_⟩
+      simp only [sum_replicate, sum, natCast_mul, ← value]
+      algebra
+    exact ⟨2, _, by decide, ⟨_, _, h, atom (by decide) (by algebra) rfl,
+      _, _, .refl _, atom (by decide) (by algebra) (by omega),
+      _, [], by rw [List.append_nil], atom (by decide) (by algebra) (by omega), rfl⟩, passed⟩
+
+/-- Whichever test passes, the p-value is at most `exp (-level)`. -/
+theorem Test.pValue_le {test : Test} {level : Decimal} (h : test.passes level x.length u summary)
+    (described : summary.Describes x) (small : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) (nonempty : 0 < x.length)
+    (hu : (u.toReal : ℝ) < 1) : pValue x u.toReal ≤ exp (-level.toReal) := by
+  have hL : (level.toReal : ℝ) * unit ≤ up level := le_up (le_refl _)
+  have top (y : ℝ) (hy : y ∈ x) := (small y hy).2
+  unfold passes at h
+  split at h <;> try simp only [proper, Bool.and_eq_true, Nat.blt_eq] at h
+  next => exact (farAbove_of_hoeffdingTest h nonempty hu).pValue_le small nonempty described.sum_le
+  next => exact (farAbove_of_klTest h nonempty hL).pValue_le small nonempty described.sum_le
+  next =>
+    exact le_trans (pValue_le_atMost described.1 (by algebra [described.2.2]) (toReal_nonneg u)
+      (le_of_lt hu)) (atMost_le_of_coinTest h hL)
+  next =>
+    simp only [ble_iff ℝ, toReal_mul, toReal_ofNat] at h
+    rw [pValue_perm described]
+    exact le_trans (pValue_ternary_le (by algebra [h.1]) (le_of_lt hu)) (atMost_le_of_coinTest h.2 hL)
+  next => exact pValue_perm described ▸ pValue_le_of_twoLimitsTest h hu hL
+  next =>
+    rw [pValue_perm described, toReal_eq_div u]
+    exact pValue_le_of_exactTest h (digits_lt_of_toReal_lt_one hu) hL
+  next =>
+    refine pValue_le_of_momentTest h.2 described ?_ ?_ hu small <;> rw [toReal_eq_div]
+    · exact div_pos (natCast_pos h.1.1) (natCast_pos (Nat.zero_lt_of_lt h.1.2))
+    · exact natCast_div_lt_one h.1.2
+  next =>
+    obtain ⟨scale, bins, pos, binned, test⟩ := described.of_withBins h.2
+    exact (prices_odds pos h.1.1 h.1.2 hu).pValue_le_of_betTest test binned hL hu top
+  next =>
+    obtain ⟨scale, bins, pos, binned, test⟩ := described.of_withBins h.2
+    exact (prices_odds pos h.1.1 h.1.2 hu).pValue_le_of_blockTest test binned hL top
+  next => contradiction
+
+end RiskProof
