@@ -10,10 +10,10 @@ import pytest
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.certificate import load
-from riskproof.claims import overclaims
-from riskproof.lean import kernel
-from riskproof.lean.source import lean_source
+from riskproof.api import check_in_kernel
+from riskproof.kinds import load
+from riskproof.kinds.selection.literal import lean_source
+from riskproof.kinds.selection.rounding import overclaims
 from riskproof.lean.toolchain import built_library
 
 from .oracle import unsupported
@@ -110,7 +110,7 @@ def test_no_forgery_is_accepted(kind, lake, toolchain):
         with pytest.raises(riskproof.CertificateRejected, match=r"rejected: (?!Lean)"):
             riskproof.verify(certificate)
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
-        kernel.check(forged[0])
+        check_in_kernel(forged[0])
 
     # One run of Lean judges them all.
     claims = [decided(honest, "true"), *(decided(c, "false") for c in forged[1:])]
@@ -120,14 +120,13 @@ def test_no_forgery_is_accepted(kind, lake, toolchain):
     assert (lean.returncode, lean.stdout) == (0, "")
 
 
-def test_the_kernel_itself_claims_nothing_from_below_of_an_upper_bound_on_errors(monkeypatch):
+def test_the_kernel_itself_claims_nothing_from_below_of_an_upper_bound_on_errors():
     honest = HONEST["upper only"]
-    monkeypatch.setattr(type(honest.robust), "check", lambda *_: None)
     *others, last = honest.candidates
     forged = replace(honest, candidates=(*others, replace(last, lower=Decimal("0.000001"))))
     assert honest.robust.upper_only == (last.name,)
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
-        kernel.check(forged)
+        check_in_kernel(forged)
 
 
 ODD_VALUES = [

@@ -1,7 +1,6 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api import bound, certify, verify
-from riskproof.certificate import Candidate, Certificate
+from riskproof.api import bound, certify, certify_robust, threshold, verify
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -9,10 +8,10 @@ from riskproof.errors import (
     RiskproofError,
     RiskTooHigh,
 )
+from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleSize, plan
-from riskproof.result import Result
-from riskproof.robust.api import Linear, certify_robust, threshold
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
+from riskproof.robust.classifiers import Linear
 
 __all__ = [
     "BernoulliGuarantee",

@@ -1,31 +1,39 @@
-"""The verbs: `certify`, `bound` and `verify`.
+"""The verbs: `certify`, `bound`, `certify_robust` and `verify`. They alone reach the kernel.
 
-Table readers and Lean are imported where they are used, so each verb pays only for its own.
+NumPy, table readers and Lean are imported where they are used, so each verb pays only for its own.
 """
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+
+from msgspec import structs
 
 from riskproof import limits
-from riskproof.certificate import Certificate, load
-from riskproof.claims import Settings, miscounts, overclaims, strongest
+from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import STANDARD_INPUT, StrPath, paths_in, write_atomically
+from riskproof.kinds import AnyResult, kind_of, load
+from riskproof.kinds.selection import Result
+from riskproof.outcome import Outcome
 from riskproof.reading import Options, Reading
-from riskproof.result import Result
+from riskproof.robust.classifiers import Model
+from riskproof.robust.record import Robustness, real
+from riskproof.settings import Settings
 from riskproof.text import counted
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
 
     from riskproof.losses import Losses
+
+_Result = TypeVar("_Result", bound=Outcome)
 
 
 def certify(
@@ -88,15 +96,16 @@ def certify(
     >>> result.selected, result.winner.upper, result.excess_risk
     ('b', Decimal('0.084402'), Decimal('0.000000'))
     """
+    from riskproof.kinds.selection.search import strongest
+
     settings = Settings.read(method, delta, eta, tried)
     label = _label(label, y)
     found, reading = load_losses(
         data, Reading().updated(label, scores, losses, options), label, names, X
     )
     certificate = strongest(found, _with_left_out(settings, found), reading)
-    if verify:
-        _check_in_kernel(certificate)
-    return Result.of(certificate, verified=verify, counted=True, notes=found.notes)
+    result = Result.of(certificate, counted=True, notes=found.notes)
+    return check_in_kernel(result) if verify else result
 
 
 def bound(
@@ -116,19 +125,89 @@ def bound(
     >>> bound(examples=2000, errors=138, tried=2).winner
     Candidate(name='candidate', errors=138, lower=Decimal('0.056856'), upper=Decimal('0.082772'))
     """
+    from riskproof.kinds.selection.search import strongest
     from riskproof.losses import Losses
 
     settings = Settings.read(method, delta, "0", tried)
     examples = limits.examples(examples)
     losses = Losses(examples, {"candidate": limits.whole("errors", errors, 0, examples)})
-    certificate = strongest(losses, settings, reading=None)
-    if verify:
-        _check_in_kernel(certificate)
-    return Result.of(certificate, verified=verify)
+    result = Result.of(strongest(losses, settings, reading=None))
+    return check_in_kernel(result) if verify else result
+
+
+def threshold(x: ArrayLike, cut: limits.Number = 0) -> NDArray[Any]:
+    """T(x): +1 where `x >= cut`, and -1 elsewhere, in an array of the same shape.
+
+    The comparison is exact. The signs are float32 if `x` is, and otherwise float64, so that sums
+    of them do not wrap around.
+
+    Raises:
+        InputError: `x` holds NaN, or anything that is not a real number.
+
+    >>> threshold([-2.5, -0.0, 0.0, 0.3]), threshold([0.2, 0.3], cut=0.3)
+    (array([-1.,  1.,  1.,  1.]), array([-1.,  1.]))
+    """
+    from riskproof.robust import inputs, threat
+
+    return threat.signs(inputs.reals("x", x), threat.readings("cut", cut)[0])
+
+
+def certify_robust(
+    models: Model | Mapping[Any, Model] | Iterable[Model],
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    radius: limits.Number,
+    threshold: limits.Number | None = 0,
+    delta: limits.Number = "0.05",
+    eta: limits.Number = "0",
+    tried: int | None = None,
+    method: str = "auto",
+    verify: bool = False,
+) -> Result:
+    """Select a model, and bound its risk when each coordinate of an input may move by `radius`.
+
+    Python computes each row's robust loss, and Lean checks the step from counts to bounds. The
+    losses are exact for linear models, and for any model on sign inputs at a radius below 1.
+    Otherwise they are upper bounds, and only upper bounds on the risk are claimed.
+
+    Args:
+        models: One model, a sequence of them, or a mapping from names to them. A model is a
+            `Linear`, a fitted scikit-learn classifier, or a function from a batch of inputs to one
+            label for each. It is given `riskproof.threshold(X, threshold)`, so train it on that.
+        X: The held-out inputs before thresholding, one along the first axis for each example.
+        y: Their labels.
+        radius: The radius of the closed ball in the maximum norm. A float such as 0.1 is read both
+            as the decimal and as the binary number, and an error under either reading counts.
+        threshold: The cut point, read in the same way. None gives the models the inputs as they
+            are; they must then be linear.
+
+    The other arguments are those of `certify`. Every radius and cut point that is tried on these
+    examples multiplies `tried`.
+
+    Raises:
+        InputError: A model, the data or an argument is malformed.
+        LeanUnavailable: `verify` is set and Lean could not be set up.
+
+    >>> from riskproof import Linear
+    >>> X, y = [[0.9, 0.8], [0.1, 0.3], [0.55, 0.2]], [1, -1, 1]
+    >>> certify_robust(Linear([2, 1]), X, y, radius=0.1, threshold=0.5).winner.errors
+    1
+    """
+    from riskproof.kinds.selection.search import as_robust, strongest
+    from riskproof.robust.losses import robust_losses
+
+    settings = Settings.read(method, delta, eta, tried)
+    found = robust_losses(models, X, y, radius, threshold)
+    cut = None if threshold is None else real("threshold", threshold)
+    robust = Robustness(real("radius", radius), cut, found.upper_only)
+    certificate = as_robust(strongest(found.losses(), settings, reading=None), robust)
+    result = Result.of(certificate, counted=True, notes=found.notes)
+    return check_in_kernel(result) if verify else result
 
 
 def verify(
-    certificate: StrPath | Certificate,
+    certificate: StrPath | Envelope,
     *,
     data: Any = None,
     label: str | ArrayLike | None = None,
@@ -139,7 +218,7 @@ def verify(
     y: ArrayLike | None = None,
     lean: StrPath | None = None,
     **options: Unpack[Options],
-) -> Result:
+) -> AnyResult:
     """Have Lean's kernel check that a certificate's claims follow from its counts.
 
     Args:
@@ -160,32 +239,30 @@ def verify(
         raise InputError("the reading options describe the data, but no data was given")
     if isinstance(certificate, str | os.PathLike):
         certificate = load(certificate)
-    elif isinstance(certificate, Certificate):
-        certificate.check()
-    else:
-        raise InputError("the certificate must be a path, or the result of certify or bound")
+    kind = kind_of(certificate)
+    certificate.check()
     if lean is not None:
-        from riskproof.lean.source import lean_source
-
-        write_atomically(lean, lean_source(certificate))
-    _reject(overclaims(certificate))
+        write_atomically(lean, kind.lean_source(certificate))
+    _reject(kind.overclaims(certificate))
     notes: tuple[str, ...] = ()
     if data is not None:
         reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
         found, _ = load_losses(data, reading, label, names, X)
-        _reject(miscounts(certificate, found))
+        _reject(kind.miscounts(certificate, found))
         if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"
             _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
         notes = ("Recounted: the counts match the data.", *found.notes)
-    _check_in_kernel(certificate)
-    return Result.of(certificate, verified=True, counted=data is not None, notes=notes)
+    return check_in_kernel(kind.result.of(certificate, counted=data is not None, notes=notes))
 
 
-def _check_in_kernel(certificate: Certificate) -> None:
-    from riskproof.lean.kernel import check
+def check_in_kernel(result: _Result) -> _Result:
+    """The same result, marked as verified, if Lean's kernel accepts it."""
+    from riskproof.lean import kernel
 
-    check(certificate)
+    kind = kind_of(result)
+    kernel.check(kind.lean_source(result), kind.listed(result))
+    return structs.replace(result, verified=True)
 
 
 def _label(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLike | None:

@@ -10,8 +10,7 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.reports.terminal import entries
-from riskproof.reports.wording import confidence
-from riskproof.text import counted
+from riskproof.text import confidence, counted
 
 
 class SampleSize(msgspec.Struct, frozen=True):

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Sequence
+from decimal import Context, Decimal
 
 _BLANKS = re.compile("(?<= ) | (?= )|[\u115f\u1160\u2800\u3164\uffa0]")
 """Runs of spaces, and letters that look like spaces."""
@@ -42,3 +43,11 @@ def option(flag: str, *values: str) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun, such as '1 error' or '2,000 errors'."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def confidence(delta: Decimal) -> str:
+    """Such as "95% confidence"."""
+    if int(delta.as_tuple().exponent) < -8:
+        return f"confidence 1 - {delta:g}"
+    exact = Context(prec=20)
+    return f"{exact.normalize(exact.fma(delta, -100, 100)):f}% confidence"

@@ -1,22 +1,123 @@
-"""Reading goes one way: readers yield tables, tables become losses, and neither knows of bounds."""
+"""Imports go one way. Those inside functions, and those only for types, count too."""
 
-import re
+import ast
+import subprocess
+import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import riskproof
 
-PLUMBING = {"errors", "files", "limits", "progress", "reading", "shards", "text"}
+ROOT = Path(riskproof.__file__).parent
+PLUMBING = {"errors", "files", "limits", "progress", "reading", "settings", "shards", "text"}
 MAY_IMPORT = {
-    "losses.py": PLUMBING,
-    "tables/*.py": {*PLUMBING, "losses", "tables"},
-    "readers/*.py": {*PLUMBING, "tables", "readers"},
+    **dict.fromkeys(PLUMBING, ()),
+    "losses": (),
+    "bounds": (),
+    "lean": (),
+    "reports": (),
+    "tables": ("losses",),
+    "readers": ("tables",),
+    "robust": ("losses",),
+    "planning": ("reports",),
+    "certificate": ("robust.record",),
+    "outcome": ("certificate", "reports"),
+    "kinds": ("bounds", "certificate", "losses", "outcome", "reports.content", "robust.record"),
+    "api": (
+        *("certificate", "kinds", "lean.kernel", "losses"),
+        *("outcome", "readers", "robust", "tables"),
+    ),
+    "cli": ("api", "lean.toolchain", "outcome", "planning", "robust.bernoulli"),
+    "__init__": ("api", "kinds", "planning", "robust"),
+    "__main__": ("cli",),
 }
+"""What each file or folder may import, besides itself and the plumbing."""
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
-def test_a_layer_imports_only_those_below_it(layer):
-    source = "".join(p.read_text("utf-8") for p in Path(riskproof.__file__).parent.glob(layer))
-    imported = set(re.findall(r"from riskproof(?:\.| import )(\w+)", source))
-    assert set() < imported <= MAY_IMPORT[layer]
+def imports(root):
+    """Each pair of an importer and what it imports, as paths such as ("cli", "__init__")."""
+    files = {path.relative_to(root).with_suffix("").parts: path for path in root.rglob("*.py")}
+    for importer, path in files.items():
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if not isinstance(node, ast.Import | ast.ImportFrom):
+                continue
+            origin = []
+            if isinstance(node, ast.ImportFrom):
+                origin = ["riskproof", *importer][: -node.level] if node.level else []
+                origin += node.module.split(".") if node.module else []
+            for alias in node.names:
+                package, *name = *origin, *alias.name.split(".")
+                meanings = [name, [*name, "__init__"], name[:-1], [*name[:-1], "__init__"]]
+                if package == "riskproof":
+                    yield importer, next(m for m in map(tuple, meanings) if m in files)
+
+
+def cycle(root):
+    """An import counts between the two files or folders at which the paths part."""
+    graph = TopologicalSorter()
+    for importer, imported in imports(root):
+        depth = next(n for n in range(1, len(importer) + 1) if importer[:n] != imported[:n])
+        graph.add(".".join(importer[:depth]), ".".join(imported[:depth]))
+    try:
+        graph.prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def breaches(root):
+    return {
+        (".".join(importer), ".".join(imported))
+        for importer, imported in imports(root)
+        if not {imported[0], ".".join(imported[:2])}
+        & {importer[0], *PLUMBING, *MAY_IMPORT[importer[0]]}
+    }
+
+
+def test_no_files_or_folders_import_each_other():
+    assert cycle(ROOT) == set()
+
+
+def test_a_layer_imports_only_those_below_it():
+    assert breaches(ROOT) == set()
+
+
+def written(root, sources):
+    for name, source in sources.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(source)
+    return root
+
+
+@pytest.mark.parametrize(
+    "back",
+    [
+        "import riskproof.lean.a",
+        "from . import a",
+        "def f():\n from riskproof.lean import a",
+        "if TYPE_CHECKING:\n from riskproof.lean.a import A",
+    ],
+)
+def test_a_cycle_of_files_is_found_however_it_is_written(tmp_path, back):
+    root = written(tmp_path, {"lean/a.py": "from riskproof.lean.b import B", "lean/b.py": back})
+    assert cycle(root) == {"lean.a", "lean.b"}
+
+
+def test_a_cycle_of_folders_and_a_way_round_the_verbs_are_found(tmp_path):
+    sources = {
+        "cli/a.py": "from riskproof.lean import kernel",
+        "cli/__init__.py": "",
+        "lean/kernel.py": "",
+        "lean/b.py": "from riskproof.cli import main",
+    }
+    assert cycle(written(tmp_path, sources)) == {"cli", "lean"}
+    assert breaches(tmp_path) == {("cli.a", "lean.kernel"), ("lean.b", "cli.__init__")}
+
+
+def test_help_does_not_wait_for_numpy():
+    command = [sys.executable, "-X", "importtime", "-m", "riskproof", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "riskproof.kinds" in imported
+    assert "numpy" not in imported

@@ -9,10 +9,11 @@ import pytest
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.bounds import support
-from riskproof.claims import Settings, strongest
-from riskproof.lean import kernel
+from riskproof.api import check_in_kernel
+from riskproof.kinds.selection import support
+from riskproof.kinds.selection.search import strongest
 from riskproof.losses import Losses
+from riskproof.settings import Settings
 
 
 def summarized(examples, errors, comparisons, fractional=False):
@@ -116,7 +117,7 @@ def test_a_paired_overclaim_is_named_and_the_kernel_rejects_it_too(kind, claim):
     with pytest.raises(riskproof.CertificateRejected, match=claim):
         riskproof.verify(forged)
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
-        kernel.check(forged)
+        check_in_kernel(forged)
 
 
 @pytest.mark.parametrize("kind", HONEST)

@@ -149,5 +149,5 @@ def test_the_whole_report_covers(draw, keep):
 
 
 def test_the_coverage_check_can_fail(monkeypatch):
-    monkeypatch.setattr("riskproof.bounds.evidence.Plan.interval_shares", 1)
+    monkeypatch.setattr("riskproof.kinds.selection.evidence.Plan.interval_shares", 1)
     assert failures(independent, 60, "0.4") > 0.4 * 60

@@ -1,6 +1,5 @@
 """Certificates that a release saved open, whole, and pass the kernel."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -15,7 +14,7 @@ RELEASED = Path(__file__).parent / "data/released"
 def test_a_released_certificate_verifies_and_loses_nothing(path):
     result = riskproof.verify(path)
     assert result.verified
-    assert json.loads(result.to_json()) == json.loads(path.read_text())
+    assert result.to_json() == path.read_text()
 
 
 def test_a_released_certificate_is_recounted_from_its_data():

@@ -105,7 +105,7 @@ def test_a_report_never_overwrites_an_input():
 
 
 def test_a_report_names_the_extra_that_it_needs(monkeypatch, capsys):
-    monkeypatch.setattr("riskproof.result.find_spec", lambda _: None)
+    monkeypatch.setattr("riskproof.outcome.find_spec", lambda _: None)
     assert main([*BOUND, "--report", "r.html"]) == 2
     assert "plot extra" in capsys.readouterr().err
 

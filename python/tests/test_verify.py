@@ -1,6 +1,7 @@
 """Verifying certificates: Python names the claim that fails, and the kernel agrees on its own."""
 
 import json
+import pickle
 from decimal import Decimal
 
 import numpy as np
@@ -8,9 +9,10 @@ import pytest
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.certificate import load
+from riskproof.api import check_in_kernel
+from riskproof.kinds import load
+from riskproof.kinds.selection.literal import lean_source
 from riskproof.lean import kernel
-from riskproof.lean.source import lean_source
 
 LOSSES = np.arange(2000)[:, None] < np.array([150, 138, 600, 138])
 NAMES = ["a", "b", "c", "d"]
@@ -47,7 +49,7 @@ def test_an_overclaim_is_named_and_the_kernel_rejects_it_too(claim):
     with pytest.raises(riskproof.CertificateRejected, match=claim):
         riskproof.verify(OVERCLAIMS[claim])
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
-        kernel.check(OVERCLAIMS[claim])
+        check_in_kernel(OVERCLAIMS[claim])
 
 
 def test_a_certificate_may_claim_less():
@@ -77,7 +79,8 @@ def test_names_never_reach_lean(tmp_path):
     ids=["sorry", "axiom", "silence", "crash"],
 )  # fmt: skip
 def test_nothing_but_a_proof_reads_as_verified(monkeypatch, old, new):
-    monkeypatch.setattr(kernel, "lean_source", lambda c: lean_source(c).replace(old, new))
+    check = kernel.check
+    monkeypatch.setattr(kernel, "check", lambda text, listed: check(text.replace(old, new), listed))
     with pytest.raises(riskproof.LeanUnavailable, match="no verdict"):
         riskproof.verify(HONEST)
 
@@ -113,6 +116,12 @@ def test_a_saved_certificate_opens_unchanged(tmp_path, encoding):
     assert load(tmp_path / "c.json").to_json() == HONEST.to_json()
 
 
+def test_a_result_is_a_certificate_and_pickles_whole():
+    copy = pickle.loads(pickle.dumps(HONEST))
+    assert isinstance(copy, riskproof.Certificate)
+    assert (copy, copy.counted, str(copy)) == (HONEST, True, str(HONEST))
+
+
 def test_a_certificate_too_large_to_open_is_not_saved(tmp_path):
     result = riskproof.certify({"a" * 2**24: [0, 1]}, losses=True)
     with pytest.raises(riskproof.InputError, match="shorter names"):
@@ -136,6 +145,7 @@ MALFORMED = {
     "missing required field": '{"format": 1}',
     "'tried' appears twice": HONEST.to_json().replace('"tried"', '"tried": 9, "tried"'),
     "this version reads 1": edited(format=2),
+    "kind is .*lottery": edited(kind=["lottery"]),
     "unknown field `verified`": edited(verified=True),
     r"\$.method": edited(method="wald"),
     r"\$.examples": edited(examples="2000"),

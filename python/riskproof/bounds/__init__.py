@@ -1,1 +1,1 @@
-"""From counts to bounds. Python searches for the numbers here, and Lean's checker tests them."""
+"""Numbers only: summaries in, limits out. Python searches here, and Lean's checker tests."""

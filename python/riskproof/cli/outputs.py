@@ -4,10 +4,10 @@ import argparse
 import os
 
 from riskproof import limits
-from riskproof.api import refuse_to_overwrite
+from riskproof.api import check_in_kernel, refuse_to_overwrite
 from riskproof.errors import InputError, LeanUnavailable
+from riskproof.outcome import Outcome, plot_format, require_plotting
 from riskproof.progress import say
-from riskproof.result import Result, plot_format, require_plotting
 from riskproof.text import printable
 
 
@@ -46,25 +46,22 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
         limits.proportion("max-risk", arguments.max_risk)
 
 
-def deliver(result: Result, arguments: argparse.Namespace) -> None:
+def deliver(result: Outcome, arguments: argparse.Namespace) -> None:
     """Save, check, show and gate a result. If Lean cannot be set up, it still shows, unchecked."""
     if arguments.out is not None:
         result.save(arguments.out)
     if arguments.verify:
-        from riskproof.lean import kernel
-
         try:
-            kernel.check(result)
+            result = check_in_kernel(result)
         except LeanUnavailable:
             _show(result, arguments)
             raise
-        result = Result.of(result, verified=True, counted=result.counted, notes=result.notes)
     _show(result, arguments)
     if arguments.max_risk is not None:
         result.require(arguments.max_risk)
 
 
-def _show(result: Result, arguments: argparse.Namespace) -> None:
+def _show(result: Outcome, arguments: argparse.Namespace) -> None:
     try:
         print(result.to_json() if arguments.json else f"{result}\n", end="", flush=True)
     finally:  # a reader that leaves early, as `head` does, costs no file

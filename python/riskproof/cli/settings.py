@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof.claims import METHODS
+from riskproof.settings import METHODS
 
 
 def add_delta(parser: argparse.ArgumentParser) -> None:

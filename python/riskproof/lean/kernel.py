@@ -1,4 +1,4 @@
-"""Running Lean's kernel on a certificate."""
+"""Running Lean's kernel on a certificate's Lean file."""
 
 import re
 import subprocess
@@ -8,10 +8,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from riskproof.certificate import Certificate
 from riskproof.errors import CertificateRejected, LeanUnavailable
 from riskproof.lean.process import running
-from riskproof.lean.source import lean_source
 from riskproof.lean.toolchain import built_library, find_toolchain
 from riskproof.progress import progress
 from riskproof.text import counted, shorten
@@ -22,22 +20,20 @@ STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
 
 
-def check(certificate: Certificate) -> None:
-    """Return only if Lean proved the certificate's guarantee from the standard axioms."""
+def check(source: str, listed: int) -> None:
+    """Return only if Lean proved the source's theorem `guarantee` from the standard axioms.
+
+    The source prints "checked N" as it goes through the `listed` candidates, and then its axioms.
+    """
     toolchain = find_toolchain()
     library = built_library(toolchain)
     # Checking theorems in the background gains no time, and each one that waits holds a thread.
     command = [str(toolchain.folder / "lean"), "--stdin", "--threads=1", "-DElab.async=false"]
     environment = toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")}
-    listed = len(certificate.candidates)
     try:
         with progress(f"Checking {counted(listed, 'candidate')} in Lean") as report:
             status, output = _run(
-                command,
-                library,
-                environment,
-                lean_source(certificate),
-                lambda done: report(done / listed),
+                command, library, environment, source, lambda done: report(done / listed)
             )
     except OSError as error:
         raise LeanUnavailable(f"could not run Lean: {error}") from None

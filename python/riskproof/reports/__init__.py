@@ -1,1 +1,1 @@
-"""Showing a result: in the terminal, as a plot, and as HTML."""
+"""Showing a report: in the terminal, as a plot, and as HTML."""

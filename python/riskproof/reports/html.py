@@ -1,17 +1,11 @@
 """The report as HTML: a table for notebooks, and a page that needs no other file."""
 
-from __future__ import annotations
-
 from base64 import b64encode
-from typing import TYPE_CHECKING
 
 import jinja2
 
-from riskproof.reports import wording
+from riskproof.reports.content import Report, leading
 from riskproof.text import printable
-
-if TYPE_CHECKING:
-    from riskproof.result import Result
 
 NOTEBOOK_ROWS = 10
 
@@ -22,22 +16,22 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     undefined=jinja2.StrictUndefined,
 )
-_TEMPLATES.globals["wording"] = wording
 _TEMPLATES.filters["printable"] = printable
 
 
-def notebook(result: Result) -> str:
+def notebook(report: Report) -> str:
     """The statements and the leading candidates."""
-    return _TEMPLATES.get_template("notebook.html").render(result=result, most=NOTEBOOK_ROWS)
+    rows = leading(report.table.rows, NOTEBOOK_ROWS)
+    return _TEMPLATES.get_template("notebook.html").render(report=report, rows=rows)
 
 
-def page(result: Result) -> str:
+def page(report: Report, certificate_json: str) -> str:
     """The whole report, with the plot and the certificate inside it."""
     from riskproof.reports.plot import image
 
-    svg = image(result, "svg").decode()
+    svg = image(report.intervals, "svg").decode()
     return _TEMPLATES.get_template("page.html").render(
-        result=result,
+        report=report,
         plot=svg[svg.index("<svg") :],
-        certificate=b64encode(result.to_json().encode()).decode(),
+        certificate=b64encode(certificate_json.encode()).decode(),
     )

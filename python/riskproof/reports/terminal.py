@@ -1,29 +1,23 @@
 """The plain-text report."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-from riskproof.reports import wording
+from riskproof.reports.content import Report, Table, leading
 from riskproof.text import printable, shorten
-
-if TYPE_CHECKING:
-    from riskproof.result import Result
 
 WIDTH = 80
 MARGIN = 13
 TABLE_ROWS = 4
 
 
-def render(result: Result) -> str:
-    """The report on a result."""
+def render(report: Report) -> str:
+    """The report, to fit a terminal."""
     sections = [
-        entries(wording.selection(result)),
-        f"{wording.preamble(result)}\n{entries(wording.guarantees(result))}",
-        "\n".join(_table(result)),
-        entries(wording.caveats(result)),
+        entries(report.summary),
+        f"{report.preamble}\n{entries(report.guarantees)}",
+        "\n".join(_lines(report.narrow_table)) if report.narrow_table else "",
+        entries(report.caveats),
     ]
     return "\n\n".join(filter(None, sections))
 
@@ -43,17 +37,14 @@ def entries(statements: Iterable[tuple[str, str]]) -> str:
     )
 
 
-def _table(result: Result) -> Iterator[str]:
-    listed = len(result.candidates)
-    if listed == 1:
-        return
-    shown = wording.rows(result, None if listed == TABLE_ROWS + 1 else TABLE_ROWS)
-    rows = [("candidate", "errors", wording.risk(result), "contender")] + [
-        (shorten(r.name, 34), r.errors, f"{r.lower} to {r.upper}", "yes" if r.contender else "no")
-        for r in shown
-    ]
+def _lines(table: Table) -> Iterator[str]:
+    listed = len(table.rows)
+    shown = leading(table.rows, listed if listed == TABLE_ROWS + 1 else TABLE_ROWS)
+    rows = [table.headings, *((shorten(printable(row.name), 34), *row.cells) for row in shown)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for name, errors, risk, contender in rows:
-        yield f"  {name:<{widths[0]}}  {errors:>{widths[1]}}  {risk:<{widths[2]}}  {contender}"
+    for row in rows:
+        cells = list(map(str.ljust, row, widths))
+        cells[1] = row[1].rjust(widths[1])
+        yield f"  {'  '.join(cells)}".rstrip()
     if len(shown) < listed:
         yield f"  and {listed - len(shown):,} more (--json lists them all)"

@@ -9,6 +9,7 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.limits import Number
+from riskproof.losses import Losses
 from riskproof.robust import inputs
 from riskproof.robust.inputs import Flags, Floats
 from riskproof.robust.linear import ArgMax
@@ -29,6 +30,10 @@ class Mistakes:
     upper_only: tuple[str, ...]
     """The models whose columns are only upper bounds."""
     notes: tuple[str, ...]
+
+    def losses(self) -> Losses:
+        """The same in the form that every input takes."""
+        return Losses.of_mistakes(self.names, self.matrix.T)
 
 
 def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | None) -> Mistakes:

@@ -11,7 +11,7 @@ import numpy as np
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.robust import inputs
-from riskproof.robust.api import Linear
+from riskproof.robust.classifiers import Linear
 from riskproof.robust.inputs import Floats
 from riskproof.robust.linear import ArgMax
 from riskproof.text import counted, quoted

@@ -1,18 +1,12 @@
 """What a certificate records when its risks are robust risks."""
 
-from __future__ import annotations
-
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from riskproof.errors import InputError
 from riskproof.limits import Number, as_decimal, check_places
 from riskproof.text import quoted, quoted_list
-
-if TYPE_CHECKING:
-    from riskproof.certificate import Certificate
 
 LARGEST = Decimal("1e300")
 MAX_PLACES = 1074  # enough to write any double in full
@@ -39,24 +33,10 @@ class Robustness(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     upper_only: tuple[str, ...]
     """The candidates whose errors are only upper bounds. The others' are exact."""
 
-    def check(self, certificate: Certificate) -> None:
-        """Refuse a malformed record, and claims that an upper bound on errors cannot give."""
+    def check(self) -> None:
+        """Refuse a radius or a threshold that is out of range."""
         real("radius", self.radius, Decimal(0))
         real("threshold", self.threshold or 0)
-        lower = {candidate.name: candidate.lower for candidate in certificate.candidates}
-        for name in self.upper_only:
-            if lower.get(name) != 0:
-                raise InputError(
-                    f"{quoted(name)} is upper_only, so it must be a candidate with lower bound 0"
-                )
-        if self.upper_only and (
-            len(certificate.contenders) < len(lower)
-            or certificate.excess_risk < certificate.winner.upper
-        ):
-            raise InputError(
-                "with an upper_only candidate, every candidate must be a contender, and "
-                "excess_risk must be at least the selected candidate's upper bound"
-            )
 
     def describe(self) -> str:
         """The report's paragraph on what the errors are."""

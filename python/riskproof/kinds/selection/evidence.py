@@ -5,7 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
-from riskproof.certificate import Candidate, Method
+from riskproof.certificate import Method
+from riskproof.kinds.selection.record import Candidate
 from riskproof.limits import Total
 
 Exact: TypeAlias = int | Fraction

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from msgspec.structs import replace as changed
 
-from riskproof.bounds.rounding import plan_of
-from riskproof.bounds.support import Support
-from riskproof.certificate import Candidate, Certificate
+from riskproof.kinds.selection.record import Candidate, Certificate
+from riskproof.kinds.selection.rounding import plan_of
+from riskproof.kinds.selection.support import Support
 
 FACTORS = (2, 3, 4, 5, 6, 8, 12, 16, 32, 64)
 LEADERS = 50

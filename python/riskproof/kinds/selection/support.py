@@ -12,8 +12,8 @@ from fractions import Fraction
 import numpy as np
 
 from riskproof.bounds import betting, tails
-from riskproof.bounds.evidence import Exact, Plan, discordant, exact
-from riskproof.certificate import Candidate
+from riskproof.kinds.selection.evidence import Exact, Plan, discordant, exact
+from riskproof.kinds.selection.record import Candidate
 
 PLACES = 28
 ONE = 10**PLACES

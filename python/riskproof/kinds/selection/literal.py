@@ -4,10 +4,10 @@ from decimal import Context, Decimal
 
 from msgspec.structs import replace
 
-from riskproof.bounds.evidence import discordant
-from riskproof.bounds.rounding import support_of
-from riskproof.bounds.support import ONE, PLACES, decimal
-from riskproof.certificate import Candidate, Certificate
+from riskproof.kinds.selection.evidence import discordant
+from riskproof.kinds.selection.record import Candidate, Certificate
+from riskproof.kinds.selection.rounding import support_of
+from riskproof.kinds.selection.support import ONE, PLACES, decimal
 from riskproof.limits import Total
 
 # Each part is a theorem of its own, so that Lean can report progress and free its memory.

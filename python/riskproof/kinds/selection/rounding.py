@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from riskproof.bounds.evidence import Plan, exact, possible
-from riskproof.bounds.support import ONE, PLACES, Support, decimal
-from riskproof.certificate import FORMAT, Candidate, Certificate
+from riskproof.certificate import FORMAT
+from riskproof.kinds.selection.evidence import Plan, exact, possible
+from riskproof.kinds.selection.record import Candidate, Certificate
+from riskproof.kinds.selection.support import ONE, PLACES, Support, decimal
 from riskproof.limits import Total
 from riskproof.reading import Reading
 from riskproof.text import counted, quoted

@@ -1,0 +1,35 @@
+"""The kinds of certificate, one for each question, and opening a file of any of them."""
+
+from typing import Any, TypeAlias
+
+import msgspec
+
+from riskproof.certificate import Envelope, fields_in
+from riskproof.errors import InputError
+from riskproof.files import StrPath
+from riskproof.kinds import selection
+from riskproof.kinds.kind import Kind
+from riskproof.text import quoted
+
+AnyResult: TypeAlias = selection.Result
+"""The union of the kinds' results."""
+
+KINDS: dict[str, Kind[Any, AnyResult]] = {"selection": selection.KIND}
+
+
+def kind_of(certificate: object) -> Kind[Any, AnyResult]:
+    """The kind of a certificate, or of a result."""
+    for kind in KINDS.values():
+        if isinstance(certificate, kind.record):
+            return kind
+    raise InputError("the certificate must be a path, or the result of certify or bound")
+
+
+def load(path: StrPath) -> Envelope:
+    """Read a well-formed certificate from a JSON file. One that names no kind is a selection."""
+    with fields_in(path) as fields:
+        if (name := str(fields.get("kind", "selection"))) not in KINDS:
+            raise InputError(f"its kind is {quoted(name)}, which this version does not know")
+        certificate: Envelope = msgspec.convert(fields, KINDS[name].record)
+        certificate.check()
+        return certificate

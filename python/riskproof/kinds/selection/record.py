@@ -1,0 +1,127 @@
+"""The counts and claims of a selection, and when they are well formed."""
+
+from decimal import Decimal
+from typing import TypeAlias
+
+import msgspec
+
+from riskproof import limits
+from riskproof.certificate import Envelope, Method
+from riskproof.errors import InputError
+from riskproof.limits import Total
+from riskproof.text import quoted
+
+Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
+
+
+class Candidate(
+    msgspec.Struct,
+    frozen=True,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+    repr_omit_defaults=True,
+):
+    """One candidate: its errors on the examples, and bounds on its true risk."""
+
+    name: str
+    errors: Total
+    """Its total loss, or an upper bound on it if `errors_at_least` is given."""
+    lower: Decimal
+    upper: Decimal
+    errors_at_least: Total | None = None
+    disagreements: int | None = None
+    """On how many examples exactly one of it and the selected candidate is wrong."""
+    moments: Moments | None = None
+    """Upper bounds on the sums of D², D³ and D⁴; D is the selected one's loss less its own."""
+
+    @property
+    def fewest_errors(self) -> Total:
+        """A lower bound on its total loss."""
+        return self.errors if self.errors_at_least is None else self.errors_at_least
+
+    @property
+    def counted(self) -> bool:
+        """Whether its total loss is a whole number that is known exactly."""
+        return self.fewest_errors == self.errors == int(self.errors)
+
+    def total(self) -> str:
+        """Its total loss, as text."""
+        most, fewest = (f"{Decimal(total):,f}" for total in (self.errors, self.fewest_errors))
+        return most if most == fewest else f"{fewest} to {most}"
+
+    def with_interval(self, lower: Decimal, upper: Decimal) -> "Candidate":
+        """The same counts with these bounds."""
+        return msgspec.structs.replace(self, lower=lower, upper=upper)
+
+    def check(self, method: Method, examples: int) -> None:
+        """Refuse numbers that are out of range, or that the method has no use for."""
+        name = quoted(self.name)
+        limits.total(f"the errors of {name}", self.errors, 0, examples)
+        limits.proportion(f"the lower bound of {name}", self.lower)
+        limits.proportion(f"the upper bound of {name}", self.upper)
+        if self.errors_at_least is not None:
+            limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
+        if method.startswith("exact") and any(
+            t != int(t) for t in (self.errors, self.fewest_errors)
+        ):
+            raise InputError(f"the errors of {name} must be whole for the method {method}")
+        if self.disagreements is not None:
+            limits.whole(f"the disagreements of {name}", self.disagreements, 0, examples)
+            if method != "exact+paired":
+                raise InputError("only the method exact+paired has disagreements")
+        if self.moments is not None:
+            for moment, least in zip(self.moments, (0, -examples, 0), strict=True):
+                limits.total(f"the moments of {name}", moment, least, examples)
+            if method != "kl+paired":
+                raise InputError("only the method kl+paired has moments")
+
+
+class Certificate(Envelope, frozen=True):
+    """Error counts and the bounds claimed from them. `riskproof.verify` says if they follow."""
+
+    eta: Decimal
+    selected: str
+    excess_risk: Decimal
+    contenders: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
+
+    def check(self) -> None:
+        """Refuse a certificate that is not well formed."""
+        super().check()
+        limits.proportion("eta", self.eta)
+        limits.proportion("excess_risk", self.excess_risk)
+        limits.candidates(len(self.candidates))
+        if self.method.endswith("paired") and self.tried < 2:
+            raise InputError(f"the method {self.method} needs tried to be at least 2")
+        names: set[str] = set()
+        for candidate in self.candidates:
+            if candidate.name in names:
+                raise InputError(f"two candidates are named {quoted(candidate.name)}")
+            names.add(candidate.name)
+            candidate.check(self.method, self.examples)
+        for name in (self.selected, *self.contenders):
+            if name not in names:
+                raise InputError(f"{quoted(name)} is not one of the candidates")
+        if len(set(self.contenders)) < len(self.contenders):
+            raise InputError("a contender is listed twice")
+        if self.robust and self.robust.upper_only:
+            self._check_from_above(self.robust.upper_only)
+
+    def _check_from_above(self, upper_only: tuple[str, ...]) -> None:
+        """Refuse claims that an upper bound on errors cannot give."""
+        lower = {candidate.name: candidate.lower for candidate in self.candidates}
+        for name in upper_only:
+            if lower.get(name) != 0:
+                raise InputError(
+                    f"{quoted(name)} is upper_only, so it must be a candidate with lower bound 0"
+                )
+        if len(self.contenders) < len(lower) or self.excess_risk < self.winner.upper:
+            raise InputError(
+                "with an upper_only candidate, every candidate must be a contender, and "
+                "excess_risk must be at least the selected candidate's upper bound"
+            )
+
+    @property
+    def winner(self) -> Candidate:
+        """The selected candidate."""
+        return next(c for c in self.candidates if c.name == self.selected)

@@ -1,0 +1,35 @@
+"""The models that a caller may pass. Every run imports this file, so it needs no NumPy."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """A linear classifier, given by its numbers.
+
+    With one row of weights per class, it answers the first class whose score
+    `weights[k] @ x + bias[k]` is highest; the classes are 0, 1, ... unless given. With a single
+    vector of weights, it answers the second class where `weights @ x + bias >= 0` and the first
+    elsewhere; the classes are -1 and +1 unless given.
+    """
+
+    weights: ArrayLike
+    bias: ArrayLike = 0
+    classes: ArrayLike | None = None
+
+
+class Estimator(Protocol):
+    """Anything that predicts as scikit-learn's classifiers do."""
+
+    def predict(self, inputs: Any, /) -> Any:
+        """One label for each row."""
+
+
+Model: TypeAlias = Linear | Estimator | Callable[[Any], Any]

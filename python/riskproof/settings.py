@@ -1,0 +1,29 @@
+"""The statistical choices that a caller makes."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Self
+
+from riskproof import limits
+from riskproof.errors import InputError
+from riskproof.text import quoted, quoted_list
+
+METHODS = ("auto", "exact", "kl", "hoeffding")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The statistical choices, which must be made before the results are seen."""
+
+    method: str
+    delta: Decimal
+    eta: Decimal
+    tried: int | None
+
+    @classmethod
+    def read(cls, method: str, delta: limits.Number, eta: limits.Number, tried: int | None) -> Self:
+        """Check a caller's arguments."""
+        if method not in METHODS:
+            raise InputError(f"method must be one of {quoted_list(METHODS)}, not {quoted(method)}")
+        tried = None if tried is None else limits.tried(tried)
+        return cls(method, limits.delta(delta), limits.proportion("eta", eta), tried)
