@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
@@ -23,7 +24,7 @@ from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.selection import Result
 from riskproof.outcome import Outcome
 from riskproof.reading import Options, Reading
-from riskproof.robust.classifiers import Model
+from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
 from riskproof.text import counted
@@ -202,7 +203,7 @@ def certify_robust(
     cut = None if threshold is None else real("threshold", threshold)
     robust = Robustness(real("radius", radius), cut, found.upper_only)
     certificate = as_robust(strongest(found.losses(), settings, reading=None), robust)
-    result = Result.of(certificate, counted=True, notes=found.notes)
+    result = Result.of(certificate, counted=True, radius_checked=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
 
@@ -224,7 +225,9 @@ def verify(
     Args:
         certificate: The path of a certificate, or the result of `certify` or `bound`.
         data: Also count the errors again from this data. It is read as the certificate says that it
-            was, unless the other arguments say otherwise; see `certify`.
+            was, unless the other arguments say otherwise; see `certify`. For a robust certificate,
+            give the models, with `X` and `y`, as `certify_robust` takes them: nothing else checks
+            its radius and threshold.
         lean: Save the Lean file to this path, whatever the verdict.
 
     Raises:
@@ -245,7 +248,19 @@ def verify(
         write_atomically(lean, kind.lean_source(certificate))
     _reject(kind.overclaims(certificate))
     notes: tuple[str, ...] = ()
-    if data is not None:
+    radius_checked = False
+    if data is not None and certificate.robust and (X is not None or are_models(data)):
+        from riskproof.robust.recount import recount
+
+        if scores or losses or names is not None or any(v is not None for v in options.values()):
+            raise InputError("models take only X and y; to name them, pass a mapping")
+        failures, notes = recount(
+            certificate.robust, data, X, label, partial(kind.miscounts, certificate)
+        )
+        _reject(iter(failures))
+        notes = ("Recounted: the counts match the models at this radius and threshold.", *notes)
+        radius_checked = True
+    elif data is not None:
         reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
         found, _ = load_losses(data, reading, label, names, X)
         _reject(kind.miscounts(certificate, found))
@@ -253,7 +268,10 @@ def verify(
             tried = f"{counted(certificate.tried, 'candidate')} tried"
             _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
         notes = ("Recounted: the counts match the data.", *found.notes)
-    return check_in_kernel(kind.result.of(certificate, counted=data is not None, notes=notes))
+    result = kind.result.of(
+        certificate, counted=data is not None, radius_checked=radius_checked, notes=notes
+    )
+    return check_in_kernel(result)
 
 
 def check_in_kernel(result: _Result) -> _Result:

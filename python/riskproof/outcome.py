@@ -47,10 +47,12 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         """Whether Lean's kernel checked the claims."""
         counted: bool = False
         """Whether the errors were counted from data, and not taken as given."""
+        radius_checked: bool = False
+        """Whether robust losses were counted from the models, at the radius and threshold given."""
         notes: tuple[str, ...] = ()
         """How the data was read: columns left out, empty predictions and the like."""
 
-    _UNSAVED: ClassVar[tuple[str, ...]] = ("verified", "counted", "notes")
+    _UNSAVED: ClassVar[tuple[str, ...]] = ("verified", "counted", "radius_checked", "notes")
 
     @classmethod
     def of(
@@ -59,11 +61,14 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         *,
         verified: bool = False,
         counted: bool = False,
+        radius_checked: bool = False,
         notes: tuple[str, ...] = (),
     ) -> Self:
         """Attach the outcome of a run to a certificate."""
         fields = {k: v for k, v in asdict(certificate).items() if k not in cls._UNSAVED}
-        return cls(**fields, verified=verified, counted=counted, notes=notes)
+        return cls(
+            **fields, verified=verified, counted=counted, radius_checked=radius_checked, notes=notes
+        )
 
     def require(self, max_risk: limits.Number) -> None:
         """A release gate: raise `RiskTooHigh` unless the risk is shown to be at most this."""
@@ -106,8 +111,19 @@ class Outcome(Envelope, frozen=True, kw_only=True):
 def _checks(result: Outcome) -> Checks:
     return Checks(
         verified=result.verified,
+        omission=_omission(result),
         entries=list(_grounds(result)),
         from_table=result.counted and not result.robust,
+    )
+
+
+def _omission(result: Outcome) -> str | None:
+    """Lean never sees a radius, and a table of losses does not show at which it was counted."""
+    if result.robust is None or result.radius_checked:
+        return None
+    return (
+        "The radius and threshold were not checked. To check them, recount from the models in "
+        "Python: riskproof.verify(certificate, data=models, X=X, y=y)"
     )
 
 
@@ -119,6 +135,8 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         if result.verified
         else "not checked (--verify or verify=True asks for the check)",
     )
+    if omission := _omission(result):
+        yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",
         "The examples are independent draws from the population of interest, and all candidates "

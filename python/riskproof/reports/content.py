@@ -52,6 +52,8 @@ class Checks(NamedTuple):
     """What a run did and did not check."""
 
     verified: bool
+    omission: str | None
+    """What the report states that nothing checked, and how to check it."""
     entries: Sequence[Entry]
     from_table: bool
     """Whether `--data` could count the errors again."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
@@ -33,3 +33,15 @@ class Estimator(Protocol):
 
 
 Model: TypeAlias = Linear | Estimator | Callable[[Any], Any]
+
+
+def is_model(model: Any) -> bool:
+    """Whether it is one `Model`."""
+    return isinstance(model, Linear) or callable(getattr(model, "predict", model))
+
+
+def are_models(data: Any) -> bool:
+    """Whether it is a model, or a list or mapping with one first, and so is no table."""
+    if isinstance(data, Mapping | list | tuple):
+        data = next(iter(data.values() if isinstance(data, Mapping) else data), None)
+    return is_model(data)

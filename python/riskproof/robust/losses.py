@@ -20,6 +20,10 @@ from riskproof.text import counted, quoted, quoted_list
 BLOCK_CELLS = 2**19
 
 
+class NotLinear(InputError):
+    """A model can only be asked for its answers, and there is no threshold."""
+
+
 @dataclass(frozen=True)
 class Mistakes:
     """Robust losses, or upper bounds on them."""
@@ -47,7 +51,7 @@ def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | 
     linear = {name: model for name, model in known.items() if isinstance(model, ArgMax)}
     opaque = {name: model for name, model in known.items() if isinstance(model, BlackBox)}
     if opaque and cut is None:
-        raise InputError(
+        raise NotLinear(
             f"without a threshold the models must be linear classifiers, which is not known of "
             f"{quoted_list(list(opaque))}; give a threshold, or pass a riskproof.Linear"
         )

@@ -11,7 +11,7 @@ import numpy as np
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.robust import inputs
-from riskproof.robust.classifiers import Linear
+from riskproof.robust.classifiers import Linear, is_model
 from riskproof.robust.inputs import Floats
 from riskproof.robust.linear import ArgMax
 from riskproof.text import counted, quoted
@@ -39,7 +39,7 @@ class BlackBox:
 
 def named(models: Any) -> dict[str, Any]:
     """One model or several, by name. Those that have none are numbered from 0."""
-    if _is_model(models) or not isinstance(models, Iterable):  # a pipeline is iterable too
+    if is_model(models) or not isinstance(models, Iterable):  # a pipeline is iterable too
         models = [models]
     pairs = list(models.items() if isinstance(models, Mapping) else enumerate(models))
     limits.candidates(len(pairs))
@@ -52,7 +52,7 @@ def named(models: Any) -> dict[str, Any]:
 def read(name: str, model: Any, data: Any, shape: tuple[int, ...]) -> ArgMax | BlackBox:
     """A model for `data`, whose examples have this shape."""
     title = f"model {quoted(name)}"
-    if not _is_model(model):
+    if not is_model(model):
         raise InputError(
             f"{title} must be a function, have a predict method, or be a "
             f"riskproof.Linear(weights, bias); it is of type {type(model).__name__}"
@@ -70,10 +70,6 @@ def read(name: str, model: Any, data: Any, shape: tuple[int, ...]) -> ArgMax | B
     if columns is None:
         return BlackBox(predict)
     return BlackBox(lambda signs: predict(type(data)(dict(zip(columns, signs.T, strict=True)))))
-
-
-def _is_model(model: Any) -> bool:
-    return isinstance(model, Linear) or callable(getattr(model, "predict", model))
 
 
 def _shared_columns(title: str, model: Any, data: Any) -> list[str] | None:

@@ -16,6 +16,7 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
 
     verified: bool = False
     counted: bool = False
+    radius_checked: bool = False
     notes: tuple[str, ...] = ()
 
     def require(self, max_risk: limits.Number) -> None:

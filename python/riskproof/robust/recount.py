@@ -1,0 +1,65 @@
+"""Counting a robust certificate's losses again, at its own radius and threshold."""
+
+from collections.abc import Callable, Iterable, Iterator
+from decimal import Decimal
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.limits import as_decimal
+from riskproof.losses import Losses
+from riskproof.robust.losses import NotLinear, robust_losses
+from riskproof.robust.models import named
+from riskproof.robust.record import Robustness
+from riskproof.text import quoted_list
+
+
+def recount(
+    claimed: Robustness,
+    models: Any,
+    data: Any,
+    y: Any,
+    miscounts: Callable[[Losses], Iterable[str]],
+) -> tuple[list[str], tuple[str, ...]]:
+    """How the certificate differs from a recount, and the notes on that count.
+
+    A certificate records only the digits of its radius and threshold, but a float is also counted
+    at its binary value. So it may match any form of those digits. That is safe, because each form
+    counts every error that the digits themselves give.
+    """
+    if data is None or y is None:
+        raise InputError("models need the held-out data to be recounted: pass X and y")
+    models = named(models)  # an iterator would be used up by the first count
+    cuts = [None] if claimed.threshold is None else _forms(claimed.threshold)
+    first: list[str] = []
+    for radius, cut in product(_forms(claimed.radius), cuts):
+        try:
+            found = robust_losses(models, data, y, radius, cut)
+        except NotLinear:
+            return ["it has no threshold, so its models are linear, but these are not all so"], ()
+        failures = [*miscounts(found.losses()), *_differences(claimed, found.upper_only)]
+        if not failures:
+            return [], found.notes
+        first = first or failures
+    where = "no threshold" if claimed.threshold is None else f"threshold {claimed.threshold:g}"
+    return [f"with radius {claimed.radius:g} and {where}, {failure}" for failure in first], ()
+
+
+def _forms(number: Decimal) -> list[Any]:
+    """The number, and each float of another value that prints as it."""
+    with np.errstate(over="ignore"):
+        floats: list[Any] = [width(float(number)) for width in (np.float64, np.float32, np.float16)]
+    others = {
+        float(f): f for f in floats if as_decimal(f) == number != Decimal.from_float(float(f))
+    }
+    return [number, *others.values()]
+
+
+def _differences(claimed: Robustness, upper_only: Iterable[str]) -> Iterator[str]:
+    said, found = set(claimed.upper_only), set(upper_only)
+    if names := sorted(found - said):
+        yield f"it claims exact losses for {quoted_list(names)}, but they are only upper bounds"
+    if names := sorted(said - found):
+        yield f"it lists {quoted_list(names)} as upper_only, but the losses are exact"
