@@ -3,6 +3,7 @@
 Arrays are indexed by candidate, then example.
 """
 
+import math
 import pickle
 import tempfile
 import weakref
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Context
 from functools import partial
+from itertools import islice
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -22,6 +24,10 @@ ONE: int = 10**LOSS_PLACES
 """A loss of 1. Fractional losses are whole numbers of billionths, so that their sums are exact."""
 MEMORY_BYTES = 2**27
 """Fractional losses beyond this go to a temporary file."""
+TALLY_CELLS = 4_000_000
+"""The most cells per unit of loss that a tally has, over all candidates."""
+GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))
+"""The divisors of `ONE`."""
 
 Bounds: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32]]
 """Cells in billionths, rounded down and rounded up."""
@@ -141,6 +147,46 @@ class Ledger:
         return Ledger, (list(self), self.last)
 
 
+class Tally:
+    """For each candidate, the count and sum of the values in each cell of a grid, in billionths.
+
+    Cell j starts at `bottom + j * width`. The values are cells rounded up, or their differences.
+    """
+
+    _SUM_BITS = 47
+    _CAPACITY = 2**16 - 1
+    """One scatter adds to a count and a sum, packed in an integer that holds this many values."""
+
+    def __init__(self, candidates: int, width: int, difference: bool) -> None:
+        self.width, self.bottom = width, -ONE * difference
+        self.counts = np.zeros((candidates, (ONE - self.bottom) // width + 1), np.int64)
+        self.sums = np.zeros_like(self.counts)
+        self.slack = np.zeros(candidates, np.uint8)
+        """The most by which a true value differs from the one that was counted."""
+
+    def add(self, blocks: Iterable[NDArray[np.int32]]) -> None:
+        """Count blocks of values, each of fewer than 2¹⁶ examples."""
+        packed, held = np.zeros_like(self.counts), 0
+        starts = np.arange(0, packed.size, packed.shape[1])[:, None] - self.bottom // self.width
+        for block in blocks:
+            if (held := held + block.shape[1]) > self._CAPACITY:
+                self._unpack(packed)
+                held = block.shape[1]
+            cells, values = (block // self.width).astype(np.intp), block.astype(np.int64)
+            cells += starts
+            values += 2**self._SUM_BITS - self.bottom
+            np.add.at(packed.reshape(-1), cells.ravel("K"), values.ravel("K"))
+        self._unpack(packed)
+
+    def _unpack(self, packed: NDArray[np.int64]) -> None:
+        counts = packed >> self._SUM_BITS
+        self.counts += counts
+        counts *= self.bottom - 2**self._SUM_BITS
+        packed += counts
+        self.sums += packed
+        packed[:] = 0
+
+
 @dataclass(frozen=True)
 class Losses:
     """Each candidate's total loss and, if the input has rows, its loss on each example."""
@@ -203,6 +249,54 @@ class Losses:
         """Each candidate's sums of D², D³ and D⁴, where D is the named one's loss less its own."""
         return self._sum(partial(_moments, self.positions[name]))
 
+    def binary_candidates(self) -> set[str]:
+        """Those whose every loss is known to be exactly 0 or 1."""
+        if not self.fractional or self.ledgers is None:
+            return set() if self.fractional else set(self.errors)
+        fractions = np.asarray(sum(self.ledgers.summaries(lambda ledger: ledger.totals)))[2]
+        return {name for name, position in self.positions.items() if not fractions[position]}
+
+    def tally(self, versus: str | None = None) -> Tally:
+        """Each candidate's loss, or `versus`'s loss less that, on a grid of about 2√m cells a unit.
+
+        A finer grid would not help: the variance within a cell then adds less than 1/m to a bound.
+        """
+        assert self.ledgers is not None
+        rows, anchor = list(self.positions.values()), self._anchor(versus)
+        wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(rows))
+        width = ONE // max(cells for cells in GRIDS if cells <= max(wanted, 200))
+        tally, *others = self.ledgers.summaries(partial(_tally, rows, anchor, width))
+        for other in others:
+            tally.counts += other.counts
+            tally.sums += other.sums
+            np.maximum(tally.slack, other.slack, out=tally.slack)
+        padding, value = self.examples - tally.counts[0].sum(), ONE if anchor is None else 0
+        tally.counts[:, (value - tally.bottom) // width] += padding
+        tally.sums[:, (value - tally.bottom) // width] += padding * value
+        return tally
+
+    def recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
+    ) -> list[tuple[list[tuple[int, int]], int]]:
+        """For each candidate named, the count and sum of `tally`'s values in each of its closed
+        ranges, and their slack."""
+        assert self.ledgers is not None
+        rows, anchor = [self.positions[name] for name in ranges], self._anchor(versus)
+        edges = np.array([(k, *ends) for k, each in enumerate(ranges.values()) for ends in each]).T
+        parts = self.ledgers.summaries(partial(_recount, rows, anchor, edges))
+        found, examples = (sum(part[k] for part in parts) for k in (0, 1))
+        value = ONE if anchor is None else 0
+        padding = (self.examples - examples) * ((edges[1] <= value) & (value <= edges[2]))
+        pairs = zip(*(found + np.outer([1, value], padding)).tolist(), strict=True)
+        slacks = np.max([part[2] for part in parts], axis=0).tolist()
+        return [
+            (list(islice(pairs, len(each))), slack)
+            for each, slack in zip(ranges.values(), slacks, strict=True)
+        ]
+
+    def _anchor(self, versus: str | None) -> int | None:
+        return None if versus is None else self.positions[versus]
+
     def _sum(self, statistic: Callable[[Piece], NDArray[Any]]) -> list[Any]:
         assert self.ledgers is not None
         sums = self.ledgers.summaries(lambda ledger: sum(map(statistic, ledger)))
@@ -226,6 +320,54 @@ def _moments(candidate: int, piece: Piece) -> NDArray[np.float64]:
         for total, factors in zip(sums, [(gap, gap), (square, gap), (square, square)], strict=True):
             total += np.einsum("ij,ij->i", *factors)
     return sums.T
+
+
+def _blocks(
+    ledger: Ledger, rows: list[int], anchor: int | None, size: int, slack: NDArray[np.uint8]
+) -> Iterator[NDArray[np.int32]]:
+    """These rows in billionths, or the anchor's row less each, about `size` cells at a time.
+
+    `slack` is raised to cover them. Both losses of a difference are rounded up, so the greater of
+    their slacks does.
+    """
+    step = min(max(size // len(rows) // 8, 2), 2**12) * 8
+    taken = np.array(rows if anchor is None else [*rows, anchor])
+    for piece in ledger:
+        if piece.slack is not None:
+            most = piece.slack.max(axis=1, initial=0)[taken]
+            slack[:] = np.maximum(slack, most if anchor is None else most[:-1].clip(min=most[-1]))
+        for start in range(0, piece.examples, step):
+            if piece.binary:
+                bits = piece.cells[taken, start // 8 : (start + step) // 8]
+                count = min(step, piece.examples - start)
+                block = np.unpackbits(bits, axis=1, count=count, bitorder="little") * np.int32(ONE)
+            else:
+                block = piece.cells[taken, start : start + step]
+            yield block if anchor is None else block[-1] - block[:-1]
+
+
+def _tally(rows: list[int], anchor: int | None, width: int, ledger: Ledger) -> Tally:
+    tally = Tally(len(rows), width, anchor is not None)
+    tally.add(_blocks(ledger, rows, anchor, 2**15, tally.slack))
+    return tally
+
+
+def _recount(
+    rows: list[int], anchor: int | None, edges: NDArray[np.int64], ledger: Ledger
+) -> tuple[Any, Any, NDArray[np.uint8]]:
+    """The counts and sums in the ranges (row, low, high), the number of examples, and the slack."""
+    found, examples = np.zeros((2, edges.shape[1]), np.int64), 0
+    slack = np.zeros(len(rows), np.uint8)
+    # With the row in the high bits, a block of sorted rows is one sorted list.
+    keys = (edges[0] << 32) + edges[1:] + [[0], [1]]
+    for block in _blocks(ledger, rows, anchor, max(2**17, 16 * keys.size), slack):
+        ordered = np.sort(np.ascontiguousarray(block), axis=1).astype(np.int64)
+        sums = np.append(0, np.cumsum(ordered))
+        ordered += np.arange(len(rows))[:, None] << 32
+        starts, ends = np.searchsorted(ordered.ravel(), keys)
+        found += [ends - starts, sums[ends] - sums[starts]]
+        examples += block.shape[1]
+    return found, examples, slack
 
 
 def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:

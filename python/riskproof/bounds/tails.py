@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 
-LOG_TWO_PI_BELOW = math.log(6.283183)
+TWO_PI_BELOW = 6.283183
 TOLERANCE = 1e-7
 NEWTON_STEPS = 30
 CERTAIN = 45.0  # log-odds at which a limit is one to every printed place
@@ -55,6 +55,15 @@ def upper_limits(heads: Floats, tails: Floats, level: float, steps: int | None) 
     return limits
 
 
+def rules_out_fair_coin(
+    heads: Floats, tails: Floats, level: float, steps: int
+) -> NDArray[np.bool_]:
+    """Whether so few heads have probability at most exp(-level) at the bias 1/2."""
+    with np.errstate(all="ignore"):
+        surprise, _ = _surprise(heads, tails, np.zeros_like(heads), steps)
+    return (heads < tails) & (surprise >= level)
+
+
 def probability(log_odds: Floats) -> Floats:
     """The inverse of the log-odds, with full relative precision near zero."""
     return np.exp(-np.logaddexp(0, -log_odds))
@@ -72,6 +81,6 @@ def _surprise(k: Floats, j: Floats, odds: Floats, steps: int | None) -> tuple[Fl
     for r in reversed(range(2 * steps)):
         fraction = (r + 1) * np.maximum(k - r, 0) * q / (excess + (r + 1) * (1 + q) + fraction)
     slope = excess + fraction
-    factor = LOG_TWO_PI_BELOW + np.log(k / (n * j) * (slope / p) ** 2)
+    factor = math.log(TWO_PI_BELOW) + np.log(k / (n * j) * (slope / p) ** 2)
     stirling = factor / 2 + 5 * k / (60 * k**2 + 2) + 5 * j / (60 * j**2 + 2) - 1 / (12 * n)
     return chernoff + np.where(factor > 0, np.maximum(stirling, 0), 0), slope

@@ -1,0 +1,80 @@
+"""Choosing a few bins from a fine tally, and checking stored bins against the data."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from riskproof.bounds.summaries import Histogram
+from riskproof.losses import Losses, Tally
+
+CACHE_CELLS = 2**15
+
+
+def merged(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]:
+    """A histogram of at most `most_bins` bins for each of these rows."""
+    size = CACHE_CELLS // tally.counts.shape[1] + 1
+    batches = (list(rows[start : start + size]) for start in range(0, len(rows), size))
+    return [histogram for batch in batches for histogram in _merged(tally, batch, most_bins)]
+
+
+def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
+    """Start with one bin a row, and keep making the split that most cuts the chord's variance.
+
+    The rows' occupied cells lie end to end, and a bin is a run of them.
+    """
+    row, cell = np.nonzero(counts := tally.counts[rows])
+    count, total = counts[row, cell], tally.sums[rows][row, cell]
+    # The sum leaves a cell's values less room, and none if they all lie on the grid.
+    low = tally.bottom + cell * tally.width
+    high = np.minimum(low + tally.width - 1, total - (count - 1) * low)
+    low = np.maximum(low, total - (count - 1) * high)
+    # These may wrap around, which leaves their differences within a row right.
+    counted, summed = (np.append(0, np.cumsum(column)) for column in (count, total))
+    before, gap = np.roll(high, 1), (low - np.roll(high, 1)).astype(float)
+    opens = np.diff(row, prepend=-1) > 0
+    firsts = np.flatnonzero(opens)
+    for _ in range(most_bins - 1):
+        edges = np.append(np.flatnonzero(opens), len(row))
+        starts, ends = edges[:-1], edges[1:]
+        fields = low[starts], high[ends - 1], counted[starts], counted[ends]
+        bottom, top, count_from, count_to, sum_from, sum_to = np.repeat(
+            [*fields, summed[starts], summed[ends]], ends - starts, axis=1
+        )
+        left, right = counted[:-1] - count_from, count_to - counted[:-1]
+        gain = (top - before).astype(float) * (summed[:-1] - sum_from - left * bottom)
+        gain += (low - bottom).astype(float) * (right * top - (sum_to - summed[:-1]))
+        # The chord is exact on two values, but the blocks need them apart.
+        gain += np.minimum(left, right) * gap**2 / 4
+        gain[opens] = 0
+        best = np.flatnonzero((gain == np.maximum.reduceat(gain, firsts)[row]) & ~opens)
+        if not len(best):
+            break
+        opens[best[np.diff(row[best], prepend=-1) > 0]] = True
+    edges = np.append(np.flatnonzero(opens), len(row))
+    columns = low[opens], high[edges[1:] - 1], np.diff(counted[edges]), np.diff(summed[edges])
+    bins = zip(*(column.tolist() for column in columns), strict=True)
+    sizes, slacks = np.bincount(row[opens]).tolist(), tally.slack[rows].tolist()
+    return [
+        Histogram(tuple(islice(bins, n)), slack) for n, slack in zip(sizes, slacks, strict=True)
+    ]
+
+
+def untrue(
+    histograms: Mapping[str, Histogram], losses: Losses, versus: str | None = None
+) -> list[str]:
+    """The candidates whose histogram is not exactly true of the data, or has too little slack.
+
+    Each is of the candidate's loss, or of `versus`'s loss less that, and has passed its `check`.
+    """
+    if not histograms:
+        return []
+    ranges = {name: [b[:2] for b in histogram.bins] for name, histogram in histograms.items()}
+    recounts = losses.recounts(ranges, versus)
+    return [
+        name
+        for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True)
+        if [b[2:] for b in histogram.bins] != found
+        or sum(count for count, _ in found) != losses.examples
+        or histogram.slack < slack
+    ]

@@ -1,0 +1,154 @@
+"""What a test is told about a sample of values in [0, 1]. A difference D counts as (1 + D) / 2.
+
+Only upper limits exist: a lower limit is one less the upper limit of the mirror, which describes
+the values 1 - x.
+"""
+
+from fractions import Fraction
+from typing import Self, TypeAlias
+
+import msgspec
+
+from riskproof import limits
+from riskproof.errors import InputError
+
+Rational: TypeAlias = int | Fraction
+
+BILLION: int = 10**limits.LOSS_PLACES
+MAX_BINS = 64
+
+
+class Total(msgspec.Struct, frozen=True):
+    """The sum of the values lies in this range."""
+
+    least: Rational
+    most: Rational
+
+    def mirror(self, examples: int) -> Self:
+        return type(self)(examples - self.most, examples - self.least)
+
+    def total(self, examples: int) -> "Total":
+        return Total(self.least, self.most)
+
+    def possible(self, examples: int) -> bool:
+        return max(self.least, 0) <= min(self.most, examples)
+
+
+class Binary(Total, frozen=True):
+    """Every value is 0 or 1, and the number of ones lies in this range."""
+
+    least: int
+    most: int
+
+
+class Ternary(msgspec.Struct, frozen=True):
+    """How many values are 1, 1/2 and 0: a difference of two 0-1 losses."""
+
+    ones: int
+    halves: int
+    zeros: int
+
+    def mirror(self, examples: int) -> "Ternary":
+        return Ternary(self.zeros, self.halves, self.ones)
+
+    def total(self, examples: int) -> Total:
+        total = Fraction(2 * self.ones + self.halves, 2)
+        return Total(total, total)
+
+    def possible(self, examples: int) -> bool:
+        counts = self.ones, self.halves, self.zeros
+        return min(counts) >= 0 and sum(counts) == examples
+
+
+class Moments(msgspec.Struct, frozen=True):
+    """Upper bounds on the sums of D, D², D³ and D⁴, where D = 2x - 1. It has no mirror."""
+
+    sum: Rational
+    squares: Rational
+    cubes: Rational
+    fourths: Rational
+
+    def total(self, examples: int) -> Total:
+        return Total(0, Fraction(examples + self.sum, 2))
+
+    def possible(self, examples: int, least: Rational | None = None) -> bool:
+        """`least` is a lower bound on the sum of D, if one is known."""
+        low = Fraction(-examples if least is None else least, examples)
+        high, squares, cubes, fourths = (
+            Fraction(moment, examples) for moment in msgspec.structs.astuple(self)
+        )
+        # Jensen's inequality ties the even moments to the mean, and D³ ≥ -D² and
+        # D³ ≥ (3D - 1) / 4 hold on [-1, 1].
+        mean = max(low, -high, Fraction(0))
+        odd = low <= high and cubes >= max(-squares, (3 * low - 1) / 4)
+        return odd and squares >= mean**2 and fourths >= mean**4
+
+
+class Bins(msgspec.Struct, frozen=True):
+    """For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale,
+    and their sum in [least, most] / scale."""
+
+    scale: int
+    bins: tuple[tuple[int, int, int, int, int], ...]
+
+    def mirror(self, examples: int) -> "Bins":
+        top = self.scale
+        mirrored = [
+            (top - high, top - low, count, max(count * top - most, 0), count * top - least)
+            for low, high, count, least, most in reversed(self.bins)
+        ]
+        return Bins(top, tuple(mirrored))
+
+    def total(self, examples: int) -> Total:
+        return Total(*(Fraction(sum(b[end] for b in self.bins), self.scale) for end in (3, 4)))
+
+    def possible(self, examples: int) -> bool:
+        return sum(b[2] for b in self.bins) == examples and all(
+            0 <= low <= high <= self.scale
+            and min(count, least) >= 0
+            and max(least, count * low) <= most
+            and least <= count * high
+            for low, high, count, least, most in self.bins
+        )
+
+
+Summary: TypeAlias = Total | Binary | Ternary | Moments | Bins
+
+
+class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """Losses, or differences of losses, in billionths, as a certificate stores them."""
+
+    bins: tuple[tuple[int, int, int, int], ...]
+    """Ascending and disjoint (low, high, count, sum), exactly true of the cells rounded up."""
+    slack: int = 0
+    """The most by which a true value can differ from the one that was counted."""
+
+    def summary(self, difference: bool) -> Bins:
+        """What it says of the true values."""
+        shift, slack = BILLION * difference, self.slack
+        scale, down, up = BILLION + shift, shift - slack, shift + slack
+        widened = [
+            (
+                max(low + down, 0),
+                min(high + up, scale),
+                count,
+                max(total + count * down, 0),
+                min(total + count * up, count * scale),
+            )
+            for low, high, count, total in self.bins
+        ]
+        return Bins(scale, tuple(widened))
+
+    def check(self, name: str, examples: int, difference: bool) -> None:
+        """Refuse numbers that are out of range or order. `name` says which histogram this is."""
+        limits.whole(f"the number of bins in {name}", len(self.bins), 1, MAX_BINS)
+        limits.whole(f"the slack of {name}", self.slack, 0, BILLION)
+        free = bottom = -BILLION * difference
+        for low, high, count, total in self.bins:
+            if not free <= low <= high <= BILLION:
+                raise InputError(
+                    f"the bins of {name} must ascend from {bottom:,} to {BILLION:,} without overlap"
+                )
+            if not (0 <= count <= examples and count * bottom <= total <= count * BILLION):
+                raise InputError(f"a bin of {name} has a count or a sum that is out of range")
+            free = high + 1

@@ -1,0 +1,91 @@
+"""Upper limits on a mean, each with the kernel's test of it and the hints that the test needs."""
+
+from decimal import Decimal
+from typing import TypeAlias
+
+import msgspec
+
+from riskproof import limits
+from riskproof.bounds.summaries import BILLION, Ternary
+from riskproof.errors import InputError
+
+PLACES = 28
+HALF = Decimal("0.5")
+
+
+class _Limit(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="test"):
+    bound: Decimal
+
+    def check(self, name: str) -> None:
+        """Refuse numbers that are out of range. `name` says which limit this is."""
+        limits.proportion(f"the bound of {name}", self.bound, PLACES)
+
+
+class Trivial(_Limit, frozen=True, tag="none"):
+    """The bound 1, which needs no test."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        if self.bound != 1:
+            raise InputError(f"the bound of {name} must be 1, since it names no test")
+
+
+class Hoeffding(_Limit, frozen=True, tag="hoeffding"):
+    """Hoeffding's inequality, on the total."""
+
+
+class Kl(_Limit, frozen=True, tag="kl"):
+    """Chernoff's inequality, on the total."""
+
+
+class Binomial(_Limit, frozen=True, tag="binomial"):
+    """The binomial tail of a `Binary`, or with the bound 1/2 the sign test of a `Ternary`."""
+
+
+class TwoLimits(_Limit, frozen=True, tag="two_limits"):
+    """Binomial limits on how often a `Ternary` is not 1/2, and on how often it is then 1."""
+
+    rate: Decimal
+    """The first of the two."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.proportion(f"the rate of {name}", self.rate, PLACES)
+
+
+class _Staked(_Limit, frozen=True):
+    stake: Decimal
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        if limits.proportion(f"the stake of {name}", self.stake, PLACES) in (0, 1):
+            raise InputError(f"the stake of {name} must be above 0 and below 1")
+
+
+class Bet(_Staked, frozen=True, tag="bet"):
+    """The wealth from staking the same share on every example."""
+
+
+class Blocks(_Staked, frozen=True, tag="blocks"):
+    """A bet, sharpened by counting the values at or beyond two points on the bins' scale."""
+
+    above: int
+    below: int
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.whole(f"above in {name}", self.above, 1, 2 * BILLION)
+        limits.whole(f"below in {name}", self.below, 0, self.above - 1)
+
+
+class Exact(_Limit, frozen=True, tag="exact"):
+    """The duel of a `Ternary`, summed term by term."""
+
+    def steps(self, summary: Ternary) -> int:
+        """How many terms the kernel sums."""
+        return summary.ones + 1 if self.bound > HALF else summary.zeros
+
+
+Limit: TypeAlias = Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact
+
+TRIVIAL = Trivial(Decimal(1))
