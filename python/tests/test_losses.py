@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskproof.api import load_losses
-from riskproof.claims import MOMENT_ERROR
 from riskproof.errors import InputError
+from riskproof.kinds.selection.search import MOMENT_ERROR
 from riskproof.losses import ONE
 from riskproof.reading import Reading
 from riskproof.tables import units

@@ -2,13 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from riskproof.bounds.summaries import Histogram
-from riskproof.losses import Losses, Tally
 
 CACHE_CELLS = 2**15
+
+
+class Tally(Protocol):
+    """The numbers of a `riskproof.losses.Tally`."""
+
+    bottom: int
+    width: int
+    counts: NDArray[np.int64]
+    sums: NDArray[np.int64]
+    slack: NDArray[np.uint8]
+
+
+class Losses(Protocol):
+    """What a recount asks of `riskproof.losses.Losses`."""
+
+    @property
+    def examples(self) -> int: ...
+
+    def recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None
+    ) -> list[tuple[list[tuple[int, int]], int]]: ...
 
 
 def merged(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]:
