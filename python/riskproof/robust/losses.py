@@ -9,6 +9,7 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.limits import Number
+from riskproof.losses import Losses
 from riskproof.robust import inputs
 from riskproof.robust.inputs import Flags, Floats
 from riskproof.robust.linear import ArgMax
@@ -17,6 +18,10 @@ from riskproof.robust.threat import Threat, signs
 from riskproof.text import counted, quoted, quoted_list
 
 BLOCK_CELLS = 2**19
+
+
+class NotLinear(InputError):
+    """A model can only be asked for its answers, and there is no threshold."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,10 @@ class Mistakes:
     """The models whose columns are only upper bounds."""
     notes: tuple[str, ...]
 
+    def losses(self) -> Losses:
+        """The same in the form that every input takes."""
+        return Losses.of_mistakes(self.names, self.matrix.T)
+
 
 def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | None) -> Mistakes:
     """The losses that `certify_robust` counts. The arguments are the same."""
@@ -42,7 +51,7 @@ def robust_losses(models: Any, data: Any, y: Any, radius: Number, cut: Number | 
     linear = {name: model for name, model in known.items() if isinstance(model, ArgMax)}
     opaque = {name: model for name, model in known.items() if isinstance(model, BlackBox)}
     if opaque and cut is None:
-        raise InputError(
+        raise NotLinear(
             f"without a threshold the models must be linear classifiers, which is not known of "
             f"{quoted_list(list(opaque))}; give a threshold, or pass a riskproof.Linear"
         )
