@@ -128,8 +128,8 @@ theorem expect_lt (good : d.Plausible P s shares f) (hf : MeasurableIn 0 1 f)
     at confirmed
   have ⟨room, passed⟩ := confirmed.resolve_left (Std.not_le.2 proper)
   have length : (values f s).length = d.examples := List.length_ofFn
-  have small := Test.pValue_le (length ▸ passed) described
-    (hf.values_mem s) (length ▸ (of_valid ℝ valid).1) proper
+  have small := Test.pValue_le (test := limit.test) (level := level) (by rwa [length]) described
+    (hf.values_mem s) (by rw [length]; exact (of_valid ℝ valid).1) proper
   exact Std.not_le.1 fun low => Std.not_le.2 (good _ low (by algebra [room]))
     (le_trans small (exp_le_of_affords affordable))
 

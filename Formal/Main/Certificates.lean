@@ -22,8 +22,8 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} {
 /-- What each form of summary says of a sample `x`. The last is that of older certificates. -/
 theorem describes_characterization (x : List ℝ) (least most squares cubes fourths : Decimal)
     (i j k scale : Nat) (bins : List Bin) :
-    let sumIn := least.toReal ≤ x.sum ∧ x.sum ≤ most.toReal
-    let power (n : Nat) := (x.map fun y => (2 * y - 1) ^ n).sum
+    let sumIn := (least.toReal : ℝ) ≤ x.sum ∧ x.sum ≤ most.toReal
+    let power (n : Nat) : ℝ := (x.map fun y : ℝ => (2 * y - 1) ^ n).sum
     ((Summary.total least most).Describes x ↔ sumIn) ∧
     ((Summary.binary i j).Describes x ↔ (∀ y ∈ x, y = 0 ∨ y = 1) ∧ i ≤ x.sum ∧ x.sum ≤ j) ∧
     ((Summary.ternary i j k).Describes x ↔
@@ -63,7 +63,7 @@ theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts �
 contenders include a best candidate. `x h` lists the losses of `h` on the sample. -/
 theorem claims_characterization (c : Certificate) (R : ι → ℝ) (x : ι → List ℝ) :
     let n := c.candidates.length
-    let rate (i : Nat) : ℝ := ((c.candidates.map (·.errors)).getD i 0).toReal / c.examples
+    let rate (i : Nat) : ℝ := ((c.candidates.map Candidate.errors).getD i 0).toReal / c.examples
     let best (i : Nat) := ∀ j, j < n → R (listed i) ≤ R (listed j)
     let close (g : ι) := R (listed c.selected) - R g ≤ c.excessRisk.toReal
     c.Claims R x H listed ↔

@@ -72,8 +72,8 @@ def certify(
         delta: The probability δ that the guarantee may fail.
         eta: Select the first candidate whose error rate is within η of the lowest.
         tried: How many candidates K were tried on these examples, if more than `data` has.
-        method: "exact", "kl" or "hoeffding" for intervals alone. "auto" takes the tightest that
-            suits the kind of input, and spends half of δ on comparing candidates row by row.
+        method: "exact", "kl" or "hoeffding" for intervals alone. "auto" is "exact", and spends
+            half of δ on comparing candidates row by row if the input has rows.
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
             `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `repeats`, `match`, `sheet`,
@@ -195,14 +195,14 @@ def certify_robust(
     >>> certify_robust(Linear([2, 1]), X, y, radius=0.1, threshold=0.5).winner.errors
     1
     """
-    from riskproof.kinds.selection.search import as_robust, strongest
+    from riskproof.kinds.selection.search import strongest
     from riskproof.robust.losses import robust_losses
 
     settings = Settings.read(method, delta, eta, tried)
     found = robust_losses(models, X, y, radius, threshold)
     cut = None if threshold is None else real("threshold", threshold)
     robust = Robustness(real("radius", radius), cut, found.upper_only)
-    certificate = as_robust(strongest(found.losses(), settings, reading=None), robust)
+    certificate = strongest(found.losses(), settings, None, robust)
     result = Result.of(certificate, counted=True, radius_checked=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -244,9 +244,10 @@ def verify(
         certificate = load(certificate)
     kind = kind_of(certificate)
     certificate.check()
-    if lean is not None:
-        write_atomically(lean, kind.lean_source(certificate))
-    _reject(kind.overclaims(certificate))
+    checks = kind.checks()
+    stored = checks.is_witnessed(certificate) and not any(checks.overclaims(certificate))
+    witnessed = certificate if stored else checks.searched(certificate)
+    _explain(witnessed, lean, check_claims=not stored)
     notes: tuple[str, ...] = ()
     radius_checked = False
     if data is not None and certificate.robust and (X is not None or are_models(data)):
@@ -255,7 +256,7 @@ def verify(
         if scores or losses or names is not None or any(v is not None for v in options.values()):
             raise InputError("models take only X and y; to name them, pass a mapping")
         failures, notes = recount(
-            certificate.robust, data, X, label, partial(kind.miscounts, certificate)
+            certificate.robust, data, X, label, partial(checks.miscounts, certificate)
         )
         _reject(iter(failures))
         notes = ("Recounted: the counts match the models at this radius and threshold.", *notes)
@@ -263,24 +264,47 @@ def verify(
     elif data is not None:
         reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
         found, _ = load_losses(data, reading, label, names, X)
-        _reject(kind.miscounts(certificate, found))
+        _reject(checks.miscounts(certificate, found))
         if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"
             _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
         notes = ("Recounted: the counts match the data.", *found.notes)
-    result = kind.result.of(
-        certificate, counted=data is not None, radius_checked=radius_checked, notes=notes
+    try:
+        _prove(witnessed)
+    except CertificateRejected:
+        if not stored:
+            raise
+        # A witness is only a hint. A search finds a better one, or names the claim that has none.
+        _explain(witnessed := checks.searched(certificate), lean, check_claims=True)
+        _prove(witnessed)
+    return kind.result.of(
+        certificate,
+        verified=True,
+        counted=data is not None,
+        radius_checked=radius_checked,
+        notes=notes,
     )
-    return check_in_kernel(result)
 
 
 def check_in_kernel(result: _Result) -> _Result:
-    """The same result, marked as verified, if Lean's kernel accepts it."""
+    """A new result, marked as verified, if Lean's kernel accepts it."""
+    _prove(result)
+    return structs.replace(result, verified=True)
+
+
+def _explain(witnessed: Envelope, lean: StrPath | None, check_claims: bool) -> None:
+    """Save the Lean file if that is asked for, and name a claim that the kernel would reject."""
+    checks = kind_of(witnessed).checks()
+    if lean is not None:
+        write_atomically(lean, checks.lean_source(witnessed))
+    if check_claims:
+        _reject(checks.overclaims(witnessed))
+
+
+def _prove(witnessed: Envelope) -> None:
     from riskproof.lean import kernel
 
-    kind = kind_of(result)
-    kernel.check(kind.lean_source(result), kind.listed(result))
-    return structs.replace(result, verified=True)
+    kernel.check(kind_of(witnessed).checks().lean_source(witnessed))
 
 
 def _label(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLike | None:

@@ -16,7 +16,10 @@ from riskproof.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.text import quoted, shorten
 
-FORMAT = 1
+FORMAT = 2
+
+_FIRST = ("format", "kind", "sampling")
+_encode = json.JSONEncoder(default=lambda number: f"{number:f}").encode
 
 Method: TypeAlias = Literal["hoeffding", "kl", "exact", "kl+paired", "exact+paired"]
 
@@ -34,6 +37,10 @@ class _Opening(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_def
 class Envelope(_Opening, frozen=True, kw_only=True):
     """The plan, and what was counted. A kind's record adds its counts and claims."""
 
+    kind: str | None = None
+    """The question that it answers. Format 1 names none: it is a selection."""
+    sampling: Literal["independent"] | None = None
+    """How the examples are drawn. In format 1, independently."""
     reading: Reading | None = None
     robust: Robustness | None = None
 
@@ -41,6 +48,10 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
     def check(self) -> None:
         """Refuse a certificate that is not well formed."""
+        if [self.kind, self.sampling].count(None) != (2 if self.format == 1 else 0):
+            raise InputError("every format but 1 must name a kind and a sampling, and 1 names none")
+        if self.method == "kl+paired" and self.format != 1:
+            raise InputError("only format 1 has the method kl+paired")
         limits.examples(self.examples)
         limits.tried(self.tried)
         limits.delta(self.delta)
@@ -50,8 +61,9 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     def to_json(self) -> str:
         """The certificate as JSON, with every decimal as a string."""
         fields = msgspec.to_builtins(self, builtin_types=(Decimal,))
-        saved = {key: value for key, value in fields.items() if key not in self._UNSAVED}
-        return json.dumps(saved, indent=1, default=lambda number: f"{number:f}") + "\n"
+        keys = sorted(fields, key=lambda key: (key not in _FIRST, key == "witness"))
+        lines = (f' "{key}": {_lines(fields[key])}' for key in keys if key not in self._UNSAVED)
+        return "{\n" + ",\n".join(lines) + "\n}\n"
 
     def save(self, path: StrPath) -> None:
         """Write the certificate to a JSON file, atomically."""
@@ -61,6 +73,13 @@ class Envelope(_Opening, frozen=True, kw_only=True):
                 "certificate; give the candidates shorter names"
             )
         write_atomically(path, text)
+
+
+def _lines(value: object) -> str:
+    """A list of records has a line for each."""
+    if isinstance(value, tuple) and value and isinstance(value[0], dict):
+        return "[\n  " + ",\n  ".join(map(_encode, value)) + "\n ]"
+    return _encode(value)
 
 
 @contextmanager
@@ -76,9 +95,9 @@ def fields_in(path: StrPath) -> Iterator[dict[str, Any]]:
     try:
         parsed = json.loads(content, parse_float=Decimal, object_pairs_hook=without_repeats)
         fields = msgspec.convert(parsed, dict)
-        if fields.get("format", FORMAT) != FORMAT:
+        if fields.get("format", FORMAT) not in range(1, FORMAT + 1):
             raise InputError(
-                f"its format is {quoted(fields['format'])}; this version reads {FORMAT}"
+                f"its format is {quoted(fields['format'])}; this version reads 1 to {FORMAT}"
             )
         yield fields
     except (ValueError, ArithmeticError, RecursionError, msgspec.ValidationError) as error:

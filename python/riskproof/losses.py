@@ -24,6 +24,8 @@ ONE: int = 10**LOSS_PLACES
 """A loss of 1. Fractional losses are whole numbers of billionths, so that their sums are exact."""
 MEMORY_BYTES = 2**27
 """Fractional losses beyond this go to a temporary file."""
+MOMENT_ERROR = 1e-8
+"""`Losses.moments` may be off by this much for each example."""
 TALLY_CELLS = 4_000_000
 """The most cells per unit of loss that a tally has, over all candidates."""
 GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))

@@ -16,7 +16,7 @@ MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
     "losses": (),
     "bounds": (),
-    "lean": (),
+    "lean": ("bounds.summaries", "bounds.witnesses"),
     "reports": (),
     "tables": ("losses",),
     "readers": ("tables",),
@@ -24,7 +24,10 @@ MAY_IMPORT = {
     "planning": ("reports",),
     "certificate": ("robust.record",),
     "outcome": ("certificate", "reports"),
-    "kinds": ("bounds", "certificate", "losses", "outcome", "reports.content", "robust.record"),
+    "kinds": (
+        *("bounds", "certificate", "lean.source", "losses"),
+        *("outcome", "reports.content", "robust.record"),
+    ),
     "api": (
         *("certificate", "kinds", "lean.kernel", "losses"),
         *("outcome", "readers", "robust", "tables"),

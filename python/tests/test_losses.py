@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from riskproof.api import load_losses
 from riskproof.errors import InputError
-from riskproof.kinds.selection.search import MOMENT_ERROR
-from riskproof.losses import ONE
+from riskproof.losses import MOMENT_ERROR, ONE
 from riskproof.reading import Reading
 from riskproof.tables import units
 

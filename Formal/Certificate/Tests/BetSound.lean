@@ -23,14 +23,18 @@ theorem natCast_offset : (offset : ℝ) = 100 * unit := by
 /-- `negLog` rounds up. -/
 theorem le_negLog (ha : 0 < a) (hb : 0 < b) :
     (100 - (log (a : ℝ) - log (b : ℝ))) * unit ≤ negLog a b := by
+  -- The numbers are variables here, or the kernel would try to evaluate them.
+  have signed {X : ℝ} (hundred down up : Nat) (whole : (hundred : ℝ) = 100 * unit)
+      (below : b ≤ a → down ≤ X * unit) (above : a ≤ b → -X * unit ≤ up) :
+      (100 - X) * unit ≤ (bif Nat.ble b a then Nat.sub hundred down else Nat.add hundred up : Nat) := by
+    cases order : Nat.ble b a
+    · rw [cond_false, Nat.add_eq, natCast_add]
+      algebra [above (Nat.le_of_not_le (by simp [← Nat.ble_eq, order])), whole]
+    · exact le_trans (by algebra [below (Nat.le_of_ble_eq_true order), whole])
+        (le_natCast_sub hundred down)
   rw [negLog]
-  cases order : Nat.ble b a <;> simp only [cond_true, cond_false, Nat.add_eq, Nat.sub_eq]
-  · rw [natCast_add, natCast_offset]
-    algebra [(log_mem (ℝ := ℝ) ha (Nat.le_of_not_le (Nat.not_le_of_not_ble_eq_true (by simp [order])) :
-      a ≤ b)).2]
-  · refine le_trans ?_ (le_natCast_sub ..)
-    rw [natCast_offset]
-    algebra [(log_mem (ℝ := ℝ) hb (Nat.le_of_ble_eq_true order)).1]
+  exact signed _ _ _ natCast_offset (fun h => (log_mem hb h).1)
+    fun h => le_trans (le_of_eq (by algebra)) (log_mem ha h).2
 
 /-- The odds are those of betting at this rate against `u`. -/
 structure Odds.Prices (o : Odds) (rate u : ℝ) : Prop where

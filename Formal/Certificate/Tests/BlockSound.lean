@@ -136,7 +136,7 @@ theorem pValue_le_of_blockTest (test : o.blockTest level x.length bins above bel
   rw [← high_eq, ← low_eq] at spread
   refine le_trans (pValue_le_of_spread h.affordable small spread
     (div_le_one scale_pos (natCast_le.2 hbelow)) ?_ (by omega)) ?_
-  · rw [List.countP_cons_of_pos (decide_eq_true (div_le_one scale_pos (natCast_le.2 habove)))]
+  · rw [List.countP_cons, if_pos (decide_eq_true (div_le_one scale_pos (natCast_le.2 habove)))]
     exact Nat.succ_le_succ many
   -- What is left is the test, read between logarithms.
   have total := Nat.add_pos_left ha b

@@ -63,9 +63,10 @@ theorem Summary.Describes.of_withBins {test : Nat → List Bin → Bool} (h : su
       refine ⟨⟨Nat.le_refl v, hv⟩, List.length_replicate, by grind, ?_⟩
       simp only [sum_replicate, sum, natCast_mul, ← value]
       algebra
-    exact ⟨2, _, by decide, ⟨_, _, h, atom (by decide) (by algebra) rfl,
-      _, _, .refl _, atom (by decide) (by algebra) (by omega),
-      _, [], by rw [List.append_nil], atom (by decide) (by algebra) (by omega), rfl⟩, passed⟩
+    exact ⟨2, [_, _, _], by decide, ⟨_, _, h, atom (by decide) (by algebra) rfl,
+      _, _, .refl _, atom (by decide) (by algebra) (Nat.one_mul _).symm,
+      _, [], by rw [List.append_nil], atom (by decide) (by algebra) (Nat.zero_mul _).symm, rfl⟩,
+      passed⟩
 
 /-- Whichever test passes, the p-value is at most `exp (-level)`. -/
 theorem Test.pValue_le {test : Test} {level : Decimal} (h : test.passes level x.length u summary)

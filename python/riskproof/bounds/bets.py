@@ -15,7 +15,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.bounds.precision import Found, blur, decimal, log_error, rounded_up
+from riskproof.bounds.precision import Found, blur, log_error, rounded_up
+from riskproof.bounds.rounding import decimal
 from riskproof.bounds.summaries import Moments
 from riskproof.bounds.tails import TWO_PI_BELOW, Floats
 from riskproof.bounds.witnesses import HALF, Bet, Blocks

@@ -10,6 +10,11 @@ from numpy.typing import NDArray
 from riskproof.bounds.summaries import Histogram
 
 CACHE_CELLS = 2**15
+LEADERS = 50
+FINE_BINS = 32
+"""For the leaders, whose figures a report leads with."""
+ROUGH_BINS = 8
+"""For the others. The kernel takes two logarithms for each bin."""
 
 
 class Tally(Protocol):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from riskproof.bounds.rounding import decimal
 from riskproof.bounds.tails import Floats
 from riskproof.bounds.witnesses import PLACES, Limit
 
@@ -33,11 +34,6 @@ def log_error(logarithms: Floats) -> Floats:
     """A bound on the error of each logarithm, in floating point and in the kernel's series."""
     size = np.abs(logarithms)
     return size * (5e-8 * size + 1e-14)
-
-
-def decimal(digits: int, places: int) -> Decimal:
-    """`digits / 10**places`, whatever the caller's decimal context."""
-    return Decimal(f"{digits}e-{places}")
 
 
 def rounded_up(centre: int, scale: int, offset: float, distance: float) -> Decimal:

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from riskproof.bounds import bets, coins, duel, tails
-from riskproof.bounds.precision import DIGITS, Found, decimal, with_margin
+from riskproof.bounds.precision import Found, with_margin
+from riskproof.bounds.rounding import decimal
 from riskproof.bounds.summaries import Binary, Bins, Moments, Summary, Ternary
 from riskproof.bounds.witnesses import PLACES, TRIVIAL, Hoeffding, Limit
 
@@ -104,11 +105,10 @@ def hoeffding_limits(
 ) -> list[Limit]:
     """Each summary's greatest mean, plus Hoeffding's radius."""
     radius = hoeffding_radius(examples, level, margins)
-    dropped = max(len(str(radius)) - DIGITS, 0)
 
     def limit(summary: Summary) -> Limit:
         units = -(-summary.total(examples).most * 10**PLACES // examples) + radius
-        bound = decimal(-(-units // 10**dropped), PLACES - dropped)
+        bound = decimal(units)
         return Hoeffding(bound) if bound < 1 else TRIVIAL
 
     return list(map({summary: limit(summary) for summary in set(summaries)}.__getitem__, summaries))

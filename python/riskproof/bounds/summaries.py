@@ -18,6 +18,11 @@ BILLION: int = 10**limits.LOSS_PLACES
 MAX_BINS = 64
 
 
+def exact(total: limits.Total) -> Rational:
+    """A total in a form whose arithmetic no decimal context can round."""
+    return total if isinstance(total, int) else Fraction(total)
+
+
 class Total(msgspec.Struct, frozen=True):
     """The sum of the values lies in this range."""
 
@@ -61,21 +66,27 @@ class Ternary(msgspec.Struct, frozen=True):
 
 
 class Moments(msgspec.Struct, frozen=True):
-    """Upper bounds on the sums of D, D², D³ and D⁴, where D = 2x - 1. It has no mirror."""
+    """Upper bounds on the sums of D, D², D³ and D⁴, where D = 2x - 1."""
 
     sum: Rational
     squares: Rational
     cubes: Rational
     fourths: Rational
+    least: Rational | None = None
+    """A lower bound on the sum of D, if one is known."""
+
+    def mirror(self, examples: int) -> Total:
+        return self.total(examples).mirror(examples)
 
     def total(self, examples: int) -> Total:
-        return Total(0, Fraction(examples + self.sum, 2))
+        least = 0 if self.least is None else Fraction(examples + self.least, 2)
+        return Total(least, Fraction(examples + self.sum, 2))
 
-    def possible(self, examples: int, least: Rational | None = None) -> bool:
-        """`least` is a lower bound on the sum of D, if one is known."""
-        low = Fraction(-examples if least is None else least, examples)
+    def possible(self, examples: int) -> bool:
+        low = Fraction(2 * self.total(examples).least, examples) - 1
         high, squares, cubes, fourths = (
-            Fraction(moment, examples) for moment in msgspec.structs.astuple(self)
+            Fraction(moment, examples)
+            for moment in (self.sum, self.squares, self.cubes, self.fourths)
         )
         # Jensen's inequality ties the even moments to the mean, and D³ ≥ -D² and
         # D³ ≥ (3D - 1) / 4 hold on [-1, 1].

@@ -11,6 +11,10 @@ from riskproof.errors import InputError
 
 PLACES = 28
 HALF = Decimal("0.5")
+MAX_STEPS = 6_000
+"""Of one exact test. The kernel's memory grows as the square."""
+MAX_ALL_STEPS = 15_000
+"""Of all the exact tests of a certificate."""
 
 
 class _Limit(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="test"):

@@ -22,5 +22,5 @@ def add_options(parser: argparse.ArgumentParser, default_tried: str) -> None:
     parser.add_argument(
         "--method",
         choices=METHODS,
-        help="auto goes by the kind of input, and compares rows in pairs (default: %(default)s)",
+        help="auto is exact, and also compares rows in pairs (default: %(default)s)",
     )

@@ -20,16 +20,17 @@ STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
 
 
-def check(source: str, listed: int) -> None:
+def check(source: str) -> None:
     """Return only if Lean proved the source's theorem `guarantee` from the standard axioms.
 
-    The source prints "checked N" as it goes through the `listed` candidates, and then its axioms.
+    The source prints "checked N" as it goes through the candidates, and then its axioms.
     """
     toolchain = find_toolchain()
     library = built_library(toolchain)
     # Checking theorems in the background gains no time, and each one that waits holds a thread.
     command = [str(toolchain.folder / "lean"), "--stdin", "--threads=1", "-DElab.async=false"]
     environment = toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")}
+    listed = int(re.findall(r"checked (\d+)", source)[-1])
     try:
         with progress(f"Checking {counted(listed, 'candidate')} in Lean") as report:
             status, output = _run(

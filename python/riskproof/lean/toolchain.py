@@ -17,7 +17,7 @@ _HERE = Path(__file__).resolve().parent
 # A wheel carries the Lean project. In a checkout it is the root.
 PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2]
 VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
-CHECKER_MODULE = "Formal.Certificate.Sound"
+CHECKER_MODULE = "Formal.Certificate.Kinds"
 STACK_KB = 2**17  # Lean's own 1 GB for each thread is too much where address space is capped
 
 

@@ -6,7 +6,9 @@ from typing import TypeAlias
 import msgspec
 
 from riskproof import limits
-from riskproof.certificate import Envelope, Method
+from riskproof.bounds.summaries import Histogram
+from riskproof.bounds.witnesses import TRIVIAL, Limit
+from riskproof.certificate import Envelope
 from riskproof.errors import InputError
 from riskproof.limits import Total
 from riskproof.text import quoted
@@ -32,7 +34,12 @@ class Candidate(
     disagreements: int | None = None
     """On how many examples exactly one of it and the selected candidate is wrong."""
     moments: Moments | None = None
-    """Upper bounds on the sums of D², D³ and D⁴; D is the selected one's loss less its own."""
+    """Upper bounds on the sums of D², D³ and D⁴; D is the selected one's loss less its own.
+    Only format 1 has them."""
+    histogram: Histogram | None = None
+    """Of its losses. Without one, an exact method takes them all to be 0 or 1."""
+    differences: Histogram | None = None
+    """Of the selected candidate's loss less its own."""
 
     @property
     def fewest_errors(self) -> Total:
@@ -53,18 +60,25 @@ class Candidate(
         """The same counts with these bounds."""
         return msgspec.structs.replace(self, lower=lower, upper=upper)
 
-    def check(self, method: Method, examples: int) -> None:
+    def check(self, certificate: Envelope) -> None:
         """Refuse numbers that are out of range, or that the method has no use for."""
-        name = quoted(self.name)
+        name, method, examples = quoted(self.name), certificate.method, certificate.examples
         limits.total(f"the errors of {name}", self.errors, 0, examples)
         limits.proportion(f"the lower bound of {name}", self.lower)
         limits.proportion(f"the upper bound of {name}", self.upper)
         if self.errors_at_least is not None:
             limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
-        if method.startswith("exact") and any(
-            t != int(t) for t in (self.errors, self.fewest_errors)
-        ):
+        whole = all(total == int(total) for total in (self.errors, self.fewest_errors))
+        if method.startswith("exact") and not (whole or self.histogram):
             raise InputError(f"the errors of {name} must be whole for the method {method}")
+        if self.histogram:
+            self.histogram.check(f"the histogram of {name}", examples, difference=False)
+            if not method.startswith("exact") or certificate.robust:
+                raise InputError("only the exact methods have histograms, and not of robust losses")
+        if self.differences:
+            self.differences.check(f"the differences of {name}", examples, difference=True)
+            if method != "exact+paired" or self.disagreements is not None or certificate.robust:
+                raise InputError("only exact+paired has differences, in place of disagreements")
         if self.disagreements is not None:
             limits.whole(f"the disagreements of {name}", self.disagreements, 0, examples)
             if method != "exact+paired":
@@ -76,6 +90,22 @@ class Candidate(
                 raise InputError("only the method kl+paired has moments")
 
 
+class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The upper limits that one candidate's claims are drawn from. The kernel tests each."""
+
+    risk: Limit = TRIVIAL
+    success: Limit = TRIVIAL
+    """On one less its risk."""
+    lead: Limit = TRIVIAL
+    """On (1 + lead) / 2, where its lead is the selected candidate's risk less its own."""
+    unlisted: Limit = TRIVIAL
+    """If it is listed alone: on the success of any other that did no better."""
+
+    def check(self) -> None:
+        for field in self.__struct_fields__:
+            getattr(self, field).check(f"a witness's {field}")
+
+
 class Certificate(Envelope, frozen=True):
     """Error counts and the bounds claimed from them. `riskproof.verify` says if they follow."""
 
@@ -84,6 +114,8 @@ class Certificate(Envelope, frozen=True):
     excess_risk: Decimal
     contenders: tuple[str, ...]
     candidates: tuple[Candidate, ...]
+    witness: tuple[Limits, ...] | None = None
+    """For each candidate. It spares `verify` a search."""
 
     def check(self) -> None:
         """Refuse a certificate that is not well formed."""
@@ -91,19 +123,29 @@ class Certificate(Envelope, frozen=True):
         limits.proportion("eta", self.eta)
         limits.proportion("excess_risk", self.excess_risk)
         limits.candidates(len(self.candidates))
-        if self.method.endswith("paired") and self.tried < 2:
+        if self.paired and self.tried < 2:
             raise InputError(f"the method {self.method} needs tried to be at least 2")
         names: set[str] = set()
         for candidate in self.candidates:
             if candidate.name in names:
                 raise InputError(f"two candidates are named {quoted(candidate.name)}")
             names.add(candidate.name)
-            candidate.check(self.method, self.examples)
+            candidate.check(self)
         for name in (self.selected, *self.contenders):
             if name not in names:
                 raise InputError(f"{quoted(name)} is not one of the candidates")
         if len(set(self.contenders)) < len(self.contenders):
             raise InputError("a contender is listed twice")
+        graded = {c.name for c in self.candidates if c.histogram}
+        counts = {c.name for c in self.candidates if c.disagreements is not None}
+        if counts and graded & {self.selected, *counts}:
+            raise InputError("disagreements are only for two candidates that have no histogram")
+        if self.format == 1 and (
+            self.witness or graded or any(c.differences for c in self.candidates)
+        ):
+            raise InputError("format 1 has no witness, histogram or differences")
+        for each in self.witness or ():
+            each.check()
         if self.robust and self.robust.upper_only:
             self._check_from_above(self.robust.upper_only)
 
@@ -120,6 +162,17 @@ class Certificate(Envelope, frozen=True):
                 "with an upper_only candidate, every candidate must be a contender, and "
                 "excess_risk must be at least the selected candidate's upper bound"
             )
+
+    @property
+    def paired(self) -> bool:
+        """Whether half of δ goes to comparing the candidates in pairs."""
+        return self.method.endswith("paired")
+
+    @property
+    def complete(self) -> bool:
+        """Whether it was settled before the results were seen that all tried would be listed."""
+        excluding = self.format > 1 and self.reading and self.reading.missing == "exclude"
+        return self.tried <= len(self.candidates) and not excluding
 
     @property
     def winner(self) -> Candidate:

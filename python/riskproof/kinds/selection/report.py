@@ -96,7 +96,7 @@ def _remarks(certificate: Certificate) -> Iterator[Entry]:
     if certificate.delta > Decimal("0.5"):
         yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
     if examples := examples_to_halve_gap(certificate):
-        roughly = int(Context(prec=2, rounding=ROUND_CEILING).plus(examples))
+        roughly = int(Context(prec=2, rounding=ROUND_CEILING).plus(Decimal(examples)))
         yield Entry(
             "Estimate", f"about {roughly:,} fresh examples might halve the gap (no guarantee)"
         )
@@ -132,7 +132,7 @@ def _narrow_table(certificate: Certificate) -> Table:
 
 def _intervals(certificate: Certificate) -> Intervals:
     caption = [f"Lower is better. A marker is the observed {_measure(certificate)}."]
-    if certificate.method.endswith("paired"):
+    if certificate.paired:
         caption.append(
             "Candidates are also compared example by example, so one may not be a contender "
             "although its interval overlaps the selected one's."

@@ -3,94 +3,130 @@
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 from msgspec.structs import replace
 
-from riskproof.certificate import Method
+from riskproof.bounds.histograms import FINE_BINS, LEADERS, ROUGH_BINS, merged
+from riskproof.bounds.rounding import ONE, Rounding
+from riskproof.bounds.search import hoeffding_radius
+from riskproof.certificate import FORMAT, Method
 from riskproof.errors import InputError
-from riskproof.kinds.selection import rounding
-from riskproof.kinds.selection.evidence import Plan
-from riskproof.kinds.selection.record import Candidate, Certificate, Moments
+from riskproof.kinds.selection import witness
+from riskproof.kinds.selection.claims import Claims, select
+from riskproof.kinds.selection.evidence import Evidence
+from riskproof.kinds.selection.record import Candidate, Certificate, Limits
 from riskproof.losses import Losses
 from riskproof.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.settings import Settings
 from riskproof.text import counted
 
-MOMENT_PLACES = 4
-MOMENT_ERROR = 1e-8
-"""`Losses.moments` may be off by this much for each example."""
+MARGINS = 2
 
 
-def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Certificate:
-    """The strongest claims that the counts support, rounded outward."""
-    listed = len(losses.errors)
-    tried = settings.tried or listed
-    if tried < listed:
+def strongest(
+    losses: Losses, settings: Settings, reading: Reading | None, robust: Robustness | None = None
+) -> Certificate:
+    """The strongest claims that the losses support, rounded outward."""
+    names = list(losses.errors)
+    tried = settings.tried or len(names)
+    if tried < len(names):
         raise InputError(
-            f"tried is {tried}, but the input has {counted(listed, 'candidate')}; "
+            f"tried is {tried}, but the input has {counted(len(names), 'candidate')}; "
             "it must count every candidate that was tried on these examples"
         )
-    plan = Plan(_method(losses, settings.method), losses.examples, tried, settings.delta, listed)
-    selected = rounding.select(list(losses.errors.values()), losses.examples, settings.eta)
-    candidates = counts_of(losses, list(losses.errors)[selected] if plan.paired else None)
-    return rounding.certificate(plan, candidates, selected, settings.eta, reading)
+    # Under `exclude`, the values decide how many are listed, so that number must decide nothing.
+    several = tried > 1 if reading and reading.missing == "exclude" else len(names) > 1
+    method = _method(settings.method, several and losses.has_rows)
+    selected = names[select(list(losses.errors.values()), losses.examples, settings.eta)]
+    draft = Certificate(
+        format=FORMAT,
+        kind="selection",
+        sampling="independent",
+        method=method,
+        examples=losses.examples,
+        tried=tried,
+        delta=settings.delta,
+        eta=settings.eta,
+        selected=selected,
+        excess_risk=Decimal(1),
+        contenders=(),
+        candidates=_counts(losses, method, selected),
+        reading=reading,
+        robust=robust,
+    )
+    limits = witness.intervals(Evidence(draft), MARGINS)
+    if draft.paired and losses.fractional:
+        draft = _with_differences(draft, losses, limits)
+    return _with_claims(draft, witness.with_leads(Evidence(draft), limits, MARGINS))
 
 
-def _method(losses: Losses, asked: str) -> Method:
-    """`auto` goes by the kind of input, and never by the counts."""
-    if asked == "hoeffding":
-        return "hoeffding"
-    paired = asked == "auto" and len(losses.errors) > 1
-    if asked == "kl" or (asked == "auto" and losses.fractional):
-        return "kl+paired" if paired and losses.has_rows else "kl"
-    if losses.fractional:
-        raise InputError(
-            "the exact method needs one loss of 0 or 1 for each example, but these are fractional "
-            "or averaged; use the method auto or kl"
-        )
-    return "exact+paired" if paired and losses.has_rows else "exact"
+def _method(asked: str, comparable: bool) -> Method:
+    if asked == "auto":
+        return "exact+paired" if comparable else "exact"
+    return "kl" if asked == "kl" else "exact" if asked == "exact" else "hoeffding"
 
 
-def counts_of(losses: Losses, selected: str | None, caution: int = 2) -> list[Candidate]:
-    """The counts of each candidate, compared with the selected one if it is named."""
+def _counts(losses: Losses, method: Method, selected: str) -> tuple[Candidate, ...]:
+    """Each candidate's total, and what else its interval and its comparison need."""
     candidates = [
         Candidate(name, errors, Decimal(0), Decimal(1), losses.errors_at_least.get(name))
         for name, errors in losses.errors.items()
     ]
-    if selected is not None and losses.fractional and losses.has_rows:
-        slack = caution * MOMENT_ERROR * losses.examples
-        rows = zip(candidates, losses.moments(selected), strict=True)
-        return [replace(c, moments=_rounded_up(sums, slack, losses.examples)) for c, sums in rows]
-    if selected is not None and losses.has_rows:
-        numbers = zip(candidates, losses.disagreements(selected), strict=True)
-        return [replace(c, disagreements=int(number)) for c, number in numbers]
-    return candidates
+    if not method.startswith("exact"):
+        return tuple(candidates)
+    binary = losses.binary_candidates()
+    if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
+        graded.sort(key=lambda p: (candidates[p].name != selected, candidates[p].errors))
+        tally = losses.tally()
+        fine, rough = graded[:LEADERS], graded[LEADERS:]
+        found = merged(tally, fine, FINE_BINS) + merged(tally, rough, ROUGH_BINS)
+        for position, histogram in zip(graded, found, strict=True):
+            candidates[position] = replace(candidates[position], histogram=histogram)
+    if method == "exact+paired" and selected in binary:
+        candidates = [
+            replace(c, disagreements=int(number)) if c.name in binary else c
+            for c, number in zip(candidates, losses.disagreements(selected), strict=True)
+        ]
+    return tuple(candidates)
 
 
-def _rounded_up(sums: Sequence[float], slack: float, examples: int) -> Moments:
-    scale = 10**MOMENT_PLACES
-    squares, cubes, fourths = (
-        Decimal(f"{min(math.ceil((value + slack) * scale), examples * scale)}e-{MOMENT_PLACES}")
-        for value in sums
-    )
-    return squares, cubes, fourths
+def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limits]) -> Certificate:
+    """Compare the winner with each rival that the intervals leave, and finely with the closest."""
+    candidates = list(draft.candidates)
+    rivals = [p for p in witness.rivals(draft, limits) if candidates[p].disagreements is None]
+    if not rivals:
+        return draft
+    tally = losses.tally(versus=draft.selected)
+    found = dict(zip(rivals, merged(tally, rivals, ROUGH_BINS), strict=True))
+    if len(rivals) > LEADERS:
+        summaries = {p: histogram.summary(difference=True) for p, histogram in found.items()}
+        leads = witness.leads(Evidence(draft), summaries, MARGINS)
+        rivals = sorted(rivals, key=lambda p: leads[p].bound)[-LEADERS:]
+    found.update(zip(rivals, merged(tally, rivals, FINE_BINS), strict=True))
+    for position, histogram in found.items():
+        candidates[position] = replace(candidates[position], differences=histogram)
+    return replace(draft, candidates=tuple(candidates))
 
 
-def as_robust(certificate: Certificate, robust: Robustness) -> Certificate:
-    """Keep only the claims that survive if the `upper_only` made fewer errors than were counted.
-
-    Any of them could have no risk at all, so nothing can be said of who is best, or by how much.
-    """
-    if not (upper_only := set(robust.upper_only)):
-        return replace(certificate, robust=robust)
+def _with_claims(draft: Certificate, limits: tuple[Limits, ...]) -> Certificate:
+    claims = Claims(draft, limits)
+    rounded, excess, contenders = claims.rounding(), claims.excess_risk, list(claims.leads)
+    if draft.method == "hoeffding":  # it claims the textbook's 2a + η
+        radius = hoeffding_radius(draft.examples, Evidence(draft).level, MARGINS)
+        rounded = Rounding(radius)
+        excess = max(excess, min(2 * radius + math.ceil(Fraction(draft.eta) * ONE), ONE))
+    if draft.robust and draft.robust.upper_only:  # any of them could have no risk at all
+        contenders = list(range(len(limits)))
+        excess = max(excess, claims.upper[draft.candidates.index(draft.winner)])
     return replace(
-        certificate,
+        draft,
+        excess_risk=rounded.up(excess),
+        contenders=tuple(draft.candidates[position].name for position in contenders),
         candidates=tuple(
-            replace(c, lower=Decimal(0)) if c.name in upper_only else c
-            for c in certificate.candidates
+            c.with_interval(rounded.down(lower), rounded.up(upper))
+            for c, lower, upper in zip(draft.candidates, claims.lower, claims.upper, strict=True)
         ),
-        contenders=tuple(c.name for c in certificate.candidates),
-        excess_risk=max(certificate.excess_risk, certificate.winner.upper),
-        robust=robust,
+        witness=limits,
     )

@@ -1,0 +1,31 @@
+"""Exact arithmetic on limits, in whole units of their last place, and rounding them for print."""
+
+from decimal import Context, Decimal
+
+from riskproof.bounds.witnesses import PLACES, Limit
+
+ONE: int = 10**PLACES
+_EXACT = Context(prec=PLACES + 2)  # not the caller's, which may be too coarse
+
+
+def units(limit: Limit) -> int:
+    return int(limit.bound.scaleb(PLACES, _EXACT))
+
+
+def decimal(digits: int, places: int = PLACES) -> Decimal:
+    """`digits / 10**places`, whatever the caller's decimal context."""
+    return Decimal(f"{digits}e-{places}")
+
+
+class Rounding:
+    """To five significant digits of the least half-width, and never fewer than six places."""
+
+    def __init__(self, half_width: int) -> None:
+        self._places = min(max(6, PLACES + 5 - len(str(half_width))), PLACES)
+        self._step = 10 ** (PLACES - self._places)
+
+    def down(self, units: int) -> Decimal:
+        return decimal(units // self._step, self._places)
+
+    def up(self, units: int) -> Decimal:
+        return decimal(-(-units // self._step), self._places)

@@ -1,0 +1,86 @@
+"""From limits to claims, and naming any claim that the limits do not give.
+
+Nothing here searches. It is the exact arithmetic of `checkClaims` in
+`Formal/Certificate/Selection/Checker.lean`, on whole units of the limits' last place.
+"""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from riskproof.bounds.rounding import ONE, Rounding, decimal, units
+from riskproof.bounds.summaries import exact
+from riskproof.kinds.selection.evidence import Evidence
+from riskproof.kinds.selection.record import Certificate, Limits
+from riskproof.limits import Total
+from riskproof.text import counted, quoted
+
+
+def select(errors: Sequence[Total], examples: int, eta: Decimal) -> int:
+    """The position of the first candidate whose error rate is within η of the lowest."""
+    tolerated = exact(min(errors)) + Fraction(eta) * examples
+    return next(position for position, total in enumerate(errors) if exact(total) <= tolerated)
+
+
+class Claims:
+    """The strongest that a witness gives, before they are rounded."""
+
+    def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
+        self.upper = [units(limits.risk) for limits in witness]
+        self.lower = [ONE - units(limits.success) for limits in witness]
+        selected, best = certificate.candidates.index(certificate.winner), min(self.upper)
+        self.leads: dict[int, int] = {}
+        """For each contender, by how much it could beat the selected candidate."""
+        for position, (lower, limits) in enumerate(zip(self.lower, witness, strict=True)):
+            lead = 2 * units(limits.lead) - ONE if certificate.paired else ONE
+            if lower <= best and position == selected:
+                self.leads[position] = 0
+            elif lower <= best and lead > 0:
+                self.leads[position] = min(self.upper[selected] - lower, lead)
+        self.excess_risk = max(0, *self.leads.values(), 0)
+        if len(witness) == 1 < certificate.tried:
+            unlisted = self.upper[0] + units(witness[0].unlisted) - ONE
+            self.excess_risk = max(self.excess_risk, unlisted)
+
+    def rounding(self) -> Rounding:
+        return Rounding(max(min(map(int.__sub__, self.upper, self.lower)) // 2, 1))
+
+
+def faults(certificate: Certificate) -> Iterator[str]:
+    """Describe what is wrong with a certificate whatever its limits."""
+    candidates, winner = certificate.candidates, certificate.winner
+    if certificate.tried < len(candidates):
+        yield f"tried is {certificate.tried}, but it lists {counted(len(candidates), 'candidate')}"
+    due = candidates[select([c.errors for c in candidates], certificate.examples, certificate.eta)]
+    if due is not winner:
+        yield (
+            f"the selected candidate is {quoted(winner.name)}, "
+            f"but the counts select {quoted(due.name)}"
+        )
+    yield from Evidence(certificate).impossibilities()
+
+
+def overclaims(certificate: Certificate) -> Iterator[str]:
+    """Describe each claim that is stronger than the certificate's witness gives."""
+    assert certificate.witness is not None
+    yield from faults(certificate)
+    claims = Claims(certificate, certificate.witness)
+    rounded = claims.rounding()
+    for candidate, lower, upper in zip(
+        certificate.candidates, claims.lower, claims.upper, strict=True
+    ):
+        name = quoted(candidate.name)
+        if candidate.upper < decimal(upper):
+            yield _too_strong(f"the upper bound of {name}", candidate.upper, rounded.up(upper))
+        if candidate.lower > decimal(lower):
+            yield _too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
+    if certificate.excess_risk < decimal(excess := claims.excess_risk):
+        yield _too_strong("the excess risk", certificate.excess_risk, rounded.up(excess))
+    listed = set(certificate.contenders)
+    for name in (certificate.candidates[position].name for position in claims.leads):
+        if name not in listed:
+            yield f"the contenders leave out {quoted(name)}, which the counts do not rule out"
+
+
+def _too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
+    return f"{claim} is {claimed:f}, but the counts support only {supported:f}"

@@ -1,0 +1,131 @@
+"""Writing a certificate as a Lean file. Only its numbers go in: no name, nor any other text."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+import riskproof.bounds.witnesses as witnesses
+from riskproof.bounds.summaries import Binary, Bins, Moments, Rational, Summary, Ternary, Total
+from riskproof.bounds.witnesses import Limit
+
+PART_SIZE = 25
+"""Each part is a theorem of its own, so that Lean can report progress and free its memory."""
+PLACES = 31
+"""Enough for half of any total."""
+
+TEMPLATE = """\
+import Formal.Certificate.Kinds
+
+/-!
+# A riskproof certificate
+
+Candidates are numbered from 0, in the certificate's order. Their fields are those of `Candidate` in
+`Formal/Certificate/{kind}/Data.lean`.
+To check this file, run `lake env lean FILE` in a built copy of the riskproof project.
+-/
+
+open RiskProof {kind}
+
+set_option maxRecDepth 100000
+
+{parts}
+
+noncomputable def parts : List (List Candidate) := [{part_names}]
+
+noncomputable def certificate : Certificate where
+{certificate}
+  candidates := parts.flatten
+
+/-- Hints for the checker, which it does not trust. -/
+noncomputable def witness : Witness where
+{witness}
+
+theorem header : checkHeader certificate witness = true := by decide +kernel
+{checks}
+
+theorem accepted : check certificate witness = true :=
+  check_of_parts (parts := parts) rfl header ⟨{check_names}, trivial⟩
+
+/-- On one event of probability at least `1 - delta`, fixed before the data is seen: if the sample
+has these summaries, then the claims hold. `Formal/Main/Certificates.lean` spells this out. -/
+theorem guarantee : Guarantee certificate := guarantee_of_check accepted
+
+#print axioms guarantee
+"""
+
+CHECK = """
+theorem {name}_ok : {name}.all (checkCandidate certificate witness) = true := by decide +kernel
+#print "checked {done:d}\""""
+
+
+def lean_file(
+    kind: str, certificate: dict[str, str], witness: dict[str, str], rows: Sequence[Sequence[str]]
+) -> str:
+    """A proof of the guarantee, if the checker in the Lean namespace `kind` accepts these terms."""
+    lines = [f"  /- {position} -/ ⟨{', '.join(row)}⟩" for position, row in enumerate(rows)]
+    parts = {f"from{start}": start + PART_SIZE for start in range(0, len(rows), PART_SIZE)}
+    return TEMPLATE.format(
+        kind=kind,
+        parts="\n\n".join(
+            f"noncomputable def {name} : List Candidate := [\n"
+            + ",\n".join(lines[end - PART_SIZE : end])
+            + "]"
+            for name, end in parts.items()
+        ),
+        part_names=", ".join(parts),
+        certificate="\n".join(f"  {field} := {term}" for field, term in certificate.items()),
+        witness="\n".join(f"  {field} := {term}" for field, term in witness.items()),
+        checks="".join(CHECK.format(name=n, done=min(end, len(rows))) for n, end in parts.items()),
+        check_names=", ".join(f"{name}_ok" for name in parts),
+    )
+
+
+def number(value: Decimal | Rational) -> str:
+    """A decimal literal. A fraction must be a decimal of at most `PLACES` places."""
+    if isinstance(value, Fraction):
+        digits, rest = divmod(value * 10**PLACES, 1)
+        assert not rest
+        return f"{Decimal(f'{digits}e-{PLACES}'):f}".rstrip("0").removesuffix(".")
+    return f"{Decimal(value):zf}"  # Lean has no -0
+
+
+def boolean(truth: bool) -> str:
+    return "true" if truth else "false"
+
+
+def summary(described: Summary, examples: int) -> str:
+    """A `Summary`."""
+    match described:
+        case Binary(least, most):
+            return f".binary {least:d} {most:d}"
+        case Total(least, most):
+            return f".total {number(least)} {number(most)}"
+        case Ternary(ones, halves, zeros):
+            return f".ternary {ones:d} {halves:d} {zeros:d}"
+        case Bins(scale, bins):
+            listed = ", ".join(f"⟨{', '.join(f'{n:d}' for n in b)}⟩" for b in bins)
+            return f".bins {scale:d} [{listed}]"
+        case Moments(squares=squares, cubes=cubes, fourths=fourths):
+            total = described.total(examples)
+            sums = total.least, total.most, squares, examples + cubes, fourths
+            return f".moments {' '.join(map(number, sums))}"
+
+
+def limit(found: Limit, depth: int) -> str:
+    """A `Limit`. `depth` is that of its continued fractions."""
+    match found:
+        case witnesses.Trivial() | witnesses.Kl():
+            test = "kl"
+        case witnesses.Hoeffding():
+            test = "hoeffding"
+        case witnesses.Binomial():
+            test = f"binomial {depth:d}"
+        case witnesses.TwoLimits():
+            test = f"twoLimits {depth:d} {number(found.rate)}"
+        case witnesses.Exact():
+            test = "exact"
+        case witnesses.Bet():
+            test = f"bet {number(found.stake)}"
+        case witnesses.Blocks():
+            test = f"blocks {number(found.stake)} {found.above:d} {found.below:d}"
+    return f"⟨{number(found.bound)}, .{test}⟩"
