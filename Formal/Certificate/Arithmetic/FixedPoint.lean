@@ -50,15 +50,14 @@ def nearDown (a b : Nat) : Nat := series (a - b) (a + b)
 def nearUp (a b : Nat) : Nat :=
   nearDown a b + 1 + scaleUp (3 * (a - b) ^ 15) (20 * (a + b) ^ 15) unit
 
+/-- How often `a / b` must be halved to fall below two. `Nat.log2` is slow in the kernel. -/
+def halvings (a b : Nat) : Nat := bif Nat.ble (2 * b) a then (a / b).log2 else 0
+
 /-- `log (a / b)` for `b ≤ a`, rounded down. -/
-def logDown (a b : Nat) : Nat :=
-  let halvings := (a / b).log2
-  halvings * nearDown 2 1 + nearDown a (2 ^ halvings * b)
+def logDown (a b : Nat) : Nat := halvings a b * nearDown 2 1 + nearDown a (2 ^ halvings a b * b)
 
 /-- `log (a / b)` for `b ≤ a`, rounded up. -/
-def logUp (a b : Nat) : Nat :=
-  let halvings := (a / b).log2
-  halvings * nearUp 2 1 + nearUp a (2 ^ halvings * b)
+def logUp (a b : Nat) : Nat := halvings a b * nearUp 2 1 + nearUp a (2 ^ halvings a b * b)
 
 /-- Whether `k / n ≤ a / b` and `0 < a / b < 1`. -/
 def ordered (k n a b : Nat) : Bool := Nat.ble (k * b) (n * a) && Nat.blt 0 a && Nat.blt a b

@@ -103,6 +103,15 @@ theorem near_mem (hb : 0 < b) (hba : b ≤ a) (hab : a ≤ 2 * b) :
     rw [right_distrib]
     exact le_trans (add_le_add above (rest_le_scaleUp _ sum_pos)) (le_of_eq (natCast_add ..).symm)
 
+/-- The short cut changes nothing. -/
+theorem halvings_eq (hb : 0 < b) : halvings a b = (a / b).log2 := by
+  rw [halvings]
+  cases large : Nat.ble (Nat.mul 2 b) a
+  · have small : a / b < 2 :=
+      (Nat.div_lt_iff_lt_mul hb).2 (by simpa [← Nat.not_le, ← Nat.ble_eq] using large)
+    rw [cond_false, Nat.log2_def, if_neg (Nat.not_le.2 small)]
+  · rfl
+
 /-- `logDown` and `logUp` enclose the logarithm. -/
 theorem log_mem (hb : 0 < b) (hba : b ≤ a) :
     (logDown a b : ℝ) ≤ (log (a : ℝ) - log (b : ℝ)) * unit ∧
@@ -110,6 +119,7 @@ theorem log_mem (hb : 0 < b) (hba : b ≤ a) :
   have low := (Nat.le_div_iff_mul_le hb).1 (Nat.log2_self_le (Nat.ne_of_gt (Nat.div_pos hba hb)))
   have high := (Nat.div_lt_iff_lt_mul hb).1 (Nat.lt_log2_self (n := a / b))
   unfold logDown logUp
+  rw [halvings_eq hb]
   notate
   generalize (a / b).log2 = e at *
   have ⟨twoDown, twoUp⟩ := near_mem (ℝ := ℝ) (a := 2) (b := 1) (by decide) (by decide) (by decide)

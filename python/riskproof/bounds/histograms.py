@@ -10,11 +10,9 @@ from numpy.typing import NDArray
 from riskproof.bounds.summaries import Histogram
 
 CACHE_CELLS = 2**15
-LEADERS = 50
-FINE_BINS = 32
-"""For the leaders, whose figures a report leads with."""
-ROUGH_BINS = 8
-"""For the others. The kernel takes two logarithms for each bin."""
+LADDER = ((10, 32), (100, 6), (None, 2))
+"""The leading 10 statistics get 32 bins, the rest of the leading 100 get 6, and any others 2. A bin
+costs the kernel about 2 ms, and only the leaders' decide the figures that a report leads with."""
 
 
 class Tally(Protocol):
@@ -36,6 +34,15 @@ class Losses(Protocol):
     def recounts(
         self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None
     ) -> list[tuple[list[tuple[int, int]], int]]: ...
+
+
+def laddered(tally: Tally, rows: Sequence[int]) -> dict[int, Histogram]:
+    """A histogram for each of these rows, which come with the most important first."""
+    found: dict[int, Histogram] = {}
+    for leading, most_bins in LADDER:
+        rung = rows[len(found) : leading]
+        found.update(zip(rung, merged(tally, rung, most_bins), strict=True))
+    return found
 
 
 def merged(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]:

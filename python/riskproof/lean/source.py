@@ -103,7 +103,8 @@ def summary(described: Summary, examples: int) -> str:
         case Ternary(ones, halves, zeros):
             return f".ternary {ones:d} {halves:d} {zeros:d}"
         case Bins(scale, bins):
-            listed = ", ".join(f"⟨{', '.join(f'{n:d}' for n in b)}⟩" for b in bins)
+            # Raw literals elaborate several times faster.
+            listed = ", ".join("Bin.mk" + "".join(f" (nat_lit {n:d})" for n in b) for b in bins)
             return f".bins {scale:d} [{listed}]"
         case Moments(squares=squares, cubes=cubes, fourths=fourths):
             total = described.total(examples)

@@ -1,15 +1,17 @@
 """From losses to the strongest certificate that they support."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from riskproof.bounds.histograms import FINE_BINS, LEADERS, ROUGH_BINS, merged
+from riskproof.bounds.histograms import laddered, merged
 from riskproof.bounds.rounding import ONE, Rounding
 from riskproof.bounds.search import hoeffding_radius
+from riskproof.bounds.summaries import Histogram
+from riskproof.bounds.witnesses import HALF
 from riskproof.certificate import FORMAT, Method
 from riskproof.errors import InputError
 from riskproof.kinds.selection import witness
@@ -23,6 +25,8 @@ from riskproof.settings import Settings
 from riskproof.text import counted
 
 MARGINS = 2
+FURTHER_BINS = (3, 4, 6, 12)
+"""Tried in turn on a rival that would otherwise widen the gap."""
 
 
 def strongest(
@@ -79,10 +83,7 @@ def _counts(losses: Losses, method: Method, selected: str) -> tuple[Candidate, .
     binary = losses.binary_candidates()
     if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
         graded.sort(key=lambda p: (candidates[p].name != selected, candidates[p].errors))
-        tally = losses.tally()
-        fine, rough = graded[:LEADERS], graded[LEADERS:]
-        found = merged(tally, fine, FINE_BINS) + merged(tally, rough, ROUGH_BINS)
-        for position, histogram in zip(graded, found, strict=True):
+        for position, histogram in laddered(losses.tally(), graded).items():
             candidates[position] = replace(candidates[position], histogram=histogram)
     if method == "exact+paired" and selected in binary:
         candidates = [
@@ -98,13 +99,21 @@ def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limit
     rivals = [p for p in witness.rivals(draft, limits) if candidates[p].disagreements is None]
     if not rivals:
         return draft
-    tally = losses.tally(versus=draft.selected)
-    found = dict(zip(rivals, merged(tally, rivals, ROUGH_BINS), strict=True))
-    if len(rivals) > LEADERS:
-        summaries = {p: histogram.summary(difference=True) for p, histogram in found.items()}
-        leads = witness.leads(Evidence(draft), summaries, MARGINS)
-        rivals = sorted(rivals, key=lambda p: leads[p].bound)[-LEADERS:]
-    found.update(zip(rivals, merged(tally, rivals, FINE_BINS), strict=True))
+    tally, evidence = losses.tally(versus=draft.selected), Evidence(draft)
+
+    def leads(histograms: Iterable[tuple[int, Histogram]]) -> dict[int, Decimal]:
+        summaries = {p: histogram.summary(difference=True) for p, histogram in histograms}
+        return {p: limit.bound for p, limit in witness.leads(evidence, summaries, MARGINS).items()}
+
+    rough = leads(zip(rivals, merged(tally, rivals, FURTHER_BINS[-1]), strict=True))
+    rivals.sort(key=rough.__getitem__, reverse=True)
+    found = laddered(tally, rivals)
+    bounds = leads(found.items())
+    enough = max(bounds[rivals[0]], HALF)
+    for bins in FURTHER_BINS:
+        if wide := [p for p in rivals if bounds[p] > enough and len(found[p].bins) < bins]:
+            found.update(zip(wide, merged(tally, wide, bins), strict=True))
+            bounds.update(leads((p, found[p]) for p in wide))
     for position, histogram in found.items():
         candidates[position] = replace(candidates[position], differences=histogram)
     return replace(draft, candidates=tuple(candidates))
