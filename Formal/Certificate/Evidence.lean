@@ -6,8 +6,8 @@ import Formal.Certificate.Tests.LimitSound
 
 A statistic is a function of one example, with values in `[0, 1]`. Before the sample is drawn, a
 certificate's plan names some families of statistics and shares `δ` among them. That fixes one
-*good event*: no statistic's sample makes its true mean look too high. The event mentions no summary,
-no test and no bound.
+*good event*: no statistic's sample makes its true mean look too high. The event mentions no
+summary, no test and no bound.
 
 * It has probability at least `1 - δ` (`Design.atLeast_good`). This is the only union bound that
   certificates use.
@@ -38,7 +38,8 @@ structure Family (ℝ : Type) (Z : Type v) where
 variable [MeasurableSpace Ω] [MeasurableSpace Z]
 
 /-- The sample `S` is drawn from the law `P` in this way. -/
-def Sampling.Draws (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (P : Probability ℝ Z) : Sampling → Prop
+def Sampling.Draws (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (P : Probability ℝ Z) :
+    Sampling → Prop
   | .independent => IID Pr S P
 
 /-- The sample `s` does not reject the true mean of `f`, at one of so many shares of `δ`. -/
@@ -72,7 +73,8 @@ theorem MeasurableIn.difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1
 /-- Its mean stands for the difference of the risks. -/
 theorem expect_difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1 g) :
     2 * expect P (difference f g) = 1 + (expect P f - expect P g) := by
-  rw [expect_congr P (g := fun z => 1 / 2 * (f z - g z) + 1 / 2) fun z => by rw [difference]; algebra,
+  rw [expect_congr P (g := fun z => 1 / 2 * (f z - g z) + 1 / 2)
+      fun z => by rw [difference]; algebra,
     expect_affine P _ _ (hf.sub hg).bounded, expect_sub P hf.bounded hg.bounded]
   algebra
 
@@ -88,7 +90,8 @@ theorem of_valid (ℝ : Type) [RealField ℝ] (h : d.valid) :
   simpa [valid, ← Bool.not_eq_true, ble_iff ℝ, toReal_ofNat, Std.not_le, and_assoc] using h
 
 /-- One statistic fails with probability at most its share. -/
-theorem atLeast_plausible (hS : d.sampling.Draws Pr S P) (hf : MeasurableIn 0 1 f) (pos : 0 < shares) :
+theorem atLeast_plausible (hS : d.sampling.Draws Pr S P) (hf : MeasurableIn 0 1 f)
+    (pos : 0 < shares) :
     Pr.AtLeast (1 - d.delta.toReal / shares) fun ω => d.Plausible P (S · ω) shares f :=
   IID.atLeast_lt_pValue hS hf (div_nonneg (toReal_nonneg _) (natCast_pos pos)) margin_pos
 
@@ -111,7 +114,8 @@ variable {s : Fin d.examples → Z} {level : Decimal} {summary : Summary} {limit
 /-- An affordable level is at most a share. -/
 theorem exp_le_of_affords (h : d.affords shares level) :
     exp (-level.toReal) ≤ (d.delta.toReal / shares : ℝ) := by
-  simp only [affords, Bool.and_eq_true, decide_eq_true_eq, ble_iff ℝ, toReal_mul, toReal_natCast] at h
+  simp only [affords, Bool.and_eq_true, decide_eq_true_eq, ble_iff ℝ, toReal_mul,
+    toReal_natCast] at h
   rw [exp_neg, div_le_div_iff (exp_pos _) (natCast_pos h.1), one_mul, mul_comm]
   exact le_trans h.2 (mul_le_mul_of_nonneg_right (toReal_expDown_le ..) (toReal_nonneg _))
 
@@ -146,7 +150,8 @@ theorem le_expect (good : d.Plausible P s shares fun z => 1 - f z) (hf : Measura
     1 - limit.bound.toReal ≤ expect P f := by
   have mirrored := described.mirror (hf.values_mem s)
   rw [values, List.length_ofFn, List.map_ofFn] at mirrored
-  algebra [good.expect_le valid affordable hf.one_sub mirrored confirmed, expect_one_sub P hf.bounded]
+  algebra [good.expect_le valid affordable hf.one_sub mirrored confirmed,
+    expect_one_sub P hf.bounded]
 
 end Plausible
 

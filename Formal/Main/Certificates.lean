@@ -42,8 +42,8 @@ theorem binned_characterization (x : List ℝ) (scale : Nat) (b : Bin) (bins : L
   ⟨.rfl, exists_congr fun _ => exists_congr fun _ => and_congr_right' <| and_congr_left'
     ⟨fun h => ⟨h.1, h.2, h.3, h.4⟩, fun h => ⟨h.1, h.2.1, h.2.2.1, h.2.2.2⟩⟩⟩
 
-/-- `Counts`: the certificate's summaries are true of the sample `s`. Its `i`-th candidate stands for
-`listed i`, one of the hypotheses `H` that were tried. -/
+/-- `Counts`: the certificate's summaries are true of the sample `s`. Its `i`-th candidate stands
+for `listed i`, one of the hypotheses `H` that were tried. -/
 theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts ℓ H s listed ↔
     c.examples = m ∧ (c.complete → ∀ h ∈ H, ∃ i, i < c.candidates.length ∧ listed i = h) ∧
     ∀ i (_ : i < c.candidates.length),
@@ -59,8 +59,8 @@ theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts �
     fun ⟨examples, complete, each⟩ => ⟨examples, (each · · |>.1), complete, (each · · |>.2.1),
       (each · · |>.2.2.1), (each · · |>.2.2.2)⟩⟩
 
-/-- `Claims`: the selection is right, every true risk `R` lies in its interval, the gap holds, and the
-contenders include a best candidate. `x h` lists the losses of `h` on the sample. -/
+/-- `Claims`: the selection is right, every true risk `R` lies in its interval, the gap holds, and
+the contenders include a best candidate. `x h` lists the losses of `h` on the sample. -/
 theorem claims_characterization (c : Certificate) (R : ι → ℝ) (x : ι → List ℝ) :
     let n := c.candidates.length
     let rate (i : Nat) : ℝ := ((c.candidates.map Candidate.errors).getD i 0).toReal / c.examples

@@ -20,7 +20,8 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : P
 /-! ## The duel -/
 
 /-- The positive entries fight the negative ones. When `a` meets `-b`, it removes `-b` with
-probability `a / (a + b)`, and is otherwise removed. `duel` is the chance that no negative is left. -/
+probability `a / (a + b)`, and is otherwise removed. `duel` is the chance that no negative is
+left. -/
 theorem duel_characterization (S : List ℝ) :
     ((∀ y ∈ S, 0 ≤ y) → duel S = 1) ∧ ((∀ y ∈ S, y ≤ 0) → (∃ y ∈ S, y < 0) → duel S = 0) ∧
     ∀ a b R, 0 < a → 0 < b → Perm S (a :: -b :: R) →
@@ -58,7 +59,8 @@ theorem duel_sign_test (ones halves zeros : Nat) :
       atMost ones (ones + zeros) (1 / 2) :=
   pValue_ternary_half
 
-/-- The p-value is at most one over the wealth of any constant bet, even one picked after looking. -/
+/-- The p-value is at most one over the wealth of any constant bet, even one picked after
+looking. -/
 theorem duel_within_bet {rate : ℝ} (small : ∀ y ∈ x, y ≤ 1) (hu : u < 1) (pos : 0 < rate)
     (safe : rate * (1 - u) < 1) :
     pValue x u ≤ exp (x.map fun y => -log (1 - rate * (y - u))).sum :=

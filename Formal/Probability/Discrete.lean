@@ -97,8 +97,8 @@ private theorem prob_and_eq_avg (hX : ∀ i, Measurable (X i)) {V : Ω → Prop}
 theorem Independent.prob_eq_avg (hX : Independent Pr X) (G : (Fin m → Fin n) → Prop) :
     Pr (fun ω => G (X · ω)) = 𝔼 x ~ .pi fun i => Pr.lottery (hX.measurable i), indicator (G x) := by
   simpa only [true_and, one_mul] using prob_and_eq_avg (Pr := Pr) (c := 1) hX.measurable
-    (.const True) (fun A => by simpa only [true_and, one_mul] using hX.prob_forall A fun _ => trivial)
-    G
+    (.const True)
+    (fun A => by simpa only [true_and, one_mul] using hX.prob_forall A fun _ => trivial) G
 
 /-- The numbers from `lo` to `hi` can be rounded up, by at most `ε`, to finitely many values. -/
 theorem exists_rounding (lo hi : ℝ) {ε : ℝ} (hε : 0 < ε) :

@@ -208,7 +208,8 @@ theorem sum_replicate (n : Nat) (c : ℝ) : (List.replicate n c).sum = n * c := 
 theorem sum_map_one_sub (x : List ℝ) : (x.map (1 - ·)).sum = x.length - x.sum := by
   induction x with
   | nil => simp only [List.map_nil, List.sum_nil, List.length_nil, natCast_zero]; algebra
-  | cons y x ih => simp only [List.map_cons, List.sum_cons, List.length_cons, natCast_succ]; algebra [ih]
+  | cons y x ih =>
+    simp only [List.map_cons, List.sum_cons, List.length_cons, natCast_succ]; algebra [ih]
 
 /-- A constant factor comes out of the sum of a list. -/
 theorem sum_map_mul_right (x : List ℝ) (c : ℝ) : (x.map (· * c)).sum = x.sum * c := by

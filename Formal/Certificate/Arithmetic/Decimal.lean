@@ -2,8 +2,8 @@
 # Decimals
 
 Nonnegative decimal numbers as pairs of natural numbers, with exact arithmetic that the kernel
-evaluates quickly. A literal such as `0.05` denotes one. `Formal.Certificate.Arithmetic.DecimalLemmas` relates
-them to the reals.
+evaluates quickly. A literal such as `0.05` denotes one.
+`Formal.Certificate.Arithmetic.DecimalLemmas` relates them to the reals.
 -/
 
 namespace RiskProof

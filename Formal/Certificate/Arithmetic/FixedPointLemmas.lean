@@ -7,8 +7,8 @@ import Formal.Certificate.Arithmetic.DecimalLemmas
 # Fixed-point logarithms round the right way
 
 A natural number `x` is a lower bound on the real `X` if `x ≤ X * unit`, and an upper bound if
-`X * unit ≤ x`. Each function of `Formal.Certificate.Arithmetic.FixedPoint` gives the bound that its name
-promises. The last, `divergence_le`, is what the tests of a mean rest on.
+`X * unit ≤ x`. Each function of `Formal.Certificate.Arithmetic.FixedPoint` gives the bound that its
+name promises. The last, `divergence_le`, is what the tests of a mean rest on.
 -/
 
 namespace RiskProof.FixedPoint

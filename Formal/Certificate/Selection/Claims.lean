@@ -6,8 +6,8 @@ import Formal.Certificate.Selection.Data
 /-!
 # What a certificate claims
 
-`Counts` says that a certificate's summaries are those of a sample, and `Claims` says that its bounds
-are true.
+`Counts` says that a certificate's summaries are those of a sample, and `Claims` says that its
+bounds are true.
 
 The class `H` holds everything that was tried and is fixed before the sample is drawn. The
 certificate may list only some of it, and may pick those after looking: `listed i` is the member of

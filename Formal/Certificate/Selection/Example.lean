@@ -68,7 +68,8 @@ theorem certificate_counts :
       simp [miss]
       grind only
   · obtain rfl | rfl := two hi <;> rw [constant]
-    · rw [show difference (miss _) (miss _) true = (1 / 2 : ℝ) by grind [difference, miss, certificate]]
+    · rw [show difference (miss _) (miss _) true = (1 / 2 : ℝ) by
+        grind [difference, miss, certificate]]
       exact .refl _
     · rw [show difference (miss _) (miss _) true = (0 : ℝ) by grind [difference, miss, certificate]]
       exact .refl _

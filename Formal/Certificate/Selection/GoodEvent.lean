@@ -51,7 +51,8 @@ theorem Good.success (good : p.Good P s ℓ H) (hg : g ∈ H) :
 
 open Classical in
 /-- So is its difference from a possible best. -/
-theorem Good.lead (good : p.Good P s ℓ H) (paired : p.paired) (anchor : best ∈ p.anchors (risk ℓ P) H)
+theorem Good.lead (good : p.Good P s ℓ H) (paired : p.paired)
+    (anchor : best ∈ p.anchors (risk ℓ P) H)
     (hg : g ∈ H) (other : g ≠ best) : p.Plausible P s p.pairShares (difference (ℓ g) (ℓ best)) :=
   good (p.pairs ℓ (risk ℓ P) H) (by simp [paired]) _
     (List.mem_flatMap_of_mem anchor (List.mem_map_of_mem ((List.mem_erase_of_ne other).2 hg)))
@@ -74,8 +75,9 @@ theorem length_pairs (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
     2 * (p.pairs ℓ R H).statistics.length ≤ p.pairShares := by
   have ⟨subset, few⟩ := anchors_spec (p := p) R hHK
   refine Nat.mul_le_mul_left 2 (Nat.le_trans ?_ (Nat.mul_le_mul few (Nat.sub_le_sub_right hHK 1)))
-  rw [pairs, List.length_flatMap, List.map_congr_left (g := fun _ => H.length - 1) fun best hbest => by
-    rw [List.length_map, List.length_erase_of_mem (subset hbest)]]
+  rw [pairs, List.length_flatMap,
+    List.map_congr_left (g := fun _ => H.length - 1) fun best hbest => by
+      rw [List.length_map, List.length_erase_of_mem (subset hbest)]]
   simp [List.map_const']
 
 /-- The good event has probability at least `1 - δ`. -/
@@ -83,8 +85,10 @@ theorem atLeast_good (hS : p.sampling.Draws Pr S P) (valid : p.valid)
     (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ p.tried) :
     Pr.AtLeast (1 - p.delta.toReal) fun ω => p.Good P (S · ω) ℓ H := by
   have ⟨hK, several⟩ : 0 < p.tried ∧ (p.paired → 1 < p.tried) := by grind [Plan.valid]
-  have part {k n shares : Nat} (pos : 0 < shares) (h : k * n ≤ shares) : (k * (n / shares) : ℝ) ≤ 1 :=
-    mul_div (x := (k : ℝ)) ▸ div_le_one (natCast_pos pos) (natCast_mul (α := ℝ) k n ▸ natCast_le.2 h)
+  have part {k n shares : Nat} (pos : 0 < shares) (h : k * n ≤ shares) :
+      (k * (n / shares) : ℝ) ≤ 1 :=
+    mul_div (x := (k : ℝ)) ▸
+      div_le_one (natCast_pos pos) (natCast_mul (α := ℝ) k n ▸ natCast_le.2 h)
   have intervals : 0 < p.intervalShares ∧ ∀ f ∈ (p.intervals ℓ H).statistics, MeasurableIn 0 1 f :=
     ⟨Nat.mul_pos (by cases p.paired <;> decide) hK, List.forall_mem_append.2
       ⟨List.forall_mem_map.2 hℓ, List.forall_mem_map.2 fun h hh => (hℓ h hh).one_sub⟩⟩
@@ -105,7 +109,8 @@ theorem atLeast_good (hS : p.sampling.Draws Pr S P) (valid : p.valid)
     (by simp only [ends, intervalShares, paired, cond_true]; omega)
   have second := part pairs.1 (length_pairs (ℓ := ℓ) (risk ℓ P) hHK)
   rw [← ofNat_eq_natCast 2] at first second
-  refine Design.atLeast_good hS (List.forall_mem_cons.2 ⟨intervals, List.forall_mem_singleton.2 pairs⟩) ?_
+  refine Design.atLeast_good hS
+    (List.forall_mem_cons.2 ⟨intervals, List.forall_mem_singleton.2 pairs⟩) ?_
   show (_ / p.intervalShares + (_ / p.pairShares + 0) : ℝ) ≤ 1
   algebra [first, second]
 

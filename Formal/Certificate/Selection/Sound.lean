@@ -8,8 +8,8 @@ A plan fixes one good event before any data is seen. It has probability at least
 (`Plan.atLeast_good`), and on it every accepted certificate with the sample's summaries is true
 (`holdsOn_of_check`).
 
-The weaker form "with probability `1 - δ`, if the summaries are these then the claims hold" would say
-nothing, since any one table of summaries is improbable.
+The weaker form "with probability `1 - δ`, if the summaries are these then the claims hold" would
+say nothing, since any one table of summaries is improbable.
 -/
 
 namespace RiskProof.Selection
@@ -55,7 +55,8 @@ theorem risk_mem (hi : i < c.candidates.length) :
   have confirmed := a.limits i hi
   simp only [checkLimits, Bool.and_eq_true] at confirmed
   have mem := counts.mem i hi
-  exact ⟨(good.success mem).le_expect a.design a.level (hℓ _ mem) (counts.losses i hi) confirmed.1.2,
+  exact ⟨(good.success mem).le_expect a.design a.level (hℓ _ mem) (counts.losses i hi)
+      confirmed.1.2,
     (good.loss mem).expect_le a.design a.level (hℓ _ mem) (counts.losses i hi) confirmed.1.1⟩
 
 /-- An anchor's lead over the selected candidate is below its limit, unless that is one. -/
@@ -75,7 +76,8 @@ theorem lead_lt (paired : c.paired) (hi : i < c.candidates.length)
 
 /-- A candidate with this limit on its success is within the gap, if the intervals say so. -/
 theorem sub_le_of_near {success : Limit} {R : ℝ} (h : near c w success)
-    (lower : 1 - success.bound.toReal ≤ R) : risk ℓ P (listed c.selected) - R ≤ c.excessRisk.toReal := by
+    (lower : 1 - success.bound.toReal ≤ R) :
+    risk ℓ P (listed c.selected) - R ≤ c.excessRisk.toReal := by
   simp only [near, ble_iff ℝ, toReal_add, toReal_ofNat] at h
   algebra [h, lower, (risk_mem a hℓ good counts a.listed).2, (ble_iff ℝ).1 a.selectedUpper]
 
@@ -85,7 +87,8 @@ theorem contender_of_isBest (hi : i < c.candidates.length) (best : c.IsBest (ris
     c.candidates[i].contender ∧ (c.candidates[i].isSelected ∨ close c w c.candidates[i]) := by
   have ⟨j, hj, bestUpper⟩ := a.bestUpper
   have stands : ¬outclassed w c.candidates[i] := by
-    simp only [outclassed, Bool.not_eq_true', Bool.not_eq_false, ble_iff ℝ, toReal_add, toReal_ofNat]
+    simp only [outclassed, Bool.not_eq_true', Bool.not_eq_false, ble_iff ℝ, toReal_add,
+      toReal_ofNat]
     algebra [(risk_mem a hℓ good counts hi).1, best j hj, (risk_mem a hℓ good counts hj).2,
       (ble_iff ℝ).1 bestUpper]
   grind only [checkClaims, a.claims i hi]

@@ -68,7 +68,8 @@ def betTest (level m : Nat) (bins : List Bin) : Bool :=
 end Odds
 
 /-- At most `10⁶ / h²`, where `h` is the most that `j` successes and any number of failures can
-weigh, at odds of `a` to `b`. It is Stirling's formula at the peak; `6.283183` is just below `2 π`. -/
+weigh, at odds of `a` to `b`. It is Stirling's formula at the peak; `6.283183` is just below
+`2 π`. -/
 def spread (j a b : Nat) : Nat :=
   let i := j * b / a
   1000000 + (6283183 * (i * j) / (i + j) - 1000000)

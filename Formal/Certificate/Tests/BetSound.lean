@@ -26,7 +26,8 @@ theorem le_negLog (ha : 0 < a) (hb : 0 < b) :
   -- The numbers are variables here, or the kernel would try to evaluate them.
   have signed {X : ℝ} (hundred down up : Nat) (whole : (hundred : ℝ) = 100 * unit)
       (below : b ≤ a → down ≤ X * unit) (above : a ≤ b → -X * unit ≤ up) :
-      (100 - X) * unit ≤ (bif Nat.ble b a then Nat.sub hundred down else Nat.add hundred up : Nat) := by
+      (100 - X) * unit ≤
+        (bif Nat.ble b a then Nat.sub hundred down else Nat.add hundred up : Nat) := by
     cases order : Nat.ble b a
     · rw [cond_false, Nat.add_eq, natCast_add]
       algebra [above (Nat.le_of_not_le (by simp [← Nat.ble_eq, order])), whole]
@@ -59,7 +60,8 @@ theorem prices_odds {scale : Nat} {s u : Decimal} (hscale : 0 < scale) (hs₀ : 
   have room := Nat.mul_pos (Nat.sub_pos_of_lt below) hscale
   have fair := Nat.mul_pos q_pos room
   have room' := sub_pos_iff.2 hu
-  refine ⟨⟨div_pos (s.toReal_eq_div (ℝ := ℝ) ▸ div_pos (natCast_pos hs₀) (natCast_pos q_pos)) room', ?_⟩,
+  refine
+    ⟨⟨div_pos (s.toReal_eq_div (ℝ := ℝ) ▸ div_pos (natCast_pos hs₀) (natCast_pos q_pos)) room', ?_⟩,
     hscale, Nat.mul_pos (Nat.sub_pos_of_lt hs₁) room, fair, fun v (hv : v ≤ scale) => ?_⟩
   · rw [div_mul_cancel (ne_of_gt room'), toReal_eq_div]
     exact natCast_div_lt_one hs₁
@@ -102,8 +104,8 @@ theorem le_binCost {b : Bin} (holds : b.Holds o.scale x) :
   rw [natCast_add, natCast_mul, ← le_div_iff unit_pos, ← holds.count]
   obtain atom | wide := Nat.eq_or_lt_of_le ordered
   · -- Both ends cost the same.
-    have flat := chord (slope := 0) (by rw [zero_mul, add_zero, ← atom]; exact h.le_cost (atom ▸ top))
-      inside
+    have flat := chord (slope := 0)
+      (by rw [zero_mul, add_zero, ← atom]; exact h.le_cost (atom ▸ top)) inside
     refine le_trans ?_ ((div_le_div_iff_right unit_pos).2 (add_le_right _ natCast_nonneg))
     algebra [flat]
   have width := Nat.sub_pos_of_lt wide
@@ -123,13 +125,16 @@ theorem le_binCost {b : Bin} (holds : b.Holds o.scale x) :
     (mul_le_mul_of_nonneg_right ((div_le_div_iff_right (natCast_pos width)).2 excess)
       (natCast_nonneg (a := rise))) (le_scaleUp width (le_refl _))
   exact le_of_mul_sub_eq (c := 1) (by algebra)
-    (add_nonneg (sub_nonneg_iff.2 line) (sub_nonneg_iff.2 rounded)) (by algebra [ne_of_gt scale_pos])
+    (add_nonneg (sub_nonneg_iff.2 line) (sub_nonneg_iff.2 rounded))
+    (by algebra [ne_of_gt scale_pos])
 
 /-- So does its sum over a histogram. -/
 theorem cost_le (binned : Binned o.scale bins x) :
     (RiskProof.cost rate u x + 100 * x.length) * unit ≤ sumBins o.binCost bins :=
   binned.le_sumBins (F := fun x => (RiskProof.cost rate u x + 100 * x.length) * unit)
-    (by simp only [RiskProof.cost, List.map_nil, List.sum_nil, List.length_nil, natCast_zero]; algebra)
+    (by
+      simp only [RiskProof.cost, List.map_nil, List.sum_nil, List.length_nil, natCast_zero]
+      algebra)
     (fun _ _ _ order => by
       rw [cost_of_perm order, order.length_eq, List.length_append, natCast_add]; algebra)
     fun _ _ => h.le_binCost
@@ -164,7 +169,8 @@ theorem pValue_le_of_momentTest {level least most squares cubes fourths s u : De
     rw [toReal_sub_of_le] <;> rw [toReal_mul, ε_eq, toReal_ofNat]
     algebra [range]
   generalize 1 - s * (2 * u - 1) = fair at test fair_eq
-  have gain := toReal_logDown_le (ℝ := ℝ) (x := fair) (fair_eq ▸ range.1) (by algebra [fair_eq, range])
+  have gain := toReal_logDown_le (ℝ := ℝ) (x := fair) (fair_eq ▸ range.1)
+    (by algebra [fair_eq, range])
   generalize (⟨logDown _ _, 24⟩ : Decimal) = gained at test gain
   simp only [toReal_mul, toReal_add, toReal_ofNat, toReal_natCast, keep] at test
   rw [fair_eq] at gain

@@ -81,8 +81,10 @@ theorem spread_of_le {n k d : Nat} (ha : 0 < a) (hb : 0 < b) (hd : 0 < d) (pos :
     rw [show (a / d + b / d : ℝ) = (a + b : Nat) / d by rw [natCast_add]; algebra, div_div_right,
       div_mul_cancel (ne_of_gt d_pos)]
   refine ⟨div_pos (natCast_pos ha) d_pos, div_pos (natCast_pos hb) d_pos, by omega,
-    mul_nonneg (exp_nonneg _) (le_of_lt (div_pos d_pos total)), fun i => ?_, fun i => ?_⟩ <;> rw [share]
-  · exact le_trans (negBinomial_le_of_spread ha hb pos first i) (le_of_eq (by algebra [ne_of_gt d_pos]))
+    mul_nonneg (exp_nonneg _) (le_of_lt (div_pos d_pos total)),
+    fun i => ?_, fun i => ?_⟩ <;> rw [share]
+  · exact le_trans (negBinomial_le_of_spread ha hb pos first i)
+      (le_of_eq (by algebra [ne_of_gt d_pos]))
   · exact le_trans (Nat.add_comm b a ▸ negBinomial_le_of_spread hb ha pos second i)
       (le_of_eq (by algebra [ne_of_gt d_pos]))
 
@@ -93,7 +95,8 @@ include h
 
 /-- The tilted entry of the value `v`, over a denominator that the other block shares. -/
 theorem tilt_eq {v other : Nat} (hv : v ≤ o.scale) (pos : 0 < other) :
-    tilt (rate * (v / o.scale - u)) = (o.fair - o.payout v : ℝ) * other / (o.payout v * other : Nat) := by
+    tilt (rate * (v / o.scale - u)) =
+      (o.fair - o.payout v : ℝ) * other / (o.payout v * other : Nat) := by
   have factor := h.factor v hv
   rw [tilt, factor, show rate * (v / o.scale - u) = 1 - o.payout v / o.fair by algebra [factor],
     div_div_right, natCast_mul, ← div_div_left]
@@ -107,10 +110,12 @@ theorem pValue_le_of_blockTest (test : o.blockTest level x.length bins above bel
   -- The two blocks are as large as their bins say.
   have many := binned.le_countP (chosen := fun b => Nat.ble above b.low)
     (p := (above / o.scale ≤ ·)) fun b _ holds high y hy => decide_eq_true <|
-      (div_le_iff scale_pos).2 (le_trans (natCast_le.2 (Nat.le_of_ble_eq_true high)) (holds.inside y hy).1)
+      (div_le_iff scale_pos).2
+        (le_trans (natCast_le.2 (Nat.le_of_ble_eq_true high)) (holds.inside y hy).1)
   have few := binned.le_countP (chosen := fun b => Nat.ble b.high below)
     (p := (· ≤ below / o.scale)) fun b _ holds low y hy => decide_eq_true <|
-      (le_div_iff scale_pos).2 (le_trans (holds.inside y hy).2 (natCast_le.2 (Nat.le_of_ble_eq_true low)))
+      (le_div_iff scale_pos).2
+        (le_trans (holds.inside y hy).2 (natCast_le.2 (Nat.le_of_ble_eq_true low)))
   unfold blockTest at test
   generalize sumBins (fun b => bif Nat.ble above b.low then b.count else 0) bins = n at test many
   generalize sumBins (fun b => bif Nat.ble b.high below then b.count else 0) bins = k at test few
@@ -119,7 +124,8 @@ theorem pValue_le_of_blockTest (test : o.blockTest level x.length bins above bel
   -- Their tilted entries are `a / d` and `-b / d`.
   have high_eq := h.tilt_eq habove (h.payout_pos below)
   have low_eq : -tilt (rate * (below / o.scale - u)) =
-      ((o.payout below - o.fair) * o.payout above : Nat) / (o.payout above * o.payout below : Nat) := by
+      ((o.payout below - o.fair) * o.payout above : Nat) /
+        (o.payout above * o.payout below : Nat) := by
     rw [h.tilt_eq hbelow (h.payout_pos above), Nat.mul_comm (o.payout above), natCast_mul (_ - _),
       natCast_sub (Nat.le_of_lt wins)]
     algebra

@@ -31,7 +31,8 @@ structure Bin.Holds (b : Bin) (scale : Nat) (x : List ℝ) : Prop where
 /-- The sample can be dealt out to the bins. -/
 def Binned (scale : Nat) : List Bin → List ℝ → Prop
   | [], x => x = []
-  | b :: bins, x => ∃ first rest, Perm x (first ++ rest) ∧ b.Holds scale first ∧ Binned scale bins rest
+  | b :: bins, x =>
+    ∃ first rest, Perm x (first ++ rest) ∧ b.Holds scale first ∧ Binned scale bins rest
 
 /-- The summary is true of the sample `x`. -/
 def Summary.Describes (x : List ℝ) : Summary → Prop
@@ -44,7 +45,8 @@ def Summary.Describes (x : List ℝ) : Summary → Prop
     powerSum 4 x ≤ fourths.toReal
 
 /-- A bound on an additive quantity in each bin is a bound on the whole sample. -/
-theorem Binned.le_sumBins (h : Binned scale bins x) {F : List ℝ → ℝ} {f : Bin → Nat} (empty : F [] ≤ 0)
+theorem Binned.le_sumBins (h : Binned scale bins x) {F : List ℝ → ℝ} {f : Bin → Nat}
+    (empty : F [] ≤ 0)
     (additive : ∀ x first rest, Perm x (first ++ rest) → F x = F first + F rest)
     (each : ∀ b x, b.Holds scale x → F x ≤ f b) : F x ≤ sumBins f bins := by
   induction bins generalizing x with

@@ -12,7 +12,8 @@ namespace RiskProof.FixedPoint
 
 open Bare
 
-/-- `next n`, with `n` evaluated first. The kernel is lazy, and would pile up a loop's arithmetic. -/
+/-- `next n`, with `n` evaluated first. The kernel is lazy, and would pile up a loop's
+arithmetic. -/
 def strict (n : Nat) (next : Nat → Nat) : Nat :=
   match n with
   | 0 => next 0
@@ -41,7 +42,8 @@ def horner (up : Bool) (k z a b : Nat) : (i j term tail total : Nat) → Nat
 `a / b`, and then `z` more, with twice that probability. -/
 def outlasting (up : Bool) (one n k z a b : Nat) : Nat :=
   strict a fun a => strict b fun b => strict k fun k => strict z fun z =>
-    horner up k z a b n 0 (scaleBy up 1 one (power up one a b 30 k * power up one (2 * a) b 30 z)) 0 0
+    horner up k z a b n 0
+      (scaleBy up 1 one (power up one a b 30 k * power up one (2 * a) b 30 z)) 0 0
 
 /-- Whether the p-value at `a / b` is at most `exp (-level)`. It takes `ones + 1` steps above one
 half, and `zeros` steps below. Where it passes narrowly, the first term is at least

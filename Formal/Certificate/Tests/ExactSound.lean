@@ -36,7 +36,8 @@ theorem mul (hx : Rounds up x X) (hy : Rounds up y Y) : Rounds up (x * y) (X * Y
   · exact mul_le_mul hx.2 hy.2 hx.1 hy.1
 
 /-- So does `scaleBy`. -/
-theorem scale (hx : Rounds up x X) (a : Nat) (hb : 0 < b) : Rounds up (scaleBy up a b x) (a / b * X) := by
+theorem scale (hx : Rounds up x X) (a : Nat) (hb : 0 < b) :
+    Rounds up (scaleBy up a b x) (a / b * X) := by
   refine ⟨mul_nonneg (div_nonneg natCast_nonneg (natCast_pos hb)) hx.1, ?_⟩
   cases up
   · exact scaleDown_le hb hx.2
@@ -45,7 +46,8 @@ theorem scale (hx : Rounds up x X) (a : Nat) (hb : 0 < b) : Rounds up (scaleBy u
 /-- A product in fixed point. -/
 theorem fixed (hx : Rounds up x (one * X)) (hy : Rounds up y (one * Y)) (pos : 0 < one) :
     Rounds up (scaleBy up 1 one (x * y)) (one * (X * Y)) :=
-  ((hx.mul hy).scale 1 pos).congr (by rw [natCast_one]; algebra [ne_of_gt (natCast_pos (ℝ := ℝ) pos)])
+  ((hx.mul hy).scale 1 pos).congr
+    (by rw [natCast_one]; algebra [ne_of_gt (natCast_pos (ℝ := ℝ) pos)])
 
 end Rounds
 
@@ -69,16 +71,19 @@ theorem rounds_power (pos : 0 < one) (hb : 0 < b) (squarings k : Nat) :
 /-- The ratio of two successive terms of a negative binomial law. -/
 private theorem ratio_eq (hb : 0 < b) (hab : a ≤ b) (k i : Nat) :
     (((k + i) * (b - a) : Nat) / ((i + 1) * b : Nat) : ℝ) = (k + i) * (1 - a / b) / (i + 1) := by
-  rw [one_sub_natCast_div hb hab, natCast_mul, natCast_mul, natCast_add, natCast_succ, ← div_div_left]
+  rw [one_sub_natCast_div hb hab, natCast_mul, natCast_mul, natCast_add, natCast_succ,
+    ← div_div_left]
   algebra
 
 /-- The invariant of Horner's rule. The loop holds its numbers multiplied by `c (a / b) ^ k`. -/
 theorem rounds_horner (hb : 0 < b) (hab : 2 * a ≤ b) {c T : ℝ} (i j : Nat) {term tail total : Nat} :
     let weight := c * (a / b) ^ k
     let G (left : Nat) := ∑ (t : Fin left), negBinomial ((2 * a : Nat) / b : ℝ) z t
-    Rounds up term (weight * negBinomial ((2 * a : Nat) / b : ℝ) z j) → Rounds up tail (weight * G j) →
+    Rounds up term (weight * negBinomial ((2 * a : Nat) / b : ℝ) z j) →
+    Rounds up tail (weight * G j) →
     Rounds up total (weight * T) → Rounds up (horner up k z a b i j term tail total)
-      (c * (∑ (t : Fin i), negBinomial (a / b : ℝ) k t * G (j + i - t) + negBinomial (a / b : ℝ) k i * T)) := by
+      (c * (∑ (t : Fin i), negBinomial (a / b : ℝ) k t * G (j + i - t) +
+        negBinomial (a / b : ℝ) k i * T)) := by
   intro weight G hterm htail htotal
   induction i generalizing j term tail total T with
   | zero => exact htotal.congr (by simp only [sum, negBinomial, weight]; algebra)

@@ -62,7 +62,8 @@ def Summary.withBins (test : Nat → List Bin → Bool) : Summary → Bool
   | _ => false
 
 /-- Whether a stake lies strictly between zero and one. -/
-def proper (stake : Decimal) : Bool := Nat.blt 0 stake.digits && Nat.blt stake.digits (10 ^ stake.places)
+def proper (stake : Decimal) : Bool :=
+  Nat.blt 0 stake.digits && Nat.blt stake.digits (10 ^ stake.places)
 
 /-- Whether `m` values with this summary have a p-value of at most `exp (-level)` at `u < 1`. -/
 def Test.passes (level : Decimal) (m : Nat) (u : Decimal) : Test → Summary → Bool

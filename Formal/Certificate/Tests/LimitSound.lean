@@ -38,8 +38,10 @@ theorem pValue_le_of_twoLimitsTest {level depth ones halves zeros : Nat} {rate :
   have ε_eq := toReal_sub_of_le half
   rw [toReal_mul, toReal_ofNat, toReal_ofNat] at ε_eq
   generalize 2 * u - 1 = ε at larger ε_eq
-  have often : IsUpperLimit (exp (-(L + log 2))) (ones + zeros) (ones + zeros + halves) rate.toReal :=
-    often.imp (toReal_ofNat (ℝ := ℝ) 1 ▸ ·) fun h => ⟨toReal_nonneg _, atMost_le_of_coinTest h halved⟩
+  have often :
+      IsUpperLimit (exp (-(L + log 2))) (ones + zeros) (ones + zeros + halves) rate.toReal :=
+    often.imp (toReal_ofNat (ℝ := ℝ) 1 ▸ ·) fun h =>
+      ⟨toReal_nonneg _, atMost_le_of_coinTest h halved⟩
   rw [← whole]
   by_cases rare : (rate.toReal : ℝ) ≤ ε.toReal
   · exact pValue_le_of_limits (exp_nonneg _) often (.inl (le_refl 1)) (by algebra)
@@ -53,12 +55,14 @@ theorem pValue_le_of_twoLimitsTest {level depth ones halves zeros : Nat} {rate :
 
 /-- A test of histograms has been applied to a true one. -/
 theorem Summary.Describes.of_withBins {test : Nat → List Bin → Bool} (h : summary.Describes x)
-    (passed : summary.withBins test) : ∃ scale bins, 0 < scale ∧ Binned scale bins x ∧ test scale bins := by
+    (passed : summary.withBins test) :
+    ∃ scale bins, 0 < scale ∧ Binned scale bins x ∧ test scale bins := by
   cases summary with
   | total | binary | moments => contradiction
   | bins scale all => exact ⟨scale, all, h.1, h.2, passed⟩
   | ternary ones halves zeros =>
-    have atom {v n total : Nat} {y : ℝ} (hv : v ≤ 2) (value : y * (2 : Nat) = v) (sum : total = v * n) :
+    have atom {v n total : Nat} {y : ℝ} (hv : v ≤ 2) (value : y * (2 : Nat) = v)
+        (sum : total = v * n) :
         Bin.Holds ⟨v, v, n, total, total⟩ 2 (List.replicate n y) := by
       refine ⟨⟨Nat.le_refl v, hv⟩, List.length_replicate, by grind, ?_⟩
       simp only [sum_replicate, sum, natCast_mul, ← value]
@@ -84,7 +88,8 @@ theorem Test.pValue_le {test : Test} {level : Decimal} (h : test.passes level x.
   next =>
     simp only [ble_iff ℝ, toReal_mul, toReal_ofNat] at h
     rw [pValue_perm described]
-    exact le_trans (pValue_ternary_le (by algebra [h.1]) (le_of_lt hu)) (atMost_le_of_coinTest h.2 hL)
+    exact le_trans (pValue_ternary_le (by algebra [h.1]) (le_of_lt hu))
+      (atMost_le_of_coinTest h.2 hL)
   next => exact pValue_perm described ▸ pValue_le_of_twoLimitsTest h hu hL
   next =>
     rw [pValue_perm described, toReal_eq_div u]

@@ -19,11 +19,13 @@ variable {ℝ : Type} [RealField ℝ] {level m : Nat} {L : ℝ} {total u : Decim
 def FarAbove (m : Nat) (L q u : ℝ) : Prop := q ≤ u ∧ u < 1 ∧ L ≤ m * kl q u
 
 /-- Such a bound has a p-value of at most `exp (-L)`. -/
-theorem FarAbove.pValue_le {x : List ℝ} {u : ℝ} (h : FarAbove x.length L (total.toReal / x.length) u)
+theorem FarAbove.pValue_le {x : List ℝ} {u : ℝ}
+    (h : FarAbove x.length L (total.toReal / x.length) u)
     (small : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) (nonempty : 0 < x.length) (sum : x.sum ≤ total.toReal) :
     pValue x u ≤ exp (-L) :=
   le_trans (pValue_le_exp_kl small (by rwa [mul_comm, div_mul_natCast nonempty])
-    (div_nonneg (toReal_nonneg _) (natCast_pos nonempty)) h.1 h.2.1) (exp_le_exp.2 (neg_le_neg h.2.2))
+    (div_nonneg (toReal_nonneg _) (natCast_pos nonempty)) h.1 h.2.1)
+    (exp_le_exp.2 (neg_le_neg h.2.2))
 
 /-- By Pinsker's inequality, a bound that is far above the mean in distance is so in divergence. -/
 theorem farAbove_of_le_sq {q u : ℝ} (hq : 0 ≤ q) (hqu : q < u) (hu : u < 1)

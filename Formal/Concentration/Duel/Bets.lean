@@ -9,9 +9,10 @@ A gambler bets at a constant `rate` that each value will be below `u`, and so mu
 wealth by `1 - rate (y - u)`. The p-value is at most one over their final wealth
 (`pValue_le_exp_cost`). That holds for every rate at once, so the rate may be picked after looking.
 
-Each familiar bound on a mean is a bound on that wealth, and so implies Gaffke's: Chernoff's from the
-sum of the values (`pValue_le_exp_kl`), and finer ones from a histogram (`cost_le_chord`) or from
-moments (`cost_le_moments`). `pValue_le_of_spread` also wins back most of what the bet gives away.
+Each familiar bound on a mean is a bound on that wealth, and so implies Gaffke's: Chernoff's from
+the sum of the values (`pValue_le_exp_kl`), and finer ones from a histogram (`cost_le_chord`) or
+from moments (`cost_le_moments`). `pValue_le_of_spread` also wins back most of what the bet gives
+away.
 -/
 
 namespace RiskProof
@@ -88,7 +89,8 @@ theorem cost_le_chord (h : Affordable rate u) (hhigh : high ≤ 1) {start slope 
     obtain ⟨k, tangent⟩ : ∃ k, ∀ z, z ≤ high →
         -log (1 - rate * (y - u)) + k * (z - y) ≤ -log (1 - rate * (z - u)) :=
       ⟨rate / (1 - rate * (y - u)), fun z hz => le_of_mul_sub_eq (c := 1) (by algebra)
-        (sub_nonneg_iff.2 (log_sub_log_le (pos below) (pos hz))) (by algebra [ne_of_gt (pos below)])⟩
+        (sub_nonneg_iff.2 (log_sub_log_le (pos below) (pos hz)))
+        (by algebra [ne_of_gt (pos below)])⟩
     have one : -log (1 - rate * (y - u)) ≤ start + slope * (y - low) := by
       obtain steep | flat := Std.le_total (a := k) (b := slope)
       · algebra [tangent low (le_trans above below), atLow,
@@ -108,8 +110,8 @@ theorem pValue_le_exp_kl (unit : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) (total : x.su
       rw [List.map_id, id] at term
       algebra [term, total, unit y hy]
     rw [exp_neg_mul_kl_zero hu, ← binomialMass_zero, ← atMost_zero]
-    exact pValue_le_atMost (fun y hy => .inl (zero y hy)) (by rw [natCast_zero]; algebra [total]) hqu
-      (le_of_lt hu)
+    exact pValue_le_atMost (fun y hy => .inl (zero y hy))
+      (by rw [natCast_zero]; algebra [total]) hqu (le_of_lt hu)
   obtain hqu | rfl := Std.le_iff_lt_or_eq.1 hqu
   case inr => rw [kl_self, mul_zero, neg_zero, exp_zero]; exact duel_le_one _
   have u_pos := Std.lt_trans hq hqu
@@ -123,8 +125,8 @@ theorem pValue_le_exp_kl (unit : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) (total : x.su
     (le_refl 1) (by rw [atZero, log_div (by algebra [hqu, hu]) room]; algebra)
     (by rw [atOne, log_div hq u_pos, logOdds]; algebra) unit
   refine le_trans (pValue_le_exp_cost bet hu fun y hy => (unit y hy).2) (exp_le_exp.2 ?_)
-  have rising := mul_le_mul_of_nonneg_left total (neg_le_neg (logOdds_nonpos hq (le_of_lt hqu) hu) |>
-    le_trans (le_of_eq neg_zero.symm))
+  have rising := mul_le_mul_of_nonneg_left total
+    (neg_le_neg (logOdds_nonpos hq (le_of_lt hqu) hu) |> le_trans (le_of_eq neg_zero.symm))
   simp only [kl, logOdds] at chord rising ⊢
   algebra [chord, rising]
 
@@ -134,7 +136,8 @@ def powerSum (n : Nat) (x : List ℝ) : ℝ := (x.map fun y => (2 * y - 1) ^ n).
 /-- Four power sums bound the cost of staking a fraction `s` on each difference. -/
 theorem cost_le_moments {s : ℝ} (hs₀ : 0 ≤ s) (hs₁ : s < 1) (hu : u ≤ 1)
     (unit : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) :
-    cost (2 * s / (1 - s * (2 * u - 1))) u x ≤ s * (2 * x.sum - x.length) + s ^ 2 / 2 * powerSum 2 x +
+    cost (2 * s / (1 - s * (2 * u - 1))) u x ≤
+      s * (2 * x.sum - x.length) + s ^ 2 / 2 * powerSum 2 x +
       s ^ 3 / 3 * powerSum 3 x + s ^ 4 / (4 * (1 - s)) * powerSum 4 x +
         x.length * log (1 - s * (2 * u - 1)) := by
   have pos {y : ℝ} (hy : y ≤ 1) : 0 < 1 - s * (2 * y - 1) := by

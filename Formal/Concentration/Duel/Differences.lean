@@ -27,7 +27,8 @@ theorem of_mem_ternary {y : ℝ} (h : y ∈ 1 :: ternary ones halves zeros) :
 
 /-- A duel of a function of such a sample has three blocks. -/
 theorem duel_map_ternary (f : ℝ → ℝ) : duel ((1 :: ternary ones halves zeros).map f) =
-    duel (replicate halves (f (1 / 2)) ++ (replicate (ones + 1) (f 1) ++ replicate zeros (f 0))) := by
+    duel (replicate halves (f (1 / 2)) ++
+      (replicate (ones + 1) (f 1) ++ replicate zeros (f 0))) := by
   rw [duel_perm (List.perm_append_comm_assoc ..)]
   simp only [ternary, List.map_cons, List.map_append, List.map_replicate, List.replicate_succ,
     List.cons_append]
@@ -104,7 +105,8 @@ theorem pValue_le_of_limits (hα : 0 ≤ α)
   have sign (hvu : v ≤ u) : pValue (ternary ones halves zeros) u ≤ α + α := by
     have ⟨_, small⟩ := larger.resolve_left (by algebra [hvu, hu])
     algebra [pValue_anti (x := ternary ones halves zeros) hvu, small, hα,
-      pValue_ternary_le (ones := ones) (halves := halves) (zeros := zeros) hv (by algebra [hvu, hu])]
+      pValue_ternary_le (ones := ones) (halves := halves) (zeros := zeros) hv
+        (by algebra [hvu, hu])]
   by_cases always : 1 ≤ r
   · exact sign (by algebra [bound, mul_le_mul_of_nonneg_right always (sub_nonneg_iff.2 hv)])
   have ⟨hr, rare⟩ := often.resolve_left always

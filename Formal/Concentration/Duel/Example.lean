@@ -45,8 +45,8 @@ theorem duel_attained : ∃ (Pr : Probability ℝ (Fin 2 → Bool)) (Y : Fin 2 �
       harmonic_duel.swap (1 : ℝ) (-1) []]
   have other : duel [(1 : ℝ), 1, -1] = 3 / 4 := (duel_perm (.cons _ (.swap ..))).trans one
   simp only [Lottery.law_apply, Lottery.avg_pi_succ, Lottery.avg_pi_zero, fair, List.ofFn_succ,
-    List.ofFn_zero, vecCons_zero, vecCons_succ, face, if_true, Bool.false_eq_true, if_false, none, both,
-    one, other]
+    List.ofFn_zero, vecCons_zero, vecCons_succ, face, if_true, Bool.false_eq_true, if_false,
+    none, both, one, other]
   grind only [indicator]
 
 end RiskProof.Example

@@ -68,7 +68,8 @@ theorem IID.atLeast_lt_pValue (hS : IID Pr S P) (hf : MeasurableIn 0 1 f) (hα :
   obtain ⟨μ, below, room, highest⟩ : ∃ μ, μ ≤ expect P f ∧ μ ≤ 1 - γ ∧
       ∀ u, u ≤ expect P f → u ≤ 1 - γ → u ≤ μ := ⟨min (expect P f) (1 - γ), by grind [min_eq_ite]⟩
   have shifted : MeasurableIn (-μ) (1 - μ) fun z => f z - μ :=
-    ⟨hf.measurable.sub (.const μ), fun z => by algebra [hf.lower z], fun z => by algebra [hf.upper z]⟩
+    ⟨hf.measurable.sub (.const μ), fun z => by algebra [hf.lower z],
+      fun z => by algebra [hf.upper z]⟩
   have independent := hS.independent.comp fun _ => shifted.measurable
   have fair (i : Fin m) : 0 ≤ expect Pr fun ω => f (S i ω) - μ := by
     rwa [hS.expect_comp i shifted.bounded, expect_sub P hf.bounded (.const μ), expect_const,

@@ -10,8 +10,9 @@ Two bounds on a duel whose work does not grow with its length. In the picture of
 * `P (0 ≤ W) ≤ 𝔼 exp W`, which is `mgf S = ∏ 1 / (1 - yᵢ)`. That is Chernoff's bound
   (`duel_le_mgf`).
 * What it gives away is a factor `𝔼 [exp (-W); 0 ≤ W]` under the tilted law, whose entries are
-  `yᵢ / (1 - yᵢ)` (`duel_eq_mgf_mul`). That factor, `overshoot`, is at most the height of the density
-  of `W`, and two blocks of large entries are enough to keep the density low (`overshoot_le`).
+  `yᵢ / (1 - yᵢ)` (`duel_eq_mgf_mul`). That factor, `overshoot`, is at most the height of the
+  density of `W`, and two blocks of large entries are enough to keep the density low
+  (`overshoot_le`).
 -/
 
 namespace RiskProof
