@@ -1,3 +1,5 @@
-import Formal.Certificate.Selection.Sound
+import Formal.Certificate.Comparison.Sound
+import Formal.Certificate.Ranking.Sound
+import Formal.Certificate.Selection.Joint
 
 /-! Every kind of certificate. The Lean file of a certificate imports this module. -/

@@ -186,6 +186,12 @@ theorem sum_map_eq_sum (l : List ι) (w : ι → ℝ) : (l.map w).sum = ∑ i, w
   | nil => rfl
   | cons a l ih => exact congrArg (w a + ·) ih
 
+/-- What is true of each member of a family is true throughout its list. -/
+theorem _root_.List.forall_mem_ofFn {p : ι → Prop} {f : Fin n → ι} (h : ∀ i, p (f i)) :
+    ∀ a ∈ List.ofFn f, p a := fun _ mem =>
+  let ⟨i, same⟩ := List.mem_ofFn.1 mem
+  same ▸ h i
+
 /-- The sum of a family, written as a list. -/
 theorem sum_ofFn (f : Fin n → ℝ) : (List.ofFn f).sum = ∑ i, f i := by
   induction n with

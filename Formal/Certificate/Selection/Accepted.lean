@@ -19,6 +19,8 @@ variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness}
 structure Accepted (c : Certificate) (w : Witness) : Prop where
   /-- The plan is valid. -/
   valid : c.valid
+  /-- There is an example. -/
+  nonempty : 0 < c.examples
   /-- The level of the intervals is high enough. -/
   level : c.affords c.intervalShares w.level
   /-- So is that of the comparisons. -/
@@ -36,9 +38,9 @@ structure Accepted (c : Certificate) (w : Witness) : Prop where
   /-- The witness bounds its limit. -/
   selectedUpper : c.candidates[c.selected].risk.bound ≤? w.selectedUpper
   /-- The gap covers the unlisted candidates. -/
-  unlisted : ∀ summary, c.unlisted = some summary →
-    c.confirms w.level (summary.mirror c.examples) w.unlisted ∧ near c w w.unlisted
-  /-- Every limit follows from its summary. -/
+  unlisted : ∀ digest, c.unlisted = some digest →
+    c.confirms w.level digest.mirror w.unlisted ∧ near c w w.unlisted
+  /-- Every limit follows from its digest. -/
   limits : ∀ i (_ : i < c.candidates.length), checkLimits c w c.candidates[i]
   /-- Every claim follows from the limits. -/
   claims : ∀ i (_ : i < c.candidates.length), checkClaims c w c.candidates[i]
@@ -48,11 +50,12 @@ theorem accepted_of_check (h : check c w) : Accepted c w := by
   simp only [check, checkHeader, checkSelected, checkCandidate, Bool.and_eq_true, Bool.or_eq_true,
     List.all_eq_true, List.any_eq_true, Option.any_eq_true, Option.all_eq_true,
     List.getElem?_eq_some_iff, and_assoc] at h
-  obtain ⟨valid, -, level, pairLevel, ⟨_, mem, bestUpper⟩, selection, unique,
+  obtain ⟨valid, nonempty, -, level, pairLevel, ⟨_, mem, bestUpper⟩, selection, unique,
     ⟨_, ⟨listed, rfl⟩, marked, selectedUpper, -⟩, unlisted, each⟩ := h
   obtain ⟨best, hbest, rfl⟩ := List.getElem_of_mem mem
   exact {
     valid, level, selectedUpper, selection, listed, marked, unlisted
+    nonempty := of_decide_eq_true nonempty
     bestUpper := ⟨best, hbest, bestUpper⟩
     pairLevel := fun paired => by simpa [paired] using pairLevel
     unmarked := fun i hi ne => List.any_eq_false.1 (Bool.not_eq_true' _ ▸ unique) _

@@ -4,7 +4,7 @@ import Formal.Certificate.Selection.Data
 # The checker
 
 A Boolean test of a certificate, in arithmetic on natural numbers. It confirms each limit from its
-summary, and then compares the claims with the limits. So a claim may always be weakened.
+digest, and then compares the claims with the limits. So a claim may always be weakened.
 `Formal.Certificate.Selection.Sound` proves that the claims of an accepted certificate are true.
 -/
 
@@ -35,20 +35,21 @@ variable (c : Certificate) (w : Witness) (x : Candidate)
 
 /-! ### One candidate -/
 
-/-- Each summary is possible, and fits the totals. Where the selected candidate alone errs, it errs,
-and where the other alone errs, it does not. -/
+/-- Each digest is possible, and fits the totals if it covers the whole sample. Where the selected
+candidate alone errs, it errs, and where the other alone errs, it does not. -/
 def consistent : Bool :=
   let m := c.examples
-  x.losses.possible m && x.losses.meets x.errorsAtLeast x.errors && x.versus.possible m &&
-    x.versus.meets (0.5 * (m + w.selectedAtLeast - x.errors))
-      (0.5 * (m + w.selectedErrors - x.errorsAtLeast)) &&
+  c.admits m x.losses && c.admits m x.versus &&
+    (Nat.blt x.losses.examples m || x.losses.meets x.errorsAtLeast x.errors) &&
+    (Nat.blt x.versus.examples m || x.versus.meets (0.5 * (m + w.selectedAtLeast - x.errors))
+      (0.5 * (m + w.selectedErrors - x.errorsAtLeast))) &&
     match x.versus with
-    | .ternary ones _ zeros => ones ≤? w.selectedErrors && w.selectedAtLeast + zeros ≤? m
+    | [⟨_, _, .ternary ones _ zeros⟩] => ones ≤? w.selectedErrors && w.selectedAtLeast + zeros ≤? m
     | _ => true
 
-/-- Each limit follows from its summary. -/
+/-- Each limit follows from its digest. -/
 def checkLimits : Bool :=
-  c.confirms w.level x.losses x.risk && c.confirms w.level (x.losses.mirror c.examples) x.success &&
+  c.confirms w.level x.losses x.risk && c.confirms w.level x.losses.mirror x.success &&
     (!c.paired || c.confirms w.pairLevel x.versus x.lead)
 
 /-- Its risk is above another candidate's. -/
@@ -86,13 +87,14 @@ def checkSelected : Bool :=
 
 /-- Everything but the candidates' own tests. -/
 def checkHeader : Bool :=
-  c.valid && c.candidates.length ≤ c.tried && c.affords c.intervalShares w.level &&
+  c.valid && 0 < c.examples && c.candidates.length ≤ c.tried &&
+    c.affords c.intervalShares w.level &&
     (!c.paired || c.affords c.pairShares w.pairLevel) &&
     c.candidates.any (·.risk.bound ≤? w.bestUpper) && checkSelection c w && checkSelected c w &&
-    c.unlisted.all fun summary =>
-      c.confirms w.level (summary.mirror c.examples) w.unlisted && near c w w.unlisted
+    c.unlisted.all fun digest =>
+      c.confirms w.level digest.mirror w.unlisted && near c w w.unlisted
 
-/-- Every claim of the certificate follows from its summaries. -/
+/-- Every claim of the certificate follows from its digests. -/
 def check : Bool := checkHeader c w && c.candidates.all (checkCandidate c w)
 
 /-- A long certificate can be checked in parts. -/

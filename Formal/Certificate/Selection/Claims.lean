@@ -20,24 +20,25 @@ universe u v
 
 variable {ℝ : Type} [RealField ℝ] {ι : Type u} {Z : Type v} {m : Nat} (c : Certificate)
 
-/-- The certificate reports true summaries of members of `H` on the sample `s`. -/
-structure Counts (ℓ : ι → Z → ℝ) (H : List ι) (s : Fin m → Z) (listed : Nat → ι) : Prop where
+/-- The certificate reports true digests of members of `H` on the sample `s`. -/
+structure Counts (ℓ : ι → Z → ℝ) (H : List ι) (weight : Fin m → Nat) (s : Fin m → Z)
+    (listed : Nat → ι) : Prop where
   /-- The sample has the stated size. -/
-  examples : c.examples = m
+  examples : ∑ j, (c.sampling.weights weight c.examples j : ℝ) = c.examples
   /-- Every listed candidate is among those tried. -/
   mem : ∀ i, i < c.candidates.length → listed i ∈ H
   /-- A complete certificate lists all that were tried. -/
   complete : c.complete → ∀ h ∈ H, ∃ i, i < c.candidates.length ∧ listed i = h
   /-- Every listed candidate's total loss is as stated. -/
   errors : ∀ i (_ : i < c.candidates.length),
-    c.candidates[i].errorsAtLeast.toReal ≤ ∑ j, ℓ (listed i) (s j) ∧
-      ∑ j, ℓ (listed i) (s j) ≤ c.candidates[i].errors.toReal
-  /-- So is the summary of its losses. -/
+    let total := ∑ j, c.sampling.weights weight c.examples j * ℓ (listed i) (s j)
+    c.candidates[i].errorsAtLeast.toReal ≤ total ∧ total ≤ c.candidates[i].errors.toReal
+  /-- So is the digest of its losses. -/
   losses : ∀ i (_ : i < c.candidates.length),
-    c.candidates[i].losses.Describes (values (ℓ (listed i)) s)
+    c.Describes weight s c.candidates[i].losses (ℓ (listed i))
   /-- So is its comparison with the selected one. -/
   versus : ∀ i (_ : i < c.candidates.length),
-    c.candidates[i].versus.Describes (values (difference (ℓ (listed c.selected)) (ℓ (listed i))) s)
+    c.Describes weight s c.candidates[i].versus (difference (ℓ (listed c.selected)) (ℓ (listed i)))
 
 /-- The error rate that the certificate reports for its `i`-th candidate. -/
 def rate (i : Nat) : ℝ := ((c.candidates.map Candidate.errors).getD i 0).toReal / c.examples
@@ -46,8 +47,10 @@ def rate (i : Nat) : ℝ := ((c.candidates.map Candidate.errors).getD i 0).toRea
 def IsBest (R : ι → ℝ) (listed : Nat → ι) (i : Nat) : Prop :=
   ∀ j, j < c.candidates.length → R (listed i) ≤ R (listed j)
 
-/-- All that the certificate claims about the true risks `R`. The sample's losses are `x`. -/
-structure Claims (R : ι → ℝ) (x : ι → List ℝ) (H : List ι) (listed : Nat → ι) : Prop where
+/-- All that the certificate claims about the true risks `R`. `has digest g` says that the
+losses of `g` on the sample have that digest. -/
+structure Claims (R : ι → ℝ) (has : Digest → ι → Prop) (H : List ι) (listed : Nat → ι) :
+    Prop where
   /-- The selected candidate is the one that the selector picks on the reported error rates. -/
   selection : ∃ nonempty,
     select c.rate (c.eta.toReal : ℝ) (List.range c.candidates.length) nonempty = c.selected
@@ -56,8 +59,8 @@ structure Claims (R : ι → ℝ) (x : ι → List ℝ) (H : List ι) (listed : 
     c.candidates[i].lower.toReal ≤ R (listed i) ∧ R (listed i) ≤ c.candidates[i].upper.toReal
   /-- The selected candidate is within `excessRisk` of every listed candidate. -/
   excess : ∀ i, i < c.candidates.length → R (listed c.selected) - R (listed i) ≤ c.excessRisk.toReal
-  /-- It is that close to every other whose losses have the summary `unlisted`. -/
-  unlisted : ∀ summary, c.unlisted = some summary → ∀ g ∈ H, summary.Describes (x g) →
+  /-- It is that close to every other whose losses have the digest `unlisted`. -/
+  unlisted : ∀ digest, c.unlisted = some digest → ∀ g ∈ H, has digest g →
     R (listed c.selected) - R g ≤ c.excessRisk.toReal
   /-- Some best candidate is a contender. -/
   contender : ∃ i, ∃ _ : i < c.candidates.length, c.IsBest R listed i ∧ c.candidates[i].contender
@@ -66,8 +69,9 @@ structure Claims (R : ι → ℝ) (x : ι → List ℝ) (H : List ι) (listed : 
     c.IsBest R listed i → c.candidates[i].contender
 
 /-- If the certificate reports the summaries of the sample `s`, then its claims are true. -/
-def HoldsOn [MeasurableSpace Z] (ℓ : ι → Z → ℝ) (P : Probability ℝ Z) (H : List ι) (s : Fin m → Z) :
-    Prop :=
-  ∀ listed, c.Counts ℓ H s listed → c.Claims (risk ℓ P) (fun h => values (ℓ h) s) H listed
+def HoldsOn [MeasurableSpace Z] (ℓ : ι → Z → ℝ) (P : Probability ℝ Z) (H : List ι)
+    (weight : Fin m → Nat) (s : Fin m → Z) : Prop :=
+  ∀ listed, c.Counts ℓ H weight s listed →
+    c.Claims (risk ℓ P) (fun digest g => c.Describes weight s digest (ℓ g)) H listed
 
 end RiskProof.Selection.Certificate

@@ -44,10 +44,10 @@ structure Candidate where
   errorsAtLeast : Decimal
   /-- An upper bound on that total, which differs only if the data was rounded. -/
   errors : Decimal
-  /-- A summary of its losses. -/
-  losses : Summary
-  /-- A summary of the selected candidate's losses less its own. -/
-  versus : Summary
+  /-- A digest of its losses. -/
+  losses : Digest
+  /-- A digest of the selected candidate's losses less its own. -/
+  versus : Digest
   /-- A lower bound on its risk. -/
   lower : Decimal
   /-- An upper bound on its risk. -/
@@ -65,6 +65,8 @@ structure Candidate where
 
 /-- The summaries of an evaluation, and the bounds claimed from them. -/
 structure Certificate extends Plan where
+  /-- The number of examples, or their total weight. -/
+  examples : Nat
   /-- The tolerance `η` of the selector. -/
   eta : Decimal
   /-- The position of the selected candidate, from zero. -/
@@ -73,7 +75,7 @@ structure Certificate extends Plan where
   excessRisk : Decimal
   /-- The listed candidates, in order. -/
   candidates : List Candidate
-  /-- The gap also covers any candidate, listed or not, whose losses have this summary. -/
-  unlisted : Option Summary
+  /-- The gap also covers any candidate, listed or not, whose losses have this digest. -/
+  unlisted : Option Digest
 
 end RiskProof.Selection

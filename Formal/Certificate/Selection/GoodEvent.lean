@@ -34,26 +34,28 @@ noncomputable def pairs (ℓ : ι → Z → ℝ) (R : ι → ℝ) (H : List ι) 
 variable [MeasurableSpace Ω] [MeasurableSpace Z]
 
 /-- The good event of the plan's statistics. -/
-def Good (P : Probability ℝ Z) (s : Fin m → Z) (ℓ : ι → Z → ℝ) (H : List ι) : Prop :=
-  p.toDesign.Good P (p.intervals ℓ H :: bif p.paired then [p.pairs ℓ (risk ℓ P) H] else []) s
+def Good (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z) (ℓ : ι → Z → ℝ)
+    (H : List ι) : Prop :=
+  p.toDesign.Good P weight s
+    (p.intervals ℓ H :: bif p.paired then [p.pairs ℓ (risk ℓ P) H] else [])
 
 variable {p} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {s : Fin m → Z}
-  {ℓ : ι → Z → ℝ} {H : List ι} {g best : ι}
+  {ℓ : ι → Z → ℝ} {H : List ι} {g best : ι} {weight : Fin m → Nat}
 
 /-- On it, every candidate's loss is plausible. -/
-theorem Good.loss (good : p.Good P s ℓ H) (hg : g ∈ H) : p.Plausible P s p.intervalShares (ℓ g) :=
+theorem Good.loss (good : p.Good P weight s ℓ H) (hg : g ∈ H) : p.Plausible P weight s p.intervalShares (ℓ g) :=
   good _ (.head _) _ (List.mem_append_left _ (List.mem_map_of_mem hg))
 
 /-- So is its success. -/
-theorem Good.success (good : p.Good P s ℓ H) (hg : g ∈ H) :
-    p.Plausible P s p.intervalShares fun z => 1 - ℓ g z :=
+theorem Good.success (good : p.Good P weight s ℓ H) (hg : g ∈ H) :
+    p.Plausible P weight s p.intervalShares fun z => 1 - ℓ g z :=
   good _ (.head _) _ (List.mem_append_right _ (List.mem_map_of_mem hg))
 
 open Classical in
 /-- So is its difference from a possible best. -/
-theorem Good.lead (good : p.Good P s ℓ H) (paired : p.paired)
+theorem Good.lead (good : p.Good P weight s ℓ H) (paired : p.paired)
     (anchor : best ∈ p.anchors (risk ℓ P) H)
-    (hg : g ∈ H) (other : g ≠ best) : p.Plausible P s p.pairShares (difference (ℓ g) (ℓ best)) :=
+    (hg : g ∈ H) (other : g ≠ best) : p.Plausible P weight s p.pairShares (difference (ℓ g) (ℓ best)) :=
   good (p.pairs ℓ (risk ℓ P) H) (by simp [paired]) _
     (List.mem_flatMap_of_mem anchor (List.mem_map_of_mem ((List.mem_erase_of_ne other).2 hg)))
 
@@ -81,10 +83,11 @@ theorem length_pairs (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
   simp [List.map_const']
 
 /-- The good event has probability at least `1 - δ`. -/
-theorem atLeast_good (hS : p.sampling.Draws Pr S P) (valid : p.valid)
+theorem atLeast_good (hS : p.sampling.Draws Pr S weight P) (valid : p.valid)
     (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ p.tried) :
-    Pr.AtLeast (1 - p.delta.toReal) fun ω => p.Good P (S · ω) ℓ H := by
-  have ⟨hK, several⟩ : 0 < p.tried ∧ (p.paired → 1 < p.tried) := by grind [Plan.valid]
+    Pr.AtLeast (1 - p.delta.toReal) fun ω => p.Good P weight (S · ω) ℓ H := by
+  have ⟨design, hK, several⟩ : p.toDesign.valid ∧ 0 < p.tried ∧ (p.paired → 1 < p.tried) := by
+    grind [Plan.valid]
   have part {k n shares : Nat} (pos : 0 < shares) (h : k * n ≤ shares) :
       (k * (n / shares) : ℝ) ≤ 1 :=
     mul_div (x := (k : ℝ)) ▸
@@ -98,7 +101,7 @@ theorem atLeast_good (hS : p.sampling.Draws Pr S P) (valid : p.valid)
   · have all := part (k := 1) (n := (p.intervals ℓ H).statistics.length) intervals.1
       (by simp only [ends, intervalShares, paired, cond_false]; omega)
     rw [natCast_one, one_mul] at all
-    exact Design.atLeast_good hS (List.forall_mem_singleton.2 intervals)
+    exact Design.atLeast_good hS design (List.forall_mem_singleton.2 intervals)
       (le_trans (le_of_eq (add_zero _)) all)
   have pairs : 0 < p.pairShares ∧ ∀ f ∈ (p.pairs ℓ (risk ℓ P) H).statistics, MeasurableIn 0 1 f :=
     ⟨Nat.mul_pos (by decide) (Nat.mul_pos (by grind [anchorCount]) (by grind)),
@@ -109,7 +112,7 @@ theorem atLeast_good (hS : p.sampling.Draws Pr S P) (valid : p.valid)
     (by simp only [ends, intervalShares, paired, cond_true]; omega)
   have second := part pairs.1 (length_pairs (ℓ := ℓ) (risk ℓ P) hHK)
   rw [← ofNat_eq_natCast 2] at first second
-  refine Design.atLeast_good hS
+  refine Design.atLeast_good hS design
     (List.forall_mem_cons.2 ⟨intervals, List.forall_mem_singleton.2 pairs⟩) ?_
   show (_ / p.intervalShares + (_ / p.pairShares + 0) : ℝ) ≤ 1
   algebra [first, second]

@@ -5,11 +5,11 @@ import Formal.Certificate.Selection.GoodEvent
 # Soundness of the checker
 
 A plan fixes one good event before any data is seen. It has probability at least `1 - δ`
-(`Plan.atLeast_good`), and on it every accepted certificate with the sample's summaries is true
+(`Plan.atLeast_good`), and on it every accepted certificate with the sample's digests is true
 (`holdsOn_of_check`).
 
-The weaker form "with probability `1 - δ`, if the summaries are these then the claims hold" would
-say nothing, since any one table of summaries is improbable.
+The weaker form "with probability `1 - δ`, if the digests are these then the claims hold" would
+say nothing, since any one table of digests is improbable.
 -/
 
 namespace RiskProof.Selection
@@ -20,15 +20,16 @@ universe u v w
 
 variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness} {ι : Type u} {Z : Type v}
   [MeasurableSpace Z] {ℓ : ι → Z → ℝ} {P : Probability ℝ Z} {H : List ι} {listed : Nat → ι}
+  {m : Nat} {weight : Fin m → Nat} {s : Fin m → Z}
 
 /-! ### On the good event -/
 
 section GoodEvent
 
-variable {s : Fin c.examples → Z} {i : Nat}
+variable {i : Nat}
 
 /-- Some best candidate of those listed is an anchor. -/
-theorem exists_anchor (counts : c.Counts ℓ H s listed) (nonempty : 0 < c.candidates.length) :
+theorem exists_anchor (counts : c.Counts ℓ H weight s listed) (nonempty : 0 < c.candidates.length) :
     ∃ i, i < c.candidates.length ∧ c.IsBest (risk ℓ P) listed i ∧
       listed i ∈ c.anchors (risk ℓ P) H := by
   obtain ⟨h, rest, rfl⟩ := List.exists_cons_of_ne_nil (List.ne_nil_of_mem (counts.mem 0 nonempty))
@@ -44,8 +45,8 @@ theorem exists_anchor (counts : c.Counts ℓ H s listed) (nonempty : 0 < c.candi
     exact ⟨i, hi, fun j hj => eq ▸ List.apply_minOn_le_of_mem (counts.mem j hj),
       List.mem_singleton.2 eq⟩
 
-variable (a : Accepted c w) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good : c.Good P s ℓ H)
-  (counts : c.Counts ℓ H s listed)
+variable (a : Accepted c w) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good : c.Good P weight s ℓ H)
+  (counts : c.Counts ℓ H weight s listed)
 include a hℓ good counts
 
 /-- Every risk lies between its limits. -/
@@ -55,9 +56,9 @@ theorem risk_mem (hi : i < c.candidates.length) :
   have confirmed := a.limits i hi
   simp only [checkLimits, Bool.and_eq_true] at confirmed
   have mem := counts.mem i hi
-  exact ⟨(good.success mem).le_expect a.design a.level (hℓ _ mem) (counts.losses i hi)
+  exact ⟨(good.success mem).le_expect (Design.affordable_of_affords a.design a.level) (hℓ _ mem) (counts.losses i hi)
       confirmed.1.2,
-    (good.loss mem).expect_le a.design a.level (hℓ _ mem) (counts.losses i hi) confirmed.1.1⟩
+    (good.loss mem).expect_le (Design.affordable_of_affords a.design a.level) (hℓ _ mem) (counts.losses i hi) confirmed.1.1⟩
 
 /-- An anchor's lead over the selected candidate is below its limit, unless that is one. -/
 theorem lead_lt (paired : c.paired) (hi : i < c.candidates.length)
@@ -69,8 +70,9 @@ theorem lead_lt (paired : c.paired) (hi : i < c.candidates.length)
   simp only [checkLimits, paired, Bool.and_eq_true, Bool.not_true, Bool.false_or] at confirmed
   have hf := hℓ _ (counts.mem _ a.listed)
   have hg := hℓ _ (counts.mem i hi)
-  have below := (good.lead paired anchor (counts.mem _ a.listed) other).expect_lt a.design
-    (a.pairLevel paired) (hf.difference hg) (counts.versus i hi) confirmed.2
+  have below := (good.lead paired anchor (counts.mem _ a.listed) other).expect_lt
+    (Design.affordable_of_affords a.design (a.pairLevel paired))
+    (hf.difference hg) (counts.versus i hi) confirmed.2
   simp only [risk, ← expect_difference hf hg]
   algebra [below, ((hf.difference hg).expect_mem P).2]
 
@@ -118,23 +120,22 @@ theorem exists_best_contender : ∃ b, ∃ _ : b < c.candidates.length,
 end GoodEvent
 
 /-- **Soundness**: on the good event, an accepted certificate is true. -/
-theorem holdsOn_of_check {m : Nat} {s : Fin m → Z} (accepted : check c w)
-    (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good : c.Good P s ℓ H) : c.HoldsOn ℓ P H s := by
+theorem holdsOn_of_check (accepted : check c w)
+    (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good : c.Good P weight s ℓ H) : c.HoldsOn ℓ P H weight s := by
   intro listed counts
-  obtain rfl := counts.examples
   have a := accepted_of_check accepted
   obtain ⟨b, hb, best, contender, gap⟩ := exists_best_contender a hℓ good counts
   exact {
-    selection := select_of_checkSelection (Design.of_valid ℝ a.design).1 a.selection
+    selection := select_of_checkSelection a.nonempty a.selection
     intervals := fun i hi => by
       have claims := a.claims i hi
       simp only [checkClaims, Bool.and_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat] at claims
       algebra [claims.1, risk_mem a hℓ good counts hi]
     excess := fun i hi => le_trans (sub_le_sub (le_refl _) (best i hi)) gap
-    unlisted := fun summary stated g hg described =>
-      have ⟨confirmed, isNear⟩ := a.unlisted summary stated
+    unlisted := fun digest stated g hg described =>
+      have ⟨confirmed, isNear⟩ := a.unlisted digest stated
       sub_le_of_near a hℓ good counts isNear
-        ((good.success hg).le_expect a.design a.level (hℓ g hg) described confirmed)
+        ((good.success hg).le_expect (Design.affordable_of_affords a.design a.level) (hℓ g hg) described confirmed)
     contender := ⟨b, hb, best, contender⟩
     ties := fun unpaired i hi best =>
       (contender_of_isBest a hℓ good counts hi best (by simp [beaten, unpaired])).1 }
@@ -146,15 +147,16 @@ hypotheses with losses in `[0, 1]`, the plan's good event has probability at lea
 certificate holds on it. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
-    [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin c.examples → Ω → Z}
-    {ℓ : ι → Z → ℝ} {H : List ι},
-    c.sampling.Draws Pr S P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
-    let good (s : Fin c.examples → Z) := c.toPlan.Good P s ℓ H
-    Pr.AtLeast (1 - c.delta.toReal) (fun ω => good (S · ω)) ∧ ∀ s, good s → c.HoldsOn ℓ P H s
+    [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
+    {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
+    c.sampling.Draws Pr S weight P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
+    let good (s : Fin m → Z) := c.toPlan.Good P weight s ℓ H
+    Pr.AtLeast (1 - c.delta.toReal) (fun ω => good (S · ω)) ∧
+      ∀ s, good s → c.HoldsOn ℓ P H weight s
 
 /-- The theorem that `riskproof verify` applies. -/
 theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
-  intro ℝ _ Ω Z ι _ _ Pr P S ℓ H hS hℓ hHK
+  intro ℝ _ Ω Z ι _ _ Pr P m S weight ℓ H hS hℓ hHK
   exact ⟨Plan.atLeast_good hS (accepted_of_check accepted).valid hℓ hHK,
     fun _ => holdsOn_of_check accepted hℓ⟩
 

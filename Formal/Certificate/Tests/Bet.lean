@@ -41,10 +41,10 @@ structure Odds where
   /-- The payout that leaves the wealth as it was. -/
   fair : Nat
 
-/-- The odds of the stake `s` against `u`: a value `x` pays `1 - s + s (1 - x) / (1 - u)`. -/
-def odds (scale : Nat) (s u : Decimal) : Odds :=
+/-- The odds of the stake `s = p / q` against `u`: a value `x` pays `1 - s + s (1 - x) / (1 - u)`. -/
+def odds (scale p q : Nat) (u : Decimal) : Odds :=
   let room := (10 ^ u.places - u.digits) * scale
-  ⟨scale, (10 ^ s.places - s.digits) * room, s.digits * 10 ^ u.places, 10 ^ s.places * room⟩
+  ⟨scale, (q - p) * room, p * 10 ^ u.places, q * room⟩
 
 namespace Odds
 

@@ -51,28 +51,25 @@ structure Odds.Prices (o : Odds) (rate u : ℝ) : Prop where
   factor : ∀ v, v ≤ o.scale → 1 - rate * (v / o.scale - u) = o.payout v / o.fair
 
 /-- A stake between zero and one, against a bound below one, is such a bet. -/
-theorem prices_odds {scale : Nat} {s u : Decimal} (hscale : 0 < scale) (hs₀ : 0 < s.digits)
-    (hs₁ : s.digits < 10 ^ s.places) (hu : (u.toReal : ℝ) < 1) :
-    (odds scale s u).Prices (s.toReal / (1 - u.toReal) : ℝ) u.toReal := by
-  have q_pos : 0 < 10 ^ s.places := Nat.pow_pos (by decide)
-  have w_pos : 0 < 10 ^ u.places := Nat.pow_pos (by decide)
+theorem prices_odds {scale p q : Nat} {u : Decimal} (hscale : 0 < scale) (hp : 0 < p) (hpq : p < q)
+    (hu : (u.toReal : ℝ) < 1) : (odds scale p q u).Prices (p / q / (1 - u.toReal) : ℝ) u.toReal := by
+  have hq := Nat.zero_lt_of_lt hpq
   have below := digits_lt_of_toReal_lt_one hu
   have room := Nat.mul_pos (Nat.sub_pos_of_lt below) hscale
-  have fair := Nat.mul_pos q_pos room
+  have fair := Nat.mul_pos hq room
   have room' := sub_pos_iff.2 hu
-  refine
-    ⟨⟨div_pos (s.toReal_eq_div (ℝ := ℝ) ▸ div_pos (natCast_pos hs₀) (natCast_pos q_pos)) room', ?_⟩,
-    hscale, Nat.mul_pos (Nat.sub_pos_of_lt hs₁) room, fair, fun v (hv : v ≤ scale) => ?_⟩
-  · rw [div_mul_cancel (ne_of_gt room'), toReal_eq_div]
-    exact natCast_div_lt_one hs₁
-  suffices (1 - s.toReal / (1 - u.toReal) * (v / scale - u.toReal) : ℝ) * (odds scale s u).fair =
-      (odds scale s u).payout v by
+  refine ⟨⟨div_pos (div_pos (natCast_pos hp) (natCast_pos hq)) room', ?_⟩, hscale,
+    Nat.mul_pos (Nat.sub_pos_of_lt hpq) room, fair, fun v (hv : v ≤ scale) => ?_⟩
+  · rw [div_mul_cancel (ne_of_gt room')]
+    exact natCast_div_lt_one hpq
+  suffices (1 - p / q / (1 - u.toReal) * (v / scale - u.toReal) : ℝ) * (odds scale p q u).fair =
+      (odds scale p q u).payout v by
     rw [← this, ← div_mul]; exact (div_mul_natCast fair _).symm
   simp only [odds, Odds.payout]
   notate
   simp only [natCast_add, natCast_mul, natCast_sub hv, natCast_sub (Nat.le_of_lt below),
-    natCast_sub (Nat.le_of_lt hs₁), ← toReal_mul_pow (ℝ := ℝ)]
-  algebra [ne_of_gt room', ne_of_gt (natCast_pos (ℝ := ℝ) hscale)]
+    natCast_sub (Nat.le_of_lt hpq), ← toReal_mul_pow (ℝ := ℝ)]
+  algebra [ne_of_gt room', ne_of_gt (natCast_pos (ℝ := ℝ) hscale), ne_of_gt (natCast_pos (ℝ := ℝ) hq)]
 
 namespace Odds.Prices
 

@@ -113,6 +113,33 @@ theorem sum_le (h : summary.Describes x) : x.sum ≤ summary.most.toReal := by
     generalize ((10 ^ 20 : Nat) : ℝ) = c
     algebra [ne_of_gt (natCast_pos (ℝ := ℝ) h.1)]
 
+/-- Every summary gives a histogram. -/
+theorem asBins (h : summary.Describes x) (unit : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) :
+    0 < (summary.asBins x.length).1 ∧
+      Binned (summary.asBins x.length).1 (summary.asBins x.length).2 x := by
+  have one {least most : Nat} (range : least ≤ x.sum ∧ x.sum ≤ most) :
+      0 < 1 ∧ Binned 1 [⟨0, 1, x.length, least, most⟩] x := by
+    refine ⟨Nat.one_pos, x, [], by rw [List.append_nil], ⟨by simp, rfl, ?_, ?_⟩, rfl⟩ <;>
+      simpa only [natCast_zero, natCast_one, mul_one]
+  have any : (0 : Nat) ≤ x.sum ∧ x.sum ≤ x.length := by
+    have low := sum_nonneg fun i : Fin x.length => (unit _ (x.get_mem i)).1
+    rw [← sum_map_eq_sum x fun y => y, List.map_id'] at low
+    algebra [low, sum_le_length_mul (unit · · |>.2), natCast_zero (α := ℝ)]
+  cases summary with
+  | total | moments => exact one any
+  | binary => exact one h.2
+  | bins => exact h
+  | ternary ones halves zeros =>
+    have atom {v n total : Nat} {y : ℝ} (hv : v ≤ 2) (value : y * (2 : Nat) = v)
+        (sum : total = v * n) : Bin.Holds ⟨v, v, n, total, total⟩ 2 (List.replicate n y) := by
+      refine ⟨⟨Nat.le_refl v, hv⟩, List.length_replicate, by grind only [List.mem_replicate], ?_⟩
+      simp only [sum_replicate, sum, natCast_mul, ← value]
+      algebra
+    show 0 < 2 ∧ Binned 2 [_, _, _] x
+    exact ⟨by decide, _, _, h, atom (by decide) (by algebra) rfl,
+      _, _, .refl _, atom (by decide) (by algebra) (Nat.one_mul _).symm,
+      _, [], by rw [List.append_nil], atom (by decide) (by algebra) (Nat.zero_mul _).symm, rfl⟩
+
 /-- The mirror describes the complements. -/
 theorem mirror (h : summary.Describes x) (unit : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) :
     (summary.mirror x.length).Describes (x.map (1 - ·)) := by

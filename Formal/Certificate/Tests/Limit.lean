@@ -54,13 +54,6 @@ def twoLimitsTest (level depth ones halves zeros : Nat) (rate u : Decimal) : Boo
     (rate ≤? ε || binomialTest level depth ones (ones + zeros)
       (ε.shift rate.places + rate.shift ε.places) (2 * rate.shift ε.places))
 
-/-- Apply a test of histograms. Three values are three bins. -/
-def Summary.withBins (test : Nat → List Bin → Bool) : Summary → Bool
-  | .bins scale all => test scale all
-  | .ternary ones halves zeros =>
-    test 2 [⟨2, 2, ones, 2 * ones, 2 * ones⟩, ⟨1, 1, halves, halves, halves⟩, ⟨0, 0, zeros, 0, 0⟩]
-  | _ => false
-
 /-- Whether a stake lies strictly between zero and one. -/
 def proper (stake : Decimal) : Bool :=
   Nat.blt 0 stake.digits && Nat.blt stake.digits (10 ^ stake.places)
@@ -79,9 +72,11 @@ def Test.passes (level : Decimal) (m : Nat) (u : Decimal) : Test → Summary →
   | .bet stake, .moments _ most squares cubes fourths =>
     proper stake && momentTest level m most squares cubes fourths stake u
   | .bet stake, summary => proper stake &&
-    summary.withBins fun scale bins => (odds scale stake u).betTest (up level) m bins
+    (odds (summary.asBins m).1 stake.digits (10 ^ stake.places) u).betTest (up level) m
+      (summary.asBins m).2
   | .blocks stake above below, summary => proper stake &&
-    summary.withBins fun scale bins => (odds scale stake u).blockTest (up level) m bins above below
+    (odds (summary.asBins m).1 stake.digits (10 ^ stake.places) u).blockTest (up level) m
+      (summary.asBins m).2 above below
   | _, _ => false
 
 end RiskProof

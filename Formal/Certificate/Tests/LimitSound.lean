@@ -53,25 +53,6 @@ theorem pValue_le_of_twoLimitsTest {level depth ones halves zeros : Nat} {rate :
   exact pValue_le_of_limits (exp_nonneg _) often (.inr ⟨by algebra [ratio], tail⟩)
     (by algebra [ratio]) (le_of_eq (by algebra [ne_of_gt pos, ε_eq])) hu
 
-/-- A test of histograms has been applied to a true one. -/
-theorem Summary.Describes.of_withBins {test : Nat → List Bin → Bool} (h : summary.Describes x)
-    (passed : summary.withBins test) :
-    ∃ scale bins, 0 < scale ∧ Binned scale bins x ∧ test scale bins := by
-  cases summary with
-  | total | binary | moments => contradiction
-  | bins scale all => exact ⟨scale, all, h.1, h.2, passed⟩
-  | ternary ones halves zeros =>
-    have atom {v n total : Nat} {y : ℝ} (hv : v ≤ 2) (value : y * (2 : Nat) = v)
-        (sum : total = v * n) :
-        Bin.Holds ⟨v, v, n, total, total⟩ 2 (List.replicate n y) := by
-      refine ⟨⟨Nat.le_refl v, hv⟩, List.length_replicate, by grind, ?_⟩
-      simp only [sum_replicate, sum, natCast_mul, ← value]
-      algebra
-    exact ⟨2, [_, _, _], by decide, ⟨_, _, h, atom (by decide) (by algebra) rfl,
-      _, _, .refl _, atom (by decide) (by algebra) (Nat.one_mul _).symm,
-      _, [], by rw [List.append_nil], atom (by decide) (by algebra) (Nat.zero_mul _).symm, rfl⟩,
-      passed⟩
-
 /-- Whichever test passes, the p-value is at most `exp (-level)`. -/
 theorem Test.pValue_le {test : Test} {level : Decimal} (h : test.passes level x.length u summary)
     (described : summary.Describes x) (small : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) (nonempty : 0 < x.length)
@@ -99,11 +80,11 @@ theorem Test.pValue_le {test : Test} {level : Decimal} (h : test.passes level x.
     · exact div_pos (natCast_pos h.1.1) (natCast_pos (Nat.zero_lt_of_lt h.1.2))
     · exact natCast_div_lt_one h.1.2
   next =>
-    obtain ⟨scale, bins, pos, binned, test⟩ := described.of_withBins h.2
-    exact (prices_odds pos h.1.1 h.1.2 hu).pValue_le_of_betTest test binned hL hu top
+    have ⟨pos, binned⟩ := described.asBins small
+    exact (prices_odds pos h.1.1 h.1.2 hu).pValue_le_of_betTest h.2 binned hL hu top
   next =>
-    obtain ⟨scale, bins, pos, binned, test⟩ := described.of_withBins h.2
-    exact (prices_odds pos h.1.1 h.1.2 hu).pValue_le_of_blockTest test binned hL top
+    have ⟨pos, binned⟩ := described.asBins small
+    exact (prices_odds pos h.1.1 h.1.2 hu).pValue_le_of_blockTest h.2 binned hL top
   next => contradiction
 
 end RiskProof

@@ -94,8 +94,13 @@ def possible (m : Nat) : Summary → Bool
       shift * shift * (shift * shift) ≤? m * (m * (m * fourths)) &&
       m ≤? cubes + squares && 3 * least ≤? 2 * cubes
 
-/-- False if no sample whose sum lies from `least` to `most` has this summary. -/
-def meets (s : Summary) (least most : Decimal) : Bool := least ≤? s.most && s.least ≤? most
+/-- The scale and the bins of a histogram that is true of the same `m` values. -/
+def asBins (m : Nat) : Summary → Nat × List Bin
+  | bins scale all => (scale, all)
+  | ternary ones halves zeros =>
+    (2, [⟨2, 2, ones, 2 * ones, 2 * ones⟩, ⟨1, 1, halves, halves, halves⟩, ⟨0, 0, zeros, 0, 0⟩])
+  | binary least most => (1, [⟨0, 1, m, least, most⟩])
+  | _ => (1, [⟨0, 1, m, 0, m⟩])
 
 end Summary
 

@@ -1,0 +1,146 @@
+import Formal.Certificate.Ranking.Holm
+
+/-!
+# Soundness of ranks
+
+A candidate ranks below all that are shown to beat it, and above all that it is shown to beat. That
+is shown by pairs (`claims_of_pairs`) or by intervals (`claims_of_intervals`).
+-/
+
+namespace RiskProof.Ranking
+
+open Decimal
+
+universe u v w
+
+variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} [MeasurableSpace Z] {m : Nat}
+  {c : Certificate} {w : Witness} {H : List ι} {listed : Nat → ι} {P : Probability ℝ Z}
+  {ℓ : ι → Z → ℝ} {weight : Fin m → Nat} {s : Fin m → Z}
+
+private theorem countP_lt_range (n K : Nat) : (List.range K).countP (· < n) = min n K := by
+  induction K with
+  | zero => simp
+  | succ K ih => grind [List.range_succ]
+
+section GoodEvent
+
+variable (valid : c.valid) (indexed : c.candidates.map (·.index) = .range c.candidates.length)
+  (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good : c.Good P weight s ℓ H)
+  (counts : c.Counts ℓ H weight s listed)
+include valid indexed hℓ good counts
+
+/-- Ranks from pairs. -/
+theorem claims_of_pairs (paired : c.paired) (hHK : H.length ≤ c.tried) (rounds : holm c w.rounds)
+    (each : ∀ x ∈ c.candidates, checkByPairs c w x) : c.Claims (risk ℓ P) listed := by
+  simp only [checkByPairs, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at each
+  have wins (x : Candidate) (hx : x ∈ c.candidates) := (each x hx).2
+  have enough := length_unordered_le valid paired hℓ good counts wins hHK
+    (List.pairwise_map.1 (indexed ▸ List.nodup_range)) rounds
+  have better {x y : Candidate} (hx : x ∈ c.candidates) (hy : y ∈ c.candidates) (h : beats 0 x y) :
+      ¬risk ℓ P (listed y.index) ≤ risk ℓ P (listed x.index) := by
+    have ⟨win, mem, rival, _⟩ := exists_win h
+    have checked := wins x hx win mem
+    simp only [checkWin, Bool.and_eq_true, List.any_eq_true, Nat.ble_eq] at checked
+    have ⟨shares, round, hard⟩ := checked.1.1.2
+    exact Std.not_le.2 (lt_of_win valid paired hℓ good counts wins hx hy mem rival
+      (Nat.le_trans (enough shares round) hard))
+  intro x hx
+  have ⟨best, worst⟩ := (each x hx).1
+  refine ⟨Nat.le_trans best (Nat.add_le_add_left
+    (List.countP_mono_left fun y hy h => decide_eq_true (better hy hx h)) 1), ?_⟩
+  have unbeaten : c.candidates.countP (fun y => risk ℓ P (listed y.index) ≤ risk ℓ P (listed x.index)) ≤
+      c.candidates.countP fun y => ¬beats 0 x y :=
+    List.countP_mono_left fun y hy h => decide_eq_true fun won => better hx hy won (of_decide_eq_true h)
+  have parts := List.length_eq_countP_add_countP (l := c.candidates) (beats 0 x)
+  omega
+
+/-- Ranks from intervals. -/
+theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
+    (each : ∀ x ∈ c.candidates, checkByIntervals c w x) : c.Claims (risk ℓ P) listed := by
+  simp only [checkByIntervals, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq,
+    Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat, and_assoc] at each
+  simp only [Plan.Good, unpaired, cond_false] at good
+  have affordable := Design.affordable_level (ℝ := ℝ) valid (Nat.mul_pos Nat.two_pos pos) (Nat.le_refl _)
+  have limits {x : Candidate} (hx : x ∈ c.candidates) :
+      1 - x.success.bound.toReal ≤ risk ℓ P (listed x.index) ∧
+        risk ℓ P (listed x.index) ≤ x.risk.bound.toReal := by
+    have ⟨mem, described, _⟩ := counts x hx
+    have described := described (by simp [unpaired])
+    obtain ⟨-, -, -, -, -, -, -, upper, lower⟩ := each x hx
+    exact ⟨(good _ (.head _) _ (List.mem_append_right _ (List.mem_map_of_mem mem))).le_expect
+        affordable (hℓ _ mem) described lower,
+      (good _ (.head _) _ (List.mem_append_left _ (List.mem_map_of_mem mem))).expect_le
+        affordable (hℓ _ mem) described upper⟩
+  have isIndex (k : Nat) : k < c.candidates.length ↔ ∃ x ∈ c.candidates, x.index = k := by
+    rw [← List.mem_range, ← indexed, List.mem_map]
+  have tables {i j : Nat} (hij : i ≤ j) (hj : j ≤ c.candidates.length) :
+      ((w.risks.at i).toReal : ℝ) ≤ (w.risks.at j).toReal ∧
+        ((w.successes.at j).toReal : ℝ) ≤ (w.successes.at i).toReal := by
+    induction hij with
+    | refl => exact ⟨le_refl _, le_refl _⟩
+    | @step k _ ih =>
+      obtain ⟨x, hx, rfl⟩ := (isIndex k).1 hj
+      obtain ⟨-, rises, -, falls, -⟩ := each x hx
+      exact ⟨le_trans (ih (by omega)).1 rises, le_trans falls (ih (by omega)).2⟩
+  have before (n : Nat) : c.candidates.countP (·.index < n) = min n c.candidates.length := by
+    rw [← countP_lt_range, ← indexed, List.countP_map]; rfl
+  have inRange {x : Candidate} (hx : x ∈ c.candidates) := (isIndex x.index).2 ⟨x, hx, rfl⟩
+  intro x hx
+  obtain ⟨-, -, -, -, best, worst, -⟩ := each x hx
+  have := inRange hx
+  constructor
+  · obtain first | ⟨small, apart⟩ := best
+    · omega
+    by_cases first : x.bestRank ≤ 1
+    · omega
+    have ahead : c.candidates.countP (·.index < x.bestRank - 1) ≤ c.candidates.countP
+        fun y => ¬risk ℓ P (listed x.index) ≤ risk ℓ P (listed y.index) :=
+      List.countP_mono_left fun y hy early => decide_eq_true <| by
+        have early := of_decide_eq_true early
+        algebra [apart, limits hx, limits hy, (each y hy).1,
+          (tables (i := y.index) (j := x.bestRank - 2) (by omega) (by omega)).1]
+    have := before (x.bestRank - 1)
+    omega
+  · obtain last | apart := worst
+    · exact Nat.le_trans List.countP_le_length last
+    refine Nat.le_trans (List.countP_mono_left fun y hy noWorse => decide_eq_true ?_)
+      (before x.worstRank ▸ Nat.min_le_left ..)
+    refine Nat.lt_of_not_le fun late => ?_
+    algebra [apart, limits hx, limits hy, (each y hy).2.2.1, of_decide_eq_true noWorse,
+      (tables late (Nat.le_of_lt (inRange hy))).2]
+
+end GoodEvent
+
+/-- What checking a certificate establishes. For every law, and every class of at most `c.tried`
+hypotheses with losses in `[0, 1]`, the plan's good event has probability at least `1 - δ`. On it, if
+the certificate reports the sample's digests, its claims are true. -/
+def Guarantee (c : Certificate) : Prop :=
+  ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
+    [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
+    {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
+    c.sampling.Draws Pr S weight P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
+    let good (s : Fin m → Z) := c.toPlan.Good P weight s ℓ H
+    Pr.AtLeast (1 - c.delta.toReal) (fun ω => good (S · ω)) ∧ ∀ s, good s → ∀ listed,
+      c.Counts ℓ H weight s listed → c.Claims (risk ℓ P) listed
+
+/-- The theorem that `riskproof verify` applies. -/
+theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
+  intro ℝ _ Ω Z ι _ _ Pr P m S weight ℓ H hS hℓ hHK
+  simp only [check, checkHeader, checkCandidate, Bool.and_eq_true, List.all_eq_true,
+    decide_eq_true_eq, beq_iff_eq] at accepted
+  obtain ⟨⟨⟨⟨⟨valid, pos⟩, -⟩, rounds⟩, indexed⟩, each⟩ := accepted
+  refine ⟨?_, fun s good listed counts => ?_⟩ <;> cases paired : c.paired
+  · simp only [Plan.Good, paired, cond_false]
+    exact Design.atLeast_good_one hS valid (Nat.mul_pos Nat.two_pos pos) (List.forall_mem_append.2
+      ⟨List.forall_mem_map.2 hℓ, List.forall_mem_map.2 fun h hh => (hℓ h hh).one_sub⟩)
+      (by simp only [List.length_append, List.length_map]; omega)
+  · simp only [Plan.Good, paired, cond_true]
+    refine Design.atLeast_good_one hS valid (Nat.le_max_right ..)
+      (List.forall_mem_map.2 fun pair mem => ?_) (List.length_map _ ▸ Nat.le_max_left ..)
+    have ⟨first, second⟩ := of_mem_orderedPairs (List.mem_filter.1 mem).1
+    exact (hℓ _ first).difference (hℓ _ second)
+  · exact claims_of_intervals valid indexed hℓ good counts paired pos (by simpa [paired] using each)
+  · exact claims_of_pairs valid indexed hℓ good counts paired hHK rounds
+      (by simpa [paired] using each)
+
+end RiskProof.Ranking

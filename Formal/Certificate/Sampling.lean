@@ -1,0 +1,241 @@
+import Formal.Certificate.Design
+import Formal.Certificate.Tests.DigestSound
+
+/-!
+# What each sampling means
+
+A statistic is a function of one unit, with values in `[0, 1]`. For each sampling, this file says how
+the sample is drawn (`Sampling.Draws`), what a digest says of it (`Sampling.Describes`), and when it
+does not reject a statistic's true mean (`Sampling.Plausible`). Kinds of certificate need two facts:
+
+* the sample is plausible with probability `1 - α` (`Sampling.atLeast_plausible`);
+* if it is, every confirmed limit is above the mean (`Sampling.Plausible.lt`).
+-/
+
+namespace RiskProof
+
+open Decimal FixedPoint
+
+universe u v
+
+variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {m : Nat}
+
+/-- The weights of the units when `n` examples are used. At any time, those are the first `n`. -/
+def Sampling.weights (weight : Fin m → Nat) (n : Nat) : Sampling → Fin m → Nat
+  | .anytime .. => fun i => if i.val < n then 1 else 0
+  | _ => weight
+
+/-- The digest is true of the values `x`, whose units have these weights. -/
+def Sampling.Describes (sampling : Sampling) (weight : Fin m → Nat) (digest : Digest) (x : Fin m → ℝ) :
+    Prop :=
+  Layered digest (.ofFn fun i => (sampling.weights weight digest.examples i, x i))
+
+/-- No `u` up to `μ` has a p-value as small as `α`. -/
+def DuelHolds (α μ : ℝ) (weight : Fin m → Nat) (x : Fin m → ℝ) : Prop :=
+  ∀ u, u ≤ μ → u ≤ 1 - margin.toReal → α < pValue (repeated (.ofFn fun i => (weight i, x i))) u
+
+/-- Against no `u` up to `μ` does a stake win one over its share of `α`. -/
+def StakesHold (α μ : ℝ) (stakes : List Stake) (heaviest : Nat) (weight : Fin m → Nat)
+    (x : Fin m → ℝ) : Prop :=
+  (∀ i, weight i ≤ heaviest) ∧ ∀ stake ∈ stakes, ∀ u, u ≤ μ → u ≤ 1 - margin.toReal →
+    stake.share.toReal * α *
+      stakedWealth (fun i => (stake.size.toReal / heaviest * weight i : ℝ)) x u < 1
+
+/-- The values `x` do not reject the mean `μ` at the level `α`. -/
+def Sampling.Plausible (α μ : ℝ) (weight : Fin m → Nat) (x : Fin m → ℝ) : Sampling → Prop
+  | .independent => DuelHolds α μ weight x
+  | .weighted stakes heaviest => StakesHold α μ stakes heaviest weight x
+  | .anytime stakes pool share =>
+    (∀ n, StakesHold α μ stakes 1 (fun i => if i.val < n then 1 else 0) x) ∧
+      (0 < pool → DuelHolds (share.toReal * α) μ (fun i => if i.val < pool then 1 else 0) x)
+
+/-- The margin is positive. -/
+theorem margin_pos : (0 : ℝ) < margin.toReal := by
+  simpa only [toReal_ofNat, Std.not_le] using mt (ble_iff ℝ (x := margin) (y := 0)).2 (by decide)
+
+/-- Decimals add up as their values do. -/
+theorem Decimal.toReal_sum (l : List Decimal) : ((Decimal.sum l).toReal : ℝ) = (l.map toReal).sum := by
+  induction l with
+  | nil => exact toReal_ofNat 0
+  | cons x l ih => rw [Decimal.sum, toReal_add, ih, List.map_cons, List.sum_cons]
+
+/-- A proper stake, scaled down by a weight, is a stake. -/
+theorem scaled_stake_mem {s : Decimal} {c heaviest : Nat} (stake : proper s) (light : c ≤ heaviest) :
+    0 ≤ (s.toReal / heaviest * c : ℝ) ∧ (s.toReal / heaviest * c : ℝ) < 1 := by
+  simp only [proper, Bool.and_eq_true, Nat.blt_eq] at stake
+  obtain rfl | pos := Nat.eq_zero_or_pos c
+  · rw [natCast_zero, mul_zero]; algebra
+  have top := natCast_pos (ℝ := ℝ) (Nat.lt_of_lt_of_le pos light)
+  have rate := div_nonneg (toReal_nonneg s) top
+  have small : (s.toReal : ℝ) < 1 := s.toReal_eq_div (ℝ := ℝ) ▸ natCast_div_lt_one stake.2
+  exact ⟨mul_nonneg rate natCast_nonneg, lt_of_le_of_lt
+    (mul_le_mul_of_nonneg_left (natCast_le.2 light) rate) (by rwa [div_mul_cancel (ne_of_gt top)])⟩
+
+/-! ### A plausible sample makes confirmed limits true -/
+
+section Confirmed
+
+variable {α μ : ℝ} {weight : Fin m → Nat} {x : Fin m → ℝ} {level share : Decimal} {digest : Digest}
+  {limit : Limit}
+
+/-- A raised level leaves its share. -/
+theorem exp_raised_le (h : isShare share) (small : exp (-level.toReal) ≤ α) :
+    exp (-(level.raised share).toReal) ≤ share.toReal * α := by
+  simp only [isShare, Bool.and_eq_true, Nat.blt_eq, Nat.ble_eq] at h
+  have pos : (0 : ℝ) < share.toReal := share.toReal_eq_div (ℝ := ℝ) ▸
+    div_pos (natCast_pos h.1) (natCast_pos (Nat.lt_of_lt_of_le h.1 h.2))
+  have raised : level.toReal - log share.toReal ≤ ((level.raised share).toReal : ℝ) := by
+    rw [Decimal.raised, toReal_eq_div ⟨_, 24⟩, share.toReal_eq_div,
+      log_div (natCast_pos h.1) (natCast_pos (Nat.lt_of_lt_of_le h.1 h.2))]
+    refine (le_div_iff unit_pos).2 (le_trans ?_ (le_of_eq (natCast_add ..).symm))
+    algebra [le_up (le_refl (level.toReal : ℝ)), (log_mem (ℝ := ℝ) h.1 h.2).2]
+  calc exp (-(level.raised share).toReal)
+      ≤ exp (log share.toReal + -level.toReal) := exp_le_exp.2 (by algebra [raised])
+    _ ≤ share.toReal * α := by
+      rw [exp_add, exp_log pos]; exact mul_le_mul_of_nonneg_left small (le_of_lt pos)
+
+variable (small : exp (-level.toReal) ≤ α) (unit : ∀ i, 0 ≤ x i ∧ x i ≤ 1)
+  (room : (limit.bound.toReal : ℝ) ≤ 1 - margin.toReal)
+include small unit room
+
+/-- A limit that the duel confirms. -/
+theorem DuelHolds.lt (good : DuelHolds α μ weight x)
+    (described : Layered digest (.ofFn fun i => (weight i, x i))) (h : limit.byDuel level digest) :
+    μ < limit.bound.toReal := by
+  unfold Limit.byDuel at h
+  split at h
+  · simp only [Bool.and_eq_true, Nat.blt_eq] at h
+    have rare := described.pValue_le h.2 (List.forall_mem_ofFn unit) h.1
+      (by algebra [room, margin_pos (ℝ := ℝ)])
+    exact Std.not_le.1 fun low => Std.not_le.2 (good _ low room) (le_trans rare small)
+  · contradiction
+
+/-- A limit that a stake confirms. -/
+theorem StakesHold.lt {stakes : List Stake} {heaviest : Nat}
+    (good : StakesHold α μ stakes heaviest weight x) (valid : stakes.all (proper ·.size))
+    (described : Layered digest (.ofFn fun i => (weight i, x i)))
+    (h : limit.byStake level digest stakes heaviest) : μ < limit.bound.toReal := by
+  unfold Limit.byStake at h
+  split at h
+  case h_2 => contradiction
+  simp only [List.any_eq_true, Bool.and_eq_true] at h
+  obtain ⟨stake, mem, ⟨-, share⟩, test⟩ := h
+  have size := List.all_eq_true.1 valid stake mem
+  have rich := described.le_stakedWealth test size (fun i => scaled_stake_mem size (good.1 i)) unit
+    (by algebra [room, margin_pos (ℝ := ℝ)]) (le_up (le_refl _))
+  have product := mul_le_mul (exp_raised_le share small) rich (exp_nonneg _) (exp_nonneg _)
+  rw [mul_comm (exp _), exp_mul_exp_neg] at product
+  exact Std.not_le.1 fun low => Std.not_le.2 (good.2 stake mem _ low room) product
+
+omit room in
+/-- If the values are plausible, a confirmed limit below one is above the mean. -/
+theorem Sampling.Plausible.lt {d : Design} (good : d.sampling.Plausible α μ weight x)
+    (valid : d.sampling.valid) (described : d.sampling.Describes weight digest x)
+    (confirmed : d.confirms level digest limit) (below : (limit.bound.toReal : ℝ) < 1) :
+    μ < limit.bound.toReal := by
+  simp only [Design.confirms, Bool.or_eq_true, Bool.and_eq_true, ble_iff ℝ, toReal_add,
+    toReal_ofNat] at confirmed
+  have ⟨far, passed⟩ := confirmed.resolve_left (Std.not_le.2 below)
+  have room : (limit.bound.toReal : ℝ) ≤ 1 - margin.toReal := by algebra [far]
+  clear confirmed
+  generalize d.sampling = sampling at good valid described passed
+  cases sampling with
+  | independent => exact DuelHolds.lt small unit room good described passed
+  | weighted => exact StakesHold.lt small unit room good (Bool.and_eq_true _ _ ▸ valid).1 described passed
+  | anytime stakes pool share =>
+    simp only [Bool.or_eq_true, Bool.and_eq_true, Nat.beq_eq] at passed
+    obtain bet | ⟨⟨rfl, part⟩, duel⟩ := passed
+    · exact (good.1 _).lt small unit room (Bool.and_eq_true _ _ ▸ valid).1 described bet
+    have nonempty : 0 < digest.examples := by
+      unfold Limit.byDuel at duel
+      split at duel
+      · exact Nat.blt_eq ▸ (Bool.and_eq_true _ _ ▸ duel).1
+      · contradiction
+    exact (good.2 nonempty).lt (exp_raised_le part small) unit room described duel
+
+end Confirmed
+
+/-! ### A sample is likely to be plausible -/
+
+variable [MeasurableSpace Ω] [MeasurableSpace Z]
+
+/-- The units `S`, of these weights, are drawn in this way, and risks are expectations under `P`. -/
+def Sampling.Draws (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (weight : Fin m → Nat)
+    (P : Probability ℝ Z) : Sampling → Prop
+  | .independent => IID Pr S P ∧ ∀ i, weight i = 1
+  | .weighted _ heaviest => Independent Pr S ∧ (∀ i, weight i ≤ heaviest) ∧
+    ∀ A, MeasurableSet A → ∑ i, weight i * Pr (fun ω => A (S i ω)) = (∑ i, (weight i : ℝ)) * P A
+  | .anytime _ pool _ => IID Pr S P ∧ (pool = 0 ∨ pool = m)
+
+variable {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f : Z → ℝ} {α : ℝ}
+  {weight : Fin m → Nat}
+
+/-- If `P` is a weighted mean of the units' laws, so is each expectation under it. -/
+theorem sum_mul_expect_eq (hS : ∀ i, Measurable (S i)) (hf : BoundedMeasurable f)
+    (law : ∀ A, MeasurableSet A → ∑ i, weight i * Pr (fun ω => A (S i ω)) = (∑ i, (weight i : ℝ)) * P A) :
+    ∑ i, weight i * expect Pr (fun ω => f (S i ω)) = (∑ i, (weight i : ℝ)) * expect P f := by
+  refine eq_mul_expect P (Λ := fun f => ∑ i, weight i * expect Pr fun ω => f (S i ω))
+    (C := ∑ i, (weight i : ℝ)) (fun a f g hf hg => ?_) (fun f ε hf small => ?_) (fun A hA => ?_) hf
+  · rw [← sum_mul_left, ← sum_add]
+    exact sum_ext fun i => by rw [expect_mul_add Pr a (hf.comp (hS i)) (hg.comp (hS i))]; algebra
+  · have each (i : Fin m) := abs_le.1 (abs_expect_le Pr (hf.comp (hS i)) fun _ => small _)
+    rw [abs_le, ← mul_neg, ← sum_mul_right, ← sum_mul_right]
+    exact ⟨sum_le_sum fun i => mul_le_mul_of_nonneg_left (each i).1 natCast_nonneg,
+      sum_le_sum fun i => mul_le_mul_of_nonneg_left (each i).2 natCast_nonneg⟩
+  · rw [← law A hA]
+    exact sum_ext fun i => congrArg _ (expect_indicator Pr (hS i hA))
+
+/-- The union bound over the stakes. -/
+private theorem atLeast_stakes {stakes : List Stake} {A : Stake → Ω → Prop}
+    (h : ∀ stake ∈ stakes, Pr.AtLeast (1 - stake.share.toReal * α) (A stake)) :
+    Pr.AtLeast (1 - (Decimal.sum (stakes.map (·.share))).toReal * α) fun ω =>
+      ∀ stake ∈ stakes, A stake ω := by
+  simpa only [toReal_sum, ← sum_map_mul_right, List.map_map, Function.comp_def] using
+    Probability.AtLeast.forall_mem_sum h
+
+/-- The values of a statistic are plausible with probability `1 - α`. -/
+theorem Sampling.atLeast_plausible {sampling : Sampling} (hS : sampling.Draws Pr S weight P)
+    (valid : sampling.valid) (hf : MeasurableIn 0 1 f) (hα : 0 ≤ α) :
+    Pr.AtLeast (1 - α) fun ω => sampling.Plausible α (expect P f) weight fun i => f (S i ω) := by
+  have part (share : Decimal) : 0 ≤ share.toReal * α := mul_nonneg (toReal_nonneg _) hα
+  have duel {β : ℝ} {weight : Fin m → Nat} (iid : IID Pr S P) (one : ∀ i, weight i = 1) (hβ : 0 ≤ β) :
+      Pr.AtLeast (1 - β) fun ω => DuelHolds β (expect P f) weight fun i => f (S i ω) := by
+    simpa only [DuelHolds, repeated_ofFn _ one] using iid.atLeast_lt_pValue hf hβ margin_pos
+  cases sampling with
+  | independent => exact duel hS.1 hS.2 hα
+  | weighted stakes heaviest =>
+    obtain ⟨independent, light, law⟩ := hS
+    simp only [Sampling.valid, Bool.and_eq_true, List.all_eq_true, ble_iff ℝ, toReal_ofNat] at valid
+    have each (stake) (mem : stake ∈ stakes) :=
+      (independent.comp fun _ => hf.measurable).atLeast_stakedWealth_lt (μ := expect P f)
+        (fun i => hf.comp (independent.measurable i))
+        (fun i => scaled_stake_mem (valid.1 stake mem) (light i))
+        (by simp only [mul_assoc, sum_mul_left, le_refl,
+          sum_mul_expect_eq independent.measurable hf.bounded law])
+        (part stake.share) margin_pos
+    exact ((atLeast_stakes each).of_le (by algebra [mul_le_mul_of_nonneg_right valid.2 hα])).mono
+      fun _ h => ⟨light, h⟩
+  | anytime stakes pool share =>
+    obtain ⟨iid, size⟩ := hS
+    simp only [Sampling.valid, Bool.and_eq_true, List.all_eq_true, ble_iff ℝ, toReal_ofNat,
+      toReal_add] at valid
+    have scaled (s : ℝ) (p : Prop) [Decidable p] :
+        s / (1 : Nat) * (if p then 1 else 0 : Nat) = if p then s else 0 := by
+      split <;> simp only [natCast_one, natCast_zero] <;> algebra
+    have each (stake) (mem : stake ∈ stakes) :=
+      (iid.independent.comp fun _ => hf.measurable).atLeast_forall_stakedWealth_lt
+        (s := stake.size.toReal) (fun i => hf.comp (iid.measurable i))
+        (by simpa only [scaled _ True, if_true] using
+          scaled_stake_mem (ℝ := ℝ) (c := if True then 1 else 0) (valid.1 stake mem) (Nat.le_refl 1))
+        (fun i => le_of_eq (iid.expect_comp i hf.bounded).symm) (part stake.share) margin_pos
+    have whole : Pr.AtLeast (1 - share.toReal * α) fun ω => 0 < pool → DuelHolds (share.toReal * α)
+        (expect P f) (fun i => if i.val < pool then 1 else 0) fun i => f (S i ω) := by
+      obtain rfl | rfl := size
+      · exact .of_forall (part share) nofun
+      · exact (duel iid (fun i => if_pos i.isLt) (part share)).mono fun _ h _ => h
+    refine (((atLeast_stakes each).and whole).of_le
+      (by algebra [mul_le_mul_of_nonneg_right valid.2 hα])).mono
+        fun ω h => ⟨fun n => ⟨by grind only, fun stake mem => ?_⟩, h.2⟩
+    simpa only [scaled] using h.1 stake mem n
+
+end RiskProof
