@@ -129,7 +129,12 @@ def test_the_export_follows_the_source_and_a_new_theorem_needs_a_check(toolchain
         main.write(
             "/-- New. -/\ntheorem RiskProof.Main.new (n : Nat) : n < 2 * n + 1 := by omega\n"
         )
-    assert unchecked(export(toolchain, project_copy)) == ["new"]
+    (project_copy / "Formal/Main/Added.lean").write_text(
+        "/-! # Added -/\n"
+        "/-- Added. -/\ntheorem RiskProof.Main.added (n : Nat) : n < n + 1 := by omega\n"
+    )
+    import_first(project_copy, "Formal.Main.Added")
+    assert unchecked(export(toolchain, project_copy)) == ["new", "added"]
 
 
 def test_another_project_can_require_the_library(lake, project_copy):

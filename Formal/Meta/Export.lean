@@ -7,8 +7,9 @@ import Formal.Meta.Term
 `#export_statements` prints, as one line of JSON, what the compiled library states. The tests in
 `python/tests/statements` run it afresh each time, and check the statements independently.
 
-* `headlines`: the theorems of `Formal.Main`, in order, each stated as text and as a term.
-* `comments`: that file's section comments.
+* `headlines`: the theorems of `Formal.Main` and then of the modules under it, in order, each stated
+  as text and as a term.
+* `comments`: those modules' section comments.
 * `theorems`: every theorem with its docstring, its source position and the theorems that it cites.
 * `definitions`: the meaning of each constant of the library that the headlines rest on.
 -/
@@ -44,6 +45,10 @@ partial def definitions (done : NameMap Json := {}) : ExportM (NameMap Json) := 
   let some name := (← get).toList.find? (!done.contains ·) | return done
   definitions (done.insert name (toJson (← (← meaning? name).mapM exportTerm)))
 
+/-- `Formal.Main`, and then the modules under it by name. -/
+def headlineModules (env : Environment) : Array Name :=
+  (env.header.moduleNames.filter (`Formal.Main).isPrefixOf).qsort (·.toString < ·.toString)
+
 /-- The whole export. -/
 def exportLibrary : ExportM Json := do
   let env ← getEnv
@@ -52,14 +57,16 @@ def exportLibrary : ExportM Json := do
   let theorems ← found.mapM fun (name, line) => return (name.toString, json% {
     doc : $(← findDocString? env name), module : $(← findModuleOf? name), line : $line,
     cites : $((citations env names name).run' {} |>.run) })
-  let headlines ← found.filterMapM fun (name, _) => do
-    if (← findModuleOf? name) != some `Formal.Main then return none
+  let modules := headlineModules env
+  let headlines ← modules.flatMapM fun module => found.filterMapM fun (name, _) => do
+    if (← findModuleOf? name) != some module then return none
     let text := (← PrettyPrinter.ppSignature name).fmt.pretty
     return some <| json% {
       name : $name, text : $text, term : $(← exportTerm (← getConstInfo name).type) }
   let definitions := (← definitions).toList.map fun (name, term) => (name.toString, term)
-  let comments := ((getModuleDoc? env `Formal.Main).getD #[]).map fun comment =>
-    json% { line : $(comment.declarationRange.pos.line), text : $(comment.doc) }
+  let comments := modules.flatMap fun module =>
+    ((getModuleDoc? env module).getD #[]).map fun comment => json% {
+      module : $module, line : $(comment.declarationRange.pos.line), text : $(comment.doc) }
   return json% {
     headlines : $headlines, comments : $comments, theorems : $(Json.mkObj theorems.toList),
     definitions : $(Json.mkObj definitions) }

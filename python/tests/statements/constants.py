@@ -6,6 +6,7 @@ overloads is listed for the reals under its own name, and for any other type as 
 
 OVERLOADED = {
     "OfNat.ofNat": "{1}",
+    "OfScientific.ofScientific": "({1} * Fraction(10) ** (-{3} if {2} else {3}))",
     "Nat.cast": "{1}",
     "Neg.neg": "(-{1})",
     "HAdd.hAdd": "({3} + {4})",
@@ -27,6 +28,9 @@ CORE = {
     "HSub.hSub@Nat": "max({3} - {4}, 0)",
     "HDiv.hDiv@Nat": "({3} // {4} if {4} else 0)",
     "OfNat.ofNat@RiskProof.Decimal": "Data('RiskProof.Decimal.mk', {1}, 0)",
+    "OfScientific.ofScientific@RiskProof.Decimal": (
+        "Data('RiskProof.Decimal.mk', *(({1}, {3}) if {2} else ({1} * 10 ** {3}, 0)))"
+    ),
     "OfNat.ofNat@Fin": "({1} % len({0}))",
     "LT.lt@Fin": "({1} < {2})",
     # Types
@@ -35,6 +39,7 @@ CORE = {
     "Fin": "range({0})",
     "Prod": "Pairs({0}, {1})",
     "List": "Lists({0})",
+    "Option": "Lists({0}, longest=1)",  # an option is a list of at most one member
     # Logic
     "True": "True",
     "False": "False",
@@ -66,18 +71,30 @@ CORE = {
     "Nat.sub": "max({0} - {1}, 0)",
     "Nat.mul": "({0} * {1})",
     "Nat.div": "({0} // {1} if {1} else 0)",
+    "Nat.pow": "({0} ** {1})",
+    "Nat.ble": "({0} <= {1})",
+    "Nat.blt": "({0} < {1})",
     "Nat.log2": "max(({0}).bit_length() - 1, 0)",
     "Fin.val": "{1}",
     "Fin.succ": "({1} + 1)",
     "Fin.elim0": "()[{1}]",
     "Fin.cases": "({3}({4} - 1) if {4} else {2})",
-    "Option.getD": "[*{1}, {2}][0]",  # an option is a list of at most one member
+    "Option.none": "[{0}][:0]",
+    "Option.some": "[{1}]",
+    "Option.getD": "[*{1}, {2}][0]",
     "List.nil": "[{0}][:0]",
     "List.cons": "[{1}, *{2}]",
     "List.length": "len({1})",
     "List.head": "{1}[0]",
     "List.range": "list(range({0}))",
     "List.map": "list(map({2}, {3}))",
+    "List.flatMap": "[y for ys in map({2}, {3}) for y in ys]",
+    "List.ofFn": "list(map({2}, range({1})))",
+    "List.replicate": "([{2}] * {1})",
+    "List.filter": "list(filter({1}, {2}))",
+    "List.countP": "sum(map({1}, {2}))",
+    "List.erase": "without({1}, [{2}])",
+    "List.Perm": "(Counter({1}) == Counter({2}))",
     "List.sum": "sum({1})",
     "List.getD": "[*{1}[{2}:], {3}][0]",
     "List.find?": "list(filter({1}, {2}))[:1]",
@@ -106,5 +123,7 @@ SHORTCUTS = {
 }
 """Recursions that are slow to unfold. A test compares each with its exported definition."""
 
-MEMOIZED = {f"RiskProof.{name}" for name in ("radius", "kl", "atMost", "atLeast", "IsUpperLimit")}
-"""Functions of numbers alone that the checks call often."""
+MEMOIZED = {
+    f"RiskProof.{name}" for name in ("radius", "kl", "atMost", "atLeast", "IsUpperLimit", "fight")
+}
+"""Functions of numbers and lists of numbers that the checks call often."""

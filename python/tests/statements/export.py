@@ -22,8 +22,7 @@ from statements.values import REALS, Each, Real
 SCRIPT = """
 import Formal
 import Formal.Meta.Export
-open RiskProof
-#export_statements FixedPoint.stakes
+#export_statements
 """
 
 
@@ -49,13 +48,14 @@ def export(toolchain: Toolchain, project: Path = PROJECT) -> "Library":
 
 
 class Library(dict[str, "Theorem"]):
-    """The headline theorems, by their names in `Formal/Main.lean`."""
+    """The headline theorems, by name: those of `Formal/Main.lean`, then of `Formal/Main/`."""
 
     def __init__(self, exported: dict[str, Any]) -> None:
         self.exported = exported
         self.interpreter = Interpreter(exported["definitions"])
         for headline in exported["headlines"]:
             theorem = Theorem(self, headline["name"].rpartition(".")[2], headline["term"])
+            assert theorem.name not in self, f"two headlines are named {theorem.name}"
             self[theorem.name] = theorem
 
     def __repr__(self) -> str:
@@ -131,6 +131,11 @@ class Theorem:
         """A part of the statement, in sympy."""
         return self._translator.expression(term)
 
+    def value(self, term: Term) -> Any:
+        """A part of the statement that mentions no variable but the reals."""
+        reals = [name for _, name, _ in self._split[0] if spelled(name) == "reals"]
+        return self.library.interpreter.compile(term, reals)(REALS)
+
     def about(self, name: str) -> Any:
         """The conclusion's first comparison whose left side mentions `name`."""
         return next(c.relation for c in self.claims if name in names(c.terms[0]))
@@ -148,12 +153,33 @@ class Theorem:
         alone = (c for c in self.conditions.values() if c.free_symbols == {symbols(variable)})
         return sympy.Intersection(sympy.Reals, *(condition.as_set() for condition in alone))
 
+    def sides(self) -> list["Theorem"]:
+        """The two sides of `∀ x, Definition x ↔ …` as statements, with the definition unfolded."""
+        kind, x, type_, (_, connective, (_, name, _), spelled_out) = self.term
+        assert (kind, connective) == ("all", "Iff")
+        _, y, defined = self.library.exported["definitions"][name]
+        terms = ["all", y, type_, defined], ["all", x, type_, spelled_out]
+        return [Theorem(self.library, self.name, term) for term in terms]
+
     def holds(self, **model: Any) -> list[tuple[Real, Real] | None]:
         """Assert the whole statement in a finite model, where its hypotheses must be able to hold.
 
         A variable that the model leaves out takes every value of its type. A hypothesis that the
         model names is taken as true. Returns the sides of the conclusion's last `≤` in each case.
         """
+        sides = []
+        for case, true in self._verdicts(model):
+            assert true, f"{self} fails at {case}"
+            sides.append(self.library.interpreter.last_inequality)
+        assert sides, f"the hypotheses of {self} never hold in this model"
+        return sides
+
+    def is_refuted(self, **model: Any) -> bool:
+        """Whether some case of the model meets the hypotheses and not the conclusion."""
+        return not all(true for _, true in self._verdicts(model))
+
+    def _verdicts(self, model: dict[str, Any]) -> Iterator[tuple[dict[str, Any], bool]]:
+        """Each case that meets the hypotheses, and whether it meets the conclusion."""
         interpreter = self.library.interpreter
         binders, conclusion = self._split
         model = {"reals": REALS} | model
@@ -176,9 +202,6 @@ class Theorem:
             for value in given if isinstance(given, Each) else [given]:
                 yield from cases(index + 1, (*values, value))
 
-        claim, sides = interpreter.compile(conclusion, variables), []
+        claim = interpreter.compile(conclusion, variables)
         for values in cases(0, ()):
-            assert claim(*values), f"{self} fails at {dict(zip(variables, values, strict=True))}"
-            sides.append(interpreter.last_inequality)
-        assert sides, f"the hypotheses of {self} never hold in this model"
-        return sides
+            yield dict(zip(variables, values, strict=True)), claim(*values)

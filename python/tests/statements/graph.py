@@ -6,7 +6,9 @@ from graphlib import TopologicalSorter
 
 from statements.export import Library
 
-HEADLINE_MODULE = "Formal.Main"
+
+def _headlines(library: Library) -> set[str]:
+    return {headline["name"] for headline in library.exported["headlines"]}
 
 
 def titles(library: Library) -> dict[str, str]:
@@ -15,7 +17,7 @@ def titles(library: Library) -> dict[str, str]:
     for name, theorem in theorems.items():
         if bold := re.search(r"\*\*(?:The )?(.+?)\*\*", theorem["doc"] or ""):
             found[name] = bold[1][0].upper() + bold[1][1:].replace("`", "")
-    for name in [name for name in found if theorems[name]["module"] == HEADLINE_MODULE]:
+    for name in sorted(found.keys() & _headlines(library)):
         cited = theorems[name]["cites"]
         found |= {other: found[name] for other in cited if other in found or len(cited) == 1}
     return found
@@ -44,8 +46,8 @@ def edges(library: Library) -> list[tuple[str, str]]:
 
 def mermaid(library: Library) -> list[str]:
     """The lines of the diagram. Headline theorems have a heavier outline."""
-    theorems, title = library.exported["theorems"], titles(library)
-    headlines = {title[name] for name in title if theorems[name]["module"] == HEADLINE_MODULE}
+    title = titles(library)
+    headlines = {title[name] for name in title.keys() & _headlines(library)}
 
     def node(result: str) -> str:
         return re.sub(r"\W+", "_", result, flags=re.ASCII).lower()

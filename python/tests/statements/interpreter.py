@@ -75,6 +75,12 @@ class Interpreter(dict[str, Any]):
             case ["cases", value, *branches]:
                 table = (f"{name!r}: {self._function(xs, body)}" for name, xs, body in branches)
                 return f"cases({source(value)}, {{{', '.join(table)}}})"
+            # ∃ a b, Perm x (a ++ b) ∧ …, where the rest is taken not to depend on their order
+            case ["const", "Exists", _, ["fun", a, ["const", "Exists", _, ["fun", b, body]]]] if (
+                dealt := _dealt(body, a, b)
+            ):
+                claim = self._function([a, b], body[-1])
+                return f"any(itertools.starmap({claim}, splits({source(dealt)})))"
             case ["const", name, *arguments]:
                 return self._constant(name, arguments)
         raise ValueError(f"not a term: {term}")
@@ -98,6 +104,19 @@ def _opaque(*_: Any) -> Any:
     return _opaque
 
 
+def _dealt(claim: Term, first: str, rest: str) -> Term | None:
+    """The list `x`, if the claim is `Perm x (first ++ rest) ∧ …`."""
+    match claim:
+        case [
+            "const",
+            "And",
+            ["const", "List.Perm", _, x, ["const", "HAppend.hAppend", *parts]],
+            _,
+        ]:
+            return x if parts[-2:] == [["var", first], ["var", rest]] else None
+    return None
+
+
 def _with_bounded_quantifier(term: Term) -> Term | None:
     """The same claim with a quantifier over fewer values, where its shape allows that."""
     match term:
@@ -106,6 +125,14 @@ def _with_bounded_quantifier(term: Term) -> Term | None:
             member == ["var", x]
         ):
             return ["all", x, H, body]
+        # ∀ x, option = some x → …
+        case ["all", x, type_, ["implies", _, ["const", "Eq", _, option, some], body]] if some == [
+            "const",
+            "Option.some",
+            type_,
+            ["var", x],
+        ]:
+            return ["all", x, option, body]
         # ∃ x ∈ H, …
         case ["const", "Exists", _, ["fun", x, ["const", "And", guard, body]]] if guard[:2] == [
             "const",

@@ -29,8 +29,13 @@ def test_the_page_of_theorems_is_up_to_date(library, run):
 
 
 def test_the_export_has_every_theorem_of_the_source_where_it_stands(library):
-    lines = (PROJECT / "Formal/Main.lean").read_text(encoding="utf-8").splitlines()
-    written = [(n, text.split()[1]) for n, text in enumerate(lines, 1) if text[:8] == "theorem "]
+    written = [
+        (".".join(path.relative_to(PROJECT).with_suffix("").parts), n, text.split()[1])
+        for path in [PROJECT / "Formal/Main.lean", *sorted(PROJECT.glob("Formal/Main/**/*.lean"))]
+        for n, text in enumerate(path.read_text(encoding="utf-8").splitlines(), 1)
+        if text.startswith("theorem ")
+    ]
     theorems, headlines = library.exported["theorems"], library.exported["headlines"]
-    assert written == [(theorems[f"RiskProof.Main.{name}"]["line"], name) for name in library]
+    places = (theorems[f"RiskProof.Main.{name}"] for name in library)
+    assert written == [(at["module"], at["line"], n) for at, n in zip(places, library, strict=True)]
     assert all(headline["text"].startswith(headline["name"]) for headline in headlines)

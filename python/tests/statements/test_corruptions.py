@@ -37,6 +37,27 @@ def no_hypothesis(name):
     return lambda term: term[3] if term[:1] == ["implies"] and term[1].startswith(name) else None
 
 
+def no_extra_entry(term):
+    return term[-1] if term[:2] == ["const", "List.cons"] else None
+
+
+def swapped_odds(term):
+    match term:
+        case ["const", "HAdd.hAdd", *types, [*times, a, won], [*_, b, lost]] if "fight" in names(
+            won
+        ):
+            return ["const", "HAdd.hAdd", *types, [*times, b, won], [*times, a, lost]]
+
+
+def half_the_shares(term):
+    return ["nat", term[1] // 2] if term in (["nat", 2], ["nat", 4]) else None
+
+
+def always(name):
+    """Make every use of a predicate true."""
+    return lambda term: ["const", "True"] if term[:2] == ["const", f"RiskProof.{name}"] else None
+
+
 CORRUPTIONS = {
     "2m to 4m": (
         ("finite_class_erm", four_m, "finite_class_erm"),
@@ -69,6 +90,54 @@ CORRUPTIONS = {
     "hypotheses that nothing meets": (
         ("MeasurableIn", strict, "chernoff"),
         {"chernoff_enumerated"},
+    ),
+    "a duel at the wrong odds": (
+        ("fight", swapped_odds, "duel_characterization"),
+        {"partial_fractions", "exponentials_simulated", "on_short_lists"},
+    ),
+    "a duel without the upper bound": (
+        ("duel_valid", no_extra_entry, "duel_valid"),
+        {"valid_enumerated"},
+    ),
+    "a duel of any mean": (
+        ("duel_valid", no_hypothesis("fair"), "duel_valid"),
+        {"valid_enumerated"},
+    ),
+    "a p-value without the missed value": (
+        ("pValue", no_extra_entry, "duel_upper_limit"),
+        {"limit_enumerated", "package_limits_agree", "package_gap_is_the_duels"},
+    ),
+    "blocks of any size": (
+        ("duel_blocks", no_hypothesis("high"), "duel_blocks"),
+        {"blocks_on_lists"},
+    ),
+    "bins that hold anything": (
+        ("Binned", always("Bin.Holds"), "binned_characterization"),
+        {"bins_tell_samples_apart"},
+    ),
+    "summaries that need not be true": (
+        ("Selection.Certificate.Counts", always("Summary.Describes"), "counts_characterization"),
+        {"counts_tell_certificates_apart"},
+    ),
+    "any contender": (
+        (
+            "Selection.Certificate.Claims",
+            always("Selection.Certificate.IsBest"),
+            "claims_characterization",
+        ),
+        {"claims_tell_certificates_apart"},
+    ),
+    "a guarantee of nothing": (
+        (
+            "Selection.Guarantee",
+            always("Selection.Certificate.HoldsOn"),
+            "guarantee_characterization",
+        ),
+        {"guarantee_tells_certificates_apart"},
+    ),
+    "δ spent twice": (
+        ("Selection.Plan.intervalShares", half_the_shares, "guarantee_characterization"),
+        {"shares_spend_delta"},
     ),
 }
 

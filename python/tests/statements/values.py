@@ -7,6 +7,7 @@ gives a finite sample of its members.
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,7 +21,6 @@ BITS = 160
 """The precision of `exp`, `log` and `sqrt`. All other arithmetic is exact."""
 UNSPECIFIED = Fraction(-17, 7)
 """`log x` for `x ≤ 0`. Lean leaves it open, so every theorem must hold with any value."""
-LONGEST_LIST = 2
 
 
 class Points:
@@ -54,9 +54,10 @@ class Pairs:
 @dataclass
 class Lists:
     member: Any
+    longest: int = 2
 
     def __iter__(self) -> Iterator[list[Any]]:
-        for length in range(LONGEST_LIST + 1):
+        for length in range(self.longest + 1):
             yield from map(list, itertools.product(self.member, repeat=length))
 
 
@@ -89,6 +90,23 @@ def vector(*entries: Any) -> Table:
     return Table(enumerate(entries))
 
 
+def without(entries: list[Any], removed: Iterable[Any]) -> list[Any]:
+    """The list less the first occurrence of each of these, if it has one."""
+    rest = list(entries)
+    for entry in removed:
+        if entry in rest:
+            rest.remove(entry)
+    return rest
+
+
+def splits(entries: list[Any]) -> Iterator[tuple[list[Any], list[Any]]]:
+    """Every way to deal a list into two, up to their order."""
+    counts = Counter(entries)
+    for taken in itertools.product(*(range(count + 1) for count in counts.values())):
+        first = Counter(dict(zip(counts, taken, strict=True)))
+        yield list(first.elements()), list((counts - first).elements())
+
+
 def equal(type_: Any, a: Any, b: Any) -> bool:
     """Equality in a type. Functions are equal if they agree everywhere."""
     match type_:
@@ -98,6 +116,8 @@ def equal(type_: Any, a: Any, b: Any) -> bool:
             return equal(first, a[0], b[0]) and equal(second, a[1], b[1])
         case Lists(member):
             return len(a) == len(b) and all(map(equal, itertools.repeat(member), a, b))
+    if isinstance(a, Data) and a.constructor != b.constructor:
+        return False
     return bool(a == b)
 
 
@@ -125,6 +145,8 @@ def cases(value: Any, branches: dict[str, Callable[..., Any]]) -> Any:
             return branches["Fin.mk"](value)
         case int():
             return branches["Nat.succ"](value - 1) if value else branches["Nat.zero"]()
+        case list() if "Option.some" in branches:
+            return branches["Option.some" if value else "Option.none"](*value)
     return branches["List.cons"](value[0], value[1:]) if value else branches["List.nil"]()
 
 
@@ -177,4 +199,14 @@ def transcendental(name: str, x: Real) -> Real:
 
 def memoized(f: Any) -> Any:
     """A function that remembers its answers, one argument at a time."""
-    return cache(lambda x: memoized(f(x))) if callable(f) else f
+    if not callable(f):
+        return f
+    answers: dict[Any, Any] = {}
+
+    def remembered(x: Any) -> Any:
+        key = tuple(x) if isinstance(x, list) else x
+        if (answer := answers.get(key)) is None:
+            answer = answers[key] = memoized(f(x))
+        return answer
+
+    return remembered

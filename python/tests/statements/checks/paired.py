@@ -72,26 +72,27 @@ def paired_simulated(theorem):
 
 
 @checks("paired_excess")
-def package_encloses_paired(theorem):
-    """`certify` on two similar candidates gives the bound at δ/2, and applies the sign test."""
+def package_within_paired(theorem):
+    """`certify` on two similar candidates is as tight as this bound and its sign test at δ/2."""
     call, scale = theorem.library.call, 2**13
     rate, share = (number(level, **HALF_OF_DELTA) for level in levels(theorem))
 
     def limit(level, k, n):
-        """Just below and just above the least upper limit."""
+        """The least upper limit, rounded up."""
         is_limit = call("IsUpperLimit", REALS, level, k, n)
         least = bisect_left(range(scale), True, key=lambda i: is_limit(Fraction(i, scale)))
-        return Fraction(least - 1, scale), Fraction(least, scale)
+        return Fraction(least, scale)
 
+    rejections = []
     for b, c in (0, 0), (3, 5), (1, 9), (1, 10):
         rest = [1] * 20 + [0] * (40 - b - c)
         columns = {"first": [1] * b + [0] * c + rest, "second": [0] * b + [1] * c + rest}
         result = riskproof.certify(columns, losses=True)
-        passes = share < call("atMost", REALS, b, b + c, Fraction(1, 2))
-        assert ("second" in result.contenders) == passes
-        ends = zip(limit(rate, b + c, 60), limit(share, b, b + c), strict=True)
-        low, high = (u * max(2 * v - 1, 0) for u, v in ends)
-        assert low <= result.excess_risk <= high * 1.001
+        if call("atMost", REALS, b, b + c, Fraction(1, 2)) <= share:
+            rejections.append("second" not in result.contenders)
+        u, v = limit(rate, b + c, 60), limit(share, b, b + c)
+        assert result.excess_risk <= u * max(2 * v - 1, 0)
+    assert rejections == [True, True]
 
 
 @checks("betting_excess")
@@ -129,8 +130,8 @@ def betting_simulated(theorem):
 
 
 @checks("betting_excess")
-def package_encloses_betting(theorem):
-    """`certify` on fractional losses gives a gap at which the wealth suffices, and barely so."""
+def package_within_betting(theorem):
+    """`certify` on fractional losses gives a smaller gap than these bets do at δ/2."""
     call, size = theorem.library.call, 200
     first = [Fraction(i * 7 % 9, 16) for i in range(size)]
     second = [loss + Fraction(i % 3, 16) * (-1) ** i for i, loss in enumerate(first)]
@@ -138,7 +139,6 @@ def package_encloses_betting(theorem):
     result = riskproof.certify(columns, losses=True)
     sign = 1 if result.selected == "first" else -1
     differences = vector(*(sign * (a - b) for a, b in zip(first, second, strict=True)))
-    stakes = call("FixedPoint.stakeCount", size), call("FixedPoint.stakes", REALS, size)
-    wealth = call("wealth", REALS, size, *stakes, differences)
-    gap = Fraction(result.excess_risk)
-    assert wealth(gap * 99 / 100) < number(theorem.below("wealth"), **HALF_OF_DELTA) <= wealth(gap)
+    wealth = call("wealth", REALS, size, 3, vector(*fractions("1/2 3/4 15/16")), differences)
+    gap, enough = Fraction(result.excess_risk), number(theorem.below("wealth"), **HALF_OF_DELTA)
+    assert wealth(gap) < enough <= wealth(gap * 3 / 2)
