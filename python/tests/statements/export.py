@@ -178,10 +178,21 @@ class Theorem:
         """Whether some case of the model meets the hypotheses and not the conclusion."""
         return not all(true for _, true in self._verdicts(model))
 
+    def admits(self, **model: Any) -> bool:
+        """Whether some case of the model meets the hypotheses."""
+        return any(True for _ in self._cases(model))
+
     def _verdicts(self, model: dict[str, Any]) -> Iterator[tuple[dict[str, Any], bool]]:
         """Each case that meets the hypotheses, and whether it meets the conclusion."""
-        interpreter = self.library.interpreter
         binders, conclusion = self._split
+        variables = [name for kind, name, _ in binders if kind == "all"]
+        claim = self.library.interpreter.compile(conclusion, variables)
+        for values in self._cases(model):
+            yield dict(zip(variables, values, strict=True)), claim(*values)
+
+    def _cases(self, model: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+        """The values of the leading variables that meet the hypotheses."""
+        interpreter, binders = self.library.interpreter, self._split[0]
         model = {"reals": REALS} | model
         assert not model.keys() - {spelled(name) for _, name, _ in binders} - {"reals"}
         variables, steps = [], []
@@ -202,6 +213,4 @@ class Theorem:
             for value in given if isinstance(given, Each) else [given]:
                 yield from cases(index + 1, (*values, value))
 
-        claim = interpreter.compile(conclusion, variables)
-        for values in cases(0, ()):
-            yield dict(zip(variables, values, strict=True)), claim(*values)
+        return cases(0, ())

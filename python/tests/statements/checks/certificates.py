@@ -184,6 +184,23 @@ def good_event_enumerated(theorem):
         yield enumerated(f"m = {size}, K = 2" + ", paired" * paired, [(confidence, chance)])
 
 
+@checks("certificate_sound", "guarantee_characterization")
+def losses_span_the_unit_interval(theorem):
+    """It admits losses from 0 to 1 and up to K candidates, and nothing beyond."""
+    P, planned = law("1/2 1/2"), {"examples": 1, "tried": 2}
+    Pr = independent(P)
+    model = {"Omega": support(Pr), "Z": support(P), "iota": Points(range(3)), "Pr": Pr, "P": P}
+    model |= {"S": coordinates, "loss": table(*["0 1"] * 3), "H": [0, 1]}
+    if theorem.name == "certificate_sound":
+        statements, model = [theorem], model | {"m": 1, "plan": plan(**planned)}
+    else:
+        statements, model = theorem.sides(), model | {"c": certificate([], **planned)}
+    beyond = [{"H": [0, 1, 2]}, *({"loss": table("0 1", row)} for row in ("0 1.01", "-0.01 1"))]
+    for statement in statements:
+        assert statement.admits(**model)
+        assert not any(statement.admits(**model | change) for change in beyond)
+
+
 @checks("certificate_sound")
 def package_claims_hold(theorem):
     """Over every sample of 0-1 and of fractional losses, the summaries of `certify` meet `Counts`,

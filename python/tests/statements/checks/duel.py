@@ -6,6 +6,7 @@ from collections import Counter
 from fractions import Fraction
 
 import numpy as np
+import sympy
 
 import riskproof
 from riskproof.bounds.search import cheap_limits, exact_limit
@@ -42,7 +43,9 @@ def closest(sides):
 
 @checks("duel_characterization")
 def on_short_lists(theorem):
-    """It holds whole, on lists with zeros, ties and either sign."""
+    """It holds whole on short lists, and its cases turn on signs alone."""
+    signs = [c.relation for c in theorem.claims if not c.relation.is_Equality]
+    assert all(0 in relation.args for relation in signs)
     for S in [*lists("-1 0 2", 3), fractions("2 -1 2 -2"), fractions("-2 1 -1 0")]:
         theorem.holds(S=S, reals=grid("-2 -1 0 1 2"))
 
@@ -109,6 +112,7 @@ def p_value_on_lists(theorem):
 def limit_enumerated(theorem):
     """It holds whole, over every sample of a 0-1 loss and of a rating."""
     assert theorem.below("G") == 1 - symbols("alpha")
+    assert theorem.above("u") == 1 - symbols("gamma")
     P, levels = law("1/4 1/4 1/2"), Each(fractions("1/64 1/10 1/2"))
     model = sample(P, 6) | {"Z": support(P), "alpha": levels, "gamma": Fraction(1, 8)}
     for name, values in ("0-1", "0 0 1"), ("ratings", "0 1/2 3/4"):
@@ -160,6 +164,7 @@ def package_gap_is_the_duels(theorem):
 def binomial_on_counts(theorem):
     """It holds whole, for up to four of each value and at both ends of [0, 1]."""
     theorem.holds(u=MEANS)
+    assert theorem.range("u") == sympy.Interval(0, 1)
 
 
 @checks("duel_sign_test")
@@ -215,6 +220,42 @@ def blocks_on_lists(theorem):
     # A block that is not there earns no factor.
     assert not theorem.is_refuted(S=[HALF, -2, -2], a=99, b=b, B=Fraction(1, 99), n=1, k=2)
     assert not theorem.is_refuted(S=[HALF, HALF, -2], a=a, b=99, B=Fraction(1, 99), n=2, k=1)
+
+
+TINY = Fraction(1, 1000)
+OVER = 1 + TINY
+COIN = law("1/2 1/2")
+EDGES = {
+    "duel_upper_limit": (
+        sample(COIN, 1) | {"Z": support(COIN), "f": vector(0, 1), "alpha": 0, "gamma": TINY},
+        [{"f": vector(0, OVER)}, {"f": vector(-TINY, 1)}, {"gamma": 0}, {"alpha": -TINY}],
+    ),
+    "duel_within_bet": (
+        {"x": [-9, 1], "u": 1 - TINY, "rate": TINY},
+        [{"x": [OVER]}, {"u": 1}, {"rate": 0}, {"rate": 1000}],
+    ),
+    "duel_within_kl": (
+        {"x": [0, 1], "u": 1 - TINY, "q": HALF},
+        [{"x": [0, 0, OVER]}, {"x": [-TINY]}, {"u": 1}, {"q": HALF - TINY}, {"u": HALF - TINY}],
+    ),
+    "duel_exact": (
+        {"a": TINY, "b": TINY, "c": TINY, "n": 1, "k": 0, "j": 0},
+        [{"a": 0}, {"b": 0}, {"c": 0}, {"n": 0}],
+    ),
+    "duel_blocks": (
+        {"S": [1 - TINY, -2], "a": 999, "b": Fraction(2, 3), "B": 1, "n": 1, "k": 1},
+        [{"S": [1 - TINY, -2, 1]}, {"a": 1000}, {"b": Fraction(2, 3) + TINY}, {"n": 0}, {"k": 2}],
+    ),
+}
+"""For each theorem, a model at the edge of its hypotheses, and changes that take it outside."""
+
+
+@checks(*EDGES)
+def hypotheses_end_where_intended(theorem):
+    """Its hypotheses admit a case at their edge, and none just beyond it."""
+    inside, changes = EDGES[theorem.name]
+    theorem.holds(**inside)
+    assert [change for change in changes if theorem.admits(**inside | change)] == []
 
 
 @checks("worked_duel")

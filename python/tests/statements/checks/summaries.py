@@ -58,6 +58,7 @@ def summaries_tell_samples_apart(theorem):
     for x, scale, rows, true in [
         (SAMPLE, 4, HISTOGRAM, True),
         (SAMPLE, 5, HISTOGRAM, False),
+        (SAMPLE, 1, [(0, 1, 5, 2, 3)], True),
         (SAMPLE, 0, [(0, 0, 5, 0, 0)], False),
     ]:
         assert describes(x, "bins", (scale, bins(*rows))) == true
