@@ -37,7 +37,9 @@ def test_the_library_builds_without_warnings_and_is_audited(build):
 
 
 def test_the_library_replays_in_leanchecker(lake):
-    replay = lake("env", "leanchecker", "Formal")
+    # Named one by one, since Lake leaves the compiled files of deleted modules in place.
+    sources = (path.relative_to(PROJECT) for path in PROJECT.glob("Formal/**/*.lean"))
+    replay = lake("env", "leanchecker", *(".".join(path.with_suffix("").parts) for path in sources))
     assert replay.returncode == 0, replay.stdout
 
 
