@@ -21,9 +21,9 @@ from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import STANDARD_INPUT, StrPath, paths_in, write_atomically
 from riskproof.kinds import AnyResult, kind_of, load
-from riskproof.kinds.selection import Result
+from riskproof.kinds.selection import Certificate, Result
 from riskproof.outcome import Outcome
-from riskproof.reading import Options, Reading
+from riskproof.reading import FirstFormat, Options, Reading
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
@@ -263,6 +263,9 @@ def verify(
         radius_checked = True
     elif data is not None:
         reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
+        if certificate.format == 1:  # which has only selections
+            assert isinstance(certificate, Certificate)
+            reading = FirstFormat.of(reading, [c.name for c in certificate.candidates])
         found, _ = load_losses(data, reading, label, names, X)
         _reject(checks.miscounts(certificate, found))
         if certificate.tried < found.candidates:

@@ -19,7 +19,8 @@ from riskproof.text import quoted, shorten
 FORMAT = 2
 
 _FIRST = ("format", "kind", "sampling")
-_encode = json.JSONEncoder(default=lambda number: f"{number:f}").encode
+_digits = "{:f}".format
+_encode = json.JSONEncoder(default=_digits).encode
 
 Method: TypeAlias = Literal["hoeffding", "kl", "exact", "kl+paired", "exact+paired"]
 
@@ -61,9 +62,12 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     def to_json(self) -> str:
         """The certificate as JSON, with every decimal as a string."""
         fields = msgspec.to_builtins(self, builtin_types=(Decimal,))
-        keys = sorted(fields, key=lambda key: (key not in _FIRST, key == "witness"))
-        lines = (f' "{key}": {_lines(fields[key])}' for key in keys if key not in self._UNSAVED)
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        keys = [key for key in fields if key not in self._UNSAVED]
+        if self.format == 1:
+            saved = {key: fields[key] for key in keys}
+            return json.dumps(saved, indent=1, default=_digits) + "\n"
+        keys.sort(key=lambda key: (key not in _FIRST, key == "witness"))
+        return "{\n" + ",\n".join(f' "{key}": {_lines(fields[key])}' for key in keys) + "\n}\n"
 
     def save(self, path: StrPath) -> None:
         """Write the certificate to a JSON file, atomically."""

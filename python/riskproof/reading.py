@@ -59,6 +59,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     unit: Unit | None = None
     places: int | None = None
 
+    @property
+    def affirmed(self) -> tuple[str, ...]:
+        """The names that are known to be candidates', whatever their cells look like."""
+        return self.only
+
     def updated(self, label: object, scores: bool, losses: bool, options: Options) -> "Reading":
         """This reading, with whatever a caller's arguments say in its place."""
         if sum([label is not None, scores, losses]) > 1:
@@ -77,6 +82,25 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             return msgspec.convert(fields, Reading)
         except msgspec.ValidationError as error:
             raise InputError(f"a reading option is not valid: {error}") from None
+
+
+class FirstFormat(Reading, frozen=True):
+    """For recounting a certificate of format 1, which records fewer choices than are now asked for.
+
+    Its list of candidates, and the rules that it was counted by, stand in for them.
+    """
+
+    listed: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, reading: Reading, listed: Sequence[str]) -> "FirstFormat":
+        fields: dict[str, Any] = msgspec.structs.asdict(reading)
+        fields.update(repeats=reading.repeats or "average", match=reading.match or "number")
+        return cls(**fields, listed=tuple(listed))
+
+    @property
+    def affirmed(self) -> tuple[str, ...]:
+        return (*self.only, *self.listed)
 
 
 def _as_recorded(option: str, value: Any) -> object:

@@ -1,16 +1,26 @@
 """Certificates that a release saved open, whole, and pass the kernel."""
 
+import json
+import lzma
 from pathlib import Path
 
+import generated
+import msgspec
 import pytest
+from batches import misjudged
+from msgspec.structs import replace
 
 import riskproof
+from riskproof import api
+from riskproof.kinds.selection.checks import miscounts, overclaims, searched
 from riskproof.lean.toolchain import PROJECT
 
 RELEASED = Path(__file__).parent / "data/released"
 
 
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(RELEASED.glob("format-1/*.json")), ids=lambda path: path.stem
+)
 def test_a_released_certificate_verifies_and_loses_nothing(path):
     result = riskproof.verify(path)
     assert result.verified
@@ -22,3 +32,72 @@ def test_a_released_certificate_is_recounted_from_its_data():
         RELEASED / "format-1/digits.json", data=PROJECT / "examples/digits.csv"
     )
     assert (result.counted, result.winner.errors) == (True, 18)
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    """What made each input, its seed, and the release's certificate. See `make_format_1.py`."""
+    lines = lzma.decompress((RELEASED / "format-1.jsonl.xz").read_bytes()).splitlines()
+    return [
+        (source, seed, msgspec.convert(fields, riskproof.Certificate))
+        for source, seed, fields in map(json.loads, lines)
+    ]
+
+
+def test_the_search_supports_thousands_and_the_kernel_a_sample_of_each_sort(corpus):
+    sorts = {}
+    for source, seed, certificate in corpus:
+        certificate.check()
+        witnessed = searched(certificate)
+        assert not list(overclaims(witnessed)), (source, seed)
+        tests = frozenset(type(limits.lead) for limits in witnessed.witness)
+        sorts.setdefault((certificate.method, certificate.examples == 10**9, tests), witnessed)
+    assert len(corpus) > 2000
+    assert len({method for method, *_ in sorts}) == 5
+    assert not misjudged(list(sorts.values()), True)
+
+
+@pytest.fixture
+def without_kernel(monkeypatch):
+    monkeypatch.setattr(api, "_prove", lambda _: None)
+
+
+@pytest.mark.usefixtures("without_kernel")
+def test_released_certificates_are_recounted_whatever_their_data_looks_like(corpus):
+    recounted = set()
+    for source, seed, certificate in corpus:
+        if source == "table" and seed < 140:
+            result = riskproof.verify(certificate, data=generated.table(seed)[0])
+        elif source == "robust" and seed < 30:
+            models, X, y, _ = generated.robust(seed)
+            result = riskproof.verify(certificate, data=models, X=X, y=y)
+        else:
+            continue
+        assert result.to_json() == certificate.to_json()
+        recounted.add((source, result.method))
+    assert len(recounted) == 9
+
+
+@pytest.mark.usefixtures("without_kernel")
+@pytest.mark.parametrize(
+    "path", sorted(RELEASED.glob("format-1-cases/*.json")), ids=lambda path: path.stem
+)
+def test_a_recount_asks_for_no_option_that_format_1_did_not_have(path):
+    data = RELEASED.parent / f"cases/{path.stem}.csv"
+    assert riskproof.verify(path, data=data).counted
+
+
+def test_a_recount_covers_the_moments(corpus):
+    seed, certificate = next(
+        (seed, c)
+        for source, seed, c in corpus
+        if source == "table" and any(x.moments and x.moments[0] > 1 for x in c.candidates)
+    )
+    data, _, _ = generated.table(seed)
+    lowered = (
+        replace(c, moments=(c.moments[0] - 1, *c.moments[1:])) for c in certificate.candidates
+    )
+    forged = replace(certificate, candidates=tuple(lowered))
+    found, _ = api.load_losses(data, certificate.reading)
+    assert not list(miscounts(certificate, found))
+    assert "moments" in next(miscounts(forged, found))

@@ -104,7 +104,7 @@ class _Columns:
             self.hints[position] = (
                 Hint.SPLIT if set(head[position].numbers) <= {0, 1} else Hint.DERIVED
             )
-        for name in {*reading.only, *reading.exclude}.intersection(self.names):
+        for name in {*reading.affirmed, *reading.exclude}.intersection(self.names):
             self.hints[self.names.index(name)] = Hint.RESULT
 
     def _find(self, name: str) -> int:
@@ -138,7 +138,7 @@ class _Columns:
 
     def _likeliest_id(self) -> list[int]:
         """The finest one, as the others are then checked for repeats."""
-        found = [p for p in self._hinted(Hint.ID) if self.names[p] not in self.reading.only]
+        found = [p for p in self._hinted(Hint.ID) if self.names[p] not in self.reading.affirmed]
         found = found or [p for p in self._hinted(Hint.EXAMPLE) if not self._holds_results(p)]
         if len(found) > 1:
             found = [p for p in found if not _counts_repeats(self.head, p)] or found

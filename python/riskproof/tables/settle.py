@@ -11,7 +11,7 @@ import numpy as np
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.losses import ONE, Ledger, Losses
-from riskproof.reading import Reading
+from riskproof.reading import FirstFormat, Reading
 from riskproof.shards import Shards
 from riskproof.tables import names, suspects
 from riskproof.tables.cells import meaning
@@ -50,7 +50,8 @@ def settle(
     kept = {every[position]: position for position in chosen(every, reading)}
     covered = {name: census.examples if wide else census.covered[name] for name in kept}
     suspects.refuse_splits_as_candidates(list(kept), reading)
-    if not wide:
+    wary = not isinstance(reading, FirstFormat)
+    if wary and not wide:
         suspects.refuse_one_sided(int(tally.totals[1, 0]), census, reading)
     if lacking := {name: examples - count for name, count in covered.items() if count < examples}:
         if census.covered.total() == examples and not reading.examples:
@@ -63,7 +64,7 @@ def settle(
     totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
     positions = kept if wide else {name: place for place, name in enumerate(kept)}
     columns = list(positions.values())
-    if totals[2, columns].any():
+    if wary and totals[2, columns].any():
         suspects.refuse_row_of_means(ledgers, columns, totals, census.examples, places)
     totals[:2] += (examples - census.examples) * ONE
     extra = census.rows - census.covered

@@ -25,11 +25,11 @@ _TWO_PLACES = 0.0051 * ONE
 
 def refuse_copies_of_label(roles: Roles, losses: Losses, tally: Tally, reading: Reading) -> None:
     """A copy may have a few cells empty or, if its name says what it is, corrected."""
-    wide = roles.shape == "wide"
+    wide, affirmed = roles.shape == "wide", set(reading.affirmed)
     for name, errors in losses.errors.items():
         column = roles.values[losses.positions[name] if wide else 0]
         hint = roles.hints[column] if wide else names.hint(name)
-        if ENOUGH * errors > losses.examples or hint is Hint.RESULT or name in reading.only:
+        if ENOUGH * errors > losses.examples or hint is Hint.RESULT or name in affirmed:
             continue
         copied = (
             errors == tally.cells["empty", column] * wide and not tally.cells["respelled", column]
@@ -44,7 +44,7 @@ def refuse_copies_of_label(roles: Roles, losses: Losses, tally: Tally, reading: 
 
 def refuse_splits_as_candidates(candidates: Sequence[str], reading: Reading) -> None:
     """Files, rows or columns such as `train` and `test` differ in their examples, not a model."""
-    if (splits := names.splits_among(candidates)) and not {*splits} <= {*reading.only}:
+    if (splits := names.splits_among(candidates)) and not {*splits} <= {*reading.affirmed}:
         raise InputError(
             f"{quoted_list(splits)} look like splits of the data; pass only the held-out results, "
             f"{quoted(splits[0])}, or give {affirming(splits, reading)} if each is a candidate"
