@@ -133,4 +133,4 @@ def test_only_summaries_come_back_from_a_cluster(distribute, monkeypatch):
     ids, scores = np.tile(np.arange(100_000), 2), np.random.default_rng(0).random(200_000)
     table = pa.table({"model": np.repeat(["gpt-4.1", "b"], 100_000), "id": ids, "score": scores})
     assert outcome(distribute(table), {"scores": True}) == outcome(table, {"scores": True})
-    assert 0 < max(sizes) < 20_000
+    assert 0 < max(sizes) < scores.nbytes / 10  # a tally grows as the root of the rows

@@ -57,8 +57,13 @@ def test_bounds_enclose_the_closed_form(examples, tried, digits, data):
 
 
 def test_certificate_has_the_documented_shape():
-    assert json.loads(from_counts([150, 138], 2000, names="ab").to_json()) == {
-        "format": 1,
+    fields = json.loads(from_counts([150, 138], 2000, names="ab").to_json())
+    tests = [{key: limit["test"] for key, limit in each.items()} for each in fields.pop("witness")]
+    assert tests == [{"risk": "hoeffding", "success": "hoeffding"}] * 2
+    assert fields == {
+        "format": 2,
+        "kind": "selection",
+        "sampling": "independent",
         "method": "hoeffding",
         "examples": 2000,
         "tried": 2,

@@ -1,59 +1,128 @@
 """Lean's checker and Python agree: it accepts what Python emits, and rejects one step more."""
 
+import itertools
+import math
 import random
 from decimal import Decimal
-from types import SimpleNamespace
 
+import generated
 import numpy as np
 import pytest
+from batches import misjudged
 from msgspec.structs import replace
 
 import riskproof
 from riskproof.api import check_in_kernel
-from riskproof.kinds.selection import support
+from riskproof.bounds.search import exact_limit
+from riskproof.bounds.summaries import Histogram, Ternary
+from riskproof.bounds.witnesses import HALF
+from riskproof.kinds.selection import evidence
+from riskproof.kinds.selection.checks import is_witnessed, miscounts, overclaims, searched
+from riskproof.kinds.selection.record import Limits
 from riskproof.kinds.selection.search import strongest
-from riskproof.losses import Losses
+from riskproof.losses import ONE, Ledger, Losses, Piece, Tally
 from riskproof.settings import Settings
 
 
-def summarized(examples, errors, comparisons, fractional=False):
-    """Losses of more examples than fit in memory, held as a cluster would report them."""
-    ledgers = SimpleNamespace(summaries=lambda _: [np.array(comparisons)])
-    positions = {name: position for position, name in enumerate(errors)}
-    return Losses(examples, errors, {}, fractional, ledgers, positions)
+class Repeated:
+    """More examples than fit in memory: each shard is one row, which stands for many."""
+
+    def __init__(self, cells, weights, rounded):
+        rows = cells.T[:, :, None].astype(np.int32)
+        self.ledgers = [Ledger([Piece.of((x - (x % ONE > 0) * rounded, x))]) for x in rows]
+        self.weights = weights
+
+    def summaries(self, work):
+        return list(map(self.times, map(work, self.ledgers), self.weights))
+
+    @staticmethod
+    def times(summary, weight):
+        if isinstance(summary, Tally):
+            summary.counts *= weight
+            summary.sums *= weight
+            return summary
+        if isinstance(summary, tuple):
+            return summary[0] * weight, summary[1] * weight, summary[2]
+        return summary.astype(np.int64) * weight
 
 
-def generated(seed):
-    """Counts of any size, with ties, empty and full counts, and rivals near and far."""
+def close_race(seed):
+    """Two candidates, of which the first leads by up to six standard errors."""
     draw = random.Random(seed)
-    examples = draw.choice([1, 10**9, *(draw.randint(2, 10**size) for size in range(1, 10))])
-    base = draw.choice([0, 1, examples // 50, examples // 2, examples - 1])
-    pairs = [(0, 0)] * 2 + [(0, examples - base)]
-    for _ in range(9):
-        near = draw.randint(0, 10 ** draw.randint(0, 9))
-        worse = near + draw.randint(0, 8 * int(near**0.5) + 2)
-        worse = min(worse, examples - base)
-        pairs.append((min(near, base, worse), worse))
-    errors = {str(k): base - better + worse for k, (better, worse) in enumerate(pairs)}
-    method = ["auto", "auto", "exact", "kl", "hoeffding"][seed % 5]
-    if seed % 5 in (1, 3):
-        scale = Decimal(draw.choice(["0.000001", "0.3", "1"]))
-        sums = [
-            [(b + s * w) * float(scale) ** n for n, s in ((2, 1), (3, -1), (4, 1))]
-            for b, w in pairs
-        ]
-        errors = {name: total * scale for name, total in errors.items()}
-        counts = summarized(examples, errors, sums, fractional=True)
-    else:
-        counts = summarized(examples, errors, list(map(sum, pairs)))
-    delta = draw.choice(["0.05", "0.05", "0." + "9" * 330, "1e-300", "7e-9"])
-    tried = draw.choice([None, None, 13, 2**1000])
-    return strongest(counts, Settings.read(method, delta, draw.choice([0, "0.01", 1]), tried), None)
+    examples = draw.choice([10**9, 10 ** draw.randint(2, 8)])
+    behind = draw.randint(0, min(examples // 4, 10 ** draw.randint(0, 9)))
+    ahead = behind + draw.randint(0, 6 * math.isqrt(2 * behind + 1))
+    both = draw.randint(0, (examples - ahead - behind) // 2)
+    weights = np.array([behind, ahead, both, examples - behind - ahead - both])
+    loss = draw.choice([ONE, ONE, draw.randrange(ONE)])
+    cells = np.array([[loss, 0, loss, 0], [0, loss, loss, 0]])[:, weights > 0]
+    settings = {"method": "auto", "delta": draw.choice(["0.05", "0.9", "1e-9"]), "eta": 0}
+    return cells, weights[weights > 0], loss < ONE, settings | {"tried": None}
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_kernel_accepts_what_python_emits(seed):
-    assert riskproof.verify(generated(seed)).verified
+def always_differ(seed):
+    """The first candidate is selected although it is wrong, and the other right, on all but one."""
+    settings = {"method": "auto", "delta": "0.05", "eta": 1, "tried": None}
+    return np.array([[ONE, 0], [0, ONE]]), np.array([10**seed - 1, 1]), False, settings
+
+
+def emitted(source, seed):
+    """A certificate on up to 10⁹ examples, and its losses."""
+    cells, weights, fractional, settings = source(seed)
+    ledgers = Repeated(cells, weights, rounded=seed % 3 == 0)
+    totals = sum(ledgers.summaries(lambda ledger: ledger.totals))
+    positions = {str(k): k for k in range(len(cells))}
+    losses = Losses.of_totals(int(weights.sum()), positions, totals, fractional, ledgers)
+    return strongest(losses, Settings.read(**settings), None), losses
+
+
+def with_exact_leads(certificate):
+    """The search spares the kernel an exact test where a cheap one rules the rival out."""
+    known, witness = evidence.Evidence(certificate), list(certificate.witness)
+    for position, rival in enumerate(certificate.candidates):
+        if (
+            isinstance(versus := known.versus(rival), Ternary)
+            and witness[position].lead.bound < HALF
+        ):
+            lead = exact_limit(versus, known.pair_level, 2, most_steps=300)
+            witness[position] = replace(witness[position], lead=lead)
+    return replace(certificate, witness=tuple(witness))
+
+
+def uses(certificate):
+    """Each test in its witness, with the summary that it is applied to and its side of 1/2."""
+    known = evidence.Evidence(certificate)
+    for candidate, limits in zip(certificate.candidates, certificate.witness, strict=True):
+        own, versus = known.losses(candidate), known.versus(candidate)
+        for limit, summary in ((limits.risk, own), (limits.success, own), (limits.lead, versus)):
+            side = int(limit.bound.compare(HALF)) if summary is versus else None
+            yield limit.__struct_config__.tag, type(summary).__name__, side
+
+
+def test_the_kernel_accepts_what_python_emits():
+    seen, sample = set(), []
+    inputs = itertools.product([generated.summarized, close_race], range(150))
+    for source, seed in [*inputs, *((always_differ, seed) for seed in range(1, 10))]:
+        certificate, losses = emitted(source, seed)
+        certificate.check()
+        assert is_witnessed(certificate)
+        assert not [*overclaims(certificate), *overclaims(searched(certificate))]
+        assert not list(miscounts(certificate, losses))
+        corners = certificate.examples == 10**9, certificate.delta < Decimal("1e-200")
+        for variant in (certificate, with_exact_leads(certificate)):
+            if new := {(*use, *corners) for use in uses(variant)} - seen:
+                seen |= new
+                sample.append(variant)
+    assert {use[:3] for use in seen} >= {
+        *[(test, "Total", None) for test in ("hoeffding", "kl")],
+        *[(test, "Bins", side) for test in ("bet", "blocks") for side in (None, -1, 1)],
+        *[("exact", "Ternary", side) for side in (-1, 1)],
+        *[(test, "Ternary", 1) for test in ("blocks", "two_limits")],
+        ("binomial", "Binary", None),
+        ("binomial", "Ternary", 0),
+    }
+    assert ("blocks", "Bins", None, True, False) in seen
+    assert not misjudged(sample, True)
 
 
 @pytest.mark.parametrize("method", ["exact", "kl", "hoeffding"])
@@ -77,10 +146,10 @@ def test_the_kernel_accepts_totals_that_are_known_within_a_range():
 
 RANDOM = np.random.default_rng(0)
 BINARY = (RANDOM.random((2000, 1)) < 0.1) ^ (RANDOM.random((2000, 3)) < [0.01, 0.012, 0.04])
-GRADED = BINARY * RANDOM.random((2000, 1))
+GRADED = BINARY * RANDOM.integers(1, 4, (2000, 1)) / 3
 HONEST = {
-    "exact": riskproof.certify(BINARY, losses=True),
-    "kl": riskproof.certify(GRADED, losses=True),
+    "binary": riskproof.certify(BINARY, losses=True),
+    "graded": riskproof.certify(GRADED, losses=True),
 }
 STEP = Decimal("0.000002")
 
@@ -106,7 +175,7 @@ OVERCLAIMS = {
     "lower bound": lambda c: with_winner(c, lower=STEP),
     "excess risk is": lambda c: replace(c, excess_risk=c.excess_risk - STEP),
     "leave out": lambda c: replace(c, contenders=(c.selected,)),
-    "excess risk": lambda c: with_rival(c, disagreements=None, moments=None),
+    "excess risk": lambda c: with_rival(c, disagreements=None, differences=None),
 }
 
 
@@ -129,20 +198,52 @@ def test_a_paired_certificate_may_claim_less(kind):
 
 
 def test_the_kernel_does_not_trust_pythons_level(monkeypatch):
-    true_level = support.level
-    monkeypatch.setattr(support, "level", lambda *a: true_level(*a) - Decimal("1e-20"))
+    true_level = evidence.level
+    monkeypatch.setattr(evidence, "level", lambda *a: true_level(*a) - Decimal("1e-20"))
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
         riskproof.certify(BINARY, losses=True, verify=True)
 
 
-def test_impossible_disagreements_are_rejected():
-    rival = HONEST["exact"].candidates[1 - int(HONEST["exact"].selected)]
-    with pytest.raises(riskproof.CertificateRejected, match="do not fit"):
-        riskproof.verify(with_rival(HONEST["exact"], disagreements=rival.disagreements + 1))
+def with_own(certificate, **changes):
+    candidates = certificate.candidates
+    changed = (replace(c, **changes) if c is certificate.winner else c for c in candidates)
+    return replace(certificate, candidates=tuple(changed))
+
+
+def test_impossible_summaries_are_rejected_even_if_nothing_is_claimed():
+    binary, graded = HONEST.values()
+    rival = binary.candidates[1 - int(binary.selected)]
+    total = int(graded.candidates[1 - int(graded.selected)].errors * ONE)
+    impossible = [
+        with_rival(binary, disagreements=rival.disagreements + 1),
+        with_rival(binary, disagreements=rival.errors + binary.winner.errors + 2),
+        with_rival(binary, errors_at_least=rival.errors - 2),
+        with_own(binary, disagreements=2),
+        with_rival(graded, histogram=Histogram(((0, ONE, 1999, total),))),
+        with_rival(graded, histogram=Histogram(((0, ONE, 2000, total + 1),))),
+        with_rival(graded, histogram=Histogram(((0, ONE // 100, 2000, total),))),
+        with_rival(graded, differences=Histogram(((-ONE, ONE, 2000, 500 * ONE),))),
+        with_own(graded, differences=Histogram(((-9, -9, 1000, -9000), (9, 9, 1000, 9000)))),
+    ]
+    vague = [
+        replace(
+            c,
+            candidates=tuple(x.with_interval(Decimal(0), Decimal(1)) for x in c.candidates),
+            contenders=("0", "1", "2"),
+            excess_risk=Decimal(1),
+            witness=(Limits(),) * 3,
+        )
+        for c in (binary, graded, *impossible)
+    ]
+    for certificate in vague[2:]:
+        with pytest.raises(riskproof.CertificateRejected, match="not fit"):
+            riskproof.verify(certificate)
+    assert misjudged(vague, False) == vague[:2]
 
 
 @pytest.mark.parametrize(
-    ("kind", "data", "message"), [("exact", BINARY, "differ on"), ("kl", GRADED, "moments")]
+    ("kind", "data", "message"),
+    [("binary", BINARY, "differ on"), ("graded", GRADED, "differences")],
 )
 def test_a_recount_covers_the_comparisons(kind, data, message, tmp_path):
     HONEST[kind].save(tmp_path / "c.json")
@@ -150,3 +251,11 @@ def test_a_recount_covers_the_comparisons(kind, data, message, tmp_path):
     shuffled = np.column_stack([data[::-1, 0], data[:, 1:]])
     with pytest.raises(riskproof.CertificateRejected, match=message):
         riskproof.verify(tmp_path / "c.json", data=shuffled)
+
+
+def test_a_recount_refutes_losses_of_0_or_1_whose_total_is_right():
+    halves = np.repeat([[0.5], [0]], 100, axis=0)
+    with pytest.raises(riskproof.CertificateRejected, match="losses of 0 or 1 for 'candidate'"):
+        riskproof.verify(
+            riskproof.bound(examples=200, errors=50), data=halves, names=["candidate"], losses=True
+        )

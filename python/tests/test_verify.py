@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 import riskproof
 from riskproof.api import check_in_kernel
+from riskproof.bounds import search, tails
+from riskproof.bounds.witnesses import TRIVIAL, Kl
 from riskproof.kinds import load
-from riskproof.kinds.selection.literal import lean_source
+from riskproof.kinds.selection.checks import lean_source, overclaims, searched
 from riskproof.lean import kernel
 
 LOSSES = np.arange(2000)[:, None] < np.array([150, 138, 600, 138])
@@ -60,6 +62,46 @@ def test_a_certificate_may_claim_less():
     assert riskproof.verify(weaker).verified
 
 
+def with_risk(limit):
+    first, *rest = HONEST.witness
+    return replace(HONEST, witness=(replace(first, risk=limit), *rest))
+
+
+@pytest.mark.parametrize(
+    "hinted",
+    [
+        replace(HONEST, witness=None),
+        replace(HONEST, witness=HONEST.witness[1:]),
+        with_risk(TRIVIAL),
+        with_risk(Kl(Decimal("0.08"))),
+    ],
+    ids=["missing", "short", "too weak", "false"],
+)
+def test_a_witness_is_only_a_hint(hinted, tmp_path):
+    result = riskproof.verify(hinted, lean=tmp_path / "check.lean")
+    assert (result.verified, result.to_json()) == (True, hinted.to_json())
+    assert (tmp_path / "check.lean").read_text(encoding="utf-8") == lean_source(searched(HONEST))
+
+
+def test_python_does_not_veto_a_witness_that_its_search_would_not_find():
+    tighter = replace(riskproof.certify(LOSSES, losses=True, method="kl"), method="hoeffding")
+    assert any(overclaims(searched(tighter)))
+    assert riskproof.verify(tighter).verified
+
+
+def test_neither_printing_nor_checking_a_result_searches(monkeypatch):
+    result = riskproof.certify(LOSSES * np.linspace(0, 1, 2000)[:, None], losses=True)
+    for module, name in [
+        (search, "cheap_limits"),
+        (search, "exact_limit"),
+        (tails, "upper_limits"),
+    ]:
+        monkeypatch.delattr(module, name)
+    assert "Gap to best" in str(result)
+    assert "Gap to best" in result._repr_html_()
+    assert riskproof.verify(result).verified
+
+
 def test_names_never_reach_lean(tmp_path):
     names = ["-/ #exit", '"\n axiom no : False', "⟨⟩", "{radius}"]
     result = riskproof.certify(LOSSES, losses=True, names=names, method="hoeffding")
@@ -80,7 +122,7 @@ def test_names_never_reach_lean(tmp_path):
 )  # fmt: skip
 def test_nothing_but_a_proof_reads_as_verified(monkeypatch, old, new):
     check = kernel.check
-    monkeypatch.setattr(kernel, "check", lambda text, listed: check(text.replace(old, new), listed))
+    monkeypatch.setattr(kernel, "check", lambda text: check(text.replace(old, new)))
     with pytest.raises(riskproof.LeanUnavailable, match="no verdict"):
         riskproof.verify(HONEST)
 
@@ -129,13 +171,21 @@ def test_a_certificate_too_large_to_open_is_not_saved(tmp_path):
 
 
 def edited(**changes):
-    return json.dumps(json.loads(HONEST.to_json()) | changes)
+    fields = json.loads(HONEST.to_json()) | changes
+    return json.dumps({key: value for key, value in fields.items() if value is not None})
 
 
-def with_fields(method="hoeffding", **fields):
+def with_fields(method="hoeffding", envelope=None, **fields):
     first, *rest = json.loads(HONEST.to_json())["candidates"]
-    return edited(method=method, candidates=[first | fields, *rest])
+    return edited(method=method, candidates=[first | fields, *rest], **envelope or {})
 
+
+def with_limit(**limit):
+    return edited(witness=[{"risk": limit}] * 4)
+
+
+FIRST = {"format": 1, "kind": None, "sampling": None, "witness": None}
+COINS = {"bins": [[0, 0, 1850, 0], [10**9, 10**9, 150, 150 * 10**9]]}
 
 MALFORMED = {
     "Expecting value": "",
@@ -144,7 +194,28 @@ MALFORMED = {
     "Unterminated|Expecting": HONEST.to_json()[:200],
     "missing required field": '{"format": 1}',
     "'tried' appears twice": HONEST.to_json().replace('"tried"', '"tried": 9, "tried"'),
-    "this version reads 1": edited(format=2),
+    "this version reads 1 to 2": edited(format=3),
+    "must name a kind": edited(sampling=None),
+    "1 names none": edited(format=1),
+    r"\$.sampling": edited(sampling="clusters"),
+    r"\$.reading.missing": edited(reading={"missing": "skip"}),
+    "only format 1 has the method": edited(method="kl+paired"),
+    "format 1 has no witness": edited(format=1, kind=None, sampling=None),
+    "format 1 has no .*histogram": with_fields("exact", FIRST, histogram=COINS),
+    "only the exact methods have histograms": with_fields("kl", histogram=COINS),
+    "only exact.paired has differences": with_fields("exact", differences=COINS),
+    "in place of disagreements": with_fields("exact+paired", differences=COINS, disagreements=12),
+    "have no histogram": with_fields("exact+paired", histogram=COINS, disagreements=12),
+    "slack of the histogram": with_fields("exact", histogram=COINS | {"slack": -1}),
+    "without overlap": with_fields("exact", histogram={"bins": COINS["bins"][::-1]}),
+    "number of bins": with_fields("exact+paired", differences={"bins": []}),
+    "count or a sum": with_fields("exact", histogram={"bins": [[0, 5, 2001, 0]]}),
+    r"witness.0..risk.test": with_limit(test="wald", bound="0.5"),
+    "must be 1, since it names no test": with_limit(test="none", bound="0.5"),
+    "bound of a witness's risk": with_limit(test="kl", bound="1.5"),
+    "stake of a witness's risk": with_limit(test="bet", bound="0.5", stake="1"),
+    "rate of a witness's risk": with_limit(test="two_limits", bound="0.5", rate="-1"),
+    "below in a witness's": with_limit(test="blocks", bound="0.5", stake="0.5", above=1, below=1),
     "kind is .*lottery": edited(kind=["lottery"]),
     "unknown field `verified`": edited(verified=True),
     r"\$.method": edited(method="wald"),
@@ -157,7 +228,7 @@ MALFORMED = {
     "must be whole for the method exact": with_fields("exact", errors="150.5"),
     "only the method exact.paired": with_fields(disagreements=12),
     "only the method kl.paired": with_fields("exact+paired", moments=["1", "0", "1"]),
-    "moments of 'a' must be from 0": with_fields("kl+paired", moments=["-1", "0", "1"]),
+    "moments of 'a' must be from 0": with_fields("kl+paired", FIRST, moments=["-1", "0", "1"]),
     "errors of 'c' must be from 0 to 500": edited(examples=500),
     "delta must be": edited(delta="NaN"),
     "eta must be": edited(eta="-0.1"),

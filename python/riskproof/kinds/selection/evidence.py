@@ -25,6 +25,14 @@ def pair_shares(certificate: Certificate) -> int:
     return 2 * (1 if certificate.complete else certificate.tried) * (certificate.tried - 1)
 
 
+def _differs(candidate: Candidate) -> bool:
+    """Whether it is said to differ from the selected candidate on some example."""
+    if (histogram := candidate.differences) is None:
+        return bool(candidate.disagreements)
+    slack = histogram.slack
+    return any(n and not low - slack <= 0 <= high + slack for low, high, n, _ in histogram.bins)
+
+
 class Evidence:
     """The levels of a certificate's tests, and the summaries that they are applied to."""
 
@@ -54,6 +62,8 @@ class Evidence:
         """The selected candidate's losses less the rival's, if anything is known of them."""
         if self._upper_only & {rival.name, self.winner.name}:
             return None
+        if rival is self.winner and _differs(rival):
+            return IMPOSSIBLE
         if rival.differences:
             return rival.differences.summary(difference=True)
         if rival.disagreements is None and rival.moments is None:
