@@ -186,11 +186,17 @@ class Benchmark:
         certificate = self.folder / "certificate.json"
         for work, goal, arguments in [
             ("1 candidate, 10⁹ examples", 5, ["bound", f"--examples={10**9}", f"--errors={10**8}"]),
-            ("100 candidates, 50,000 examples", 5, ["certify", self.sample("digits", 50_000, 100)]),
-            (
-                "1,500 candidates, 50,000 examples",
-                30,
-                ["certify", self.sample("digits", 50_000, 1_500)],
+            *(
+                (
+                    f"{candidates:,} candidates, {rows:,} {unit}",
+                    goal,
+                    ["certify", self.sample(kind, rows, candidates), *options],
+                )
+                for kind, rows, unit, options in [
+                    ("digits", 50_000, "examples", []),
+                    ("scores", 10_000, "continuous scores", ["--scores"]),
+                ]
+                for candidates, goal in [(100, 5), (1_500, 30)]
             ),
         ]:
             once([*RISKPROOF, *arguments, "--out", certificate])
