@@ -37,7 +37,9 @@ def test_the_library_builds_without_warnings_and_is_audited(build):
 
 
 def test_the_library_replays_in_leanchecker(lake):
-    replay = lake("env", "leanchecker", "Formal")
+    # Named one by one, since Lake leaves the compiled files of deleted modules in place.
+    sources = (path.relative_to(PROJECT) for path in PROJECT.glob("Formal/**/*.lean"))
+    replay = lake("env", "leanchecker", *(".".join(path.with_suffix("").parts) for path in sources))
     assert replay.returncode == 0, replay.stdout
 
 
@@ -129,7 +131,12 @@ def test_the_export_follows_the_source_and_a_new_theorem_needs_a_check(toolchain
         main.write(
             "/-- New. -/\ntheorem RiskProof.Main.new (n : Nat) : n < 2 * n + 1 := by omega\n"
         )
-    assert unchecked(export(toolchain, project_copy)) == ["new"]
+    (project_copy / "Formal/Main/Added.lean").write_text(
+        "/-! # Added -/\n"
+        "/-- Added. -/\ntheorem RiskProof.Main.added (n : Nat) : n < n + 1 := by omega\n"
+    )
+    import_first(project_copy, "Formal.Main.Added")
+    assert unchecked(export(toolchain, project_copy)) == ["new", "added"]
 
 
 def test_another_project_can_require_the_library(lake, project_copy):
