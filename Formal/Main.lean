@@ -3,14 +3,16 @@ import Formal.Robust.Example.ManyFeatures
 import Formal.Robust.Example.OneFeature
 import Formal.Robust.Example.RealInputs
 import Formal.Main.Duel
+import Formal.Main.Stakes
 import Formal.Main.Certificates
+import Formal.Main.Questions
 
 /-!
 # The main results
 
 Each headline theorem, restated and proved in a line. The first section pins down the notions that
 the learning theorems use, so that they can be checked against a textbook from this file alone.
-The headlines on the duel and on certificates are in the folder `Formal/Main`.
+The headlines on the duel, on fixed stakes and on certificates are in the folder `Formal/Main`.
 
 Throughout, `ℝ` is any complete ordered field (`RealField`), and a set is a predicate.
 `MeasurableSpace` is a σ-algebra; `X × Y` has the product σ-algebra and `Bool` the discrete one.

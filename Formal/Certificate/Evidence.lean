@@ -40,7 +40,7 @@ variable [MeasurableSpace Ω] [MeasurableSpace Z]
 /-- The sample `s` does not reject the true mean of `f`, at one of so many shares of `δ`. -/
 def Design.Plausible (d : Design) (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z)
     (shares : Nat) (f : Z → ℝ) : Prop :=
-  d.sampling.Plausible (d.delta.toReal / shares) (expect P f) weight fun i => f (s i)
+  d.sampling.Plausible (d.delta.toReal / shares : ℝ) (expect P f) weight fun i => f (s i)
 
 /-- The **good event**. -/
 def Design.Good (d : Design) (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z)

@@ -23,7 +23,7 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {m : Nat}
 /-- The weights of the units when `n` examples are used. At any time, those are the first `n`. -/
 def Sampling.weights (weight : Fin m → Nat) (n : Nat) : Sampling → Fin m → Nat
   | .anytime .. => fun i => if i.val < n then 1 else 0
-  | _ => weight
+  | .independent | .weighted .. => weight
 
 /-- The digest is true of the values `x`, whose units have these weights. -/
 def Sampling.Describes (sampling : Sampling) (weight : Fin m → Nat) (digest : Digest) (x : Fin m → ℝ) :
@@ -225,8 +225,8 @@ theorem Sampling.atLeast_plausible {sampling : Sampling} (hS : sampling.Draws Pr
     have each (stake) (mem : stake ∈ stakes) :=
       (iid.independent.comp fun _ => hf.measurable).atLeast_forall_stakedWealth_lt
         (s := stake.size.toReal) (fun i => hf.comp (iid.measurable i))
-        (by simpa only [scaled _ True, if_true] using
-          scaled_stake_mem (ℝ := ℝ) (c := if True then 1 else 0) (valid.1 stake mem) (Nat.le_refl 1))
+        (by algebra [scaled_stake_mem (ℝ := ℝ) (valid.1 stake mem) (Nat.le_refl 1),
+          natCast_one (α := ℝ)])
         (fun i => le_of_eq (iid.expect_comp i hf.bounded).symm) (part stake.share) margin_pos
     have whole : Pr.AtLeast (1 - share.toReal * α) fun ω => 0 < pool → DuelHolds (share.toReal * α)
         (expect P f) (fun i => if i.val < pool then 1 else 0) fun i => f (S i ω) := by

@@ -1,5 +1,5 @@
 import Formal.Certificate.Kinds
-import Formal.Certificate.Selection.Example
+import Formal.Certificate.Example
 
 /-!
 # Certificates
@@ -15,7 +15,7 @@ open Selection
 universe u v w
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} {m : Nat} {ℓ : ι → Z → ℝ}
-  {H : List ι} {listed : Nat → ι}
+  {H : List ι} {listed : Nat → ι} {weight : Fin m → Nat}
 
 /-! ## Certificates -/
 
@@ -42,36 +42,56 @@ theorem binned_characterization (x : List ℝ) (scale : Nat) (b : Bin) (bins : L
   ⟨.rfl, exists_congr fun _ => exists_congr fun _ => and_congr_right' <| and_congr_left'
     ⟨fun h => ⟨h.1, h.2, h.3, h.4⟩, fun h => ⟨h.1, h.2.1, h.2.2.1, h.2.2.2⟩⟩⟩
 
-/-- `Counts`: the certificate's summaries are true of the sample `s`. Its `i`-th candidate stands
-for `listed i`, one of the hypotheses `H` that were tried. -/
-theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts ℓ H s listed ↔
-    c.examples = m ∧ (c.complete → ∀ h ∈ H, ∃ i, i < c.candidates.length ∧ listed i = h) ∧
+/-- A digest is true of weighted values that can be dealt out to its layers. A layer's summary counts
+each value as often as it weighs. A plain sample has weights of one, and one layer. -/
+theorem layered_characterization (units : List (Nat × ℝ)) (layer : Layer) (digest : Digest) :
+    (Layered [] units ↔ units = []) ∧ (Layered (layer :: digest) units ↔ ∃ first rest,
+      let x := first.flatMap fun unit => .replicate unit.1 unit.2
+      units.Perm (first ++ rest) ∧ ((∀ unit ∈ first, unit.1 ≤ layer.cap) ∧
+        x.length = layer.examples ∧ layer.summary.Describes x) ∧ Layered digest rest) :=
+  ⟨.rfl, .rfl⟩
+
+/-- A digest of a statistic `f` describes the whole sample `s`. At any time, it describes as many of
+the first examples as it counts. -/
+theorem digest_characterization (d : Design) (s : Fin m → Z) (digest : Digest) (f : Z → ℝ)
+    (stakes : List Stake) (n k : Nat) (share : Decimal) :
+    (d.Describes weight s digest f ↔ Layered digest
+      (.ofFn fun j => (d.sampling.weights weight digest.examples j, f (s j)))) ∧
+    Sampling.independent.weights weight n = weight ∧
+    (Sampling.weighted stakes k).weights weight n = weight ∧
+    (Sampling.anytime stakes k share).weights weight n = fun j => if j.val < n then 1 else 0 :=
+  ⟨.rfl, rfl, rfl, rfl⟩
+
+/-- `Counts`: the certificate's digests are true of the sample `s`. Its `i`-th candidate stands for
+`listed i`, one of the hypotheses `H` that were tried. -/
+theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts ℓ H weight s listed ↔
+    ∑ j, (c.sampling.weights weight c.examples j : ℝ) = c.examples ∧
+    (c.complete → ∀ h ∈ H, ∃ i, i < c.candidates.length ∧ listed i = h) ∧
     ∀ i (_ : i < c.candidates.length),
-      let loss (j : Fin m) := ℓ (listed i) (s j)
+      let total := ∑ j, c.sampling.weights weight c.examples j * ℓ (listed i) (s j)
       listed i ∈ H ∧
-      (c.candidates[i].errorsAtLeast.toReal ≤ ∑ j, loss j ∧
-        ∑ j, loss j ≤ c.candidates[i].errors.toReal) ∧
-      c.candidates[i].losses.Describes (.ofFn loss) ∧
-      c.candidates[i].versus.Describes
-        (.ofFn fun j => (1 + (ℓ (listed c.selected) (s j) - loss j)) / 2) :=
+      (c.candidates[i].errorsAtLeast.toReal ≤ total ∧ total ≤ c.candidates[i].errors.toReal) ∧
+      c.Describes weight s c.candidates[i].losses (ℓ (listed i)) ∧
+      c.Describes weight s c.candidates[i].versus
+        fun z => (1 + (ℓ (listed c.selected) z - ℓ (listed i) z)) / 2 :=
   ⟨fun h => ⟨h.examples, h.complete, fun i hi =>
       ⟨h.mem i hi, h.errors i hi, h.losses i hi, h.versus i hi⟩⟩,
     fun ⟨examples, complete, each⟩ => ⟨examples, (each · · |>.1), complete, (each · · |>.2.1),
       (each · · |>.2.2.1), (each · · |>.2.2.2)⟩⟩
 
 /-- `Claims`: the selection is right, every true risk `R` lies in its interval, the gap holds, and
-the contenders include a best candidate. `x h` lists the losses of `h` on the sample. -/
-theorem claims_characterization (c : Certificate) (R : ι → ℝ) (x : ι → List ℝ) :
+the contenders include a best candidate. `has digest g` says that the losses of `g` have it. -/
+theorem claims_characterization (c : Certificate) (R : ι → ℝ) (has : Digest → ι → Prop) :
     let n := c.candidates.length
     let rate (i : Nat) : ℝ := ((c.candidates.map Candidate.errors).getD i 0).toReal / c.examples
     let best (i : Nat) := ∀ j, j < n → R (listed i) ≤ R (listed j)
     let close (g : ι) := R (listed c.selected) - R g ≤ c.excessRisk.toReal
-    c.Claims R x H listed ↔
+    c.Claims R has H listed ↔
       (∃ nonempty, select rate (c.eta.toReal : ℝ) (.range n) nonempty = c.selected) ∧
       (∀ i (_ : i < n), c.candidates[i].lower.toReal ≤ R (listed i) ∧
         R (listed i) ≤ c.candidates[i].upper.toReal) ∧
       (∀ i, i < n → close (listed i)) ∧
-      (∀ summary, c.unlisted = some summary → ∀ g ∈ H, summary.Describes (x g) → close g) ∧
+      (∀ digest, c.unlisted = some digest → ∀ g ∈ H, has digest g → close g) ∧
       (∃ i, ∃ _ : i < n, best i ∧ c.candidates[i].contender) ∧
       (¬c.paired → ∀ i (_ : i < n), best i → c.candidates[i].contender) :=
   ⟨fun h => ⟨h.1, h.2, h.3, h.4, h.5, h.6⟩, fun ⟨a, b, c, d, e, f⟩ => ⟨a, b, c, d, e, f⟩⟩
@@ -80,37 +100,63 @@ theorem claims_characterization (c : Certificate) (R : ι → ℝ) (x : ι → L
 plan alone, and not on anything that the certificate reports or claims. -/
 theorem guarantee_characterization (c : Certificate) : Guarantee.{u, v, w} c ↔
     ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
-      [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin c.examples → Ω → Z}
-      {ℓ : ι → Z → ℝ} {H : List ι},
-      c.sampling.Draws Pr S P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
-      Pr.AtLeast (1 - c.delta.toReal) (fun ω => c.toPlan.Good P (S · ω) ℓ H) ∧
-        ∀ s : Fin c.examples → Z, c.toPlan.Good P s ℓ H → ∀ listed, c.Counts ℓ H s listed →
-          c.Claims (risk ℓ P) (fun h => .ofFn fun j => ℓ h (s j)) H listed :=
+      [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat}
+      {S : Fin m → Ω → Z} {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
+      c.sampling.Draws Pr S weight P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
+      Pr.AtLeast (1 - c.delta.toReal) (fun ω => c.toPlan.Good P weight (S · ω) ℓ H) ∧
+        ∀ s, c.toPlan.Good P weight s ℓ H → ∀ listed, c.Counts ℓ H weight s listed →
+          c.Claims (risk ℓ P) (fun digest g => c.Describes weight s digest (ℓ g)) H listed :=
   .rfl
 
 variable [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z}
   {S : Fin m → Ω → Z}
 
-/-- Independent sampling is an IID sample. -/
-theorem draws_characterization : Sampling.independent.Draws Pr S P ↔ IID Pr S P := .rfl
+/-- The three samplings. Weighted units are independent but may have any laws, and `P` is the
+weighted mean of those laws. At any time, `m` is any number that the sample will not exceed. -/
+theorem draws_characterization (stakes : List Stake) (heaviest pool : Nat) (share : Decimal) :
+    (Sampling.independent.Draws Pr S weight P ↔ IID Pr S P ∧ ∀ i, weight i = 1) ∧
+    ((Sampling.weighted stakes heaviest).Draws Pr S weight P ↔ Independent Pr S ∧
+      (∀ i, weight i ≤ heaviest) ∧ ∀ A, MeasurableSet A →
+        ∑ i, weight i * Pr (fun ω => A (S i ω)) = (∑ i, (weight i : ℝ)) * P A) ∧
+    ((Sampling.anytime stakes pool share).Draws Pr S weight P ↔
+      IID Pr S P ∧ (pool = 0 ∨ pool = m)) :=
+  ⟨.rfl, .rfl, .rfl⟩
 
-/-- **Soundness of certificates**. A plan fixes the sampling, `m`, `K` and `δ`, and with them one
-event of probability at least `1 - δ`, before any certificate is written. On it, every accepted
-certificate of that plan that reports the sample's summaries makes only true claims. -/
-theorem certificate_sound (plan : Plan) (draws : plan.sampling.Draws Pr S P) (valid : plan.valid)
-    (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ plan.tried) :
+/-- **Soundness of certificates**. A plan fixes the sampling, `K` and `δ`, and with them one event of
+probability at least `1 - δ`, before any certificate is written. On it, every accepted certificate of
+that plan that reports the sample's digests makes only true claims. If the sampling is `anytime`,
+that covers the certificates of every prefix, and so every rule for stopping. -/
+theorem certificate_sound (plan : Plan) (draws : plan.sampling.Draws Pr S weight P)
+    (valid : plan.valid) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ plan.tried) :
     Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness listed,
-      check c witness → c.toPlan = plan → c.Counts ℓ H (S · ω) listed →
-        c.Claims (risk ℓ P) (fun h => .ofFn fun j => ℓ h (S j ω)) H listed :=
+      check c witness → c.toPlan = plan → c.Counts ℓ H weight (S · ω) listed →
+        c.Claims (risk ℓ P) (fun digest g => c.Describes weight (S · ω) digest (ℓ g)) H listed :=
   (plan.atLeast_good draws valid unit hHK).mono fun _ good _ _ listed accepted same =>
     holdsOn_of_check accepted unit (same ▸ good) listed
 
+/-- What the Lean file of a selection by groups proves. Its certificates, for the mean over the
+groups and for each group, have samples and laws of their own, and share one `δ`. -/
+theorem jointGuarantee_characterization (delta : Decimal) (all : List Certificate) :
+    JointGuarantee.{u, v, w} delta all ↔
+    ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
+      [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Fin all.length → Probability ℝ Z}
+      {m : Fin all.length → Nat} {S : ∀ k, Fin (m k) → Ω → Z} {weight : ∀ k, Fin (m k) → Nat}
+      {ℓ : ι → Z → ℝ} {H : List ι}, (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) →
+      (∀ k : Fin all.length,
+        all[k].sampling.Draws Pr (S k) (weight k) (P k) ∧ H.length ≤ all[k].tried) →
+      Pr.AtLeast (1 - delta.toReal)
+        (fun ω => ∀ k : Fin all.length, all[k].toPlan.Good (P k) (weight k) (S k · ω) ℓ H) ∧
+      ∀ (k : Fin all.length) s, all[k].toPlan.Good (P k) (weight k) s ℓ H →
+        ∀ listed, all[k].Counts ℓ H (weight k) s listed → all[k].Claims (risk ℓ (P k))
+          (fun digest g => all[k].Describes (weight k) s digest (ℓ g)) H listed :=
+  .rfl
+
 open Example in
-/-- Its hypotheses can hold: an accepted certificate, a loss in `[0, 1]`, and a sample with its
-summaries. -/
+/-- The hypotheses can hold: an accepted certificate, a loss in `[0, 1]`, and a sample with its
+digests. -/
 theorem worked_certificate : check certificate witness ∧
     (∀ h, MeasurableIn 0 1 (miss h : Bool → ℝ)) ∧
-    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ : Fin 20 => true) (· == 0) :=
+    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ => 1) outcomes (· == 0) :=
   ⟨certificate_accepted, miss_mem, certificate_counts⟩
 
 end RiskProof.Main

@@ -66,7 +66,7 @@ theorem duel_within_bet {rate : ℝ} (small : ∀ y ∈ x, y ≤ 1) (hu : u < 1)
     pValue x u ≤ exp (x.map fun y => -log (1 - rate * (y - u))).sum :=
   pValue_le_exp_cost ⟨pos, safe⟩ hu small
 
-/-- So its limits lie within the `kl` limits, and those within Hoeffding's. -/
+/-- So its limits lie within the `kl` limits. -/
 theorem duel_within_kl {q : ℝ} (unit : ∀ y ∈ x, 0 ≤ y ∧ y ≤ 1) (mean : x.sum ≤ x.length * q)
     (hq : 0 ≤ q) (hqu : q ≤ u) (hu : u < 1) : pValue x u ≤ exp (-(x.length * kl q u)) :=
   pValue_le_exp_kl unit mean hq hqu hu

@@ -51,7 +51,7 @@ open Classical in
 theorem length_orderedPairs (hHK : H.length ≤ c.tried) : (orderedPairs H).length ≤ c.pairs := by
   rw [orderedPairs, List.length_flatMap, List.map_congr_left (g := fun _ => H.length - 1)
     fun g hg => by rw [List.length_map, List.length_erase_of_mem hg]]
-  simpa [List.map_const'] using Nat.mul_le_mul hHK (Nat.sub_le_sub_right hHK 1)
+  simpa [List.map_const', Plan.pairs] using Nat.mul_le_mul hHK (Nat.sub_le_sub_right hHK 1)
 
 variable [MeasurableSpace Z] {P : Probability ℝ Z} {ℓ : ι → Z → ℝ} {weight : Fin m → Nat}
   {s : Fin m → Z} (valid : c.valid) (paired : c.paired) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))

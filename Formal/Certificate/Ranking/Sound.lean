@@ -22,6 +22,15 @@ private theorem countP_lt_range (n K : Nat) : (List.range K).countP (· < n) = m
   | zero => simp
   | succ K ih => grind [List.range_succ]
 
+/-- Core's proof of this uses choice. -/
+private theorem nodup_range (K : Nat) : (List.range K).Nodup := by
+  induction K with
+  | zero => exact .nil
+  | succ K ih =>
+    rw [List.range_succ, List.nodup_append]
+    exact ⟨ih, List.pairwise_singleton .., fun _ mem _ last =>
+      List.mem_singleton.1 last ▸ Nat.ne_of_lt (List.mem_range.1 mem)⟩
+
 section GoodEvent
 
 variable (valid : c.valid) (indexed : c.candidates.map (·.index) = .range c.candidates.length)
@@ -35,7 +44,7 @@ theorem claims_of_pairs (paired : c.paired) (hHK : H.length ≤ c.tried) (rounds
   simp only [checkByPairs, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at each
   have wins (x : Candidate) (hx : x ∈ c.candidates) := (each x hx).2
   have enough := length_unordered_le valid paired hℓ good counts wins hHK
-    (List.pairwise_map.1 (indexed ▸ List.nodup_range)) rounds
+    (List.pairwise_map.1 (indexed ▸ nodup_range _)) rounds
   have better {x y : Candidate} (hx : x ∈ c.candidates) (hy : y ∈ c.candidates) (h : beats 0 x y) :
       ¬risk ℓ P (listed y.index) ≤ risk ℓ P (listed x.index) := by
     have ⟨win, mem, rival, _⟩ := exists_win h
@@ -136,7 +145,7 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
       (by simp only [List.length_append, List.length_map]; omega)
   · simp only [Plan.Good, paired, cond_true]
     refine Design.atLeast_good_one hS valid (Nat.le_max_right ..)
-      (List.forall_mem_map.2 fun pair mem => ?_) (List.length_map _ ▸ Nat.le_max_left ..)
+      (List.forall_mem_map.2 fun pair mem => ?_) (by simp only [List.length_map]; omega)
     have ⟨first, second⟩ := of_mem_orderedPairs (List.mem_filter.1 mem).1
     exact (hℓ _ first).difference (hℓ _ second)
   · exact claims_of_intervals valid indexed hℓ good counts paired pos (by simpa [paired] using each)
