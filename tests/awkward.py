@@ -6,6 +6,8 @@ import re
 import pyarrow as pa
 
 import riskproof
+from riskproof.api import load_losses
+from riskproof.reading import Reading
 
 NAMES = ["gpt-4.1", "zeta", "a b", "^m.*$", "Émile", "context", "alpha"]
 CLASSES = [
@@ -18,23 +20,36 @@ CLASSES = [
 SCORES = [[0, 1], [True, False], [0.0, 1.0], [0.1, 0.25, 1 / 3, 1.0], ["25%", "0.5", "1"]]
 
 
-def awkward(seed):
-    """A table of Arrow's, and the options to read it with."""
+RATINGS = [[-2, 0, 3, 5], [-2.0, 0.1, 1 / 3, 4.999], ["-1.5", " 2", "5.0", "1e-3"]]
+FURTHER = ["range", "by", "cluster"]
+
+
+def awkward(seed, further=None):
+    """A table of Arrow's, and the options to read it with, among them one of `FURTHER`."""
     draw = random.Random(seed)
     size, names = draw.choice([3, 12, 40]), draw.sample(NAMES, draw.randint(1, 3))
     options = {"eta": draw.choice(["0", "0.3"])}
     ids = list(map(draw.choice(["q{}", "{}"]).format, range(size)))
     rows = [{"id": text} for text in ids]
-    if predictions := draw.random() < 0.5:
+    if predictions := draw.random() < 0.5 and further != "range":
         labels, others = draw.choice(CLASSES)
         for row in rows:
             row["label"] = draw.choice(labels)
             right = [row["label"]] * 8 * isinstance(others[0], type(labels[0]))
             row |= {name: draw.choice(others + right) for name in names}
     else:
-        cells = draw.choice(SCORES) * 20 + [None] * (draw.random() < 0.3)
+        cells = draw.choice(RATINGS if further == "range" else SCORES) * 20
+        cells += [None] * (draw.random() < 0.3)
         rows = [row | {name: draw.choice(cells) for name in names} for row in rows]
         options |= {"scores": True, "missing": draw.choice([None, "error", "error", "exclude"])}
+    if further == "range":
+        options["range"] = (-2, draw.choice([5, 5, 5, 4.5]))
+    elif further == "by" and predictions and draw.random() < 0.5:
+        options["by"] = "label"
+    elif further:
+        values = draw.choice([["u", " u", "v", "é"], range(2, 9), [2.0, 2.5], ["u"] * 30 + [None]])
+        rows = [row | {"site": draw.choice(values)} for row in rows]
+        options[further] = "site"
     if draw.random() < 0.4:
         values = draw.choice([["x", "z"], ["train", "test"], [f"p{n}" for n in range(11)]])
         column = draw.choice(["task", "part"])
@@ -67,4 +82,16 @@ def outcome(data, options):
     except riskproof.InputError as refusal:
         text = re.sub(r"the data(?!,)|\S*/t\.\w+", "", str(refusal))
         return re.sub(r"(: )?(partition \d+, )?row \d+", "", text)
-    return result.to_json(), result.notes
+    return result.to_json(), result.notes, layers(data, options)
+
+
+def layers(data, options):
+    """What each layer holds, if there are any."""
+    if not options.keys() & {"by", "cluster"}:
+        return None
+    reading = {key: value for key, value in options.items() if key not in ("eta", "scores")}
+    losses, _ = load_losses(data, Reading().updated(None, "scores" in options, False, reading))
+    return losses.clusters, [
+        (name, layer.examples, layer.errors, layer.tally(min(layer.errors)).sums.tolist())
+        for name, layer in losses.layers.items()
+    ]

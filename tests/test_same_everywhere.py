@@ -4,6 +4,7 @@ import csv
 import json
 import pickle
 import sys
+from itertools import count, product
 
 import dask.dataframe
 import duckdb
@@ -21,7 +22,7 @@ from pyspark.sql import SparkSession
 import riskproof
 from riskproof.readers import dask_frame, spark_frame
 
-from .awkward import awkward, outcome
+from .awkward import FURTHER, awkward, outcome
 
 
 def as_csv(table, path):
@@ -61,9 +62,11 @@ FRAMES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(150))
-def test_every_format_and_library_agrees(seed, tmp_path, monkeypatch):
-    table, options = awkward(seed)
+@pytest.mark.parametrize(
+    ("seed", "further"), [*product(range(150), [None]), *product(range(25), FURTHER)]
+)
+def test_every_format_and_library_agrees(seed, further, tmp_path, monkeypatch):
+    table, options = awkward(seed, further)
     expected = outcome(table, options)
     monkeypatch.setattr("riskproof.readers.csv_file.CHUNK_BYTES", 128)
     monkeypatch.setattr("riskproof.readers.parquet.BATCH_ROWS", 5)
@@ -77,6 +80,11 @@ def test_every_format_and_library_agrees(seed, tmp_path, monkeypatch):
 def test_the_generated_tables_are_often_certified_and_often_refused():
     refused = sum(isinstance(outcome(*awkward(seed)), str) for seed in range(150))
     assert 40 < refused < 110
+
+
+@pytest.mark.parametrize("further", FURTHER)
+def test_the_further_options_are_often_certified_and_sometimes_refused(further):
+    assert 2 < sum(isinstance(outcome(*awkward(seed, further)), str) for seed in range(25)) < 18
 
 
 def test_duckdb_has_no_say_in_what_is_equal():
@@ -108,6 +116,17 @@ def distribute(request):
 def test_a_cluster_agrees(distribute, seed):
     table, options = awkward(seed)
     assert outcome(distribute(table), options) == outcome(table, options)
+
+
+@pytest.mark.parametrize("further", FURTHER)
+def test_a_cluster_agrees_under_a_further_option(distribute, further):
+    generated = (awkward(seed, further) for seed in count())
+    large = (
+        pair for pair in generated if len(pair[0]) > 30 and not isinstance(outcome(*pair), str)
+    )
+    for shape in (False, True):
+        table, options = next(pair for pair in large if ("model" in pair[0].column_names) == shape)
+        assert outcome(distribute(table), options) == outcome(table, options)
 
 
 def test_a_cluster_reads_a_leaderboard(distribute):

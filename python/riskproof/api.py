@@ -23,7 +23,7 @@ from riskproof.files import STANDARD_INPUT, StrPath, paths_in, write_atomically
 from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.selection import Result
 from riskproof.outcome import Outcome
-from riskproof.reading import Options, Reading
+from riskproof.reading import Options, Reading, arrays_in
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
@@ -77,7 +77,8 @@ def certify(
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
             `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `repeats`, `match`, `sheet`,
-            `encoding`, `examples`, `unit` and `places`.
+            `encoding`, `examples`, `unit`, `places`, `range`, `by` and `cluster`. The last two
+            take a column's name or, as `label` does, an array.
 
     Raises:
         InputError: The data or an argument is malformed or ambiguous.
@@ -102,7 +103,7 @@ def certify(
     settings = Settings.read(method, delta, eta, tried)
     label = _label(label, y)
     found, reading = load_losses(
-        data, Reading().updated(label, scores, losses, options), label, names, X
+        data, Reading().updated(label, scores, losses, options), label, names, X, options
     )
     certificate = strongest(found, _with_left_out(settings, found), reading)
     result = Result.of(certificate, counted=True, notes=found.notes)
@@ -263,7 +264,7 @@ def verify(
         radius_checked = True
     elif data is not None:
         reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
-        found, _ = load_losses(data, reading, label, names, X)
+        found, _ = load_losses(data, reading, label, names, X, options)
         _reject(checks.miscounts(certificate, found))
         if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"
@@ -319,14 +320,13 @@ def load_losses(
     label: str | ArrayLike | None = None,
     names: Sequence[str] | None = None,
     features: Any = None,
+    options: Options | None = None,
 ) -> tuple[Losses, Reading]:
-    """The losses in an input, and how it was read."""
+    """The losses in an input, and how it was read. `label` and `options` may hold arrays."""
     from riskproof.readers import opened
     from riskproof.tables.count import count
 
-    with opened(
-        data, reading, None if isinstance(label, str) else label, names, features
-    ) as tables:
+    with opened(data, reading, arrays_in(label, options or {}), names, features) as tables:
         return count(tables, reading)
 
 

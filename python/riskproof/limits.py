@@ -15,6 +15,7 @@ LOSS_PLACES = 9
 MAX_EXAMPLES = 10**9
 MAX_TRIED = 2**1000
 MAX_CANDIDATES = 20_000
+MAX_GROUPS = 500
 MAX_CERTIFICATE_BYTES = 32 * 2**20
 MAX_PLACES = 30
 MIN_DELTA = Decimal("1e-300")
@@ -62,6 +63,16 @@ def proportion(name: str, value: Number, places: int = MAX_PLACES) -> Decimal:
         raise InputError(f"{name} must be a decimal from 0 to 1, such as 0.05, not {quoted(value)}")
     check_places(name, number, places)
     return number.copy_abs()  # -0 is 0
+
+
+def ends(low: Decimal, high: Decimal) -> None:
+    """Check the range of scores or losses."""
+    for end in (low, high):
+        if not (end.is_finite() and end.copy_abs() < 10**MAX_PLACES):
+            raise InputError(f"the ends of the range must be numbers within ±1e{MAX_PLACES}")
+        check_places("the ends of the range", end, MAX_PLACES)
+    if low >= high:
+        raise InputError("the range must give its low end first, and then a higher one")
 
 
 def delta(value: Number) -> Decimal:

@@ -7,18 +7,19 @@ import math
 import pickle
 import tempfile
 import weakref
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Context
 from functools import partial
 from itertools import islice
-from typing import IO, Any, TypeAlias
+from typing import IO, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.limits import LOSS_PLACES, Total
-from riskproof.shards import Local, Shards
+from riskproof.shards import Local, Readable
 
 ONE: int = 10**LOSS_PLACES
 """A loss of 1. Fractional losses are whole numbers of billionths, so that their sums are exact."""
@@ -116,13 +117,30 @@ class Ledger:
         """A piece, or where it starts in the file."""
         self._file: IO[bytes] | None = None
         self._bytes = 0
+        self._owner: Ledger | None = None
+        """Keeps the file open, if that is another ledger's."""
+        self.examples = 0
         self.totals: Any = 0
         self.last = last
         """The row and the id of the last example, for messages."""
         self.extend(pieces)
 
+    @classmethod
+    def by_key(cls, pieces: Iterable[tuple[str, Piece]]) -> dict[str, "Ledger"]:
+        """A ledger for each key. They share one allowance of memory, and one file."""
+        owner, ledgers = cls(), defaultdict[str, Ledger](cls)
+        for key, piece in pieces:
+            owner.extend([piece])
+            ledger = ledgers[key]
+            ledger._owner, ledger._file = owner, owner._file
+            ledger._entries.append(owner._entries[-1])
+            ledger.examples += piece.examples
+            ledger.totals = ledger.totals + piece.totals
+        return dict(ledgers)
+
     def extend(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
+            self.examples += piece.examples
             self.totals = self.totals + piece.totals
             self._bytes += 0 if piece.binary else piece.cells.nbytes
             if piece.binary or self._bytes <= MEMORY_BYTES:
@@ -200,7 +218,7 @@ class Losses:
     """A lower bound on each total that is not known exactly."""
     fractional: bool = False
     """Whether a loss can lie strictly between 0 and 1. If not, the totals are integers."""
-    ledgers: Shards[Ledger] | None = None
+    ledgers: Readable[Ledger] | None = None
     """They leave out any examples on which every candidate has the loss 1 for want of a result."""
     positions: Mapping[str, int] = field(default_factory=dict)
     """Where each candidate stands in the pieces."""
@@ -208,6 +226,12 @@ class Losses:
     """The other candidates that the input has."""
     notes: tuple[str, ...] = ()
     """What a reader should know about how the input was read."""
+    sampling: Literal["independent", "groups", "clusters"] = "independent"
+    layers: Mapping[str, "Losses"] = field(default_factory=dict)
+    """The examples again, with the same candidates. Groups go by name, in sorted order. Clusters of
+    much the same size go by the largest, ascending, and each row has its cluster's mean loss."""
+    clusters: int | None = None
+    """How many there are, if the examples come in clusters."""
 
     @classmethod
     def of_totals(
@@ -216,7 +240,7 @@ class Losses:
         positions: Mapping[str, int],
         totals: NDArray[np.int64],
         fractional: bool,
-        ledgers: Shards[Ledger],
+        ledgers: Readable[Ledger],
     ) -> "Losses":
         """`totals` are those of a `Piece`."""
         lows, highs = totals[:2, list(positions.values())].tolist()

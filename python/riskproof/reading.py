@@ -1,20 +1,27 @@
 """How an input is to be read: the options that say so, and the record kept in a certificate."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
 
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
 LABEL = "label"
+GROUPINGS = {"by": "(group)", "cluster": "(cluster)"}
+"""What the column is called, if one of these options gives an array."""
 
 Kind: TypeAlias = Literal["predictions", "scores", "losses"]
 Missing: TypeAlias = Literal["error", "exclude"]
 Repeats: TypeAlias = Literal["average", "draws"]
 Match: TypeAlias = Literal["text", "number"]
 Unit: TypeAlias = Literal["count", "fraction", "percent"]
+Range: TypeAlias = tuple[Decimal, Decimal]
 
 
 class Options(TypedDict, total=False):
@@ -35,6 +42,9 @@ class Options(TypedDict, total=False):
     examples: int | None
     unit: Unit | None
     places: int | None
+    range: tuple[limits.Number, limits.Number] | None
+    by: "str | ArrayLike | None"
+    cluster: "str | ArrayLike | None"
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -58,6 +68,24 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     examples: int | None = None
     unit: Unit | None = None
     places: int | None = None
+    range: Range | None = None
+    by: str | None = None
+    cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.range is not None:
+            limits.ends(*self.range)
+        if self.by is not None and self.cluster is not None:
+            raise InputError("give only one of --by and --cluster, as no theorem covers both")
+
+    @property
+    def grouping(self) -> str | None:
+        """The column of groups or of clusters."""
+        return self.cluster if self.by is None else self.by
+
+    @property
+    def grouping_flag(self) -> str:
+        return "--cluster" if self.by is None else "--by"
 
     def updated(self, label: object, scores: bool, losses: bool, options: Options) -> "Reading":
         """This reading, with whatever a caller's arguments say in its place."""
@@ -79,7 +107,19 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             raise InputError(f"a reading option is not valid: {error}") from None
 
 
+def arrays_in(label: object, options: Mapping[str, object]) -> dict[str, Any]:
+    """The arguments that are columns, rather than name one, under their names in a `Reading`."""
+    given = {LABEL: label} | {name: options.get(option) for option, name in GROUPINGS.items()}
+    return {name: cells for name, cells in given.items() if not isinstance(cells, str | None)}
+
+
 def _as_recorded(option: str, value: Any) -> object:
+    if option in GROUPINGS and not isinstance(value, str):
+        return GROUPINGS[option]
+    if option == "range":
+        if isinstance(value, str | Mapping) or not isinstance(value, Collection) or len(value) != 2:
+            raise InputError("range must be a pair, such as (1, 10)")
+        return tuple(map(limits.as_decimal, value))
     if option == "examples":
         return limits.examples(value)
     if option == "where" and isinstance(value, Mapping):

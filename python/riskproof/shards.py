@@ -5,20 +5,25 @@ from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 R = TypeVar("R")
 
 Split: TypeAlias = Callable[[T, int], Iterable[tuple[int, T]]]
 """Cuts a shard into portions, each with the number of the shard that it is for, out of so many."""
 
 
-class Shards(Protocol[T]):
+class Readable(Protocol[T_co]):
     """Some values, of which none is None."""
+
+    def summaries(self, work: Callable[[T_co], R]) -> list[R]:
+        """Work on each shard, and bring the results here."""
+
+
+class Shards(Readable[T], Protocol[T]):
+    """Values from which others can be made, where they are."""
 
     def map(self, work: Callable[[T], Any]) -> "Shards[Any]":
         """New shards, which stay where they are made. On a cluster, None drops one."""
-
-    def summaries(self, work: Callable[[T], R]) -> list[R]:
-        """Work on each shard, and bring the results here."""
 
     def regroup(self, split: Split[T], join: Callable[[list[T]], T]) -> "Shards[T]":
         """Exchange portions, so that those with one number end up in one shard."""
@@ -38,6 +43,19 @@ class Local(Generic[T]):
 
     def regroup(self, split: Split[T], join: Callable[[list[T]], T]) -> "Local[T]":
         return self
+
+
+@dataclass(frozen=True)
+class Keyed(Generic[T]):
+    """What `pick` finds in those shards that have it. Nothing is copied."""
+
+    shards: Readable[Any]
+    pick: Callable[[Any], T | None]
+
+    def summaries(self, work: Callable[[T], R]) -> list[R]:
+        pick = self.pick  # the shards themselves cannot be sent to a worker
+        found = self.shards.summaries(lambda s: [] if (own := pick(s)) is None else [work(own)])
+        return [summary for some in found for summary in some]
 
 
 class Summary:

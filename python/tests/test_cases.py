@@ -67,9 +67,18 @@ ADVISED = {
         "--id idx --repeats average": (20, {"a": 5}),
         "--ignore idx": (100, {"a": 25}),
     },
-    "question-repeats.csv --scores": {"--id question --repeats average": (20, {"a": 5})},
-    "epochs.csv --value correct": {"--id id --repeats average": (20, {"epochs": 5})},
-    "clusters.csv": {"--id document_id --repeats average": (20, {"a": 4})},
+    "question-repeats.csv --scores": {
+        "--cluster question": (100, {"a": 25}),
+        "--id question --repeats average": (20, {"a": 5}),
+    },
+    "epochs.csv --value correct": {
+        "--cluster id": (60, {"epochs": 15}),
+        "--id id --repeats average": (20, {"epochs": 5}),
+    },
+    "clusters.csv": {
+        "--cluster document_id": (200, {"a": 40}),
+        "--id document_id --repeats average": (20, {"a": 4}),
+    },
     "traffic.csv": {"--repeats average": (101, {"a": 1}), "--repeats draws": (200, {"a": 100})},
     "ids-restart.csv": {
         "--id task_name --id id": (150, {"a": 50}),
@@ -119,7 +128,7 @@ def test_a_case_is_refused(run, arguments):
 
 def test_pooled_tasks_are_named(run):
     assert run("tasks.csv --scores")[0] == 220
-    assert "Pooled 2 values of 'task': 'big', 'small'" in run.notes
+    assert "Pooled 2 values of 'task': 'big', 'small' (--by task " in run.notes
 
 
 def test_no_claim_has_a_condition_that_the_input_refutes():

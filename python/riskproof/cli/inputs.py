@@ -20,7 +20,8 @@ _REPEATABLE = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    cells = parser.add_argument_group("what the cells are").add_mutually_exclusive_group()
+    what = parser.add_argument_group("what the cells are")
+    cells = what.add_mutually_exclusive_group()
     cells.add_argument(
         "--label",
         metavar="COL",
@@ -28,6 +29,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     cells.add_argument("--scores", action="store_true", help="from 0 to 1, and 1 is right")
     cells.add_argument("--losses", action="store_true", help="from 0 to 1, and 1 is wrong")
+    what.add_argument(
+        "--range",
+        nargs=2,
+        metavar=("LO", "HI"),
+        help="the scale of scores or losses, fixed beforehand, if it is not 0 to 1",
+    )
 
     columns = parser.add_argument_group(
         "columns, if their names do not say (all but --value repeat)"
@@ -36,6 +43,14 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         columns.add_argument(flag, metavar=metavar, action="append", help=purpose)
     columns.add_argument(
         "--value", metavar="COL", help="holds the results, if only one column does"
+    )
+
+    units = parser.add_argument_group("groups or clusters of examples")
+    units.add_argument(
+        "--by", metavar="COL", help="weigh each group equally; --by label groups by the true label"
+    )
+    units.add_argument(
+        "--cluster", metavar="COL", help="examples that share a value of COL are not independent"
     )
 
     part = parser.add_argument_group("part of the input (candidates left out still count as tried)")

@@ -1,6 +1,6 @@
 """Readers: each turns one kind of input into tables of Arrow batches, and counts nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -15,14 +15,14 @@ from riskproof.tables.table import Table
 def opened(
     data: Any,
     reading: Reading,
-    labels: Any = None,
+    beside: Mapping[str, Any],
     names: Sequence[str] | None = None,
     features: Any = None,
 ) -> Iterator[list[Table]]:
-    """`labels` are the right answers if they are not a column, and `features` is estimators' X."""
+    """`beside` has the columns that were given apart, and `features` is estimators' X."""
     with ExitStack() as stack:
         if (models := estimators.named_estimators(data, names)) is not None:
-            tables = [estimators.read(models, features, labels)]
+            tables = [estimators.read(models, features, beside)]
         elif features is not None:
             raise InputError(
                 "X is for fitted estimators, but the data is not one, nor a list or dict of them"
@@ -30,11 +30,13 @@ def opened(
         elif paths := paths_in(data):
             from riskproof.readers.folders import read_paths
 
-            tables = read_paths(paths, reading, stack, names, labels)
+            tables = read_paths(paths, reading, stack, names, beside)
         elif (table := lazy.read(data)) is None:
-            tables = [memory.read(data, names, labels, totals=reading.examples is not None)]
-        elif labels is None and names is None:
+            tables = [memory.read(data, names, beside, totals=reading.examples is not None)]
+        elif not beside and names is None:
             tables = [table]
         else:
-            raise InputError("a lazy frame names its columns: give label as a name, and no names")
+            raise InputError(
+                "a lazy frame names its columns: give label, by and cluster as names, and no names"
+            )
         yield [nested.unfolded(table, reading) for table in tables]

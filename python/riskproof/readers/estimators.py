@@ -8,6 +8,7 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.readers import memory
+from riskproof.reading import LABEL
 from riskproof.tables.names import Hint, numbered
 from riskproof.tables.table import Table
 from riskproof.text import counted, quoted
@@ -27,9 +28,9 @@ def named_estimators(data: Any, names: Sequence[str] | None) -> dict[str, Any] |
     return dict(zip(numbered(keys if names is None else names), models, strict=True))
 
 
-def read(estimators: Mapping[str, Any], features: Any, labels: Any) -> Table:
+def read(estimators: Mapping[str, Any], features: Any, beside: Mapping[str, Any]) -> Table:
     """An estimator's own errors, such as not being fitted, are left for the caller to see."""
-    if features is None or labels is None:
+    if features is None or LABEL not in beside:
         raise InputError("estimators need held-out data: pass X and y")
     columns = {}
     for name, estimator in estimators.items():
@@ -44,4 +45,4 @@ def read(estimators: Mapping[str, Any], features: Any, labels: Any) -> Table:
                 "for each example, on a scale fixed beforehand, and pass those with losses=True"
             )
     hints = dict.fromkeys(range(len(columns)), Hint.RESULT)
-    return replace(memory.read(columns, labels=labels), hints=hints)
+    return replace(memory.read(columns, beside=beside), hints=hints)

@@ -25,9 +25,9 @@ _OF_RESULTS = (Hint.ID, Hint.EXAMPLE, Hint.INDEX, Hint.TRUTH, Hint.RIGHT, Hint.W
 
 
 def read_paths(
-    paths: Sequence[str], reading: Reading, stack: ExitStack, columns: Any, labels: Any
+    paths: Sequence[str], reading: Reading, stack: ExitStack, columns: Any, beside: Any
 ) -> list[Table]:
-    """`columns` and `labels` are for arrays, which have neither names nor ids."""
+    """`columns` and `beside` are for arrays, which have neither names nor ids."""
     files = _expand(paths)
     arrays = [
         path for path, optional in files.items() if path.lower().endswith(".npy") and not optional
@@ -40,9 +40,11 @@ def read_paths(
     tables = {path: table for path, table in read.items() if table}
     skipped = [path for path in read if path not in tables]
     if arrays and not tables:
-        found = [npy.read_columns(dict(zip(_owners(arrays), arrays, strict=True)), columns, labels)]
-    elif labels is not None or columns is not None:
-        raise InputError("a file names its own columns: give label as a name, and no names")
+        found = [npy.read_columns(dict(zip(_owners(arrays), arrays, strict=True)), columns, beside)]
+    elif beside or columns is not None:
+        raise InputError(
+            "a file names its own columns: give label, by and cluster as names, and no names"
+        )
     elif not tables:
         raise InputError(f"{paths[0]} is a folder with no table that riskproof reads")
     else:

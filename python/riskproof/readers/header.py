@@ -26,7 +26,8 @@ def find_header(source: str, rows: Sequence[Sequence[str]], reading: Reading) ->
     possible = chain(full[:1], (index for index in full[1:] if not _has_numbers(rows[index])))
     header = next((index for index in possible if _familiar(rows[index], given)), full[0])
     cells = (meaning(cell, True) for cell in rows[header])
-    if all(isinstance(cell, Decimal) and 0 <= cell <= 1 for cell in cells):
+    low, high = reading.range or (0, 1)
+    if all(isinstance(cell, Decimal) and low <= cell <= high for cell in cells):
         raise InputError(f"{source}: the first line looks like data; add a header of column names")
     return header
 

@@ -38,7 +38,8 @@ def read(file: File, reading: Reading) -> Table:
     """Any line may bring a new field, so the whole file is read first. Rows are numbered as lines,
     or from 1 in a document."""
     wanted = (reading.label or LABEL, reading.value, *reading.id, *reading.candidate, *reading.only)
-    fields = _Fields(file.source, {*filter(None, wanted), *(name for name, _ in reading.where)})
+    choosing = (reading.grouping, *(name for name, _ in reading.where))
+    fields = _Fields(file.source, {*filter(None, (*wanted, *choosing))})
     chunks, size = [], Path(file.path).stat().st_size
     with (
         Path(file.path).open("rb") as content,

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from riskproof.errors import InputError
 from riskproof.readers.nested import are_records
-from riskproof.reading import LABEL
 from riskproof.tables import names as column_names
 from riskproof.tables.arrays import Array, from_objects, unchunked
 from riskproof.tables.names import Hint
@@ -28,14 +27,14 @@ _MATRIX = "an array with one row per example and one column per candidate"
 def read(
     data: Any,
     names: Sequence[str] | None = None,
-    labels: Any = None,
+    beside: Mapping[str, Any] | None = None,
     *,
     totals: bool = False,
     source: str = SOURCE,
 ) -> Table:
-    """A mapping or frame of columns, a list of records, or a 2-D array, with any labels apart.
+    """A mapping or frame of columns, a list of records, or a 2-D array, and columns `beside` it.
     With `totals`, a mapping may have just a number for each candidate."""
-    extra = [] if labels is None else [(LABEL, labels)]
+    extra = list((beside or {}).items())
     if totals and hasattr(data, "items") and all(np.isscalar(value) for _, value in data.items()):
         pairs = list(data.items())
         data = {"candidate": [str(k) for k, _ in pairs], "value": [str(v) for _, v in pairs]}

@@ -18,17 +18,17 @@ def read(file: File, reading: Reading) -> Table:
     return _table({Path(file.source).stem: _load(file)}, None, None, file.source)
 
 
-def read_columns(paths: Mapping[str, str], names: Sequence[str] | None, labels: Any) -> Table:
+def read_columns(paths: Mapping[str, str], names: Sequence[str] | None, beside: Any) -> Table:
     """Arrays have no ids, so several are the columns of one table, under these names."""
     arrays = {name: _load(File(path, path)) for name, path in paths.items()}
     source, *others = paths.values()
-    return _table(arrays, names, labels, memory.SOURCE if others else source)
+    return _table(arrays, names, beside, memory.SOURCE if others else source)
 
 
-def _table(arrays: dict[str, Any], names: Sequence[str] | None, labels: Any, source: str) -> Table:
+def _table(arrays: dict[str, Any], names: Sequence[str] | None, beside: Any, source: str) -> Table:
     first, *others = arrays.values()
     is_table = not others and (first.ndim != 1 or first.dtype.names)
-    return memory.read(first if is_table else arrays, names, labels, source=source)
+    return memory.read(first if is_table else arrays, names, beside, source=source)
 
 
 def _load(file: File) -> Any:

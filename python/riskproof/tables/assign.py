@@ -7,7 +7,7 @@ from typing import Literal
 
 from riskproof import limits
 from riskproof.errors import InputError
-from riskproof.reading import LABEL, Kind, Reading
+from riskproof.reading import GROUPINGS, LABEL, Kind, Reading
 from riskproof.tables import names
 from riskproof.tables.names import Hint
 from riskproof.tables.profile import ENOUGH, Head
@@ -30,6 +30,8 @@ _ANSWERS = (Hint.PREDICTION, Hint.ANSWER, Hint.TRUTH)
 _HARMLESS = (Hint.EXAMPLE, Hint.TEXT, Hint.CANDIDATE, *_ANSWERS)
 """A column so named that holds results is a candidate: text cannot be mistaken for them."""
 _NUMBERS = (Hint.ID, Hint.INDEX, Hint.POSITION, Hint.UNNAMED)
+_OUTER_COLUMNS = 50
+"""In a very wide table, what describes the rows is among so many first or last columns."""
 
 
 def assign(reading: Reading, alone: bool, head: Head) -> Roles:
@@ -93,6 +95,7 @@ class _Columns:
         self.label = self._label()
         self.candidate = self._take(reading.candidate)
         self.value = self._take([] if reading.value is None else [reading.value])
+        self.grouping = self._grouping()
         self.ids = self._take(reading.id) or self._claim(self._likeliest_id())
         counters = [position for position in self.ids if self.hints[position] is Hint.COUNTER]
         if counters and len(self.ids) > 1 and reading.repeats != "draws":
@@ -136,6 +139,40 @@ class _Columns:
         found = [p for p in found if self.names[p] == LABEL] or found
         return self._claim(found)[0] if len(found) == 1 else None
 
+    def _grouping(self) -> int | None:
+        if (name := self.reading.grouping) is None:
+            return None
+        position = self.label if name == LABEL and self.label is not None else self._find(name)
+        hint, named = self.hints[position], self.names[position]
+        if position in (self.candidate or self._hinted(Hint.CANDIDATE)):
+            raise InputError(
+                f"{self.source}: {quoted(named)} names the candidates, but "
+                f"{self.reading.grouping_flag} takes a column that describes the examples"
+            )
+        chosen = named in (*self.reading.only, *self.reading.exclude)
+        if position in self.value or hint is Hint.RESULT or chosen:
+            raise self._grouped_by_results(position, sure=True)
+        if position in self.free and hint in (*_OUTCOMES, Hint.PREDICTION):
+            raise self._grouped_by_results(position, sure=hint is not Hint.DERIVED)
+        return self._claim([position])[0]
+
+    def _refuse_candidate_as_grouping(self) -> None:
+        """Where any column of results would be a candidate."""
+        if (position := self.grouping) is None or position in (self.label, *self.ignored):
+            return
+        unknown = self.hints[position] in (None, *_HARMLESS) and position not in self.ids
+        apart = self.names[position] in GROUPINGS.values()
+        if unknown and not apart and self._holds_results(position):
+            raise self._grouped_by_results(position, sure=False)
+
+    def _grouped_by_results(self, position: int, sure: bool) -> InputError:
+        name = self.names[position]
+        advice = f"; give {option('--ignore', name)} as well if it only describes the examples"
+        return InputError(
+            f"{self.source}: {quoted(name)} {'holds' if sure else 'looks like'} a candidate's "
+            f"results, and no bound holds for examples grouped by those{'' if sure else advice}"
+        )
+
     def _likeliest_id(self) -> list[int]:
         """The finest one, as the others are then checked for repeats."""
         found = [p for p in self._hinted(Hint.ID) if self.names[p] not in self.reading.only]
@@ -163,6 +200,11 @@ class _Columns:
                 raise InputError(
                     f"--where would choose the examples by their results, in {self._list(values)}"
                 )
+        if cells == "predictions" and self.reading.range:
+            raise InputError(
+                f"{self.source} is read as predictions, which are right or wrong; --range is the "
+                "scale of --scores or --losses"
+            )
         label = self.label if cells == "predictions" else None
         self._claim([*values, *(position for position, _ in self.conditions)])
         roles = Roles(
@@ -178,6 +220,8 @@ class _Columns:
             self.conditions,
             self.ignored,
             unnamed=self._hinted(Hint.UNNAMED) if shape == "wide" else (),
+            grouping=self.grouping,
+            by_label=self.label is not None and self.grouping == self.label,
         )
         return with_sides(roles, self.free, self.head)
 
@@ -203,11 +247,12 @@ class _Columns:
         cells = self.reading.cells or "predictions"
         if cells == "predictions" and self.label is None:
             raise self._no_label()
-        if cells != "predictions" and self.label is not None:
+        if cells != "predictions" and self.label is not None and self.label != self.grouping:
             raise InputError(
                 f"{self.source} has a column {self._list([self.label])}, so its cells look "
                 f"like predictions; leave out --{cells}, or --ignore that column"
             )
+        self._refuse_candidate_as_grouping()
         sure = [None, Hint.RESULT, Hint.PREDICTION if cells == "predictions" else Hint.DERIVED]
         if self.label is not None and self.hints[self.label] is Hint.NESTED:
             sure.append(Hint.NESTED)
@@ -229,11 +274,32 @@ class _Columns:
             doubtful = [p for p in doubtful if self.head[p].holds in kinds]
         if doubtful := [p for p in doubtful if may_be_chosen(self.names[p], self.reading)]:
             raise self._may_be_candidates(doubtful)
+        if (ends := self.reading.range) and (ends[0] < 0 or ends[1] > 1):
+            self._refuse_numbers_in_range(values)
         if not values:
             raise InputError(f"{self.source} has no column of a candidate")
         if not (self.reading.only or self.reading.exclude):
             limits.candidates(len(values))
         return self._roles("wide", cells, values)
+
+    def _refuse_numbers_in_range(self, values: list[int]) -> None:
+        """A wide range also has room for row numbers, and for flags beside the results."""
+        outer = sorted({*values[:_OUTER_COLUMNS], *values[-_OUTER_COLUMNS:]})
+        fitting = {p: cells for p in outer if (cells := self.head[p]).is_result}
+        odd = [
+            p
+            for p, cells in fitting.items()
+            if (cells.is_numbering and not cells.has_repeats)
+            or (set(cells.counts) == {0, 1} and len(cells.cells) >= ENOUGH)
+        ]
+        doubtful = self._named(p for p in odd if self.hints[p] is None)
+        doubtful = [name for name in doubtful if may_be_chosen(name, self.reading)]
+        if doubtful and len(odd) < len(fitting):
+            raise InputError(
+                f"{self.source}: the cells of {quoted_list(doubtful)} look like flags or row "
+                f"numbers; give {option('--ignore', *doubtful)} if it is no candidate, or "
+                f"{affirming(doubtful, self.reading)} if it is one"
+            )
 
     def _may_be_candidates(self, positions: Sequence[int]) -> InputError:
         named = self._named(positions)
@@ -250,11 +316,13 @@ class _Columns:
             self.ids = self._claim(self._hinted(Hint.INDEX)[:1])
         if joined and not self.ids:
             raise self._no_id()
+        if not (joined or self.value):
+            self._refuse_candidate_as_grouping()
         value, cells = self._value(may_be_wide=not joined)
         graded = (
             cells != "predictions" and self.head[value].holds != "flags" if not self.ids else False
         )
-        if graded and not self.value and len(self.names) > 1:
+        if graded and not self.value and self.grouping is None and len(self.names) > 1:
             raise self._no_id()  # each row may be a candidate's mean
         if not self.value and cells != "predictions":
             # With nothing to name a candidate, a second column of results may be a second one.
@@ -280,6 +348,12 @@ class _Columns:
                 return None
         if not (self.candidate or self._has_rates()) and self.head[naming[0]].has_repeats:
             return None
+        if self.reading.range or self.grouping is not None:
+            flag = "--range" if self.reading.range else self.reading.grouping_flag
+            raise InputError(
+                f"{self.source} is read as a leaderboard, whose rows are counts of right or wrong "
+                f"answers; {flag} needs the result on each example"
+            )
         self.candidate = self._claim(naming)
         value, cells = self._value(may_be_wide=False)
         if not self.value:
@@ -295,9 +369,9 @@ class _Columns:
         return theirs.unit == ours.unit and 2 * sum(theirs.numbers) > sum(ours.numbers)
 
     def _has_rates(self) -> bool:
-        """Whether the results are more than right or wrong."""
+        """Whether the results are more than right or wrong, with no range to say why."""
         results = self.value or self._hinted(*_OUTCOMES) or self._hinted(None)
-        return any(not set(self.head[p].numbers) <= {0, 1} for p in results)
+        return not self.reading.range and any(set(self.head[p].numbers) - {0, 1} for p in results)
 
     def _refuse_rivals(self, value: int, rivals: list[int], may_be_wide: bool) -> None:
         if set(rivals) - {value} or names.split_of(self.names[value]) == "train":

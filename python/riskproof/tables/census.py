@@ -16,7 +16,7 @@ from riskproof.tables.arrays import from_numpy, strings, to_numpy
 from riskproof.tables.cells import ABSENT
 from riskproof.tables.keys import Groups
 from riskproof.tables.names import SUMMARY
-from riskproof.tables.part import CANDIDATE, EXAMPLE, LABELS, Part
+from riskproof.tables.part import CANDIDATE, EXAMPLE, GROUP, LABELS, Part
 
 VALUES_KEPT = 64
 
@@ -61,7 +61,8 @@ class Census(Summary):
         rows = Counter(dict(zip(names, numbers, strict=True)))
         census = cls(len(part.draws if draws else part.examples), rows, rows.copy())
         census.times = {(name, 1) for name in names}
-        found = {("void", key): _void(part, key) for key in (EXAMPLE, CANDIDATE) if key in part}
+        naming = filter(part.__contains__, (EXAMPLE, CANDIDATE, GROUP))
+        found = {("void", key): _void(part, key) for key in naming}
         if repeats is not None:
             again = (earlier := repeats.first[repeats.of_row]) != np.arange(len(part.rows))
             found["repeat", EXAMPLE] = _first(part, part.examples, again, earlier)
@@ -96,7 +97,7 @@ class Sharing(Summary):
     ends: set[int] = field(default_factory=set)
     """Among them the least and the greatest value, if the values are whole numbers."""
     pairs: dict[str, Pair] = field(default_factory=dict)
-    """By key, the first two rows with one value that differ in their example, or in their label."""
+    """By key, the first two rows with one value that differ in their example, label or group."""
 
     @property
     def most(self) -> int:
@@ -110,7 +111,8 @@ class Sharing(Summary):
         with suppress(ValueError):
             numbers = to_numpy(cells.texts.filter(from_numpy(cells.filled)).cast(pa.int64()))
             sharing.ends = {int(numbers.min()), int(numbers.max())}
-        for name, other in [(EXAMPLE, part.examples), (LABELS, part[LABELS])]:
+        others = {key: part[key] for key in (LABELS, GROUP) if key in part}
+        for name, other in {EXAMPLE: part.examples, **others}.items():
             differs = other.of_row != other.of_row[earlier := cells.first[cells.of_row]]
             if pair := _first(part, cells, differs & cells.filled[cells.of_row], earlier):
                 sharing.pairs[name] = pair

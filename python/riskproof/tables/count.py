@@ -8,6 +8,7 @@ from functools import partial
 import msgspec
 
 from riskproof.errors import InputError
+from riskproof.limits import MAX_GROUPS
 from riskproof.losses import Losses
 from riskproof.progress import progress
 from riskproof.reading import LABEL, Reading
@@ -20,14 +21,15 @@ from riskproof.tables.roles import Roles
 from riskproof.tables.scorer import Scorer, Tally
 from riskproof.tables.settle import settle
 from riskproof.tables.table import ROW_BITS, Places, Table
-from riskproof.text import counted, quoted, quoted_list, shorten
+from riskproof.text import counted, option, quoted, quoted_list, shorten
 
 
 def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
     """The losses, and the reading with what the cells turned out to be."""
     places = Places([table.source for table in tables], tables[0].cluster is not None)
     whole, roles, tallies = Part(), list[Roles](), list[Tally]()
-    for index, head in enumerate(map(Head, tables)):
+    groups = set[str]()
+    for index, head in enumerate(Head(table, reading.range) for table in tables):
         guessed = head.study(partial(assign, reading, len(tables) == 1))
         settled, tally, parts = _read(head, guessed, reading, index << ROW_BITS, places)
         if roles and settled.cells != roles[0].cells:
@@ -35,6 +37,7 @@ def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
             raise InputError(f"{settled.source} holds {settled.cells}, but {first}")
         roles.append(settled)
         tallies.append(tally)
+        _refuse_many_groups(groups := groups | tally.groups, settled, reading)
         if len(tables) > 1 and isinstance(parts, Local):
             whole.add(parts.shard or Part())
             parts = Local(whole)
@@ -46,7 +49,8 @@ def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
         losses = count_leaderboard(parts, settled, total, reading, places)
     else:
         losses = settle(parts, roles, total, reading, places)
-    notes = [*(note for table in tables for note in table.notes), *map(Roles.describe, roles)]
+    columns = (each.describe(reading.cluster is not None) for each in roles)
+    notes = [*(note for table in tables for note in table.notes), *columns]
     notes = [*dict.fromkeys(notes), *losses.notes, *_notes(total, losses, reading)]
     label = (reading.label or LABEL) if settled.cells == "predictions" else None
     reading = msgspec.structs.replace(reading, cells=settled.cells, label=label)
@@ -67,6 +71,7 @@ def _read(
         with progress(f"Reading {shorten(table.source)}") as report:
             scored = Local(scorer.scan(table.batches(), report))
     tally = Tally.total(scored.summaries(lambda pair: pair[0]))
+    _refuse_many_groups(tally.groups, roles, reading)
     if (revised := head.study(partial(review, roles, tally, reading))) != roles:
         del scored
         return _read(head, revised, reading, offset, places)
@@ -76,6 +81,15 @@ def _read(
     if not tally.counts["rows"] and not reading.where:
         raise InputError(f"{table.source} has no examples")
     return roles, tally, scored.map(lambda pair: pair[1] if pair[0].counts["rows"] else None)
+
+
+def _refuse_many_groups(groups: set[str], roles: Roles, reading: Reading) -> None:
+    if len(groups) > MAX_GROUPS:
+        column = str(reading.by)
+        raise InputError(
+            f"{roles.source}: {quoted(column)} has over {MAX_GROUPS} groups, the limit for --by; "
+            f"if they are a sample of many, use {option('--cluster', column)} in its place"
+        )
 
 
 def _notes(tally: Tally, losses: Losses, reading: Reading) -> Iterator[str]:
@@ -91,6 +105,8 @@ def _notes(tally: Tally, losses: Losses, reading: Reading) -> Iterator[str]:
         )
     if gaps := sum(tally.gaps[name] for name in losses.errors if name in tally.gaps):
         yield f"A missing result counts as an error ({gaps:,} here)."
+    if ends := reading.range:
+        yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
     if reading.where:
         conditions = " and ".join(f"{quoted(c)} is {quoted(value)}" for c, value in reading.where)
         yield f"Read only the rows where {conditions}."

@@ -143,6 +143,14 @@ class Labels:
         )
 
 
+def class_name(text: str, decimal_comma: bool, match: Match | None) -> str:
+    """One text for all the labels that the same predictions are right for. Empty if it is none."""
+    if match == "number" and isinstance(number := meaning(text, decimal_comma), Decimal):
+        digits = f"{number:f}" if number else "0"
+        return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+    return spelling(text, decimal_comma) or ""
+
+
 @lru_cache(maxsize=2**14)
 def _loose(text: str, decimal_comma: bool) -> Decimal | str | None:
     """The meaning, less capitalization and a final period."""

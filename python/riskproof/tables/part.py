@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.losses import ONE, Ledger, Piece, Values, as_bounds, joined
+from riskproof.losses import ONE, Bounds, Ledger, Piece, Values, as_bounds, joined
 from riskproof.tables.arrays import Array, as_text, from_numpy, repeated, strings
 from riskproof.tables.keys import Groups
 
 EXAMPLE, CANDIDATE, LABELS, TOTALS = "\0example", "\0candidate", "\0label", "\0totals"
+GROUP = "\0group"
 """Keys by role. The others go by the names of their columns."""
 GRID_CELLS = 2**23
 
@@ -56,8 +57,8 @@ class Part:
         keys = {name: self[name] for name in self._chunks[0][1]}
         for number in np.unique(numbers).tolist():
             rows = np.flatnonzero(numbers == number)
-            taken = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
-            yield number, Part.of(self.rows[rows], taken, [Piece.of(_taken(values, rows))])
+            cells = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
+            yield number, Part.of(self.rows[rows], cells, [Piece.of(taken(values, rows))])
 
     def __contains__(self, key: str) -> bool:
         return any(key in keys for _, keys in self._chunks)
@@ -141,7 +142,7 @@ class Part:
         return Ledger(_grids(values, candidate, example, (len(candidates), len(examples))))
 
 
-def _taken(values: Values, rows: Any) -> Values:
+def taken(values: Values, rows: Any) -> Values:
     if isinstance(values, tuple):
         return values[0][:, rows], values[1][:, rows]
     return np.asarray(values[:, rows])
@@ -149,8 +150,13 @@ def _taken(values: Values, rows: Any) -> Values:
 
 def _averaged(values: Values, repeats: Groups) -> Values:
     times = np.bincount(repeats.of_row)
-    ordered = as_bounds(_taken(values, repeats.of_row.argsort(kind="stable")))
+    ordered = as_bounds(taken(values, repeats.of_row.argsort(kind="stable")))
     low, high = (np.add.reduceat(b, times.cumsum() - times, 1, np.int64) for b in ordered)
+    return mean_bounds(low, high, times)
+
+
+def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> Bounds:
+    """The means of these sums, rounded outward."""
     return (low // times).astype(np.int32), (-(-high // times)).astype(np.int32)
 
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Literal, TypeAlias, TypeVar
 
 from riskproof.errors import InputError
+from riskproof.reading import Range
 from riskproof.tables.arrays import as_text
 from riskproof.tables.cells import meaning
 from riskproof.tables.table import Batch, Table
@@ -44,6 +45,8 @@ class Profile:
     """The meanings of some cells of a column."""
 
     cells: Sequence[Decimal | str | None]
+    ends: Range | None = None
+    """The range that was declared for scores or losses."""
 
     @cached_property
     def counts(self) -> Counter[Decimal | str]:
@@ -76,7 +79,17 @@ class Profile:
     @property
     def is_result(self) -> bool:
         """Whether the cells could be scores or losses."""
-        return self.holds in ("flags", "fractions")
+        if self.ends is None or self.is_text or not self.counts:
+            return self.holds in ("flags", "fractions")
+        return self._share(lambda n: isinstance(n, Decimal) and not self.in_range(n)) <= 0.1
+
+    @property
+    def is_out_of_range(self) -> bool:
+        return self.ends is None or self._share(self.in_range) < 1 / 2
+
+    def in_range(self, cell: Decimal | str) -> bool:
+        low, high = self.ends or (0, 1)
+        return isinstance(cell, Decimal) and low <= cell <= high
 
     @property
     def is_continuous(self) -> bool:
@@ -152,8 +165,8 @@ def _has(pattern: re.Pattern[str], cell: Decimal | str) -> bool:
 class Head:
     """A table's first rows, which are read only if a column is asked for."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, table: Table, ends: Range | None) -> None:
+        self.table, self._ends = table, ends
         self._profiles: dict[int, Profile] = {}
 
     @cached_property
@@ -170,7 +183,7 @@ class Head:
             arrays = (batch.fetch([position])[0][:HEAD_ROWS] for batch in self._batches)
             texts = [text for array in arrays for text in as_text(array).to_pylist()]
             meanings = {text: _meaning(text) for text in set(texts[:HEAD_ROWS])}
-            self._profiles[position] = Profile([meanings[text] for text in texts[:HEAD_ROWS]])
+            self._profiles[position] = Profile([meanings[t] for t in texts[:HEAD_ROWS]], self._ends)
         return self._profiles[position]
 
     def study(self, work: Callable[["Head"], R]) -> R:
@@ -178,11 +191,12 @@ class Head:
         if self.table.cluster is None:
             return work(self)
         heading = replace(self.table, cluster=None, batches=lambda: iter(()))
+        ends = self._ends
 
         def remotely(batches: Iterator[Batch]) -> R | InputError:
             kept = list(batches)
             try:
-                return work(Head(replace(heading, batches=lambda: iter(kept))))
+                return work(Head(replace(heading, batches=lambda: iter(kept)), ends))
             except InputError as refusal:  # an engine would bury it in an error of its own
                 return refusal
 

@@ -11,7 +11,7 @@ from riskproof.shards import Shards
 from riskproof.tables import names
 from riskproof.tables.census import VALUES_KEPT, Census, Pair, Sharing
 from riskproof.tables.names import Hint
-from riskproof.tables.part import CANDIDATE, EXAMPLE, LABELS, Part
+from riskproof.tables.part import CANDIDATE, EXAMPLE, GROUP, LABELS, Part
 from riskproof.tables.profile import ENOUGH
 from riskproof.tables.roles import Roles, Side
 from riskproof.tables.table import NO_ID, Fault, Places
@@ -62,6 +62,10 @@ class Repeats:
         self._sides = {side.name: side for roles in tables for side in roles.sides.values()}
         if (label := self._roles.label) is not None:
             self._sides[LABELS] = Side(self._roles.names[label], Hint.TRUTH)
+        if (column := self._roles.grouping) is not None:
+            hint = Hint.SPLIT if self._roles.hints[column] is Hint.SPLIT else Hint.GROUP
+            hint = Hint.TRUTH if self._roles.by_label else hint
+            self._sides[GROUP] = Side(self._roles.names[column], hint)
         self._files = [name for name, side in self._sides.items() if side.hint is Hint.FILE]
         self._draws = reading.repeats == "draws"
         taking = partial(Census.take, list(self._sides), self._draws)
@@ -75,6 +79,8 @@ class Repeats:
                 raise self._refusal(void, columns[0], NO_ID)
         for key, values in self._varied.items():
             refuse_splits(self._roles, self._sides[key], values)
+        if GROUP in self._sides:
+            self._check_groups(self._sides[GROUP].name)
         if self._files and self._naming:
             _refuse_splits_as_files(self._places.sources)
         for key in self._varied:
@@ -97,16 +103,34 @@ class Repeats:
             pooled = side.hint is Hint.TASK or (fixed and side.hint in _GROUPS)
             if fixed and side.hint is None and (len(values) < ENOUGH or side.holds == "words"):
                 pooled = self._sharing(key).most > 1
-            if pooled:
+            if pooled and key != GROUP:
+                weighing = f"{option('--by', side.name)} weighs them equally, and "
+                weighing *= fixed and GROUP not in self._sides
                 yield (
                     f"Pooled {len(values)}{' or more' * (len(values) == VALUES_KEPT)} values of "
-                    f"{quoted(side.name)}: {quoted_list(values)} ({side.choosing(values[0])} "
-                    "reads one)."
+                    f"{quoted(side.name)}: {quoted_list(values)} ({weighing}"
+                    f"{side.choosing(values[0])} reads one)."
                 )
             elif side.hint in _IDENTIFYING or side.holds in ("codes", "sentences"):
                 identified = identified or self._sharing(key).most == 1
         if not identified:
             yield UNCHECKED
+
+    def _check_groups(self, column: str) -> None:
+        noun = "cluster" if self._reading.by is None else "group"
+        if void := self._pairs.get(("void", GROUP)):
+            raise self._refusal(void, column, f"names no {noun}; every example needs one")
+        if pair := self._pairs.get(("across", GROUP)):
+            problem = (
+                f"differs from {quoted(pair.earlier)} in another row with the same "
+                f"{quoted_list(self._ids)}, but an example is in just one {noun}; "
+            )
+            advice = "correct it"
+            if self._roles.hints[self._roles.names.index(column)] is Hint.TASK:
+                advice = "pass the logs of tasks that share no example"
+            elif ("within", GROUP) in self._pairs:
+                advice += f", or give {option('--id', column, *self._ids)} if they are two"
+            raise self._refusal(pair, column, problem + advice)
 
     def _may_differ(self, key: str) -> bool:
         """Whether rows that differ in this column can still be repeats."""
@@ -150,6 +174,11 @@ class Repeats:
             return False  # one example can be drawn twice
         if EXAMPLE not in (shared := self._sharing(key)).pairs:
             return False
+        if self._reading.cluster is not None and (
+            GROUP not in shared.pairs
+            or (side.hint is Hint.COUNTER and self._sharing(GROUP).most > 1)
+        ):
+            return False  # they are in one cluster, or it counts the rows of each
         if ("across", key) in self._pairs:  # it describes the run, unless each has many values
             return side.hint in _IDENTIFYING and shared.values > max(ENOUGH, len(self.census.rows))
         if side.hint in _ROW_NUMBERS:  # these start again where tables were put together
@@ -204,14 +233,21 @@ class Repeats:
 
     def _not_independent(self, key: str) -> InputError:
         side, shared = self._sides[key], self._sharing(key)
-        pair, few = shared.pairs[EXAMPLE], shared.values < ENOUGH
+        pair = shared.pairs[EXAMPLE if self._reading.cluster is None else GROUP]
+        few = shared.values < ENOUGH
         advice = f"{option('--id', side.name)} --repeats average to count each value as one example"
+        fixed = ("across", key) not in self._pairs and not self._lacks_values(key)
+        if fixed and self._reading.by is None and side.hint not in (Hint.COUNTER, *_ROW_NUMBERS):
+            advice = f"{option('--cluster', side.name)} to allow for that, or {advice}"
         if side.hint is Hint.COUNTER and few:
             advice = f"{side.choosing(pair.text)} to read one"
         rare = ENOUGH * (self.census.examples - shared.values) < self.census.examples
         if few or rare or side.hint not in _IDENTIFYING or ("across", key) in self._pairs:
             advice += f", or {option('--ignore', side.name)} if the rows are unrelated"
         return self._again(pair, side.name, f", so the rows may not be independent; give {advice}")
+
+    def _lacks_values(self, key: str) -> bool:
+        return not all(self._parts.summaries(lambda part: bool(part[key].filled.all())))
 
     def _check_numbers(self, pair: Pair) -> None:
         """Planned repeats come in equal numbers. Traffic does not, and its weights matter."""

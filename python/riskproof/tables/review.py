@@ -51,11 +51,11 @@ def _without_faulty(roles: Roles, tally: Tally, reading: Reading, head: Head) ->
 def _describes(cells: Profile) -> bool:
     """Whether cells that are no scores were never meant as results."""
     if not cells.is_text:
-        return cells.is_numbering
+        return cells.is_numbering and cells.is_out_of_range
     # Two or three words may be verdicts, such as `pass` and `fail`.
     few = cells.holds != "dates" and len(cells.counts) in (2, 3)
     verdicts = few and not names.splits_among(map(str, cells.counts))
-    return not verdicts and not any(0 <= number <= 1 for number in cells.numbers)
+    return not verdicts and not any(map(cells.in_range, cells.numbers))
 
 
 def _refuse_unlike(roles: Roles, tally: Tally, reading: Reading) -> None:
@@ -69,7 +69,9 @@ def _refuse_unlike(roles: Roles, tally: Tally, reading: Reading) -> None:
     if binary and graded:
         odd, usual = sorted([graded, binary], key=len)
         if doubtful := roles.named(sorted(_open(roles, reading).intersection(odd))):
-            kinds = ["fractions", "only 0 and 1"][:: 1 if odd is graded else -1]
+            low, high = reading.range or (0, 1)
+            between = "values in between" if reading.range else "fractions"
+            kinds = [between, f"only {low} and {high}"][:: 1 if odd is graded else -1]
             raise InputError(
                 f"{roles.source}: there are {kinds[0]} in {quoted_list(doubtful)}, but {kinds[1]} "
                 f"in {quoted(roles.names[usual[0]])}; give {option('--ignore', *doubtful)} if it "

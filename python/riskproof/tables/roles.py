@@ -46,6 +46,9 @@ class Roles:
     """Left by a trailing separator. They must be empty."""
     unchosen: frozenset[int] = frozenset()
     """Candidates that the user left out, so that their bad cells do not matter."""
+    grouping: int | None = None
+    """The column of groups or of clusters. It may also be an id, or the label."""
+    by_label: bool = False
 
     @property
     def marker(self) -> int | None:
@@ -61,18 +64,19 @@ class Roles:
     @property
     def naming_rows(self) -> list[int]:
         """The columns in which every example has something."""
-        given = (self.label, *self.candidate, *self.ids)
+        given = (self.label, *self.candidate, *self.ids, self.grouping)
         return [p for p in given if p is not None and self.hints[p] is not Hint.FILE]
 
     def named(self, positions: Sequence[int]) -> list[str]:
         return [self.names[position] for position in positions]
 
-    def describe(self) -> str:
+    def describe(self, clustered: bool) -> str:
         given = {
             "example": self.ids,
             "candidate": self.candidate,
             "label": [] if self.label is None else [self.label],
             self.cells: self.values,
+            "cluster" if clustered else "group": [] if self.grouping is None else [self.grouping],
             "rows chosen by": [position for position, _ in self.conditions],
             "description": [p for p, side in self.sides.items() if side.hint is not Hint.DETAIL],
             "ignored": self.ignored,

@@ -6,23 +6,25 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskproof.limits import MAX_GROUPS
 from riskproof.losses import ONE, Piece, Values
 from riskproof.reading import Reading
 from riskproof.shards import Summary
-from riskproof.tables import units
-from riskproof.tables.arrays import Array, as_text, from_numpy, repeated, to_numpy
+from riskproof.tables import scale, units
+from riskproof.tables.arrays import Array, as_text, coded, from_numpy, repeated, strings, to_numpy
 from riskproof.tables.cells import matches_condition, meaning
 from riskproof.tables.keys import joint_key, key_of
-from riskproof.tables.labels import Comparison, Labels
+from riskproof.tables.labels import Comparison, Labels, class_name
 from riskproof.tables.names import SUMMARY
-from riskproof.tables.part import CANDIDATE, EXAMPLE, LABELS, TOTALS, Part
+from riskproof.tables.part import CANDIDATE, EXAMPLE, GROUP, LABELS, TOTALS, Part
 from riskproof.tables.roles import Roles
 from riskproof.tables.table import NO_ID, SEPARATOR, Batch, Fault
 from riskproof.tables.threads import in_parallel
@@ -54,6 +56,7 @@ class Tally(Summary):
     summaries: set[Fault] = field(default_factory=set)
     """Rows of totals, which are faults if an example follows."""
     last_rows: set[int] = field(default_factory=set)
+    groups: set[str] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -71,13 +74,13 @@ class Scorer:
     def scan(
         self, batches: Iterator[Batch], report: Callable[[float], None] = lambda _: None
     ) -> tuple[Tally, Part]:
-        """A fault ends the scan."""
+        """A fault ends the scan, and so do too many groups."""
         tally, part = Tally(), Part()
         for done, more, scored in in_parallel(self._score, batches):
             tally.add(more)
             part.add(scored)
             report(done)
-            if tally.faults:
+            if tally.faults or len(tally.groups) > MAX_GROUPS:
                 break
         return tally, part
 
@@ -113,6 +116,8 @@ class Scorer:
             keys[TOTALS] = as_text(batch.column(roles.values[0]))
             return whole.done, tally, Part.of(rows, keys)
         labels = None if roles.label is None else self._labels(batch, roles.label, tally)
+        if roles.grouping is not None:
+            keys[GROUP] = self._groups(batch, roles.grouping, tally)
         for column in roles.unnamed:
             filled = batch.matching(column, lambda text: meaning(text) is not None)
             self._note(tally, batch, column, filled, "is under no name; name every column")
@@ -142,6 +147,17 @@ class Scorer:
         if roles.label is not None and (roles.sides or roles.shape == "long" or self.reading.id):
             keys[LABELS] = key_of(batch.column(roles.label), few=True)
         return keys
+
+    def _groups(self, batch: Batch, column: int, tally: Tally) -> Array:
+        """Clusters are told apart as ids are, and groups as classes are."""
+        if self.reading.by is None:
+            return key_of(batch.column(column))
+        positions, texts = coded(batch.column(column))
+        match = self.reading.match if self.roles.by_label else None
+        names = [class_name(text, self.decimal_comma, match) for text in texts.to_pylist()]
+        used = {names[k] for k in np.flatnonzero(np.bincount(positions)).tolist()}
+        tally.groups = set(islice(used - {""}, MAX_GROUPS + 1))
+        return key_of(pa.DictionaryArray.from_arrays(from_numpy(positions), strings(names)))
 
     def _labels(self, batch: Batch, column: int, tally: Tally) -> Labels:
         labels = Labels(batch.column(column), self.decimal_comma, self.reading.match)
@@ -187,6 +203,9 @@ class Scorer:
         self, batch: Batch, labels: Labels | None, columns: Sequence[int]
     ) -> Sequence[Comparison | Values]:
         """The cells, a run of columns at a time."""
+        if ends := self.reading.range:
+            runs = batch.runs(columns)
+            return [scale.of_arrays(run, len(batch), self.decimal_comma, ends) for run in runs]
         if batch.matrix is not None and columns[-1] < batch.matrix.shape[1]:
             together = columns[-1] - columns[0] == len(columns) - 1  # then nothing is copied
             cells = batch.matrix[:, slice(columns[0], columns[-1] + 1) if together else columns].T
@@ -248,8 +267,12 @@ class Scorer:
         bad = low == units.INVALID if self.reading.missing else low < 0
         text = batch.text(column, row := int(bad.argmax()))
         problem = f"is not from 0 to 1, as {self.roles.cells} must be; correct it, "
-        if not isinstance(meaning(text, True), str):
-            problem += "divide by the most that it could have been, "
+        if (ends := self.reading.range) and scale.is_ambiguous(text, self.decimal_comma, ends):
+            problem = "could be read in two ways under --range; write it as a plain number, "
+        elif ends:
+            problem = f"is not from {ends[0]:f} to {ends[1]:f}, as --range says; correct it, "
+        elif not isinstance(meaning(text, True), str):
+            problem += "declare the scale with --range LO HI, "
         if self.roles.shape == "wide":
             problem += f"or give {option('--ignore', name)} if the column is no candidate"
         else:

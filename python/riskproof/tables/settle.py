@@ -16,6 +16,7 @@ from riskproof.shards import Shards
 from riskproof.tables import names, suspects
 from riskproof.tables.cells import meaning
 from riskproof.tables.census import Census, first_lacking
+from riskproof.tables.layers import layered
 from riskproof.tables.part import CANDIDATE, EXAMPLE, Part
 from riskproof.tables.repeats import UNCHECKED, Repeats
 from riskproof.tables.roles import Roles
@@ -40,7 +41,7 @@ def settle(
     census, notes = Census(tally.counts["rows"]), [UNCHECKED]
     if roles.ids:
         parts = parts.regroup(partial(Part.split, key=EXAMPLE), Part.join)
-    if roles.ids or roles.sides or not wide:
+    if roles.ids or roles.sides or not wide or roles.grouping is not None:
         repeats = Repeats(parts, tables, reading, places)
         repeats.check()
         census, notes = repeats.census, list(repeats.notes())
@@ -64,7 +65,9 @@ def settle(
     positions = kept if wide else {name: place for place, name in enumerate(kept)}
     columns = list(positions.values())
     if totals[2, columns].any():
-        suspects.refuse_row_of_means(ledgers, columns, totals, census.examples, places)
+        suspects.refuse_row_of_means(
+            ledgers, columns, totals, census.examples, places, reading.range
+        )
     totals[:2] += (examples - census.examples) * ONE
     extra = census.rows - census.covered
     if repeated := extra[""] * len(kept) if wide else sum(extra[name] for name in kept):
@@ -76,7 +79,10 @@ def settle(
     losses = Losses.of_totals(examples, positions, totals, fractional, ledgers)
     if roles.label is not None:
         suspects.refuse_copies_of_label(roles, losses, tally, reading)
-    return replace(losses, left_out=[n for n in every if n not in positions], notes=tuple(notes))
+    losses = replace(losses, left_out=[n for n in every if n not in positions], notes=tuple(notes))
+    if roles.grouping is None:
+        return losses
+    return layered(losses, parts, list(kept), roles.names[roles.grouping], reading)
 
 
 def _examples(roles: Roles, census: Census, reading: Reading) -> int:
@@ -91,6 +97,11 @@ def _examples(roles: Roles, census: Census, reading: Reading) -> int:
                     f"{quoted(size)}; give {option('--examples', size)} --missing error if the "
                     f"rest have no result, or {option('--ignore', side.name)} if it is no size"
                 )
+    if stated is not None and found < stated and roles.grouping is not None:
+        raise InputError(
+            f"{roles.source} has rows for {counted(found, 'example')}, but --examples is "
+            f"{stated:,}; {reading.grouping_flag} needs a row for each, to say where it belongs"
+        )
     if stated is not None and (found > stated or (found < stated and not reading.missing)):
         advice = "give --missing error if the rest have no result, or " * (
             found < stated and bool(roles.ids)

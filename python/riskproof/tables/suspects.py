@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from riskproof.errors import InputError
 from riskproof.losses import ONE, Ledger, Losses
-from riskproof.reading import Reading
+from riskproof.reading import Range, Reading
 from riskproof.shards import Shards
 from riskproof.tables import names
 from riskproof.tables.census import Census
@@ -74,13 +74,17 @@ def refuse_row_of_means(
     totals: NDArray[np.int64],
     examples: int,
     places: Places,
+    ends: Range | None,
 ) -> None:
     """The last example, whatever it is called, if it is the mean of the others in every column and
     by more than chance: as the only fractions, as a word, or to many places."""
-    ends = ledgers.summaries(lambda ledger: (*ledger.last, ledger[-1].units()[columns, -1]))
-    row, text, last = max(ends, key=lambda end: end[0])
+    lasts = ledgers.summaries(lambda ledger: (*ledger.last, ledger[-1].units()[columns, -1]))
+    row, text, last = max(lasts, key=lambda end: end[0])
     alone = (totals[2, columns] == ((last > 0) & (last < ONE))).all()
-    allowed = _TWO_PLACES if alone or text.isalpha() else 10 if (last % 10**4).any() else -1
+    width = 1 if ends is None else float(ends[1]) - float(ends[0])
+    steps = last * float(width) / 10**4  # of the fifth place, as the cells were written
+    many = (np.abs(steps - np.rint(steps)) > (0 if width == 1 else 2 * width / 10**4)).any()
+    allowed = _TWO_PLACES if alone or text.isalpha() else 10 if many else -1
     means = (totals[1, columns] - last) / max(1, examples - 1)
     if examples <= ENOUGH or np.abs(means - last).max() > allowed:
         return
