@@ -140,7 +140,7 @@ theorem gains_draws {Ω : Type u} {Z : Type v} [MeasurableSpace Ω] [MeasurableS
 def ranking : Ranking.Certificate :=
   { sampling := .independent, delta := 0.05, paired := true, tried := 2, examples := 20
     candidates := [
-      ⟨0, 1, 1, [⟨1, 2, [⟨1, 20, .ternary 0 0 20⟩], .binomial 4⟩], [], ⟨1, .kl⟩, ⟨1, .kl⟩⟩,
+      ⟨0, 1, 1, [⟨1, 2, [⟨1, 20, .ternary 0 0 20⟩], ⟨0.5, .binomial 4⟩⟩], [], ⟨1, .kl⟩, ⟨1, .kl⟩⟩,
       ⟨1, 2, 2, [], [], ⟨1, .kl⟩, ⟨1, .kl⟩⟩] }
 
 /-- The checker accepts it. -/

@@ -1,6 +1,6 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api import bound, certify, certify_robust, threshold, verify
+from riskproof.api import bound, certify, certify_robust, compare, rank, threshold, verify
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -8,6 +8,8 @@ from riskproof.errors import (
     RiskproofError,
     RiskTooHigh,
 )
+from riskproof.kinds.comparison import Comparison
+from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleSize, plan
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
@@ -18,9 +20,11 @@ __all__ = [
     "Candidate",
     "Certificate",
     "CertificateRejected",
+    "Comparison",
     "InputError",
     "LeanUnavailable",
     "Linear",
+    "Ranking",
     "Result",
     "RiskTooHigh",
     "RiskproofError",
@@ -29,7 +33,9 @@ __all__ = [
     "bound",
     "certify",
     "certify_robust",
+    "compare",
     "plan",
+    "rank",
     "threshold",
     "verify",
 ]

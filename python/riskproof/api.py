@@ -1,4 +1,4 @@
-"""The verbs: `certify`, `bound`, `certify_robust` and `verify`. They alone reach the kernel.
+"""The verbs: `certify`, `compare`, `rank`, `verify` and their kin. They alone reach the kernel.
 
 NumPy, table readers and Lean are imported where they are used, so each verb pays only for its own.
 """
@@ -21,9 +21,11 @@ from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import STANDARD_INPUT, StrPath, paths_in, write_atomically
 from riskproof.kinds import AnyResult, kind_of, load
+from riskproof.kinds.comparison import Comparison
+from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Certificate, Result
 from riskproof.outcome import Outcome
-from riskproof.reading import FirstFormat, Options, Reading
+from riskproof.reading import FirstFormat, Options, Reading, arrays_in
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
@@ -50,6 +52,7 @@ def certify(
     eta: limits.Number = "0",
     tried: int | None = None,
     method: str = "auto",
+    anytime: bool = False,
     verify: bool = False,
     **options: Unpack[Options],
 ) -> Result:
@@ -74,10 +77,13 @@ def certify(
         tried: How many candidates K were tried on these examples, if more than `data` has.
         method: "exact", "kl" or "hoeffding" for intervals alone. "auto" is "exact", and spends
             half of δ on comparing candidates row by row if the input has rows.
+        anytime: Make the result hold however often you repeat the call on a growing sample, and
+            whenever you stop.
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
             `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `repeats`, `match`, `sheet`,
-            `encoding`, `examples`, `unit` and `places`.
+            `encoding`, `examples`, `unit`, `places`, `range`, `by` and `cluster`. The last two
+            take a column's name or, as `label` does, an array.
 
     Raises:
         InputError: The data or an argument is malformed or ambiguous.
@@ -99,13 +105,78 @@ def certify(
     """
     from riskproof.kinds.selection.search import strongest
 
-    settings = Settings.read(method, delta, eta, tried)
-    label = _label(label, y)
-    found, reading = load_losses(
-        data, Reading().updated(label, scores, losses, options), label, names, X
-    )
+    settings = Settings.read(method, delta, eta, tried, anytime)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
     certificate = strongest(found, _with_left_out(settings, found), reading)
     result = Result.of(certificate, counted=True, notes=found.notes)
+    return check_in_kernel(result) if verify else result
+
+
+def compare(
+    data: Any,
+    *,
+    baseline: str,
+    label: str | ArrayLike | None = None,
+    scores: bool = False,
+    losses: bool = False,
+    names: Sequence[str] | None = None,
+    X: Any = None,
+    y: ArrayLike | None = None,
+    delta: limits.Number = "0.05",
+    tried: int | None = None,
+    anytime: bool = False,
+    verify: bool = False,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Bound each other candidate's gain over a baseline: the baseline's true risk less its own.
+
+    With probability at least 1 - δ, every gain lies in its interval. Name the baseline before you
+    see the results. The other arguments are those of `certify`, and the data must have rows.
+
+    >>> old, new = [1] * 150 + [0] * 1850, [1] * 100 + [0] * 1900
+    >>> [gain] = compare({"old": old, "new": new}, losses=True, baseline="old").candidates
+    >>> gain.verdict, round(gain.gain_lower, 3), round(gain.gain_upper, 3)
+    ('better', Decimal('0.018'), Decimal('0.033'))
+    """
+    from riskproof.kinds.comparison.search import strongest
+
+    settings = Settings.read("auto", delta, "0", tried, anytime)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    certificate = strongest(found, str(baseline), _with_left_out(settings, found), reading)
+    result = Comparison.of(certificate, counted=True, notes=found.notes)
+    return check_in_kernel(result) if verify else result
+
+
+def rank(
+    data: Any,
+    *,
+    label: str | ArrayLike | None = None,
+    scores: bool = False,
+    losses: bool = False,
+    names: Sequence[str] | None = None,
+    X: Any = None,
+    y: ArrayLike | None = None,
+    delta: limits.Number = "0.05",
+    tried: int | None = None,
+    anytime: bool = False,
+    verify: bool = False,
+    **options: Unpack[Options],
+) -> Ranking:
+    """Give every candidate's best and worst possible rank by true risk, where 1 is the best.
+
+    With probability at least 1 - δ, all the ranges hold at once. The arguments are those of
+    `certify`.
+
+    >>> ranks = rank({"a": "91.2%", "b": "93.4%", "c": "70%"}, scores=True, examples=500)
+    >>> [(c.name, c.best_rank, c.worst_rank) for c in ranks.candidates]
+    [('a', 1, 2), ('b', 1, 2), ('c', 3, 3)]
+    """
+    from riskproof.kinds.ranking.search import strongest
+
+    settings = Settings.read("auto", delta, "0", tried, anytime)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    certificate = strongest(found, _with_left_out(settings, found), reading)
+    result = Ranking.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
 
@@ -266,7 +337,7 @@ def verify(
         if certificate.format == 1:  # which has only selections
             assert isinstance(certificate, Certificate)
             reading = FirstFormat.of(reading, [c.name for c in certificate.candidates])
-        found, _ = load_losses(data, reading, label, names, X)
+        found, _ = load_losses(data, reading, label, names, X, options)
         _reject(checks.miscounts(certificate, found))
         if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"
@@ -316,20 +387,32 @@ def _label(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLik
     return y if label is None else label
 
 
+def _read(
+    data: Any,
+    label: str | ArrayLike | None,
+    scores: bool,
+    losses: bool,
+    names: Sequence[str] | None,
+    features: Any,
+    options: Options,
+) -> tuple[Losses, Reading]:
+    reading = Reading().updated(label, scores, losses, options)
+    return load_losses(data, reading, label, names, features, options)
+
+
 def load_losses(
     data: Any,
     reading: Reading,
     label: str | ArrayLike | None = None,
     names: Sequence[str] | None = None,
     features: Any = None,
+    options: Options | None = None,
 ) -> tuple[Losses, Reading]:
-    """The losses in an input, and how it was read."""
+    """The losses in an input, and how it was read. `label` and `options` may hold arrays."""
     from riskproof.readers import opened
     from riskproof.tables.count import count
 
-    with opened(
-        data, reading, None if isinstance(label, str) else label, names, features
-    ) as tables:
+    with opened(data, reading, arrays_in(label, options or {}), names, features) as tables:
         return count(tables, reading)
 
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec.structs import asdict
 
-from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
 from riskproof.files import StrPath, write_atomically
@@ -69,10 +68,6 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         return cls(
             **fields, verified=verified, counted=counted, radius_checked=radius_checked, notes=notes
         )
-
-    def require(self, max_risk: limits.Number) -> None:
-        """A release gate: raise `RiskTooHigh` unless the risk is shown to be at most this."""
-        raise NotImplementedError
 
     def _report(self, checks: Checks) -> Report:
         raise NotImplementedError

@@ -19,11 +19,22 @@ class Settings:
     delta: Decimal
     eta: Decimal
     tried: int | None
+    anytime: bool = False
+    """Whether the result must hold however often it is looked at."""
+    pool: int | None = None
+    """If so, the most examples that could ever be used, if that is known."""
 
     @classmethod
-    def read(cls, method: str, delta: limits.Number, eta: limits.Number, tried: int | None) -> Self:
+    def read(
+        cls,
+        method: str,
+        delta: limits.Number,
+        eta: limits.Number,
+        tried: int | None,
+        anytime: bool = False,
+    ) -> Self:
         """Check a caller's arguments."""
         if method not in METHODS:
             raise InputError(f"method must be one of {quoted_list(METHODS)}, not {quoted(method)}")
         tried = None if tried is None else limits.tried(tried)
-        return cls(method, limits.delta(delta), limits.proportion("eta", eta), tried)
+        return cls(method, limits.delta(delta), limits.proportion("eta", eta), tried, bool(anytime))

@@ -16,7 +16,7 @@ MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
     "losses": (),
     "bounds": (),
-    "lean": ("bounds.summaries", "bounds.witnesses"),
+    "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": (),
     "tables": ("losses",),
     "readers": ("tables",),

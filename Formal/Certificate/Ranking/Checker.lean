@@ -60,7 +60,7 @@ def holm : List Nat → Bool
 def checkWin (win : Win) : Bool :=
   !Nat.beq win.rival x.index && w.rounds.any (Nat.ble · win.shares) &&
     c.admits c.examples win.versus &&
-    c.confirms (c.level win.shares) win.versus ⟨0.5, win.test⟩
+    (win.limit.bound ≤? 0.5 && c.confirms (c.level win.shares) win.versus win.limit)
 
 /-- Its wins pass, and its ranks follow from the wins of all. -/
 def checkByPairs : Bool :=

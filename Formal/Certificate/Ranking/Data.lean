@@ -27,8 +27,8 @@ structure Win where
   shares : Nat
   /-- A digest of the candidate's losses less the rival's. -/
   versus : Digest
-  /-- The test that puts the mean of that difference below zero. -/
-  test : Test
+  /-- A limit of at most one half, which puts the mean of that difference below zero. -/
+  limit : Limit
 
 /-- What a certificate says of one candidate. The two limits are hints for the checker. -/
 structure Candidate where

@@ -76,9 +76,10 @@ theorem lt_of_win {win : Win} (hx : x ∈ c.candidates) (hy : y ∈ c.candidates
   simp only [Plan.Good, paired, cond_true] at good
   have below := (good _ (.head _) _ (List.mem_map_of_mem null)).expect_lt
     (Design.affordable_level (more := win.shares) valid (by simp only; omega) (by simp only; omega))
-    ((hℓ _ first).difference (hℓ _ second)) (described win mem rival) checked.2
-  simp only [toReal_half, risk] at below worse
-  algebra [below, worse, expect_difference (P := P) (hℓ _ first) (hℓ _ second)]
+    ((hℓ _ first).difference (hℓ _ second)) (described win mem rival) checked.2.2
+  have half := (ble_iff ℝ).1 checked.2.1
+  simp only [toReal_half, risk] at half worse
+  algebra [below, half, worse, expect_difference (P := P) (hℓ _ first) (hℓ _ second)]
 
 /-- The wins of a round with enough shares are different pairs that are in order. -/
 theorem length_unordered_add_le (hHK : H.length ≤ c.tried)

@@ -21,6 +21,11 @@ structure Layer where
   /-- A summary of their values. -/
   summary : Summary
 
+/-- The layer of `n` units that have this summary and all weigh the same. -/
+def Layer.each (weight n : Nat) (summary : Summary) : Layer :=
+  ⟨weight, Nat.mul weight n, .bins (summary.asBins n).1 <| (summary.asBins n).2.map fun b =>
+    ⟨b.low, b.high, Nat.mul weight b.count, Nat.mul weight b.least, Nat.mul weight b.most⟩⟩
+
 /-- What a certificate says of one statistic on the sample. -/
 abbrev Digest := List Layer
 

@@ -36,15 +36,6 @@ class Losses(Protocol):
     ) -> list[tuple[list[tuple[int, int]], int]]: ...
 
 
-def laddered(tally: Tally, rows: Sequence[int]) -> dict[int, Histogram]:
-    """A histogram for each of these rows, which come with the most important first."""
-    found: dict[int, Histogram] = {}
-    for leading, most_bins in LADDER:
-        rung = rows[len(found) : leading]
-        found.update(zip(rung, merged(tally, rung, most_bins), strict=True))
-    return found
-
-
 def merged(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]:
     """A histogram of at most `most_bins` bins for each of these rows."""
     size = CACHE_CELLS // tally.counts.shape[1] + 1

@@ -126,6 +126,19 @@ class Bins(msgspec.Struct, frozen=True):
 Summary: TypeAlias = Total | Binary | Ternary | Moments | Bins
 
 
+def as_bins(summary: Summary, examples: int) -> Bins:
+    """A histogram that is true of the same values, as `Summary.asBins` in Lean."""
+    match summary:
+        case Bins():
+            return summary
+        case Ternary(ones, halves, zeros):
+            atoms = (2, ones), (1, halves), (0, zeros)
+            return Bins(2, tuple((v, v, n, v * n, v * n) for v, n in atoms))
+        case Binary(least, most):
+            return Bins(1, ((0, 1, examples, least, most),))
+    return Bins(1, ((0, 1, examples, 0, examples),))
+
+
 class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Losses, or differences of losses, in billionths, as a certificate stores them."""
 
@@ -133,6 +146,25 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     """Ascending and disjoint (low, high, count, sum), exactly true of the cells rounded up."""
     slack: int = 0
     """The most by which a true value can differ from the one that was counted."""
+
+    @property
+    def examples(self) -> int:
+        return sum(count for _, _, count, _ in self.bins)
+
+    def loss(self) -> Total:
+        """The range of the total of these losses, which were rounded up."""
+        most = sum(total for *_, total in self.bins)
+        return Total(
+            Fraction(max(most - self.slack * self.examples, 0), BILLION), Fraction(most, BILLION)
+        )
+
+    def simplest(self, difference: bool) -> "Binary | Ternary | Bins":
+        """What it says, in the form that has the tightest tests."""
+        counts = {low: n for low, high, n, total in self.bins if (high, total) == (low, low * n)}
+        if self.slack or len(counts) < len(self.bins) or any(low % BILLION for low in counts):
+            return self.summary(difference)
+        ones, halves, zeros = (counts.get(value, 0) for value in (BILLION, 0, -BILLION))
+        return Ternary(ones, halves, zeros) if difference else Binary(ones, ones)
 
     def summary(self, difference: bool) -> Bins:
         """What it says of the true values."""

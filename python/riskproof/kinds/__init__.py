@@ -7,14 +7,18 @@ import msgspec
 from riskproof.certificate import Envelope, fields_in
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.kinds import selection
+from riskproof.kinds import comparison, ranking, selection
 from riskproof.kinds.kind import Kind
 from riskproof.text import quoted
 
-AnyResult: TypeAlias = selection.Result
+AnyResult: TypeAlias = selection.Result | comparison.Comparison | ranking.Ranking
 """The union of the kinds' results."""
 
-KINDS: dict[str, Kind[Any, AnyResult]] = {"selection": selection.KIND}
+KINDS: dict[str, Kind[Any, AnyResult]] = {
+    "selection": selection.KIND,
+    "comparison": comparison.KIND,
+    "ranking": ranking.KIND,
+}
 
 
 def kind_of(certificate: object) -> Kind[Any, AnyResult]:
@@ -22,7 +26,7 @@ def kind_of(certificate: object) -> Kind[Any, AnyResult]:
     for kind in KINDS.values():
         if isinstance(certificate, kind.record):
             return kind
-    raise InputError("the certificate must be a path, or the result of certify or bound")
+    raise InputError("the certificate must be a path, or a result that riskproof returned")
 
 
 def load(path: StrPath) -> Envelope:

@@ -1,17 +1,19 @@
 """Writing a certificate as a Lean file. Only its numbers go in: no name, nor any other text."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 import riskproof.bounds.witnesses as witnesses
+from riskproof.bounds.digests import Digest
 from riskproof.bounds.summaries import Binary, Bins, Moments, Rational, Summary, Ternary, Total
 from riskproof.bounds.witnesses import Limit
 
 PART_SIZE = 25
 """Each part is a theorem of its own, so that Lean can report progress and free its memory."""
 PLACES = 31
-"""Enough for half of any total."""
+"""Enough for half of any total. A total over a cluster's size is rounded outward to as many."""
 
 TEMPLATE = """\
 import Formal.Certificate.Kinds
@@ -45,10 +47,10 @@ theorem header : checkHeader certificate witness = true := by decide +kernel
 
 theorem accepted : check certificate witness = true :=
   check_of_parts (parts := parts) rfl header ⟨{check_names}, trivial⟩
-
+{more}
 /-- On one event of probability at least `1 - delta`, fixed before the data is seen: if the sample
-has these summaries, then the claims hold. `Formal/Main/Certificates.lean` spells this out. -/
-theorem guarantee : Guarantee certificate := guarantee_of_check accepted
+has these digests, then the claims hold. The files in `Formal/Main` spell this out. -/
+theorem guarantee : {guarantee}
 
 #print axioms guarantee
 """
@@ -59,13 +61,23 @@ theorem {name}_ok : {name}.all (checkCandidate certificate witness) = true := by
 
 
 def lean_file(
-    kind: str, certificate: dict[str, str], witness: dict[str, str], rows: Sequence[Sequence[str]]
+    kind: str,
+    certificate: dict[str, str],
+    witness: dict[str, str],
+    rows: Sequence[Sequence[str]],
+    more: str = "",
+    guarantee: str = "Guarantee certificate := guarantee_of_check accepted",
 ) -> str:
-    """A proof of the guarantee, if the checker in the Lean namespace `kind` accepts these terms."""
+    """A proof of the guarantee, if the checker in the Lean namespace `kind` accepts these terms.
+
+    `more` goes before the last theorem, which `guarantee` states and proves.
+    """
     lines = [f"  /- {position} -/ ⟨{', '.join(row)}⟩" for position, row in enumerate(rows)]
     parts = {f"from{start}": start + PART_SIZE for start in range(0, len(rows), PART_SIZE)}
     return TEMPLATE.format(
         kind=kind,
+        more=more,
+        guarantee=guarantee,
         parts="\n\n".join(
             f"noncomputable def {name} : List Candidate := [\n"
             + ",\n".join(lines[end - PART_SIZE : end])
@@ -80,12 +92,12 @@ def lean_file(
     )
 
 
-def number(value: Decimal | Rational) -> str:
-    """A decimal literal. A fraction must be a decimal of at most `PLACES` places."""
+def number(value: Decimal | Rational, *, up: bool = False) -> str:
+    """A decimal literal. A fraction that needs over `PLACES` places is rounded down, or up."""
     if isinstance(value, Fraction):
-        digits, rest = divmod(value * 10**PLACES, 1)
-        assert not rest
-        return f"{Decimal(f'{digits}e-{PLACES}'):f}".rstrip("0").removesuffix(".")
+        digits = (math.ceil if up else math.floor)(value * 10**PLACES)
+        text = f"{Decimal(digits):f}".rjust(PLACES + 1, "0")
+        return f"{text[:-PLACES]}.{text[-PLACES:]}".rstrip("0").removesuffix(".")
     return f"{Decimal(value):zf}"  # Lean has no -0
 
 
@@ -99,7 +111,7 @@ def summary(described: Summary, examples: int) -> str:
         case Binary(least, most):
             return f".binary {least:d} {most:d}"
         case Total(least, most):
-            return f".total {number(least)} {number(most)}"
+            return f".total {number(least)} {number(most, up=True)}"
         case Ternary(ones, halves, zeros):
             return f".ternary {ones:d} {halves:d} {zeros:d}"
         case Bins(scale, bins):
@@ -110,6 +122,17 @@ def summary(described: Summary, examples: int) -> str:
             total = described.total(examples)
             sums = total.least, total.most, squares, examples + cubes, fourths
             return f".moments {' '.join(map(number, sums))}"
+
+
+def digest(described: Digest) -> str:
+    """A `Digest`."""
+    layers = (
+        f"⟨{number(cap)}, {number(examples)}, {summary(each, examples)}⟩"
+        if times == 1
+        else f"Layer.each {number(times)} {examples:d} ({summary(each, examples)})"
+        for cap, examples, each, times in described.layers
+    )
+    return f"[{', '.join(layers)}]"
 
 
 def limit(found: Limit, depth: int) -> str:

@@ -9,17 +9,16 @@ from decimal import Decimal
 from fractions import Fraction
 
 from riskproof.bounds.rounding import ONE, Rounding, decimal, units
-from riskproof.bounds.summaries import exact
+from riskproof.bounds.summaries import Rational
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Certificate, Limits
-from riskproof.limits import Total
 from riskproof.text import counted, quoted
 
 
-def select(errors: Sequence[Total], examples: int, eta: Decimal) -> int:
-    """The position of the first candidate whose error rate is within η of the lowest."""
-    tolerated = exact(min(errors)) + Fraction(eta) * examples
-    return next(position for position, total in enumerate(errors) if exact(total) <= tolerated)
+def select(totals: Sequence[Rational], weight: int, eta: Decimal) -> int:
+    """The position of the first candidate whose mean loss is within η of the lowest."""
+    tolerated = min(totals) + Fraction(eta) * weight
+    return next(position for position, total in enumerate(totals) if total <= tolerated)
 
 
 class Claims:
@@ -38,7 +37,7 @@ class Claims:
             elif lower <= best and lead > 0:
                 self.leads[position] = min(self.upper[selected] - lower, lead)
         self.excess_risk = max(0, *self.leads.values(), 0)
-        if len(witness) == 1 < certificate.tried:
+        if certificate.covers_unlisted:
             unlisted = self.upper[0] + units(witness[0].unlisted) - ONE
             self.excess_risk = max(self.excess_risk, unlisted)
 
@@ -51,13 +50,15 @@ def faults(certificate: Certificate) -> Iterator[str]:
     candidates, winner = certificate.candidates, certificate.winner
     if certificate.tried < len(candidates):
         yield f"tried is {certificate.tried}, but it lists {counted(len(candidates), 'candidate')}"
-    due = candidates[select([c.errors for c in candidates], certificate.examples, certificate.eta)]
+    evidence = Evidence(certificate)
+    totals = [evidence.total(candidate).most for candidate in candidates]
+    due = candidates[select(totals, evidence.design.weight, certificate.eta)]
     if due is not winner:
         yield (
             f"the selected candidate is {quoted(winner.name)}, "
             f"but the counts select {quoted(due.name)}"
         )
-    yield from Evidence(certificate).impossibilities()
+    yield from evidence.impossibilities()
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:
@@ -80,6 +81,9 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     for name in (certificate.candidates[position].name for position in claims.leads):
         if name not in listed:
             yield f"the contenders leave out {quoted(name)}, which the counts do not rule out"
+    for group, alone in zip(certificate.groups, Evidence(certificate).groups(), strict=True):
+        for failure in overclaims(alone):
+            yield f"in the group {quoted(group.name)}, {failure}"
 
 
 def _too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:

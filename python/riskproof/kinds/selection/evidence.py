@@ -4,15 +4,19 @@
 """
 
 from collections.abc import Iterator
-from decimal import Decimal
-from fractions import Fraction
+from decimal import ROUND_DOWN, Context, Decimal
 
+from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
-from riskproof.bounds.summaries import Binary, Moments, Summary, Ternary, Total, exact
+from riskproof.bounds.summaries import Binary, Moments, Ternary, Total, exact
+from riskproof.kinds.counts import each_layer
+from riskproof.kinds.design import IMPOSSIBLE, Design, depth
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.text import quoted
 
-IMPOSSIBLE = Total(1, 0)
+GROUPS_SHARE = Decimal("0.2")
+"""With groups, the part of δ that goes to the selected candidate's risk in each."""
+_EXACT = Context(prec=400)
 
 
 def interval_shares(certificate: Certificate) -> int:
@@ -27,88 +31,122 @@ def pair_shares(certificate: Certificate) -> int:
 
 def _differs(candidate: Candidate) -> bool:
     """Whether it is said to differ from the selected candidate on some example."""
-    if (histogram := candidate.differences) is None:
+    if candidate.differences is None:
         return bool(candidate.disagreements)
-    slack = histogram.slack
-    return any(n and not low - slack <= 0 <= high + slack for low, high, n, _ in histogram.bins)
+    return any(
+        n and not low - histogram.slack <= 0 <= high + histogram.slack
+        for histogram in each_layer(candidate.differences)
+        for low, high, n, _ in histogram.bins
+    )
 
 
 class Evidence:
-    """The levels of a certificate's tests, and the summaries that they are applied to."""
+    """The levels of a certificate's tests, and the digests that they are applied to."""
 
     def __init__(self, certificate: Certificate) -> None:
-        self.certificate, self.examples = certificate, certificate.examples
-        self.winner = certificate.winner
-        self.level: Decimal = level(interval_shares(certificate), certificate.delta)
-        self.pair_level = self.level
+        self.certificate, self.design = certificate, Design(certificate)
+        self.winner, self.delta = certificate.winner, certificate.delta
+        if certificate.sampling == "groups":
+            self.delta = _EXACT.multiply(self.delta, _EXACT.subtract(1, GROUPS_SHARE))
+        self.level = self.pair_level = level(interval_shares(certificate), self.delta)
         if certificate.paired:
-            self.pair_level = level(pair_shares(certificate), certificate.delta)
+            self.pair_level = level(pair_shares(certificate), self.delta)
+        self.depth = depth(self.level, self.pair_level)
         self._upper_only = set(certificate.robust.upper_only if certificate.robust else ())
 
     def total(self, candidate: Candidate) -> Total:
         """Errors that are only upper bounds could be none at all."""
-        fewest = 0 if candidate.name in self._upper_only else candidate.fewest_errors
-        return Total(exact(fewest), exact(candidate.errors))
+        total = self.design.total(candidate)
+        return Total(0, total.most) if candidate.name in self._upper_only else total
 
-    def losses(self, candidate: Candidate) -> Summary:
-        if candidate.histogram:
-            return candidate.histogram.summary(difference=False)
-        total = self.total(candidate)
+    def losses(self, candidate: Candidate) -> Digest:
+        if candidate.name not in self._upper_only:
+            return self.design.losses(candidate)
         if self.certificate.method.startswith("exact"):
-            return Binary(int(total.least), int(total.most))
-        return total
+            return self.design.plain(Binary(0, int(candidate.errors)))
+        return self.design.plain(self.total(candidate))
 
-    def versus(self, rival: Candidate) -> Summary | None:
+    def versus(self, rival: Candidate) -> Digest | None:
         """The selected candidate's losses less the rival's, if anything is known of them."""
         if self._upper_only & {rival.name, self.winner.name}:
             return None
         if rival is self.winner and _differs(rival):
-            return IMPOSSIBLE
-        if rival.differences:
-            return rival.differences.summary(difference=True)
+            return self.design.plain(IMPOSSIBLE)
+        if rival.differences is not None:
+            return self.design.digest(rival.differences, difference=True)
         if rival.disagreements is None and rival.moments is None:
             return None
         own, other = self.total(self.winner), self.total(rival)
         if rival.moments:
             squares, cubes, fourths = map(exact, rival.moments)
-            return Moments(own.most - other.least, squares, cubes, fourths, own.least - other.most)
+            sums = Moments(own.most - other.least, squares, cubes, fourths, own.least - other.most)
+            return self.design.plain(sums)
         assert rival.disagreements is not None
         ones, odd = divmod(int(rival.disagreements + own.most - other.most), 2)
         if odd or not (self.winner.counted and rival.counted and 0 <= ones <= rival.disagreements):
-            return IMPOSSIBLE
-        return Ternary(ones, self.examples - rival.disagreements, rival.disagreements - ones)
+            return self.design.plain(IMPOSSIBLE)
+        agreements = self.design.weight - rival.disagreements
+        return self.design.plain(Ternary(ones, agreements, rival.disagreements - ones))
 
-    def unlisted(self) -> Total | None:
+    def unlisted(self) -> Digest | None:
         """If the winner is listed alone of several, the losses of any other that did no better."""
-        if len(self.certificate.candidates) > 1 or self.certificate.tried == 1:
+        if not self.certificate.covers_unlisted:
             return None
-        if isinstance(own := self.losses(self.winner), Binary):
-            return Binary(own.least, self.examples)
-        return Total(self.total(self.winner).least, self.examples)
+        m = self.design.weight
+        if isinstance(own := self.losses(self.winner).plain, Binary):
+            return self.design.plain(Binary(own.least, m))
+        return self.design.plain(Total(self.total(self.winner).least, m))
+
+    def groups(self) -> list[Certificate]:
+        """For each group, a certificate of the winner alone on its rows. It claims no gap."""
+        whole, winner = self.certificate, self.winner
+        if not whole.groups:
+            return []
+        assert winner.histogram is not None
+        spare = _EXACT.multiply(whole.delta, GROUPS_SHARE)
+        delta = Context(prec=12, rounding=ROUND_DOWN).divide(spare, len(whole.groups))
+        witness = whole.witness and whole.witness[whole.candidates.index(winner)].groups
+        parts = zip(whole.groups, whole.layers, each_layer(winner.histogram), strict=True)
+        found = []
+        for place, (group, layer, histogram) in enumerate(parts):
+            fewest, most = (
+                _EXACT.divide(end.numerator, end.denominator)
+                for end in (histogram.loss().least, histogram.loss().most)
+            )
+            alone = Candidate(
+                winner.name, most, group.lower, group.upper, fewest, histogram=histogram
+            )
+            found.append(
+                Certificate(
+                    format=whole.format,
+                    kind=whole.kind,
+                    sampling="independent",
+                    method="exact",
+                    examples=layer.examples,
+                    tried=whole.tried,
+                    delta=delta,
+                    eta=Decimal(0),
+                    selected=winner.name,
+                    excess_risk=Decimal(1),
+                    contenders=(winner.name,),
+                    candidates=(alone,),
+                    witness=witness[place : place + 1] if witness else None,
+                )
+            )
+        return found
 
     def impossibilities(self) -> Iterator[str]:
-        """Describe each summary that no sample can have beside the totals."""
-        m, own = self.examples, self.total(self.winner)
+        """Describe each digest that no sample can have beside the totals."""
+        own = self.total(self.winner)
         for candidate in self.certificate.candidates:
-            total, versus = self.total(candidate), self.versus(candidate)
-            if candidate.histogram and not self._fits(self.losses(candidate), total):
-                yield f"the histogram of {quoted(candidate.name)} does not fit its errors"
-            if versus is None:
-                continue
-            ends = m + own.least - total.most, m + own.most - total.least
-            fits = self._fits(versus, Total(*(Fraction(end, 2) for end in ends)))
-            if fits and isinstance(versus, Ternary):
-                fits = versus.ones <= own.most and own.least + versus.zeros <= m
-            if not fits:
+            name, total = quoted(candidate.name), self.total(candidate)
+            if candidate.histogram and not self.design.fits(self.losses(candidate), total):
+                yield f"the histogram of {name} does not fit its errors"
+            versus = self.versus(candidate)
+            if versus and not self.design.fits_between(versus, own, total):
                 field = next(
                     field
                     for field in ("differences", "moments", "disagreements")
                     if getattr(candidate, field) is not None
                 )
-                name = quoted(candidate.name)
                 yield f"the {field} of {name} do not fit its errors and the selected one's"
-
-    def _fits(self, summary: Summary, total: Total) -> bool:
-        found = summary.total(self.examples)
-        meets = total.least <= found.most and found.least <= total.most
-        return meets and summary.possible(self.examples)

@@ -1,50 +1,78 @@
 """A selection as the terms of `Formal/Certificate/Selection`."""
 
-from riskproof.bounds.summaries import Total
-from riskproof.kinds.selection import witness
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Certificate
-from riskproof.lean.source import boolean, lean_file, limit, number, summary
+from riskproof.lean.source import boolean, digest, lean_file, limit, number
+
+GROUPS = """
+/-- The selected candidate in each group. -/
+noncomputable def groups : List (Certificate × Witness) := [
+{groups}]
+
+theorem groups_ok : groups.all (fun group => check group.1 group.2) = true := by decide +kernel
+"""  # noqa: RUF001
+JOINT = """JointGuarantee {delta} (certificate :: groups.map (·.1)) :=
+  jointGuarantee_of_check accepted groups_ok (by decide +kernel)"""
 
 
 def lean_source(certificate: Certificate) -> str:
     """A Lean file that proves the certificate's guarantee, if the checker accepts its witness."""
+    evidence = Evidence(certificate)
+    if not certificate.groups:
+        return lean_file("Selection", *_terms(evidence))
+    groups = ",\n".join(_group(Evidence(alone)) for alone in evidence.groups())
+    joint = JOINT.format(delta=number(certificate.delta))
+    return lean_file("Selection", *_terms(evidence), GROUPS.format(groups=groups), joint)
+
+
+def _group(evidence: Evidence) -> str:
+    claims, hints, [row] = _terms(evidence)
+    claims["candidates"] = f"[⟨{', '.join(row)}⟩]"
+    certificate, witness = (
+        ", ".join(f"{field} := {term}" for field, term in fields.items())
+        for fields in (claims, hints)
+    )
+    return f"  ({{ {certificate} }},\n    {{ {witness} }})"
+
+
+def _terms(evidence: Evidence) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:
+    certificate, winner, design = evidence.certificate, evidence.winner, evidence.design
     assert certificate.witness is not None
-    evidence, m, winner = Evidence(certificate), certificate.examples, certificate.winner
-    depth, contenders = witness.depth(evidence), set(certificate.contenders)
+    contenders, totals = (
+        set(certificate.contenders),
+        list(map(evidence.total, certificate.candidates)),
+    )
     selected, unlisted = certificate.candidates.index(winner), evidence.unlisted()
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
-            number(evidence.total(c).least),
-            number(c.errors),
-            summary(evidence.losses(c), m),
-            summary(evidence.versus(c) or Total(0, m), m),
+            number(total.least),
+            number(total.most, up=True),
+            digest(evidence.losses(c)),
+            digest(evidence.versus(c) or design.unknown()),
             *map(number, (c.lower, c.upper)),
             *map(boolean, (c is winner, c.name in contenders)),
-            *(limit(found, depth) for found in (limits.risk, limits.success, limits.lead)),
+            *(limit(each, evidence.depth) for each in (limits.risk, limits.success, limits.lead)),
         )
-        for c, limits in zip(certificate.candidates, certificate.witness, strict=True)
+        for c, total, limits in zip(
+            certificate.candidates, totals, certificate.witness, strict=True
+        )
     ]
-    claims = {
-        "sampling": ".independent",
-        "examples": number(m),
-        "delta": number(certificate.delta),
+    claims = design.terms(evidence.delta) | {
         "paired": boolean(certificate.paired),
         "complete": boolean(certificate.complete),
-        "tried": number(certificate.tried),
         "eta": number(certificate.eta),
         "selected": number(selected),
         "excessRisk": number(certificate.excess_risk),
-        "unlisted": f"some ({summary(unlisted, m)})" if unlisted else "none",
+        "unlisted": f"some {digest(unlisted)}" if unlisted else "none",
     }
     hints = {
         "level": number(evidence.level),
         "pairLevel": number(evidence.pair_level),
-        "fewest": number(min(c.errors for c in certificate.candidates)),
+        "fewest": number(min(total.most for total in totals), up=True),
         "bestUpper": number(min(limits.risk.bound for limits in certificate.witness)),
-        "selectedAtLeast": number(evidence.total(winner).least),
-        "selectedErrors": number(winner.errors),
+        "selectedAtLeast": number(totals[selected].least),
+        "selectedErrors": number(totals[selected].most, up=True),
         "selectedUpper": number(certificate.witness[selected].risk.bound),
-        "unlisted": limit(certificate.witness[selected].unlisted, depth),
+        "unlisted": limit(certificate.witness[selected].unlisted, evidence.depth),
     }
-    return lean_file("Selection", claims, hints, rows)
+    return claims, hints, rows

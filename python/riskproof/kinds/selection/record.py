@@ -6,28 +6,19 @@ from typing import TypeAlias
 import msgspec
 
 from riskproof import limits
-from riskproof.bounds.summaries import Histogram
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
+from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
 from riskproof.limits import Total
 from riskproof.text import quoted
 
 Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
 
 
-class Candidate(
-    msgspec.Struct,
-    frozen=True,
-    forbid_unknown_fields=True,
-    omit_defaults=True,
-    repr_omit_defaults=True,
-):
+class Candidate(Counted, frozen=True):
     """One candidate: its errors on the examples, and bounds on its true risk."""
 
-    name: str
-    errors: Total
-    """Its total loss, or an upper bound on it if `errors_at_least` is given."""
     lower: Decimal
     upper: Decimal
     errors_at_least: Total | None = None
@@ -36,25 +27,10 @@ class Candidate(
     moments: Moments | None = None
     """Upper bounds on the sums of D², D³ and D⁴; D is the selected one's loss less its own.
     Only format 1 has them."""
-    histogram: Histogram | None = None
+    histogram: Histograms | None = None
     """Of its losses. Without one, an exact method takes them all to be 0 or 1."""
-    differences: Histogram | None = None
+    differences: Histograms | None = None
     """Of the selected candidate's loss less its own."""
-
-    @property
-    def fewest_errors(self) -> Total:
-        """A lower bound on its total loss."""
-        return self.errors if self.errors_at_least is None else self.errors_at_least
-
-    @property
-    def counted(self) -> bool:
-        """Whether its total loss is a whole number that is known exactly."""
-        return self.fewest_errors == self.errors == int(self.errors)
-
-    def total(self) -> str:
-        """Its total loss, as text."""
-        most, fewest = (f"{Decimal(total):,f}" for total in (self.errors, self.fewest_errors))
-        return most if most == fewest else f"{fewest} to {most}"
 
     def with_interval(self, lower: Decimal, upper: Decimal) -> "Candidate":
         """The same counts with these bounds."""
@@ -63,20 +39,15 @@ class Candidate(
     def check(self, certificate: Envelope) -> None:
         """Refuse numbers that are out of range, or that the method has no use for."""
         name, method, examples = quoted(self.name), certificate.method, certificate.examples
-        limits.total(f"the errors of {name}", self.errors, 0, examples)
+        super().check(certificate)
         limits.proportion(f"the lower bound of {name}", self.lower)
         limits.proportion(f"the upper bound of {name}", self.upper)
-        if self.errors_at_least is not None:
-            limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
-        whole = all(total == int(total) for total in (self.errors, self.fewest_errors))
-        if method.startswith("exact") and not (whole or self.histogram):
-            raise InputError(f"the errors of {name} must be whole for the method {method}")
-        if self.histogram:
-            self.histogram.check(f"the histogram of {name}", examples, difference=False)
-            if not method.startswith("exact") or certificate.robust:
-                raise InputError("only the exact methods have histograms, and not of robust losses")
-        if self.differences:
-            self.differences.check(f"the differences of {name}", examples, difference=True)
+        self.check_losses(certificate)
+        if self.histogram is not None and (not method.startswith("exact") or certificate.robust):
+            raise InputError("only the exact methods have histograms, and not of robust losses")
+        if self.differences is not None:
+            described = f"the differences of {name}"
+            check_histograms(self.differences, described, certificate, difference=True)
             if method != "exact+paired" or self.disagreements is not None or certificate.robust:
                 raise InputError("only exact+paired has differences, in place of disagreements")
         if self.disagreements is not None:
@@ -100,10 +71,22 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     """On (1 + lead) / 2, where its lead is the selected candidate's risk less its own."""
     unlisted: Limit = TRIVIAL
     """If it is listed alone: on the success of any other that did no better."""
+    groups: tuple["Limits", ...] = ()
+    """With groups, the selected candidate's limits in each."""
 
     def check(self) -> None:
-        for field in self.__struct_fields__:
+        for field in ("risk", "success", "lead", "unlisted"):
             getattr(self, field).check(f"a witness's {field}")
+        for group in self.groups:
+            group.check()
+
+
+class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Bounds on the selected candidate's true risk in one group."""
+
+    name: str
+    lower: Decimal
+    upper: Decimal
 
 
 class Certificate(Envelope, frozen=True):
@@ -114,6 +97,7 @@ class Certificate(Envelope, frozen=True):
     excess_risk: Decimal
     contenders: tuple[str, ...]
     candidates: tuple[Candidate, ...]
+    groups: tuple[Group, ...] = ()
     witness: tuple[Limits, ...] | None = None
     """For each candidate. It spares `verify` a search."""
 
@@ -122,15 +106,10 @@ class Certificate(Envelope, frozen=True):
         super().check()
         limits.proportion("eta", self.eta)
         limits.proportion("excess_risk", self.excess_risk)
-        limits.candidates(len(self.candidates))
         if self.paired and self.tried < 2:
             raise InputError(f"the method {self.method} needs tried to be at least 2")
-        names: set[str] = set()
-        for candidate in self.candidates:
-            if candidate.name in names:
-                raise InputError(f"two candidates are named {quoted(candidate.name)}")
-            names.add(candidate.name)
-            candidate.check(self)
+        names = check_names(self.candidates, self)
+        self._check_groups()
         for name in (self.selected, *self.contenders):
             if name not in names:
                 raise InputError(f"{quoted(name)} is not one of the candidates")
@@ -148,6 +127,14 @@ class Certificate(Envelope, frozen=True):
             each.check()
         if self.robust and self.robust.upper_only:
             self._check_from_above(self.robust.upper_only)
+
+    def _check_groups(self) -> None:
+        due = [layer.name for layer in self.layers if self.sampling == "groups"]
+        if [group.name for group in self.groups] != due:
+            raise InputError("the groups must be the layers of that sampling, in their order")
+        for group in self.groups:
+            limits.proportion(f"the lower bound in {quoted(group.name)}", group.lower)
+            limits.proportion(f"the upper bound in {quoted(group.name)}", group.upper)
 
     def _check_from_above(self, upper_only: tuple[str, ...]) -> None:
         """Refuse claims that an upper bound on errors cannot give."""
@@ -173,6 +160,16 @@ class Certificate(Envelope, frozen=True):
         """Whether it was settled before the results were seen that all tried would be listed."""
         excluding = self.format > 1 and self.reading and self.reading.missing == "exclude"
         return self.tried <= len(self.candidates) and not excluding
+
+    @property
+    def worst_group(self) -> Group | None:
+        """The group in which the selected candidate's upper bound is highest."""
+        return max(self.groups, key=lambda group: group.upper, default=None)
+
+    @property
+    def covers_unlisted(self) -> bool:
+        """Whether the gap of a candidate listed alone covers the others that did no better."""
+        return len(self.candidates) == 1 < self.tried and self.sampling in (None, "independent")
 
     @property
     def winner(self) -> Candidate:

@@ -82,7 +82,7 @@ def _guarantees(certificate: Certificate) -> Iterator[Entry]:
         yield Entry(
             "Contenders", f"{len(certificate.contenders):,}{among}; a best one is among them"
         )
-    elif certificate.tried > 1 and not _leaves_out(certificate):
+    elif certificate.covers_unlisted and not _leaves_out(certificate):
         yield Entry("Gap to best", f"{gap} tried, provided that none of them made fewer errors")
 
 

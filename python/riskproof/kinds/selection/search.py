@@ -1,30 +1,29 @@
 """From losses to the strongest certificate that they support."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from riskproof.bounds.histograms import laddered, merged
-from riskproof.bounds.rounding import ONE, Rounding
+from riskproof.bounds.rounding import ONE, Rounding, units
 from riskproof.bounds.search import hoeffding_radius
-from riskproof.bounds.summaries import Histogram
 from riskproof.bounds.witnesses import HALF
-from riskproof.certificate import FORMAT, Method
-from riskproof.errors import InputError
+from riskproof.certificate import Method
+from riskproof.kinds.counts import Histograms
+from riskproof.kinds.design import WRITING_MARGINS as MARGINS
+from riskproof.kinds.design import Design
+from riskproof.kinds.sample import Statistics, opening
 from riskproof.kinds.selection import witness
 from riskproof.kinds.selection.claims import Claims, select
 from riskproof.kinds.selection.evidence import Evidence
-from riskproof.kinds.selection.record import Candidate, Certificate, Limits
+from riskproof.kinds.selection.record import Candidate, Certificate, Group, Limits
 from riskproof.losses import Losses
 from riskproof.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.settings import Settings
-from riskproof.text import counted
 
-MARGINS = 2
 FURTHER_BINS = (3, 4, 6, 12)
 """Tried in turn on a rival that would otherwise widen the gap."""
 
@@ -33,35 +32,26 @@ def strongest(
     losses: Losses, settings: Settings, reading: Reading | None, robust: Robustness | None = None
 ) -> Certificate:
     """The strongest claims that the losses support, rounded outward."""
-    names = list(losses.errors)
-    tried = settings.tried or len(names)
-    if tried < len(names):
-        raise InputError(
-            f"tried is {tried}, but the input has {counted(len(names), 'candidate')}; "
-            "it must count every candidate that was tried on these examples"
-        )
+    fields, zero, one = opening("selection", losses, settings, reading), Decimal(0), Decimal(1)
     # Under `exclude`, the values decide how many are listed, so that number must decide nothing.
-    several = tried > 1 if reading and reading.missing == "exclude" else len(names) > 1
-    method = _method(settings.method, several and losses.has_rows)
-    selected = names[select(list(losses.errors.values()), losses.examples, settings.eta)]
+    listed = fields["tried"] if reading and reading.missing == "exclude" else len(losses.errors)
     draft = Certificate(
-        format=FORMAT,
-        kind="selection",
-        sampling="independent",
-        method=method,
-        examples=losses.examples,
-        tried=tried,
-        delta=settings.delta,
+        **fields,
+        method=_method(settings.method, listed > 1 and losses.has_rows),
         eta=settings.eta,
-        selected=selected,
-        excess_risk=Decimal(1),
+        selected=next(iter(losses.errors)),
+        excess_risk=one,
         contenders=(),
-        candidates=_counts(losses, method, selected),
-        reading=reading,
+        candidates=tuple(
+            Candidate(name, errors, zero, one, losses.errors_at_least.get(name))
+            for name, errors in losses.errors.items()
+        ),
+        groups=tuple(Group(name, zero, one) for name in losses.layers if not losses.clusters),
         robust=robust,
     )
+    draft = _with_counts(draft, losses)
     limits = witness.intervals(Evidence(draft), MARGINS)
-    if draft.paired and losses.fractional:
+    if draft.paired:
         draft = _with_differences(draft, losses, limits)
     return _with_claims(draft, witness.with_leads(Evidence(draft), limits, MARGINS))
 
@@ -72,55 +62,63 @@ def _method(asked: str, comparable: bool) -> Method:
     return "kl" if asked == "kl" else "exact" if asked == "exact" else "hoeffding"
 
 
-def _counts(losses: Losses, method: Method, selected: str) -> tuple[Candidate, ...]:
-    """Each candidate's total, and what else its interval and its comparison need."""
-    candidates = [
-        Candidate(name, errors, Decimal(0), Decimal(1), losses.errors_at_least.get(name))
-        for name, errors in losses.errors.items()
-    ]
-    if not method.startswith("exact"):
-        return tuple(candidates)
-    binary = losses.binary_candidates()
-    if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
-        graded.sort(key=lambda p: (candidates[p].name != selected, candidates[p].errors))
-        for position, histogram in laddered(losses.tally(), graded).items():
-            candidates[position] = replace(candidates[position], histogram=histogram)
-    if method == "exact+paired" and selected in binary:
-        candidates = [
-            replace(c, disagreements=int(number)) if c.name in binary else c
-            for c, number in zip(candidates, losses.disagreements(selected), strict=True)
-        ]
-    return tuple(candidates)
+def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
+    """Select a candidate, and add what each one's interval and its comparison need."""
+    candidates, design = list(draft.candidates), Design(draft)
+    binary = set() if losses.layers else losses.binary_candidates()
+    graded = [p for p, c in enumerate(candidates) if c.name not in binary]
+    statistics = Statistics(losses) if graded and draft.method.startswith("exact") else None
+    if statistics and draft.groups:  # the mean over the groups needs each one's total
+        _record(candidates, "histogram", statistics.histograms(graded, 1))
+    totals = [design.total(candidate).most for candidate in candidates]
+    selected = select(totals, design.weight, draft.eta)
+    if statistics:
+        graded.sort(key=lambda position: (position != selected, totals[position]))
+        _record(candidates, "histogram", statistics.laddered(graded))
+    name = candidates[selected].name
+    if draft.paired and name in binary:
+        numbers = enumerate(losses.disagreements(name))
+        _record(
+            candidates, "disagreements", {p: n for p, n in numbers if candidates[p].name in binary}
+        )
+    return replace(draft, selected=name, candidates=tuple(candidates))
+
+
+def _record(candidates: list[Candidate], field: str, values: Mapping[int, object]) -> None:
+    for position, value in values.items():
+        candidates[position] = replace(candidates[position], **{field: value})
 
 
 def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limits]) -> Certificate:
     """Compare the winner with each rival that the intervals leave, and finely with the closest."""
     candidates = list(draft.candidates)
+    if all(candidate.disagreements is not None for candidate in candidates):
+        return draft
     rivals = [p for p in witness.rivals(draft, limits) if candidates[p].disagreements is None]
     if not rivals:
         return draft
-    tally, evidence = losses.tally(versus=draft.selected), Evidence(draft)
+    statistics, evidence = Statistics(losses, draft.selected), Evidence(draft)
 
-    def leads(histograms: Iterable[tuple[int, Histogram]]) -> dict[int, Decimal]:
-        summaries = {p: histogram.summary(difference=True) for p, histogram in histograms}
-        return {p: limit.bound for p, limit in witness.leads(evidence, summaries, MARGINS).items()}
+    def leads(histograms: Mapping[int, Histograms]) -> dict[int, Decimal]:
+        digests = {p: evidence.design.digest(h, difference=True) for p, h in histograms.items()}
+        return {p: limit.bound for p, limit in witness.leads(evidence, digests, MARGINS).items()}
 
-    rough = leads(zip(rivals, merged(tally, rivals, FURTHER_BINS[-1]), strict=True))
-    rivals.sort(key=rough.__getitem__, reverse=True)
-    found = laddered(tally, rivals)
-    bounds = leads(found.items())
+    rivals.sort(
+        key=leads(statistics.histograms(rivals, FURTHER_BINS[-1])).__getitem__, reverse=True
+    )
+    bounds = leads(found := statistics.laddered(rivals))
     enough = max(bounds[rivals[0]], HALF)
     for bins in FURTHER_BINS:
-        if wide := [p for p in rivals if bounds[p] > enough and len(found[p].bins) < bins]:
-            found.update(zip(wide, merged(tally, wide, bins), strict=True))
-            bounds.update(leads((p, found[p]) for p in wide))
-    for position, histogram in found.items():
-        candidates[position] = replace(candidates[position], differences=histogram)
+        finer = statistics.histograms([p for p in rivals if bounds[p] > enough], bins)
+        for position, bound in leads(finer).items():
+            if bound < bounds[position]:
+                found[position], bounds[position] = finer[position], bound
+    _record(candidates, "differences", found)
     return replace(draft, candidates=tuple(candidates))
 
 
 def _with_claims(draft: Certificate, limits: tuple[Limits, ...]) -> Certificate:
-    claims = Claims(draft, limits)
+    claims, selected = Claims(draft, limits), draft.candidates.index(draft.winner)
     rounded, excess, contenders = claims.rounding(), claims.excess_risk, list(claims.leads)
     if draft.method == "hoeffding":  # it claims the textbook's 2a + η
         radius = hoeffding_radius(draft.examples, Evidence(draft).level, MARGINS)
@@ -128,7 +126,7 @@ def _with_claims(draft: Certificate, limits: tuple[Limits, ...]) -> Certificate:
         excess = max(excess, min(2 * radius + math.ceil(Fraction(draft.eta) * ONE), ONE))
     if draft.robust and draft.robust.upper_only:  # any of them could have no risk at all
         contenders = list(range(len(limits)))
-        excess = max(excess, claims.upper[draft.candidates.index(draft.winner)])
+        excess = max(excess, claims.upper[selected])
     return replace(
         draft,
         excess_risk=rounded.up(excess),
@@ -136,6 +134,10 @@ def _with_claims(draft: Certificate, limits: tuple[Limits, ...]) -> Certificate:
         candidates=tuple(
             c.with_interval(rounded.down(lower), rounded.up(upper))
             for c, lower, upper in zip(draft.candidates, claims.lower, claims.upper, strict=True)
+        ),
+        groups=tuple(
+            Group(group.name, rounded.down(ONE - units(each.success)), rounded.up(units(each.risk)))
+            for group, each in zip(draft.groups, limits[selected].groups, strict=True)
         ),
         witness=limits,
     )

@@ -1,0 +1,60 @@
+"""A statistic's sample, as layers of units of similar weight. A plain sample has one layer.
+
+`Formal/Certificate/Tests/Digest.lean` has the same notion.
+"""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from riskproof.bounds.summaries import Summary, Total
+
+
+class Layer(NamedTuple):
+    """Some units, none of which weighs more than `cap`."""
+
+    cap: int
+    examples: int
+    summary: Summary
+    times: int = 1
+    """What each of the summary's values weighs."""
+
+
+class Digest(NamedTuple):
+    """What a certificate says of one statistic."""
+
+    layers: tuple[Layer, ...]
+
+    @property
+    def weight(self) -> int:
+        return sum(layer.times * layer.examples for layer in self.layers)
+
+    @property
+    def plain(self) -> Summary | None:
+        """The summary of them all, if there is only one."""
+        return self.layers[0].summary if len(self.layers) == 1 else None
+
+    def mirror(self) -> "Digest":
+        return Digest(
+            tuple(
+                Layer(cap, examples, summary.mirror(examples), times)
+                for cap, examples, summary, times in self.layers
+            )
+        )
+
+    def total(self) -> Total:
+        """The range of the weighted sum."""
+        totals = [(times, summary.total(examples)) for _, examples, summary, times in self.layers]
+        return Total(sum(n * t.least for n, t in totals), sum(n * t.most for n, t in totals))
+
+    def mean(self) -> Fraction:
+        """The middle of the range of the weighted mean."""
+        total = self.total()
+        return Fraction(total.least + total.most, 2 * self.weight)
+
+    def possible(self) -> bool:
+        return all(n > 0 and summary.possible(n) for _, n, summary, _ in self.layers)
+
+    def meets(self, total: Total) -> bool:
+        """False if no sample with this digest has a weighted sum in that range."""
+        own = self.total()
+        return total.least <= own.most and own.least <= total.most and self.possible()

@@ -1,0 +1,16 @@
+"""The gains of some candidates over a baseline that was named beforehand."""
+
+from riskproof.kinds.comparison.record import Certificate
+from riskproof.kinds.comparison.result import Comparison
+from riskproof.kinds.kind import Checks, Kind
+
+__all__ = ["KIND", "Comparison"]
+
+
+def _checks() -> Checks[Certificate]:
+    import riskproof.kinds.comparison.checks as checks
+
+    return checks
+
+
+KIND = Kind(Certificate, Comparison, _checks)

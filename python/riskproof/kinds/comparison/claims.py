@@ -1,0 +1,69 @@
+"""From limits to gains, and naming any claim that the limits or the data do not give."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from riskproof.bounds.digests import Digest
+from riskproof.bounds.levels import level
+from riskproof.bounds.rounding import ONE, Rounding, decimal, units
+from riskproof.kinds.comparison.record import Certificate, Limits
+from riskproof.kinds.design import Design
+from riskproof.kinds.sample import miscounted, misdescribed
+from riskproof.losses import Losses
+from riskproof.text import counted, quoted
+
+
+def shares(certificate: Certificate) -> int:
+    """Each end of a gain's interval may fail with probability δ over this."""
+    return 2 * (certificate.tried - 1)
+
+
+def level_of(certificate: Certificate) -> Decimal:
+    return level(shares(certificate), certificate.delta)
+
+
+def digests(certificate: Certificate) -> list[Digest]:
+    """For each candidate, of the baseline's losses less its own."""
+    design = Design(certificate)
+    return [design.digest(c.differences, difference=True) for c in certificate.candidates]
+
+
+def gains(witness: Sequence[Limits]) -> tuple[list[tuple[int, int]], Rounding]:
+    """The ends of each interval in units of the limits' last place, and how to round them."""
+    ends = [(ONE - 2 * units(each.loss), 2 * units(each.gain) - ONE) for each in witness]
+    return ends, Rounding(max(min(upper - lower for lower, upper in ends) // 2, 1))
+
+
+def impossibilities(certificate: Certificate) -> Iterator[str]:
+    """Describe each digest that no sample can have beside the totals."""
+    design = Design(certificate)
+    baseline = design.total(certificate.baseline)
+    for candidate, digest in zip(certificate.candidates, digests(certificate), strict=True):
+        if not design.fits_between(digest, baseline, design.total(candidate)):
+            name = quoted(candidate.name)
+            yield f"the differences of {name} do not fit its errors and the baseline's"
+
+
+def overclaims(certificate: Certificate) -> Iterator[str]:
+    """Describe each claim that is stronger than the certificate's witness gives."""
+    assert certificate.witness is not None
+    if certificate.tried < (listed := len(certificate.candidates) + 1):
+        yield f"tried is {certificate.tried}, but it lists {counted(listed, 'candidate')}"
+    yield from impossibilities(certificate)
+    ends, rounded = gains(certificate.witness)
+    for candidate, (lower, upper) in zip(certificate.candidates, ends, strict=True):
+        name, weaker = quoted(candidate.name), "but the counts support only"
+        if candidate.gain_lower > decimal(lower):
+            yield f"gain_lower of {name} is {candidate.gain_lower:f}, {weaker} {rounded.down(lower):f}"
+        if candidate.gain_upper < decimal(upper):
+            yield f"gain_upper of {name} is {candidate.gain_upper:f}, {weaker} {rounded.up(upper):f}"
+
+
+def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
+    """Describe each difference between a certificate and a recount."""
+    baseline, others = certificate.baseline, certificate.candidates
+    if totals := list(miscounted(certificate, (baseline, *others), losses)):
+        yield from totals
+        return
+    yield from misdescribed({c.name: c.histogram for c in (baseline, *others)}, losses)
+    yield from misdescribed({c.name: c.differences for c in others}, losses, baseline.name)

@@ -1,0 +1,28 @@
+"""A comparison as the terms of `Formal/Certificate/Comparison`."""
+
+from fractions import Fraction
+
+from riskproof.kinds.comparison.claims import digests, level_of
+from riskproof.kinds.comparison.record import Certificate
+from riskproof.kinds.design import IMPOSSIBLE, Design, depth
+from riskproof.lean.source import digest, lean_file, limit, number
+
+
+def lean_source(certificate: Certificate) -> str:
+    """A Lean file that proves the certificate's guarantee, if the checker accepts its witness."""
+    assert certificate.witness is not None
+    design, level = Design(certificate), level_of(certificate)
+    baseline = design.total(certificate.baseline)
+    rows = []
+    for c, versus, limits in zip(
+        certificate.candidates, digests(certificate), certificate.witness, strict=True
+    ):
+        fits = design.fits_between(versus, baseline, design.total(c))
+        rows.append(
+            (
+                digest(versus if fits else design.plain(IMPOSSIBLE)),
+                *(number(1 + Fraction(end)) for end in (c.gain_lower, c.gain_upper)),
+                *(limit(each, depth(level)) for each in (limits.gain, limits.loss)),
+            )
+        )
+    return lean_file("Comparison", design.terms(), {"level": number(level)}, rows)

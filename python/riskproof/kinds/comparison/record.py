@@ -1,0 +1,78 @@
+"""The counts and claims of a comparison, and when they are well formed."""
+
+from decimal import Decimal
+from typing import Literal
+
+import msgspec
+
+from riskproof import limits
+from riskproof.bounds.witnesses import TRIVIAL, Limit
+from riskproof.certificate import Envelope
+from riskproof.errors import InputError
+from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.limits import Total
+from riskproof.text import quoted
+
+
+class Baseline(Counted, frozen=True):
+    """The baseline's errors. Nothing is claimed of its own risk."""
+
+    errors_at_least: Total | None = None
+    histogram: Histograms | None = None
+    """With groups, its total in each."""
+
+
+class Candidate(Counted, frozen=True):
+    """One candidate, and bounds on its gain: the baseline's true risk less its own."""
+
+    gain_lower: Decimal
+    gain_upper: Decimal
+    differences: Histograms
+    """Of the baseline's loss less its own."""
+    errors_at_least: Total | None = None
+    histogram: Histograms | None = None
+    """With groups, its total in each."""
+
+    @property
+    def verdict(self) -> Literal["better", "worse", "undecided"]:
+        """What the interval shows of it, beside the baseline."""
+        return "better" if self.gain_lower > 0 else "worse" if self.gain_upper < 0 else "undecided"
+
+    def check(self, certificate: Envelope) -> None:
+        super().check(certificate)
+        name = quoted(self.name)
+        limits.total(f"gain_lower of {name}", self.gain_lower, -1, 1)
+        limits.total(f"gain_upper of {name}", self.gain_upper, -1, 1)
+        described = f"the differences of {name}"
+        check_histograms(self.differences, described, certificate, difference=True)
+
+
+class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The upper limits that one gain's interval is drawn from. The kernel tests each."""
+
+    gain: Limit = TRIVIAL
+    """On (1 + gain) / 2."""
+    loss: Limit = TRIVIAL
+    """On (1 - gain) / 2."""
+
+
+class Certificate(Envelope, frozen=True):
+    """Differences from a baseline, and the gains claimed from them."""
+
+    baseline: Baseline
+    candidates: tuple[Candidate, ...]
+    """The others, in the input's order."""
+    witness: tuple[Limits, ...] | None = None
+    """For each candidate. It spares `verify` a search."""
+
+    def check(self) -> None:
+        """Refuse a certificate that is not well formed."""
+        super().check()
+        if self.method != "exact+paired" or self.robust or self.tried < 2 or not self.candidates:
+            raise InputError(
+                "a comparison needs the method exact+paired, plain losses and two candidates"
+            )
+        check_names((self.baseline, *self.candidates), self)
+        for each in self.witness or ():
+            each.gain.check("a witness's gain")
+            each.loss.check("a witness's loss")

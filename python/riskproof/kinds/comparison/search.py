@@ -1,0 +1,101 @@
+"""From losses to the strongest comparison that they support, and the search for its limits."""
+
+from decimal import Decimal
+
+from msgspec.structs import replace
+
+from riskproof.bounds.witnesses import HALF, MAX_ALL_STEPS
+from riskproof.errors import InputError
+from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
+from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
+from riskproof.kinds.design import WRITING_MARGINS, Design, are_quick, steps
+from riskproof.kinds.sample import Statistics, group_totals, opening
+from riskproof.losses import Losses
+from riskproof.reading import Reading
+from riskproof.settings import Settings
+from riskproof.text import quoted, quoted_list
+
+LEAST_BINS = 4
+"""Every gain is a figure of the report, so none gets the roughest histogram."""
+EXACT_ENDS = 200
+
+
+def strongest(
+    losses: Losses, baseline: str, settings: Settings, reading: Reading | None
+) -> Certificate:
+    """The narrowest intervals that the losses support, rounded outward."""
+    names = list(losses.errors)
+    if baseline not in names:
+        state = "was left out" if baseline in losses.left_out else "is not a candidate"
+        raise InputError(f"the baseline {quoted(baseline)} {state}; there are {quoted_list(names)}")
+    if len(names) == 1:
+        raise InputError(f"there is no candidate to compare with {quoted(baseline)}")
+    if not losses.has_rows:
+        raise InputError(
+            "a comparison needs each candidate's result on each example; for totals, use rank"
+        )
+    others = [position for position, name in enumerate(names) if name != baseline]
+    leading = sorted(others, key=lambda position: losses.errors[names[position]])
+    differences, totals = (
+        Statistics(losses, baseline).laddered(leading, LEAST_BINS),
+        group_totals(losses),
+    )
+    draft = Certificate(
+        **opening("comparison", losses, settings, reading),
+        method="exact+paired",
+        baseline=Baseline(
+            baseline,
+            losses.errors[baseline],
+            losses.errors_at_least.get(baseline),
+            totals.get(baseline),
+        ),
+        candidates=tuple(
+            Candidate(
+                name,
+                losses.errors[name],
+                Decimal(-1),
+                Decimal(1),
+                differences[position],
+                losses.errors_at_least.get(name),
+                totals.get(name),
+            )
+            for position, name in enumerate(names)
+            if name != baseline
+        ),
+    )
+    ends, rounded = gains(witness := _witness(draft, WRITING_MARGINS))
+    candidates = tuple(
+        replace(c, gain_lower=rounded.down(lower), gain_upper=rounded.up(upper))
+        for c, (lower, upper) in zip(draft.candidates, ends, strict=True)
+    )
+    return replace(draft, candidates=candidates, witness=witness)
+
+
+def _witness(certificate: Certificate, margins: int) -> tuple[Limits, ...]:
+    """The ends nearest to a gain of zero are exact, while the kernel has time."""
+    design, level, own = Design(certificate), level_of(certificate), digests(certificate)
+    both = [*own, *(digest.mirror() for digest in own)]
+    found, spare = design.limits(both, level, margins), MAX_ALL_STEPS
+    for place in sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))[
+        :EXACT_ENDS
+    ]:
+        found[place] = design.tightened(both[place], found[place], level, margins, spare)
+        spare -= steps(both[place], found[place])
+    return tuple(map(Limits, found[: len(own)], found[len(own) :]))
+
+
+def searched(certificate: Certificate) -> Certificate:
+    """The same claims with a new witness."""
+    if any(impossibilities(certificate)):
+        return replace(certificate, witness=(Limits(),) * len(certificate.candidates))
+    return replace(certificate, witness=_witness(certificate, 1))
+
+
+def is_witnessed(certificate: Certificate) -> bool:
+    """Whether it has limits for every candidate, and the kernel can soon test them."""
+    witness = certificate.witness or ()
+    if len(witness) != len(certificate.candidates):
+        return False
+    pairs = list(zip(digests(certificate), witness, strict=True))
+    counts = [steps(digest, each.gain) for digest, each in pairs]
+    return are_quick(counts + [steps(digest.mirror(), each.loss) for digest, each in pairs])

@@ -1,0 +1,106 @@
+"""What every kind of certificate records of a candidate, and when that is well formed."""
+
+from decimal import Decimal
+from typing import TYPE_CHECKING, TypeAlias
+
+import msgspec
+
+from riskproof import limits
+from riskproof.bounds.summaries import Histogram
+from riskproof.certificate import Envelope
+from riskproof.errors import InputError
+from riskproof.limits import Total
+from riskproof.text import quoted
+
+Histograms: TypeAlias = Histogram | tuple[Histogram, ...]
+"""Of one statistic. With groups or clusters there is one for each of the certificate's layers."""
+
+
+def each_layer(histograms: Histograms) -> tuple[Histogram, ...]:
+    return histograms if isinstance(histograms, tuple) else (histograms,)
+
+
+def check_histograms(
+    histograms: Histograms, name: str, certificate: Envelope, *, difference: bool
+) -> None:
+    """Refuse histograms that are malformed, or not one for each layer."""
+    if (len(histograms) if isinstance(histograms, tuple) else None) != (
+        len(certificate.layers) or None
+    ):
+        raise InputError(f"{name} must be a list with one for each layer, or one if there are none")
+    for histogram in each_layer(histograms):
+        histogram.check(name, certificate.examples, difference)
+
+
+class Counted(
+    msgspec.Struct,
+    frozen=True,
+    forbid_unknown_fields=True,
+    omit_defaults=True,
+    repr_omit_defaults=True,
+):
+    """A candidate and its losses. A kind's candidate declares the other two fields in its turn."""
+
+    name: str
+    errors: Total
+    """Its total loss, or an upper bound on it if `errors_at_least` is given."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def errors_at_least(self) -> Total | None: ...
+        @property
+        def histogram(self) -> Histograms | None: ...
+
+    @property
+    def fewest_errors(self) -> Total:
+        """A lower bound on its total loss."""
+        return self.errors if self.errors_at_least is None else self.errors_at_least
+
+    @property
+    def counted(self) -> bool:
+        """Whether its total loss is a whole number that is known exactly."""
+        return self.fewest_errors == self.errors == int(self.errors)
+
+    def total(self) -> str:
+        """Its total loss, as text."""
+        return total_text(self.fewest_errors, self.errors)
+
+    def check(self, certificate: Envelope) -> None:
+        """Refuse numbers that are out of range."""
+        name = quoted(self.name)
+        limits.total(f"the errors of {name}", self.errors, 0, certificate.examples)
+        if self.errors_at_least is not None:
+            limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
+        if self.histogram is not None:
+            described = f"the histogram of {name}"
+            check_histograms(self.histogram, described, certificate, difference=False)
+        elif certificate.sampling == "groups":
+            raise InputError(f"with groups, {name} must have a histogram")
+
+    def check_losses(self, certificate: Envelope) -> None:
+        """Refuse counts that give no interval by the certificate's method."""
+        name, whole = quoted(self.name), all(t == int(t) for t in (self.errors, self.fewest_errors))
+        if self.histogram is None and certificate.layers:
+            raise InputError(f"with layers, {name} must have a histogram")
+        if self.histogram is None and certificate.method.startswith("exact") and not whole:
+            raise InputError(
+                f"the errors of {name} must be whole for the method {certificate.method}"
+            )
+
+
+def total_text(fewest: Total, most: Total) -> str:
+    low, high = (f"{Decimal(total):,f}" for total in (fewest, most))
+    return high if low == high else f"{low} to {high}"
+
+
+def check_names(candidates: "tuple[Counted, ...]", certificate: Envelope) -> set[str]:
+    """Check each candidate, and return their names, which must differ."""
+    limits.candidates(len(candidates))
+    names: set[str] = set()
+    for candidate in candidates:
+        if candidate.name in names:
+            raise InputError(f"two candidates are named {quoted(candidate.name)}")
+        names.add(candidate.name)
+        candidate.check(certificate)
+    return names

@@ -1,0 +1,16 @@
+"""Every candidate's best and worst possible rank."""
+
+from riskproof.kinds.kind import Checks, Kind
+from riskproof.kinds.ranking.record import Certificate
+from riskproof.kinds.ranking.result import Ranking
+
+__all__ = ["KIND", "Ranking"]
+
+
+def _checks() -> Checks[Certificate]:
+    import riskproof.kinds.ranking.checks as checks
+
+    return checks
+
+
+KIND = Kind(Certificate, Ranking, _checks)

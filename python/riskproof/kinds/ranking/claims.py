@@ -1,0 +1,122 @@
+"""From limits to ranks, and naming any claim that the limits or the data do not give.
+
+It is the exact arithmetic of `Formal/Certificate/Ranking/Checker.lean`.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from itertools import accumulate
+
+from riskproof.bounds.levels import level
+from riskproof.bounds.rounding import ONE, units
+from riskproof.bounds.witnesses import HALF
+from riskproof.kinds.design import Design
+from riskproof.kinds.ranking.record import Certificate, Limits, Tested, Win
+from riskproof.kinds.sample import miscounted, misdescribed, not_binary
+from riskproof.losses import Losses
+from riskproof.text import counted, quoted
+
+
+def pairs(certificate: Certificate) -> int:
+    """The first round of Holm's procedure tests each pair at δ over this."""
+    return certificate.tried * (certificate.tried - 1)
+
+
+def interval_level(certificate: Certificate) -> Decimal:
+    return level(2 * certificate.tried, certificate.delta)
+
+
+def confirmed(
+    certificate: Certificate, witness: Sequence[Limits]
+) -> tuple[list[list[tuple[Win, Tested]]], list[int]]:
+    """Each candidate's wins that Holm's procedure allows, and the shares of its rounds."""
+    passed = [
+        [
+            (win, tested)
+            for win, tested in zip(c.wins, each.wins, strict=True)
+            if tested.limit.bound <= HALF
+        ]
+        for c, each in zip(certificate.candidates, witness, strict=True)
+    ]
+    counts = Counter(tested.shares for wins in passed for _, tested in wins)
+    rounds, left = [], pairs(certificate)
+    for shares in sorted(counts, reverse=True):
+        if shares < left:
+            break
+        rounds.append(shares)
+        left -= counts[shares]
+    return [[pair for pair in wins if pair[1].shares in rounds] for wins in passed], rounds
+
+
+class Tables:
+    """The candidates from the best observed, with a ceiling on the risks up to each, and one on
+    the successes from each on. Both are in units of the limits' last place."""
+
+    def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
+        design, candidates = Design(certificate), certificate.candidates
+        self.order = sorted(range(len(candidates)), key=lambda p: design.total(candidates[p]).most)
+        self.risks = list(accumulate((units(witness[p].risk) for p in self.order), max))
+        backwards = (units(witness[p].success) for p in reversed(self.order))
+        self.successes = list(accumulate(backwards, max))[::-1]
+
+
+def ranks(certificate: Certificate, witness: Sequence[Limits]) -> list[tuple[int, int]]:
+    """Each candidate's best and worst rank."""
+    listed = len(certificate.candidates)
+    if certificate.paired:
+        wins, _ = confirmed(certificate, witness)
+        defeats = Counter(win.rival for each in wins for win, _ in each)
+        return [
+            (1 + defeats[c.name], listed - len(each))
+            for c, each in zip(certificate.candidates, wins, strict=True)
+        ]
+    tables, found = Tables(certificate, witness), [(1, listed)] * listed
+    floors = [ONE - success for success in tables.successes]
+    for place, position in enumerate(tables.order):
+        ahead = bisect_left(tables.risks, ONE - units(witness[position].success), hi=place)
+        found[position] = 1 + ahead, bisect_right(floors, units(witness[position].risk))
+    return found
+
+
+def impossibilities(certificate: Certificate) -> Iterator[str]:
+    """Describe each digest that no sample can have beside the totals."""
+    design = Design(certificate)
+    totals = {c.name: design.total(c) for c in certificate.candidates}
+    for c in certificate.candidates:
+        if c.histogram and not design.fits(design.losses(c), totals[c.name]):
+            yield f"the histogram of {quoted(c.name)} does not fit its errors"
+        for win in c.wins:
+            digest = design.digest(win.differences, difference=True)
+            if not design.fits_between(digest, totals[c.name], totals[win.rival]):
+                both = f"{quoted(c.name)} from {quoted(win.rival)}"
+                yield f"the differences of {both} do not fit their errors"
+
+
+def overclaims(certificate: Certificate) -> Iterator[str]:
+    """Describe each claim that is stronger than the certificate's witness gives."""
+    assert certificate.witness is not None
+    if certificate.tried < (listed := len(certificate.candidates)):
+        yield f"tried is {certificate.tried}, but it lists {counted(listed, 'candidate')}"
+    yield from impossibilities(certificate)
+    supported = ranks(certificate, certificate.witness)
+    for c, (best, worst) in zip(certificate.candidates, supported, strict=True):
+        if c.best_rank > best or c.worst_rank < worst:
+            yield (
+                f"the rank of {quoted(c.name)} is {c.best_rank:,} to {c.worst_rank:,}, "
+                f"but the counts support only {best:,} to {worst:,}"
+            )
+
+
+def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
+    """Describe each difference between a certificate and a recount."""
+    candidates = certificate.candidates
+    if totals := list(miscounted(certificate, candidates, losses)):
+        yield from totals
+        return
+    if not certificate.paired:
+        yield from not_binary(candidates, losses)
+    yield from misdescribed({c.name: c.histogram for c in candidates}, losses)
+    for c in candidates:
+        yield from misdescribed({win.rival: win.differences for win in c.wins}, losses, c.name)

@@ -1,0 +1,54 @@
+"""A ranking as the terms of `Formal/Certificate/Ranking`."""
+
+from collections.abc import Sequence
+
+from riskproof.bounds.levels import level
+from riskproof.bounds.rounding import decimal
+from riskproof.kinds.design import Design, depth
+from riskproof.kinds.ranking.claims import Tables, confirmed, interval_level
+from riskproof.kinds.ranking.record import Certificate
+from riskproof.lean.source import boolean, digest, lean_file, limit, number
+
+
+def lean_source(certificate: Certificate) -> str:
+    """A Lean file that proves the certificate's guarantee, if the checker accepts its witness.
+
+    It lists the candidates from the best observed.
+    """
+    assert certificate.witness is not None
+    design, tables = Design(certificate), Tables(certificate, certificate.witness)
+    wins, rounds = confirmed(certificate, certificate.witness)
+    steps = depth(level(min(rounds), certificate.delta) if rounds else interval_level(certificate))
+    indexes = {certificate.candidates[p].name: index for index, p in enumerate(tables.order)}
+    rows = []
+    for index, position in enumerate(tables.order):
+        c, limits = certificate.candidates[position], certificate.witness[position]
+        won = (
+            f"⟨{indexes[win.rival]:d}, {tested.shares:d}, "
+            f"{digest(design.digest(win.differences, difference=True))}, {limit(tested.limit, steps)}⟩"
+            for win, tested in wins[position]
+        )
+        rows.append(
+            (
+                *map(number, (index, c.best_rank, c.worst_rank)),
+                "[" + ",\n    ".join(won) + "]",
+                "[]" if certificate.paired else digest(design.losses(c)),
+                *(limit(each, steps) for each in (limits.risk, limits.success)),
+            )
+        )
+    claims = design.terms() | {"paired": boolean(certificate.paired)}
+    hints = {
+        "rounds": f"[{', '.join(map(number, reversed(rounds)))}]",
+        "risks": _table(tables.risks, 0),
+        "successes": _table(tables.successes, 0),
+    }
+    return lean_file("Ranking", claims, hints, rows)
+
+
+def _table(values: Sequence[int], start: int) -> str:
+    """A balanced search tree of values that are in order, and whose first has the index `start`."""
+    if values[0] == values[-1]:
+        return f"(.leaf {number(decimal(values[0]))})"
+    half = len(values) // 2
+    low, high = _table(values[:half], start), _table(values[half:], start + half)
+    return f"(.node {start + half:d} {low} {high})"

@@ -1,0 +1,154 @@
+"""From losses to the counts that a certificate stores, and from those back to the losses."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from riskproof.bounds.histograms import LADDER, merged, untrue
+from riskproof.bounds.summaries import BILLION, Histogram
+from riskproof.certificate import FORMAT, Envelope, Layer
+from riskproof.errors import InputError
+from riskproof.kinds.counts import Counted, Histograms, each_layer, total_text
+from riskproof.losses import Losses
+from riskproof.reading import Reading
+from riskproof.settings import Settings
+from riskproof.text import counted, quoted, quoted_list
+
+
+def opening(
+    kind: str, losses: Losses, settings: Settings, reading: Reading | None
+) -> dict[str, Any]:
+    """The fields that a certificate of any kind has, but for its method."""
+    tried = settings.tried or len(losses.errors)
+    if tried < len(losses.errors):
+        raise InputError(
+            f"tried is {tried}, but the input has {counted(len(losses.errors), 'candidate')}; "
+            "it must count every candidate that was tried on these examples"
+        )
+    if settings.anytime and (losses.layers or not losses.has_rows):
+        raise InputError("no theorem covers --anytime with --by, --cluster or a table of totals")
+    if (settings.anytime or losses.layers) and settings.method not in ("auto", "exact"):
+        raise InputError(
+            f"no theorem covers the method {settings.method} with --by, --cluster or --anytime; "
+            "use auto or exact"
+        )
+    return {
+        "format": FORMAT,
+        "kind": kind,
+        "sampling": "anytime" if settings.anytime else losses.sampling,
+        "examples": losses.examples,
+        "tried": tried,
+        "delta": settings.delta,
+        "layers": _layers(losses),
+        "clusters": losses.clusters,
+        "pool": settings.pool,
+        "reading": reading,
+    }
+
+
+def _layers(losses: Losses) -> tuple[Layer, ...]:
+    return tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
+
+
+class Statistics:
+    """Each candidate's loss, or the loss of `versus` less that, counted once and binned at will."""
+
+    def __init__(self, losses: Losses, versus: str | None = None) -> None:
+        self._layered = bool(losses.layers)
+        self._counts = [
+            layer.tally(versus) if layer.fractional else _atoms(layer, versus)
+            for layer in losses.layers.values() or [losses]
+        ]
+
+    def histograms(self, positions: Sequence[int], most_bins: int) -> dict[int, Histograms]:
+        """Layers share the bins, so that many of them do not slow the kernel as much."""
+        bins = min(most_bins, max(4 * most_bins // len(self._counts), 2))
+        layers = [
+            [counts[p] for p in positions]
+            if isinstance(counts, list)
+            else merged(counts, positions, bins)
+            for counts in self._counts
+        ]
+        found = zip(*layers, strict=True) if self._layered else layers[0]
+        return dict(zip(positions, found, strict=True))
+
+    def laddered(self, positions: Sequence[int], least_bins: int = 1) -> dict[int, Histograms]:
+        """Finer histograms for the positions that come first."""
+        found: dict[int, Histograms] = {}
+        for leading, most_bins in LADDER:
+            found.update(
+                self.histograms(positions[len(found) : leading], max(most_bins, least_bins))
+            )
+        return found
+
+
+def group_totals(losses: Losses) -> dict[str, Histograms]:
+    """With groups, histograms that give each candidate's total in each, and so its mean over them."""
+    if losses.sampling != "groups":
+        return {}
+    found = Statistics(losses).histograms(range(len(losses.errors)), 1)
+    return dict(zip(losses.errors, found.values(), strict=True))
+
+
+def _atoms(losses: Losses, versus: str | None) -> list[Histogram]:
+    """The histograms of right-or-wrong losses follow from their counts."""
+    m, totals = losses.examples, [int(total) for total in losses.errors.values()]
+    if versus is None:
+        counts = [(0, m - total, total) for total in totals]
+    else:
+        own, pairs = (
+            int(losses.errors[versus]),
+            zip(totals, losses.disagreements(versus), strict=True),
+        )
+        counts = [((n - own + total) // 2, m - n, (n + own - total) // 2) for total, n in pairs]
+    values = -BILLION, 0, BILLION
+    return [
+        Histogram(tuple((v, v, n, v * n) for v, n in zip(values, each, strict=True) if n))
+        for each in counts
+    ]
+
+
+def miscounted(
+    certificate: Envelope, candidates: Sequence[Counted], losses: Losses
+) -> Iterator[str]:
+    """Describe each difference in the examples, the candidates or their totals."""
+    if certificate.examples != losses.examples:
+        yield f"it claims {certificate.examples:,} examples, but the data has {losses.examples:,}"
+    elif (certificate.layers, certificate.clusters) != (_layers(losses), losses.clusters):
+        yield "its groups or clusters are not the data's"
+    for claimed in candidates:
+        name = quoted(claimed.name)
+        if (errors := losses.errors.get(claimed.name)) is None:
+            yield f"the data has no candidate {name}"
+            continue
+        fewest = losses.errors_at_least.get(claimed.name, errors)
+        if (claimed.errors, claimed.fewest_errors) != (errors, fewest):
+            found = total_text(fewest, errors)
+            yield f"it claims {claimed.total()} errors for {name}, but the data has {found}"
+    listed = {c.name for c in candidates}
+    if others := [name for name in losses.errors if name not in listed]:
+        yield f"the data has candidates that it does not list: {quoted_list(others)}"
+
+
+def misdescribed(
+    histograms: Mapping[str, Histograms | None], losses: Losses, versus: str | None = None
+) -> Iterator[str]:
+    """Describe each histogram that is not true of the data. `miscounted` must have found nothing."""
+    given = {name: each_layer(each) for name, each in histograms.items() if each is not None}
+    if given and not losses.has_rows:
+        yield "it describes the examples one by one, but the data has only totals"
+        return
+    wrong: dict[str, None] = {}
+    for place, layer in enumerate(losses.layers.values() or [losses]):
+        wrong |= dict.fromkeys(untrue({n: each[place] for n, each in given.items()}, layer, versus))
+    for name in map(quoted, wrong):
+        if versus is None:
+            yield f"the histogram of {name} is not the data's"
+        else:
+            yield f"the differences of {name} from {quoted(versus)} are not the data's"
+
+
+def not_binary(candidates: Sequence[Counted], losses: Losses) -> Iterator[str]:
+    """Describe each candidate that has fractional losses, and no histogram to say so."""
+    binary = losses.binary_candidates()
+    for name in (c.name for c in candidates if c.histogram is None and c.name not in binary):
+        yield f"it claims losses of 0 or 1 for {quoted(name)}, but the data's are fractional"
