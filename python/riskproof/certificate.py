@@ -99,10 +99,8 @@ def fields_in(path: StrPath) -> Iterator[dict[str, Any]]:
     try:
         parsed = json.loads(content, parse_float=Decimal, object_pairs_hook=without_repeats)
         fields = msgspec.convert(parsed, dict)
-        if fields.get("format", FORMAT) not in range(1, FORMAT + 1):
-            raise InputError(
-                f"its format is {quoted(fields['format'])}; this version reads 1 to {FORMAT}"
-            )
+        if isinstance(number := fields.get("format"), int) and not 1 <= number <= FORMAT:
+            raise InputError(f"its format is {quoted(number)}; this version reads 1 to {FORMAT}")
         yield fields
     except (ValueError, ArithmeticError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path} is not a valid certificate: {shorten(str(error), 200)}") from None

@@ -28,7 +28,8 @@ def kind_of(certificate: object) -> Kind[Any, AnyResult]:
 def load(path: StrPath) -> Envelope:
     """Read a well-formed certificate from a JSON file. One that names no kind is a selection."""
     with fields_in(path) as fields:
-        if (name := str(fields.get("kind", "selection"))) not in KINDS:
+        name = fields["kind"] if isinstance(fields.get("kind"), str) else "selection"
+        if name not in KINDS:
             raise InputError(f"its kind is {quoted(name)}, which this version does not know")
         certificate: Envelope = msgspec.convert(fields, KINDS[name].record)
         certificate.check()
