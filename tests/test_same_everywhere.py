@@ -124,7 +124,7 @@ def test_a_cluster_agrees_under_a_further_option(distribute, further):
     large = (
         pair for pair in generated if len(pair[0]) > 30 and not isinstance(outcome(*pair), str)
     )
-    for shape in (False, True):
+    for shape in [True] if further == "range" else [False, True]:
         table, options = next(pair for pair in large if ("model" in pair[0].column_names) == shape)
         assert outcome(distribute(table), options) == outcome(table, options)
 

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
@@ -110,6 +111,18 @@ def test_labels_are_grouped_as_they_are_matched():
     assert sizes(read(data, "y", by="label")) == {"07": 1, "1": 3, "7": 1, "a b": 2}
     assert sizes(read(data, "y", by="label", match="number")) == {"1": 3, "7": 2, "a b": 2}
     assert sizes(read(WIDE.rename(columns={"site": "label"}), by="label"))["w"] == 30
+
+
+def test_groups_that_look_alike_are_named():
+    notes = read(WIDE.assign(site=["x", "X.", "y"] * 40), by="site").notes
+    assert notes[-1].endswith("are kept apart: 'X.', 'x'.")
+
+
+def test_a_saved_reading_repeats_the_options():
+    reading = Reading().updated(None, False, True, {"cluster": "site", "range": (-0.1, 3)})
+    saved = msgspec.json.decode(msgspec.json.encode(reading), type=Reading)
+    again, _ = load_losses(LONG, saved)
+    assert (again.clusters, again.errors) == (4, read(LONG, range=(-0.1, 3)).errors)
 
 
 def test_arrays_and_estimators_take_an_array():

@@ -105,6 +105,13 @@ def _notes(tally: Tally, losses: Losses, reading: Reading) -> Iterator[str]:
         )
     if gaps := sum(tally.gaps[name] for name in losses.errors if name in tally.gaps):
         yield f"A missing result counts as an error ({gaps:,} here)."
+    loose = {name: name.casefold().rstrip(".") for name in losses.layers}
+    times = Counter(loose.values())
+    if alike := [name for name in loose if times[loose[name]] > 1]:
+        yield (
+            "Groups that differ only in capitalization or a final period are kept apart: "
+            f"{quoted_list(alike)}."
+        )
     if ends := reading.range:
         yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
     if reading.where:
