@@ -29,14 +29,14 @@ SIZES = [_SHORT.plus(decimal(9 * 6**power, power + 1)) for power in range(42)]
 
 
 class Stake(NamedTuple):
-    """The fraction of the wealth that is bet on the heaviest unit, and the bet's part of α."""
+    """The fraction of the wealth that is bet on the heaviest unit, and its share of the chance to fail."""
 
     size: Decimal
     share: Decimal
 
 
 def for_units(units: int) -> list[Stake]:
-    """Those above about 1/√n serve most limits. The smaller serve rare events, with less of α."""
+    """Those above about 1/√n serve most limits. The smaller, for rare events, get less."""
     sizes = [size for size in SIZES if size * units >= 2] or SIZES[:1]
     main = min(max(2 * (units.bit_length() - 1) // 3 - 1, 2), len(sizes))
     rare = len(sizes) - main
@@ -46,7 +46,7 @@ def for_units(units: int) -> list[Stake]:
 
 
 def for_any_time(share: Decimal) -> list[Stake]:
-    """They share this part of α. The larger get more, since they decide a matter soonest."""
+    """Their shares add up to this. The larger get more, since they decide a matter soonest."""
     return [
         Stake(size, _SHARE.divide(_SHARE.multiply(2, share), (power + 2) * (power + 3)))
         for power, size in enumerate(SIZES)
@@ -73,7 +73,7 @@ def staked_limits(
             points[place] + [(1.0, 0.0, 0.0, 0.0)] * (width - len(points[place])) for place in batch
         ]
         with np.errstate(all="ignore"):
-            reaches = _reaches(*np.array(padded).T[..., None], sizes, levels)
+            reaches = _reaches(np.array(padded).T[..., None], sizes, levels)
         for place, reach, best in zip(
             batch, reaches.min(axis=1), reaches.argmin(axis=1), strict=True
         ):
@@ -100,13 +100,12 @@ def _points(digest: Digest, heaviest: int) -> list[tuple[float, float, float, fl
     return points
 
 
-def _reaches(
-    rooms: Floats, parts: Floats, counts: Floats, uses: Floats, sizes: Floats, levels: Floats
-) -> Floats:
+def _reaches(points: Floats, sizes: Floats, levels: Floats) -> Floats:
     """For each digest and stake, a v = -log(1 - u) at which the wealth is seen to be enough.
 
     The logarithm of the wealth is convex in v, so Newton's method closes in from above.
     """
+    rooms, parts, counts, uses = points
     stakes = parts * sizes
     room = (counts * stakes * rooms).sum(axis=0) / (counts * stakes).sum(axis=0)
     reach = np.minimum(-np.log(room), CERTAIN)

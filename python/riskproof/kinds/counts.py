@@ -94,7 +94,11 @@ def total_text(fewest: Total, most: Total) -> str:
     return high if low == high else f"{low} to {high}"
 
 
-def check_names(candidates: "tuple[Counted, ...]", certificate: Envelope) -> set[str]:
+def too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
+    return f"{claim} is {claimed:f}, but the counts support only {supported:f}"
+
+
+def check_names(candidates: tuple[Counted, ...], certificate: Envelope) -> set[str]:
     """Check each candidate, and return their names, which must differ."""
     limits.candidates(len(candidates))
     names: set[str] = set()

@@ -20,7 +20,7 @@ from riskproof.lean import source
 WRITING_MARGINS = 2
 """A certificate that is searched again gets one, and so passes where floats round differently."""
 POOL_SHARE = Decimal("0.3")
-"""At any time, the part of α that is set aside for the duel on a whole pool of examples."""
+"""At any time, the part of each statistic's share that is kept for the duel on a whole pool."""
 IMPOSSIBLE = Total(1, 0)
 
 

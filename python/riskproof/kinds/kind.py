@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from riskproof.losses import Losses
 
 Record = TypeVar("Record", bound=Envelope)
-Shown = TypeVar("Shown", bound=Outcome)
+Shown_co = TypeVar("Shown_co", bound=Outcome, covariant=True)
 
 
 class Checks(Protocol[Record]):
@@ -36,10 +36,10 @@ class Checks(Protocol[Record]):
 
 
 @dataclass(frozen=True)
-class Kind(Generic[Record, Shown]):
+class Kind(Generic[Record, Shown_co]):
     """A question that a certificate answers."""
 
     record: type[Record]
-    result: type[Shown]
+    result: type[Shown_co]
     checks: Callable[[], Checks[Record]]
     """They need NumPy, so they are imported when this is called."""

@@ -82,7 +82,7 @@ class Statistics:
 
 
 def group_totals(losses: Losses) -> dict[str, Histograms]:
-    """With groups, histograms that give each candidate's total in each, and so its mean over them."""
+    """With groups, each candidate's total in each, which gives its mean over them."""
     if losses.sampling != "groups":
         return {}
     found = Statistics(losses).histograms(range(len(losses.errors)), 1)
@@ -132,7 +132,7 @@ def miscounted(
 def misdescribed(
     histograms: Mapping[str, Histograms | None], losses: Losses, versus: str | None = None
 ) -> Iterator[str]:
-    """Describe each histogram that is not true of the data. `miscounted` must have found nothing."""
+    """Describe each histogram that is not true of the data. The totals must be the data's."""
     given = {name: each_layer(each) for name, each in histograms.items() if each is not None}
     if given and not losses.has_rows:
         yield "it describes the examples one by one, but the data has only totals"

@@ -7,6 +7,7 @@ from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
 from riskproof.bounds.rounding import ONE, Rounding, decimal, units
 from riskproof.kinds.comparison.record import Certificate, Limits
+from riskproof.kinds.counts import too_strong
 from riskproof.kinds.design import Design
 from riskproof.kinds.sample import miscounted, misdescribed
 from riskproof.losses import Losses
@@ -52,11 +53,11 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     yield from impossibilities(certificate)
     ends, rounded = gains(certificate.witness)
     for candidate, (lower, upper) in zip(certificate.candidates, ends, strict=True):
-        name, weaker = quoted(candidate.name), "but the counts support only"
+        name = quoted(candidate.name)
         if candidate.gain_lower > decimal(lower):
-            yield f"gain_lower of {name} is {candidate.gain_lower:f}, {weaker} {rounded.down(lower):f}"
+            yield too_strong(f"gain_lower of {name}", candidate.gain_lower, rounded.down(lower))
         if candidate.gain_upper < decimal(upper):
-            yield f"gain_upper of {name} is {candidate.gain_upper:f}, {weaker} {rounded.up(upper):f}"
+            yield too_strong(f"gain_upper of {name}", candidate.gain_upper, rounded.up(upper))
 
 
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:

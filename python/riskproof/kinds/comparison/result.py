@@ -22,6 +22,6 @@ class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
             worst = min(failing, key=lambda candidate: candidate.gain_lower)
             others = f" (and {counted(len(failing) - 1, 'other')})" * (len(failing) > 1)
             raise RiskTooHigh(
-                f"{quoted(worst.name)}{others} may be {worst.gain_lower.copy_negate():f} worse than "
-                f"{quoted(self.baseline.name)}, and at most {limit:f} is allowed"
+                f"{quoted(worst.name)}{others} may be {worst.gain_lower.copy_negate():f} worse "
+                f"than {quoted(self.baseline.name)}, and at most {limit:f} is allowed"
             )

@@ -23,11 +23,11 @@ def lean_source(certificate: Certificate) -> str:
     rows = []
     for index, position in enumerate(tables.order):
         c, limits = certificate.candidates[position], certificate.witness[position]
-        won = (
-            f"⟨{indexes[win.rival]:d}, {tested.shares:d}, "
-            f"{digest(design.digest(win.differences, difference=True))}, {limit(tested.limit, steps)}⟩"
-            for win, tested in wins[position]
-        )
+        won = []
+        for win, tested in wins[position]:
+            versus = digest(design.digest(win.differences, difference=True))
+            bound = limit(tested.limit, steps)
+            won.append(f"⟨{indexes[win.rival]:d}, {tested.shares:d}, {versus}, {bound}⟩")
         rows.append(
             (
                 *map(number, (index, c.best_rank, c.worst_rank)),

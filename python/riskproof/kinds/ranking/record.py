@@ -11,7 +11,7 @@ from riskproof.limits import Total
 from riskproof.text import quoted
 
 MAX_PAIRED = 100
-"""With more candidates tried, ranks come from intervals: the kernel would take too long on pairs."""
+"""With more candidates tried, ranks come from intervals: pairs would take the kernel too long."""
 
 
 class Win(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from riskproof.bounds.rounding import ONE, Rounding, decimal, units
 from riskproof.bounds.summaries import Rational
+from riskproof.kinds.counts import too_strong
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Certificate, Limits
 from riskproof.text import counted, quoted
@@ -72,11 +73,11 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     ):
         name = quoted(candidate.name)
         if candidate.upper < decimal(upper):
-            yield _too_strong(f"the upper bound of {name}", candidate.upper, rounded.up(upper))
+            yield too_strong(f"the upper bound of {name}", candidate.upper, rounded.up(upper))
         if candidate.lower > decimal(lower):
-            yield _too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
+            yield too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
     if certificate.excess_risk < decimal(excess := claims.excess_risk):
-        yield _too_strong("the excess risk", certificate.excess_risk, rounded.up(excess))
+        yield too_strong("the excess risk", certificate.excess_risk, rounded.up(excess))
     listed = set(certificate.contenders)
     for name in (certificate.candidates[position].name for position in claims.leads):
         if name not in listed:
@@ -84,7 +85,3 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     for group, alone in zip(certificate.groups, Evidence(certificate).groups(), strict=True):
         for failure in overclaims(alone):
             yield f"in the group {quoted(group.name)}, {failure}"
-
-
-def _too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
-    return f"{claim} is {claimed:f}, but the counts support only {supported:f}"
