@@ -1,5 +1,7 @@
 """Data that is already in memory."""
 
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import polars as pl
@@ -134,3 +136,9 @@ def test_bad_data_is_refused(data, options, message):
 def test_results_are_immutable():
     with pytest.raises(AttributeError):
         riskproof.bound(examples=10, errors=1).verified = True
+
+
+def test_fractions_are_numbers():
+    columns = {"a": [Fraction(1, 4)] * 12, "b": [Fraction(1, 3), 1, 0.5] * 4}
+    first, second = riskproof.certify(columns, losses=True).candidates
+    assert (first.errors, second.fewest_errors < Fraction(22, 3) < second.errors) == (3, True)

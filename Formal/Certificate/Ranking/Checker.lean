@@ -31,6 +31,8 @@ def Table.at (i : Nat) : Table → Decimal
 
 /-- Numbers that spare the checker a search. They are checked, and not trusted. -/
 structure Witness where
+  /-- The number of candidates. -/
+  listed : Nat
   /-- The shares that each round of Holm's procedure tests at, from the last round back. -/
   rounds : List Nat
   /-- At `k`, a limit on the risk of every candidate up to the `k`-th. -/
@@ -75,7 +77,7 @@ def checkByIntervals : Bool :=
       w.successes.at (x.index + 1) ≤? w.successes.at x.index) &&
     (x.bestRank ≤ 1 || x.bestRank ≤ x.index + 1 &&
       !(1 ≤? w.risks.at (x.bestRank - 2) + x.success.bound)) &&
-    (c.candidates.length ≤ x.worstRank || !(1 ≤? x.risk.bound + w.successes.at x.worstRank)) &&
+    (w.listed ≤ x.worstRank || !(1 ≤? x.risk.bound + w.successes.at x.worstRank)) &&
     c.admits c.examples x.losses && c.confirms level x.losses x.risk &&
     c.confirms level x.losses.mirror x.success
 
@@ -84,8 +86,8 @@ def checkCandidate : Bool := bif c.paired then checkByPairs c w x else checkByIn
 
 /-- Everything but the candidates' own tests. -/
 def checkHeader : Bool :=
-  c.valid && 0 < c.tried && c.candidates.length ≤ c.tried && holm c w.rounds &&
-    c.candidates.map (·.index) == .range c.candidates.length
+  c.valid && 0 < c.tried && (c.candidates.length ≤ w.listed && w.listed ≤ c.tried) &&
+    holm c w.rounds && c.candidates.map (·.index) == .range c.candidates.length
 
 /-- Every claim of the certificate follows from its digests. -/
 def check : Bool := checkHeader c w && c.candidates.all (checkCandidate c w)

@@ -65,7 +65,7 @@ theorem claims_of_pairs (paired : c.paired) (hHK : H.length ≤ c.tried) (rounds
 
 /-- Ranks from intervals. -/
 theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
-    (each : ∀ x ∈ c.candidates, checkByIntervals c w x) : c.Claims (risk ℓ P) listed := by
+    (few : c.candidates.length ≤ w.listed) (each : ∀ x ∈ c.candidates, checkByIntervals c w x) : c.Claims (risk ℓ P) listed := by
   simp only [checkByIntervals, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq,
     Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat, and_assoc] at each
   simp only [Plan.Good, unpaired, cond_false] at good
@@ -111,7 +111,7 @@ theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
     have := before (x.bestRank - 1)
     omega
   · obtain last | apart := worst
-    · exact Nat.le_trans List.countP_le_length last
+    · exact Nat.le_trans List.countP_le_length (Nat.le_trans few last)
     refine Nat.le_trans (List.countP_mono_left fun y hy noWorse => decide_eq_true ?_)
       (before x.worstRank ▸ Nat.min_le_left ..)
     refine Nat.lt_of_not_le fun late => ?_
@@ -137,7 +137,7 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
   intro ℝ _ Ω Z ι _ _ Pr P m S weight ℓ H hS hℓ hHK
   simp only [check, checkHeader, checkCandidate, Bool.and_eq_true, List.all_eq_true,
     decide_eq_true_eq, beq_iff_eq] at accepted
-  obtain ⟨⟨⟨⟨⟨valid, pos⟩, -⟩, rounds⟩, indexed⟩, each⟩ := accepted
+  obtain ⟨⟨⟨⟨⟨valid, pos⟩, few, -⟩, rounds⟩, indexed⟩, each⟩ := accepted
   refine ⟨?_, fun s good listed counts => ?_⟩ <;> cases paired : c.paired
   · simp only [Plan.Good, paired, cond_false]
     exact Design.atLeast_good_one hS valid (Nat.mul_pos Nat.two_pos pos) (List.forall_mem_append.2
@@ -148,7 +148,8 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
       (List.forall_mem_map.2 fun pair mem => ?_) (by simp only [List.length_map]; omega)
     have ⟨first, second⟩ := of_mem_orderedPairs (List.mem_filter.1 mem).1
     exact (hℓ _ first).difference (hℓ _ second)
-  · exact claims_of_intervals valid indexed hℓ good counts paired pos (by simpa [paired] using each)
+  · exact claims_of_intervals valid indexed hℓ good counts paired pos few
+      (by simpa [paired] using each)
   · exact claims_of_pairs valid indexed hℓ good counts paired hHK rounds
       (by simpa [paired] using each)
 

@@ -85,6 +85,17 @@ def _found(batch: list[Any], examples: int, level: float, depth: int) -> list[Fo
     return [coins.from_totals(heads, others, level, depth if kind is Binary else None)]
 
 
+def sign_limits(summaries: Sequence[Ternary], level: Decimal, margins: int) -> list[Limit]:
+    """The limit 1/2 where the sign test gives it, and otherwise 1."""
+    counts = np.array([(s.ones, s.halves, s.zeros) for s in summaries], float).reshape(-1, 3)
+    ones, halves, zeros = counts.T
+    aim, depth = with_margin(float(level), margins), tails.depth(float(level))
+    with np.errstate(all="ignore"):
+        found = coins.sign_tests(ones, halves, zeros, aim, depth)
+    passed = np.isfinite(found.distances).tolist()
+    return [found.limit(row) if passes else TRIVIAL for row, passes in enumerate(passed)]
+
+
 def exact_limit(
     summary: Ternary, level: Decimal | float, margins: int, most_steps: int = 10**5
 ) -> Limit:

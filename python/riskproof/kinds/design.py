@@ -132,6 +132,14 @@ class Design:
                 found[place] = min(found[place], duel, key=lambda limit: limit.bound)
         return found
 
+    def signs(self, digests: Sequence[Digest], level: Decimal, margins: int) -> list[Limit]:
+        """Limits that are at most 1/2 wherever any is. The sign test is exact, and quickest."""
+        plain = [digest.plain for digest in digests]
+        counts = [summary for summary in plain if isinstance(summary, Ternary)]
+        if self._stakes or len(counts) < len(digests):
+            return self.limits(digests, level, margins)
+        return search.sign_limits(counts, level, margins)
+
     def tightened(
         self, digest: Digest, limit: Limit, level: Decimal, margins: int, steps: int
     ) -> Limit:

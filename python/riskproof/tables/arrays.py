@@ -3,6 +3,8 @@ reading a small file."""
 
 from collections.abc import Sequence
 from contextlib import suppress
+from decimal import Context
+from fractions import Fraction
 from itertools import accumulate, count
 from typing import Any, TypeAlias
 
@@ -86,6 +88,8 @@ def from_objects(values: Sequence[Any] | NDArray[Any]) -> Array:
 def _text_of(cell: object) -> str:
     if isinstance(cell, bytes):
         return cell.decode(errors="backslashreplace")
+    if isinstance(cell, Fraction):  # it would print as 1/4
+        return f"{Context(prec=40).divide(cell.numerator, cell.denominator):f}"
     return "" if cell is None else str(cell)
 
 

@@ -38,6 +38,7 @@ def lean_source(certificate: Certificate) -> str:
         )
     claims = design.terms() | {"paired": boolean(certificate.paired)}
     hints = {
+        "listed": number(len(rows)),
         "rounds": f"[{', '.join(map(number, reversed(rounds)))}]",
         "risks": _table(tables.risks, 0),
         "successes": _table(tables.successes, 0),

@@ -106,7 +106,7 @@ def _holm(
         for rung in range(len(BINS)):
             trying = {pair: each[rung] for pair, each in left.items() if rung < len(each)}
             digests = [design.digest(each, difference=True) for each in trying.values()]
-            found = design.limits(digests, level(shares, certificate.delta), margins)
+            found = design.signs(digests, level(shares, certificate.delta), margins)
             for (pair, each), limit in zip(trying.items(), found, strict=True):
                 if limit.bound <= HALF:
                     won[pair] = each, Tested(shares, limit)
