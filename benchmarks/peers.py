@@ -1,7 +1,8 @@
-"""The scripts that riskproof replaces: `python benchmarks/peers.py polars|pandas KIND PATH`.
+"""The scripts that riskproof replaces: `python benchmarks/peers.py SCRIPT KIND PATH`.
 
-Each prints the best candidate, then intervals with a Bonferroni correction. None checks its input
-or compares candidates row by row. Imports are inside the functions, so each pays only for its own.
+`polars` and `pandas` print the best candidate and intervals; `compare` and `rank` run paired
+t-tests. All make a Bonferroni correction, and none checks its input. Imports are inside the
+functions, so each pays only for its own.
 """
 
 import sys
@@ -66,5 +67,34 @@ def pandas_errors(table: Any) -> Any:
     return table.drop(columns=["id", "label"], errors="ignore").ne(table["label"], axis=0).sum()
 
 
+def score_columns(kind: str, path: str) -> Any:
+    import pandas as pd
+
+    table = pd.read_csv(path)
+    if kind != "scores":
+        table = table.drop(columns="label").eq(table["label"], axis=0)
+    return table.to_numpy(float)
+
+
+def compare(kind: str, path: str) -> None:
+    """Each candidate's gain over the first."""
+    from scipy.stats import ttest_rel
+
+    scores = score_columns(kind, path)
+    level = 1 - 0.05 / (scores.shape[1] - 1)
+    print(ttest_rel(scores[:, 1:], scores[:, :1]).confidence_interval(level))
+
+
+def rank(kind: str, path: str) -> None:
+    """The number of pairs that differ."""
+    from scipy.stats import ttest_rel
+
+    scores = score_columns(kind, path)
+    count = scores.shape[1]
+    tests = (ttest_rel(scores[:, k + 1 :], scores[:, k : k + 1]) for k in range(count - 1))
+    print(sum((test.pvalue < 0.1 / (count * (count - 1))).sum() for test in tests))
+
+
 if __name__ == "__main__":
-    {"polars": polars, "pandas": pandas}[sys.argv[1]](*sys.argv[2:])
+    scripts = {script.__name__: script for script in (polars, pandas, compare, rank)}
+    scripts[sys.argv[1]](*sys.argv[2:])

@@ -21,6 +21,15 @@ HERE = Path(__file__).resolve().parent
 RISKPROOF = [sys.executable, "-m", "riskproof"]
 FILES = [(kind, *shape) for kind in ("digits", "words") for shape in SHAPES]
 FILES += [("phrases", 200_000, 50), ("scores", 200_000, 50), ("long", 50_000, 40)]
+QUESTIONS = [
+    (verb, kind, *shape)
+    for verb, shapes in [
+        ("compare", [(2_000, 2), (200_000, 50)]),
+        ("rank", [(2_000, 10), (10_000, 100)]),
+    ]
+    for kind in ("digits", "scores")
+    for shape in shapes
+]
 
 
 def script(name: str, *arguments: object) -> Command:
@@ -147,6 +156,20 @@ class Benchmark:
         sizes = [f"{n * rows:,} x {candidates}, digits" for n in (1, 10)]
         return table(["CSV", "riskproof"], zip(sizes, (before, after), strict=True))
 
+    def questions(self) -> str:
+        """Comparing and ranking"""
+        rows, certificate = [], self.folder / "answer.json"
+        for verb, kind, *shape in QUESTIONS:
+            path = self.sample(kind, *shape)
+            options = ["--scores"] * (kind == "scores") + ["--baseline=model0"] * (verb != "rank")
+            command = [*RISKPROOF, verb, path, *options]
+            ours, peer = side_by_side(command, script("peers", verb, kind, path))
+            once([*command, "--out", certificate])
+            kernel = once([*RISKPROOF, "verify", certificate])
+            work = f"`{verb}`, {shape[0]:,} x {shape[1]:,}, {kind}"
+            rows.append([work, ours, peer, f"{peer.seconds / ours.seconds:.2f}", kernel])
+        return table(["Work", "riskproof", "t-tests", "Speed-up", "`verify`"], rows)
+
     def arrays(self) -> str:
         """Arrays and frames in memory"""
         return once(script("in_memory", "arrays")).output
@@ -216,7 +239,8 @@ class Benchmark:
         return once(script("tightness")).output
 
 
-SECTIONS = ["csv", "parquet", "growth", "arrays", "robust", "commands", "lean", "tightness"]
+SECTIONS = ["csv", "parquet", "growth", "questions"]
+SECTIONS += ["arrays", "robust", "commands", "lean", "tightness"]
 
 
 def machine() -> str:
