@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from msgspec.structs import asdict
 
+from riskproof import limits
 from riskproof.certificate import Envelope
-from riskproof.errors import InputError
+from riskproof.errors import InputError, RiskTooHigh
 from riskproof.files import StrPath, write_atomically
-from riskproof.reports.content import Checks, Entry, Report
+from riskproof.reports.content import Entry, Findings, Gate, Report
 from riskproof.reports.terminal import render
-from riskproof.text import quoted
+from riskproof.reports.units import by_class
+from riskproof.text import confidence, counted, quoted
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,6 +55,8 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         """How the data was read: columns left out, empty predictions and the like."""
 
     _UNSAVED: ClassVar[tuple[str, ...]] = ("verified", "counted", "radius_checked", "notes")
+    GATE: ClassVar[str | None] = None
+    """The name of the limit that its release gate takes, if it has one."""
 
     @classmethod
     def of(
@@ -69,45 +74,90 @@ class Outcome(Envelope, frozen=True, kw_only=True):
             **fields, verified=verified, counted=counted, radius_checked=radius_checked, notes=notes
         )
 
-    def _report(self, checks: Checks) -> Report:
+    # What a kind supplies
+
+    def _findings(self) -> Findings:
         raise NotImplementedError
 
+    def _columns(self) -> Mapping[str, Sequence[object]]:
+        raise NotImplementedError
+
+    def gate(self, limit: limits.Number) -> Gate:
+        """Whether `require(limit)` passes, and why."""
+        raise InputError(f"a {self.kind} has no release gate")
+
+    def _require(self, limit: limits.Number) -> None:
+        if not (gate := self.gate(limit)).passed:
+            raise RiskTooHigh(gate.reason)
+
+    # The ways to show it
+
+    def to_text(self, *, gate: limits.Number | None = None) -> str:
+        """The report as it prints, with the verdict of `require(gate)` if that is given."""
+        return render(_report(self, gate))
+
+    def to_markdown(self, *, gate: limits.Number | None = None, source: str | None = None) -> str:
+        """The report for a pull request or a job summary. `source` names the input."""
+        from riskproof.reports.markdown import document
+
+        return document(_report(self, gate, source))
+
+    def to_frame(self, library: Literal["pandas", "polars", "pyarrow"] = "pandas") -> Any:
+        """A row for each candidate, in the input's order. Risks are floats, from 0 to 1."""
+        if library not in ("pandas", "polars", "pyarrow"):
+            raise InputError(f"library must be pandas, polars or pyarrow, not {quoted(library)}")
+        if find_spec(library) is None:
+            raise InputError(f'{library} is not installed; install it, or use to_frame("pyarrow")')
+        import narwhals
+
+        return narwhals.from_dict(self._columns(), backend=library).to_native()
+
     def plot(self) -> Figure:
-        """A forest plot of the intervals, as a Matplotlib figure."""
+        """A plot of what decided the matter, as a Matplotlib figure."""
         require_plotting()
         from riskproof.reports.plot import forest
 
-        return forest(self._report(_checks(self)).intervals)
+        return forest(self._findings())
 
     def save_plot(self, path: StrPath) -> None:
         """Write the plot as PNG, SVG or PDF, by the file's name."""
         require_plotting()
         from riskproof.reports.plot import image
 
-        intervals = self._report(_checks(self)).intervals
-        write_atomically(path, image(intervals, plot_format(path)))
+        write_atomically(path, image(self._findings(), plot_format(path)))
 
-    def save_report(self, path: StrPath) -> None:
-        """Write one HTML page that holds the report, the plot and the certificate."""
+    def save_report(
+        self, path: StrPath, *, gate: limits.Number | None = None, source: str | None = None
+    ) -> None:
+        """Write one HTML page that holds the report, the plot and the certificate.
+
+        It shows the verdict of `require(gate)`, and `source` as the name of the input.
+        """
         require_plotting()
         from riskproof.reports.html import page
 
-        write_atomically(path, page(self._report(_checks(self)), self.to_json()))
+        write_atomically(path, page(_report(self, gate, source), self.to_json()))
 
     def __repr__(self) -> str:
-        return render(self._report(_checks(self)))
+        return self.to_text()
 
     def _repr_html_(self) -> str:
         from riskproof.reports.html import notebook
 
-        return notebook(self._report(_checks(self)))
+        return notebook(_report(self), plotted=find_spec("matplotlib") is not None)
 
 
-def _checks(result: Outcome) -> Checks:
-    return Checks(
+def _report(
+    result: Outcome, gate: limits.Number | None = None, source: str | None = None
+) -> Report:
+    return Report(
+        findings=result._findings(),
+        preamble=f"With {confidence(result.delta)}, all of these hold at once:",
+        grounds=list(_grounds(result)),
+        gate=None if gate is None else result.gate(gate),
+        source=source,
         verified=result.verified,
         omission=_omission(result),
-        entries=list(_grounds(result)),
         from_table=result.counted and not result.robust,
     )
 
@@ -123,20 +173,53 @@ def _omission(result: Outcome) -> str | None:
 
 
 def _grounds(result: Outcome) -> Iterator[Entry]:
-    """What was checked, what is assumed, and how the input was read."""
+    """What was measured, what was checked, what is assumed, and how the input was read."""
+    sample, assumption = _sampling(result)
+    if 2 * Fraction(result.delta) > 1:
+        yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
+    tried = counted(result.tried, "candidate")
+    yield Entry("Sample", f"{sample}; {tried} tried; method {result.method}")
+    if result.robust:
+        yield Entry("Robustness", result.robust.describe())
     yield Entry(
-        "Kernel",
+        "Proof",
         "checked: Lean proved that these bounds follow from the counts"
         if result.verified
-        else "not checked (--verify or verify=True asks for the check)",
+        else "not checked (--verify or verify=True has Lean check the bounds)",
     )
     if omission := _omission(result):
         yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",
-        "The examples are independent draws from the population of interest, and all candidates "
-        "were fixed before seeing them. Lean cannot check that, nor the counts"
+        f"{assumption} Lean cannot check that, nor the counts"
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:
         yield Entry("Input", " ".join(result.notes))
+
+
+def _sampling(result: Outcome) -> tuple[str, str]:
+    """What the sample is, and what its theorem assumes of it."""
+    examples = counted(result.examples, "example")
+    fixed = "all candidates were fixed before seeing them."
+    draws = "The examples are independent draws from the population of interest"
+    if result.sampling == "groups":
+        one, many = ("class", "classes") if by_class(result.reading) else ("group", "groups")
+        groups = f"{len(result.layers):,} {many if result.layers[1:] else one}"
+        return (
+            f"{examples} in {groups}, and each {one} weighs equally",
+            f"The examples are independent draws, each from its own {one}, and {fixed}",
+        )
+    if result.clusters:
+        return (
+            f"{examples} in {counted(result.clusters, 'cluster')}, which are the independent units",
+            "The clusters are independent draws, given their sizes, though the examples within "
+            f"one may depend on each other, and {fixed}",
+        )
+    if result.sampling == "anytime":
+        return (
+            f"{examples} so far, and the result holds whenever you stop",
+            f"{draws}, new ones are only added at the end, and all candidates were fixed before "
+            "the first look.",
+        )
+    return examples, f"{draws}, and {fixed}"

@@ -26,13 +26,13 @@ MAY_IMPORT = {
     "outcome": ("certificate", "reports"),
     "kinds": (
         *("bounds", "certificate", "lean.source", "losses"),
-        *("outcome", "reports.content", "robust.record"),
+        *("outcome", "reports.content", "reports.outlook", "reports.units", "robust.record"),
     ),
     "api": (
         *("certificate", "kinds", "lean.kernel", "losses"),
         *("outcome", "readers", "robust", "tables"),
     ),
-    "cli": ("api", "lean.toolchain", "outcome", "planning", "robust.bernoulli"),
+    "cli": ("api", "kinds.__init__", "lean.toolchain", "outcome", "planning", "robust.bernoulli"),
     "__init__": ("api", "kinds", "planning", "robust"),
     "__main__": ("cli",),
 }

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NoReturn
 
-from riskproof.cli import bernoulli, bound, certify, plan, setup, verify
+from riskproof.cli import bernoulli, bound, certify, compare, plan, rank, setup, verify
 from riskproof.errors import InputError, RiskproofError
 from riskproof.progress import say
 from riskproof.text import printable, shorten
 
-COMMANDS = (certify, verify, bound, plan, bernoulli, setup)
+COMMANDS = (certify, compare, rank, verify, bound, plan, bernoulli, setup)
 """Each module has `PURPOSE`, `EXAMPLES`, `add_options` and `run`."""
 
 EPILOG = """\
@@ -23,7 +23,7 @@ examples:
 {examples}
 
 exit status: 0 done, 1 certificate rejected, 2 bad input, 3 Lean could not be set up,
-4 the bound does not meet --max-risk"""
+4 a gate failed (--max-risk or --max-regression)"""
 
 
 class _Terminated(BaseException):
@@ -35,6 +35,16 @@ class _Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
+
+
+class _Version(argparse.Action):
+    """argparse's own would have every command wait for the package's metadata."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
+        from importlib.metadata import version
+
+        print(f"riskproof {version('riskproof')}", flush=True)
+        parser.exit()
 
 
 def console() -> NoReturn:
@@ -114,10 +124,11 @@ def _drop_unwritable_output() -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="riskproof",
-        description="Guarantees for the best of K candidates, checked by Lean's kernel.",
+        description="Select, compare and rank candidates, with guarantees that Lean checks.",
         epilog=EPILOG.format(examples=_listing([command.EXAMPLES[0] for command in COMMANDS])),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in COMMANDS:
         subparser = commands.add_parser(

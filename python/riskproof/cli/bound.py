@@ -14,7 +14,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--examples", metavar="M", type=int, required=True, help="examples scored")
     parser.add_argument("--errors", metavar="E", type=int, required=True, help="examples it missed")
     settings.add_options(parser, default_tried="1")
-    outputs.add_options(parser)
+    settings.add_method(parser)
+    outputs.add_options(parser, gates=["max_risk"])
 
 
 def run(arguments: argparse.Namespace) -> None:

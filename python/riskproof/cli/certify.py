@@ -13,6 +13,7 @@ EXAMPLES = [
     "certify long.parquet --scores --where task=math --missing error",
     "certify runs/*.jsonl --value exact_match --where filter=strict-match",
     "certify leaderboard.csv --examples 50000 --value top1",
+    "certify growing.csv --scores --anytime",
     "certify - --losses < losses.tsv",
 ]
 
@@ -24,8 +25,10 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--eta", default="0", help="select the first candidate within ETA of the lowest error rate"
     )
-    settings.add_options(parser, default_tried="those in the input")
-    outputs.add_options(parser)
+    settings.add_options(parser)
+    settings.add_method(parser)
+    settings.add_anytime(parser)
+    outputs.add_options(parser, gates=["max_risk"])
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -37,5 +40,6 @@ def run(arguments: argparse.Namespace) -> None:
         eta=arguments.eta,
         tried=arguments.tried,
         method=arguments.method,
+        anytime=arguments.anytime,
     )
-    outputs.deliver(result, arguments)
+    outputs.deliver(result, arguments, arguments.input)

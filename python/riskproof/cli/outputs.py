@@ -2,32 +2,45 @@
 
 import argparse
 import os
+from collections.abc import Sequence
 
 from riskproof import limits
 from riskproof.api import check_in_kernel, refuse_to_overwrite
-from riskproof.errors import InputError, LeanUnavailable
+from riskproof.errors import InputError, LeanUnavailable, RiskTooHigh
+from riskproof.files import STANDARD_INPUT
 from riskproof.outcome import Outcome, plot_format, require_plotting
 from riskproof.progress import say
 from riskproof.text import printable
 
+GATES = {
+    "max_risk": "the selected candidate's risk is shown to be at most R",
+    "max_regression": "every candidate is shown to be at most R worse than the baseline",
+}
+NAMED_INPUTS = 6
 
-def add_options(parser: argparse.ArgumentParser, *, new_certificate: bool = True) -> None:
+
+def add_options(
+    parser: argparse.ArgumentParser, *, gates: Sequence[str], new_certificate: bool = True
+) -> None:
+    parser.set_defaults(verify=False, json=False, out=None, **dict.fromkeys(GATES))
     group = parser.add_argument_group("what to do with the result")
+    form = group.add_mutually_exclusive_group()
+    form.add_argument("--markdown", action="store_true", help="print the report as Markdown")
     if new_certificate:
-        group.add_argument("--verify", action="store_true", help="check it with Lean's kernel")
-        group.add_argument(
+        form.add_argument(
             "--json", action="store_true", help="print the certificate, not the report"
         )
+        group.add_argument("--verify", action="store_true", help="check it with Lean's kernel")
         group.add_argument("--out", metavar="CERT.json", help="save the certificate")
-    else:
-        parser.set_defaults(verify=False, json=False, out=None)
     group.add_argument("--report", metavar="FILE.html", help="save a self-contained HTML report")
-    group.add_argument("--plot", metavar="FILE", help="save the forest plot as .png, .svg or .pdf")
-    group.add_argument(
-        "--max-risk",
-        metavar="R",
-        help="exit with status 4 unless the selected candidate's risk is shown to be at most R",
-    )
+    group.add_argument("--plot", metavar="FILE", help="save the plot as .png, .svg or .pdf")
+    for gate in gates:
+        group.add_argument(
+            _flag(gate),
+            metavar="R",
+            help=f"exit with status 4 unless {GATES[gate]}; R is on the loss scale from 0 to 1, "
+            "so 0.01 is one point of accuracy, or a hundredth of --range",
+        )
 
 
 def check(arguments: argparse.Namespace, *inputs: object) -> None:
@@ -42,33 +55,63 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
         plot_format(arguments.plot)
     if arguments.plot is not None or arguments.report is not None:
         require_plotting()
-    if arguments.max_risk is not None:
-        limits.proportion("max-risk", arguments.max_risk)
+    for gate in GATES:
+        if (limit := getattr(arguments, gate)) is not None:
+            limits.proportion(f"{_flag(gate)}, which is on the loss scale,", limit)
 
 
-def deliver(result: Outcome, arguments: argparse.Namespace) -> None:
+def check_gate(arguments: argparse.Namespace, result: type[Outcome], kind: str) -> None:
+    """Refuse the gate of another kind of certificate."""
+    for gate in GATES:
+        if gate != result.GATE and getattr(arguments, gate) is not None:
+            own = f"whose gate is {_flag(result.GATE)}" if result.GATE else "which has no gate"
+            raise InputError(f"{_flag(gate)} does not apply: the certificate is a {kind}, {own}")
+
+
+def deliver(result: Outcome, arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> None:
     """Save, check, show and gate a result. If Lean cannot be set up, it still shows, unchecked."""
+    limit = getattr(arguments, result.GATE) if result.GATE else None
     if arguments.out is not None:
         result.save(arguments.out)
     if arguments.verify:
         try:
             result = check_in_kernel(result)
         except LeanUnavailable:
-            _show(result, arguments)
+            _show(result, arguments, limit, _source(inputs))
             raise
-    _show(result, arguments)
-    if arguments.max_risk is not None:
-        result.require(arguments.max_risk)
+    _show(result, arguments, limit, _source(inputs))
+    if limit is not None:
+        if not (gate := result.gate(limit)).passed:
+            raise RiskTooHigh(gate.reason)
+        if arguments.json:
+            say(printable(f"Gate {gate.text}"))
 
 
-def _show(result: Outcome, arguments: argparse.Namespace) -> None:
+def _show(
+    result: Outcome, arguments: argparse.Namespace, limit: str | None, source: str | None
+) -> None:
     try:
-        print(result.to_json() if arguments.json else f"{result}\n", end="", flush=True)
+        if arguments.json:
+            print(result.to_json(), end="", flush=True)
+        elif arguments.markdown:
+            print(result.to_markdown(gate=limit, source=source), end="", flush=True)
+        else:
+            print(f"{result.to_text(gate=limit)}\n", end="", flush=True)
     finally:  # a reader that leaves early, as `head` does, costs no file
         if arguments.report is not None:
-            result.save_report(arguments.report)
+            result.save_report(arguments.report, gate=limit, source=source)
         if arguments.plot is not None:
             result.save_plot(arguments.plot)
     if arguments.json:
         for note in (*result.notes, *(["Checked by Lean's kernel."] if result.verified else [])):
             say(printable(note))
+
+
+def _source(inputs: Sequence[str]) -> str | None:
+    names = ["standard input" if path == STANDARD_INPUT else path for path in inputs]
+    more = f" and {len(names) - NAMED_INPUTS:,} more" * (len(names) > NAMED_INPUTS)
+    return ", ".join(names[:NAMED_INPUTS]) + more or None
+
+
+def _flag(gate: str) -> str:
+    return f"--{gate.replace('_', '-')}"

@@ -11,7 +11,7 @@ def add_delta(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_options(parser: argparse.ArgumentParser, default_tried: str) -> None:
+def add_options(parser: argparse.ArgumentParser, default_tried: str = "those in the input") -> None:
     add_delta(parser)
     parser.add_argument(
         "--tried",
@@ -19,6 +19,17 @@ def add_options(parser: argparse.ArgumentParser, default_tried: str) -> None:
         type=int,
         help=f"how many candidates were tried on these examples (default: {default_tried})",
     )
+
+
+def add_anytime(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--anytime",
+        action="store_true",
+        help="make the result hold however often you rerun it on a growing input",
+    )
+
+
+def add_method(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--method",
         choices=METHODS,

@@ -4,8 +4,9 @@ import argparse
 
 from riskproof import api
 from riskproof.cli import inputs, outputs
+from riskproof.kinds import kind_of, load
 
-PURPOSE = "check a saved certificate with Lean's kernel"
+PURPOSE = "check a saved certificate of any kind with Lean's kernel"
 EXAMPLES = ["verify cert.json --data predictions.csv", "verify cert.json --data runs/*.jsonl"]
 
 
@@ -19,15 +20,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--lean", metavar="FILE.lean", help="save the Lean file that is checked")
     inputs.add_options(parser)
-    outputs.add_options(parser, new_certificate=False)
+    outputs.add_options(parser, gates=list(outputs.GATES), new_certificate=False)
 
 
 def run(arguments: argparse.Namespace) -> None:
     outputs.check(arguments, arguments.certificate, arguments.data)
+    certificate = load(arguments.certificate)
+    outputs.check_gate(arguments, kind_of(certificate).result, certificate.kind or "selection")
     result = api.verify(
-        arguments.certificate,
+        certificate,
         data=arguments.data,
         **inputs.keywords(arguments),
         lean=arguments.lean,
     )
-    outputs.deliver(result, arguments)
+    outputs.deliver(result, arguments, [arguments.certificate, *(arguments.data or ())])

@@ -1,1 +1,1 @@
-"""Showing a report: in the terminal, as a plot, and as HTML."""
+"""Showing a report: in the terminal, as Markdown, as a plot, and as HTML."""

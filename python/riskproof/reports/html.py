@@ -1,13 +1,13 @@
-"""The report as HTML: a table for notebooks, and a page that needs no other file."""
+"""The report as HTML: a view for notebooks, and a page that needs no other file."""
 
 from base64 import b64encode
 
 import jinja2
 
-from riskproof.reports.content import Report, leading
+from riskproof.reports.content import Report, brief
 from riskproof.text import printable
 
-NOTEBOOK_ROWS = 10
+NOTEBOOK_ROWS = 20
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("riskproof.reports"),
@@ -19,19 +19,24 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.filters["printable"] = printable
 
 
-def notebook(report: Report) -> str:
-    """The statements and the leading candidates."""
-    rows = leading(report.table.rows, NOTEBOOK_ROWS)
-    return _TEMPLATES.get_template("notebook.html").render(report=report, rows=rows)
+def notebook(report: Report, *, plotted: bool) -> str:
+    """The statements, the leading rows and the plot. As an image, its styles stay its own."""
+    tables = [(s.table, brief(s.table, NOTEBOOK_ROWS)) for s in report.findings.sections]
+    plot = b64encode(_svg(report)).decode() if plotted else None
+    return _TEMPLATES.get_template("notebook.html").render(report=report, tables=tables, plot=plot)
 
 
 def page(report: Report, certificate_json: str) -> str:
     """The whole report, with the plot and the certificate inside it."""
-    from riskproof.reports.plot import image
-
-    svg = image(report.intervals, "svg").decode()
+    svg = _svg(report).decode()
     return _TEMPLATES.get_template("page.html").render(
         report=report,
         plot=svg[svg.index("<svg") :],
         certificate=b64encode(certificate_json.encode()).decode(),
     )
+
+
+def _svg(report: Report) -> bytes:
+    from riskproof.reports.plot import image
+
+    return image(report.findings, "svg")

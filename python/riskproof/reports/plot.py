@@ -1,4 +1,4 @@
-"""The forest plot of a report's intervals. It needs the `plot` extra."""
+"""The plot of a report's intervals. It needs the `plot` extra."""
 
 import io
 import warnings
@@ -8,53 +8,58 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from riskproof.reports.content import Emphasis, Interval, Intervals, leading
+from riskproof.reports.content import Emphasis, Findings, Panel, Section, leading
 from riskproof.text import printable, shorten
 
 NAMED_ROWS = 30
 LEADERS = 20
 ROW_INCHES = 0.25
+CROWD_INCHES = 3
 STYLES: dict[Emphasis, tuple[str, str]] = {
     # Colours that stay apart for colour-blind readers, and a shape for each.
-    "strong": ("#d55e00", "D"),
+    "strong": ("#009e73", "D"),
+    "adverse": ("#d55e00", "v"),
     "plain": ("#0072b2", "o"),
     "faint": ("#949494", "x"),
 }
 
 
-def forest(intervals: Intervals) -> Figure:
-    """One row for each candidate. With many, the leaders are named above a panel of them all."""
-    everyone = intervals.rows
-    crowded = len(everyone) > NAMED_ROWS
-    named = leading(everyone, LEADERS) if crowded else everyone
-    heights = [ROW_INCHES * (len(named) + 1), *([3] if crowded else [])]
-    figure = Figure(figsize=(9, sum(heights) + 0.6 * len(heights) + 0.6), layout="constrained")
-    panels = figure.subplots(len(heights), squeeze=False, height_ratios=heights)[:, 0]
-
-    _draw(panels[0], named, width=2)
-    labels = [shorten(printable(row.name), 44) for row in named]
-    panels[0].set_yticks(range(1, len(named) + 1), labels, parse_math=False, usetex=False)
-    for label, row in zip(panels[0].get_yticklabels(), named, strict=True):
-        if row.emphasis == "strong":
-            label.set_fontweight("bold")
-    if crowded:
-        panels[0].set_title(f"The leading {len(named)}", loc="left", fontsize="medium")
-        _draw(panels[1], everyone, width=max(150 / len(everyone), 0.6))
-        panels[1].set_title(f"All {len(everyone):,}", loc="left", fontsize="medium")
-        panels[1].set_ylabel("rank")
-        panels[1].yaxis.set_major_locator(MaxNLocator(integer=True))
-    panels[-1].set_xlabel(intervals.axis)
+def forest(findings: Findings) -> Figure:
+    """A line for each row. With many, the leaders are named above a strip of them all."""
+    strips: list[tuple[Section, Sequence[int]]] = []
+    for section in findings.sections:
+        everyone = range(len(section.table.rows))
+        if len(everyone) > NAMED_ROWS:
+            strips.append((section, leading(everyone, section.table.rows, LEADERS)))
+        strips.append((section, everyone))
+    heights = [
+        CROWD_INCHES if len(places) > NAMED_ROWS else ROW_INCHES * (len(places) + 1)
+        for _, places in strips
+    ]
+    figure = Figure(figsize=(9, sum(heights) + 0.85 * len(heights) + 0.4), layout="constrained")
+    columns = max(len(section.panels) for section in findings.sections)
+    grid = figure.add_gridspec(len(strips), columns, height_ratios=heights)
+    for line, (section, places) in enumerate(strips):
+        for column, panel in enumerate(section.panels):
+            axes = figure.add_subplot(grid[line, column if section.panels[1:] else slice(None)])
+            _draw(axes, panel, places, [section.table.rows[place].emphasis for place in places])
+            if column:
+                axes.set_yticks([])
+            else:
+                _name(axes, section, places)
+    used = {row.emphasis for row in findings.sections[0].table.rows}
     keys = [
         Line2D([], [], color=STYLES[emphasis][0], marker=STYLES[emphasis][1], label=meaning)
-        for emphasis, meaning in intervals.legend.items()
+        for emphasis, meaning in findings.legend.items()
+        if emphasis in used
     ]
     figure.legend(handles=keys, loc="outside upper right", ncols=len(keys), frameon=False)
     return figure
 
 
-def image(intervals: Intervals, file_format: str) -> bytes:
+def image(findings: Findings, file_format: str) -> bytes:
     """The plot as the bytes of a file. In SVG, names stay text for the viewer's fonts to draw."""
     file = io.BytesIO()
     style = matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "riskproof"})
@@ -65,24 +70,52 @@ def image(intervals: Intervals, file_format: str) -> bytes:
             warnings.filterwarnings(
                 "ignore", "Glyph .* missing|Matplotlib currently does not support"
             )
-        forest(intervals).savefig(file, format=file_format, dpi=150, metadata=metadata)
+        forest(findings).savefig(file, format=file_format, dpi=150, metadata=metadata)
     return file.getvalue()
 
 
-def _draw(axes: Axes, shown: Sequence[Interval], width: float) -> None:
+def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
+    title, rows = section.table.title, section.table.rows
+    if len(places) > NAMED_ROWS:
+        title += f": all {len(rows):,}"
+        axes.set_ylabel("place in the table")
+        ticks = MaxNLocator(6, integer=True).tick_values(1, len(rows))
+        axes.set_yticks([1, *(tick for tick in ticks if 1 < tick <= len(rows))])
+    else:
+        title += f": {len(places)} of {len(rows):,}" * (len(places) < len(rows))
+        labels = [shorten(printable(rows[place].name), 40) for place in places]
+        axes.set_yticks(range(1, len(places) + 1), labels, parse_math=False, usetex=False)
+        for label, place in zip(axes.get_yticklabels(), places, strict=True):
+            if rows[place].emphasis == "strong":
+                label.set_fontweight("bold")
+    axes.set_title(title, loc="left", fontsize="medium")
+
+
+def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Emphasis]) -> None:
+    dense = len(places) > NAMED_ROWS
     for emphasis, (colour, marker) in reversed(STYLES.items()):
-        group = {rank: row for rank, row in enumerate(shown, 1) if row.emphasis == emphasis}
-        ranks, rows = list(group), group.values()
-        lower, upper = [row.lower for row in rows], [row.upper for row in rows]
-        strong, dense = emphasis == "strong", len(shown) > NAMED_ROWS
-        axes.hlines(ranks, lower, upper, colour, linewidth=2 if strong else width, rasterized=dense)
-        if strong or not dense:
-            observed = [row.observed for row in rows]
-            axes.plot(observed, ranks, marker, color=colour, markersize=5, clip_on=False)
-    pad = max(0.6, len(shown) / 40)
-    axes.set_ylim(len(shown) + pad, 1 - pad)
-    axes.set_xlim(max(axes.get_xlim()[0], 0), min(axes.get_xlim()[1], 1))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+        lines = [line for line, own in enumerate(emphases, 1) if own == emphasis]
+        if not lines:
+            continue
+        lower, observed, upper = zip(*(panel.intervals[places[n - 1]] for n in lines), strict=True)
+        marked = not dense or (emphasis == "strong" and len(lines) == 1)
+        width = 2 if marked else max(150 / len(places), 0.6)
+        axes.hlines(lines, lower, upper, colour, linewidth=width, rasterized=dense)
+        if marked:
+            axes.plot(observed, lines, marker, color=colour, markersize=5, clip_on=False)
+    if panel.signed:
+        axes.axvline(0, color="#333333", linewidth=1, zorder=1)
+    if panel.whole:
+        last = max(panel.intervals[place].upper for place in places)
+        ticks = MaxNLocator(integer=True).tick_values(1, last)
+        axes.set_xticks([1, *(tick for tick in ticks if 1 < tick <= last)])
+        axes.set_xlim(1 - (spare := max(0.5, last / 50)), last + spare)
+    else:
+        axes.ticklabel_format(axis="x", useOffset=False)
+        axes.locator_params(axis="x", nbins=6)
+    pad = max(0.6, len(places) / 40)
+    axes.set_ylim(len(places) + pad, 1 - pad)
+    axes.set_xlabel(panel.axis)
     axes.grid(axis="x", color="#e6e6e6")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)

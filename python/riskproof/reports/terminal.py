@@ -3,21 +3,24 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from riskproof.reports.content import Report, Table, leading
+from riskproof.reports.content import Report, Table, brief
 from riskproof.text import printable, shorten
 
 WIDTH = 80
 MARGIN = 13
-TABLE_ROWS = 4
+TABLE_ROWS = 20
+LEAST_NAME_WIDTH = 20
 
 
 def render(report: Report) -> str:
     """The report, to fit a terminal."""
+    findings = report.findings
+    tables = (section.table for section in findings.sections)
     sections = [
-        entries(report.summary),
-        f"{report.preamble}\n{entries(report.guarantees)}",
-        "\n".join(_lines(report.narrow_table)) if report.narrow_table else "",
-        entries(report.caveats),
+        entries(report.opening),
+        f"{report.preamble}\n{entries(findings.guarantees)}".rstrip(),
+        *("\n".join(_lines(table)) for table in tables if len(table.rows) > 1),
+        entries(report.closing),
     ]
     return "\n\n".join(filter(None, sections))
 
@@ -38,13 +41,14 @@ def entries(statements: Iterable[tuple[str, str]]) -> str:
 
 
 def _lines(table: Table) -> Iterator[str]:
-    listed = len(table.rows)
-    shown = leading(table.rows, listed if listed == TABLE_ROWS + 1 else TABLE_ROWS)
-    rows = [table.headings, *((shorten(printable(row.name), 34), *row.cells) for row in shown)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = list(map(str.ljust, row, widths))
-        cells[1] = row[1].rjust(widths[1])
-        yield f"  {'  '.join(cells)}".rstrip()
-    if len(shown) < listed:
-        yield f"  and {listed - len(shown):,} more (--json lists them all)"
+    """The names get whatever width the figures leave."""
+    shown = brief(table, TABLE_ROWS)
+    figures = [table.headings[1:], *(row.cells for row in shown)]
+    widths = [max(map(len, column)) for column in zip(*figures, strict=True)]
+    room = max(WIDTH - 2 - sum(width + 2 for width in widths), LEAST_NAME_WIDTH)
+    names = [table.headings[0], *(shorten(printable(row.name), room) for row in shown)]
+    longest = max(map(len, names))
+    for name, cells in zip(names, figures, strict=True):
+        yield f"  {'  '.join([name.ljust(longest), *map(str.rjust, cells, widths)])}"
+    if hidden := len(table.rows) - len(shown):
+        yield f"  and {hidden:,} more (--report and --json list them all)"

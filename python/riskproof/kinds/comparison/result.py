@@ -1,9 +1,12 @@
 """A comparison together with what happened in this run."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from riskproof import limits
-from riskproof.errors import RiskTooHigh
 from riskproof.kinds.comparison.record import Certificate
 from riskproof.outcome import Outcome
+from riskproof.reports.content import Findings, Gate
 from riskproof.text import counted, quoted
 
 
@@ -15,13 +18,38 @@ class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
     radius_checked: bool = False
     notes: tuple[str, ...] = ()
 
+    GATE: ClassVar[str | None] = "max_regression"
+
     def require(self, max_regression: limits.Number) -> None:
         """A release gate: raise `RiskTooHigh` unless no candidate can be more than this worse."""
-        limit = limits.proportion("max_regression", max_regression)
-        if failing := [c for c in self.candidates if c.gain_lower < limit.copy_negate()]:
-            worst = min(failing, key=lambda candidate: candidate.gain_lower)
-            others = f" (and {counted(len(failing) - 1, 'other')})" * (len(failing) > 1)
-            raise RiskTooHigh(
-                f"{quoted(worst.name)}{others} may be {worst.gain_lower.copy_negate():f} worse "
-                f"than {quoted(self.baseline.name)}, and at most {limit:f} is allowed"
+        self._require(max_regression)
+
+    def gate(self, limit: limits.Number) -> Gate:
+        """Whether `require(limit)` passes, and why."""
+        most = limits.proportion("max_regression", limit)
+        failing = sum(c.gain_lower < most.copy_negate() for c in self.candidates)
+        worst = min(self.candidates, key=lambda candidate: candidate.gain_lower)
+        name, baseline = quoted(worst.name), quoted(self.baseline.name)
+        regression = f"{worst.gain_lower.copy_abs():f} worse than {baseline}"
+        if failing:
+            finding = f"{name} may be {regression}"
+        else:
+            subject = "every candidate" if self.candidates[1:] else name
+            extent = (
+                f"at most {regression}" if worst.gain_lower < 0 else f"no worse than {baseline}"
             )
+            finding = f"{subject} is {extent}"
+        reason = f"{finding}, and at most {most:f} is allowed (on the loss scale from 0 to 1)"
+        if failing > 1:
+            reason += f"; {counted(failing - 1, 'other')} failed too"
+        return Gate(not failing, reason)
+
+    def _findings(self) -> Findings:
+        from riskproof.kinds.comparison.report import findings
+
+        return findings(self)
+
+    def _columns(self) -> dict[str, Sequence[object]]:
+        from riskproof.kinds.comparison.report import columns
+
+        return columns(self)

@@ -1,7 +1,10 @@
 """A ranking together with what happened in this run."""
 
+from collections.abc import Sequence
+
 from riskproof.kinds.ranking.record import Certificate
 from riskproof.outcome import Outcome
+from riskproof.reports.content import Findings
 
 
 class Ranking(Outcome, Certificate, frozen=True, kw_only=True):
@@ -11,3 +14,13 @@ class Ranking(Outcome, Certificate, frozen=True, kw_only=True):
     counted: bool = False
     radius_checked: bool = False
     notes: tuple[str, ...] = ()
+
+    def _findings(self) -> Findings:
+        from riskproof.kinds.ranking.report import findings
+
+        return findings(self)
+
+    def _columns(self) -> dict[str, Sequence[object]]:
+        from riskproof.kinds.ranking.report import columns
+
+        return columns(self)

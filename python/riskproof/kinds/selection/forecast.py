@@ -1,17 +1,64 @@
-"""An estimate, which no theorem backs, of the examples that would halve a certificate's gap."""
+"""Estimates, which no theorem backs, of the examples that would narrow a selection's gap."""
 
+from fractions import Fraction
+from typing import NamedTuple
+
+from riskproof.kinds.design import Design
 from riskproof.kinds.selection.record import Certificate
+from riskproof.kinds.shown import observed_difference
+from riskproof.reports.outlook import examples_to_clear
 
 MOST_TIMES = 64
+NEGLIGIBLE = 0.001
+"""A gap below this, or below a tenth of the width of the winner's interval, is small enough."""
+
+
+class Lead(NamedTuple):
+    """The selected candidate's risk less a rival's."""
+
+    observed: Fraction
+    most: Fraction
+    """It may come from the witness, so it is no claim."""
+
+
+def leads(certificate: Certificate) -> dict[str, Lead]:
+    """Each candidate's, by name."""
+    design, winner = Design(certificate), certificate.winner
+    own, upper = design.observed(winner), Fraction(winner.upper)
+    witness = certificate.witness or ()
+    limits = {c.name: w.lead.bound for c, w in zip(certificate.candidates, witness, strict=False)}
+    found = {}
+    for c in certificate.candidates:
+        observed = own - design.observed(c)
+        if c.differences is not None:
+            observed = observed_difference(design, c.differences)
+        paired = 2 * Fraction(limits.get(c.name, 1)) - 1
+        most = min(upper - Fraction(c.lower), paired, Fraction(certificate.excess_risk))
+        found[c.name] = Lead(observed, observed if c is winner else max(most, observed))
+    return found
+
+
+def _rivals(certificate: Certificate) -> list[Lead]:
+    found = leads(certificate)
+    return [found[name] for name in certificate.contenders if name != certificate.selected]
+
+
+def examples_to_decide(certificate: Certificate) -> list[float]:
+    """For each other contender, how many would rule out one of it and the selected candidate."""
+    return [
+        examples_to_clear(certificate.examples, float(abs(observed)), float(most - observed))
+        for observed, most in _rivals(certificate)
+    ]
 
 
 def examples_to_halve_gap(certificate: Certificate) -> float | None:
     """How many it takes if every observed rate stays the same, and margins shrink as 1/√m."""
-    gap, m = float(certificate.excess_risk), certificate.examples
-    names = set(certificate.contenders) - {certificate.selected}
-    if not (names and 0 < gap < 1) or (certificate.robust and certificate.robust.upper_only):
+    gap, winner = float(certificate.excess_risk), certificate.winner
+    negligible = max(NEGLIGIBLE, (float(winner.upper) - float(winner.lower)) / 10)
+    if not negligible < gap < 1 or (certificate.robust and certificate.robust.upper_only):
         return None
-    nearest = min(c.errors for c in certificate.candidates if c.name in names)
-    lead = (float(certificate.winner.errors) - float(nearest)) / m
+    if not (rivals := _rivals(certificate)):
+        return None
+    lead = float(max(rival.observed for rival in rivals))
     times = ((gap - lead) / (gap / 2 - lead)) ** 2 if 2 * lead < gap else MOST_TIMES
-    return m * times if times < MOST_TIMES else None
+    return certificate.examples * times if times < MOST_TIMES else None

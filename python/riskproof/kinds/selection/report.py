@@ -1,20 +1,16 @@
-"""What the report on a selection says. Each bound is given exactly as the certificate has it."""
+"""What the report on a selection says."""
 
-from collections.abc import Iterator, Mapping
-from decimal import ROUND_CEILING, Context, Decimal
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 
-from riskproof.kinds.selection.forecast import examples_to_halve_gap
-from riskproof.kinds.selection.record import Candidate, Certificate
-from riskproof.reports.content import (
-    Checks,
-    Emphasis,
-    Entry,
-    Interval,
-    Intervals,
-    Report,
-    Row,
-    Table,
-)
+from riskproof.kinds.counts import each_layer
+from riskproof.kinds.design import Design
+from riskproof.kinds.selection import forecast
+from riskproof.kinds.selection.record import Certificate
+from riskproof.kinds.shown import field, units_of
+from riskproof.reports.content import Emphasis, Entry, Findings, Panel, Row, Section, Table
+from riskproof.reports.outlook import outlook, roughly
+from riskproof.reports.units import Units, by_class
 from riskproof.text import confidence, counted
 
 STANDINGS: Mapping[Emphasis, str] = {
@@ -24,66 +20,95 @@ STANDINGS: Mapping[Emphasis, str] = {
 }
 
 
-def report_on(certificate: Certificate, checks: Checks) -> Report:
-    """Everything that a reader is shown."""
-    winner, sure = certificate.winner, confidence(certificate.delta)
-    return Report(
-        subject=winner.name,
-        headline=f"With {sure}, {winner.name} has {_risk(certificate)} at most {winner.upper:f}",
-        summary=list(_selection(certificate)),
-        preamble=f"With {sure} ({certificate.method}), all of these hold:",
-        guarantees=list(_guarantees(certificate)),
-        table=_table(certificate),
-        narrow_table=_narrow_table(certificate) if len(certificate.candidates) > 1 else None,
-        intervals=_intervals(certificate),
+def findings(certificate: Certificate) -> Findings:
+    units = units_of(certificate, certificate.candidates)
+    sections = [_candidates(certificate, units)]
+    caption = f"A marker is the observed {units.noun}, and its line holds the true one."
+    if sections[0].panels[1:]:
+        caption += (
+            " On the right, each rival is compared with the selected candidate on the same "
+            "examples: its line runs from its observed lead to the most that the search allowed "
+            "it, and it is a contender if that passes zero. Those lines explain the gap; they are "
+            "not among the guarantees."
+        )
+    if certificate.groups:
+        sections.append(_groups(certificate, units))
+    return Findings(
+        verdict=_verdict(certificate, units),
+        guarantees=list(_guarantees(certificate, units)),
+        sections=sections,
+        legend=STANDINGS,
+        caption=caption,
         remarks=list(_remarks(certificate)),
-        checks=checks,
     )
 
 
-def _risk(certificate: Certificate) -> str:
-    """What the bounds are bounds on."""
-    return "robust risk" if certificate.robust else "true risk"
+def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
+    design, candidates = Design(certificate), certificate.candidates
+    contenders = set(certificate.contenders)
+    return {
+        "name": [c.name for c in candidates],
+        "errors": [float(c.errors) for c in candidates],
+        "observed": [float(design.observed(c)) for c in candidates],
+        "lower": [float(c.lower) for c in candidates],
+        "upper": [float(c.upper) for c in candidates],
+        "selected": [c.name == certificate.selected for c in candidates],
+        "contender": [c.name in contenders for c in candidates],
+    }
 
 
-def _measure(certificate: Certificate) -> str:
-    """What a risk is the expectation of."""
-    whole = all(isinstance(c.errors, int) for c in certificate.candidates)
-    return "error rate" if whole else "mean loss"
+def _is_best(certificate: Certificate) -> bool:
+    """Whether the claims make the selected candidate a best one of those listed."""
+    return not certificate.excess_risk or certificate.contenders == (certificate.selected,)
 
 
-def _selection(certificate: Certificate) -> Iterator[Entry]:
-    """Which candidate was selected, and on what."""
-    winner = certificate.winner
-    text = f"total loss {_total(winner)}"
-    if isinstance(winner.errors, int):
-        text = counted(winner.errors, "error") if winner.counted else f"{winner.total()} errors"
-    text += f" in {counted(certificate.examples, 'example')}"
-    text += f"; {counted(certificate.tried, 'candidate')} tried"
-    if certificate.eta:
-        text += f"; the first within {certificate.eta:f} of the lowest {_measure(certificate)}"
-    yield Entry("Selected", winner.name)
-    yield Entry("", text)
-    if certificate.robust:
-        yield Entry("Robustness", certificate.robust.describe())
+def _verdict(certificate: Certificate, units: Units) -> str:
+    winner, listed = certificate.winner, len(certificate.candidates)
+    sure = f"With {confidence(certificate.delta)},"
+    bound = (
+        f"{units.noun} is {units.at_worst(winner.upper, units.places(winner.lower, winner.upper))}"
+    )
+    if listed == 1:
+        return f"{sure} {winner.name}'s {bound}."
+    if _is_best(certificate):
+        best = f"the best of {field(certificate, listed)}, or tied for best"
+        return f"{sure} {winner.name} is {best}, and its {bound}."
+    others = len(set(certificate.contenders) - {winner.name})
+    return (
+        f"{winner.name} {'was selected' if certificate.eta else 'did best'}, but "
+        f"{counted(others, 'other')} could be better. {sure} it is within "
+        f"{units.gap(certificate.excess_risk)} of the best, and its {bound}."
+    )
 
 
-def _guarantees(certificate: Certificate) -> Iterator[Entry]:
+def _guarantees(certificate: Certificate, units: Units) -> Iterator[Entry]:
     """The winner's risk and, where there is anything to compare, its gap and the contenders."""
     winner, listed = certificate.winner, len(certificate.candidates)
-    bounds = f"at most {winner.upper:f}, at least {winner.lower:f}"
-    yield Entry(
-        _risk(certificate).capitalize(), f"{bounds} ({_measure(certificate)} on new examples)"
-    )
-    gap = f"at most {certificate.excess_risk:f} above the {_risk(certificate)} of the best"
+    places = units.places(winner.lower, winner.upper)
+    seen = f"observed {units.observed(Design(certificate).observed(winner), places)}"
+    if isinstance(winner.errors, int) and units.percent and not certificate.groups:
+        errors = counted(winner.errors, "error") if winner.counted else f"{winner.total()} errors"
+        seen += f", or {errors} in {counted(_lengths(certificate)[winner.name], 'example')}"
+    interval = units.interval(winner.lower, winner.upper, places)
+    yield Entry("Selected", f"{winner.name}: {units.noun} {interval} ({seen})")
+    gap = f"at most {units.gap(certificate.excess_risk)} behind the best"
     if listed > 1:
-        among = f" of the {listed:,} listed"
-        yield Entry("Gap to best", gap + (among if certificate.tried > listed else ""))
+        among = field(certificate, listed)
+        gap = "none: it is the best" if _is_best(certificate) else gap
+        yield Entry("Gap to best", f"{gap} of {among}{', or tied' * _is_best(certificate)}")
         yield Entry(
-            "Contenders", f"{len(certificate.contenders):,}{among}; a best one is among them"
+            "Contenders", f"{len(certificate.contenders):,} of {among}, including a best one"
         )
     elif certificate.covers_unlisted and not _leaves_out(certificate):
         yield Entry("Gap to best", f"{gap} tried, provided that none of them made fewer errors")
+    if worst := certificate.worst_group:
+        noun, measure = _group_words(certificate, units)
+        bound = units.at_worst(worst.upper, units.places(worst.lower, worst.upper))
+        yield Entry(
+            f"Worst {noun}",
+            f"{worst.name} has the weakest guarantee: there, as in every {noun}, "
+            f"the {measure} of {winner.name} is {bound}",
+        )
 
 
 def _leaves_out(certificate: Certificate) -> bool:
@@ -92,61 +117,87 @@ def _leaves_out(certificate: Certificate) -> bool:
     return bool(reading and (reading.only or reading.exclude or reading.missing == "exclude"))
 
 
+def _lengths(certificate: Certificate) -> dict[str, int]:
+    """How many examples each was scored on. At any time, some may have been dropped early."""
+    design, uneven = Design(certificate), certificate.sampling == "anytime"
+    return {
+        c.name: design.losses(c).weight if uneven else certificate.examples
+        for c in certificate.candidates
+    }
+
+
 def _remarks(certificate: Certificate) -> Iterator[Entry]:
-    if certificate.delta > Decimal("0.5"):
-        yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
-    if examples := examples_to_halve_gap(certificate):
-        roughly = int(Context(prec=2, rounding=ROUND_CEILING).plus(Decimal(examples)))
+    if certificate.eta:
         yield Entry(
-            "Estimate", f"about {roughly:,} fresh examples might halve the gap (no guarantee)"
+            "Rule",
+            f"the first candidate within {certificate.eta:f} of the lowest observed risk, on the "
+            "loss scale from 0 to 1, is selected",
+        )
+    if certificate.sampling == "anytime":
+        if len(certificate.candidates) > 1:
+            needs = [] if _is_best(certificate) else forecast.examples_to_decide(certificate)
+            yield from outlook(certificate.examples, certificate.pool, needs)
+    elif examples := forecast.examples_to_halve_gap(certificate):
+        alike = ", in clusters like these," * bool(certificate.clusters)
+        yield Entry(
+            "Estimate",
+            f"{roughly(examples)} fresh examples{alike} might halve the gap (no guarantee)",
         )
 
 
-def _ranked(certificate: Certificate) -> Iterator[tuple[Candidate, Emphasis]]:
-    """The candidates from the fewest errors up."""
-    emphases: dict[str, Emphasis] = dict.fromkeys(certificate.contenders, "plain")
-    emphases[certificate.selected] = "strong"
-    for candidate in sorted(certificate.candidates, key=lambda candidate: candidate.errors):
-        yield candidate, emphases.get(candidate.name, "faint")
-
-
-def _table(certificate: Certificate) -> Table:
-    lower = f"{_risk(certificate).capitalize()}, at least"
-    rows = [
-        Row(c.name, (_total(c), f"{c.lower:f}", f"{c.upper:f}", STANDINGS[emphasis]), emphasis)
-        for c, emphasis in _ranked(certificate)
-    ]
-    return Table(("Candidate", "Errors", lower, "At most", "Standing"), rows)
-
-
-def _narrow_table(certificate: Certificate) -> Table:
-    contends = dict.fromkeys(certificate.contenders, "yes")
+def _candidates(certificate: Certificate, units: Units) -> Section:
+    """From the best observed down."""
+    design, winner, lengths = Design(certificate), certificate.winner, _lengths(certificate)
+    observed = {c.name: design.observed(c) for c in certificate.candidates}
+    ranked = sorted(certificate.candidates, key=lambda candidate: observed[candidate.name])
+    places, contenders = units.places(winner.lower, winner.upper), set(certificate.contenders)
+    uneven = len(set(lengths.values())) > 1
     rows = [
         Row(
-            c.name, (_total(c), f"{c.lower:f} to {c.upper:f}", contends.get(c.name, "no")), emphasis
+            c.name,
+            (
+                *[f"{lengths[c.name]:,}"] * uneven,
+                units.observed(observed[c.name], places),
+                units.interval(c.lower, c.upper, places),
+                "yes" if c.name in contenders else "no",
+            ),
+            "strong" if c is winner else "plain" if c.name in contenders else "faint",
         )
-        for c, emphasis in _ranked(certificate)
+        for c in ranked
     ]
-    return Table(("candidate", "errors", _risk(certificate), "contender"), rows)
+    panels = [Panel(units.axis, [units.drawn(c.lower, observed[c.name], c.upper) for c in ranked])]
+    if certificate.paired and certificate.witness and ranked[1:]:
+        leads = forecast.leads(certificate)
+        lines = [units.drawn_gain(leads[c.name].observed, *leads[c.name]) for c in ranked]
+        axis = f"lead over the selected one{' in' * units.percent}{units.points}"
+        panels.append(Panel(axis, lines, signed=True))
+    headings = ("candidate", *["examples"] * uneven, "observed", units.noun, "contender")
+    return Section(Table("Candidates", headings, rows), panels)
 
 
-def _intervals(certificate: Certificate) -> Intervals:
-    caption = [f"Lower is better. A marker is the observed {_measure(certificate)}."]
-    if certificate.paired:
-        caption.append(
-            "Candidates are also compared example by example, so one may not be a contender "
-            "although its interval overlaps the selected one's."
+def _group_words(certificate: Certificate, units: Units) -> tuple[str, str]:
+    """What a group is called, and what is measured in one."""
+    return ("class", "recall") if by_class(certificate.reading) else ("group", units.noun)
+
+
+def _groups(certificate: Certificate, units: Units) -> Section:
+    """The selected candidate in each, from the weakest guarantee up."""
+    worst, histograms = certificate.worst_group, certificate.winner.histogram
+    assert worst is not None and histograms is not None
+    noun, measure = _group_words(certificate, units)
+    places, rows, lines = units.places(worst.lower, worst.upper), [], []
+    parts = zip(certificate.groups, certificate.layers, each_layer(histograms), strict=True)
+    for group, layer, histogram in sorted(parts, key=lambda part: part[0].upper, reverse=True):
+        observed = Fraction(histogram.loss().most, layer.examples)
+        cells = (
+            f"{layer.examples:,}",
+            units.observed(observed, places),
+            units.interval(group.lower, group.upper, places),
         )
-    examples = certificate.examples
-    rows = [
-        Interval(c.name, float(c.lower), float(c.errors) / examples, float(c.upper), emphasis)
-        for c, emphasis in _ranked(certificate)
-    ]
-    axis = f"{_risk(certificate)}: all intervals hold with {confidence(certificate.delta)}"
-    return Intervals(axis, STANDINGS, caption, rows)
-
-
-def _total(candidate: Candidate) -> str:
-    if isinstance(candidate.errors, int):
-        return candidate.total()
-    return f"{float(candidate.errors):,.2f}"  # no bound, so it is rounded to nearest
+        rows.append(Row(group.name, cells, "adverse" if group is worst else "plain"))
+        lines.append(units.drawn(group.lower, observed, group.upper))
+    title = f"The selected candidate in each {noun}, worst first"
+    return Section(
+        Table(title, (noun, "examples", "observed", measure), rows),
+        [Panel(units._replace(noun=measure).axis, lines)],
+    )

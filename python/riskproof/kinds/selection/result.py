@@ -1,10 +1,12 @@
 """A selection together with what happened in this run."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from riskproof import limits
-from riskproof.errors import RiskTooHigh
 from riskproof.kinds.selection.record import Certificate
 from riskproof.outcome import Outcome
-from riskproof.reports.content import Checks, Report
+from riskproof.reports.content import Findings, Gate
 from riskproof.text import quoted
 
 
@@ -19,15 +21,30 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
     radius_checked: bool = False
     notes: tuple[str, ...] = ()
 
+    GATE: ClassVar[str | None] = "max_risk"
+
     def require(self, max_risk: limits.Number) -> None:
         """A release gate: raise `RiskTooHigh` unless the winner's upper bound is at most this."""
-        if self.winner.upper > (limit := limits.proportion("max_risk", max_risk)):
-            raise RiskTooHigh(
-                f"the risk of {quoted(self.selected)} is only shown to be at most "
-                f"{self.winner.upper:f}, and {limit:f} is required"
-            )
+        self._require(max_risk)
 
-    def _report(self, checks: Checks) -> Report:
-        from riskproof.kinds.selection.report import report_on
+    def gate(self, limit: limits.Number) -> Gate:
+        """Whether `require(limit)` passes, and why."""
+        most, upper = limits.proportion("max_risk", limit), self.winner.upper
+        reason = (
+            f"the risk of the selected candidate, {quoted(self.selected)}, is "
+            f"{'only ' * (upper > most)}shown to be at most {upper:f}, and {most:f} is required "
+            "(on the loss scale from 0 to 1)"
+        )
+        if upper <= most and self.candidates[1:]:
+            reason += "; no other was tested, so use compare to catch a regression"
+        return Gate(upper <= most, reason)
 
-        return report_on(self, checks)
+    def _findings(self) -> Findings:
+        from riskproof.kinds.selection.report import findings
+
+        return findings(self)
+
+    def _columns(self) -> dict[str, Sequence[object]]:
+        from riskproof.kinds.selection.report import columns
+
+        return columns(self)

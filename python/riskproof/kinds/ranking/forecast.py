@@ -1,0 +1,37 @@
+"""An estimate, which no theorem backs, of the examples that would settle a ranking."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from riskproof.bounds.summaries import BILLION
+from riskproof.kinds.counts import Histograms, each_layer
+from riskproof.kinds.design import Design
+from riskproof.kinds.ranking.record import Candidate, Certificate
+
+STAKE_SHARE = 0.05
+"""About the part of δ that the deciding stake has."""
+
+
+def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> list[float]:
+    """For each two neighbours that are not yet in order, by the normal approximation."""
+    design, needs = Design(certificate), []
+    level = math.log(2 * certificate.tried) - math.log(float(certificate.delta) * STAKE_SHARE)
+    for first, second in pairwise(ranked):
+        if first.worst_rank < second.best_rank or any(w.rival == second.name for w in first.wins):
+            continue
+        p, q = (float(design.observed(c)) for c in (first, second))
+        # An open pair's differences are not recorded, so those of the nearest win stand in.
+        unpaired = (p * (1 - p) + q * (1 - q)) * (1 if certificate.paired else 2)
+        variance = min([unpaired, *(_variance(win.differences) for win in first.wins)])
+        needs.append(2 * level * (variance / (q - p) + 1) / (q - p) if p < q else math.inf)
+    if not needs and any(c.best_rank < c.worst_rank for c in ranked):
+        return [certificate.examples]  # every neighbour is in order, so the rest soon will be
+    return needs
+
+
+def _variance(differences: Histograms) -> float:
+    bins = [(n, total / BILLION) for h in each_layer(differences) for *_, n, total in h.bins if n]
+    examples = sum(n for n, _ in bins)
+    mean = sum(total for _, total in bins) / examples
+    return sum(total**2 / n for n, total in bins) / examples - mean**2

@@ -1,0 +1,43 @@
+"""The report as GitHub's Markdown, for a pull request or a job summary."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from riskproof.reports.content import Entry, Report, Table, brief
+from riskproof.text import printable, shorten
+
+TABLE_ROWS = 50
+
+_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+"""An underscore inside a word is plain text."""
+_LINKS = re.compile(r"[@#:](?=\S)|www(?=\.)|\bGH(?=-\d)", re.IGNORECASE)
+"""GitHub makes mentions, references, emoji and links of these even if they are escaped."""
+
+
+def document(report: Report) -> str:
+    findings = report.findings
+    blocks = [
+        *(f"**{heading}:** {_escaped(text)}" for heading, text in report.opening),
+        report.preamble,
+        _items(findings.guarantees),
+        *("\n".join(_lines(section.table)) for section in findings.sections),
+        _items(report.closing),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _escaped(text: str) -> str:
+    return _LINKS.sub(r"\g<0><!-- -->", _MARKUP.sub(r"\\\g<0>", printable(text)))
+
+
+def _items(entries: Iterable[Entry]) -> str:
+    return "\n".join(f"- **{heading}:** {_escaped(text)}" for heading, text in entries)
+
+
+def _lines(table: Table) -> Iterator[str]:
+    yield f"| {' | '.join(table.headings)} |"
+    yield "|:--|" + "--:|" * (len(table.headings) - 1)
+    for row in (shown := brief(table, TABLE_ROWS)):
+        yield f"| {' | '.join([_escaped(shorten(row.name, 100)), *row.cells])} |"
+    if hidden := len(table.rows) - len(shown):
+        yield f"\nand {hidden:,} more"

@@ -1,0 +1,45 @@
+"""Whether to collect more examples. Its numbers are estimates, which no theorem backs."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, Context
+
+from riskproof.reports.content import Entry
+
+MOST_TIMES = 1000
+"""An estimate of more than this many times the present examples says only that it is close."""
+
+
+def roughly(examples: float) -> str:
+    """Rounded up to two digits."""
+    rounded = Context(prec=2, rounding=ROUND_CEILING).create_decimal(math.ceil(examples))
+    return f"about {int(rounded):,}"
+
+
+def examples_to_clear(examples: int, observed: float, margin: float) -> float:
+    """When a margin that shrinks as 1/√m would be less than an observed difference."""
+    return examples * (margin / observed) ** 2 if observed > 0 else math.inf
+
+
+def outlook(examples: int, pool: int | None, needs: Sequence[float]) -> Iterator[Entry]:
+    """For a result that holds at any time. `needs` has the examples that each open question may
+    take in all."""
+    if not needs:
+        yield Entry("Decided", "yes: you can stop here")
+        return
+    if examples == pool:
+        yield Entry("Decided", "no, and every example has been used")
+        return
+    yield Entry("Decided", "not yet, and it is safe to add examples and look again")
+    near = sorted(max(need, examples + 1) for need in needs if need < MOST_TIMES * examples)
+    if not near:
+        text = "too close to say how many examples would decide it; they may be tied"
+    elif len(near) == len(needs):
+        text = f"{roughly(near[-1])} examples in all might decide it"
+    else:
+        half = (len(near) + 1) // 2
+        text = (
+            f"{roughly(near[half - 1])} examples in all might decide {half:,} of the "
+            f"{len(needs):,} open comparisons, and some are too close to say"
+        )
+    yield Entry("Estimate", f"{text} (no guarantee)")

@@ -1,0 +1,145 @@
+"""Risks in the user's own units. Bounds are rounded outward in exact arithmetic."""
+
+import math
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import NamedTuple, Self, TypeAlias
+
+from riskproof.reading import LABEL, Reading
+from riskproof.reports.content import Interval
+
+Exact: TypeAlias = Decimal | Fraction
+
+
+class Units(NamedTuple):
+    """What a risk from 0 to 1 means to the user."""
+
+    noun: str
+    best: Fraction
+    """The value at risk 0."""
+    worst: Fraction
+    percent: bool
+
+    @classmethod
+    def of(cls, reading: Reading | None, *, counts: bool, robust: bool = False) -> Self:
+        """`counts` says whether every total loss is a number of errors."""
+        reading = reading or Reading()
+        scored = reading.cells in ("scores", "predictions")
+        if reading.range:
+            noun, (low, high) = (
+                "mean score" if scored else "mean loss",
+                map(Fraction, reading.range),
+            )
+        elif scored or counts or robust:
+            noun = "accuracy" if scored else "robust risk" if robust else "error rate"
+            low, high = Fraction(0), Fraction(100)
+        else:
+            noun, low, high = "mean loss", Fraction(0), Fraction(1)
+        if by_class(reading):
+            noun = "balanced accuracy"
+        best, worst = (high, low) if scored else (low, high)
+        return cls(noun, best, worst, percent=not reading.range and high == 100)
+
+    @property
+    def rising(self) -> bool:
+        """Whether higher is better."""
+        return self.best > self.worst
+
+    @property
+    def axis(self) -> str:
+        direction = "higher" if self.rising else "lower"
+        return f"{self.noun}{' in %' * self.percent} ({direction} is better)"
+
+    @property
+    def points(self) -> str:
+        """What follows a difference."""
+        return " points" * self.percent
+
+    # Risks
+
+    def value(self, risk: Exact) -> Fraction:
+        return self.best + (self.worst - self.best) * Fraction(risk)
+
+    def places(self, lower: Exact, upper: Exact) -> int:
+        """The decimal places that suit this interval of risks."""
+        return _places_between(self.value(lower), self.value(upper), 4 if self.percent else 3)
+
+    def observed(self, risk: Exact, places: int | None = None) -> str:
+        """It is no bound, so it is rounded to nearest."""
+        if places is None:
+            places = max(
+                _places(self.span, 5 if self.percent else 4 if self.span == 1 else 3),
+                _places(self.size(risk), 2),
+            )
+        return _digits(self.value(risk), places, round) + "%" * self.percent
+
+    def interval(self, lower: Exact, upper: Exact, places: int) -> str:
+        low, high = sorted((self.value(lower), self.value(upper)))
+        ends = _digits(low, places, math.floor), _digits(high, places, math.ceil)
+        return " to ".join(end + "%" * self.percent for end in ends)
+
+    def at_worst(self, upper: Exact, places: int) -> str:
+        """Such as "at least 97.08%"."""
+        words, outward = ("at least", math.floor) if self.rising else ("at most", math.ceil)
+        return f"{words} {_digits(self.value(upper), places, outward)}{'%' * self.percent}"
+
+    def drawn(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
+        low, high = sorted((self.value(lower), self.value(upper)))
+        return Interval(float(low), float(self.value(observed)), float(high))
+
+    # Differences of risks, which keep their sign: a gain is positive on any scale
+
+    @property
+    def span(self) -> Fraction:
+        return abs(self.worst - self.best)
+
+    def size(self, difference: Exact) -> Fraction:
+        return self.span * Fraction(difference)
+
+    def gap(self, most: Exact) -> str:
+        """An upper bound on a difference."""
+        size = self.size(most)
+        return _digits(size, _places(size, 3), math.ceil) + self.points
+
+    def gain_places(self, lower: Exact, upper: Exact) -> int:
+        return _places_between(self.size(lower), self.size(upper), 3)
+
+    def gain(self, observed: Exact, places: int) -> str:
+        return _digits(self.size(observed), places, round, "+")
+
+    def gains(self, lower: Exact, upper: Exact, places: int, sign: str = "+") -> str:
+        """An end near zero gets the places that show on which side of zero it lies."""
+        ends = (self.size(lower), math.floor), (self.size(upper), math.ceil)
+        return " to ".join(
+            _digits(end, max(places, _places(abs(end), 1)), outward, sign) for end, outward in ends
+        )
+
+    def drawn_gain(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
+        return Interval(*(float(self.size(each)) for each in (lower, observed, upper)))
+
+
+def by_class(reading: Reading | None) -> bool:
+    """Whether the groups are the true labels."""
+    if reading is None or reading.by is None:
+        return False
+    return reading.cells == "predictions" and reading.by in (LABEL, reading.label)
+
+
+def _places(size: Fraction, digits: int) -> int:
+    """How many show so many significant digits of a number that is not negative."""
+    places = 0
+    while 0 < size * 10**places < 10 ** (digits - 1):
+        places += 1
+    return places
+
+
+def _places_between(first: Fraction, second: Fraction, most: int) -> int:
+    """From three digits to `most`, and more only if the ends would otherwise run together."""
+    size, width = max(abs(first), abs(second)), abs(second - first)
+    return max(_places(size, 3), min(_places(size, most), _places(width, 3)), _places(width, 2))
+
+
+def _digits(value: Fraction, places: int, whole: Callable[[Fraction], int], sign: str = "") -> str:
+    digits = whole(value * 10**places)
+    return f"{Decimal(f'{digits}e-{places}'):{sign if digits else ''},f}"
