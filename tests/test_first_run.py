@@ -98,7 +98,7 @@ def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, c
     runs = [start() for _ in range(3)]
     outputs = [run.communicate()[0] for run in runs]
     assert [run.returncode for run in runs] == [0, 0, 0], outputs
-    assert all("Kernel       checked" in output for output in outputs)
+    assert all("Proof        checked" in output for output in outputs)
     assert sum("Building riskproof's proofs" in output for output in outputs) == 1
     assert not list(cache.glob("*.draft-*"))
 

@@ -43,5 +43,5 @@ def test_an_installed_copy_certifies_verifies_and_reports(source, tmp_path, tool
     assert (site / "riskproof/py.typed").exists()
     table = PROJECT / "examples/digits.csv"
     report = run(site / "bin/riskproof", "certify", table, "--verify", "--report", "r.html")
-    assert "Kernel       checked" in report
+    assert "Proof        checked" in report
     assert "<svg" in (tmp_path / "r.html").read_text(encoding="utf-8")

@@ -2,6 +2,8 @@
 
 import json
 import os
+from decimal import Decimal
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
 DIGITS = str(PROJECT / "examples/digits.csv")
+REGRESSED = (str(Path(__file__).parent / "data/cases/regressed.csv"), "--scores")
 BOUND = ("bound", "--examples", "2000", "--errors", "138", "--method", "hoeffding")
 
 
@@ -30,15 +33,59 @@ def without_lean(monkeypatch, tmp_path):
 def test_certify_then_verify(run):
     status, report, _ = run("certify", DIGITS, "--verify", "--out", "c.json")
     assert status == 0
-    assert "Kernel       checked" in report
-    assert len(report.splitlines()) <= 24
+    assert "Proof        checked" in report
+    assert len(report.splitlines()) <= 26
     assert max(map(len, report.splitlines())) <= 80
 
     status, report, _ = run("verify", "c.json", "--data", DIGITS, "--lean", "c.lean")
     assert status == 0
-    assert "Kernel       checked" in report
+    assert "Proof        checked" in report
     assert "the counts match the data" in report
     assert "theorem guarantee" in Path("c.lean").read_text(encoding="utf-8")
+
+
+def test_a_regression_fails_compare_and_max_risk_says_whom_it_tested(run):
+    status, report, _ = run("certify", *REGRESSED, "--max-risk", "0.1")
+    assert status == 0
+    assert "passed: the risk of the selected candidate, 'prod'" in report
+    assert "'prod'" in run("certify", *REGRESSED, "--max-risk", "0.1", "--json")[2]
+
+    gated = ("compare", *REGRESSED, "--baseline", "prod", "--max-regression")
+    status, report, message = run(*gated, "0.01", "--out", "c.json", "--report", "r.html")
+    assert (status, "FAILED: 'new'" in report, "loss scale" in message) == (4, True, True)
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert '<p class="gate"><strong>Gate</strong> FAILED' in page
+    assert REGRESSED[0] in page
+    [new] = json.loads(Path("c.json").read_text())["candidates"]
+    exactly = -Decimal(new["gain_lower"])
+    assert run(*gated, str(exactly))[0] == 0
+    assert run(*gated, str(exactly - Decimal("1e-9")))[0] == 4
+    assert run(*gated, "5")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("command", "own", "status", "remedy"),
+    [
+        (["certify"], "--max-risk", 4, "whose gate is --max-risk"),
+        (["compare", "--baseline", "prod"], "--max-regression", 4, "gate is --max-regression"),
+        (["rank"], None, None, "a ranking, which has no gate"),
+    ],
+)
+def test_verify_takes_every_kind_with_its_own_gate(run, command, own, status, remedy):
+    assert run(*command, *REGRESSED, "--anytime", "--out", "c.json")[0] == 0
+    assert json.loads(Path("c.json").read_text())["sampling"] == "anytime"
+    done, report, _ = run("verify", "c.json", "--data", REGRESSED[0], "--markdown")
+    assert (done, "**Proof:** checked" in report, "**Source:** c.json" in report) == (0, True, True)
+    for gate in ("--max-risk", "--max-regression"):
+        done, report, message = run("verify", "c.json", gate, "0.001")
+        assert (done, bool(report)) == ((status, True) if gate == own else (2, False))
+        assert (remedy in message) == (gate != own)
+
+
+def test_the_version_is_the_packages(run, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        run("--version")
+    assert capsys.readouterr().out == f"riskproof {version('riskproof')}\n"
 
 
 def test_a_recount_reads_the_file_as_certify_did(run):
@@ -88,7 +135,7 @@ def test_json_goes_to_stdout_and_notes_to_stderr(run):
 def test_bounds_need_no_lean(run, without_lean):
     status, report, _ = run("certify", DIGITS)
     assert status == 0
-    assert "Kernel       not checked" in report
+    assert "Proof        not checked" in report
     assert not Path("cache").exists()
 
 
@@ -96,7 +143,7 @@ def test_a_failed_setup_gets_status_3_and_loses_nothing(run, without_lean):
     status, report, message = run(*BOUND, "--verify", "--out", "c.json")
     assert status == 3
     assert "could not install Lean" in message
-    assert "Kernel       not checked" in report
+    assert "Proof        not checked" in report
     assert json.loads(Path("c.json").read_text())["examples"] == 2000
 
 
@@ -111,14 +158,14 @@ def test_the_report_says_which_class_the_gap_refers_to(run):
     def gap(*arguments):
         return " ".join(run(*arguments)[1].split())
 
-    assert "of the best of the 12 listed" in gap("certify", DIGITS, "--tried", "40")
+    assert "the best of the 12 listed" in gap("certify", DIGITS, "--tried", "40")
     assert "provided that none of them made fewer errors" in gap(*BOUND, "--tried", "40")
     assert "Gap" not in gap(*BOUND)
 
 
 def test_confidence_is_never_rounded_up(run):
     assert "With 99.9999% confidence" in run(*BOUND, "--delta", "1e-6")[1]
-    assert "With confidence 1 - 1e-30 " in run(*BOUND, "--delta", "1e-30")[1]
+    assert "With confidence 1 - 1e-30," in run(*BOUND, "--delta", "1e-30")[1]
 
 
 def test_a_confidence_given_as_delta_gets_a_hint(run):
@@ -163,10 +210,10 @@ def test_standard_input_is_never_overwritten(run, monkeypatch):
 
 @pytest.mark.parametrize("blank", [" ", "\u2800"])
 def test_a_padded_name_cannot_forge_a_line(run, blank):
-    Path("t.csv").write_text(f"label,x{blank * 66}Kernel{blank * 7}checked\n1,1\n", "utf-8")
+    Path("t.csv").write_text(f"label,x{blank * 66}Proof{blank * 8}checked\n1,1\n", "utf-8")
     report = run("certify", "t.csv")[1]
-    assert f"Kernel{blank * 7}checked" not in report
-    assert sum(line.lstrip().startswith("Kernel") for line in report.splitlines()) == 1
+    assert f"Proof{blank * 8}checked" not in report
+    assert sum(line.lstrip().startswith("Proof") for line in report.splitlines()) == 1
 
 
 def test_an_unknown_option_cannot_drive_the_terminal(run, capsys):

@@ -1,4 +1,4 @@
-"""The plot, the HTML page, the notebook table and the release gate."""
+"""The plot, the HTML page, the notebook view and the selection's gate."""
 
 import base64
 import json
@@ -43,7 +43,7 @@ def test_the_page_is_self_contained_and_names_stay_text():
     assert not page.tags & {"b", "script", "link"}
     assert all(link.startswith(("#", "data:")) for link in page.links)
     assert all(page.texts.count(name) >= 2 for name in NAMES)  # in the plot and in the table
-    assert f"{RESULT.winner.upper:f}" in page.texts
+    assert RESULT.to_markdown().split("|")[-3].strip() in page.texts  # the last row's interval
     assert "Not checked by Lean's kernel" in page.texts
     [embedded] = [link for link in page.links if link.startswith("data:application/json")]
     assert base64.b64decode(embedded.partition(",")[2]).decode() == RESULT.to_json()
@@ -51,7 +51,7 @@ def test_the_page_is_self_contained_and_names_stay_text():
 
 def test_names_stay_text_in_a_notebook_and_the_terminal():
     table = Page(RESULT._repr_html_())
-    assert "table" in table.tags
+    assert {"table", "img"} <= table.tags
     assert not table.tags & {"b", "script"}
     assert all(name in table.texts and name in str(RESULT) for name in NAMES)
 
@@ -64,9 +64,12 @@ def test_a_crowded_plot_names_the_leaders_and_the_winner_and_draws_everyone():
     assert (len(labels), labels[-1]) == (20, result.selected)
     drawn = [len(lines.get_segments()) for lines in everyone.collections]
     rivals = len(set(result.contenders) - {result.selected})
-    assert drawn == [1499 - rivals, rivals, 1]
+    assert drawn == [n for n in (1499 - rivals, rivals, 1) if n]
     [winner] = everyone.collections[-1].get_segments()
-    assert winner[:, 0].tolist() == [float(result.winner.lower), float(result.winner.upper)]
+    assert winner[:, 0].tolist() == [
+        float(100 * result.winner.lower),
+        float(100 * result.winner.upper),
+    ]
 
 
 def test_verify_writes_a_checked_page_and_a_plot():

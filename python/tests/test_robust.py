@@ -186,7 +186,7 @@ def test_a_saved_certificate_verifies_and_still_says_what_it_is_about(mixed, tmp
     assert robust == {"radius": "0.25", "threshold": "0", "upper_only": ["tree"]}
     assert main(["verify", str(path)]) == 0
     report = " ".join(capsys.readouterr().out.split())
-    assert "Robust risk" in report and "'tree' are only upper bounds" in report
+    assert "robust risk" in report and "'tree' are only upper bounds" in report
     assert "Python computes the per-row losses, and Lean checks the step from counts" in report
 
 

@@ -50,6 +50,8 @@ class Panel(NamedTuple):
     intervals: Sequence[Interval]
     signed: bool = False
     """Whether it matters on which side of zero they lie."""
+    zoomed: bool = False
+    """Whether faint rows that are far to the left may fall off the scale."""
     whole: bool = False
     """Whether they are ranges of whole numbers."""
 
@@ -108,8 +110,7 @@ class Report(NamedTuple):
 
     @property
     def closing(self) -> list[Entry]:
-        source = [Entry("Source", self.source)] if self.source else []
-        return [*self.findings.remarks, *self.grounds, *source]
+        return [*self.findings.remarks, *self.grounds]
 
 
 _Item = TypeVar("_Item")

@@ -16,12 +16,15 @@ _LINKS = re.compile(r"[@#:](?=\S)|www(?=\.)|\bGH(?=-\d)", re.IGNORECASE)
 
 def document(report: Report) -> str:
     findings = report.findings
+    first, *others = (section.table for section in findings.sections)
+    source = [Entry("Source", report.source)] if report.source else []
     blocks = [
         *(f"**{heading}:** {_escaped(text)}" for heading, text in report.opening),
         report.preamble,
         _items(findings.guarantees),
-        *("\n".join(_lines(section.table)) for section in findings.sections),
-        _items(report.closing),
+        "\n".join(_lines(first)),
+        *("\n".join([f"{table.title}:\n", *_lines(table)]) for table in others),
+        _items([*report.closing, *source]),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -1,6 +1,7 @@
 """The plot of a report's intervals. It needs the `plot` extra."""
 
 import io
+import math
 import warnings
 from collections.abc import Sequence
 
@@ -10,13 +11,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from riskproof.reports.content import Emphasis, Findings, Panel, Section, leading
+from riskproof.reports.content import Emphasis, Findings, Interval, Panel, Section, leading
 from riskproof.text import printable, shorten
 
 NAMED_ROWS = 30
 LEADERS = 20
 ROW_INCHES = 0.25
 CROWD_INCHES = 3
+ZOOM = 4
 STYLES: dict[Emphasis, tuple[str, str]] = {
     # Colours that stay apart for colour-blind readers, and a shape for each.
     "strong": ("#009e73", "D"),
@@ -91,8 +93,18 @@ def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
     axes.set_title(title, loc="left", fontsize="medium")
 
 
+def _left_edge(intervals: Sequence[Interval], emphases: Sequence[Emphasis]) -> float:
+    """Where to cut the scale, so that distant faint rows do not squeeze the others together."""
+    close = (line for line, own in zip(intervals, emphases, strict=True) if own != "faint")
+    edge = -ZOOM * max((max(-line.lower, line.upper) for line in close), default=0)
+    return edge if min(line.lower for line in intervals) < edge < 0 else -math.inf
+
+
 def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Emphasis]) -> None:
     dense = len(places) > NAMED_ROWS
+    edge = -math.inf
+    if panel.zoomed and not dense:
+        edge = _left_edge([panel.intervals[place] for place in places], emphases)
     for emphasis, (colour, marker) in reversed(STYLES.items()):
         lines = [line for line, own in enumerate(emphases, 1) if own == emphasis]
         if not lines:
@@ -100,9 +112,16 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
         lower, observed, upper = zip(*(panel.intervals[places[n - 1]] for n in lines), strict=True)
         marked = not dense or (emphasis == "strong" and len(lines) == 1)
         width = 2 if marked else max(150 / len(places), 0.6)
-        axes.hlines(lines, lower, upper, colour, linewidth=width, rasterized=dense)
+        axes.hlines(
+            lines, lower, upper, colour, linewidth=width, rasterized=dense, capstyle="round"
+        )
         if marked:
-            axes.plot(observed, lines, marker, color=colour, markersize=5, clip_on=False)
+            for shape, inside in ((marker, True), ("<", False)):
+                dots = {n: x for n, x in zip(lines, observed, strict=True) if (x >= edge) == inside}
+                if across := [max(x, edge) for x in dots.values()]:
+                    axes.plot(across, list(dots), shape, color=colour, markersize=5, clip_on=False)
+    if edge > -math.inf:
+        axes.set_xlim(edge, max(panel.intervals[place].upper for place in places) - edge / 20)
     if panel.signed:
         axes.axvline(0, color="#333333", linewidth=1, zorder=1)
     if panel.whole:

@@ -15,11 +15,12 @@ LEAST_NAME_WIDTH = 20
 def render(report: Report) -> str:
     """The report, to fit a terminal."""
     findings = report.findings
-    tables = (section.table for section in findings.sections)
+    first, *others = (section.table for section in findings.sections)
     sections = [
         entries(report.opening),
         f"{report.preamble}\n{entries(findings.guarantees)}".rstrip(),
-        *("\n".join(_lines(table)) for table in tables if len(table.rows) > 1),
+        "\n".join(_lines(first)) if first.rows[1:] else "",
+        *("\n".join([f"{table.title}:", *_lines(table)]) for table in others),
         entries(report.closing),
     ]
     return "\n\n".join(filter(None, sections))

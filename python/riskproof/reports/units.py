@@ -68,8 +68,9 @@ class Units(NamedTuple):
     def observed(self, risk: Exact, places: int | None = None) -> str:
         """It is no bound, so it is rounded to nearest."""
         if places is None:
+            digits = 5 if self.percent else 4 if self.span == 1 else 3  # 98.50%, 0.125, 7.79
             places = max(
-                _places(self.span, 5 if self.percent else 4 if self.span == 1 else 3),
+                _places(self.span, digits),
                 _places(self.size(risk), 2),
             )
         return _digits(self.value(risk), places, round) + "%" * self.percent

@@ -10,7 +10,7 @@ from riskproof.reports.outlook import examples_to_clear
 
 MOST_TIMES = 64
 NEGLIGIBLE = 0.001
-"""A gap below this, or below a tenth of the width of the winner's interval, is small enough."""
+"""A gap of a tenth of a point is not worth halving."""
 
 
 class Lead(NamedTuple):
@@ -18,7 +18,7 @@ class Lead(NamedTuple):
 
     observed: Fraction
     most: Fraction
-    """It may come from the witness, so it is no claim."""
+    """It may come from the witness, so it is no claim. Where none was sought, it is `observed`."""
 
 
 def leads(certificate: Certificate) -> dict[str, Lead]:
@@ -27,14 +27,15 @@ def leads(certificate: Certificate) -> dict[str, Lead]:
     own, upper = design.observed(winner), Fraction(winner.upper)
     witness = certificate.witness or ()
     limits = {c.name: w.lead.bound for c, w in zip(certificate.candidates, witness, strict=False)}
-    found = {}
+    contenders, found = set(certificate.contenders), {}
     for c in certificate.candidates:
         observed = own - design.observed(c)
         if c.differences is not None:
             observed = observed_difference(design, c.differences)
         paired = 2 * Fraction(limits.get(c.name, 1)) - 1
         most = min(upper - Fraction(c.lower), paired, Fraction(certificate.excess_risk))
-        found[c.name] = Lead(observed, observed if c is winner else max(most, observed))
+        compared = c is not winner and (paired < 1 or c.name in contenders)
+        found[c.name] = Lead(observed, max(most, observed) if compared else observed)
     return found
 
 
@@ -53,9 +54,8 @@ def examples_to_decide(certificate: Certificate) -> list[float]:
 
 def examples_to_halve_gap(certificate: Certificate) -> float | None:
     """How many it takes if every observed rate stays the same, and margins shrink as 1/√m."""
-    gap, winner = float(certificate.excess_risk), certificate.winner
-    negligible = max(NEGLIGIBLE, (float(winner.upper) - float(winner.lower)) / 10)
-    if not negligible < gap < 1 or (certificate.robust and certificate.robust.upper_only):
+    gap = float(certificate.excess_risk)
+    if not NEGLIGIBLE < gap < 1 or (certificate.robust and certificate.robust.upper_only):
         return None
     if not (rivals := _rivals(certificate)):
         return None

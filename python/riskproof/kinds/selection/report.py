@@ -27,9 +27,9 @@ def findings(certificate: Certificate) -> Findings:
     if sections[0].panels[1:]:
         caption += (
             " On the right, each rival is compared with the selected candidate on the same "
-            "examples: its line runs from its observed lead to the most that the search allowed "
-            "it, and it is a contender if that passes zero. Those lines explain the gap; they are "
-            "not among the guarantees."
+            "examples. Its line runs from its observed lead to the most that it could lead by, and "
+            "a contender's passes zero. An arrow is off the scale, and a rival with no line was "
+            "ruled out on the left. These lines explain the gap, but are not among the guarantees."
         )
     if certificate.groups:
         sections.append(_groups(certificate, units))
@@ -90,7 +90,7 @@ def _guarantees(certificate: Certificate, units: Units) -> Iterator[Entry]:
         errors = counted(winner.errors, "error") if winner.counted else f"{winner.total()} errors"
         seen += f", or {errors} in {counted(_lengths(certificate)[winner.name], 'example')}"
     interval = units.interval(winner.lower, winner.upper, places)
-    yield Entry("Selected", f"{winner.name}: {units.noun} {interval} ({seen})")
+    yield Entry("Selected", f"{winner.name}: true {units.noun} {interval} ({seen})")
     gap = f"at most {units.gap(certificate.excess_risk)} behind the best"
     if listed > 1:
         among = field(certificate, listed)
@@ -169,9 +169,9 @@ def _candidates(certificate: Certificate, units: Units) -> Section:
     if certificate.paired and certificate.witness and ranked[1:]:
         leads = forecast.leads(certificate)
         lines = [units.drawn_gain(leads[c.name].observed, *leads[c.name]) for c in ranked]
-        axis = f"lead over the selected one{' in' * units.percent}{units.points}"
-        panels.append(Panel(axis, lines, signed=True))
-    headings = ("candidate", *["examples"] * uneven, "observed", units.noun, "contender")
+        axis = f"lead over the selected one{', in' * units.percent}{units.points}"
+        panels.append(Panel(axis, lines, signed=True, zoomed=True))
+    headings = ("candidate", *["examples"] * uneven, "observed", f"true {units.noun}", "contender")
     return Section(Table("Candidates", headings, rows), panels)
 
 
@@ -198,6 +198,6 @@ def _groups(certificate: Certificate, units: Units) -> Section:
         lines.append(units.drawn(group.lower, observed, group.upper))
     title = f"The selected candidate in each {noun}, worst first"
     return Section(
-        Table(title, (noun, "examples", "observed", measure), rows),
+        Table(title, (noun, "examples", "observed", f"true {measure}"), rows),
         [Panel(units._replace(noun=measure).axis, lines)],
     )
