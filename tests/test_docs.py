@@ -60,7 +60,7 @@ def test_links_lead_somewhere(page):
 def test_the_manuals_program_runs(capsys):
     [program] = blocks("docs/usage.md", "python")
     exec(program, {})
-    assert "20 errors in 1,200 examples" in capsys.readouterr().out
+    assert "20 errors in 1,200 examples" in " ".join(capsys.readouterr().out.split())
 
 
 def test_the_documented_certificate_verifies(tmp_path):

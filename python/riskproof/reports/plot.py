@@ -120,6 +120,8 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
                 dots = {n: x for n, x in zip(lines, observed, strict=True) if (x >= edge) == inside}
                 if across := [max(x, edge) for x in dots.values()]:
                     axes.plot(across, list(dots), shape, color=colour, markersize=5, clip_on=False)
+        else:  # a line of no length would not show
+            axes.plot(observed, lines, ".", color=colour, markersize=width, rasterized=True)
     if edge > -math.inf:
         axes.set_xlim(edge, max(panel.intervals[place].upper for place in places) - edge / 20)
     if panel.signed:

@@ -52,7 +52,7 @@ def findings(certificate: Certificate) -> Findings:
             "Each candidate is compared with the baseline on the same examples. A marker is the "
             "observed gain, and its line holds the true one."
         ),
-        remarks=list(_remarks(certificate, gains)),
+        remarks=list(_remarks(certificate, design, gains)),
     )
 
 
@@ -91,14 +91,16 @@ def _verdict(certificate: Certificate, units: Units, places: int) -> str:
     return f"{sure} {first.name} is {first.verdict} than {baseline}, by {by}{units.points}."
 
 
-def _remarks(certificate: Certificate, gains: Mapping[str, Fraction]) -> Iterator[Entry]:
+def _remarks(
+    certificate: Certificate, design: Design, gains: Mapping[str, Fraction]
+) -> Iterator[Entry]:
     if certificate.sampling == "anytime":
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
-        needs = [_examples_to_decide(certificate, c, float(gains[c.name])) for c in undecided]
+        needs = [_examples_to_decide(design, c, float(gains[c.name])) for c in undecided]
         yield from outlook(certificate.examples, certificate.pool, needs)
 
 
-def _examples_to_decide(certificate: Certificate, candidate: Candidate, gain: float) -> float:
-    scored = Design(certificate).digest(candidate.differences, difference=True).weight
+def _examples_to_decide(design: Design, candidate: Candidate, gain: float) -> float:
+    scored = design.digest(candidate.differences, difference=True).weight
     end = candidate.gain_lower if gain > 0 else candidate.gain_upper
     return examples_to_clear(scored, abs(gain), abs(gain - float(end)))

@@ -1,7 +1,7 @@
 """Estimates, which no theorem backs, of the examples that would narrow a selection's gap."""
 
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from riskproof.kinds.design import Design
 from riskproof.kinds.selection.record import Certificate
@@ -21,8 +21,11 @@ class Lead(NamedTuple):
     """It may come from the witness, so it is no claim. Where none was sought, it is `observed`."""
 
 
-def leads(certificate: Certificate) -> dict[str, Lead]:
-    """Each candidate's, by name."""
+Leads: TypeAlias = dict[str, Lead]
+"""Each candidate's, by name."""
+
+
+def leads(certificate: Certificate) -> Leads:
     design, winner = Design(certificate), certificate.winner
     own, upper = design.observed(winner), Fraction(winner.upper)
     witness = certificate.witness or ()
@@ -39,25 +42,24 @@ def leads(certificate: Certificate) -> dict[str, Lead]:
     return found
 
 
-def _rivals(certificate: Certificate) -> list[Lead]:
-    found = leads(certificate)
+def _rivals(certificate: Certificate, found: Leads) -> list[Lead]:
     return [found[name] for name in certificate.contenders if name != certificate.selected]
 
 
-def examples_to_decide(certificate: Certificate) -> list[float]:
+def examples_to_decide(certificate: Certificate, found: Leads) -> list[float]:
     """For each other contender, how many would rule out one of it and the selected candidate."""
     return [
         examples_to_clear(certificate.examples, float(abs(observed)), float(most - observed))
-        for observed, most in _rivals(certificate)
+        for observed, most in _rivals(certificate, found)
     ]
 
 
-def examples_to_halve_gap(certificate: Certificate) -> float | None:
+def examples_to_halve_gap(certificate: Certificate, found: Leads) -> float | None:
     """How many it takes if every observed rate stays the same, and margins shrink as 1/√m."""
     gap = float(certificate.excess_risk)
     if not NEGLIGIBLE < gap < 1 or (certificate.robust and certificate.robust.upper_only):
         return None
-    if not (rivals := _rivals(certificate)):
+    if not (rivals := _rivals(certificate, found)):
         return None
     lead = float(max(rival.observed for rival in rivals))
     times = ((gap - lead) / (gap / 2 - lead)) ** 2 if 2 * lead < gap else MOST_TIMES

@@ -6,7 +6,7 @@ from fractions import Fraction
 from riskproof.kinds.counts import each_layer
 from riskproof.kinds.design import Design
 from riskproof.kinds.selection import forecast
-from riskproof.kinds.selection.record import Certificate
+from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.kinds.shown import field, units_of
 from riskproof.reports.content import Emphasis, Entry, Findings, Panel, Row, Section, Table
 from riskproof.reports.outlook import outlook, roughly
@@ -22,7 +22,8 @@ STANDINGS: Mapping[Emphasis, str] = {
 
 def findings(certificate: Certificate) -> Findings:
     units = units_of(certificate, certificate.candidates)
-    sections = [_candidates(certificate, units)]
+    leads = forecast.leads(certificate)
+    sections = [_candidates(certificate, units, leads)]
     caption = f"A marker is the observed {units.noun}, and its line holds the true one."
     if sections[0].panels[1:]:
         caption += (
@@ -39,7 +40,7 @@ def findings(certificate: Certificate) -> Findings:
         sections=sections,
         legend=STANDINGS,
         caption=caption,
-        remarks=list(_remarks(certificate)),
+        remarks=list(_remarks(certificate, leads)),
     )
 
 
@@ -85,10 +86,11 @@ def _guarantees(certificate: Certificate, units: Units) -> Iterator[Entry]:
     """The winner's risk and, where there is anything to compare, its gap and the contenders."""
     winner, listed = certificate.winner, len(certificate.candidates)
     places = units.places(winner.lower, winner.upper)
-    seen = f"observed {units.observed(Design(certificate).observed(winner), places)}"
+    design = Design(certificate)
+    seen = f"observed {units.observed(design.observed(winner), places)}"
     if isinstance(winner.errors, int) and units.percent and not certificate.groups:
         errors = counted(winner.errors, "error") if winner.counted else f"{winner.total()} errors"
-        seen += f", or {errors} in {counted(_lengths(certificate)[winner.name], 'example')}"
+        seen += f", or {errors} in {counted(_length(design, winner), 'example')}"
     interval = units.interval(winner.lower, winner.upper, places)
     yield Entry("Selected", f"{winner.name}: true {units.noun} {interval} ({seen})")
     gap = f"at most {units.gap(certificate.excess_risk)} behind the best"
@@ -117,16 +119,13 @@ def _leaves_out(certificate: Certificate) -> bool:
     return bool(reading and (reading.only or reading.exclude or reading.missing == "exclude"))
 
 
-def _lengths(certificate: Certificate) -> dict[str, int]:
-    """How many examples each was scored on. At any time, some may have been dropped early."""
-    design, uneven = Design(certificate), certificate.sampling == "anytime"
-    return {
-        c.name: design.losses(c).weight if uneven else certificate.examples
-        for c in certificate.candidates
-    }
+def _length(design: Design, candidate: Candidate) -> int:
+    """How many examples it was scored on. At any time, it may have been dropped early."""
+    anytime = design.certificate.sampling == "anytime"
+    return design.losses(candidate).weight if anytime else design.certificate.examples
 
 
-def _remarks(certificate: Certificate) -> Iterator[Entry]:
+def _remarks(certificate: Certificate, leads: forecast.Leads) -> Iterator[Entry]:
     if certificate.eta:
         yield Entry(
             "Rule",
@@ -135,9 +134,9 @@ def _remarks(certificate: Certificate) -> Iterator[Entry]:
         )
     if certificate.sampling == "anytime":
         if len(certificate.candidates) > 1:
-            needs = [] if _is_best(certificate) else forecast.examples_to_decide(certificate)
+            needs = [] if _is_best(certificate) else forecast.examples_to_decide(certificate, leads)
             yield from outlook(certificate.examples, certificate.pool, needs)
-    elif examples := forecast.examples_to_halve_gap(certificate):
+    elif examples := forecast.examples_to_halve_gap(certificate, leads):
         alike = ", in clusters like these," * bool(certificate.clusters)
         yield Entry(
             "Estimate",
@@ -145,9 +144,10 @@ def _remarks(certificate: Certificate) -> Iterator[Entry]:
         )
 
 
-def _candidates(certificate: Certificate, units: Units) -> Section:
+def _candidates(certificate: Certificate, units: Units, leads: forecast.Leads) -> Section:
     """From the best observed down."""
-    design, winner, lengths = Design(certificate), certificate.winner, _lengths(certificate)
+    design, winner = Design(certificate), certificate.winner
+    lengths = {c.name: _length(design, c) for c in certificate.candidates}
     observed = {c.name: design.observed(c) for c in certificate.candidates}
     ranked = sorted(certificate.candidates, key=lambda candidate: observed[candidate.name])
     places, contenders = units.places(winner.lower, winner.upper), set(certificate.contenders)
@@ -167,7 +167,6 @@ def _candidates(certificate: Certificate, units: Units) -> Section:
     ]
     panels = [Panel(units.axis, [units.drawn(c.lower, observed[c.name], c.upper) for c in ranked])]
     if certificate.paired and certificate.witness and ranked[1:]:
-        leads = forecast.leads(certificate)
         lines = [units.drawn_gain(leads[c.name].observed, *leads[c.name]) for c in ranked]
         axis = f"lead over the selected one{', in' * units.percent}{units.points}"
         panels.append(Panel(axis, lines, signed=True, zoomed=True))
