@@ -14,6 +14,7 @@ import riskproof
 from riskproof import certify, compare, rank
 from riskproof.bounds import search, stakes
 from riskproof.reading import Reading
+from riskproof.reports.outlook import outlook
 from riskproof.reports.units import Units
 
 NUMBER = r"[+-]?\d[\d,]*(?:\.\d+)?"
@@ -204,6 +205,13 @@ def test_at_any_time_the_estimate_is_about_right(verb):
     assert "Decided not yet" in report(max(int(enough / 3000), 1))
     tied = verb(np.repeat(losses[:, :1], 2, axis=1), losses=True, anytime=True)
     assert "may be tied" in flat(tied)
+
+
+def test_no_more_examples_are_offered_than_the_pool_has():
+    decided, estimate = outlook("it is open", 100, 500, [900.0])
+    assert "go on to all 500" in decided.text and "unlikely" in estimate.text
+    [decided] = outlook("it is open", 500, 500, [900.0])
+    assert "safe" not in decided.text
 
 
 @pytest.mark.parametrize("verb", VERBS)

@@ -19,6 +19,12 @@ def field(certificate: Envelope, listed: int) -> str:
     return f"the {listed:,} {'listed' if certificate.tried > listed else 'candidates'}"
 
 
+def scored_on(design: Design, candidate: Counted) -> int:
+    """How many examples it has. At any time, it may have been dropped early."""
+    anytime = design.certificate.sampling == "anytime"
+    return design.losses(candidate).weight if anytime else design.certificate.examples
+
+
 def observed_difference(design: Design, differences: Histograms) -> Fraction:
     """The mean of one loss less another, over the examples that both were scored on."""
     return 2 * design.digest(differences, difference=True).mean() - 1

@@ -21,25 +21,31 @@ def examples_to_clear(examples: int, observed: float, margin: float) -> float:
     return examples * (margin / observed) ** 2 if observed > 0 else math.inf
 
 
-def outlook(examples: int, pool: int | None, needs: Sequence[float]) -> Iterator[Entry]:
-    """For a result that holds at any time. `needs` has the examples that each open question may
-    take in all."""
+def outlook(
+    matter: str, examples: int, pool: int | None, needs: Sequence[float]
+) -> Iterator[Entry]:
+    """For a result that holds at any time. `needs` has the examples that each open comparison may
+    take in all, and `matter` says what they leave open."""
     if not needs:
         yield Entry("Decided", "yes: you can stop here")
         return
     if examples == pool:
-        yield Entry("Decided", "no, and every example has been used")
+        yield Entry("Decided", f"no: {matter}, and every example has been used")
         return
-    yield Entry("Decided", "not yet, and it is safe to add examples and look again")
-    near = sorted(max(need, examples + 1) for need in needs if need < MOST_TIMES * examples)
-    if not near:
-        text = "too close to say how many examples would decide it; they may be tied"
-    elif len(near) == len(needs):
+    more = f"go on to all {pool:,} examples" if pool else "add examples and look again"
+    yield Entry("Decided", f"not yet: {matter}, and it is safe to {more}")
+    most = pool or MOST_TIMES * examples
+    near = sorted(max(need, examples + 1) for need in needs if need <= most)
+    if len(near) == len(needs):
         text = f"{roughly(near[-1])} examples in all might decide it"
-    else:
+    elif near:
         half = (len(near) + 1) // 2
         text = (
             f"{roughly(near[half - 1])} examples in all might decide {half:,} of the "
-            f"{len(needs):,} open comparisons, and some are too close to say"
+            f"{len(needs):,} open comparisons, but not the closest"
         )
+    elif pool:
+        text = "even those are unlikely to decide it"
+    else:
+        text = "too close to say how many examples would decide it; they may be tied"
     yield Entry("Estimate", f"{text} (no guarantee)")

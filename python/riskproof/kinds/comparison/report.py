@@ -75,7 +75,9 @@ def _verdict(certificate: Certificate, units: Units, places: int) -> str:
     if others:
         tally = Counter(c.verdict for c in certificate.candidates)
         better, worse, undecided = (
-            f"{tally[verdict]:,} {'is' if tally[verdict] == 1 else 'are'} {verdict}"
+            f"{tally[verdict]:,} are {verdict}"
+            if tally[verdict] > 1
+            else f"{tally[verdict] or 'none'} is {verdict}"
             for verdict in ("better", "worse", "undecided")
         )
         total = f"{len(others) + 1:,} candidates"
@@ -97,7 +99,9 @@ def _remarks(
     if certificate.sampling == "anytime":
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
         needs = [_examples_to_decide(design, c, float(gains[c.name])) for c in undecided]
-        yield from outlook(certificate.examples, certificate.pool, needs)
+        yield from outlook(
+            "a gain could have either sign", certificate.examples, certificate.pool, needs
+        )
 
 
 def _examples_to_decide(design: Design, candidate: Candidate, gain: float) -> float:

@@ -82,4 +82,4 @@ def _verdict(certificate: Certificate, ranked: Sequence[Candidate]) -> str:
 def _remarks(certificate: Certificate, ranked: Sequence[Candidate]) -> Iterator[Entry]:
     if certificate.sampling == "anytime" and ranked[1:]:
         needs = examples_to_order(certificate, ranked)
-        yield from outlook(certificate.examples, certificate.pool, needs)
+        yield from outlook("some ranks are open", certificate.examples, certificate.pool, needs)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from riskproof.kinds.design import Design
 from riskproof.kinds.selection.record import Certificate
-from riskproof.kinds.shown import observed_difference
+from riskproof.kinds.shown import observed_difference, scored_on
 from riskproof.reports.outlook import examples_to_clear
 
 MOST_TIMES = 64
@@ -16,6 +16,7 @@ NEGLIGIBLE = 0.001
 class Lead(NamedTuple):
     """The selected candidate's risk less a rival's."""
 
+    examples: int
     observed: Fraction
     most: Fraction
     """It may come from the witness, so it is no claim. Where none was sought, it is `observed`."""
@@ -38,7 +39,9 @@ def leads(certificate: Certificate) -> Leads:
         paired = 2 * Fraction(limits.get(c.name, 1)) - 1
         most = min(upper - Fraction(c.lower), paired, Fraction(certificate.excess_risk))
         compared = c is not winner and (paired < 1 or c.name in contenders)
-        found[c.name] = Lead(observed, max(most, observed) if compared else observed)
+        found[c.name] = Lead(
+            scored_on(design, c), observed, max(most, observed) if compared else observed
+        )
     return found
 
 
@@ -49,8 +52,8 @@ def _rivals(certificate: Certificate, found: Leads) -> list[Lead]:
 def examples_to_decide(certificate: Certificate, found: Leads) -> list[float]:
     """For each other contender, how many would rule out one of it and the selected candidate."""
     return [
-        examples_to_clear(certificate.examples, float(abs(observed)), float(most - observed))
-        for observed, most in _rivals(certificate, found)
+        examples_to_clear(examples, float(abs(observed)), float(most - observed))
+        for examples, observed, most in _rivals(certificate, found)
     ]
 
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from riskproof.kinds.counts import each_layer
 from riskproof.kinds.design import Design
 from riskproof.kinds.selection import forecast
-from riskproof.kinds.selection.record import Candidate, Certificate
-from riskproof.kinds.shown import field, units_of
+from riskproof.kinds.selection.record import Certificate
+from riskproof.kinds.shown import field, scored_on, units_of
 from riskproof.reports.content import Emphasis, Entry, Findings, Panel, Row, Section, Table
 from riskproof.reports.outlook import outlook, roughly
 from riskproof.reports.units import Units, by_class
@@ -74,9 +74,11 @@ def _verdict(certificate: Certificate, units: Units) -> str:
     if _is_best(certificate):
         best = f"the best of {field(certificate, listed)}, or tied for best"
         return f"{sure} {winner.name} is {best}, and its {bound}."
+    design = Design(certificate)
+    ahead = design.observed(winner) == min(map(design.observed, certificate.candidates))
     others = len(set(certificate.contenders) - {winner.name})
     return (
-        f"{winner.name} {'was selected' if certificate.eta else 'did best'}, but "
+        f"{winner.name} {'did best' if ahead else 'was selected'}, but "
         f"{counted(others, 'other')} could be better. {sure} it is within "
         f"{units.gap(certificate.excess_risk)} of the best, and its {bound}."
     )
@@ -90,7 +92,7 @@ def _guarantees(certificate: Certificate, units: Units) -> Iterator[Entry]:
     seen = f"observed {units.observed(design.observed(winner), places)}"
     if isinstance(winner.errors, int) and units.percent and not certificate.groups:
         errors = counted(winner.errors, "error") if winner.counted else f"{winner.total()} errors"
-        seen += f", or {errors} in {counted(_length(design, winner), 'example')}"
+        seen += f", or {errors} in {counted(scored_on(design, winner), 'example')}"
     interval = units.interval(winner.lower, winner.upper, places)
     yield Entry("Selected", f"{winner.name}: true {units.noun} {interval} ({seen})")
     gap = f"at most {units.gap(certificate.excess_risk)} behind the best"
@@ -119,12 +121,6 @@ def _leaves_out(certificate: Certificate) -> bool:
     return bool(reading and (reading.only or reading.exclude or reading.missing == "exclude"))
 
 
-def _length(design: Design, candidate: Candidate) -> int:
-    """How many examples it was scored on. At any time, it may have been dropped early."""
-    anytime = design.certificate.sampling == "anytime"
-    return design.losses(candidate).weight if anytime else design.certificate.examples
-
-
 def _remarks(certificate: Certificate, leads: forecast.Leads) -> Iterator[Entry]:
     if certificate.eta:
         yield Entry(
@@ -135,7 +131,9 @@ def _remarks(certificate: Certificate, leads: forecast.Leads) -> Iterator[Entry]
     if certificate.sampling == "anytime":
         if len(certificate.candidates) > 1:
             needs = [] if _is_best(certificate) else forecast.examples_to_decide(certificate, leads)
-            yield from outlook(certificate.examples, certificate.pool, needs)
+            yield from outlook(
+                "another could be better", certificate.examples, certificate.pool, needs
+            )
     elif examples := forecast.examples_to_halve_gap(certificate, leads):
         alike = ", in clusters like these," * bool(certificate.clusters)
         yield Entry(
@@ -147,7 +145,7 @@ def _remarks(certificate: Certificate, leads: forecast.Leads) -> Iterator[Entry]
 def _candidates(certificate: Certificate, units: Units, leads: forecast.Leads) -> Section:
     """From the best observed down."""
     design, winner = Design(certificate), certificate.winner
-    lengths = {c.name: _length(design, c) for c in certificate.candidates}
+    lengths = {name: lead.examples for name, lead in leads.items()}
     observed = {c.name: design.observed(c) for c in certificate.candidates}
     ranked = sorted(certificate.candidates, key=lambda candidate: observed[candidate.name])
     places, contenders = units.places(winner.lower, winner.upper), set(certificate.contenders)
@@ -167,7 +165,9 @@ def _candidates(certificate: Certificate, units: Units, leads: forecast.Leads) -
     ]
     panels = [Panel(units.axis, [units.drawn(c.lower, observed[c.name], c.upper) for c in ranked])]
     if certificate.paired and certificate.witness and ranked[1:]:
-        lines = [units.drawn_gain(leads[c.name].observed, *leads[c.name]) for c in ranked]
+        lines = [
+            units.drawn_gain(seen, seen, most) for _, seen, most in (leads[c.name] for c in ranked)
+        ]
         axis = f"lead over the selected one{', in' * units.percent}{units.points}"
         panels.append(Panel(axis, lines, signed=True, zoomed=True))
     headings = ("candidate", *["examples"] * uneven, "observed", f"true {units.noun}", "contender")
