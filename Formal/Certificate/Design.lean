@@ -40,12 +40,7 @@ structure Design where
 /-- How far below one a limit must be, unless it is one. See `IID.atLeast_lt_pValue`. -/
 def margin : Decimal := 1e-30
 
-/-- The sum of some decimals. -/
-def Decimal.sum : List Decimal → Decimal
-  | [] => 0
-  | x :: rest => x + sum rest
-
-/-- The level that leaves only the part `share` of a failure probability, rounded up. -/
+/-- `level - log share`, rounded up: the level for the part `share` of a failure probability. -/
 def Decimal.raised (level share : Decimal) : Decimal :=
   ⟨Nat.add (up level) (logUp (10 ^ share.places) share.digits), 24⟩
 
@@ -70,7 +65,8 @@ def Limit.byStake (limit : Limit) (level : Decimal) (digest : Digest) (stakes : 
     (heaviest : Nat) : Bool :=
   match limit.test with
   | .bet size => stakes.any fun stake => size ≤? stake.size && stake.size ≤? size &&
-    isShare stake.share && digest.betTest (up (level.raised stake.share)) heaviest stake.size limit.bound
+    isShare stake.share &&
+    digest.betTest (up (level.raised stake.share)) heaviest stake.size limit.bound
   | _ => false
 
 namespace Design
@@ -95,7 +91,7 @@ def confirms (level : Decimal) (digest : Digest) (limit : Limit) : Bool :=
     | .anytime stakes pool share => limit.byStake level digest stakes 1 ||
       Nat.beq digest.examples pool && isShare share && limit.byDuel (level.raised share) digest
 
-/-- False if no sample of this size has the digest. Only at any time may it cover fewer examples. -/
+/-- False if no sample of this size has the digest. Only under `anytime` may it cover fewer. -/
 def admits (examples : Nat) (digest : Digest) : Bool :=
   digest.possible && match d.sampling with
     | .anytime .. => Nat.ble digest.examples examples

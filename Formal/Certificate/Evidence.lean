@@ -42,7 +42,7 @@ def Design.Plausible (d : Design) (P : Probability ℝ Z) (weight : Fin m → Na
     (shares : Nat) (f : Z → ℝ) : Prop :=
   d.sampling.Plausible (d.delta.toReal / shares : ℝ) (expect P f) weight fun i => f (s i)
 
-/-- The **good event**. -/
+/-- The **good event**: the sample rejects the true mean of no statistic of any family. -/
 def Design.Good (d : Design) (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z)
     (families : List (Family ℝ Z)) : Prop :=
   ∀ family ∈ families, ∀ f ∈ family.statistics, d.Plausible P weight s family.shares f
@@ -57,17 +57,18 @@ theorem MeasurableIn.difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1
     funext fun z => by rw [RiskProof.difference]; algebra
   exact same ▸ (hf.sub hg).normalize (by algebra)
 
-/-- Its mean stands for the difference of the risks. -/
+/-- The mean of `difference f g` determines the difference of the means. -/
 theorem expect_difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1 g) :
     2 * expect P (difference f g) = 1 + (expect P f - expect P g) := by
-  have affine (z : Z) : difference f g z = 1 / 2 * (f z - g z) + 1 / 2 := by rw [difference]; algebra
+  have affine (z : Z) : difference f g z = 1 / 2 * (f z - g z) + 1 / 2 := by
+    rw [difference]; algebra
   rw [expect_congr P affine, expect_affine P _ _ (hf.sub hg).bounded,
     expect_sub P hf.bounded hg.bounded]
   algebra
 
 namespace Design
 
-/-- What `valid` says. -/
+/-- A valid design has `0 < δ < 1` and a valid sampling. -/
 theorem of_valid (ℝ : Type) [RealField ℝ] (h : d.valid) :
     (0 : ℝ) < d.delta.toReal ∧ (d.delta.toReal : ℝ) < 1 ∧ d.sampling.valid := by
   simpa [valid, ← Bool.not_eq_true, ble_iff ℝ, toReal_ofNat, Std.not_le, and_assoc] using h
@@ -88,9 +89,9 @@ theorem atLeast_good {families : List (Family ℝ Z)} (hS : d.sampling.Draws Pr 
   exact le_trans (le_of_eq (congrArg _ (List.map_congr_left fun _ _ => by
     rw [Function.comp_apply]; algebra))) spent
 
-/-- The same for one family. -/
-theorem atLeast_good_one {family : Family ℝ Z} (hS : d.sampling.Draws Pr S weight P) (valid : d.valid)
-    (pos : 0 < family.shares) (unit : ∀ f ∈ family.statistics, MeasurableIn 0 1 f)
+/-- The good event of one family, with a share for each statistic, has probability `1 - δ`. -/
+theorem atLeast_good_one {family : Family ℝ Z} (hS : d.sampling.Draws Pr S weight P)
+    (valid : d.valid) (pos : 0 < family.shares) (unit : ∀ f ∈ family.statistics, MeasurableIn 0 1 f)
     (budget : family.statistics.length ≤ family.shares) :
     Pr.AtLeast (1 - d.delta.toReal) fun ω => d.Good P weight (S · ω) [family] :=
   atLeast_good hS valid (List.forall_mem_singleton.2 ⟨pos, unit⟩)
@@ -100,7 +101,7 @@ theorem atLeast_good_one {family : Family ℝ Z} (hS : d.sampling.Draws Pr S wei
 def Affordable (ℝ : Type) [RealField ℝ] (d : Design) (shares : Nat) (level : Decimal) : Prop :=
   d.valid ∧ exp (-level.toReal) ≤ (d.delta.toReal / shares : ℝ)
 
-/-- `affords` is sound. -/
+/-- A level that `affords` accepts is high enough. -/
 theorem affordable_of_affords {level : Decimal} (valid : d.valid) (h : d.affords shares level) :
     d.Affordable ℝ shares level := by
   simp only [affords, Bool.and_eq_true, decide_eq_true_eq, ble_iff ℝ, toReal_mul,
@@ -109,19 +110,20 @@ theorem affordable_of_affords {level : Decimal} (valid : d.valid) (h : d.affords
   rw [exp_neg, div_le_div_iff (exp_pos _) (natCast_pos h.1), one_mul, mul_comm]
   exact le_trans h.2 (mul_le_mul_of_nonneg_right (toReal_expDown_le ..) (toReal_nonneg _))
 
-/-- The `level` of some shares is high enough for as many, or fewer. -/
+/-- `d.level more` is high enough for one of `shares` shares, if `shares ≤ more`. -/
 theorem affordable_level {more : Nat} (valid : d.valid) (pos : 0 < shares) (h : shares ≤ more) :
     d.Affordable ℝ shares (d.level more) := by
   have ⟨positive, small, _⟩ := of_valid ℝ valid
   have hmore := Nat.lt_of_lt_of_le pos h
   have scale : 0 < 10 ^ d.delta.places := Nat.pow_pos (by decide)
-  have digits : 0 < d.delta.digits :=
-    pos_of_le_natCast (mul_pos positive (natCast_pos scale)) (le_of_eq d.delta.toReal_mul_pow)
-  have high := (le_div_iff unit_pos).2 (log_mem (ℝ := ℝ) (a := more * 10 ^ d.delta.places) digits
-    (Nat.le_trans (Nat.le_of_lt (digits_lt_of_toReal_lt_one small)) (Nat.le_mul_of_pos_left _ hmore))).2
-  refine ⟨valid, le_trans ?_ (div_le_div_of_le_left (le_of_lt positive) (natCast_pos pos) (natCast_le.2 h))⟩
+  have digits := digits_pos positive
+  have ordered : d.delta.digits ≤ more * 10 ^ d.delta.places :=
+    Nat.le_trans (Nat.le_of_lt (digits_lt_of_toReal_lt_one small)) (Nat.le_mul_of_pos_left _ hmore)
+  have high := (le_div_iff unit_pos).2 (log_mem (ℝ := ℝ) digits ordered).2
+  refine ⟨valid, le_trans ?_
+    (div_le_div_of_le_left (le_of_lt positive) (natCast_pos pos) (natCast_le.2 h))⟩
   rw [← le_log_iff (div_pos positive (natCast_pos hmore)), log_div positive (natCast_pos hmore),
-    d.delta.toReal_eq_div, log_div (natCast_pos digits) (natCast_pos scale), level, toReal_eq_div]
+    log_toReal digits, level, toReal_eq_div]
   rw [log_natCast_mul hmore scale] at high
   exact le_trans (neg_le_neg high) (by algebra)
 
@@ -144,17 +146,12 @@ theorem expect_le (good : d.Plausible P weight s shares f) (hf : MeasurableIn 0 
     expect P f ≤ limit.bound.toReal := by
   algebra [good.expect_lt affordable hf described confirmed, (hf.expect_mem P).2]
 
-/-- A limit for the mirror is a lower limit. -/
+/-- On the good event, an upper limit for `1 - f` gives a lower limit for `f`. -/
 theorem le_expect (good : d.Plausible P weight s shares fun z => 1 - f z) (hf : MeasurableIn 0 1 f)
     (described : d.Describes weight s digest f) (confirmed : d.confirms level digest.mirror limit) :
     1 - limit.bound.toReal ≤ expect P f := by
-  have size : digest.mirror.examples = digest.examples := by
-    clear described confirmed
-    induction digest with
-    | nil => rfl
-    | cons layer _ ih => exact congrArg (Nat.add layer.examples) ih
   have mirrored := Layered.mirror described (List.forall_mem_ofFn fun _ => ⟨hf.lower _, hf.upper _⟩)
-  rw [List.map_ofFn, ← size] at mirrored
+  rw [List.map_ofFn, ← digest.examples_mirror] at mirrored
   algebra [good.expect_le affordable hf.one_sub mirrored confirmed, expect_one_sub P hf.bounded]
 
 end Plausible

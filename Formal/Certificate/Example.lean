@@ -29,7 +29,8 @@ private theorem describes {d : Design} {weight : Fin 20 → Nat} {cap n : Nat} {
     {f : Bool → ℝ} (y : ℝ) (h : summary.Describes (.replicate n y))
     (value : f true = y := by grind [difference, miss])
     (light : ∀ i, d.sampling.weights weight n i ≤ cap := by decide)
-    (size : repeated (.ofFn fun i => (d.sampling.weights weight n i, y)) = .replicate n y := by rfl) :
+    (size : repeated (.ofFn fun i => (d.sampling.weights weight n i, y)) =
+      .replicate n y := by rfl) :
     d.Describes weight outcomes [⟨cap, n, summary⟩] f := by
   subst value
   exact ⟨.ofFn fun i => (d.sampling.weights weight n i, f true), [], by rw [List.append_nil]; rfl,
@@ -114,7 +115,8 @@ def weightedGain := comparison (.weighted [⟨0.9, 1⟩] 2) 2 30 1.52 ⟨0.24, .
 def anytimeGain := comparison (.anytime [⟨0.9, 1⟩] 0 0) 1 15 1.52 ⟨0.24, .bet 0.9⟩
 
 /-- The checker accepts all three. -/
-theorem gains_accepted : [plainGain, weightedGain, anytimeGain].all (Comparison.check · ⟨3.69⟩) := by
+theorem gains_accepted :
+    [plainGain, weightedGain, anytimeGain].all (Comparison.check · ⟨3.69⟩) := by
   decide +kernel
 
 /-- The sample has their digests. -/

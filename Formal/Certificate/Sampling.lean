@@ -4,9 +4,10 @@ import Formal.Certificate.Tests.DigestSound
 /-!
 # What each sampling means
 
-A statistic is a function of one unit, with values in `[0, 1]`. For each sampling, this file says how
-the sample is drawn (`Sampling.Draws`), what a digest says of it (`Sampling.Describes`), and when it
-does not reject a statistic's true mean (`Sampling.Plausible`). Kinds of certificate need two facts:
+A statistic is a function of one unit, with values in `[0, 1]`. For each sampling, this file says
+how the sample is drawn (`Sampling.Draws`), what a digest says of it (`Sampling.Describes`), and
+when it does not reject a statistic's true mean (`Sampling.Plausible`). Every kind of certificate
+needs two facts:
 
 * the sample is plausible with probability `1 - α` (`Sampling.atLeast_plausible`);
 * if it is, every confirmed limit is above the mean (`Sampling.Plausible.lt`).
@@ -20,21 +21,23 @@ universe u v
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {m : Nat}
 
-/-- The weights of the units when `n` examples are used. At any time, those are the first `n`. -/
+/-- The weights of the units when `n` examples are used. Under `anytime`, the first `n` weigh one
+and the others nothing. -/
 def Sampling.weights (weight : Fin m → Nat) (n : Nat) : Sampling → Fin m → Nat
   | .anytime .. => fun i => if i.val < n then 1 else 0
   | .independent | .weighted .. => weight
 
 /-- The digest is true of the values `x`, whose units have these weights. -/
-def Sampling.Describes (sampling : Sampling) (weight : Fin m → Nat) (digest : Digest) (x : Fin m → ℝ) :
-    Prop :=
+def Sampling.Describes (sampling : Sampling) (weight : Fin m → Nat) (digest : Digest)
+    (x : Fin m → ℝ) : Prop :=
   Layered digest (.ofFn fun i => (sampling.weights weight digest.examples i, x i))
 
 /-- No `u` up to `μ` has a p-value as small as `α`. -/
 def DuelHolds (α μ : ℝ) (weight : Fin m → Nat) (x : Fin m → ℝ) : Prop :=
   ∀ u, u ≤ μ → u ≤ 1 - margin.toReal → α < pValue (repeated (.ofFn fun i => (weight i, x i))) u
 
-/-- Against no `u` up to `μ` does a stake win one over its share of `α`. -/
+/-- No weight exceeds `heaviest`, and at every `u` up to `μ`, each stake's wealth stays below
+`1 / (share * α)`. -/
 def StakesHold (α μ : ℝ) (stakes : List Stake) (heaviest : Nat) (weight : Fin m → Nat)
     (x : Fin m → ℝ) : Prop :=
   (∀ i, weight i ≤ heaviest) ∧ ∀ stake ∈ stakes, ∀ u, u ≤ μ → u ≤ 1 - margin.toReal →
@@ -53,14 +56,9 @@ def Sampling.Plausible (α μ : ℝ) (weight : Fin m → Nat) (x : Fin m → ℝ
 theorem margin_pos : (0 : ℝ) < margin.toReal := by
   simpa only [toReal_ofNat, Std.not_le] using mt (ble_iff ℝ (x := margin) (y := 0)).2 (by decide)
 
-/-- Decimals add up as their values do. -/
-theorem Decimal.toReal_sum (l : List Decimal) : ((Decimal.sum l).toReal : ℝ) = (l.map toReal).sum := by
-  induction l with
-  | nil => exact toReal_ofNat 0
-  | cons x l ih => rw [Decimal.sum, toReal_add, ih, List.map_cons, List.sum_cons]
-
-/-- A proper stake, scaled down by a weight, is a stake. -/
-theorem scaled_stake_mem {s : Decimal} {c heaviest : Nat} (stake : proper s) (light : c ≤ heaviest) :
+/-- A proper stake, scaled by a weight over the heaviest, stays in `[0, 1)`. -/
+theorem scaled_stake_mem {s : Decimal} {c heaviest : Nat} (stake : proper s)
+    (light : c ≤ heaviest) :
     0 ≤ (s.toReal / heaviest * c : ℝ) ∧ (s.toReal / heaviest * c : ℝ) < 1 := by
   simp only [proper, Bool.and_eq_true, Nat.blt_eq] at stake
   obtain rfl | pos := Nat.eq_zero_or_pos c
@@ -78,15 +76,14 @@ section Confirmed
 variable {α μ : ℝ} {weight : Fin m → Nat} {x : Fin m → ℝ} {level share : Decimal} {digest : Digest}
   {limit : Limit}
 
-/-- A raised level leaves its share. -/
+/-- If `level` is high enough for `α`, the raised level is high enough for `share * α`. -/
 theorem exp_raised_le (h : isShare share) (small : exp (-level.toReal) ≤ α) :
     exp (-(level.raised share).toReal) ≤ share.toReal * α := by
   simp only [isShare, Bool.and_eq_true, Nat.blt_eq, Nat.ble_eq] at h
   have pos : (0 : ℝ) < share.toReal := share.toReal_eq_div (ℝ := ℝ) ▸
     div_pos (natCast_pos h.1) (natCast_pos (Nat.lt_of_lt_of_le h.1 h.2))
   have raised : level.toReal - log share.toReal ≤ ((level.raised share).toReal : ℝ) := by
-    rw [Decimal.raised, toReal_eq_div ⟨_, 24⟩, share.toReal_eq_div,
-      log_div (natCast_pos h.1) (natCast_pos (Nat.lt_of_lt_of_le h.1 h.2))]
+    rw [Decimal.raised, toReal_eq_div ⟨_, 24⟩, log_toReal h.1]
     refine (le_div_iff unit_pos).2 (le_trans ?_ (le_of_eq (natCast_add ..).symm))
     algebra [le_up (le_refl (level.toReal : ℝ)), (log_mem (ℝ := ℝ) h.1 h.2).2]
   calc exp (-(level.raised share).toReal)
@@ -98,7 +95,7 @@ variable (small : exp (-level.toReal) ≤ α) (unit : ∀ i, 0 ≤ x i ∧ x i �
   (room : (limit.bound.toReal : ℝ) ≤ 1 - margin.toReal)
 include small unit room
 
-/-- A limit that the duel confirms. -/
+/-- If the duel does not reject `μ`, a limit that it confirms is above `μ`. -/
 theorem DuelHolds.lt (good : DuelHolds α μ weight x)
     (described : Layered digest (.ofFn fun i => (weight i, x i))) (h : limit.byDuel level digest) :
     μ < limit.bound.toReal := by
@@ -110,7 +107,7 @@ theorem DuelHolds.lt (good : DuelHolds α μ weight x)
     exact Std.not_le.1 fun low => Std.not_le.2 (good _ low room) (le_trans rare small)
   · contradiction
 
-/-- A limit that a stake confirms. -/
+/-- If no stake rejects `μ`, a limit that one of them confirms is above `μ`. -/
 theorem StakesHold.lt {stakes : List Stake} {heaviest : Nat}
     (good : StakesHold α μ stakes heaviest weight x) (valid : stakes.all (proper ·.size))
     (described : Layered digest (.ofFn fun i => (weight i, x i)))
@@ -141,7 +138,8 @@ theorem Sampling.Plausible.lt {d : Design} (good : d.sampling.Plausible α μ we
   generalize d.sampling = sampling at good valid described passed
   cases sampling with
   | independent => exact DuelHolds.lt small unit room good described passed
-  | weighted => exact StakesHold.lt small unit room good (Bool.and_eq_true _ _ ▸ valid).1 described passed
+  | weighted =>
+    exact StakesHold.lt small unit room good (Bool.and_eq_true _ _ ▸ valid).1 described passed
   | anytime stakes pool share =>
     simp only [Bool.or_eq_true, Bool.and_eq_true, Nat.beq_eq] at passed
     obtain bet | ⟨⟨rfl, part⟩, duel⟩ := passed
@@ -170,21 +168,6 @@ def Sampling.Draws (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (weight : 
 variable {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f : Z → ℝ} {α : ℝ}
   {weight : Fin m → Nat}
 
-/-- If `P` is a weighted mean of the units' laws, so is each expectation under it. -/
-theorem sum_mul_expect_eq (hS : ∀ i, Measurable (S i)) (hf : BoundedMeasurable f)
-    (law : ∀ A, MeasurableSet A → ∑ i, weight i * Pr (fun ω => A (S i ω)) = (∑ i, (weight i : ℝ)) * P A) :
-    ∑ i, weight i * expect Pr (fun ω => f (S i ω)) = (∑ i, (weight i : ℝ)) * expect P f := by
-  refine eq_mul_expect P (Λ := fun f => ∑ i, weight i * expect Pr fun ω => f (S i ω))
-    (C := ∑ i, (weight i : ℝ)) (fun a f g hf hg => ?_) (fun f ε hf small => ?_) (fun A hA => ?_) hf
-  · rw [← sum_mul_left, ← sum_add]
-    exact sum_ext fun i => by rw [expect_mul_add Pr a (hf.comp (hS i)) (hg.comp (hS i))]; algebra
-  · have each (i : Fin m) := abs_le.1 (abs_expect_le Pr (hf.comp (hS i)) fun _ => small _)
-    rw [abs_le, ← mul_neg, ← sum_mul_right, ← sum_mul_right]
-    exact ⟨sum_le_sum fun i => mul_le_mul_of_nonneg_left (each i).1 natCast_nonneg,
-      sum_le_sum fun i => mul_le_mul_of_nonneg_left (each i).2 natCast_nonneg⟩
-  · rw [← law A hA]
-    exact sum_ext fun i => congrArg _ (expect_indicator Pr (hS i hA))
-
 /-- The union bound over the stakes. -/
 private theorem atLeast_stakes {stakes : List Stake} {A : Stake → Ω → Prop}
     (h : ∀ stake ∈ stakes, Pr.AtLeast (1 - stake.share.toReal * α) (A stake)) :
@@ -198,7 +181,8 @@ theorem Sampling.atLeast_plausible {sampling : Sampling} (hS : sampling.Draws Pr
     (valid : sampling.valid) (hf : MeasurableIn 0 1 f) (hα : 0 ≤ α) :
     Pr.AtLeast (1 - α) fun ω => sampling.Plausible α (expect P f) weight fun i => f (S i ω) := by
   have part (share : Decimal) : 0 ≤ share.toReal * α := mul_nonneg (toReal_nonneg _) hα
-  have duel {β : ℝ} {weight : Fin m → Nat} (iid : IID Pr S P) (one : ∀ i, weight i = 1) (hβ : 0 ≤ β) :
+  have duel {β : ℝ} {weight : Fin m → Nat} (iid : IID Pr S P) (one : ∀ i, weight i = 1)
+      (hβ : 0 ≤ β) :
       Pr.AtLeast (1 - β) fun ω => DuelHolds β (expect P f) weight fun i => f (S i ω) := by
     simpa only [DuelHolds, repeated_ofFn _ one] using iid.atLeast_lt_pValue hf hβ margin_pos
   cases sampling with
@@ -211,7 +195,7 @@ theorem Sampling.atLeast_plausible {sampling : Sampling} (hS : sampling.Draws Pr
         (fun i => hf.comp (independent.measurable i))
         (fun i => scaled_stake_mem (valid.1 stake mem) (light i))
         (by simp only [mul_assoc, sum_mul_left, le_refl,
-          sum_mul_expect_eq independent.measurable hf.bounded law])
+          sum_mul_expect_eq P independent.measurable hf.bounded law])
         (part stake.share) margin_pos
     exact ((atLeast_stakes each).of_le (by algebra [mul_le_mul_of_nonneg_right valid.2 hα])).mono
       fun _ h => ⟨light, h⟩

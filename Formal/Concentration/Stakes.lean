@@ -27,19 +27,19 @@ variable {ℝ : Type} [RealField ℝ] {m : Nat} {s u v y α γ μ : ℝ}
 /-- What the value `y` multiplies the wealth by, at the stake `s`. It is `1 - s` at `y = 1`. -/
 def payoff (s u y : ℝ) : ℝ := 1 - s / (1 - u) * (y - u)
 
-/-- The final wealth, from one unit. -/
+/-- The final wealth of a gambler who starts with one. -/
 def stakedWealth (stakes x : Fin m → ℝ) (u : ℝ) : ℝ := ∏ i, payoff (stakes i) u (x i)
 
 private theorem payoff_eq (hu : u < 1) : payoff s u y = 1 - s + s * (1 - y) / (1 - u) := by
   rw [payoff]
   algebra [ne_of_gt (sub_pos_iff.2 hu)]
 
-/-- A stake below one cannot be lost in full. -/
+/-- A stake below one always leaves some wealth. -/
 theorem payoff_pos (hs : 0 ≤ s ∧ s < 1) (hu : u < 1) (hy : y ≤ 1) : 0 < payoff s u y := by
   rw [payoff_eq hu]
   algebra [hs, div_nonneg (mul_nonneg hs.1 (sub_nonneg_iff.2 hy)) (sub_pos_iff.2 hu)]
 
-/-- Better odds give more wealth. -/
+/-- The wealth rises with `u`. -/
 theorem stakedWealth_mono {stakes x : Fin m → ℝ} (hs : ∀ i, 0 ≤ stakes i ∧ stakes i < 1)
     (hx : ∀ i, x i ≤ 1) (huv : u ≤ v) (hv : v < 1) :
     stakedWealth stakes x u ≤ stakedWealth stakes x v := by
@@ -48,11 +48,6 @@ theorem stakedWealth_mono {stakes x : Fin m → ℝ} (hs : ∀ i, 0 ≤ stakes i
   rw [payoff_eq hu, payoff_eq hv]
   exact add_le_right _ (div_le_div_of_le_left (mul_nonneg (hs i).1 (sub_nonneg_iff.2 (hx i)))
     (sub_pos_iff.2 hv) (sub_le_sub (le_refl 1) huv))
-
-/-- The highest `u` that is at most the mean and keeps the margin. -/
-theorem exists_highest (μ : ℝ) (hγ : 0 < γ) :
-    ∃ ν, ν ≤ μ ∧ ν < 1 ∧ ∀ u, u ≤ μ → u ≤ 1 - γ → u ≤ ν :=
-  ⟨min μ (1 - γ), by grind [min_eq_ite]⟩
 
 variable {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω} {X : Fin m → Ω → ℝ} {f : Ω → ℝ}
 
@@ -79,7 +74,8 @@ theorem Independent.atLeast_stakedWealth_lt {stakes : Fin m → ℝ} (hX : Indep
     (unit : ∀ i, MeasurableIn 0 1 (X i)) (hs : ∀ i, 0 ≤ stakes i ∧ stakes i < 1)
     (mean : (∑ i, stakes i) * μ ≤ ∑ i, stakes i * expect Pr (X i)) (hα : 0 ≤ α) (hγ : 0 < γ) :
     Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ μ → u ≤ 1 - γ → α * stakedWealth stakes (X · ω) u < 1 := by
-  obtain ⟨ν, below, hν, highest⟩ := exists_highest μ hγ
+  obtain ⟨ν, below, room, highest⟩ := exists_min μ (1 - γ)
+  have hν : ν < 1 := by algebra [room, hγ]
   have factor (i : Fin m) := payoff_mem (unit i) (hs i) hν
   have bounded : BoundedMeasurable fun ω => stakedWealth stakes (X · ω) ν :=
     .prod fun i => (factor i).bounded
@@ -110,11 +106,13 @@ theorem Independent.atLeast_forall_stakedWealth_lt (hX : Independent Pr X)
     (unit : ∀ i, MeasurableIn 0 1 (X i)) (hs : 0 ≤ s ∧ s < 1) (mean : ∀ i, μ ≤ expect Pr (X i))
     (hα : 0 ≤ α) (hγ : 0 < γ) : Pr.AtLeast (1 - α) fun ω => ∀ t u, u ≤ μ → u ≤ 1 - γ →
       α * stakedWealth (fun i => if i.val < t then s else 0) (X · ω) u < 1 := by
-  obtain ⟨ν, below, hν, highest⟩ := exists_highest μ hγ
+  obtain ⟨ν, below, room, highest⟩ := exists_min μ (1 - γ)
+  have hν : ν < 1 := by algebra [room, hγ]
   have factor (i : Fin m) := payoff_mem (unit i) hs hν
   have fair (i : Fin m) : expect Pr (fun ω => payoff s ν (X i ω)) ≤ 1 := by
     rw [expect_payoff (unit i), payoff]
-    algebra [mul_nonneg (div_nonneg hs.1 (sub_pos_iff.2 hν)) (sub_nonneg_iff.2 (le_trans below (mean i)))]
+    algebra [mul_nonneg (div_nonneg hs.1 (sub_pos_iff.2 hν))
+      (sub_nonneg_iff.2 (le_trans below (mean i)))]
   refine .of_compl (measurableSet_exists_one_le (fun i => (factor i).bounded) α)
     ((hX.comp fun _ => measurable_payoff s ν).prob_exists_one_le factor fair hα)
     fun ω poor t u low small => Std.not_le.1 fun rich => poor ⟨t, le_trans rich ?_⟩

@@ -27,7 +27,7 @@ def prodUpTo (t : Nat) (x : Fin m → ℝ) : ℝ := ∏ i, if i.val < t then x i
 /-- Before any round, the product is one. -/
 theorem prodUpTo_zero (x : Fin m → ℝ) : prodUpTo 0 x = 1 := prod_eq_one fun _ => if_neg (by omega)
 
-/-- The first round, and then the others. -/
+/-- The product splits into its first factor and the later ones. -/
 theorem prodUpTo_succ (t : Nat) (x : Fin (m + 1) → ℝ) :
     prodUpTo (t + 1) x = x 0 * prodUpTo t fun i => x i.succ := by
   simp only [prodUpTo, prod, Fin.val_zero, Fin.val_succ, Nat.zero_lt_succ, if_true,
@@ -42,12 +42,9 @@ theorem avg_exists_one_le {ι : Type v} {value : ι → ℝ} {L : Fin m → Lott
     simp only [Lottery.avg_pi_zero, prodUpTo, prod, mul_one, pow_zero, indicator, exists_const]
     algebra [hα]
   | succ m ih =>
-    have grown (n : Nat) : 1 ≤ B ^ n := by
-      simpa only [← prod_const n (1 : ℝ), prod_eq_one fun _ => rfl] using
-        pow_le_pow_left (by algebra) hB n
     by_cases rich : 1 ≤ α
     · exact Lottery.avg_le _ fun _ => le_trans (by unfold indicator; split <;> algebra)
-        (mul_le_mul rich (grown _) (by algebra) (by algebra) : (1 * 1 : ℝ) ≤ _)
+        (mul_le_mul rich (one_le_pow hB _) (by algebra) (by algebra) : (1 * 1 : ℝ) ≤ _)
     -- The wealth has not yet reached one, so the gambler plays the first round.
     have later (k : ι) (x : Fin m → ι) : (∃ t, 1 ≤ α * prodUpTo t fun i => value (vecCons k x i)) ↔
         ∃ t, 1 ≤ α * value k * prodUpTo t fun i => value (x i) := by
@@ -60,26 +57,16 @@ theorem avg_exists_one_le {ι : Type v} {value : ι → ℝ} {L : Fin m → Lott
           rw [Lottery.avg_mul_right, Lottery.avg_mul_left]; algebra
       _ ≤ α * B ^ (m + 1) := by
           rw [pow_succ, ← mul_assoc]
-          exact mul_le_mul_of_nonneg_left (fair 0) (mul_nonneg hα (by algebra [grown m]))
-
-/-- A small rate of interest compounds to little. -/
-theorem one_add_pow_le {ε : ℝ} (h₀ : 0 ≤ ε) (h₁ : ε ≤ 1) (n : Nat) :
-    (1 + ε) ^ n ≤ 1 + (2 ^ n - 1) * ε := by
-  induction n with
-  | zero => simp only [pow_zero]; algebra
-  | succ n ih =>
-    have doubled := mul_le_mul_of_nonneg_right
-      (pow_le_pow_left (x := 1 + ε) (y := 2) (by algebra [h₀]) (by algebra [h₁]) n) h₀
-    simp only [pow_succ]
-    algebra [ih, doubled]
+          exact mul_le_mul_of_nonneg_left (fair 0) (mul_nonneg hα (by algebra [one_le_pow hB m]))
 
 variable {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω} {X : Fin m → Ω → ℝ}
 
-/-- That the wealth ever reaches one is an event. -/
+/-- The outcomes on which the wealth ever reaches one are a measurable set. -/
 theorem measurableSet_exists_one_le (hX : ∀ i, BoundedMeasurable (X i)) (α : ℝ) :
     MeasurableSet fun ω => ∃ t, 1 ≤ α * prodUpTo t (X · ω) :=
   .exists_nat fun t => .le (.const 1) <| (Measurable.const α).mul <| BoundedMeasurable.measurable <|
-    .prod fun i => by by_cases h : i.val < t <;> simp only [h, if_true, if_false, hX, BoundedMeasurable.const]
+    .prod fun i => by
+      by_cases h : i.val < t <;> simp only [h, if_true, if_false, hX, BoundedMeasurable.const]
 
 /-- Ville's inequality, for independent bounded factors on any sample space. -/
 theorem Independent.prob_exists_one_le {top : ℝ} (hX : Independent Pr X)
@@ -89,9 +76,7 @@ theorem Independent.prob_exists_one_le {top : ℝ} (hX : Independent Pr X)
   have steps := pow_pos (a := (2 : ℝ)) (by algebra) halvings
   let ε : ℝ := 1 / 2 ^ halvings
   have hε : 0 < ε := div_pos (by algebra) steps
-  have small : ε ≤ 1 := div_le_one steps <| by
-    simpa only [← prod_const halvings (1 : ℝ), prod_eq_one fun _ => rfl] using
-      pow_le_pow_left (x := (1 : ℝ)) (y := 2) (by algebra) (by algebra) halvings
+  have small : ε ≤ 1 := div_le_one steps (one_le_pow (by algebra) halvings)
   obtain ⟨n, cell, value, measurable, -, near⟩ := exists_rounding 0 top hε
   replace near (i : Fin m) (ω : Ω) : X i ω ≤ |value (cell (X i ω))| ∧
       |value (cell (X i ω))| ≤ 1 * X i ω + ε := by

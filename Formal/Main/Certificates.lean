@@ -1,4 +1,3 @@
-import Formal.Certificate.Kinds
 import Formal.Certificate.Example
 
 /-!
@@ -42,8 +41,8 @@ theorem binned_characterization (x : List ℝ) (scale : Nat) (b : Bin) (bins : L
   ⟨.rfl, exists_congr fun _ => exists_congr fun _ => and_congr_right' <| and_congr_left'
     ⟨fun h => ⟨h.1, h.2, h.3, h.4⟩, fun h => ⟨h.1, h.2.1, h.2.2.1, h.2.2.2⟩⟩⟩
 
-/-- A digest is true of weighted values that can be dealt out to its layers. A layer's summary counts
-each value as often as it weighs. A plain sample has weights of one, and one layer. -/
+/-- A digest is true of weighted values that can be dealt out to its layers. A layer's summary
+counts each value as often as it weighs. A plain sample has weights of one, and one layer. -/
 theorem layered_characterization (units : List (Nat × ℝ)) (layer : Layer) (digest : Digest) :
     (Layered [] units ↔ units = []) ∧ (Layered (layer :: digest) units ↔ ∃ first rest,
       let x := first.flatMap fun unit => .replicate unit.1 unit.2
@@ -51,8 +50,8 @@ theorem layered_characterization (units : List (Nat × ℝ)) (layer : Layer) (di
         x.length = layer.examples ∧ layer.summary.Describes x) ∧ Layered digest rest) :=
   ⟨.rfl, .rfl⟩
 
-/-- A digest of a statistic `f` describes the whole sample `s`. At any time, it describes as many of
-the first examples as it counts. -/
+/-- A digest of a statistic `f` describes the whole sample `s`. Under `anytime`, it describes the
+first `n` examples, where `n` is the number that it counts. -/
 theorem digest_characterization (d : Design) (s : Fin m → Z) (digest : Digest) (f : Z → ℝ)
     (stakes : List Stake) (n k : Nat) (share : Decimal) :
     (d.Describes weight s digest f ↔ Layered digest
@@ -80,7 +79,7 @@ theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts �
       (each · · |>.2.2.1), (each · · |>.2.2.2)⟩⟩
 
 /-- `Claims`: the selection is right, every true risk `R` lies in its interval, the gap holds, and
-the contenders include a best candidate. `has digest g` says that the losses of `g` have it. -/
+the contenders include a best candidate. `has digest g` says that `digest` is true of `g`. -/
 theorem claims_characterization (c : Certificate) (R : ι → ℝ) (has : Digest → ι → Prop) :
     let n := c.candidates.length
     let rate (i : Nat) : ℝ := ((c.candidates.map Candidate.errors).getD i 0).toReal / c.examples
@@ -112,7 +111,7 @@ variable [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P :
   {S : Fin m → Ω → Z}
 
 /-- The three samplings. Weighted units are independent but may have any laws, and `P` is the
-weighted mean of those laws. At any time, `m` is any number that the sample will not exceed. -/
+weighted mean of those laws. Under `anytime`, `m` is any size that the sample will not exceed. -/
 theorem draws_characterization (stakes : List Stake) (heaviest pool : Nat) (share : Decimal) :
     (Sampling.independent.Draws Pr S weight P ↔ IID Pr S P ∧ ∀ i, weight i = 1) ∧
     ((Sampling.weighted stakes heaviest).Draws Pr S weight P ↔ Independent Pr S ∧
@@ -122,10 +121,10 @@ theorem draws_characterization (stakes : List Stake) (heaviest pool : Nat) (shar
       IID Pr S P ∧ (pool = 0 ∨ pool = m)) :=
   ⟨.rfl, .rfl, .rfl⟩
 
-/-- **Soundness of certificates**. A plan fixes the sampling, `K` and `δ`, and with them one event of
-probability at least `1 - δ`, before any certificate is written. On it, every accepted certificate of
-that plan that reports the sample's digests makes only true claims. If the sampling is `anytime`,
-that covers the certificates of every prefix, and so every rule for stopping. -/
+/-- **Soundness of certificates**. A plan fixes the sampling, `K` and `δ`, and with them one event
+of probability at least `1 - δ`, before any certificate is written. On it, every accepted
+certificate of that plan that reports the sample's digests makes only true claims. If the sampling
+is `anytime`, that covers the certificates of every prefix, and so every rule for stopping. -/
 theorem certificate_sound (plan : Plan) (draws : plan.sampling.Draws Pr S weight P)
     (valid : plan.valid) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ plan.tried) :
     Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness listed,

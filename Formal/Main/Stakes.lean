@@ -20,8 +20,8 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : P
 theorem stakedWealth_characterization (s x : Fin m → ℝ) (u : ℝ) :
     stakedWealth s x u = ∏ i, (1 - s i / (1 - u) * (x i - u)) := rfl
 
-/-- The **weighted bound**. For independent variables in `[0, 1]` of any laws, every `u` at which the
-wealth reaches `1 / α` is above the mean `μ` that weighs each variable by its stake. -/
+/-- The **weighted bound**. For independent variables in `[0, 1]` of any laws, every `u` at which
+the wealth reaches `1 / α` is above the mean `μ` that weighs each variable by its stake. -/
 theorem weighted_upper_limit {s : Fin m → ℝ} (independent : Independent Pr X)
     (unit : ∀ i, MeasurableIn 0 1 (X i)) (stakes : ∀ i, 0 ≤ s i ∧ s i < 1)
     (mean : (∑ i, s i) * μ = ∑ i, s i * expect Pr (X i)) (hα : 0 ≤ α) (hγ : 0 < γ) :

@@ -11,7 +11,7 @@ construction need not be trusted. Mathlib's counterpart is `∫ ω, f ω ∂P`.
 
 namespace RiskProof
 
-universe u
+universe u v
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω]
 
@@ -192,5 +192,22 @@ theorem eq_mul_expect {Λ : (Ω → ℝ) → ℝ} {c C : ℝ}
   rw [linear _ _ _ s.boundedMeasurable hf, onSimple] at nearΛ
   rw [abs_le] at *
   grind
+
+/-- If `P` is a weighted mean of the laws of the `S i`, so is each expectation under it. -/
+theorem sum_mul_expect_eq {Θ : Type v} [MeasurableSpace Θ] {Pr : Probability ℝ Θ} {m : Nat}
+    {S : Fin m → Θ → Ω} {weight : Fin m → Nat} (hS : ∀ i, Measurable (S i))
+    (hf : BoundedMeasurable f) (law : ∀ A, MeasurableSet A →
+      ∑ i, weight i * Pr (fun ω => A (S i ω)) = (∑ i, (weight i : ℝ)) * P A) :
+    ∑ i, weight i * expect Pr (fun ω => f (S i ω)) = (∑ i, (weight i : ℝ)) * expect P f := by
+  refine eq_mul_expect P (Λ := fun f => ∑ i, weight i * expect Pr fun ω => f (S i ω))
+    (C := ∑ i, (weight i : ℝ)) (fun a f g hf hg => ?_) (fun f ε hf small => ?_) (fun A hA => ?_) hf
+  · rw [← sum_mul_left, ← sum_add]
+    exact sum_ext fun i => by rw [expect_mul_add Pr a (hf.comp (hS i)) (hg.comp (hS i))]; algebra
+  · have each (i : Fin m) := abs_le.1 (abs_expect_le Pr (hf.comp (hS i)) fun _ => small _)
+    rw [abs_le, ← mul_neg, ← sum_mul_right, ← sum_mul_right]
+    exact ⟨sum_le_sum fun i => mul_le_mul_of_nonneg_left (each i).1 natCast_nonneg,
+      sum_le_sum fun i => mul_le_mul_of_nonneg_left (each i).2 natCast_nonneg⟩
+  · rw [← law A hA]
+    exact sum_ext fun i => congrArg _ (expect_indicator Pr (hS i hA))
 
 end RiskProof

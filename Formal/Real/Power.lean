@@ -22,6 +22,12 @@ theorem pow_le_pow_left (hx : 0 ≤ x) (hxy : x ≤ y) (n : Nat) : x ^ n ≤ y ^
   | zero => grind
   | succ n ih => rw [pow_succ, pow_succ]; exact mul_le_mul ih hxy (pow_nonneg hx n) hx
 
+/-- Powers of a number that is at least one are at least one. -/
+theorem one_le_pow (hx : 1 ≤ x) (n : Nat) : 1 ≤ x ^ n := by
+  induction n with
+  | zero => grind
+  | succ n ih => simpa only [pow_succ, mul_one] using mul_le_mul ih hx (by algebra) (by algebra)
+
 /-- The power of a quotient. -/
 theorem div_pow (x y : ℝ) (n : Nat) : (x / y) ^ n = x ^ n / y ^ n := by
   induction n with
@@ -55,6 +61,17 @@ theorem log_pow (hx : 0 < x) (n : Nat) : log (x ^ n) = n * log x := by
 /-- Compound interest is below continuous interest. -/
 theorem one_add_pow_le_exp (hx : 0 ≤ 1 + x) (n : Nat) : (1 + x) ^ n ≤ exp (n * x) :=
   exp_pow x n ▸ pow_le_pow_left hx (one_add_le_exp x) n
+
+/-- On `[0, 1]`, the function `(1 + ε) ^ n` lies below its chord. -/
+theorem one_add_pow_le {ε : ℝ} (h₀ : 0 ≤ ε) (h₁ : ε ≤ 1) (n : Nat) :
+    (1 + ε) ^ n ≤ 1 + (2 ^ n - 1) * ε := by
+  induction n with
+  | zero => simp only [pow_zero]; algebra
+  | succ n ih =>
+    have doubled := mul_le_mul_of_nonneg_right
+      (pow_le_pow_left (x := 1 + ε) (y := 2) (by algebra [h₀]) (by algebra [h₁]) n) h₀
+    simp only [pow_succ]
+    algebra [ih, doubled]
 
 /-- The factorial `n!`. -/
 def factorial : Nat → Nat

@@ -50,6 +50,11 @@ def ble (x y : Decimal) : Bool := Nat.ble (x.shift y.places) (y.shift x.places)
 
 @[inherit_doc] scoped infix:50 " ≤? " => ble
 
+/-- The sum of some decimals. -/
+protected def sum : List Decimal → Decimal
+  | [] => 0
+  | x :: rest => x + Decimal.sum rest
+
 /-- The square, rounded down to 100 places. -/
 def squareDown (x : Decimal) : Decimal := ⟨x.digits ^ 2 * 10 ^ 100 / 10 ^ (2 * x.places), 100⟩
 

@@ -1,4 +1,4 @@
-import Formal.Real.Exp
+import Formal.Real.Log
 import Formal.Certificate.Arithmetic.Decimal
 
 /-!
@@ -46,6 +46,13 @@ theorem toReal_add : ((x + y).toReal : ℝ) = x.toReal + y.toReal := by
   rw [natCast_add, natCast_shift, natCast_shift, pow_add, toReal, toReal]
   grind
 
+/-- The value of a sum is the sum of the values. -/
+theorem toReal_sum (l : List Decimal) :
+    ((Decimal.sum l).toReal : ℝ) = (l.map toReal).sum := by
+  induction l with
+  | nil => exact toReal_ofNat 0
+  | cons x l ih => rw [Decimal.sum, toReal_add, ih, List.map_cons, List.sum_cons]
+
 /-- Decimals multiply as their values do. -/
 theorem toReal_mul : ((x * y).toReal : ℝ) = x.toReal * y.toReal := by
   show ((x.digits * y.digits : Nat) : ℝ) / 10 ^ (x.places + y.places) = _
@@ -87,6 +94,15 @@ theorem toReal_half : ((0.5 : Decimal).toReal : ℝ) = 1 / 2 := by
 /-- Moving the decimal point gives the digits. -/
 theorem toReal_mul_pow (x : Decimal) : (x.toReal : ℝ) * (10 ^ x.places : Nat) = x.digits := by
   rw [toReal_eq_div, div_mul_natCast (Nat.pow_pos (by decide))]
+
+/-- A positive decimal has positive digits. -/
+theorem digits_pos (h : (0 : ℝ) < x.toReal) : 0 < x.digits :=
+  pos_of_le_natCast (mul_pos h (natCast_pos (Nat.pow_pos (by decide)))) (le_of_eq x.toReal_mul_pow)
+
+/-- The logarithm of a decimal, from those of two natural numbers. -/
+theorem log_toReal (h : 0 < x.digits) :
+    log (x.toReal : ℝ) = log (x.digits : ℝ) - log ((10 ^ x.places : Nat) : ℝ) := by
+  rw [toReal_eq_div, log_div (natCast_pos h) (natCast_pos (Nat.pow_pos (by decide)))]
 
 /-- A decimal below one has no digit before the point. -/
 theorem digits_lt_of_toReal_lt_one (h : (x.toReal : ℝ) < 1) : x.digits < 10 ^ x.places := by

@@ -39,11 +39,6 @@ theorem le_scaleUp (hb : 0 < b) (h : X ≤ x) : a / b * X ≤ (scaleUp a b x : �
     _ = (a * x : Nat) / b := by rw [natCast_mul, div_mul]
     _ ≤ scaleUp a b x := le_trans (natCast_div_mem _ hb).2 (le_of_eq (natCast_succ _).symm)
 
-/-- `down` keeps a lower bound. -/
-theorem down_le {x : Decimal} (h : x.toReal ≤ X) : (down x : ℝ) ≤ X * unit :=
-  le_trans (x.toReal_eq_div (ℝ := ℝ) ▸ scaleDown_le (Nat.pow_pos (by decide)) (le_refl _))
-    (mul_le_mul_of_nonneg_right h (le_of_lt unit_pos))
-
 /-- `up` keeps an upper bound. -/
 theorem le_up {x : Decimal} (h : X ≤ x.toReal) : X * unit ≤ (up x : ℝ) :=
   le_trans (mul_le_mul_of_nonneg_right h (le_of_lt unit_pos))
@@ -140,11 +135,10 @@ theorem log_mem (hb : 0 < b) (hba : b ≤ a) :
 theorem toReal_logDown_le {x : Decimal} (pos : (0 : ℝ) < x.toReal) (small : (x.toReal : ℝ) ≤ 1) :
     (Decimal.toReal ⟨logDown (10 ^ x.places) x.digits, 24⟩ : ℝ) ≤ -log x.toReal := by
   have scale : (0 : ℝ) < (10 ^ x.places : Nat) := natCast_pos (Nat.pow_pos (by decide))
-  have digits : 0 < x.digits := pos_of_le_natCast (mul_pos pos scale) (le_of_eq x.toReal_mul_pow)
+  have digits := Decimal.digits_pos pos
   rw [x.toReal_eq_div, div_le_iff scale, one_mul, natCast_le] at small
-  rw [x.toReal_eq_div, neg_log_div (natCast_pos digits) scale, log_div scale (natCast_pos digits),
-    Decimal.toReal_eq_div]
-  exact (div_le_iff unit_pos).2 (log_mem digits small).1
+  rw [Decimal.log_toReal digits, Decimal.toReal_eq_div]
+  exact le_trans ((div_le_iff unit_pos).2 (log_mem digits small).1) (by algebra)
 
 /-- Comparing two fractions by their logarithms, or by those of their cross products. -/
 theorem log_cross (hk : 0 < k) (hn : 0 < n) (ha : 0 < a) (hb : 0 < b) :

@@ -33,7 +33,8 @@ def Certificate.Claims (c : Certificate) (R : ι → ℝ) (listed : Nat → ι) 
 
 open Classical in
 /-- The ordered pairs of different members of `H`. -/
-noncomputable def orderedPairs (H : List ι) : List (ι × ι) := H.flatMap fun g => (H.erase g).map (g, ·)
+noncomputable def orderedPairs (H : List ι) : List (ι × ι) :=
+  H.flatMap fun g => (H.erase g).map (g, ·)
 
 /-- The pairs whose first member is not truly better than the second. They are unknown, but not
 random. -/

@@ -19,11 +19,13 @@ open Decimal
 
 universe v w
 
-variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} {m : Nat} {c : Certificate} {w : Witness}
+variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} {m : Nat} {c : Certificate}
+  {w : Witness}
   {H : List ι} {listed : Nat → ι} {x y : Candidate} {shares : Nat}
 
 /-- A bit of the mask stands for a win. -/
-theorem exists_win (h : beats shares x y) : ∃ win ∈ x.wins, win.rival = y.index ∧ shares ≤ win.shares := by
+theorem exists_win (h : beats shares x y) :
+    ∃ win ∈ x.wins, win.rival = y.index ∧ shares ≤ win.shares := by
   rw [beats] at h
   generalize x.wins = wins at h
   induction wins with
@@ -31,17 +33,20 @@ theorem exists_win (h : beats shares x y) : ∃ win ∈ x.wins, win.rival = y.in
   | cons win wins ih =>
     rw [mask] at h
     cases hard : Nat.ble shares win.shares <;>
-      simp only [hard, cond_true, cond_false, Nat.lor_eq, Nat.testBit_or, Nat.testBit_two_pow] at h <;>
+      simp only [hard, cond_true, cond_false, Nat.lor_eq, Nat.testBit_or,
+        Nat.testBit_two_pow] at h <;>
       grind [Nat.ble_eq]
 
 open Classical in
 /-- Two different members are an ordered pair. -/
-theorem mem_orderedPairs {g h : ι} (hg : g ∈ H) (hh : h ∈ H) (ne : h ≠ g) : (g, h) ∈ orderedPairs H :=
+theorem mem_orderedPairs {g h : ι} (hg : g ∈ H) (hh : h ∈ H) (ne : h ≠ g) :
+    (g, h) ∈ orderedPairs H :=
   List.mem_flatMap_of_mem hg (List.mem_map_of_mem ((List.mem_erase_of_ne ne).2 hh))
 
 open Classical in
 /-- Both members of an ordered pair are in the class. -/
-theorem of_mem_orderedPairs {pair : ι × ι} (h : pair ∈ orderedPairs H) : pair.1 ∈ H ∧ pair.2 ∈ H := by
+theorem of_mem_orderedPairs {pair : ι × ι} (h : pair ∈ orderedPairs H) :
+    pair.1 ∈ H ∧ pair.2 ∈ H := by
   obtain ⟨g, hg, mem⟩ := List.mem_flatMap.1 h
   obtain ⟨_, hh, rfl⟩ := List.mem_map.1 mem
   exact ⟨hg, List.mem_of_mem_erase hh⟩
@@ -67,10 +72,12 @@ theorem lt_of_win {win : Win} (hx : x ∈ c.candidates) (hy : y ∈ c.candidates
   have ⟨distinct, described⟩ := each y hy
   have second := (counts y hy).1
   have checked := wins x hx win mem
-  simp only [checkWin, Bool.and_eq_true, Bool.not_eq_true', ← Bool.not_eq_true, Nat.beq_eq] at checked
+  simp only [checkWin, Bool.and_eq_true, Bool.not_eq_true', ← Bool.not_eq_true,
+    Nat.beq_eq] at checked
   refine Std.not_le.1 fun worse => ?_
   have null : (listed x.index, listed y.index) ∈ unordered (risk ℓ P) H := List.mem_filter.2
-    ⟨mem_orderedPairs first second fun same => checked.1.1.1 (rival.trans (distinct same.symm).symm),
+    ⟨mem_orderedPairs first second fun same =>
+        checked.1.1.1 (rival.trans (distinct same.symm).symm),
       decide_eq_true worse⟩
   have some := List.length_pos_of_mem null
   simp only [Plan.Good, paired, cond_true] at good
@@ -101,7 +108,8 @@ theorem length_unordered_add_le (hHK : H.length ≤ c.tried)
       have better := lt_of_win valid paired hℓ good counts wins hx hy mem rival (by omega)
       exact List.mem_filter.2 ⟨mem_orderedPairs (counts x hx).1 (counts y hy).1
         fun same => Std.lt_irrefl (same ▸ better), decide_eq_true (Std.not_le.2 better)⟩
-  have count : won.length = (c.candidates.map fun x => c.candidates.countP (beats shares x)).sum := by
+  have count : won.length =
+      (c.candidates.map fun x => c.candidates.countP (beats shares x)).sum := by
     simp only [won, List.length_flatMap, List.length_map, List.countP_eq_length_filter]
   have parts := List.length_eq_countP_add_countP (l := orderedPairs H)
     fun pair => risk ℓ P pair.2 ≤ risk ℓ P pair.1

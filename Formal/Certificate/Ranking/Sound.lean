@@ -57,9 +57,11 @@ theorem claims_of_pairs (paired : c.paired) (hHK : H.length ≤ c.tried) (rounds
   have ⟨best, worst⟩ := (each x hx).1
   refine ⟨Nat.le_trans best (Nat.add_le_add_left
     (List.countP_mono_left fun y hy h => decide_eq_true (better hy hx h)) 1), ?_⟩
-  have unbeaten : c.candidates.countP (fun y => risk ℓ P (listed y.index) ≤ risk ℓ P (listed x.index)) ≤
+  have unbeaten : c.candidates.countP
+      (fun y => risk ℓ P (listed y.index) ≤ risk ℓ P (listed x.index)) ≤
       c.candidates.countP fun y => ¬beats 0 x y :=
-    List.countP_mono_left fun y hy h => decide_eq_true fun won => better hx hy won (of_decide_eq_true h)
+    List.countP_mono_left fun y hy h => decide_eq_true fun won =>
+      better hx hy won (of_decide_eq_true h)
   have parts := List.length_eq_countP_add_countP (l := c.candidates) (beats 0 x)
   omega
 
@@ -69,7 +71,8 @@ theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
   simp only [checkByIntervals, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq,
     Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat, and_assoc] at each
   simp only [Plan.Good, unpaired, cond_false] at good
-  have affordable := Design.affordable_level (ℝ := ℝ) valid (Nat.mul_pos Nat.two_pos pos) (Nat.le_refl _)
+  have affordable :=
+    Design.affordable_level (ℝ := ℝ) valid (Nat.mul_pos Nat.two_pos pos) (Nat.le_refl _)
   have limits {x : Candidate} (hx : x ∈ c.candidates) :
       1 - x.success.bound.toReal ≤ risk ℓ P (listed x.index) ∧
         risk ℓ P (listed x.index) ≤ x.risk.bound.toReal := by
@@ -121,8 +124,8 @@ theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
 end GoodEvent
 
 /-- What checking a certificate establishes. For every law, and every class of at most `c.tried`
-hypotheses with losses in `[0, 1]`, the plan's good event has probability at least `1 - δ`. On it, if
-the certificate reports the sample's digests, its claims are true. -/
+hypotheses with losses in `[0, 1]`, the plan's good event has probability at least `1 - δ`. On it,
+if the certificate reports the sample's digests, its claims are true. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}

@@ -43,7 +43,8 @@ variable {p} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω
   {ℓ : ι → Z → ℝ} {H : List ι} {g best : ι} {weight : Fin m → Nat}
 
 /-- On it, every candidate's loss is plausible. -/
-theorem Good.loss (good : p.Good P weight s ℓ H) (hg : g ∈ H) : p.Plausible P weight s p.intervalShares (ℓ g) :=
+theorem Good.loss (good : p.Good P weight s ℓ H) (hg : g ∈ H) :
+    p.Plausible P weight s p.intervalShares (ℓ g) :=
   good _ (.head _) _ (List.mem_append_left _ (List.mem_map_of_mem hg))
 
 /-- So is its success. -/
@@ -54,8 +55,8 @@ theorem Good.success (good : p.Good P weight s ℓ H) (hg : g ∈ H) :
 open Classical in
 /-- So is its difference from a possible best. -/
 theorem Good.lead (good : p.Good P weight s ℓ H) (paired : p.paired)
-    (anchor : best ∈ p.anchors (risk ℓ P) H)
-    (hg : g ∈ H) (other : g ≠ best) : p.Plausible P weight s p.pairShares (difference (ℓ g) (ℓ best)) :=
+    (anchor : best ∈ p.anchors (risk ℓ P) H) (hg : g ∈ H) (other : g ≠ best) :
+    p.Plausible P weight s p.pairShares (difference (ℓ g) (ℓ best)) :=
   good (p.pairs ℓ (risk ℓ P) H) (by simp [paired]) _
     (List.mem_flatMap_of_mem anchor (List.mem_map_of_mem ((List.mem_erase_of_ne other).2 hg)))
 

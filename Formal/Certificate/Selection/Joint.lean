@@ -21,7 +21,8 @@ def JointGuarantee (delta : Decimal) (all : List Certificate) : Prop :=
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Fin all.length → Probability ℝ Z}
     {m : Fin all.length → Nat} {S : ∀ k, Fin (m k) → Ω → Z} {weight : ∀ k, Fin (m k) → Nat}
     {ℓ : ι → Z → ℝ} {H : List ι}, (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) →
-    (∀ k : Fin all.length, all[k].sampling.Draws Pr (S k) (weight k) (P k) ∧ H.length ≤ all[k].tried) →
+    (∀ k : Fin all.length,
+      all[k].sampling.Draws Pr (S k) (weight k) (P k) ∧ H.length ≤ all[k].tried) →
     let good (k : Fin all.length) (s : Fin (m k) → Z) := all[k].toPlan.Good (P k) (weight k) s ℓ H
     Pr.AtLeast (1 - delta.toReal) (fun ω => ∀ k, good k (S k · ω)) ∧
       ∀ k s, good k s → all[k].HoldsOn ℓ (P k) H (weight k) s

@@ -56,9 +56,9 @@ theorem risk_mem (hi : i < c.candidates.length) :
   have confirmed := a.limits i hi
   simp only [checkLimits, Bool.and_eq_true] at confirmed
   have mem := counts.mem i hi
-  exact ⟨(good.success mem).le_expect (Design.affordable_of_affords a.design a.level) (hℓ _ mem) (counts.losses i hi)
-      confirmed.1.2,
-    (good.loss mem).expect_le (Design.affordable_of_affords a.design a.level) (hℓ _ mem) (counts.losses i hi) confirmed.1.1⟩
+  have affordable := Design.affordable_of_affords (ℝ := ℝ) a.design a.level
+  exact ⟨(good.success mem).le_expect affordable (hℓ _ mem) (counts.losses i hi) confirmed.1.2,
+    (good.loss mem).expect_le affordable (hℓ _ mem) (counts.losses i hi) confirmed.1.1⟩
 
 /-- An anchor's lead over the selected candidate is below its limit, unless that is one. -/
 theorem lead_lt (paired : c.paired) (hi : i < c.candidates.length)
@@ -120,8 +120,8 @@ theorem exists_best_contender : ∃ b, ∃ _ : b < c.candidates.length,
 end GoodEvent
 
 /-- **Soundness**: on the good event, an accepted certificate is true. -/
-theorem holdsOn_of_check (accepted : check c w)
-    (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good : c.Good P weight s ℓ H) : c.HoldsOn ℓ P H weight s := by
+theorem holdsOn_of_check (accepted : check c w) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
+    (good : c.Good P weight s ℓ H) : c.HoldsOn ℓ P H weight s := by
   intro listed counts
   have a := accepted_of_check accepted
   obtain ⟨b, hb, best, contender, gap⟩ := exists_best_contender a hℓ good counts
@@ -135,7 +135,8 @@ theorem holdsOn_of_check (accepted : check c w)
     unlisted := fun digest stated g hg described =>
       have ⟨confirmed, isNear⟩ := a.unlisted digest stated
       sub_le_of_near a hℓ good counts isNear
-        ((good.success hg).le_expect (Design.affordable_of_affords a.design a.level) (hℓ g hg) described confirmed)
+        ((good.success hg).le_expect (Design.affordable_of_affords a.design a.level) (hℓ g hg)
+          described confirmed)
     contender := ⟨b, hb, best, contender⟩
     ties := fun unpaired i hi best =>
       (contender_of_isBest a hℓ good counts hi best (by simp [beaten, unpaired])).1 }

@@ -41,7 +41,8 @@ structure Odds where
   /-- The payout that leaves the wealth as it was. -/
   fair : Nat
 
-/-- The odds of the stake `s = p / q` against `u`: a value `x` pays `1 - s + s (1 - x) / (1 - u)`. -/
+/-- The odds of the stake `s = p / q` against `u`. A value `x` pays
+`1 - s + s (1 - x) / (1 - u)`. -/
 def odds (scale p q : Nat) (u : Decimal) : Odds :=
   let room := (10 ^ u.places - u.digits) * scale
   ⟨scale, (q - p) * room, p * 10 ^ u.places, q * room⟩

@@ -52,7 +52,8 @@ structure Odds.Prices (o : Odds) (rate u : ℝ) : Prop where
 
 /-- A stake between zero and one, against a bound below one, is such a bet. -/
 theorem prices_odds {scale p q : Nat} {u : Decimal} (hscale : 0 < scale) (hp : 0 < p) (hpq : p < q)
-    (hu : (u.toReal : ℝ) < 1) : (odds scale p q u).Prices (p / q / (1 - u.toReal) : ℝ) u.toReal := by
+    (hu : (u.toReal : ℝ) < 1) :
+    (odds scale p q u).Prices (p / q / (1 - u.toReal) : ℝ) u.toReal := by
   have hq := Nat.zero_lt_of_lt hpq
   have below := digits_lt_of_toReal_lt_one hu
   have room := Nat.mul_pos (Nat.sub_pos_of_lt below) hscale
@@ -69,7 +70,8 @@ theorem prices_odds {scale p q : Nat} {u : Decimal} (hscale : 0 < scale) (hp : 0
   notate
   simp only [natCast_add, natCast_mul, natCast_sub hv, natCast_sub (Nat.le_of_lt below),
     natCast_sub (Nat.le_of_lt hpq), ← toReal_mul_pow (ℝ := ℝ)]
-  algebra [ne_of_gt room', ne_of_gt (natCast_pos (ℝ := ℝ) hscale), ne_of_gt (natCast_pos (ℝ := ℝ) hq)]
+  algebra [ne_of_gt room', ne_of_gt (natCast_pos (ℝ := ℝ) hscale),
+    ne_of_gt (natCast_pos (ℝ := ℝ) hq)]
 
 namespace Odds.Prices
 

@@ -44,7 +44,8 @@ def mirror (digest : Digest) : Digest :=
   digest.map fun layer => ⟨layer.cap, layer.examples, layer.summary.mirror layer.examples⟩
 
 /-- False if no sample has this digest. -/
-def possible (digest : Digest) : Bool := digest.all fun layer => layer.summary.possible layer.examples
+def possible (digest : Digest) : Bool :=
+  digest.all fun layer => layer.summary.possible layer.examples
 
 /-- False if no sample whose weighted sum lies from `least` to `most` has this digest. -/
 def meets : Digest → (least most : Decimal) → Bool
@@ -54,8 +55,9 @@ def meets : Digest → (least most : Decimal) → Bool
 
 open Bare
 
-/-- Whether the stake `s`, scaled down for each unit by its weight over `heaviest`, wins
-`exp level`. A unit counts as the fraction `weight / cap` of one that weighs `cap`. -/
+/-- Whether betting against `u` multiplies the wealth by at least `exp level`, where `level` is in
+fixed point and the stake on each unit is `s * weight / heaviest`. A unit counts as the fraction
+`weight / cap` of one that weighs `cap`. -/
 def betTest (digest : Digest) (level heaviest : Nat) (s u : Decimal) : Bool :=
   let cost (layer : Layer) :=
     let bins := layer.summary.asBins layer.examples

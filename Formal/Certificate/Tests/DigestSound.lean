@@ -29,7 +29,8 @@ def Layered : Digest → List (Nat × ℝ) → Prop
 
 omit [RealField ℝ] in
 /-- What is true of every unit is true of the repeated values. -/
-theorem forall_mem_repeated {p : ℝ → Prop} (h : ∀ unit ∈ units, p unit.2) : ∀ y ∈ repeated units, p y :=
+theorem forall_mem_repeated {p : ℝ → Prop} (h : ∀ unit ∈ units, p unit.2) :
+    ∀ y ∈ repeated units, p y :=
   List.forall_mem_flatMap.2 fun unit mem _ hy => (List.eq_of_mem_replicate hy).symm ▸ h unit mem
 
 omit [RealField ℝ] in
@@ -42,22 +43,30 @@ theorem repeated_ofFn {weight : Fin m → Nat} (x : Fin m → ℝ) (one : ∀ i,
     rw [List.ofFn_succ, List.ofFn_succ, ← ih _ fun i => one i.succ, one 0]
     rfl
 
-/-- The mirror describes the complements. -/
-theorem Layered.mirror (h : Layered digest units) (small : ∀ unit ∈ units, 0 ≤ unit.2 ∧ unit.2 ≤ 1) :
+/-- The mirror has the same total weight. -/
+theorem Digest.examples_mirror (digest : Digest) : digest.mirror.examples = digest.examples := by
+  induction digest with
+  | nil => rfl
+  | cons layer _ ih => exact congrArg (Nat.add layer.examples) ih
+
+/-- If a digest is true of the values `x`, its mirror is true of the values `1 - x`. -/
+theorem Layered.mirror (h : Layered digest units)
+    (small : ∀ unit ∈ units, 0 ≤ unit.2 ∧ unit.2 ≤ 1) :
     Layered digest.mirror (units.map fun unit => (unit.1, 1 - unit.2)) := by
   induction digest generalizing units with
   | nil => exact congrArg (List.map _) h
   | cons layer digest ih =>
     obtain ⟨first, rest, order, ⟨capped, length, described⟩, h⟩ := h
     simp only [order.mem_iff, List.forall_mem_append] at small
-    have same : repeated (first.map fun unit => (unit.1, 1 - unit.2)) = (repeated first).map (1 - ·) := by
+    have same : repeated (first.map fun unit => (unit.1, 1 - unit.2)) =
+        (repeated first).map (1 - ·) := by
       simp only [repeated, List.flatMap_map, List.map_flatMap, List.map_replicate]
     refine ⟨first.map fun unit => (unit.1, 1 - unit.2), _, List.map_append ▸ order.map _,
       ⟨List.forall_mem_map.2 capped, ?_⟩, ih h small.2⟩
     rw [same, List.length_map]
     exact ⟨length, by simpa only [length] using described.mirror (forall_mem_repeated small.1)⟩
 
-/-- A digest of one layer gives the p-value that its summary does. -/
+/-- A test that passes on the summary of a digest's only layer bounds the p-value. -/
 theorem Layered.pValue_le {layer : Layer} {test : Test} {level u : Decimal}
     (h : Layered [layer] units) (passed : test.passes level layer.examples u layer.summary)
     (small : ∀ unit ∈ units, 0 ≤ unit.2 ∧ unit.2 ≤ 1) (nonempty : 0 < layer.examples)
@@ -73,7 +82,8 @@ theorem Layered.pValue_le {layer : Layer} {test : Test} {level u : Decimal}
 def weightedCost (s u : ℝ) (units : List (Nat × ℝ)) : ℝ :=
   (units.map fun unit => -log (payoff (s * unit.1) u unit.2)).sum
 
-/-- The logarithm is concave, so a unit costs at most its part of one that weighs `cap`. -/
+/-- The logarithm is concave, so a unit of weight `c` costs at most `c / cap` times as much as one
+of weight `cap` with the same value. -/
 theorem weightedCost_le {s u : ℝ} {cap : Nat} (pos : 0 < cap) (stake : 0 ≤ s * cap ∧ s * cap < 1)
     (hu : u < 1) (h : ∀ unit ∈ units, unit.1 ≤ cap ∧ unit.2 ≤ 1) :
     weightedCost s u units ≤ cost (s * cap / (1 - u)) u (repeated units) / cap := by
@@ -95,7 +105,7 @@ theorem weightedCost_le {s u : ℝ} {cap : Nat} (pos : 0 < cap) (stake : 0 ≤ s
     rw [block, show weightedCost s u ((c, y) :: units) = _ + weightedCost s u units from rfl]
     algebra [concave, ih h]
 
-/-- The test of a bet on a digest is sound. -/
+/-- If `betTest` accepts a true digest, the bet costs at most `-L`. -/
 theorem Layered.weightedCost_le {level heaviest : Nat} {s u : Decimal} {L : ℝ}
     (h : Layered digest units) (test : digest.betTest level heaviest s u) (stake : proper s)
     (small : ∀ unit ∈ units, 0 ≤ unit.2 ∧ unit.2 ≤ 1) (hu : (u.toReal : ℝ) < 1)
@@ -129,13 +139,14 @@ theorem Layered.weightedCost_le {level heaviest : Nat} {s u : Decimal} {L : ℝ}
     have rounded := le_scaleUp (a := 1) pos ((prices_odds scale_pos p_pos p_lt hu).cost_le binned)
     have base := scaleDown_le (ℝ := ℝ) (a := 1) pos (le_of_eq (natCast_mul layer.examples offset))
     have concave := RiskProof.weightedCost_le (s := (s.toReal / heaviest : ℝ)) pos
-      (size ▸ ⟨div_nonneg natCast_nonneg (natCast_pos (Nat.zero_lt_of_lt p_lt)), natCast_div_lt_one p_lt⟩)
+      (size ▸ ⟨div_nonneg natCast_nonneg (natCast_pos (Nat.zero_lt_of_lt p_lt)),
+        natCast_div_lt_one p_lt⟩)
       hu fun unit mem => ⟨capped unit mem, (small.1 unit mem).2⟩
     rw [size] at concave
     rw [length, natCast_one] at rounded
     rw [natCast_offset, natCast_one] at base
-    rw [weightedCost, sum_perm (order.map _), List.map_append, sum_append, Digest.total, Digest.total,
-      Nat.add_eq, Nat.add_eq, natCast_add, natCast_add]
+    rw [weightedCost, sum_perm (order.map _), List.map_append, sum_append, Digest.total,
+      Digest.total, Nat.add_eq, Nat.add_eq, natCast_add, natCast_add]
     have here : weightedCost (s.toReal / heaviest : ℝ) u.toReal first * unit +
         scaleDown 1 layer.cap (layer.examples * offset) ≤ scaleUp 1 layer.cap (spent layer) :=
       le_trans (add_le_add (mul_le_mul_of_nonneg_right concave (le_of_lt unit_pos)) base)
@@ -144,17 +155,19 @@ theorem Layered.weightedCost_le {level heaviest : Nat} {s u : Decimal} {L : ℝ}
     simp only [weightedCost, Nat.mul_eq]
     algebra
 
-/-- So the gambler's wealth is at least `exp L`. -/
-theorem Layered.le_stakedWealth {level heaviest : Nat} {s u : Decimal} {L : ℝ} {weight : Fin m → Nat}
-    {x : Fin m → ℝ} (h : Layered digest (.ofFn fun i => (weight i, x i)))
+/-- If `betTest` accepts a true digest, the gambler's wealth is at least `exp L`. -/
+theorem Layered.le_stakedWealth {level heaviest : Nat} {s u : Decimal} {L : ℝ}
+    {weight : Fin m → Nat} {x : Fin m → ℝ} (h : Layered digest (.ofFn fun i => (weight i, x i)))
     (test : digest.betTest level heaviest s u) (stake : proper s)
-    (stakes : ∀ i, 0 ≤ (s.toReal / heaviest * weight i : ℝ) ∧ (s.toReal / heaviest * weight i : ℝ) < 1)
+    (stakes : ∀ i, 0 ≤ (s.toReal / heaviest * weight i : ℝ) ∧
+      (s.toReal / heaviest * weight i : ℝ) < 1)
     (small : ∀ i, 0 ≤ x i ∧ x i ≤ 1) (hu : (u.toReal : ℝ) < 1) (hL : L * unit ≤ level) :
     exp L ≤ stakedWealth (fun i => (s.toReal / heaviest * weight i : ℝ)) x u.toReal := by
   have cheap := h.weightedCost_le test stake (List.forall_mem_ofFn small) hu hL
   rw [weightedCost, List.map_ofFn, sum_ofFn] at cheap
   calc exp L ≤ exp (∑ i, log (payoff (s.toReal / heaviest * weight i : ℝ) u.toReal (x i))) := by
-        rw [sum_ext (g := fun i => -1 * log (payoff (s.toReal / heaviest * weight i : ℝ) u.toReal (x i)))
+        rw [sum_ext
+          (g := fun i => -1 * log (payoff (s.toReal / heaviest * weight i : ℝ) u.toReal (x i)))
           fun _ => by rw [Function.comp_apply]; algebra, sum_mul_left] at cheap
         exact exp_le_exp.2 (by algebra [cheap])
     _ = _ := (exp_sum _).trans

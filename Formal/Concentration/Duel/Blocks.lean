@@ -30,7 +30,7 @@ theorem mul_negBinomial_succ (p : ℝ) (k i : Nat) :
   rw [negBinomial]
   algebra [show (i : ℝ) + 1 ≠ 0 by algebra [natCast_nonneg (R := ℝ) (a := i)]]
 
-/-- Before no success there is no failure. -/
+/-- If no success is awaited, no failure occurs. -/
 theorem negBinomial_zero_succ : negBinomial p 0 (i + 1) = 0 := by
   induction i with
   | zero => rw [negBinomial, natCast_zero]; algebra

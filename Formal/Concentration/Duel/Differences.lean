@@ -20,7 +20,7 @@ variable {ℝ : Type} [RealField ℝ] {ones halves zeros : Nat} {r u v α : ℝ}
 def ternary (ones halves zeros : Nat) : List ℝ :=
   replicate ones 1 ++ (replicate halves (1 / 2) ++ replicate zeros 0)
 
-/-- Its values. -/
+/-- Such a sample, with the added 1, has only those three values. -/
 theorem of_mem_ternary {y : ℝ} (h : y ∈ 1 :: ternary ones halves zeros) :
     y = 1 ∨ y = 1 / 2 ∨ y = 0 := by
   grind only [ternary, List.mem_cons, List.mem_append, List.mem_replicate]

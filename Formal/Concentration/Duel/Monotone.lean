@@ -4,7 +4,7 @@ import Formal.Concentration.Duel.Basic
 # How the duel depends on its entries
 
 A new positive entry helps, and a new negative one harms. That is true of the duel, and of every
-ratio of harmonic functions that ends as the duel does (`Harmonic.ratio_mono`). Three facts follow:
+ratio of harmonic functions that ends as the duel does (`WinningRatio.mono`). Three facts follow:
 
 * the duel rises with each entry (`duel_map_le`);
 * beside an entry `c > 0`, it rises no faster than `1 / c` (`duel_map_le_add`);

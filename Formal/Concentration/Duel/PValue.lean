@@ -28,7 +28,7 @@ noncomputable def pValue (x : List ℝ) (u : ℝ) : ℝ := duel ((1 :: x).map (�
 /-- The order of the sample does not matter. -/
 theorem pValue_perm (h : Perm x x') : pValue x u = pValue x' u := duel_perm ((h.cons 1).map _)
 
-/-- A higher mean is harder to believe. -/
+/-- The p-value falls as `u` rises. -/
 theorem pValue_anti (h : u ≤ v) : pValue x v ≤ pValue x u :=
   duel_map_le fun _ _ => sub_le_sub (le_refl _) h
 
@@ -39,7 +39,7 @@ theorem pValue_of_binary (hu₀ : 0 ≤ u) (hu₁ : u ≤ 1) (k j : Nat) :
   simp only [pValue, List.map_cons, List.map_append, List.map_replicate, List.replicate_succ,
     List.cons_append]
 
-/-- So it is for any sample of zeros and ones, of which at most `k` are ones. -/
+/-- If a sample of zeros and ones has at most `k` ones, the binomial tail bounds its p-value. -/
 theorem pValue_le_atMost (binary : ∀ y ∈ x, y = 0 ∨ y = 1) (few : x.sum < k + 1) (hu₀ : 0 ≤ u)
     (hu₁ : u ≤ 1) : pValue x u ≤ atMost k x.length u := by
   obtain ⟨ones, zeros, order⟩ : ∃ ones zeros, Perm x (replicate ones 1 ++ replicate zeros 0) := by
@@ -65,8 +65,7 @@ additive law can have expectation one and only values below one, so `u` keeps a 
 theorem IID.atLeast_lt_pValue (hS : IID Pr S P) (hf : MeasurableIn 0 1 f) (hα : 0 ≤ α)
     (hγ : 0 < γ) : Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ expect P f → u ≤ 1 - γ →
       α < pValue (List.ofFn fun i => f (S i ω)) u := by
-  obtain ⟨μ, below, room, highest⟩ : ∃ μ, μ ≤ expect P f ∧ μ ≤ 1 - γ ∧
-      ∀ u, u ≤ expect P f → u ≤ 1 - γ → u ≤ μ := ⟨min (expect P f) (1 - γ), by grind [min_eq_ite]⟩
+  obtain ⟨μ, below, room, highest⟩ := exists_min (expect P f) (1 - γ)
   have shifted : MeasurableIn (-μ) (1 - μ) fun z => f z - μ :=
     ⟨hf.measurable.sub (.const μ), fun z => by algebra [hf.lower z],
       fun z => by algebra [hf.upper z]⟩

@@ -85,7 +85,7 @@ private theorem measurable_fight (A B : List (Ω → ℝ))
       (hb.mul (measurable_fight A (b :: B) fun f _ => h f (by grind)))).div (ha.add hb)
       fun ω => by algebra [a_pos ω, b_pos ω]
 
-/-- So is the duel of random entries. Each in turn is put in the team of its sign. -/
+/-- The duel of random entries is a random variable. Each in turn joins the team of its sign. -/
 theorem measurable_duel (hY : ∀ i, Measurable (Y i)) :
     Measurable fun ω => duel (List.ofFn (Y · ω)) := by
   suffices ∀ A B : List (Ω → ℝ), (∀ f ∈ A ++ B, Measurable f ∧ ∀ ω, 0 < f ω) → Measurable fun ω =>
@@ -111,7 +111,7 @@ theorem measurable_duel (hY : ∀ i, Measurable (Y i)) :
       List.singleton_append]
     grind [positives_cons_of_pos, positives_cons_of_nonpos, abs]
 
-/-- That the duel beside a fixed entry is small is an event. -/
+/-- The outcomes on which the duel beside `top` is at most `α` are a measurable set. -/
 theorem measurableSet_duel_le (hY : ∀ i, Measurable (Y i)) (top α : ℝ) :
     MeasurableSet fun ω => duel (top :: List.ofFn (Y · ω)) ≤ α := by
   simpa only [List.ofFn_succ, vecCons_zero, vecCons_succ] using MeasurableSet.le
