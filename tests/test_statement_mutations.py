@@ -15,6 +15,16 @@ def numerals(term, path=()):
             yield from numerals(part, (*path, index))
 
 
+def zeros_and_ones(term, path=()):
+    """The path to each numeral that `numerals` leaves out for being too small."""
+    match term:
+        case ["const", "OfNat.ofNat", _, ["nat", 0 | 1]]:
+            yield (*path, 3, 1)
+    for index, part in enumerate(term):
+        if isinstance(part, list):
+            yield from zeros_and_ones(part, (*path, index))
+
+
 def bumped(term, path, step):
     if not path:
         return term + step
@@ -29,12 +39,22 @@ def changes(original, mutant):
     return [relation for relation in after if relation not in before]
 
 
+ZEROS_AND_ONES_MATTER = "Formal.Main.Stakes", "Formal.Main.Questions"
+"""These modules' bounds have hardly any other constants."""
+
+
+def constants(library, name):
+    yield from numerals(library[name].term)
+    if library.exported["theorems"][f"RiskProof.Main.{name}"]["module"] in ZEROS_AND_ONES_MATTER:
+        yield from zeros_and_ones(library[name].term)
+
+
 def test_every_constant_of_a_general_theorem_is_pinned(library):
     mutants = [
         (name, path, step)
-        for name, theorem in library.items()
+        for name in library
         if not name.startswith("worked_")
-        for path in numerals(theorem.term)
+        for path in constants(library, name)
         for step in (-1, 1)
     ]
     survivors = []

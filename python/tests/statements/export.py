@@ -5,7 +5,7 @@ Nothing is saved between runs, and Lake rebuilds first, so an export cannot be s
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -155,11 +155,27 @@ class Theorem:
 
     def sides(self) -> list["Theorem"]:
         """The two sides of `∀ x, Definition x ↔ …` as statements, with the definition unfolded."""
-        kind, x, type_, (_, connective, (_, name, _), spelled_out) = self.term
-        assert (kind, connective) == ("all", "Iff")
-        _, y, defined = self.library.exported["definitions"][name]
-        terms = ["all", y, type_, defined], ["all", x, type_, spelled_out]
-        return [Theorem(self.library, self.name, term) for term in terms]
+        binders, (_, connective, (_, name, *_), spelled_out) = self._split
+        assert connective == "Iff"
+        defined, parameters = self.library.exported["definitions"][name], []
+        for _ in binders:
+            _, parameter, defined = defined
+            parameters.append(parameter)
+        for (_, x, type_), y in reversed(list(zip(binders, parameters, strict=True))):
+            defined, spelled_out = ["all", y, type_, defined], ["all", x, type_, spelled_out]
+        return [Theorem(self.library, self.name, term) for term in (defined, spelled_out)]
+
+    @property
+    def conclusion(self) -> Term:
+        """What follows the leading variables and hypotheses."""
+        return self._split[1]
+
+    def function(self, part: Term, *bound: str) -> Callable[..., Any]:
+        """A part of the conclusion, as a function of a model. `bound` are its further variables."""
+        variables = [*(name for kind, name, _ in self._split[0] if kind == "all"), *bound]
+        evaluate = self.library.interpreter.compile(part, variables)
+        spellings = list(map(spelled, variables))
+        return lambda **model: evaluate(*map(({"reals": REALS} | model).get, spellings))
 
     def holds(self, **model: Any) -> list[tuple[Real, Real] | None]:
         """Assert the whole statement in a finite model, where its hypotheses must be able to hold.

@@ -8,7 +8,7 @@ from typing import Any
 
 from statements import values
 from statements.constants import CORE, MEMOIZED, OVERLOADED, PRIMITIVES, SHORTCUTS
-from statements.terms import Term, UnknownConstant, subterms
+from statements.terms import Term, UnknownConstant, rewritten, subterms
 
 
 def identifier(variable: str) -> str:
@@ -133,6 +133,17 @@ def _with_bounded_quantifier(term: Term) -> Term | None:
             ["var", x],
         ]:
             return ["all", x, option, body]
+        # ∃ x, let y := value; …, where the `let` would hide the shape of the claim
+        case ["const", "Exists", type_, ["fun", x, ["let", y, value, body]]]:
+            inlined = rewritten(body, lambda part: value if part == ["var", y] else None)
+            return ["const", "Exists", type_, ["fun", x, inlined]]
+        case [
+            "const",
+            "Exists",
+            type_,
+            ["fun", x, ["const", "Exists", _, ["fun", _, ["let", *_]]]],
+        ]:
+            return ["const", "Exists", type_, ["fun", x, _with_bounded_quantifier(term[-1][-1])]]
         # ∃ x ∈ H, …
         case ["const", "Exists", _, ["fun", x, ["const", "And", guard, body]]] if guard[:2] == [
             "const",

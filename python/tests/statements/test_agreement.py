@@ -15,6 +15,7 @@ from statements.constants import SHORTCUTS
 from statements.export import lake
 from statements.interpreter import Interpreter
 from statements.models import fractions
+from statements.records import read
 from statements.values import REALS, vector
 
 pytestmark = pytest.mark.usefixtures("library")  # which builds the modules that Lean imports here
@@ -83,6 +84,16 @@ def test_lean_proves_the_packages_thresholds(toolchain):
 def test_the_exported_threshold_is_the_packages(library):
     for x, cut, sign in thresholdings():
         assert library.call("threshold", REALS, 1, vector(cut), vector(x), 0) == sign
+
+
+def test_a_layer_of_equal_weights_is_read_as_lean_defines_it(toolchain):
+    source = "import Formal.Certificate.Tests.Digest\nopen RiskProof\n"
+    for summary in ".binary 1 2", ".ternary 1 0 4", ".total 1 2", ".bins 8 [⟨1, 2, 5, 6, 7⟩]":
+        layer = f"Layer.each 3 5 ({summary})"
+        cap, examples, (scale, rows) = read("Layer", layer)
+        bins = ", ".join(f"⟨{', '.join(map(str, row))}⟩" for row in rows)
+        source += f"example : {layer} = ⟨{cap}, {examples}, .bins {scale} [{bins}]⟩ := rfl\n"
+    assert lake(toolchain, "env", "lean", "--stdin", source=source) == ""
 
 
 @pytest.mark.parametrize("n", range(5))

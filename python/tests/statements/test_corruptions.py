@@ -58,6 +58,33 @@ def always(name):
     return lambda term: ["const", "True"] if term[:2] == ["const", f"RiskProof.{name}"] else None
 
 
+def any_law(term):
+    """Make every equation between sums true."""
+    return ["const", "True"] if term[:2] == ["const", "Eq"] and "sum" in names(term) else None
+
+
+def first_look_only(term):
+    match term:
+        case ["all", n, ["const", "Nat"], body]:
+            return ["let", n, ["nat", 1], body]
+
+
+def the_last_factors(term):
+    match term:
+        case ["const", "ite", reals, condition, then, otherwise]:
+            return ["const", "ite", reals, condition, otherwise, then]
+
+
+def no_odds(term):
+    return term[-2] if term[:2] == ["const", "HDiv.hDiv"] else None
+
+
+def subtraction_reversed(term):
+    match term:
+        case ["const", "HSub.hSub", *types, ["app", *_] as a, ["app", *_] as b]:
+            return ["const", "HSub.hSub", *types, b, a]
+
+
 CORRUPTIONS = {
     "2m to 4m": (
         ("finite_class_erm", four_m, "finite_class_erm"),
@@ -115,8 +142,8 @@ CORRUPTIONS = {
         ("Binned", always("Bin.Holds"), "binned_characterization"),
         {"bins_tell_samples_apart"},
     ),
-    "summaries that need not be true": (
-        ("Selection.Certificate.Counts", always("Summary.Describes"), "counts_characterization"),
+    "digests that need not be true": (
+        ("Selection.Certificate.Counts", always("Design.Describes"), "counts_characterization"),
         {"counts_tell_certificates_apart"},
     ),
     "any contender": (
@@ -138,6 +165,63 @@ CORRUPTIONS = {
     "δ spent twice": (
         ("Selection.Plan.intervalShares", half_the_shares, "guarantee_characterization"),
         {"shares_spend_delta"},
+    ),
+    "factors of any mean": (
+        ("ville", no_hypothesis("fair"), "ville"),
+        {"stakes_end_where_intended"},
+    ),
+    "a wealth that must pass its goal": (("ville", strict, "ville"), {"ville_is_attained"}),
+    "stakes without odds": (
+        ("payoff", no_odds, "weighted_upper_limit"),
+        {"weighted_enumerated", "package_stakes_agree"},
+    ),
+    "a mean without weights": (
+        ("weighted_upper_limit", no_hypothesis("mean"), "weighted_upper_limit"),
+        {"weighted_enumerated"},
+    ),
+    "suffixes for prefixes": (
+        ("confidence_sequence", the_last_factors, "confidence_sequence"),
+        {"sequence_enumerated"},
+    ),
+    "a digest of the last examples": (
+        ("Sampling.weights", the_last_factors, "digest_characterization"),
+        {"digests_follow_the_sampling"},
+    ),
+    "layers that hold anything": (
+        ("Layered", always("Summary.Describes"), "layered_characterization"),
+        {"layers_tell_samples_apart"},
+    ),
+    "weighted units of any mean law": (
+        ("Sampling.Draws", any_law, "draws_characterization"),
+        {"draws_tell_samplings_apart"},
+    ),
+    "a good event of one look": (
+        ("Sampling.Plausible", first_look_only, "comparison_sound"),
+        {"ties_are_not_broken", "good_event_spends_delta"},
+    ),
+    "a share for one end of a gain": (
+        ("Comparison.Plan.shares", half_the_shares, "comparison_sound"),
+        {"good_event_spends_delta"},
+    ),
+    "a loss for a gain": (
+        ("comparison_sound", subtraction_reversed, "comparison_sound"),
+        {"gains_tell_certificates_apart", "package_gains_hold"},
+    ),
+    "a defeat for a win": (
+        ("ranking_sound", subtraction_reversed, "ranking_sound"),
+        {"ranks_tell_certificates_apart", "package_ranks_hold"},
+    ),
+    "ties that need no test": (
+        ("Ranking.unordered", strict, "ranking_sound"),
+        {"ties_are_not_broken", "good_event_spends_delta"},
+    ),
+    "groups that claim nothing": (
+        (
+            "Selection.JointGuarantee",
+            always("Selection.Certificate.HoldsOn"),
+            "jointGuarantee_characterization",
+        ),
+        {"joint_guarantee_tells_certificates_apart"},
     ),
 }
 

@@ -100,9 +100,9 @@ def without(entries: list[Any], removed: Iterable[Any]) -> list[Any]:
 
 
 def splits(entries: list[Any]) -> Iterator[tuple[list[Any], list[Any]]]:
-    """Every way to deal a list into two, up to their order."""
+    """Every way to deal a list into two, up to their order. The first part starts out whole."""
     counts = Counter(entries)
-    for taken in itertools.product(*(range(count + 1) for count in counts.values())):
+    for taken in itertools.product(*(range(count, -1, -1) for count in counts.values())):
         first = Counter(dict(zip(counts, taken, strict=True)))
         yield list(first.elements()), list((counts - first).elements())
 

@@ -1,12 +1,11 @@
 """What certificates for the best of K claim. `verify` tests whether the checker accepts them."""
 
+import itertools
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.bounds.summaries import Binary, Bins, Ternary, Total
-from riskproof.kinds.selection.evidence import Evidence
 from statements.models import (
     coordinates,
     fractions,
@@ -17,49 +16,59 @@ from statements.models import (
     support,
     table,
 )
-from statements.records import decimal, design, summary
+from statements.records import decimal, field, fraction, record
 from statements.registry import checks, enumerated
+from statements.studies import (
+    ANYTIME,
+    CLUSTERS,
+    COIN,
+    DELTA,
+    GROUPS,
+    HEADS,
+    LOSS,
+    TAILS,
+    certificates_of,
+    tosses,
+)
 from statements.symbolic import number, symbols
-from statements.values import BOOLEANS, REALS, Data, Points, vector
+from statements.values import BOOLEANS, REALS, Points, vector
 
 COUNTS, CLAIMS = "Selection.Certificate.Counts", "Selection.Certificate.Claims"
 
 
-def plan(examples, delta="0.05", paired=True, complete=True, tried=2):
-    return Data("RiskProof.Selection.Plan.mk", design(examples, delta), paired, complete, tried)
+def plan(delta="0.05", paired=True, complete=True, tried=2, sampling=".independent"):
+    return {
+        "sampling": sampling,
+        "delta": delta,
+        "paired": paired,
+        "complete": complete,
+        "tried": tried,
+    }
 
 
-def candidate(fewest, errors, losses, versus, lower=0, upper=1, contender=True):
+def candidate(fewest, errors, losses="[]", versus="[]", lower=0, upper=1, contender=True):
     """A `Candidate`, less the hints that only the checker reads."""
-    counts = decimal(fewest), decimal(errors), summary(losses), summary(versus)
-    claims = decimal(lower), decimal(upper), None, contender
-    return Data("RiskProof.Selection.Candidate.mk", *counts, *claims)
+    counts = {"errorsAtLeast": fewest, "errors": errors, "losses": losses, "versus": versus}
+    return record("Selection.Candidate", **counts, lower=lower, upper=upper, contender=contender)
 
 
-def certificate(candidates, selected=0, excess=1, eta=0, unlisted=None, **planned):
-    claims = decimal(eta), selected, decimal(excess)
-    others = [summary(unlisted)] if unlisted else []
-    return Data("RiskProof.Selection.Certificate.mk", plan(**planned), *claims, candidates, others)
+def certificate(candidates, examples, selected=0, excess=1, eta=0, unlisted=None, **planned):
+    claims = {"eta": eta, "selected": selected, "excessRisk": excess}
+    claims |= {"candidates": candidates, "unlisted": [unlisted] if unlisted else []}
+    return record("Selection.Certificate", **plan(**planned), examples=examples, **claims)
 
 
 def as_data(result):
-    """A result of the package as Lean's `Certificate`, with the summaries that `verify` writes."""
-    evidence = Evidence(result)
-    candidates = [
-        candidate(
-            evidence.total(c).least,
-            c.errors,
-            evidence.losses(c),
-            evidence.versus(c) or Total(0, result.examples),
-            c.lower,
-            c.upper,
-            c.name in result.contenders,
-        )
-        for c in result.candidates
-    ]
-    planned = {n: getattr(result, n) for n in ("examples", "delta", "paired", "complete", "tried")}
-    claims = result.candidates.index(result.winner), result.excess_risk, result.eta
-    return certificate(candidates, *claims, evidence.unlisted(), **planned)
+    [c] = certificates_of(result)
+    return c
+
+
+def claims_hold(call, c, listed, loss, H, P, m, weight, s):
+    """Assert that a certificate meets `Counts` on a sample, and say whether it meets `Claims`."""
+    assert call(COUNTS, REALS, None, None, m, c, loss, H, weight, s, listed)
+    describes = call("Design.Describes", REALS, None, m, field(c, "toDesign"), weight, s)
+    risk = call("risk", REALS, None, None, loss, P)
+    return call(CLAIMS, REALS, None, c, risk, lambda d: lambda g: describes(d)(loss(g)), H, listed)
 
 
 def certified(loss, H, draw, **settings):
@@ -69,17 +78,17 @@ def certified(loss, H, draw, **settings):
 
 @checks("counts_characterization")
 def counts_tell_certificates_apart(theorem):
-    """It holds whole. True summaries meet `Counts`, and a slip in any one field does not."""
-    loss, s = table("0 1 0", "1 1/2 0", "1 1 1"), vector(0, 0, 1, 2)
-    winner = candidate(1, 1, Binary(1, 1), Ternary(0, 4, 0))
-    lead = Bins(4, ((0, 0, 2, 0, 0), (2, 3, 2, 5, 5)))
-    rival = {"fewest": "2.5", "errors": "2.5", "losses": Total(2, 3), "versus": lead}
+    """It holds whole. True digests meet `Counts`, and a slip in any one field does not."""
+    loss, s = table("0 1 0", "1 1/2 0", "1 1 1"), vector(0, 1, 2)
+    winner = candidate(1, 1, "[⟨2, 4, .binary 1 1⟩]", "[⟨2, 4, .ternary 0 4 0⟩]")
+    lead = "[⟨2, 4, .bins 4 [⟨0, 0, 2, 0, 0⟩, ⟨2, 3, 2, 5, 5⟩]⟩]"
+    rival = {"fewest": "2.5", "errors": "2.5", "losses": "[⟨2, 4, .total 2 3⟩]", "versus": lead}
 
-    def counts(H=(0, 1), examples=4, complete=True, selected=0, **slip):
+    def counts(H=(0, 1), examples=4, complete=True, selected=0, weights=(2, 1, 1), **slip):
         rows = [winner, candidate(**rival | slip)]
-        c = certificate(rows, selected, examples=examples, complete=complete)
-        model = {"iota": Points(range(3)), "Z": Points(range(3)), "m": 4, "c": c, "loss": loss}
-        model |= {"H": list(H), "s": s, "listed": lambda i: i}
+        c = certificate(rows, examples, selected, complete=complete, sampling=".weighted [] 2")
+        model = {"iota": Points(range(3)), "Z": Points(range(3)), "m": 3, "c": c, "loss": loss}
+        model |= {"H": list(H), "weight": vector(*weights), "s": s, "listed": lambda i: i}
         theorem.holds(**model)
         return theorem.library.call(COUNTS, REALS, *model.values())
 
@@ -88,13 +97,14 @@ def counts_tell_certificates_apart(theorem):
     assert counts(H=(0, 1, 2), complete=False)
     for slip in (
         {"examples": 5},
+        {"weights": (1, 1, 2)},
         {"H": (0, 1, 2)},
         {"H": (0,)},
         {"selected": 1},
         {"fewest": "2.6"},
         {"errors": "2.4"},
-        {"losses": Binary(2, 3)},
-        {"versus": lead.mirror(4)},
+        {"losses": "[⟨2, 4, .binary 2 3⟩]"},
+        {"versus": "[⟨2, 4, .bins 4 [⟨1, 2, 2, 3, 3⟩, ⟨4, 4, 2, 8, 8⟩]⟩]"},
     ):
         assert not counts(**slip), slip
 
@@ -102,15 +112,18 @@ def counts_tell_certificates_apart(theorem):
 @checks("claims_characterization")
 def claims_tell_certificates_apart(theorem):
     """It holds whole. Claims that are just true meet `Claims`, and any one false claim does not."""
-    x, anything = [[1, 0], [1, 1], [0, 0]].__getitem__, Total(0, 2)
+    x = [[1, 0], [1, 1], [0, 0]]
+
+    def has(digest):
+        return lambda g: theorem.library.call("Layered", REALS, digest, [(1, y) for y in x[g]])
 
     def claims(risks="3/10 1/5 0", ends=("0.2", "0.2"), contenders=(1,), errors=(1, 2), **header):
         rows = [
-            candidate(0, errors[i], anything, anything, *interval, i in contenders)
-            for i, interval in enumerate([(0, 1), ends])
+            candidate(0, errors[i], lower=lower, upper=upper, contender=i in contenders)
+            for i, (lower, upper) in enumerate([(0, 1), ends])
         ]
-        c = certificate(rows, **{"excess": "0.1", "examples": 2} | header)
-        model = {"iota": Points(range(3)), "c": c, "R": vector(*fractions(risks)), "x": x}
+        c = certificate(rows, 2, **{"excess": "0.1"} | header)
+        model = {"iota": Points(range(3)), "c": c, "R": vector(*fractions(risks)), "has": has}
         model |= {"H": [0, 1, 2], "listed": lambda i: i}
         theorem.holds(**model)
         return theorem.library.call(CLAIMS, REALS, *model.values())
@@ -119,8 +132,8 @@ def claims_tell_certificates_apart(theorem):
         {},
         {"paired": False},
         {"errors": (2, 1), "eta": "0.5"},
-        {"unlisted": Binary(1, 2)},
-        {"unlisted": Binary(0, 2), "excess": "0.3"},
+        {"unlisted": "[⟨1, 2, .binary 1 2⟩]"},
+        {"unlisted": "[⟨1, 2, .binary 0 2⟩]", "excess": "0.3"},
         {"risks": "1/5 1/5 0"},
         {"risks": "1/5 1/5 0", "paired": False, "contenders": (0, 1)},
     ):
@@ -131,7 +144,7 @@ def claims_tell_certificates_apart(theorem):
         {"ends": ("0.21", 1)},
         {"ends": (0, "0.19")},
         {"excess": "0.09"},
-        {"unlisted": Binary(0, 2), "excess": "0.29"},
+        {"unlisted": "[⟨1, 2, .binary 0 2⟩]", "excess": "0.29"},
         {"contenders": (0,)},
         {"risks": "1/5 1/5 0", "paired": False},
     ):
@@ -145,6 +158,7 @@ def guarantee_tells_certificates_apart(theorem):
     Pr = independent(*[P] * 3)
     model = {"Omega": support(Pr), "Z": support(P), "iota": Points(H), "Pr": Pr, "P": P}
     model |= {"S": coordinates, "loss": loss, "H": H, "reals": grid("1/8 1/4 7/16 9/16 3/4 7/8")}
+    model |= {"m": 3, "weight": lambda _: 1}
     result = certified(loss, H, (0, 0, 0), delta="0.5")
     first, second = result.candidates
     forgeries = [
@@ -164,7 +178,7 @@ def shares_spend_delta(theorem):
     types, loss, risk = (REALS, None, Points(H)), table("0", "1/2", "1"), vector(2, 1, 3)
     for paired in BOOLEANS:
         for complete in BOOLEANS:
-            p = plan(10, paired=paired, complete=complete, tried=len(H))
+            p = record("Selection.Plan", **plan(paired=paired, complete=complete, tried=len(H)))
             families = [call("Selection.Plan.intervals", *types, p, loss, H)]
             families += [call("Selection.Plan.pairs", *types, p, loss, risk, H)] * paired
             assert sum(Fraction(len(statistics), shares) for shares, statistics in families) == 1
@@ -178,23 +192,34 @@ def good_event_enumerated(theorem):
     types = grid("3/8 7/16 1/2 9/16 5/8"), None, model["iota"], size
     [probability], confidence = model["Pr"], number(theorem.below("G"), toReal=level)
     for paired in BOOLEANS:
-        good = call("Selection.Plan.Good", *types, plan(size, level, paired), model["P"])
+        p = record("Selection.Plan", **plan(level, paired))
+        good = call("Selection.Plan.Good", *types, p, model["P"], lambda _: 1)
         chance = probability(lambda s, good=good: good(s.__getitem__)(model["loss"])(model["H"]))
         assert confidence <= chance
         yield enumerated(f"m = {size}, K = 2" + ", paired" * paired, [(confidence, chance)])
 
 
-@checks("certificate_sound", "guarantee_characterization")
+@checks("certificate_sound", "guarantee_characterization", "jointGuarantee_characterization")
 def losses_span_the_unit_interval(theorem):
     """It admits losses from 0 to 1 and up to K candidates, and nothing beyond."""
-    P, planned = law("1/2 1/2"), {"examples": 1, "tried": 2}
+    P = law("1/2 1/2")
     Pr = independent(P)
     model = {"Omega": support(Pr), "Z": support(P), "iota": Points(range(3)), "Pr": Pr, "P": P}
     model |= {"S": coordinates, "loss": table(*["0 1"] * 3), "H": [0, 1]}
+    model |= {"m": 1, "weight": lambda _: 1}
     if theorem.name == "certificate_sound":
-        statements, model = [theorem], model | {"m": 1, "plan": plan(**planned)}
+        statements, model = (
+            [theorem],
+            model | {"plan": record("Selection.Plan", **plan()), "valid": True},
+        )
+    elif theorem.name == "jointGuarantee_characterization":
+        model |= {name: lambda _, x=model[name]: x for name in ("P", "m", "S", "weight")}
+        statements, model = (
+            theorem.sides(),
+            model | {"delta": decimal(1), "all": [certificate([], 1)]},
+        )
     else:
-        statements, model = theorem.sides(), model | {"c": certificate([], **planned)}
+        statements, model = theorem.sides(), model | {"c": certificate([], 1)}
     beyond = [{"H": [0, 1, 2]}, *({"loss": table("0 1", row)} for row in ("0 1.01", "-0.01 1"))]
     for statement in statements:
         assert statement.admits(**model)
@@ -203,7 +228,7 @@ def losses_span_the_unit_interval(theorem):
 
 @checks("certificate_sound")
 def package_claims_hold(theorem):
-    """Over every sample of 0-1 and of fractional losses, the summaries of `certify` meet `Counts`,
+    """Over every sample of 0-1 and of fractional losses, the digests of `certify` meet `Counts`,
     and its claims meet `Claims` often enough."""
     call, size, level = theorem.library.call, 8, "0.9"
     assert theorem.below("G") == 1 - symbols("toReal")
@@ -212,17 +237,17 @@ def package_claims_hold(theorem):
     def chance(method, *losses):
         model = problem("1/2 1/4 1/4", size, *losses)
         loss, H, [probability] = model["loss"], model["H"], model["Pr"]
-        risk = call("risk", REALS, None, None, loss, model["P"])
 
-        def claims_hold(draw):
+        def holds(draw):
             result = certified(loss, H, draw, delta=level, method=method)
             assert result.format == 2
-            c, x = as_data(result), lambda h: list(map(loss(h), draw))
-            forms.update((i, row[i].constructor) for row in c[4] for i in (2, 3))
-            assert call(COUNTS, REALS, None, None, size, c, loss, H, vector(*draw), H.__getitem__)
-            return call(CLAIMS, REALS, None, c, risk, x, H, H.__getitem__)
+            c = as_data(result)
+            for row, name in itertools.product(field(c, "candidates"), ("losses", "versus")):
+                forms.add((name, field(field(row, name)[0], "summary").constructor))
+            sampled = model["P"], size, lambda _: 1, vector(*draw)
+            return claims_hold(call, c, H.__getitem__, loss, H, *sampled)
 
-        return probability(claims_hold)
+        return probability(holds)
 
     for kind, losses, methods in (
         ("0-1", ("1 0 0", "0 1 1"), ("hoeffding", "kl", "exact", "auto")),
@@ -235,6 +260,64 @@ def package_claims_hold(theorem):
     assert len(forms) == 6, "losses and differences each have three forms of summary"
 
 
+@checks("certificate_sound")
+def package_claims_hold_under_stakes(theorem):
+    """The same holds for clusters of unequal sizes, and under `anytime` at all prefixes at once."""
+    for study in CLUSTERS, ANYTIME:
+
+        def holds(s, _, certificates, study=study):
+            return claims_hold(theorem.library.call, *certificates, lambda i: i, **study.model(s))
+
+        yield study.coverage("certify", holds)
+
+
+@checks("jointGuarantee_characterization")
+def package_groups_hold(theorem):
+    """Over every sample of two unlike groups, the certificates of `certify(by=…)` share δ and meet
+    `Counts`, and all meet `Claims` at once often enough."""
+    call = theorem.library.call
+
+    def holds(s, _, certificates):
+        (whole, *groups), model, found, start = certificates, GROUPS.model(s), [], 0
+        winner = vector(field(whole, "selected"))
+        by_size = {field(c, "examples"): c for c in groups}
+        for size, _, P in GROUPS.strata:
+            own = {"P": P, "m": size, "weight": lambda _: 1, "s": vector(*s[start : start + size])}
+            found.append(claims_hold(call, by_size[size], winner, **model | own))
+            start += size
+        return claims_hold(call, whole, lambda i: i, **model) and all(found)
+
+    yield GROUPS.coverage("certify", holds)
+
+
+@checks("jointGuarantee_characterization")
+def joint_guarantee_tells_certificates_apart(theorem):
+    """Both sides hold whole of a result by groups, and fail if a claim of the mean or of any one
+    group is forged, or if δ does not cover the certificates together."""
+    Pr, H = independent(HEADS, TAILS, TAILS), [0, 1]
+    model = tosses(2, 1, 1) | {"Omega": support(Pr), "Pr": Pr, "H": H, "delta": decimal(DELTA)}
+    model |= {"P": vector(COIN, HEADS, TAILS), "m": vector(3, 1, 2)}
+    model |= {"S": vector(coordinates, coordinates, lambda i: coordinates(i + 1))}
+    model |= {"weight": vector(model["weight"], vector(1), vector(1, 1))}
+    result = certified(LOSS, H, (0, 0, 0), delta=DELTA, by=["a", "b", "b"])
+    (first, second), (a, b) = result.candidates, result.groups
+    forgeries = [
+        replace(result, candidates=(first.with_interval(0, 0), second)),
+        replace(result, groups=(replace(a, upper=0), b)),
+        replace(result, groups=(a, replace(b, upper=0))),
+    ]
+    # Each of these good events leaves out a quarter, so together they leave out 7/16.
+    quarters = {"all": [certificate([], 0, delta="0.9", paired=False, tried=1)] * 2, "H": [0]}
+    quarters |= {"P": vector(HEADS, TAILS), "m": lambda _: 1, "weight": lambda _: vector(1)}
+    quarters |= {"S": lambda k: vector(coordinates(k)), "reals": grid("1/4 3/4")}
+    for side in theorem.sides():
+        side.holds(**model, all=certificates_of(result))
+        assert all(side.is_refuted(**model, all=certificates_of(each)) for each in forgeries)
+        assert side.below("G") == 1 - symbols("toReal")
+        side.holds(**model | quarters | {"delta": decimal("0.4375")})
+        assert side.is_refuted(**model | quarters | {"delta": decimal("0.4374")})
+
+
 @checks("worked_certificate")
 def worked_sample_is_certified(theorem):
     """Its certificate counts twenty `true`s and no other sample, and `certify` is as tight."""
@@ -242,10 +325,12 @@ def worked_sample_is_certified(theorem):
     c, miss = call("Example.certificate"), call("Example.miss", REALS)
     for trues in 19, 20:
         s = vector(*(i < trues for i in range(20)))
-        counts = call(COUNTS, REALS, BOOLEANS, BOOLEANS, 20, c, miss, H, s, lambda i: i == 0)
+        counts = call(
+            COUNTS, REALS, BOOLEANS, BOOLEANS, 20, c, miss, H, lambda _: 1, s, lambda i: i == 0
+        )
         assert counts == (trues == 20)
     result = certified(miss, H, [True] * 20)
-    planned, *_, (first, second), _ = c
-    lower, upper = (call("Decimal.toReal", REALS, end) for end in (second[4], first[5]))
-    assert planned == as_data(result)[0]
+    first, second = field(c, "candidates")
+    lower, upper = fraction(field(second, "lower")), fraction(field(first, "upper"))
+    assert field(c, "toPlan") == field(as_data(result), "toPlan")
     assert result.candidates[0].upper <= upper < lower <= result.candidates[1].lower

@@ -3,9 +3,9 @@
 from fractions import Fraction
 
 from statements.models import coordinates, fractions, independent, law, support
-from statements.records import bins, decimal
+from statements.records import bins, decimal, read, record
 from statements.registry import checks
-from statements.values import REALS, Data, Each
+from statements.values import REALS, Data, Each, vector
 
 SAMPLE = fractions("1/4 1 0 1/4 3/4")
 HISTOGRAM = (0, 1, 3, 2, 2), (3, 4, 2, 7, 7)
@@ -79,16 +79,65 @@ def bins_tell_samples_apart(theorem):
     assert not theorem.library.call("Binned", REALS, 4, bins(upper), SAMPLE)
 
 
+@checks("layered_characterization")
+def layers_tell_samples_apart(theorem):
+    """It holds whole, and a digest is true until a layer's cap, weight or summary is not."""
+    units = [(1, 0), (3, 1), (2, 0), (1, 1)]
+    light = "⟨1, 2, .binary 1 1⟩"
+    for heavy, true in {
+        "⟨3, 5, .binary 3 3⟩": True,
+        "⟨9, 5, .ternary 3 0 2⟩": True,
+        "⟨2, 5, .binary 3 3⟩": False,
+        "⟨3, 2, .binary 1 1⟩": False,
+        "⟨3, 6, .binary 3 3⟩": False,
+        "⟨3, 5, .binary 1 2⟩": False,
+    }.items():
+        first, *rest = digest = read("[Layer]", f"[{heavy}, {light}]")
+        assert theorem.library.call("Layered", REALS, digest, units) == true
+        theorem.holds(units=Each([units, units[1:], []]), layer=first, digest=rest)
+    assert not theorem.library.call("Layered", REALS, read("[Layer]", f"[{light}]"), units)
+
+
+@checks("digest_characterization")
+def digests_follow_the_sampling(theorem):
+    """It holds whole. A digest is of all weighted units, or under `anytime` of the first few."""
+    digests = [f"[⟨2, {n}, .binary {k} {k}⟩]" for n, k in ((4, 3), (3, 2), (2, 1), (2, 2))]
+    digests = [read("[Layer]", text) for text in digests]
+    s, f = vector(1, 0, 1), vector(0, 1)
+    for sampling, weight, true in (
+        (".independent", vector(1, 1, 1), [1]),
+        (".weighted [] 2", vector(1, 1, 2), [0]),
+        (".anytime [] 0 0", vector(1, 1, 2), [1, 2]),
+    ):
+        d = record("Design", sampling=sampling, delta="0.05")
+        describes = theorem.library.call("Design.Describes", REALS, None, 3, d, weight, s)
+        assert [i for i, digest in enumerate(digests) if describes(digest)(f)] == true
+        model = {"Z": None, "m": 3, "weight": weight, "d": d, "s": s, "f": f}
+        theorem.holds(**model, digest=Each(digests), stakes=[], k=2, share=decimal(0))
+
+
 @checks("draws_characterization")
 def draws_tell_samplings_apart(theorem):
-    """It holds whole. Two independent draws count, and copies or another law's draws do not."""
-    P, other = law("1/3 2/3"), law("1/2 1/2")
-    Z, sampling = support(P), Data("RiskProof.Sampling.independent")
-    for Pr, true in [
-        (independent(P, P), True),
-        (independent(P, other), False),
-        (law("1/3 2/3", [(0, 0), (1, 1)]), False),
+    """It holds whole. Copies never count, and unlike laws only if their weighted mean is `P`."""
+    P, low, high = law("1/3 2/3"), law("2/3 1/3"), law("1/6 5/6")
+    texts = (
+        ".independent",
+        ".weighted [] 1",
+        ".weighted [] 2",
+        *(f".anytime [] {n} 0" for n in range(3)),
+    )
+    samplings = [read("Sampling", text) for text in texts]
+    for Pr, weights, true in [
+        (independent(P, P), (1, 1), [0, 1, 2, 3, 5]),
+        (independent(P, P), (1, 2), [2, 3, 5]),
+        (independent(low, high), (1, 2), [2]),
+        (independent(low, high), (2, 1), []),
+        (law("1/3 2/3", [(0, 0), (1, 1)]), (1, 1), []),
     ]:
-        model = {"Omega": support(Pr), "Z": Z, "m": 2, "Pr": Pr, "S": coordinates, "P": P}
-        assert theorem.library.call("Sampling.Draws", REALS, *model.values(), sampling) == true
-        theorem.holds(**model)
+        model = {"Omega": support(Pr), "Z": support(P), "m": 2, "Pr": Pr, "S": coordinates}
+        model |= {"weight": vector(*weights), "P": P}
+        draws = theorem.library.call("Sampling.Draws", REALS, *model.values())
+        assert [i for i, sampling in enumerate(samplings) if draws(sampling)] == true
+        theorem.holds(
+            **model, stakes=[], share=decimal(0), heaviest=Each([1, 2]), pool=Each([0, 1, 2])
+        )
