@@ -1,4 +1,5 @@
 import Formal.Certificate.Tests.Digest
+import Formal.Certificate.Tests.Limit
 
 /-!
 # Designs

@@ -36,8 +36,8 @@ theorem ville {top : ℝ} (independent : Independent Pr X) (bounded : ∀ i, Mea
     Pr (fun ω => ∃ t : Nat, 1 ≤ α * ∏ i, if i.val < t then X i ω else 1) ≤ α :=
   independent.prob_exists_one_le bounded fair hα
 
-/-- A confidence sequence: on one event, for every `t`, every `u` at which a constant stake on the
-first `t` values wins `1 / α` is above their mean. A difference `D` counts as `(1 + D) / 2`. -/
+/-- A **confidence sequence**: on one event, for every `t`, every `u` at which a constant stake on
+the first `t` values wins `1 / α` is above their mean. A difference `D` counts as `(1 + D) / 2`. -/
 theorem confidence_sequence {s : ℝ} (independent : Independent Pr X)
     (unit : ∀ i, MeasurableIn 0 1 (X i)) (hs₀ : 0 ≤ s) (hs₁ : s < 1)
     (mean : ∀ i, expect Pr (X i) = μ) (hα : 0 ≤ α) (hγ : 0 < γ) :

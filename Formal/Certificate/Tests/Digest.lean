@@ -1,4 +1,4 @@
-import Formal.Certificate.Tests.Limit
+import Formal.Certificate.Tests.Bet
 
 /-!
 # Digests

@@ -1,4 +1,4 @@
-import Formal.Real.Power
+import Formal.Real.Field
 
 /-!
 # The duel
