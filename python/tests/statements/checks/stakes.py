@@ -93,7 +93,7 @@ def weighted_enumerated(theorem):
 @checks("confidence_sequence")
 def sequence_enumerated(theorem):
     """It holds whole, fails exactly when some prefix is rich, and is nearly attained."""
-    laws = law("1/4 1/2 1/4", fractions("0 1/2 1")), *[coin("1/2")] * 3
+    laws = law("1/3 2/3", fractions("0 3/4")), *[coin("1/2")] * 3
     model = variables(*laws) | {"reals": grid("1/4 1/2 3/4 1"), "mu": HALF, "gamma": TINY}
     s, levels, [probability] = Fraction(3, 5), fractions("5/8 2/5 1/4"), model["Pr"]
     sides = theorem.holds(**model, s=s, alpha=Each(levels))
