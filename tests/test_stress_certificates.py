@@ -2,9 +2,7 @@
 
 import collections
 import contextlib
-import json
 import random
-import re
 from decimal import Decimal
 
 import numpy as np
@@ -22,6 +20,7 @@ from riskproof.kinds.selection.search import _with_claims
 from riskproof.lean.toolchain import PROJECT
 from riskproof.reading import Reading
 
+from .mutations import damaged, nudged, rebinned
 from .oracle import unsupported
 
 RANDOM = np.random.default_rng(0)
@@ -68,28 +67,6 @@ TESTS = [
     lambda bound: Bet(bound, Decimal("0.5")),
     lambda bound: Blocks(bound, Decimal("0.5"), 2, 0),
 ]
-
-
-def nudged(number, draw):
-    """A number that is a last digit away, or some per cent, or far."""
-    if isinstance(number, int):
-        return number + draw.choice([-1, 1]) * draw.choice([1, 2, number // 10, number])
-    last = Decimal(1).scaleb(number.as_tuple().exponent)
-    step = draw.choice([last, number / 50, number / 2])
-    return number + draw.choice([-1, 1]) * (step - step % last)
-
-
-def rebinned(histogram, draw):
-    """One number changed, a bin dropped, or some of one bin's count or sum moved to another."""
-    bins = [list(each) for each in histogram.bins]
-    at, column, edit = draw.randrange(len(bins)), draw.randrange(4), draw.random()
-    change = nudged(bins[at][column], draw) - bins[at][column]
-    bins[at][column] += change
-    if edit < 0.5 and column >= 2:
-        bins[at - 1][column] -= change
-    elif edit > 0.9:
-        del bins[at]
-    return replace(histogram, bins=tuple(map(tuple, bins)))
 
 
 def with_false_limit(c, position, field, draw):
@@ -214,33 +191,6 @@ def test_the_kernel_itself_claims_nothing_from_below_of_an_upper_bound_on_errors
     assert honest.robust.upper_only == (last.name,)
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
         check_in_kernel(forged)
-
-
-ODD_VALUES = [
-    *("null", "true", "[]", "{}", "NaN", "-Infinity", "-1", "0", "-0.0", "1", "0.5"),
-    *("1e400", "1e-400", "1e99999999999999999999"),
-    *map(json.dumps, ["", "sNaN", "-0", "0e30", "1e-30", "1_0", "\u0661", "\ud800", "\0", ["0"]]),
-    "9" * 5000,
-    f'"0.{"3" * 5000}"',
-    "[" * 5000 + "]" * 5000,
-]
-
-
-VALUE = re.compile(rb'(?:(?<=: )|(?<=[\[ ]))("[^"]*"|-?\d+|null)(?=[,\]}\n])')
-
-
-def damaged(text, draw):
-    """The file with one value replaced, one line repeated or dropped, a byte changed, or cut."""
-    lines = text.encode().splitlines(keepends=True)
-    at = draw.randrange(len(lines))
-    line = value = lines[at]
-    if values := list(VALUE.finditer(line)):
-        start, end = draw.choice(values).span()
-        value = line[:start] + draw.choice(ODD_VALUES).encode() + line[end:]
-    flipped = bytearray(line)
-    flipped[draw.randrange(len(flipped))] = draw.randrange(256)
-    lines[at] = draw.choice([value] * 6 + [line * 2, b"", flipped])
-    return b"".join(lines[: at if draw.random() < 0.03 else None])
 
 
 @pytest.mark.filterwarnings("error")

@@ -11,7 +11,7 @@ from riskproof.errors import (
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Candidate, Certificate, Result
-from riskproof.planning import SampleSize, plan
+from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
 
@@ -28,6 +28,7 @@ __all__ = [
     "Result",
     "RiskTooHigh",
     "RiskproofError",
+    "SampleEstimate",
     "SampleSize",
     "bernoulli",
     "bound",

@@ -400,6 +400,22 @@ def _read(
     return load_losses(data, reading, label, names, features, options)
 
 
+def load_pilot(
+    data: Any,
+    settings: Settings,
+    label: str | ArrayLike | None,
+    scores: bool,
+    losses: bool,
+    names: Sequence[str] | None,
+    X: Any,
+    y: ArrayLike | None,
+    options: Options,
+) -> tuple[Losses, Settings, Reading]:
+    """What `certify` would search from, given these arguments."""
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    return found, _with_left_out(settings, found), reading
+
+
 def load_losses(
     data: Any,
     reading: Reading,

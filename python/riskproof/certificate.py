@@ -94,10 +94,17 @@ class Envelope(_Opening, frozen=True, kw_only=True):
         if sum(sizes) != self.examples or len({layer.name for layer in self.layers}) < len(sizes):
             raise InputError("the layers must have different names, and add up to the examples")
         if self.clusters is not None:
-            limits.whole("the number of clusters", self.clusters, len(sizes), self.examples)
-            for name, examples in ((layer.name, layer.examples) for layer in self.layers):
-                if not re.fullmatch("[1-9][0-9]{0,9}", name) or int(name) > examples:
-                    raise InputError("a layer of clusters must be named by its largest one's size")
+            self._check_clusters(self.clusters)
+
+    def _check_clusters(self, clusters: int) -> None:
+        """The bounds rest on the layers' names, so these must fit the number that is reported."""
+        fewest = most = 0
+        for name, examples in ((layer.name, layer.examples) for layer in self.layers):
+            if not re.fullmatch("[1-9][0-9]{0,9}", name) or int(name) > examples:
+                raise InputError("a layer of clusters must be named by its largest one's size")
+            fewest += -(-examples // int(name))
+            most += examples - int(name) + 1
+        limits.whole("the number of clusters in these layers", clusters, fewest, most)
 
     def to_json(self) -> str:
         """The certificate as JSON, with every decimal as a string."""

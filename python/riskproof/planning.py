@@ -1,20 +1,36 @@
-"""How many examples are enough, by the sample-complexity theorems."""
+"""How many examples are enough: by the sample-complexity theorems, or as a pilot suggests."""
+
+from __future__ import annotations
 
 import json
 import math
+from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import msgspec
 
-from riskproof import limits
+from riskproof import api, limits
 from riskproof.errors import InputError
+from riskproof.reading import Options, Reading
 from riskproof.reports.terminal import entries
+from riskproof.settings import Settings
 from riskproof.text import confidence, counted
 
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
-class SampleSize(msgspec.Struct, frozen=True):
-    """What `plan` returns. It prints as a report."""
+
+class _Answer(msgspec.Struct, frozen=True):
+    def to_json(self) -> str:
+        """The fields as JSON, with every decimal as a string."""
+        fields = msgspec.structs.asdict(self)
+        return json.dumps(fields, indent=1, default=lambda number: f"{number:f}") + "\n"
+
+
+class SampleSize(_Answer, frozen=True):
+    """What `plan` returns without a pilot. It prints as a report."""
 
     examples: int
     """This many examples are enough."""
@@ -22,11 +38,6 @@ class SampleSize(msgspec.Struct, frozen=True):
     gap: Decimal
     delta: Decimal
     realizable: bool
-
-    def to_json(self) -> str:
-        """The fields as JSON, with every decimal as a string."""
-        fields = msgspec.structs.asdict(self)
-        return json.dumps(fields, indent=1, default=lambda number: f"{number:f}") + "\n"
 
     def __repr__(self) -> str:
         candidates = counted(self.tried, "candidate")
@@ -49,20 +60,135 @@ class SampleSize(msgspec.Struct, frozen=True):
         )
 
 
-def plan(
-    *, tried: int, gap: limits.Number, delta: limits.Number = "0.05", realizable: bool = False
-) -> SampleSize:
-    """The examples that bring the selected candidate within `gap` of the best: 2 log(2K/δ) / gap².
+class SampleEstimate(_Answer, frozen=True):
+    """What `plan` makes of a pilot. It is no guarantee, and prints as a report."""
 
-    With `realizable`, the examples after which every candidate that has made no error has true
-    risk at most `gap`: log(K/δ) / gap.
+    examples: int
+    """About this many fresh ones are needed, if a standard error of each lead was luck."""
+    examples_if_leads_hold: int
+    """And this many, if the winner leads each rival by as much as in the pilot."""
+    pilot_examples: int
+    tried: int
+    gap: Decimal
+    delta: Decimal
+    notes: tuple[str, ...] = ()
+    """How the pilot was read."""
+    estimate: bool = True
+    """It tells this JSON from that of a guarantee."""
+
+    def __repr__(self) -> str:
+        aim = (
+            f"certify the winner of these {self.tried:,} candidates within {self.gap:f} of the "
+            f"best in true risk, with {confidence(self.delta)}"
+        )
+        basis = (
+            f"This is no guarantee. It scales a pilot of {counted(self.pilot_examples, 'example')}"
+        )
+        if self.examples_if_leads_hold < self.examples:
+            basis += (
+                ", and allows that part of the winner's lead was luck. If the whole lead "
+                f"holds, about {self.examples_if_leads_hold:,} would do"
+            )
+        return entries(
+            [
+                ("Estimate", f"About {counted(self.examples, 'fresh example')} should {aim}."),
+                ("Basis", f"{basis}."),
+                ("Assumes", "The new examples are drawn as the pilot's were."),
+                *([("Input", " ".join(self.notes))] if self.notes else []),
+            ]
+        )
+
+
+@overload
+def plan(
+    *, tried: int, gap: limits.Number, delta: limits.Number = ..., realizable: bool = ...
+) -> SampleSize: ...
+@overload
+def plan(
+    pilot: Any,
+    *,
+    gap: limits.Number,
+    tried: int | None = ...,
+    delta: limits.Number = ...,
+    realizable: bool = ...,
+    label: str | ArrayLike | None = ...,
+    scores: bool = ...,
+    losses: bool = ...,
+    names: Sequence[str] | None = ...,
+    X: Any = ...,
+    y: ArrayLike | None = ...,
+    **options: Unpack[Options],
+) -> SampleEstimate: ...
+def plan(
+    pilot: Any = None,
+    *,
+    gap: limits.Number,
+    tried: int | None = None,
+    delta: limits.Number = "0.05",
+    realizable: bool = False,
+    label: str | ArrayLike | None = None,
+    scores: bool = False,
+    losses: bool = False,
+    names: Sequence[str] | None = None,
+    X: Any = None,
+    y: ArrayLike | None = None,
+    **options: Unpack[Options],
+) -> SampleSize | SampleEstimate:
+    """The examples that bring the selected candidate within `gap` of the best.
+
+    For any `tried` candidates, 2 log(2K/δ) / gap² are enough. With `realizable`, the examples after
+    which every candidate that has made no error has true risk at most `gap`: log(K/δ) / gap.
 
     >>> plan(tried=100, gap=0.02).examples, plan(tried=100, gap=0.02, realizable=True).examples
     (41471, 381)
+
+    With a `pilot`, an estimate of the fresh examples on which `certify` would report that gap for
+    the pilot's candidates. It is read as `certify` reads its data, and must have rows.
+
+    >>> pilot = {"a": [1] * 20 + [0] * 280, "b": [0] * 6 + [1] * 19 + [0] * 275}
+    >>> plan(pilot, gap=0.01, losses=True).examples
+    1700
     """
-    tried, delta, gap = limits.tried(tried), limits.delta(delta), limits.proportion("gap", gap)
-    if not gap:
+    if not (gap := limits.proportion("gap", gap)):
         raise InputError("gap must be above 0: no number of examples closes it")
+    if pilot is None:
+        described = Reading().updated(label, scores, losses, options) != Reading()
+        if described or any(given is not None for given in (names, X, y)):
+            raise InputError("the reading options describe a pilot, but none was given")
+        if tried is None:
+            raise InputError("give a pilot table, or the number of candidates with --tried")
+        return _guaranteed(limits.tried(tried), gap, limits.delta(delta), realizable)
+    if realizable:
+        raise InputError("--realizable holds for any candidates, so it takes --tried and no pilot")
+
+    from riskproof.kinds.selection.projection import Projection
+    from riskproof.kinds.selection.search import strongest
+
+    found, settings, reading = api.load_pilot(
+        pilot, Settings.read("auto", delta, "0", tried), label, scores, losses, names, X, y, options
+    )
+    if not found.has_rows or len(found.errors) < 2:
+        raise InputError(
+            "a pilot needs the results of two or more candidates on each example; "
+            "without one, give --tried alone"
+        )
+    certificate = strongest(found, settings, reading)
+    projection = Projection(certificate, found)
+    needed, hoped = (projection.examples(float(gap), lucky=lucky) for lucky in (True, False))
+    if needed is None or hoped is None:
+        raise InputError(f"a gap of {gap:f} would take over {limits.MAX_EXAMPLES:,} examples")
+    return SampleEstimate(
+        needed,
+        min(hoped, needed),
+        found.examples,
+        certificate.tried,
+        gap,
+        settings.delta,
+        found.notes,
+    )
+
+
+def _guaranteed(tried: int, gap: Decimal, delta: Decimal, realizable: bool) -> SampleSize:
     precise = Context(prec=500)  # more than the digits of any δ and any answer together
     ratio = precise.divide(tried if realizable else 2 * tried, delta)
     logarithm = Fraction(precise.ln(ratio)) + Fraction(1, 10**490)

@@ -3,21 +3,28 @@
 import re
 import subprocess
 
-from riskproof.kinds.selection.literal import lean_source
+from riskproof.kinds import kind_of
 from riskproof.lean.toolchain import built_library, find_toolchain
+
+
+def _judgement(certificate, verdict):
+    """Its definitions, and one theorem in place of all the checks that its own file makes."""
+    whole = kind_of(certificate).checks().lean_source(certificate)
+    source = whole[whole.index("open RiskProof") : whole.index("theorem header")]
+    checks = "check certificate witness"
+    if joint := re.search(r"JointGuarantee (\S+)", whole):
+        source += whole[whole.index("noncomputable def groups") : whole.index("theorem groups_ok")]
+        checks += " && groups.all (fun group => check group.1 group.2) && "
+        checks += f"Decimal.ble (.sum (certificate.delta :: groups.map (·.1.delta))) {joint[1]}"
+    return f"{source}theorem judged : ({checks}) = {str(verdict).lower()} := by decide +kernel"
 
 
 def misjudged(certificates, verdict):
     """The certificates on whose witness the checker does not give this verdict."""
-    source = "import Formal.Certificate.Kinds\n"
-    for n, certificate in enumerate(certificates):
-        whole = lean_source(certificate)
-        source += f"""namespace C{n}
-{whole[whole.index("open RiskProof") : whole.index("theorem header")]}
-theorem judged : check certificate witness = {str(verdict).lower()} := by decide +kernel
-#print "judged"
-end C{n}
-"""
+    source = "import Formal.Certificate.Kinds\n" + "".join(
+        f'namespace C{n}\n{_judgement(certificate, verdict)}\n#print "judged"\nend C{n}\n'
+        for n, certificate in enumerate(certificates)
+    )
     toolchain = find_toolchain()
     library = built_library(toolchain)
     output = subprocess.run(

@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "tables": ("losses",),
     "readers": ("tables",),
     "robust": ("losses",),
-    "planning": ("reports",),
+    "planning": ("api", "kinds", "reports"),
     "certificate": ("robust.record",),
     "outcome": ("certificate", "reports"),
     "kinds": (

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from batches import misjudged
 from msgspec.structs import replace
+from repeated import repeated
 
 import riskproof
 from riskproof.api import check_in_kernel
@@ -20,30 +21,8 @@ from riskproof.kinds.selection import evidence
 from riskproof.kinds.selection.checks import is_witnessed, miscounts, overclaims, searched
 from riskproof.kinds.selection.record import Limits
 from riskproof.kinds.selection.search import strongest
-from riskproof.losses import ONE, Ledger, Losses, Piece, Tally
+from riskproof.losses import ONE, Losses
 from riskproof.settings import Settings
-
-
-class Repeated:
-    """More examples than fit in memory: each shard is one row, which stands for many."""
-
-    def __init__(self, cells, weights, rounded):
-        rows = cells.T[:, :, None].astype(np.int32)
-        self.ledgers = [Ledger([Piece.of((x - (x % ONE > 0) * rounded, x))]) for x in rows]
-        self.weights = weights
-
-    def summaries(self, work):
-        return list(map(self.times, map(work, self.ledgers), self.weights))
-
-    @staticmethod
-    def times(summary, weight):
-        if isinstance(summary, Tally):
-            summary.counts *= weight
-            summary.sums *= weight
-            return summary
-        if isinstance(summary, tuple):
-            return summary[0] * weight, summary[1] * weight, summary[2]
-        return summary.astype(np.int64) * weight
 
 
 def close_race(seed):
@@ -69,10 +48,7 @@ def always_differ(seed):
 def emitted(source, seed):
     """A certificate on up to 10⁹ examples, and its losses."""
     cells, weights, fractional, settings = source(seed)
-    ledgers = Repeated(cells, weights, rounded=seed % 3 == 0)
-    totals = sum(ledgers.summaries(lambda ledger: ledger.totals))
-    positions = {str(k): k for k in range(len(cells))}
-    losses = Losses.of_totals(int(weights.sum()), positions, totals, fractional, ledgers)
+    losses = repeated(cells, weights, fractional, rounded=seed % 3 == 0)
     return strongest(losses, Settings.read(**settings), None), losses
 
 
@@ -80,10 +56,8 @@ def with_exact_leads(certificate):
     """The search spares the kernel an exact test where a cheap one rules the rival out."""
     known, witness = evidence.Evidence(certificate), list(certificate.witness)
     for position, rival in enumerate(certificate.candidates):
-        if (
-            isinstance(versus := known.versus(rival), Ternary)
-            and witness[position].lead.bound < HALF
-        ):
+        versus = (digest := known.versus(rival)) and digest.plain
+        if isinstance(versus, Ternary) and witness[position].lead.bound < HALF:
             lead = exact_limit(versus, known.pair_level, 2, most_steps=300)
             witness[position] = replace(witness[position], lead=lead)
     return replace(certificate, witness=tuple(witness))
@@ -94,9 +68,9 @@ def uses(certificate):
     known = evidence.Evidence(certificate)
     for candidate, limits in zip(certificate.candidates, certificate.witness, strict=True):
         own, versus = known.losses(candidate), known.versus(candidate)
-        for limit, summary in ((limits.risk, own), (limits.success, own), (limits.lead, versus)):
-            side = int(limit.bound.compare(HALF)) if summary is versus else None
-            yield limit.__struct_config__.tag, type(summary).__name__, side
+        for limit, digest in ((limits.risk, own), (limits.success, own), (limits.lead, versus)):
+            side = int(limit.bound.compare(HALF)) if digest is versus else None
+            yield limit.__struct_config__.tag, type(digest and digest.plain).__name__, side
 
 
 def test_the_kernel_accepts_what_python_emits():

@@ -197,7 +197,7 @@ MALFORMED = {
     "this version reads 1 to 2": edited(format=3),
     "must name a kind": edited(sampling=None),
     "1 names none": edited(format=1),
-    r"\$.sampling": edited(sampling="clusters"),
+    r"\$.sampling": edited(sampling="folds"),
     r"\$.reading.missing": edited(reading={"missing": "skip"}),
     "only format 1 has the method": edited(method="kl+paired"),
     "format 1 has no witness": edited(format=1, kind=None, sampling=None),

@@ -2,15 +2,28 @@
 
 import argparse
 
-from riskproof.cli import settings
+from riskproof.cli import inputs, settings
 from riskproof.planning import plan
 
-PURPOSE = "say how many examples guarantee a given gap to the best"
-EXAMPLES = ["plan --tried 100 --gap 0.02", "plan --tried 100 --gap 0.01 --realizable"]
+PURPOSE = "say how many examples it takes to reach a given gap to the best"
+EXAMPLES = [
+    "plan pilot.csv --gap 0.01",
+    "plan --tried 100 --gap 0.02",
+    "plan --tried 100 --gap 0.01 --realizable",
+]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tried", metavar="K", type=int, required=True, help="candidates to try")
+    parser.add_argument(
+        "pilot",
+        metavar="PILOT",
+        nargs="*",
+        help="results so far, as certify reads them, for an estimate; "
+        "without them the answer is a guarantee for any candidates",
+    )
+    parser.add_argument(
+        "--tried", metavar="K", type=int, help="candidates to try (default: those in the pilot)"
+    )
     parser.add_argument("--gap", metavar="EPS", required=True, help="the gap in true risk to reach")
     settings.add_delta(parser)
     parser.add_argument(
@@ -19,10 +32,13 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="bound instead the true risk of any candidate that makes no error",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, not the report")
+    inputs.add_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     result = plan(
+        arguments.pilot or None,
+        **inputs.keywords(arguments),
         tried=arguments.tried,
         gap=arguments.gap,
         delta=arguments.delta,

@@ -75,8 +75,13 @@ class Counted(
         if self.histogram is not None:
             described = f"the histogram of {name}"
             check_histograms(self.histogram, described, certificate, difference=False)
-        elif certificate.sampling == "groups":
+        if certificate.sampling != "groups":
+            return
+        if self.histogram is None:
             raise InputError(f"with groups, {name} must have a histogram")
+        # No claim is drawn from this total, so nothing else would test it.
+        if self.errors != sum(histogram.loss().most for histogram in each_layer(self.histogram)):
+            raise InputError(f"with groups, the errors of {name} must be its histograms' total")
 
     def check_losses(self, certificate: Envelope) -> None:
         """Refuse counts that give no interval by the certificate's method."""

@@ -12,8 +12,9 @@ from riskproof.bounds.witnesses import Limit
 
 PART_SIZE = 25
 """Each part is a theorem of its own, so that Lean can report progress and free its memory."""
-PLACES = 31
-"""Enough for half of any total. A total over a cluster's size is rounded outward to as many."""
+PLACES = 40
+"""A total over a cluster's size is rounded outward to so many, which is too fine to change what η
+selects. Half of any other total needs fewer."""
 
 TEMPLATE = """\
 import Formal.Certificate.Kinds

@@ -48,7 +48,7 @@ def test_summaries_that_no_sample_has(summary):
 
 def test_a_lower_bound_on_the_sum_rules_out_more_moments():
     assert Moments(3, 1, 1, 1).possible(6)
-    assert not Moments(3, 1, 1, 1).possible(6, least=3)
+    assert not Moments(3, 1, 1, 1, least=3).possible(6)
 
 
 def test_a_histogram_is_widened_by_its_slack_within_the_range():

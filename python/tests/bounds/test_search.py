@@ -159,7 +159,7 @@ def test_moments_do_as_well_as_a_wealth_averaged_over_stakes():
         for summary, limit in zip(summaries, cheap_limits(summaries, m, 5.0, 1), strict=True):
             assert limit.bound >= HALF
             if limit.bound > HALF:
-                cost = np.array(msgspec.structs.astuple(summary), float) @ weights
+                cost = np.array(msgspec.structs.astuple(summary)[:4], float) @ weights
                 gain = -m * np.log1p(-stakes * float(2 * limit.bound - 1)) - cost
                 assert np.exp(gain).mean() <= math.exp(5.0001)
 

@@ -23,6 +23,8 @@ BINS = (3, 8, 32)
 MAX_PAIRED_LAYERS = 20_000
 """The most pairs times layers that are tested. Beyond that, ranks come from intervals."""
 LEAST_BINS = 4
+MAX_ROUNDS = 30
+"""In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
 
 
 def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Certificate:
@@ -101,8 +103,9 @@ def _holm(
     design, left = Design(certificate), dict(choices)
     won: dict[Pair, tuple[Histograms, Tested]] = {}
     shares = None
-    while shares != pairs(certificate) - len(won):
-        shares = pairs(certificate) - len(won)
+    # Only an edited file can have a win for every pair, which would leave no share.
+    while shares != (undecided := max(pairs(certificate) - len(won), 1)):
+        shares = undecided
         for rung in range(len(BINS)):
             trying = {pair: each[rung] for pair, each in left.items() if rung < len(each)}
             digests = [design.digest(each, difference=True) for each in trying.values()]
@@ -137,8 +140,11 @@ def searched(certificate: Certificate) -> Certificate:
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """Whether it has a limit for everything, and none that takes the kernel long."""
+    """Whether it has a limit for everything, and the kernel can soon test them."""
     witness = certificate.witness or ()
-    return [len(each.wins) for each in witness] == [
-        len(c.wins) for c in certificate.candidates
-    ] and not any(isinstance(tested.limit, Exact) for each in witness for tested in each.wins)
+    wins = [tested for each in witness for tested in each.wins]
+    return (
+        [len(each.wins) for each in witness] == [len(c.wins) for c in certificate.candidates]
+        and not any(isinstance(tested.limit, Exact) for tested in wins)
+        and len({tested.shares for tested in wins}) <= MAX_ROUNDS
+    )

@@ -1,0 +1,96 @@
+"""The gap that a pilot's counts would give on another number of examples. No theorem backs it."""
+
+import math
+from bisect import bisect_left
+from itertools import accumulate, pairwise
+
+from msgspec.structs import replace
+
+from riskproof.bounds.digests import Digest
+from riskproof.bounds.summaries import Histogram, as_bins
+from riskproof.bounds.witnesses import MAX_STEPS
+from riskproof.certificate import Layer
+from riskproof.kinds.counts import each_layer
+from riskproof.kinds.design import WRITING_MARGINS, Design
+from riskproof.kinds.sample import Statistics
+from riskproof.kinds.selection.evidence import Evidence
+from riskproof.kinds.selection.record import Certificate
+from riskproof.losses import Losses
+
+LEAST_BINS = 6
+SIZES = sorted({n * 10**power for n in range(1, 101) for power in range(8)})
+"""The numbers of two significant digits, up to the most examples that there can be."""
+
+
+class Projection:
+    """The differences between a pilot's winner and each rival, to be scaled."""
+
+    def __init__(self, pilot: Certificate, losses: Losses) -> None:
+        evidence, candidates = Evidence(pilot), pilot.candidates
+        rivals = [p for p, c in enumerate(candidates) if c is not evidence.winner]
+        rivals.sort(key=lambda position: evidence.total(candidates[position]).most)
+        found = Statistics(losses, pilot.selected).laddered(rivals, LEAST_BINS)
+        self._pilot, self._level = pilot, evidence.pair_level
+        self._differences = list(dict.fromkeys(found.values()))
+        self._luck = [
+            _luck(evidence.design.digest(each, difference=True)) for each in self._differences
+        ]
+
+    def examples(self, gap: float, *, lucky: bool) -> int | None:
+        """The fewest that reach a gap, if any do. With `lucky`, part of each lead was luck."""
+        place = bisect_left(SIZES, True, key=lambda size: self._reaches(gap, size, lucky))
+        return SIZES[place] if place < len(SIZES) else None
+
+    def _reaches(self, gap: float, examples: int, lucky: bool) -> bool:
+        pilot = self._pilot
+        layers = pilot.layers or (Layer("", pilot.examples),)
+        # Clusters come whole.
+        units = [int(layer.name) if pilot.clusters else 1 for layer in layers]
+        sizes = [
+            unit * max(layer.examples * examples // (pilot.examples * unit), 1)
+            for layer, unit in zip(layers, units, strict=True)
+        ]
+        design = Design(
+            replace(
+                pilot,
+                examples=sum(sizes),
+                layers=tuple(map(Layer, (layer.name for layer in pilot.layers), sizes)),
+                clusters=pilot.clusters and pilot.clusters * sum(sizes) // pilot.examples,
+            )
+        )
+        digests = [
+            design.digest(tuple(map(_scaled, each_layer(each), sizes, units)), difference=True)
+            for each in self._differences
+        ]
+        found = design.limits(digests, self._level, WRITING_MARGINS)
+        for digest, limit, luck in zip(digests, found, self._luck, strict=True):
+            allowed = (1 + gap - luck * lucky) / 2
+            if limit.bound > allowed:
+                exact = design.tightened(digest, limit, self._level, WRITING_MARGINS, MAX_STEPS)
+                if exact.bound > allowed:
+                    return False
+        return True
+
+
+def _luck(digest: Digest) -> float:
+    """One standard error of the winner's lead, or the whole lead if that is less."""
+    mean, variance = float(digest.mean()), 0.0
+    for cap, examples, summary, times in digest.layers:
+        histogram = as_bins(summary, examples)
+        bins = [(n, most / n / histogram.scale) for _, _, n, _, most in histogram.bins if n]
+        squares = sum(n * (value - mean) ** 2 for n, value in bins)
+        variance += cap * times / digest.weight**2 * squares
+    return max(min(2 * math.sqrt(variance), 1 - 2 * mean), 0)
+
+
+def _scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
+    """The same shares of so many examples, in multiples of `unit`."""
+    counted = accumulate((count for _, _, count, _ in histogram.bins), initial=0)
+    ratio = examples // unit / histogram.examples
+    counts = (end - start for start, end in pairwise(round(n * ratio) for n in counted))
+    bins = (
+        (low, high, unit * n, unit * (total * n // count))
+        for (low, high, count, total), n in zip(histogram.bins, counts, strict=True)
+        if n
+    )
+    return Histogram(tuple(bins), histogram.slack)

@@ -1,0 +1,162 @@
+"""For every kind and sampling, the kernel accepts what Python emits, and rejects one step more."""
+
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from batches import misjudged
+from kinds.corners import LAYOUTS, SAMPLES, VERBS, binary, corners, graded, ids, samplings
+from msgspec.structs import replace
+from repeated import repeated
+
+import riskproof
+from riskproof import api
+from riskproof.kinds import kind_of, load
+from riskproof.kinds.comparison import search as comparison
+from riskproof.kinds.ranking import search as ranking
+from riskproof.kinds.selection import search as selection
+from riskproof.losses import ONE
+from riskproof.settings import Settings
+
+STEP = Decimal("0.000002")
+
+
+def assert_sound(certificate, losses):
+    """Python's own verdicts, with the witness and without."""
+    certificate.check()
+    checks = kind_of(certificate).checks()
+    assert checks.is_witnessed(certificate)
+    assert not list(checks.overclaims(certificate))
+    assert not list(checks.overclaims(checks.searched(replace(certificate, witness=None))))
+    assert not list(checks.miscounts(certificate, losses))
+
+
+@pytest.mark.parametrize("turn", range(len(VERBS)), ids=VERBS)
+def test_every_corner_is_saved_recounted_and_accepted(turn, tmp_path):
+    """The kinds take turns at the kernel, so that it sees each sample with every kind."""
+    emitted, verb = [], list(VERBS.values())[turn]
+    for _, losses, options in corners():
+        (result := verb(losses, **options)).save(tmp_path / "c.json")
+        emitted.append(certificate := load(tmp_path / "c.json"))
+        assert certificate.to_json() == result.to_json()
+        assert_sound(certificate, api.load_losses(losses, certificate.reading, options=options)[0])
+    assert len(emitted) == 5 * len(SAMPLES) + 2 * len(LAYOUTS)
+    assert not misjudged(emitted[turn :: len(VERBS)], True)
+
+
+def test_what_only_some_kinds_have_is_accepted():
+    emitted = []
+    for options in samplings(300).values():
+        tolerant = riskproof.certify(graded(300)[:, ::-1], losses=True, eta="0.1", **options)
+        assert (
+            tolerant.selected
+            == "0"
+            != riskproof.certify(graded(300)[:, ::-1], losses=True).selected
+        )
+        alone = [
+            verb(binary(300)[:, :1], losses=True, tried=3, **options)
+            for verb in (riskproof.certify, riskproof.rank)
+        ]
+        by_intervals = riskproof.rank(graded(300), losses=True, tried=101, **options)
+        emitted += [tolerant, *alone, by_intervals]
+    totals = riskproof.rank({"a": "91%", "b": "93%", "c": "70%"}, scores=True, examples=900)
+    assert (by_intervals.method, totals.method) == ("exact", "exact")
+    assert not misjudged([*emitted, totals], True)
+
+
+def test_a_tolerance_that_is_met_exactly_or_just_missed_is_accepted():
+    """A total over the size of a cluster has no last digit."""
+    close, far = np.arange(300)[:, None] < [4, 1], np.arange(101)[:, None] < [101, 1]
+    met = riskproof.certify(close, losses=True, eta="0.01", cluster=np.arange(300) // 3)
+    missed = riskproof.certify(far, losses=True, eta=f"0.{10**32 // 101}", cluster=ids(101))
+    assert (met.selected, missed.selected) == ("0", "1")
+    assert not misjudged([met, missed], True)
+
+
+def test_the_most_groups_are_accepted():
+    groups = ids(*1 + np.arange(500) % 23)
+    losses = binary(len(groups), (0.1, 0.45))
+    emitted = [VERBS[kind](losses, by=groups) for kind in ("comparison", "ranking")]
+    assert emitted[0].candidates[0].verdict == "better"
+    assert emitted[1].candidates[0].worst_rank == 1
+    assert not misjudged(emitted, True)
+
+
+def billion(loss, sampling):
+    """Two candidates that differ by little more than can be told, and one that is seldom wrong."""
+    cells = np.array([[loss, 0, loss, 0, 0], [0, loss, loss, 0, 0], [0, 0, 0, loss, 0]])
+    weights = np.array([100_000, 104_000, 10**8, 5, 9 * 10**8 - 204_005])
+    whole = repeated(cells, weights, loss < ONE)
+    if sampling in ("independent", "anytime"):
+        return whole
+    first = weights // 10 * 4
+    parts = {"1": first, "10000": weights - first}
+    layers = {name: repeated(cells[:, n > 0], n[n > 0], loss < ONE) for name, n in parts.items()}
+    clusters = int(first.sum()) + 60_001 if sampling == "clusters" else None
+    return type(whole)(
+        **vars(whole) | {"sampling": sampling, "layers": layers, "clusters": clusters}
+    )
+
+
+def test_a_billion_examples_are_accepted():
+    emitted = []
+    for n, sampling in enumerate(("independent", "anytime", "groups", "clusters") * 2):
+        losses = billion(ONE if n < 4 else ONE // 3, sampling)
+        settings = Settings.read("auto", "0.05", 0, None, sampling == "anytime")
+        for certificate in (
+            selection.strongest(losses, settings, None),
+            comparison.strongest(losses, "1", settings, None),
+            ranking.strongest(losses, settings, None),
+        ):
+            assert (certificate.examples, certificate.sampling) == (10**9, sampling)
+            assert_sound(certificate, losses)
+            emitted.append(certificate)
+    assert not misjudged(emitted, True)
+
+
+def moved(certificate, field, position, **steps):
+    records = list(getattr(certificate, field))
+    changes = {name: getattr(records[position], name) + step for name, step in steps.items()}
+    records[position] = replace(records[position], **changes)
+    return replace(certificate, **{field: tuple(records)})
+
+
+def one_step_more(c):
+    """Each claim made a little stronger, with what Python is to say of it."""
+    if c.kind == "comparison":
+        yield "gain_lower of '0'", moved(c, "candidates", 0, gain_lower=STEP)
+        yield "gain_upper of '2'", moved(c, "candidates", 1, gain_upper=-STEP)
+    elif c.kind == "ranking":
+        yield "rank of '2'", moved(c, "candidates", 2, best_rank=1)
+        yield "rank of '0'", moved(c, "candidates", 0, worst_rank=-1)
+    elif c.groups:
+        yield "in the group '0', the upper", moved(c, "groups", 0, upper=-STEP)
+        yield "in the group '1', the lower", moved(c, "groups", 1, lower=STEP)
+    else:
+        yield "upper bound of '0'", moved(c, "candidates", 0, upper=-STEP)
+        yield "excess risk", replace(c, excess_risk=c.excess_risk - STEP)
+
+
+def test_one_step_more_is_named_and_the_kernel_rejects_it_too():
+    forged = []
+    for options in samplings(300).values():
+        honest = [verb(binary(300), **options) for verb in VERBS.values()]
+        honest.append(VERBS["ranking"](binary(300), tried=101, **options))
+        for message, certificate in (each for c in honest for each in one_step_more(c)):
+            with pytest.raises(riskproof.CertificateRejected, match=message):
+                riskproof.verify(certificate)
+            forged.append(certificate)
+    assert not misjudged(forged, False)
+
+
+@pytest.mark.parametrize("kind", VERBS)
+def test_a_file_without_its_witness_verifies_against_its_data(kind, tmp_path):
+    options = samplings(300)["groups"]
+    replace(VERBS[kind](graded(300), **options), witness=None).save(tmp_path / "c.json")
+    result = riskproof.verify(tmp_path / "c.json", data=graded(300), **options)
+    assert (result.kind, result.verified, result.counted, result.witness) == (
+        kind,
+        True,
+        True,
+        None,
+    )

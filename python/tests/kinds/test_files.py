@@ -1,0 +1,203 @@
+"""Edited files: a recount notices every count, and what is hostile is refused in a sentence."""
+
+import copy
+import json
+
+import numpy as np
+import pytest
+from kinds.corners import VERBS, binary, graded, ids, samplings
+
+import riskproof
+from riskproof import api
+from riskproof.kinds import kind_of
+
+ONE = 10**9
+COUNTS = {"examples", "clusters", "errors", "errors_at_least", "disagreements", "bins"}
+
+
+def saved(kind, sampling, losses=None, **more):
+    losses = binary(300) if losses is None else losses
+    return json.loads(VERBS[kind](losses, **samplings(300)[sampling], **more).to_json())
+
+
+@pytest.fixture
+def verify(tmp_path):
+    def run(fields, **options):
+        (tmp_path / "c.json").write_text(json.dumps(fields))
+        return riskproof.verify(tmp_path / "c.json", **options)
+
+    return run
+
+
+def with_value(fields, path, value):
+    fields = inner = copy.deepcopy(fields)
+    for step in path[:-1]:
+        inner = inner[step]
+    inner[path[-1]] = value
+    return fields
+
+
+def miscounted(value, path=()):
+    """Each place that holds a count, with a wrong one. Bins keep their totals where they can."""
+    if path and path[-1] == "bins":
+        yield (*path, 0, 3), value[0][3] + 1
+        yield (*path, 0, 2), value[0][2] + 1
+        if len(value) > 1:
+            yield path, value[1:]
+            first, second, *rest = value
+            yield path, [[*first[:2], *second[2:]], [*second[:2], *first[2:]], *rest]
+    elif path and path[-1] in COUNTS:
+        yield path, int(float(value)) + 1
+    elif path[:1] == ("layers",) and path[-1] == "name":
+        yield path, str(int(value) + 2)
+    elif path and path[-1] == "slack":
+        yield path, 0
+    elif isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from miscounted(inner, (*path, step))
+
+
+@pytest.mark.parametrize("sampling", samplings(300))
+@pytest.mark.parametrize("kind", VERBS)
+def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatch):
+    options = {k: v for k, v in samplings(300)[sampling].items() if k != "anytime"}
+    for losses in (binary(300), graded(300)):
+        honest = saved(kind, sampling, losses)
+        monkeypatch.setattr(api, "_prove", lambda _: None)
+        result = verify(honest, data=losses, **options)
+        found = api.load_losses(losses, result.reading, options=options)
+        monkeypatch.setattr(api, "load_losses", lambda *_, found=found: found)
+        monkeypatch.setattr(kind_of(result).checks(), "overclaims", lambda _: iter(()))
+        statuses = set()
+        for path, value in miscounted(honest):
+            with pytest.raises(riskproof.RiskproofError) as caught:
+                verify(with_value(honest, path, value), data=losses, **options)
+            statuses.add(caught.value.status)
+        assert statuses - {2} == {1}
+        monkeypatch.undo()
+
+
+@pytest.mark.parametrize("kind", VERBS)
+@pytest.mark.parametrize(
+    ("made", "checked", "message"),
+    [
+        ({"by": ids(100, 200)}, {"by": ids(101, 199)}, "groups or clusters are not"),
+        ({"by": ids(150, 150)}, {"by": np.arange(300) % 2}, "histogram of '.' is not"),
+        ({"cluster": np.arange(300) // 3}, {"cluster": np.arange(300) // 6}, "clusters are not"),
+        ({"cluster": np.arange(300) // 3}, {"cluster": np.arange(300) % 100}, "not the data's"),
+        ({}, {"cluster": np.arange(300) // 3}, "groups or clusters are not"),
+    ],
+)
+def test_a_recount_notices_the_same_rows_in_other_units(kind, made, checked, message):
+    with pytest.raises(riskproof.CertificateRejected, match=message):
+        riskproof.verify(VERBS[kind](binary(300), **made), data=binary(300), **checked)
+
+
+@pytest.mark.parametrize("kind", VERBS)
+def test_a_recount_notices_rows_that_are_paired_otherwise(kind):
+    shuffled = np.column_stack([binary(300)[::-1, 0], binary(300)[:, 1:]])
+    with pytest.raises(riskproof.CertificateRejected, match="differ"):
+        riskproof.verify(VERBS[kind](binary(300), anytime=True), data=shuffled)
+
+
+GAINS, RANKS = saved("comparison", "independent"), saved("ranking", "independent")
+GROUPS, CLUSTERS = saved("selection", "groups"), saved("comparison", "clusters")
+FIRST, WIN = ("candidates", 0), RANKS["candidates"][0]["wins"][0]
+MANY = [{"name": str(n), "examples": 1} for n in range(501)]
+MALFORMED = [
+    *(
+        (GAINS, (*FIRST, "gain_lower"), value, "gain_lower")
+        for value in ("NaN", float("nan"), "-Infinity", 2, "-1.1", "1e-999999999", None, True)
+    ),
+    (GAINS, (*FIRST, "gain_upper"), "sNaN", "gain_upper"),
+    (GAINS, (*FIRST, "differences"), [], "one for each layer"),
+    (GAINS, (*FIRST, "differences", "bins"), [], "number of bins"),
+    (GAINS, (*FIRST, "name"), "1", "two candidates are named"),
+    (GAINS, ("candidates",), [], "two candidates"),
+    (GAINS, ("tried",), 1, "two candidates"),
+    (GAINS, ("method",), "exact", "needs the method"),
+    (GAINS, ("kind",), "ranking", "unknown field"),
+    (GAINS, ("kind",), "selection", "unknown field"),
+    (GAINS, ("kind",), None, "unknown field"),
+    (GAINS, ("format",), 1, "1 names none"),
+    (GAINS, ("pool",), 300, "only the sampling anytime"),
+    (GAINS, ("sampling",), "groups", "have layers"),
+    (GAINS, ("clusters",), 3, "number of clusters"),
+    (RANKS, ("kind",), "comparison", "unknown field|missing"),
+    (RANKS, ("candidates",), [], "number of candidates"),
+    (RANKS, ("tried",), 101, "ranks by pairs"),
+    (RANKS, ("method",), "exact", "only the method exact.paired"),
+    (RANKS, ("method",), "kl", "needs an exact method"),
+    (RANKS, (*FIRST, "best_rank"), 0, "best_rank"),
+    (RANKS, (*FIRST, "worst_rank"), 10**400, "worst_rank"),
+    (RANKS, (*FIRST, "wins"), [WIN, WIN], "different other"),
+    (RANKS, (*FIRST, "wins", 0, "rival"), "0", "different other"),
+    (RANKS, (*FIRST, "wins", 0, "rival"), "z", "different other"),
+    (RANKS, ("witness", 0, "wins", 0, "shares"), 0, "shares"),
+    (GROUPS, ("groups",), [], "groups must be the layers"),
+    (GROUPS, ("groups", 0, "upper"), "NaN", "upper bound in"),
+    (GROUPS, ("layers",), [], "have layers"),
+    (GROUPS, ("layers",), MANY, "number of layers"),
+    (GROUPS, ("layers", 0, "examples"), 10**400, "number of examples"),
+    (GROUPS, ("layers", 0, "examples"), 1, "add up"),
+    (GROUPS, ("layers", 0, "name"), "1", "different names"),
+    (GROUPS, ("method",), "kl", "needs an exact method"),
+    (GROUPS, (*FIRST, "histogram"), None, "must have a histogram"),
+    (GROUPS, (*FIRST, "histogram"), [], "one for each layer"),
+    (GROUPS, (*FIRST, "errors"), 0, "errors of '0' must be"),
+    (CLUSTERS, ("clusters",), 0, "number of clusters"),
+    (CLUSTERS, ("clusters",), 30, "number of clusters"),
+    (CLUSTERS, ("clusters",), 300, "number of clusters"),
+    *(
+        (CLUSTERS, ("layers", 0, "name"), name, "largest one's size")
+        for name in ("0", "x", "9" * 5000, "101")
+    ),
+]
+
+
+@pytest.mark.parametrize(("fields", "path", "value", "message"), MALFORMED)
+def test_a_malformed_file_is_refused(fields, path, value, message, verify):
+    with pytest.raises(riskproof.InputError, match=message):
+        verify(with_value(fields, path, value))
+
+
+def test_a_gain_may_be_a_whole_number(verify):
+    assert verify(with_value(GAINS, (*FIRST, "gain_lower"), -1)).verified
+    with pytest.raises(riskproof.CertificateRejected, match="gain_lower of '0' is 1,"):
+        verify(with_value(GAINS, (*FIRST, "gain_lower"), 1))
+
+
+def test_more_wins_than_the_candidates_tried_can_have_are_rejected(verify):
+    fields = saved("ranking", "independent", binary(300, (0.05, 0.35, 0.65, 0.95)))
+    with pytest.raises(riskproof.CertificateRejected, match="tried is 2"):
+        verify(fields | {"tried": 2, "witness": None})
+
+
+def test_two_candidates_that_each_beat_the_other_early_on_are_rejected(verify):
+    fields = saved("ranking", "anytime", binary(300, (0.5, 0.5))) | {"witness": None}
+    for own, rival in zip(fields["candidates"], "10", strict=True):
+        own["wins"] = [{"rival": rival, "differences": {"bins": [[-ONE, -ONE, 50, -50 * ONE]]}}]
+        own["best_rank"] = 3
+    with pytest.raises(riskproof.CertificateRejected, match="rank of '0'"):
+        verify(fields)
+
+
+@pytest.mark.parametrize("kind", VERBS)
+@pytest.mark.parametrize("witness", [[], [{}], [{}] * 3, [{}] * 50])
+def test_a_witness_of_any_length_is_only_a_hint(kind, witness, verify, monkeypatch):
+    proved = []
+    monkeypatch.setattr(api, "_prove", proved.append)
+    assert verify(saved(kind, "groups") | {"witness": witness}).verified
+    assert not list(kind_of(proved[0]).checks().overclaims(proved[0]))
+
+
+def test_a_witness_with_a_round_for_every_win_is_searched_again(verify, monkeypatch):
+    proved = []
+    monkeypatch.setattr(api, "_prove", proved.append)
+    fields = saved("ranking", "independent", np.arange(300)[:, None] < np.arange(0, 300, 30))
+    wins = [tested for each in fields["witness"] for tested in each.get("wins", ())]
+    for earlier, tested in enumerate(wins):
+        tested["shares"] = 90 - earlier
+    verify(fields)
+    assert len(wins) == 45
+    assert {tested.shares for each in proved[0].witness for tested in each.wins} == {90}
