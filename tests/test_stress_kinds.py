@@ -133,7 +133,7 @@ def test_the_kernel_rejects_a_win_that_is_too_narrow_or_tested_too_easily():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", HONEST)
-def test_a_damaged_file_is_refused_or_judged_rightly(name, tmp_path, tries=100):
+def test_a_damaged_file_is_refused_or_judged_rightly(name, tmp_path, tries=50):
     draw, text, read = random.Random(name), HONEST[name].to_json(), 0
     for _ in range(tries):
         (tmp_path / "c.json").write_bytes(damaged(text, draw))

@@ -1,4 +1,4 @@
-"""How often each kind's claims are false under each sampling, beside a twin that fails too often."""
+"""How often the claims are false under each sampling, beside a twin that fails too often."""
 
 from decimal import Decimal
 

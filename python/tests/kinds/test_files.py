@@ -201,3 +201,17 @@ def test_a_witness_with_a_round_for_every_win_is_searched_again(verify, monkeypa
     verify(fields)
     assert len(wins) == 45
     assert {tested.shares for each in proved[0].witness for tested in each.wins} == {90}
+
+
+def test_groups_whose_weights_would_fill_the_memory_are_refused(verify):
+    sizes = range(1_900_000, 1_900_500)
+    histogram = [{"bins": [[0, 0, size, 0]]} for size in sizes]
+    nobody = {"errors": 0, "best_rank": 1, "worst_rank": 40, "histogram": histogram}
+    fields = saved("ranking", "groups") | {
+        "examples": sum(sizes),
+        "tried": 40,
+        "layers": [{"name": str(size), "examples": size} for size in sizes],
+        "candidates": [{"name": str(k)} | nobody for k in range(40)],
+    }
+    with pytest.raises(riskproof.InputError, match="too many for the kernel"):
+        verify(fields)
