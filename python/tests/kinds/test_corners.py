@@ -1,6 +1,6 @@
 """For every kind and sampling, the kernel accepts what Python emits, and rejects one step more."""
 
-from decimal import Decimal
+from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
 
 import numpy as np
 import pytest
@@ -11,9 +11,11 @@ from repeated import repeated
 
 import riskproof
 from riskproof import api
+from riskproof.bounds import stakes
 from riskproof.kinds import kind_of, load
 from riskproof.kinds.comparison import search as comparison
 from riskproof.kinds.ranking import search as ranking
+from riskproof.kinds.selection import evidence
 from riskproof.kinds.selection import search as selection
 from riskproof.losses import ONE
 from riskproof.settings import Settings
@@ -158,3 +160,17 @@ def test_a_file_without_its_witness_verifies_against_its_data(kind, tmp_path):
         True,
         None,
     )
+
+
+def test_the_kernel_does_not_trust_pythons_shares(monkeypatch):
+    """Each is one share short, or has stakes or groups that take more than there is."""
+    for module in ("claims", "search"):
+        monkeypatch.setattr(f"riskproof.kinds.ranking.{module}.pairs", lambda _: 5)
+    monkeypatch.setattr("riskproof.kinds.comparison.claims.shares", lambda _: 3)
+    monkeypatch.setattr(stakes, "_SHARE", Context(prec=1, rounding=ROUND_UP))
+    monkeypatch.setattr(evidence, "Context", lambda **_: Context(prec=1, rounding=ROUND_UP))
+    losses, select = binary(300), VERBS["selection"]
+    forged = [VERBS[kind](losses) for kind in ("ranking", "comparison")]
+    assert not misjudged([*forged, select(losses, anytime=True)], False)
+    monkeypatch.setattr(stakes, "_SHARE", Context(prec=4, rounding=ROUND_DOWN))
+    assert not misjudged([select(losses, by=ids(100, 100, 100))], False)
