@@ -1,19 +1,23 @@
 """A first run from a wheel, outside the checkout, with an empty cache."""
 
-import hashlib
-import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
-import tarfile
+import time
 import zipfile
+from contextlib import suppress
+from pathlib import Path
 
+import psutil
 import pytest
+from channels import lean_package, write_channel
 from hatchling.builders.wheel import WheelBuilder
 
-from riskproof.lean.toolchain import PROJECT, VERSION, find_toolchain
+from riskproof.lean.conda import prune
+from riskproof.lean.toolchain import PROJECT, find_toolchain
 
 
 def write_script(path, body):
@@ -23,26 +27,17 @@ def write_script(path, body):
 
 
 @pytest.fixture
-def channel(tmp_path, toolchain):
-    """A local conda channel whose small lean4 package forwards to the real toolchain."""
-    package, folder = tmp_path / "package", tmp_path / "channel/noarch"
-    record = {"name": "lean4", "version": VERSION, "build": "0", "build_number": 0}
-    record |= {"depends": [], "subdir": "noarch", "noarch": "generic"}
-    for tool in ("lake", "lean"):
-        write_script(
-            package / "bin" / tool, f'exec {shlex.quote(str(toolchain.folder / tool))} "$@"'
-        )
-    (package / "info").mkdir()
-    (package / "info/index.json").write_text(json.dumps(record))
-    (package / "info/files").write_text("bin/lake\nbin/lean\n")
-    folder.mkdir(parents=True)
-    archive = folder / f"lean4-{VERSION}-0.tar.bz2"
-    with tarfile.open(archive, "w:bz2") as tar:
-        for name in ("info", "bin"):
-            tar.add(package / name, name)
-    record["sha256"] = hashlib.sha256(archive.read_bytes()).hexdigest()
-    (folder / "repodata.json").write_text(json.dumps({"packages": {archive.name: record}}))
-    return folder.parent.as_uri()
+def channel(tmp_path, lake):
+    """A local conda channel whose small lean4 package forwards to a slim copy of the real one."""
+    real, slim = Path(lake("env", "lean", "--print-prefix").stdout.strip()), tmp_path / "slim"
+    shutil.copytree(real / "bin", slim / "bin", symlinks=True)
+    shutil.copytree(real / "lib", slim / "lib", copy_function=os.symlink)
+    prune(slim)
+    tools = {
+        tool: f'exec {shlex.quote(str(slim / "bin" / tool))} "$@"' for tool in ("lake", "lean")
+    }
+    write_channel(tmp_path / "channel", [lean_package(**tools)])
+    return (tmp_path / "channel").as_uri()
 
 
 def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, channel):
@@ -77,22 +72,26 @@ def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, c
             start_new_session=True,
         )
 
-    def interrupt(moment, number):
+    def interrupt(worker, number):
+        def working():
+            with suppress(psutil.NoSuchProcess):
+                family = psutil.Process(doomed.pid).children(recursive=True)
+                return any(worker in " ".join(process.cmdline()) for process in family)
+
         with start() as doomed:
-            output = ""
-            while moment not in output:
-                line = doomed.stdout.readline()
-                assert line, output
-                output += line
+            while not working():
+                assert doomed.poll() is None, doomed.stdout.read()
+                time.sleep(0.01)
             os.killpg(doomed.pid, number)
             return doomed.stdout.read()
 
-    assert interrupt("Looking for it", signal.SIGTERM).endswith("riskproof: terminated\n")
+    assert interrupt("conda.py", signal.SIGTERM).endswith("riskproof: terminated\n")
     assert not list(cache.glob("*.draft-*"))
-    interrupt("Downloading lean4", signal.SIGKILL)
-    assert interrupt("Built Formal.", signal.SIGTERM).endswith("riskproof: terminated\n")
+    interrupt("conda.py", signal.SIGKILL)
+    assert list(cache.glob("lean-*.draft-*"))
+    assert interrupt("Formal/", signal.SIGTERM).endswith("riskproof: terminated\n")
     assert not list(cache.glob("*.draft-*"))
-    interrupt("Built Formal.", signal.SIGKILL)
+    interrupt("Formal/", signal.SIGKILL)
     assert list(cache.glob("library-*.draft-*"))
 
     runs = [start() for _ in range(3)]
@@ -100,6 +99,8 @@ def test_a_killed_setup_and_concurrent_runs_leave_a_cache_that_works(tmp_path, c
     assert [run.returncode for run in runs] == [0, 0, 0], outputs
     assert all("Kernel       checked" in output for output in outputs)
     assert sum("Building riskproof's proofs" in output for output in outputs) == 1
+    [built] = cache.glob("library-*/.lake/build/lib/lean/Formal")
+    assert not [*built.glob("Main*"), *built.glob("Robust"), *built.glob("Meta")]
     assert not list(cache.glob("*.draft-*"))
 
 

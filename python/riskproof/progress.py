@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from riskproof.text import printable
 
 QUIET_SECONDS = 2.0
+REDRAW_SECONDS = 0.1
 LOG_SECONDS = 5.0
 
 
@@ -19,17 +20,17 @@ def say(message: str, end: str = "\n") -> None:
 
 
 @contextmanager
-def progress(activity: str) -> Iterator[Callable[[float], None]]:
+def progress(activity: str, *, at_once: bool = False) -> Iterator[Callable[[float], None]]:
     """A terminal gets one line that is redrawn and then erased; a log gets a line now and then."""
-    terminal = sys.stderr is not None and sys.stderr.isatty()
-    due = time.monotonic() + QUIET_SECONDS
+    terminal = _on_terminal()
+    due = time.monotonic() + (0 if at_once else QUIET_SECONDS)
     line = ""
 
     def report(fraction: float) -> None:
         nonlocal due, line
         if time.monotonic() >= due:
-            due = time.monotonic() + (0.1 if terminal else LOG_SECONDS)
-            line = f"{printable(activity)}: {fraction:.0%}"
+            due = time.monotonic() + (REDRAW_SECONDS if terminal else LOG_SECONDS)
+            line = f"{printable(activity)}: {fraction:.0%}".ljust(len(line))
             say(line, end="\r" if terminal else "\n")
 
     try:
@@ -37,3 +38,19 @@ def progress(activity: str) -> Iterator[Callable[[float], None]]:
     finally:
         if terminal and line:
             say(" " * len(line), end="\r")
+
+
+@contextmanager
+def step(activity: str) -> Iterator[Callable[[float], None]]:
+    """Progress of work that is known to be long. It shows at once, and a log gets one line."""
+    if _on_terminal():
+        with progress(activity, at_once=True) as report:
+            report(0)
+            yield report
+    else:
+        say(f"{activity}.")
+        yield lambda fraction: None
+
+
+def _on_terminal() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()

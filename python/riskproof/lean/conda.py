@@ -1,26 +1,30 @@
-"""Install Lean from a conda channel: `conda.py CHANNEL VERSION DRAFT FINAL`.
+"""Install Lean from a conda channel: `conda.py VERSION DRAFT FINAL DOWNLOADS slim|full`.
 
 It runs as a process of its own, because its caller may already be inside an event loop, as in a
-notebook. The files are put in DRAFT, with their paths set for FINAL.
+notebook. The files are put in DRAFT, with their paths set for FINAL. The channel may hold a
+password, so it comes from the environment, which other users cannot list.
 """
 
 import asyncio
 import os
+import shutil
 import sys
-import time
 from pathlib import Path
 
 import rattler
+from rattler.exceptions import SolverError
 from rattler.install import InstallerReporter
+from rattler.networking import Client, RetryMiddleware
+
+RETRIES = 5
 
 
 class Progress(InstallerReporter):
-    """Prints a line every few seconds, which suits a terminal and a log alike."""
+    """Prints the bytes received as `[done/total]`, which is how lake counts its jobs."""
 
     def __init__(self, total: int) -> None:
         self.total = total
         self.received: dict[int, int] = {}
-        self.last_report = time.monotonic()
 
     def on_populate_cache_start(self, operation: int, package_name: str) -> int:
         return operation
@@ -30,43 +34,61 @@ class Progress(InstallerReporter):
 
     def on_download_progress(self, download_idx: int, progress: int, total: int | None) -> None:
         self.received[download_idx] = progress
-        if time.monotonic() - self.last_report >= 3:
-            self.last_report = time.monotonic()
-            say(f"  {sum(self.received.values()) / 1e6:,.0f} of {self.total / 1e6:,.0f} MB")
+        os.write(1, f"[{sum(self.received.values())}/{self.total}]\n".encode())
 
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+def without_compiler(records: list[rattler.RepoDataRecord]) -> list[rattler.RepoDataRecord]:
+    """Lean, and the packages that it needs other than through the C compiler."""
+    unused = {record.name.normalized: record for record in records}
+    unused.pop("c-compiler", None)
+    needed = [unused.pop("lean4")]
+    for record in needed:
+        names = (dependency.split()[0] for dependency in record.depends)
+        needed += [unused.pop(name) for name in names if name in unused]
+    return needed
 
 
-async def install(channel: str, version: str, draft: Path, final: Path) -> None:
-    downloads = draft.with_name("downloads")
-    say(f"Lean {version} is not on PATH. Looking for it on {channel}.")
+def prune(prefix: Path) -> None:
+    """Delete the static libraries, and the Lean libraries other than `Init`."""
+    for archive in prefix.glob("lib/lean/*.a"):
+        archive.unlink()
+    for library in ("Lake", "Lean", "Std"):
+        shutil.rmtree(prefix / "lib/lean" / library)
+
+
+async def install(version: str, draft: Path, final: Path, downloads: Path, slim: bool) -> None:
+    client = Client([RetryMiddleware(RETRIES)])
     records = await rattler.solve(
-        [channel],
+        [os.environ.get("RISKPROOF_CONDA_CHANNEL") or "conda-forge"],
         [f"lean4 =={version}"],
-        gateway=rattler.Gateway(cache_dir=downloads / "index"),
+        gateway=rattler.Gateway(cache_dir=draft.with_name("index"), client=client),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
+    if slim:
+        records = without_compiler(records)
     size = sum(record.size or 0 for record in records)
-    say(f"Downloading lean4 and the packages it needs ({size / 1e6:,.0f} MB), once, into {final}")
     await rattler.install(
         records,
         draft,
-        cache_dir=downloads / "packages",
+        cache_dir=downloads,
+        client=client,
         reporter=Progress(size),  # type: ignore[abstract]  # the other callbacks do nothing
         alternative_target_prefix=final,
     )
-    say(f"Installed Lean {version}.")
+    shutil.rmtree(draft / "conda-meta")  # it records the channel, password included
+    if slim:
+        prune(draft)
 
 
 if __name__ == "__main__":
-    channel, version, draft, final = sys.argv[1:]
+    version, *folders, size = sys.argv[1:]
+    draft, final, downloads = map(Path, folders)
+    status = 0
     try:
-        asyncio.run(install(channel, version, Path(draft), Path(final)))
+        asyncio.run(install(version, draft, final, downloads, slim=size == "slim"))
     except Exception as error:  # rattler's errors have no common base class
-        say(f"  {error}")
-        os._exit(1)
+        print(error, flush=True)
+        status = 3 if isinstance(error, SolverError) else 1  # 3 is `installation.NO_BUILD`
     # Not `sys.exit`: rattler's threads can crash the interpreter as it shuts down, which would
     # make a finished installation look failed.
-    os._exit(0)
+    os._exit(status)

@@ -25,7 +25,7 @@ def check(source: str) -> None:
 
     The source prints "checked N" as it goes through the candidates, and then its axioms.
     """
-    toolchain = find_toolchain()
+    toolchain = find_toolchain(slim=True)
     library = built_library(toolchain)
     # Checking theorems in the background gains no time, and each one that waits holds a thread.
     command = [str(toolchain.folder / "lean"), "--stdin", "--threads=1", "-DElab.async=false"]

@@ -1,12 +1,13 @@
 """Child processes that end with the block that started them, however it ends."""
 
+import re
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from riskproof.progress import say
+from riskproof.progress import step
 
 # The leader of a new process group. It kills the group once its input closes, which the system
 # sees to even if this process is killed outright. Killing lake alone would leave its workers.
@@ -27,9 +28,16 @@ def running(command: Sequence[str], **options: Any) -> Iterator[subprocess.Popen
         yield child
 
 
-def succeeds(command: Sequence[str], **options: Any) -> bool:
-    """Run a command to its end. All that it prints is progress, so it goes to standard error."""
-    with running(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as child:
+def run_step(activity: str, command: Sequence[str], **options: Any) -> tuple[int, str]:
+    """A command's exit status and log. Its `[done/total]` counts are shown as progress."""
+    log = []
+    with (
+        step(activity) as report,
+        running(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as child,
+    ):
         for line in child.stdout or ():
-            say(line, end="")
-        return child.wait() == 0
+            if count := re.search(r"\[(\d+)/([1-9]\d*)\]", line):
+                report(int(count[1]) / int(count[2]))
+            if not count or count[0] != line.strip():
+                log.append(line)
+        return child.wait(), "".join(log)

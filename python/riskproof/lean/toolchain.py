@@ -4,13 +4,13 @@ import hashlib
 import os
 import shutil
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from riskproof.errors import LeanUnavailable
-from riskproof.lean.cache import cache_folder, cached
-from riskproof.lean.process import succeeds
+from riskproof.lean.cache import cached
+from riskproof.lean.installation import installed
+from riskproof.lean.process import run_step
 from riskproof.progress import say
 
 _HERE = Path(__file__).resolve().parent
@@ -19,6 +19,14 @@ PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2
 VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
 CHECKER_MODULE = "Formal.Certificate.Kinds"
 STACK_KB = 2**17  # Lean's own 1 GB for each thread is too much where address space is capped
+OTHER_PROJECT = ("LEAN_", "LAKE_", "ELAN_TOOLCHAIN")
+# The project's own lakefile imports Lake, which a slim Lean lacks. With the same options, lake can
+# reuse a checkout's build.
+LAKEFILE = b"""\
+name = "riskproof"
+leanOptions = { autoImplicit = false, linter.missingDocs = true, warningAsError = true }
+lean_lib = [{ name = "Formal" }]
+"""
 
 
 @dataclass(frozen=True)
@@ -31,19 +39,21 @@ class Toolchain:
 
     def environment(self) -> dict[str, str]:
         """The user's environment, less any settings of another Lean project."""
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("LEAN_", "LAKE_"))}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(OTHER_PROJECT)}
         path = os.pathsep.join([str(self.folder), *os.get_exec_path()])
         return inherited | {"PATH": path, "LEAN_STACK_SIZE_KB": str(STACK_KB)}
 
 
-def find_toolchain() -> Toolchain:
-    """The Lean on PATH if it is the pinned version, or else conda-forge's, installed if need be."""
+def find_toolchain(*, slim: bool = False) -> Toolchain:
+    """The Lean on PATH if it is the pinned version, or else conda-forge's, installed if need be.
+
+    A `slim` one may be able to do no more than check certificates.
+    """
     if lake := shutil.which("lake"):
         for folder in dict.fromkeys([Path(lake).absolute().parent, Path(lake).resolve().parent]):
             if toolchain := _pinned(folder):
                 return toolchain
-    name = f"lean-{VERSION}"
-    prefix = cached(name, lambda draft: _install(draft, cache_folder() / name))
+    prefix = installed(VERSION, slim=slim)
     if toolchain := _pinned(prefix / "bin"):
         return toolchain
     raise LeanUnavailable(f"the Lean in {prefix} does not run; delete that folder and try again")
@@ -68,42 +78,28 @@ def _pinned(folder: Path) -> Toolchain | None:
     return Toolchain(folder, answer.stdout) if pinned else None
 
 
-def _install(draft: Path, final: Path) -> None:
-    channel = os.environ.get("RISKPROOF_CONDA_CHANNEL", "conda-forge")
-    command = [
-        sys.executable,
-        "-P",
-        str(_HERE / "conda.py"),
-        channel,
-        VERSION,
-        str(draft),
-        str(final),
-    ]
-    if not succeeds(command):
-        raise LeanUnavailable(
-            f"could not install Lean {VERSION} from {channel}; "
-            "check the network and the free space, or install elan so that lake is on PATH"
-        )
-
-
 def built_library(toolchain: Toolchain) -> Path:
     """A cached copy of the Lean project with the checker built. Other sources get another copy."""
-    paths = [PROJECT / name for name in ("lakefile.lean", "lake-manifest.json", "lean-toolchain")]
+    paths = [PROJECT / name for name in ("lake-manifest.json", "lean-toolchain")]
     paths += sorted((PROJECT / "Formal").rglob("*.lean"))
     sources = {path.relative_to(PROJECT): path.read_bytes() for path in paths}
+    sources[Path("lakefile.toml")] = LAKEFILE
     fingerprint = hashlib.sha256(toolchain.build.encode())
     for path, content in sources.items():
         fingerprint.update(path.as_posix().encode() + b"\0" + content + b"\0")
 
     def build(draft: Path) -> None:
-        say("Building riskproof's proofs, once.")
         for path, content in sources.items():
             (draft / path).parent.mkdir(parents=True, exist_ok=True)
             (draft / path).write_bytes(content)
         if (PROJECT / ".lake/build").is_dir():  # a checkout's own build, which lake revalidates
             shutil.copytree(PROJECT / ".lake/build", draft / ".lake/build")
         command = [str(toolchain.folder / "lake"), "build", f"+{CHECKER_MODULE}"]
-        if not succeeds(command, cwd=draft, env=toolchain.environment()):
+        status, log = run_step(
+            "Building riskproof's proofs, once", command, cwd=draft, env=toolchain.environment()
+        )
+        if status:
+            say(log, end="")
             raise LeanUnavailable("could not build riskproof's proofs; lake's messages are above")
 
     return cached(f"library-{fingerprint.hexdigest()[:16]}", build)
