@@ -190,7 +190,7 @@ COINS = {"bins": [[0, 0, 1850, 0], [10**9, 10**9, 150, 150 * 10**9]]}
 MALFORMED = {
     "Expecting value": "",
     "Expected `object`": "[]",
-    "recursion": "[" * 100_000,
+    "while decoding a JSON array": "[" * 1_000_000,
     "Unterminated|Expecting": HONEST.to_json()[:200],
     "missing required field": '{"format": 1}',
     "'tried' appears twice": HONEST.to_json().replace('"tried"', '"tried": 9, "tried"'),
