@@ -1,6 +1,6 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api import bound, certify, certify_robust, compare, rank, threshold, verify
+from riskproof.api import bound, certify, certify_robust, compare, race, rank, threshold, verify
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -35,6 +35,7 @@ __all__ = [
     "certify_robust",
     "compare",
     "plan",
+    "race",
     "rank",
     "threshold",
     "verify",

@@ -1,4 +1,4 @@
-"""The verbs: `certify`, `compare`, `rank`, `verify` and their kin. They alone reach the kernel.
+"""The verbs: `certify`, `rank`, `race`, `verify` and their kin. They alone reach the kernel.
 
 NumPy, table readers and Lean are imported where they are used, so each verb pays only for its own.
 """
@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,7 @@ from msgspec import structs
 from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
-from riskproof.files import STANDARD_INPUT, StrPath, paths_in, write_atomically
+from riskproof.files import STANDARD_INPUT, StrPath, is_race_log, paths_in, write_atomically
 from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
@@ -78,7 +78,7 @@ def certify(
         method: "exact", "kl" or "hoeffding" for intervals alone. "auto" is "exact", and spends
             half of δ on comparing candidates row by row if the input has rows.
         anytime: Make the result hold however often you repeat the call on a growing sample, and
-            whenever you stop.
+            whenever you stop. A candidate may then lack the last few examples.
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
             `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `repeats`, `match`, `sheet`,
@@ -106,7 +106,7 @@ def certify(
     from riskproof.kinds.selection.search import strongest
 
     settings = Settings.read(method, delta, eta, tried, anytime)
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, anytime)
     certificate = strongest(found, _with_left_out(settings, found), reading)
     result = Result.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
@@ -141,7 +141,7 @@ def compare(
     from riskproof.kinds.comparison.search import strongest
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, anytime)
     certificate = strongest(found, str(baseline), _with_left_out(settings, found), reading)
     result = Comparison.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
@@ -174,9 +174,90 @@ def rank(
     from riskproof.kinds.ranking.search import strongest
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, anytime)
     certificate = strongest(found, _with_left_out(settings, found), reading)
     result = Ranking.of(certificate, counted=True, notes=found.notes)
+    return check_in_kernel(result) if verify else result
+
+
+def race(
+    evaluate: Callable[[Any, Any], Any],
+    candidates: Mapping[Any, Any] | Iterable[Any],
+    examples: Any,
+    gap: limits.Number = "0.01",
+    *,
+    scores: bool = False,
+    losses: bool = False,
+    range: tuple[limits.Number, limits.Number] | None = None,
+    seed: int = 0,
+    budget: int | None = None,
+    log: StrPath | None = None,
+    batch: int = 100,
+    workers: int = 1,
+    delta: limits.Number = "0.05",
+    verify: bool = False,
+) -> Result:
+    """Evaluate candidates only until one is certified to be within `gap` of the best.
+
+    If the budget or the examples run out first, `excess_risk` is above `gap`, and the notes say so.
+
+    Args:
+        evaluate: Takes a candidate and a batch of examples, and gives a number for each example.
+        candidates: A list of them, or a mapping from names to them.
+        examples: A list, an array or a frame of independent examples, in any order.
+        gap: How far the winner's true risk may be above the best, on a scale from 0 to 1.
+        scores: The numbers are scores, and higher is better.
+        losses: The numbers are losses, and lower is better.
+        range: The least and greatest numbers that there can be, if not 0 and 1.
+        seed: Fixes the order of the examples. Choose it before you see any result.
+        budget: The most evaluations to spend, with those in the log.
+        log: A file to which results are added as they arrive. The same call resumes from it, and
+            `verify` takes it as `data`.
+        batch: The most examples in one call.
+        workers: How many calls may run at once, each in a thread.
+
+    `delta` and `verify` are those of `certify`.
+
+    Raises:
+        InputError: An argument, a result or the log is malformed, or the log is another race's.
+
+    >>> def evaluate(divisor, numbers):
+    ...     return [number % divisor > 0 for number in numbers]
+    >>> result = race(evaluate, [2, 3, 20], range(10_000), gap=0.01, scores=True)
+    >>> result.selected, result.excess_risk <= 0.01, result.evaluations < 500
+    ('20', True, True)
+    """
+    from riskproof.racing import entries
+    from riskproof.racing.calls import Calls
+    from riskproof.racing.log import opened
+    from riskproof.racing.results import MAX_SEED, Course
+    from riskproof.racing.schedule import Race
+
+    if bool(scores) == bool(losses):
+        raise InputError("give either scores=True if higher is better, or losses=True if lower is")
+    if not callable(evaluate):
+        raise InputError("evaluate must be a function of a candidate and a batch of examples")
+    if (wanted := limits.proportion("gap", gap)) == 1:
+        raise InputError("gap must be below 1, as every risk is from 0 to 1; one point is 0.01")
+    settings = Settings.read("auto", delta, "0", None)
+    named, pool = entries.named(candidates), entries.Examples(examples)
+    if budget is not None:
+        budget = limits.whole("budget", budget, len(named), sys.maxsize)
+    batch = limits.whole("batch", batch, 1, limits.MAX_EXAMPLES)
+    workers = limits.whole("workers", workers, 1, limits.MAX_WORKERS)
+    course = Course(
+        riskproof_race=1,
+        candidates=tuple(named),
+        examples=pool.count,
+        fingerprint="" if log is None else pool.fingerprint(),
+        seed=limits.whole("seed", seed, 0, MAX_SEED),
+        cells="scores" if scores else "losses",
+        range=Reading().updated(None, False, False, {"range": range}).range,
+    )
+    with opened(log, course) as (results, append):
+        calls = Calls(evaluate, list(named.values()), pool, results, append, batch, workers)
+        certificate, notes = Race(calls, settings, wanted, budget).run()
+    result = Result.of(certificate, counted=True, notes=notes)
     return check_in_kernel(result) if verify else result
 
 
@@ -337,7 +418,8 @@ def verify(
         if certificate.format == 1:  # which has only selections
             assert isinstance(certificate, Certificate)
             reading = FirstFormat.of(reading, [c.name for c in certificate.candidates])
-        found, _ = load_losses(data, reading, label, names, X, options)
+        anytime = certificate.sampling == "anytime"
+        found, _ = load_losses(data, reading, label, names, X, options, anytime)
         _reject(checks.miscounts(certificate, found))
         if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"
@@ -395,9 +477,10 @@ def _read(
     names: Sequence[str] | None,
     features: Any,
     options: Options,
+    anytime: bool,
 ) -> tuple[Losses, Reading]:
     reading = Reading().updated(label, scores, losses, options)
-    return load_losses(data, reading, label, names, features, options)
+    return load_losses(data, reading, label, names, features, options, anytime)
 
 
 def load_losses(
@@ -407,13 +490,18 @@ def load_losses(
     names: Sequence[str] | None = None,
     features: Any = None,
     options: Options | None = None,
+    anytime: bool = False,
 ) -> tuple[Losses, Reading]:
     """The losses in an input, and how it was read. `label` and `options` may hold arrays."""
     from riskproof.readers import opened
     from riskproof.tables.count import count
 
+    if len(paths := paths_in(data)) == 1 and is_race_log(paths[0]):
+        from riskproof.racing.log import recount
+
+        return recount(paths[0], reading, anytime)
     with opened(data, reading, arrays_in(label, options or {}), names, features) as tables:
-        return count(tables, reading)
+        return count(tables, reading, anytime)
 
 
 def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:

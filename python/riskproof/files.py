@@ -1,5 +1,6 @@
 """Paths of inputs, the keys of JSON files, and writing a file so that no reader sees a part."""
 
+import codecs
 import os
 from collections import Counter
 from pathlib import Path
@@ -19,6 +20,18 @@ def paths_in(data: Any) -> list[str]:
     if all(isinstance(item, str | os.PathLike) for item in items):
         return [os.fspath(item) for item in items]
     return []
+
+
+def is_race_log(path: str) -> bool:
+    """Whether a file opens as the log of a race does. A pipe, which is read once, is left alone."""
+    try:
+        if not Path(path).is_file():
+            return False
+        with Path(path).open("rb") as file:
+            start = file.read(64).removeprefix(codecs.BOM_UTF8)
+    except (OSError, ValueError):  # reading it as a table will say what is wrong
+        return False
+    return start.lstrip(b"{ \t\r\n").startswith(b'"riskproof_race"')
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -232,6 +232,8 @@ class Losses:
     much the same size go by the largest, ascending, and each row has its cluster's mean loss."""
     clusters: int | None = None
     """How many there are, if the examples come in clusters."""
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    """How many of the first examples each candidate has, if they do not all have them all."""
 
     @classmethod
     def of_totals(
@@ -267,6 +269,10 @@ class Losses:
         """Whether candidates can be compared example by example."""
         return self.ledgers is not None
 
+    def size(self, name: str, versus: str | None = None) -> int:
+        """How many examples a candidate has, or shares with another."""
+        return min(self.sizes.get(n, self.examples) for n in (name, versus) if n is not None)
+
     def disagreements(self, name: str) -> Sequence[int]:
         """For 0-1 losses: on how many examples each candidate differs from the named one."""
         return self._sum(partial(_disagreements, self.positions[name]))
@@ -282,15 +288,11 @@ class Losses:
         fractions = np.asarray(sum(self.ledgers.summaries(lambda ledger: ledger.totals)))[2]
         return {name for name, position in self.positions.items() if not fractions[position]}
 
-    def tally(self, versus: str | None = None) -> Tally:
-        """Each candidate's loss, or `versus`'s loss less that, on a grid of about 2√m cells a unit.
-
-        A finer grid would not help: the variance within a cell then adds less than 1/m to a bound.
-        """
+    def tally(self, versus: str | None = None, width: int | None = None) -> Tally:
+        """Each candidate's loss, or `versus`'s loss less that, on a grid."""
         assert self.ledgers is not None
         rows, anchor = list(self.positions.values()), self._anchor(versus)
-        wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(rows))
-        width = ONE // max(cells for cells in GRIDS if cells <= max(wanted, 200))
+        width = width or self._width()
         tally, *others = self.ledgers.summaries(partial(_tally, rows, anchor, width))
         for other in others:
             tally.counts += other.counts
@@ -319,6 +321,11 @@ class Losses:
             (list(islice(pairs, len(each))), slack)
             for each, slack in zip(ranges.values(), slacks, strict=True)
         ]
+
+    def _width(self) -> int:
+        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound."""
+        wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(self.errors))
+        return ONE // int(max(cells for cells in GRIDS if cells <= max(wanted, 200)))
 
     def _anchor(self, versus: str | None) -> int | None:
         return None if versus is None else self.positions[versus]

@@ -4,11 +4,15 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeAlias
 
 from riskproof.text import printable
 
 QUIET_SECONDS = 2.0
 LOG_SECONDS = 5.0
+
+Report: TypeAlias = Callable[[float | Callable[[], str]], None]
+"""Takes the fraction that is done, or what to call for a description if one is due."""
 
 
 def say(message: str, end: str = "\n") -> None:
@@ -19,17 +23,18 @@ def say(message: str, end: str = "\n") -> None:
 
 
 @contextmanager
-def progress(activity: str) -> Iterator[Callable[[float], None]]:
+def progress(activity: str) -> Iterator[Report]:
     """A terminal gets one line that is redrawn and then erased; a log gets a line now and then."""
     terminal = sys.stderr is not None and sys.stderr.isatty()
     due = time.monotonic() + QUIET_SECONDS
     line = ""
 
-    def report(fraction: float) -> None:
+    def report(state: float | Callable[[], str]) -> None:
         nonlocal due, line
         if time.monotonic() >= due:
             due = time.monotonic() + (0.1 if terminal else LOG_SECONDS)
-            line = f"{printable(activity)}: {fraction:.0%}"
+            text = state() if callable(state) else f"{state:.0%}"
+            line = f"{printable(activity)}: {text}".ljust(len(line) * terminal)
             say(line, end="\r" if terminal else "\n")
 
     try:

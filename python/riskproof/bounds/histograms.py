@@ -28,8 +28,7 @@ class Tally(Protocol):
 class Losses(Protocol):
     """What a recount asks of `riskproof.losses.Losses`."""
 
-    @property
-    def examples(self) -> int: ...
+    def size(self, name: str, versus: str | None) -> int: ...
 
     def recounts(
         self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None
@@ -100,6 +99,6 @@ def untrue(
         name
         for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True)
         if [b[2:] for b in histogram.bins] != found
-        or sum(count for count, _ in found) != losses.examples
+        or sum(count for count, _ in found) != losses.size(name, versus)
         or histogram.slack < slack
     ]

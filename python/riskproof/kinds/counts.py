@@ -39,7 +39,7 @@ class Counted(
     omit_defaults=True,
     repr_omit_defaults=True,
 ):
-    """A candidate and its losses. A kind's candidate declares the other two fields in its turn."""
+    """A candidate and its losses. A kind's candidate declares the other fields in its turn."""
 
     name: str
     errors: Total
@@ -51,6 +51,8 @@ class Counted(
         def errors_at_least(self) -> Total | None: ...
         @property
         def histogram(self) -> Histograms | None: ...
+        @property
+        def examples(self) -> int | None: ...
 
     @property
     def fewest_errors(self) -> Total:
@@ -69,7 +71,11 @@ class Counted(
     def check(self, certificate: Envelope) -> None:
         """Refuse numbers that are out of range."""
         name = quoted(self.name)
-        limits.total(f"the errors of {name}", self.errors, 0, certificate.examples)
+        if self.examples is not None:
+            limits.whole(f"the examples of {name}", self.examples, 1, certificate.examples)
+            if self.examples < certificate.examples and certificate.sampling != "anytime":
+                raise InputError(f"{name} lacks some examples, as only the sampling anytime allows")
+        limits.total(f"the errors of {name}", self.errors, 0, self.examples or certificate.examples)
         if self.errors_at_least is not None:
             limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
         if self.histogram is not None:

@@ -46,7 +46,7 @@ class Design:
             else:
                 self._stakes = stakes.for_units(certificate.clusters)
         elif certificate.sampling == "anytime":
-            self._stakes = stakes.for_any_time(1 - POOL_SHARE if certificate.pool else Decimal(1))
+            self._stakes = stakes_at_any_time(pooled=bool(certificate.pool))
 
     # What the counts say
 
@@ -76,9 +76,9 @@ class Design:
         return Digest(tuple(map(Layer, self._caps, sizes, summaries, self._times)))
 
     def total(self, candidate: Counted) -> Total:
-        """The range of a candidate's weighted total loss."""
+        """The range of a candidate's weighted total loss. An example that it lacks adds 0 to 1."""
         if self.certificate.sampling != "groups":
-            ends = exact(candidate.fewest_errors), exact(candidate.errors)
+            ends = exact(candidate.fewest_errors), exact(candidate.errors) + self._lacks(candidate)
             return Total(
                 *(ends if self._cluster == 1 else (Fraction(n, self._cluster) for n in ends))
             )
@@ -88,14 +88,21 @@ class Design:
         return Total(sum(n * t.least for n, t in weighted), sum(n * t.most for n, t in weighted))
 
     def observed(self, candidate: Counted) -> Fraction:
-        """A candidate's mean loss on the sample, or the most that it could be."""
-        return Fraction(self.total(candidate).most, self.weight)
+        """A candidate's mean loss on its own examples, or the most that it could be."""
+        lacks = self._lacks(candidate)
+        return Fraction(self.total(candidate).most - lacks, self.weight - lacks)
+
+    def _lacks(self, candidate: Counted) -> int:
+        return self.certificate.examples - (candidate.examples or self.certificate.examples)
 
     def losses(self, candidate: Counted) -> Digest:
         """Without a histogram, an exact method takes a candidate's losses to be 0 or 1."""
         if candidate.histogram is not None:
             return self.digest(candidate.histogram, difference=False)
         total = self.total(candidate)
+        if lacks := self._lacks(candidate):
+            own = Binary(int(total.least), int(total.most) - lacks)
+            return Digest((Layer(1, self.weight - lacks, own),))
         if self.certificate.method.startswith("exact"):
             return self.plain(Binary(int(total.least), int(total.most)))
         return self.plain(total)
@@ -168,6 +175,10 @@ class Design:
             "tried": source.number(self.certificate.tried),
             "examples": source.number(self.weight),
         }
+
+
+def stakes_at_any_time(*, pooled: bool) -> list[stakes.Stake]:
+    return stakes.for_any_time(1 - POOL_SHARE if pooled else Decimal(1))
 
 
 def depth(*levels: Decimal) -> int:

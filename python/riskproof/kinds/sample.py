@@ -45,6 +45,11 @@ def opening(
     }
 
 
+def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
+    """A candidate's `examples`, which only the sampling anytime records."""
+    return losses.size(name) if settings.anytime else None
+
+
 def _layers(losses: Losses) -> tuple[Layer, ...]:
     return tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
 
@@ -91,6 +96,8 @@ def group_totals(losses: Losses) -> dict[str, Histograms]:
 
 def _atoms(losses: Losses, versus: str | None) -> list[Histogram]:
     """The histograms of right-or-wrong losses follow from their counts."""
+    if losses.sizes:
+        return merged(losses.tally(versus), range(len(losses.errors)), 3)
     m, totals = losses.examples, [int(total) for total in losses.errors.values()]
     if versus is None:
         counts = [(0, m - total, total) for total in totals]
@@ -120,6 +127,9 @@ def miscounted(
         if (errors := losses.errors.get(claimed.name)) is None:
             yield f"the data has no candidate {name}"
             continue
+        size, own = losses.size(claimed.name), claimed.examples or certificate.examples
+        if size != own and certificate.examples == losses.examples:
+            yield f"it claims {counted(own, 'example')} for {name}, but the data has {size:,}"
         fewest = losses.errors_at_least.get(claimed.name, errors)
         if (claimed.errors, claimed.fewest_errors) != (errors, fewest):
             found = total_text(fewest, errors)

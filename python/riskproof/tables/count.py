@@ -24,14 +24,17 @@ from riskproof.tables.table import ROW_BITS, Places, Table
 from riskproof.text import counted, option, quoted, quoted_list, shorten
 
 
-def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
+def count(
+    tables: Sequence[Table], reading: Reading, anytime: bool = False
+) -> tuple[Losses, Reading]:
     """The losses, and the reading with what the cells turned out to be."""
+    growing = anytime and not reading.missing and reading.grouping is None
     places = Places([table.source for table in tables], tables[0].cluster is not None)
     whole, roles, tallies = Part(), list[Roles](), list[Tally]()
     groups = set[str]()
     for index, head in enumerate(Head(table, reading.range) for table in tables):
         guessed = head.study(partial(assign, reading, len(tables) == 1))
-        settled, tally, parts = _read(head, guessed, reading, index << ROW_BITS, places)
+        settled, tally, parts = _read(head, guessed, reading, index << ROW_BITS, places, growing)
         if roles and settled.cells != roles[0].cells:
             first = f"{roles[0].source} holds {roles[0].cells}"
             raise InputError(f"{settled.source} holds {settled.cells}, but {first}")
@@ -48,7 +51,7 @@ def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
 
         losses = count_leaderboard(parts, settled, total, reading, places)
     else:
-        losses = settle(parts, roles, total, reading, places)
+        losses = settle(parts, roles, total, reading, places, growing)
     columns = (each.describe(reading.cluster is not None) for each in roles)
     notes = [*(note for table in tables for note in table.notes), *columns]
     notes = [*dict.fromkeys(notes), *losses.notes, *_notes(total, losses, reading)]
@@ -58,12 +61,12 @@ def count(tables: Sequence[Table], reading: Reading) -> tuple[Losses, Reading]:
 
 
 def _read(
-    head: Head, roles: Roles, reading: Reading, offset: int, places: Places
+    head: Head, roles: Roles, reading: Reading, offset: int, places: Places, growing: bool
 ) -> tuple[Roles, Tally, Shards[Part]]:
     """Score a table, and score it again if that shows that some column has another role."""
     table = head.table
     owner = table.owner if roles.ids and table.owner else table.names[roles.values[0]]
-    scorer = Scorer(roles, reading, owner, table.decimal_comma, offset)
+    scorer = Scorer(roles, reading, owner, table.decimal_comma, offset, growing)
     scored: Shards[tuple[Tally, Part]]
     if table.cluster:
         scored = table.cluster(scorer.scan, None)
@@ -74,7 +77,7 @@ def _read(
     _refuse_many_groups(tally.groups, roles, reading)
     if (revised := head.study(partial(review, roles, tally, reading))) != roles:
         del scored
-        return _read(head, revised, reading, offset, places)
+        return _read(head, revised, reading, offset, places, growing)
     stray = [total for total in tally.summaries if total.row < max(tally.last_rows, default=0)]
     if faults := [*tally.faults.values(), *stray]:
         raise places.refusal(min(faults))
@@ -124,5 +127,5 @@ def _notes(tally: Tally, losses: Losses, reading: Reading) -> Iterator[str]:
     if left_out := losses.left_out:
         number = counted(len(left_out), "candidate")
         yield f"Left out {number}, still counted as tried: {quoted_list(left_out)}."
-    if never := [name for name, errors in losses.errors.items() if errors == losses.examples]:
+    if never := [name for name, errors in losses.errors.items() if errors == losses.size(name)]:
         yield f"Never right, so perhaps not a candidate: {quoted_list(never)}."

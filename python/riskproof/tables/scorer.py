@@ -57,6 +57,10 @@ class Tally(Summary):
     """Rows of totals, which are faults if an example follows."""
     last_rows: set[int] = field(default_factory=set)
     groups: set[str] = field(default_factory=set)
+    rows: list[NDArray[np.int64]] = field(default_factory=list)
+    """If the table is growing, the numbers of the rows that were scored."""
+    empty_rows: list[tuple[int, NDArray[np.int64]]] = field(default_factory=list)
+    """If so, a column and some rows in which it has no result."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,8 @@ class Scorer:
     decimal_comma: bool = False
     offset: int = 0
     """Added to the numbers of rows, to tell files apart."""
+    growing: bool = False
+    """Whether a missing result may be yet to come."""
 
     def scan(
         self, batches: Iterator[Batch], report: Callable[[float], None] = lambda _: None
@@ -112,6 +118,7 @@ class Scorer:
             return whole.done, tally, Part()
         keys, rows = self._keys(batch), batch.rows + self.offset
         tally.counts["rows"], tally.last_rows = len(batch), {int(rows[-1])}
+        tally.rows = [rows] * self.growing
         if roles.shape == "leaderboard":  # its numbers are read together, to find their unit
             keys[TOTALS] = as_text(batch.column(roles.values[0]))
             return whole.done, tally, Part.of(rows, keys)
@@ -226,6 +233,8 @@ class Scorer:
             if (flags := getattr(found, kind)) is not None:
                 for k in np.flatnonzero(flags.any(axis=1)).tolist():
                     tally.cells[kind, columns[k]] += int(np.count_nonzero(flags[k]))
+                    if self.growing and kind == "empty" and self.roles.shape == "wide":
+                        tally.empty_rows.append((columns[k], batch.rows[flags[k]] + self.offset))
         if found.respelled is not None and self.reading.match is None:
             for k in np.flatnonzero(found.respelled.any(axis=1)).tolist():
                 assert self.roles.label is not None
@@ -264,7 +273,9 @@ class Scorer:
             tally.gaps.update(as_text(keys[CANDIDATE].filter(from_numpy(gaps))).to_pylist())
         else:
             tally.gaps[name] += int(gaps.sum())
-        bad = low == units.INVALID if self.reading.missing else low < 0
+        if self.growing:
+            tally.empty_rows.append((column, batch.rows[gaps] + self.offset))
+        bad = low == units.INVALID if self.reading.missing or self.growing else low < 0
         text = batch.text(column, row := int(bad.argmax()))
         problem = f"is not from 0 to 1, as {self.roles.cells} must be; correct it, "
         if (ends := self.reading.range) and scale.is_ambiguous(text, self.decimal_comma, ends):

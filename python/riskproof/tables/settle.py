@@ -12,12 +12,13 @@ from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.losses import ONE, Ledger, Losses
 from riskproof.reading import FirstFormat, Reading
-from riskproof.shards import Shards
+from riskproof.shards import Local, Shards
 from riskproof.tables import names, suspects
 from riskproof.tables.cells import meaning
 from riskproof.tables.census import Census, first_lacking
 from riskproof.tables.layers import layered
 from riskproof.tables.part import CANDIDATE, EXAMPLE, Part
+from riskproof.tables.prefixes import as_prefixes
 from riskproof.tables.repeats import UNCHECKED, Repeats
 from riskproof.tables.roles import Roles
 from riskproof.tables.scorer import Tally
@@ -31,12 +32,25 @@ _NOTHING_SHARED = (
     "no two candidates were scored on one example; name an id that they share with --id COL, give "
     "--examples M if each row sums up one candidate, or join the files if they are parts of one"
 )
+_NO_ORDER = (
+    "some results are missing, and the rows of a distributed frame have no order to say which "
+    "examples are the first; collect it in the order in which they were drawn, or give --missing "
+    "error if each missing result is an error that will stay one"
+)
 
 
 def settle(
-    parts: Shards[Part], tables: Sequence[Roles], tally: Tally, reading: Reading, places: Places
+    parts: Shards[Part],
+    tables: Sequence[Roles],
+    tally: Tally,
+    reading: Reading,
+    places: Places,
+    growing: bool,
 ) -> Losses:
-    """Also adds to the tally's gaps the examples that each candidate lacks."""
+    """Also adds to the tally's gaps the examples that each candidate lacks.
+
+    If the table is `growing`, a candidate may lack the last few.
+    """
     roles, wide, draws = tables[0], tables[0].shape == "wide", reading.repeats == "draws"
     census, notes = Census(tally.counts["rows"]), [UNCHECKED]
     if roles.ids:
@@ -57,7 +71,7 @@ def settle(
     if lacking := {name: examples - count for name, count in covered.items() if count < examples}:
         if census.covered.total() == examples and not reading.examples:
             raise InputError(_NOTHING_SHARED)
-        if not reading.missing:
+        if not (reading.missing or growing):
             raise _ragged(covered, examples, parts, draws)
         tally.gaps.update(lacking)
 
@@ -81,6 +95,11 @@ def settle(
     if roles.label is not None:
         suspects.refuse_copies_of_label(roles, losses, tally, reading)
     losses = replace(losses, left_out=[n for n in every if n not in positions], notes=tuple(notes))
+    if growing and (tally.empty_rows or +tally.gaps):
+        if isinstance(parts, Local):
+            return as_prefixes(losses, parts.shard, roles, tally, draws, places)
+        if any(tally.gaps[name] for name in positions):
+            raise InputError(_NO_ORDER)
     if roles.grouping is None:
         return losses
     return layered(losses, parts, list(kept), roles.names[roles.grouping], reading)

@@ -20,6 +20,8 @@ class Baseline(Counted, frozen=True):
     errors_at_least: Total | None = None
     histogram: Histograms | None = None
     """With groups, its total in each."""
+    examples: int | None = None
+    """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
 
 class Candidate(Counted, frozen=True):
@@ -32,6 +34,8 @@ class Candidate(Counted, frozen=True):
     errors_at_least: Total | None = None
     histogram: Histograms | None = None
     """With groups, its total in each."""
+    examples: int | None = None
+    """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
     @property
     def verdict(self) -> Literal["better", "worse", "undecided"]:

@@ -1,6 +1,7 @@
 """From losses to the strongest comparison that they support, and the search for its limits."""
 
 from decimal import Decimal
+from fractions import Fraction
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from riskproof.errors import InputError
 from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
 from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
 from riskproof.kinds.design import WRITING_MARGINS, Design, are_quick, steps
-from riskproof.kinds.sample import Statistics, group_totals, opening
+from riskproof.kinds.sample import Statistics, group_totals, opening, own_examples
 from riskproof.losses import Losses
 from riskproof.reading import Reading
 from riskproof.settings import Settings
@@ -35,7 +36,9 @@ def strongest(
             "a comparison needs each candidate's result on each example; for totals, use rank"
         )
     others = [position for position, name in enumerate(names) if name != baseline]
-    leading = sorted(others, key=lambda position: losses.errors[names[position]])
+    leading = sorted(
+        others, key=lambda p: Fraction(losses.errors[names[p]]) / losses.size(names[p])
+    )
     differences, totals = (
         Statistics(losses, baseline).laddered(leading, LEAST_BINS),
         group_totals(losses),
@@ -48,6 +51,7 @@ def strongest(
             losses.errors[baseline],
             losses.errors_at_least.get(baseline),
             totals.get(baseline),
+            own_examples(losses, settings, baseline),
         ),
         candidates=tuple(
             Candidate(
@@ -58,6 +62,7 @@ def strongest(
                 differences[position],
                 losses.errors_at_least.get(name),
                 totals.get(name),
+                own_examples(losses, settings, name),
             )
             for position, name in enumerate(names)
             if name != baseline

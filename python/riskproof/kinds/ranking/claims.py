@@ -56,7 +56,7 @@ class Tables:
 
     def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
         design, candidates = Design(certificate), certificate.candidates
-        self.order = sorted(range(len(candidates)), key=lambda p: design.total(candidates[p]).most)
+        self.order = sorted(range(len(candidates)), key=lambda p: design.observed(candidates[p]))
         self.risks = list(accumulate((units(witness[p].risk) for p in self.order), max))
         backwards = (units(witness[p].success) for p in reversed(self.order))
         self.successes = list(accumulate(backwards, max))[::-1]

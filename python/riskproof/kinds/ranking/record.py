@@ -31,6 +31,8 @@ class Candidate(Counted, frozen=True):
     histogram: Histograms | None = None
     """Of its losses. Without one, ranks by intervals take them all to be 0 or 1."""
     wins: tuple[Win, ...] = ()
+    examples: int | None = None
+    """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
     def check(self, certificate: Envelope) -> None:
         super().check(certificate)

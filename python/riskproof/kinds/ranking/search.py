@@ -11,7 +11,7 @@ from riskproof.kinds.counts import Histograms
 from riskproof.kinds.design import WRITING_MARGINS, Design
 from riskproof.kinds.ranking.claims import impossibilities, interval_level, pairs, ranks
 from riskproof.kinds.ranking.record import MAX_PAIRED, Candidate, Certificate, Limits, Tested, Win
-from riskproof.kinds.sample import Statistics, group_totals, opening
+from riskproof.kinds.sample import Statistics, group_totals, opening, own_examples
 from riskproof.losses import Losses
 from riskproof.reading import Reading
 from riskproof.settings import Settings
@@ -34,7 +34,15 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
         **fields,
         method="exact+paired" if few and losses.has_rows else "exact",
         candidates=tuple(
-            Candidate(name, errors, 1, listed, losses.errors_at_least.get(name), totals.get(name))
+            Candidate(
+                name,
+                errors,
+                1,
+                listed,
+                losses.errors_at_least.get(name),
+                totals.get(name),
+                examples=own_examples(losses, settings, name),
+            )
             for name, errors in losses.errors.items()
         ),
     )
@@ -49,7 +57,7 @@ def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
     candidates, design = list(draft.candidates), Design(draft)
     binary = set() if losses.layers else losses.binary_candidates()
     if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
-        graded.sort(key=lambda position: design.total(candidates[position]).most)
+        graded.sort(key=lambda position: design.observed(candidates[position]))
         for position, histogram in Statistics(losses).laddered(graded, LEAST_BINS).items():
             candidates[position] = replace(candidates[position], histogram=histogram)
     draft = replace(draft, candidates=tuple(candidates))

@@ -8,7 +8,7 @@ from decimal import ROUND_DOWN, Context, Decimal
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
-from riskproof.bounds.summaries import Binary, Moments, Ternary, Total, exact
+from riskproof.bounds.summaries import Binary, Moments, Rational, Ternary, Total, exact
 from riskproof.kinds.counts import each_layer
 from riskproof.kinds.design import IMPOSSIBLE, Design, depth
 from riskproof.kinds.selection.record import Candidate, Certificate
@@ -53,10 +53,19 @@ class Evidence:
             self.pair_level = level(pair_shares(certificate), self.delta)
         self.depth = depth(self.level, self.pair_level)
         self._upper_only = set(certificate.robust.upper_only if certificate.robust else ())
+        self._floor: Rational = 0
+        if certificate.ragged and not certificate.eta:
+            self._floor = self.design.total(self.winner).most + 1
 
     def total(self, candidate: Candidate) -> Total:
-        """Errors that are only upper bounds could be none at all."""
+        """Errors that are only upper bounds could be none at all.
+
+        Lean selects by the upper ends, which count each example that a candidate lacks as an error.
+        So that a short run can win, the others' ends are raised above its own, and stay true.
+        """
         total = self.design.total(candidate)
+        if candidate is not self.winner and total.most < self._floor:
+            total = Total(total.least, self._floor)
         return Total(0, total.most) if candidate.name in self._upper_only else total
 
     def losses(self, candidate: Candidate) -> Digest:

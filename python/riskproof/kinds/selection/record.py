@@ -31,6 +31,8 @@ class Candidate(Counted, frozen=True):
     """Of its losses. Without one, an exact method takes them all to be 0 or 1."""
     differences: Histograms | None = None
     """Of the selected candidate's loss less its own."""
+    examples: int | None = None
+    """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
     def with_interval(self, lower: Decimal, upper: Decimal) -> "Candidate":
         """The same counts with these bounds."""
@@ -119,6 +121,8 @@ class Certificate(Envelope, frozen=True):
         counts = {c.name for c in self.candidates if c.disagreements is not None}
         if counts and graded & {self.selected, *counts}:
             raise InputError("disagreements are only for two candidates that have no histogram")
+        if counts and self.ragged:
+            raise InputError("disagreements are only for candidates that have the same examples")
         if self.format == 1 and (
             self.witness or graded or any(c.differences for c in self.candidates)
         ):
@@ -160,6 +164,16 @@ class Certificate(Envelope, frozen=True):
         """Whether it was settled before the results were seen that all tried would be listed."""
         excluding = self.format > 1 and self.reading and self.reading.missing == "exclude"
         return self.tried <= len(self.candidates) and not excluding
+
+    @property
+    def ragged(self) -> bool:
+        """Whether some candidate lacks the last few examples."""
+        return any(c.examples not in (None, self.examples) for c in self.candidates)
+
+    @property
+    def evaluations(self) -> int:
+        """How many results it rests on: one for each candidate and example that it has."""
+        return sum(c.examples or self.examples for c in self.candidates)
 
     @property
     def worst_group(self) -> Group | None:

@@ -14,7 +14,7 @@ from riskproof.certificate import Method
 from riskproof.kinds.counts import Histograms
 from riskproof.kinds.design import WRITING_MARGINS as MARGINS
 from riskproof.kinds.design import Design
-from riskproof.kinds.sample import Statistics, opening
+from riskproof.kinds.sample import Statistics, opening, own_examples
 from riskproof.kinds.selection import witness
 from riskproof.kinds.selection.claims import Claims, select
 from riskproof.kinds.selection.evidence import Evidence
@@ -26,6 +26,8 @@ from riskproof.settings import Settings
 
 FURTHER_BINS = (3, 4, 6, 12)
 """Tried in turn on a rival that would otherwise widen the gap."""
+RAGGED_BINS = 32
+"""A race leaves every rival just within the gap, so any of them may need as many as the closest."""
 
 
 def strongest(
@@ -43,7 +45,14 @@ def strongest(
         excess_risk=one,
         contenders=(),
         candidates=tuple(
-            Candidate(name, errors, zero, one, losses.errors_at_least.get(name))
+            Candidate(
+                name,
+                errors,
+                zero,
+                one,
+                losses.errors_at_least.get(name),
+                examples=own_examples(losses, settings, name),
+            )
             for name, errors in losses.errors.items()
         ),
         groups=tuple(Group(name, zero, one) for name in losses.layers if not losses.clusters),
@@ -53,7 +62,32 @@ def strongest(
     limits = witness.intervals(Evidence(draft), MARGINS)
     if draft.paired:
         draft = _with_differences(draft, losses, limits)
-    return _with_claims(draft, witness.with_leads(Evidence(draft), limits, MARGINS))
+    found = _with_claims(draft, witness.with_leads(Evidence(draft), limits, MARGINS))
+    while losses.sizes and not found.eta and (rival := _ahead(found)):
+        plain = tuple(replace(c, differences=None) for c in draft.candidates)
+        other = replace(draft, selected=rival, candidates=plain)
+        other = _with_differences(other, losses, limits) if other.paired else other
+        other = _with_claims(other, witness.with_leads(Evidence(other), limits, MARGINS))
+        if other.excess_risk >= found.excess_risk:
+            break
+        found = other
+    return found
+
+
+def _ahead(certificate: Certificate) -> str | None:
+    """Of the contenders that did better than the winner, the one whose upper bound is lowest.
+
+    It lost only because each example that it lacks was counted as an error.
+    """
+    evidence, names = Evidence(certificate), set(certificate.contenders)
+    observed = evidence.design.observed
+
+    def did_better(rival: Candidate) -> bool:
+        versus = evidence.versus(rival)
+        return versus.mean() > HALF if versus else observed(rival) < observed(evidence.winner)
+
+    ahead = [c for c in certificate.candidates if c.name in names and did_better(c)]
+    return min(ahead, key=lambda c: c.upper).name if ahead else None
 
 
 def _method(asked: str, comparable: bool) -> Method:
@@ -76,7 +110,7 @@ def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
         graded.sort(key=lambda position: (position != selected, totals[position]))
         _record(candidates, "histogram", statistics.laddered(graded))
     name = candidates[selected].name
-    if draft.paired and name in binary:
+    if draft.paired and name in binary and not losses.sizes:
         numbers = enumerate(losses.disagreements(name))
         _record(
             candidates, "disagreements", {p: n for p, n in numbers if candidates[p].name in binary}
@@ -108,7 +142,7 @@ def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limit
     )
     bounds = leads(found := statistics.laddered(rivals))
     enough = max(bounds[rivals[0]], HALF)
-    for bins in FURTHER_BINS:
+    for bins in (*FURTHER_BINS, RAGGED_BINS) if losses.sizes else FURTHER_BINS:
         finer = statistics.histograms([p for p in rivals if bounds[p] > enough], bins)
         for position, bound in leads(finer).items():
             if bound < bounds[position]:

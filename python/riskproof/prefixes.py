@@ -1,0 +1,69 @@
+"""Losses of candidates that were each scored on some first few of the same examples."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from riskproof.losses import Ledger, Losses, Piece, Tally, Values, joined
+from riskproof.shards import Local
+
+
+def first(values: Values, examples: int) -> Values:
+    if isinstance(values, tuple):
+        return values[0][:, :examples], values[1][:, :examples]
+    return values[:, :examples]
+
+
+def of_prefixes(rows: Mapping[str, Values]) -> Losses:
+    """Each candidate has one row of cells. If they are equally long, the losses are plain."""
+    pieces = list(map(Piece.of, rows.values()))
+    sizes = {name: piece.examples for name, piece in zip(rows, pieces, strict=True)}
+    if len(set(sizes.values())) == 1:
+        return _whole(list(rows), Piece.stack(pieces))
+    totals = np.concatenate([piece.totals for piece in pieces], axis=1)
+    own = _whole(list(rows), Piece(max(sizes.values()), np.empty(0), totals))
+    binary = {name for name, piece in zip(rows, pieces, strict=True) if piece.binary}
+    fields = own.examples, own.errors, own.errors_at_least, own.fractional
+    return Prefixes(*fields, sizes=sizes, rows=rows, binary=binary)
+
+
+def _whole(names: Sequence[str], piece: Piece) -> Losses:
+    positions, fractional = {name: k for k, name in enumerate(names)}, bool(piece.totals[2].any())
+    ledgers = Local(Ledger([piece]))
+    return Losses.of_totals(piece.examples, positions, piece.totals, fractional, ledgers)
+
+
+@dataclass(frozen=True)
+class Prefixes(Losses):
+    """A total is over the candidate's own examples, and a difference over those that two share."""
+
+    rows: Mapping[str, Values] = field(default_factory=dict)
+    binary: set[str] = field(default_factory=set)
+
+    @property
+    def has_rows(self) -> bool:
+        return True
+
+    def binary_candidates(self) -> set[str]:
+        return self.binary
+
+    def tally(self, versus: str | None = None, width: int | None = None) -> Tally:
+        tally = Tally(len(self.rows), width or self._width(), versus is not None)
+        for row, name in enumerate(self.rows):
+            own = self._shared(name, versus).tally(versus, tally.width)
+            tally.counts[row], tally.sums[row] = own.counts[0], own.sums[0]
+            tally.slack[row] = own.slack[0]
+        return tally
+
+    def recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
+    ) -> list[tuple[list[tuple[int, int]], int]]:
+        return [
+            self._shared(n, versus).recounts({n: each}, versus)[0] for n, each in ranges.items()
+        ]
+
+    def _shared(self, name: str, versus: str | None) -> Losses:
+        names = [name] if versus is None or versus == name else [name, versus]
+        size = self.size(name, versus)
+        return _whole(names, Piece.of(joined([first(self.rows[n], size) for n in names], axis=0)))

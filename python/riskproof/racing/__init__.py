@@ -1,0 +1,1 @@
+"""Races: asking for results only where a certificate still needs them."""

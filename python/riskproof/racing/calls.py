@@ -1,0 +1,118 @@
+"""Calling the user's function, and keeping every result that it gives."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.racing.entries import Examples
+from riskproof.racing.log import Append
+from riskproof.racing.results import Floats, Integers, Results
+from riskproof.text import counted, quoted
+
+Evaluate: TypeAlias = Callable[[Any, Any], Any]
+Request: TypeAlias = tuple[int, Integers]
+"""A candidate's position, and some places in the shuffled order."""
+
+
+@dataclass
+class Calls:
+    evaluate: Evaluate
+    candidates: Sequence[Any]
+    examples: Examples
+    results: Results
+    append: Append
+    batch: int
+    workers: int
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+    _failed: bool = False
+
+    def make(self, requests: Sequence[Request], after_each: Callable[[], None]) -> None:
+        """After a failure no call starts, and those in flight are waited for."""
+        batches = list(self._batches(requests))
+        if self.workers == 1:  # in the caller's thread, which some libraries insist on
+            for request in batches:
+                self._call(*request)
+                after_each()
+            return
+        with ThreadPoolExecutor(self.workers) as pool:
+            try:
+                for future in as_completed([pool.submit(self._call, *each) for each in batches]):
+                    future.result()
+                    after_each()
+            except BaseException:
+                self._failed = True
+                raise
+
+    def _batches(self, requests: Sequence[Request]) -> Iterator[Request]:
+        """Small enough to give each worker one."""
+        size = min(self.batch, max(sum(len(places) for _, places in requests) // self.workers, 1))
+        for candidate, places in requests:
+            for start in range(0, len(places), size):
+                yield candidate, places[start : start + size]
+
+    def _call(self, candidate: int, places: Integers) -> None:
+        if self._failed:
+            return
+        name, indexes = self.results.course.candidates[candidate], self.results.order[places]
+        try:
+            given = self.evaluate(self.candidates[candidate], self.examples.batch(indexes))
+            self._keep(candidate, places, given)
+        except BaseException as error:
+            self._failed = True
+            if not isinstance(error, InputError):
+                error.add_note(f"In the race, while evaluating {_described(name, indexes)}.")
+            raise
+
+    def _keep(self, candidate: int, places: Integers, given: Any) -> None:
+        """Good results are kept even beside a bad one."""
+        course, indexes = self.results.course, self.results.order[places]
+        name = course.candidates[candidate]
+        if not isinstance(given, Iterable) or isinstance(given, str | bytes | Mapping | Set):
+            got = f"a value of type {type(given).__name__}"
+        elif getattr(given, "ndim", 1) != 1:
+            got = f"an array of shape {tuple(getattr(given, 'shape', ()))}"
+        else:
+            cells = given if isinstance(given, np.ndarray) else list(given)
+            got = counted(len(cells), "result") * (len(cells) != len(places))
+        if got:
+            raise InputError(
+                f"evaluate gave {got} for {_described(name, indexes)}; it must give one number "
+                "for each example of the batch, in order"
+            )
+        good = course.allows(values := _numbers(cells))
+        if good.any():
+            with self._lock:
+                self.append(name, indexes[good], values[good])
+                self.results.add(candidate, places[good], values[good])
+        if not good.all():
+            bad, (low, high) = int(good.argmin()), course.range or (0, 1)
+            advice = "" if np.isnan(values[bad]) else ", or declare its scale with range=(LO, HI)"
+            raise InputError(
+                f"evaluate gave {quoted(cells[bad])} for {quoted(name)} on "
+                f"examples[{indexes[bad]}]; it must give a number from {low} to {high}{advice}"
+            )
+
+
+def _numbers(cells: Any) -> Floats:
+    """NaN stands for what is no number. A narrow float stands for the digits that it prints as."""
+    with suppress(ValueError, TypeError):
+        array = np.asarray(cells)
+        if array.ndim == 1 and array.dtype.kind in "biuf":
+            narrow = array.dtype in (np.float16, np.float32)
+            return (array.astype(str) if narrow else array).astype(np.float64)
+    values = np.full(len(cells), np.nan)
+    for place, cell in enumerate(cells):
+        with suppress(ValueError, TypeError, OverflowError):
+            values[place] = np.nan if isinstance(cell, str | bytes) else float(cell)
+    return values
+
+
+def _described(name: str, indexes: Integers) -> str:
+    others = f" and {counted(len(indexes) - 1, 'other')}" * (len(indexes) > 1)
+    return f"{quoted(name)} on examples[{indexes[0]}]{others}"

@@ -1,0 +1,74 @@
+"""Who leads a race, and which rivals are not yet within the gap of it.
+
+These are the certificate's bets, in floats and on running counts. They only steer the race.
+"""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskproof.bounds.stakes import Stake
+from riskproof.losses import ONE, as_bounds
+from riskproof.racing.results import Floats, Integers, Results
+
+CELLS = 64
+"""A difference is split between the two nearest of the points from -1 to 1 that part so many."""
+_ROOMS = np.linspace(1, 0, CELLS + 1)[:, None]
+"""At each point D, 1 - (1 + D) / 2."""
+
+
+class Standings:
+    def __init__(self, results: Results, stakes: Sequence[Stake], level: Decimal) -> None:
+        count = len(results.course.candidates)
+        self._results, self.leader = results, 0
+        self.sizes: Integers = np.zeros(count, np.int64)
+        """How many of the first examples have been counted for each candidate."""
+        self._stakes = np.array([stake.size for stake in stakes], float)
+        self._levels = np.array([float(level) - math.log(stake.share) for stake in stakes])
+        self._losses = [np.empty(0, np.int32) for _ in range(count)]
+        self._totals = np.zeros(count, np.int64)
+        self._counts = np.zeros((count, CELLS + 1))
+        """Of the leader's loss less each candidate's."""
+
+    @property
+    def shared(self) -> Integers:
+        """How many examples each candidate shares with the leader."""
+        return self.sizes.clip(max=int(self.sizes[self.leader]))
+
+    def advance(self, sizes: Integers) -> None:
+        """Count the results up to these sizes. The leader is whom the certificate would select."""
+        counted, grown = self.shared, np.flatnonzero(sizes > self.sizes).tolist()
+        runs = [self._results.values(k, self.sizes[k], sizes[k]) for k in grown]
+        [losses] = as_bounds(self._results.course.losses(np.concatenate(runs)))[1]
+        ends = np.cumsum(list(map(len, runs)))
+        for k, more in zip(grown, np.split(losses, ends[:-1]), strict=True):
+            self._losses[k] = np.append(self._losses[k], more)
+            self._totals[k] += more.sum(dtype=np.int64)
+        self.sizes = np.maximum(self.sizes, sizes)
+        if (leader := int((self._totals - self.sizes * ONE).argmin())) != self.leader:
+            self.leader, counted[:], self._counts[:] = leader, 0, 0
+        shared = self.shared
+        for k in np.flatnonzero(shared > counted).tolist():
+            new = slice(counted[k], shared[k])
+            points = (self._losses[leader][new] - self._losses[k][new] + ONE) * (CELLS / 2 / ONE)
+            cells = np.minimum(points.astype(np.intp), CELLS - 1)
+            self._counts[k] += np.bincount(cells, cells + 1 - points, CELLS + 1)
+            self._counts[k] += np.bincount(cells + 1, points - cells, CELLS + 1)
+
+    def beyond(self, gap: float) -> NDArray[np.bool_]:
+        """The rivals that could still beat the leader by more than this."""
+        wealth: Floats = self._counts @ np.log1p(self._stakes * (_ROOMS * 2 / (1 - gap) - 1))
+        found: NDArray[np.bool_] = np.asarray((wealth < self._levels).all(axis=1))
+        found[self.leader] = False
+        return found
+
+    def gap(self) -> float:
+        """Roughly the least gap that no rival is beyond."""
+        low, high = 0.0, 1.0
+        for _ in range(16):
+            middle = (low + high) / 2
+            low, high = (middle, high) if self.beyond(middle).any() else (low, middle)
+        return high
