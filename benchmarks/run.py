@@ -215,8 +215,13 @@ class Benchmark:
         """Tightness"""
         return once(script("tightness")).output
 
+    def racing(self) -> str:
+        """Evaluations that certify a gap"""
+        return once(script("racing")).output
+
 
 SECTIONS = ["csv", "parquet", "growth", "arrays", "robust", "commands", "lean", "tightness"]
+SECTIONS += ["racing"]
 
 
 def machine() -> str:

@@ -94,7 +94,7 @@ def test_a_recount_notices_another_length_or_order():
     result = certify(wide(own))
     with pytest.raises(CertificateRejected, match="250 examples for 'b', but the data has 251"):
         riskproof.verify(result, data=wide(own | {"b": [*own["b"], 0]}))
-    with pytest.raises(CertificateRejected, match="differences of 'b'"):
+    with pytest.raises(CertificateRejected, match="differences of 'a' from 'b'"):
         riskproof.verify(result, data=wide(own | {"a": sorted(own["a"])}))
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +69,7 @@ def test_a_race_certifies_its_gap_and_its_log_recounts(fractional, tmp_path):
     assert logged(log) == judge.given
     assert max(map(len, judge.batches)) == 3
     poor, _, near, fair = (c.examples for c in result.candidates)
-    assert poor < fair < near
+    assert poor <= fair < near
     result.save(saved := tmp_path / "cert.json")
     assert main(["verify", str(saved), "--data", str(log)]) == 0
     assert riskproof.rank(log, anytime=True).candidates[0].best_rank > 1
@@ -80,8 +81,10 @@ def test_a_race_certifies_its_gap_and_its_log_recounts(fractional, tmp_path):
 
 
 def test_it_stops_as_soon_as_the_certificate_allows():
-    result = race(Judge())
-    assert race(Judge(), budget=result.evaluations - 8).excess_risk > 0.02
+    result = race(judge := Judge())
+    before = result.evaluations - sum(map(len, judge.batches[-2:]))
+    assert race(Judge(), budget=before).excess_risk > 0.02
+    assert before > 0.96 * result.evaluations
 
 
 def test_it_goes_on_if_the_standings_are_too_hopeful(monkeypatch):
@@ -301,6 +304,6 @@ def test_few_races_are_wrong():
 
 
 def test_many_are_wrong_if_the_stakes_overspend(monkeypatch):
-    greedy = [stakes.Stake(size, 30) for size in stakes.SIZES]
+    greedy = [stakes.Stake(size, Decimal(18)) for size in stakes.SIZES[:4]]
     monkeypatch.setattr(stakes, "for_any_time", lambda share: greedy)
     assert wrong_races(60, 0.1) > 6

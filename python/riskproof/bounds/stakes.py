@@ -29,7 +29,7 @@ SIZES = [_SHORT.plus(decimal(9 * 6**power, power + 1)) for power in range(42)]
 
 
 class Stake(NamedTuple):
-    """The fraction of the wealth that is bet on the heaviest unit, and its share of the chance to fail."""
+    """The fraction of the wealth that is bet on the heaviest unit, and its share of δ."""
 
     size: Decimal
     share: Decimal

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,7 +11,6 @@ from typing import IO, TypeAlias
 
 import msgspec
 import numpy as np
-from filelock import FileLock, Timeout
 
 from riskproof.errors import InputError
 from riskproof.files import StrPath
@@ -66,9 +66,9 @@ def opened(path: StrPath | None, course: Course) -> Iterator[tuple[Results, Appe
     with ExitStack() as stack:
         try:
             file = stack.enter_context(Path(path).open("a+b"))
-            stack.enter_context(FileLock(f"{os.path.realpath(path)}.lock", timeout=0))
+            _lock(file, stack)
             file.seek(0)
-        except Timeout:
+        except BlockingIOError:
             raise InputError(f"another race is writing to {path}; wait for it to end") from None
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
@@ -95,6 +95,15 @@ def opened(path: StrPath | None, course: Course) -> Iterator[tuple[Results, Appe
 
         stack.callback(os.fsync, file.fileno())
         yield results or Results(course), append
+
+
+def _lock(file: IO[bytes], stack: ExitStack) -> None:
+    """Two races on one log would pay twice."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        stack.callback(fcntl.flock, file, fcntl.LOCK_UN)  # a forked child may keep the file open
 
 
 def _refuse_another(results: Results | None, course: Course, path: StrPath) -> None:

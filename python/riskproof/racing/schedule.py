@@ -63,9 +63,11 @@ class Race:
         self._wanted = rivals
         if not rivals.any():
             return False
-        # Those that an earlier leader left behind wait, as this one may be overtaken too.
+        # Those that an earlier leader left behind wait, as this one may be overtaken too, unless
+        # they would widen the gap if the race stopped now.
         if (abreast := rivals & (shared == shared[leader])).any():
-            rivals = abreast
+            threats = standings.threats()
+            rivals = abreast | rivals & (threats > threats[abreast].max())
         steps = np.maximum(shared // GROWTH, LEAST_STEP) * rivals
         while steps.any():
             sizes = np.minimum(shared + steps, pool if abreast.any() else shared[leader])

@@ -15,9 +15,8 @@ from riskproof.losses import ONE, as_bounds
 from riskproof.racing.results import Floats, Integers, Results
 
 CELLS = 64
-"""A difference is split between the two nearest of the points from -1 to 1 that part so many."""
-_ROOMS = np.linspace(1, 0, CELLS + 1)[:, None]
-"""At each point D, 1 - (1 + D) / 2."""
+"""A difference is split between the two nearest points of a grid of so many cells."""
+_POINTS = np.linspace(-1, 1, CELLS + 1)
 
 
 class Standings:
@@ -60,10 +59,18 @@ class Standings:
 
     def beyond(self, gap: float) -> NDArray[np.bool_]:
         """The rivals that could still beat the leader by more than this."""
-        wealth: Floats = self._counts @ np.log1p(self._stakes * (_ROOMS * 2 / (1 - gap) - 1))
+        gains = np.log1p(self._stakes * ((1 - _POINTS[:, None]) / (1 - gap) - 1))
+        wealth = np.einsum("kp,ps->ks", self._counts, gains)  # `@` would wake idle threads
         found: NDArray[np.bool_] = np.asarray((wealth < self._levels).all(axis=1))
         found[self.leader] = False
         return found
+
+    def threats(self) -> Floats:
+        """Bernstein's estimate of how far each candidate could beat the leader."""
+        counts, weights = np.maximum(self.shared, 1), self._counts
+        mean, square = ((weights * _POINTS**power).sum(axis=1) / counts for power in (1, 2))
+        rate = self._levels.min() / counts
+        return np.asarray(mean + np.sqrt(2 * rate * np.abs(square - mean**2)) + rate)
 
     def gap(self) -> float:
         """Roughly the least gap that no rival is beyond."""
