@@ -63,6 +63,15 @@ def compare(name: str, population: NDArray[np.bool_], gap: float) -> list[str]:
     return [name, str(gap), *(f"{n:,}" for n in medians), *(f"{n / spent:.1f}" for n in others)]
 
 
+def is_wrong(seed: int) -> bool:
+    """Whether a race certifies one of three candidates that are just over 0.05 behind a fourth."""
+    losses = np.random.default_rng(seed).random((4, 2000)) < [[0.2501]] * 3 + [[0.2]]
+    result = riskproof.race(
+        lambda k, rows: losses[k, rows], range(4), np.arange(2000), 0.05, losses=True, seed=seed
+    )
+    return result.selected != "3" and result.excess_risk < 0.0501
+
+
 if __name__ == "__main__":
     rows = [
         compare("`examples/digits.csv`, 12 models", digits(), 0.005),
@@ -76,3 +85,4 @@ if __name__ == "__main__":
     scores, start = np.random.default_rng(0).random((5000, 200)), time.process_time()
     spent = race(scores, 0).evaluations
     print(f"\nA race of 200 candidates and {spent:,} scores: {time.process_time() - start:.1f} s.")
+    print(f"Wrong in {sum(map(is_wrong, range(1000)))} of 1,000 races.")

@@ -1,6 +1,7 @@
 """What the README and docs show is what riskproof does."""
 
 import re
+import runpy
 import shlex
 import shutil
 
@@ -61,6 +62,20 @@ def test_the_manuals_program_runs(capsys):
     [program] = blocks("docs/usage.md", "python")
     exec(program, {})
     assert "20 errors in 1,200 examples" in capsys.readouterr().out
+
+
+def test_the_programs_on_races_run():
+    growing, race = blocks("docs/race.md", "python")
+    exec(growing, {})
+    exec(race, {})
+
+
+def test_the_example_races_and_draws(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["race_models.py", "race.png"])
+    result = runpy.run_path("examples/race_models.py")["result"]
+    assert result.excess_risk <= 0.01
+    assert result.evaluations < 36_000 / 4
+    assert (tmp_path / "race.png").exists()
 
 
 def test_the_documented_certificate_verifies(tmp_path):

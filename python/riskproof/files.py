@@ -28,10 +28,10 @@ def is_race_log(path: str) -> bool:
         if not Path(path).is_file():
             return False
         with Path(path).open("rb") as file:
-            start = file.read(64).removeprefix(codecs.BOM_UTF8)
+            start = file.read(2**16).removeprefix(codecs.BOM_UTF8).lstrip().partition(b"\n")[0]
     except (OSError, ValueError):  # reading it as a table will say what is wrong
         return False
-    return start.lstrip(b"{ \t\r\n").startswith(b'"riskproof_race"')
+    return start.startswith(b"{") and b'"riskproof_race":' in start
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

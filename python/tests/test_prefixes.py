@@ -86,6 +86,7 @@ def test_a_short_run_wins_only_if_that_narrows_the_gap():
     better = certify(table)
     assert (better.selected, better.contenders, better.excess_risk) == ("c", ("c",), 0)
     assert riskproof.verify(better, data=table).verified
+    assert [certify(table, eta=eta).selected for eta in (0.05, 0.9)] == ["c", "a"]
     assert any(overclaims(replace(better, selected="a")))
 
 

@@ -241,7 +241,7 @@ def test_the_log_of_another_race_is_refused_and_untouched(change, cause, tmp_pat
 
 def test_a_foreign_damaged_or_busy_log_is_refused(tmp_path):
     (log := tmp_path / "log").write_text("my notes")
-    with pytest.raises(InputError, match="not the log of a race"):
+    with pytest.raises(InputError, match="does not open as the log of a race"):
         race(Judge(), log=log)
     assert log.read_text() == "my notes"
     log.unlink()

@@ -46,8 +46,11 @@ def recount(path: str, reading: Reading, anytime: bool) -> tuple[Losses, Reading
     if not anytime:
         raise InputError(f"{path} is the log of a race, which looked as it went; give --anytime")
     with Path(path).open("rb") as file:
-        if (results := _read(file, path)[0]) is None or not results.sizes().all():
-            raise InputError(f"{path} has no results yet for some candidate; resume the race")
+        results = _read(file, path)[0]
+    if results is None:
+        raise InputError(f"{path}: the first line, which describes the race, is damaged")
+    if not results.sizes().all():
+        raise InputError(f"{path} has no results yet for some candidate; resume the race")
     own = Reading(results.course.cells, range=results.course.range)
     if reading not in (own, Reading(), Reading(own.cells), Reading(range=own.range)):
         raise InputError(
@@ -108,7 +111,7 @@ def _lock(file: IO[bytes], stack: ExitStack) -> None:
 
 def _refuse_another(results: Results | None, course: Course, path: StrPath) -> None:
     if results is None:
-        raise InputError(f"{path} is not the log of a race; give another path")
+        raise InputError(f"{path} does not open as the log of a race does; give another path")
     for field, difference in _DIFFERENCES.items():
         if getattr(results.course, field) != getattr(course, field):
             raise InputError(

@@ -54,8 +54,9 @@ class Evidence:
         self.depth = depth(self.level, self.pair_level)
         self._upper_only = set(certificate.robust.upper_only if certificate.robust else ())
         self._floor: Rational = 0
-        if certificate.ragged and not certificate.eta:
-            self._floor = self.design.total(self.winner).most + 1
+        if certificate.ragged:
+            tolerance = int(exact(certificate.eta) * certificate.examples)
+            self._floor = self.design.total(self.winner).most + tolerance + 1
 
     def total(self, candidate: Candidate) -> Total:
         """Errors that are only upper bounds could be none at all.

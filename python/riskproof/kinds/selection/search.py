@@ -63,12 +63,12 @@ def strongest(
     if draft.paired:
         draft = _with_differences(draft, losses, limits)
     found = _with_claims(draft, witness.with_leads(Evidence(draft), limits, MARGINS))
-    while losses.sizes and not found.eta and (rival := _ahead(found)):
+    while losses.sizes and (rival := _ahead(found)):
         plain = tuple(replace(c, differences=None) for c in draft.candidates)
         other = replace(draft, selected=rival, candidates=plain)
         other = _with_differences(other, losses, limits) if other.paired else other
         other = _with_claims(other, witness.with_leads(Evidence(other), limits, MARGINS))
-        if other.excess_risk >= found.excess_risk:
+        if Fraction(other.excess_risk) + Fraction(found.eta) >= found.excess_risk:
             break
         found = other
     return found
