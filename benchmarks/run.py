@@ -238,9 +238,13 @@ class Benchmark:
         """Tightness"""
         return once(script("tightness")).output
 
+    def racing(self) -> str:
+        """Evaluations that certify a gap"""
+        return once(script("racing")).output
 
-SECTIONS = ["csv", "parquet", "growth", "questions"]
-SECTIONS += ["arrays", "robust", "commands", "lean", "tightness"]
+
+SECTIONS = ["csv", "parquet", "growth", "questions", "arrays", "robust", "commands", "lean"]
+SECTIONS += ["tightness", "racing"]
 
 
 def machine() -> str:

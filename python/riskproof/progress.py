@@ -4,12 +4,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeAlias
 
 from riskproof.text import printable
 
 QUIET_SECONDS = 2.0
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 5.0
+
+Report: TypeAlias = Callable[[float | Callable[[], str]], None]
+"""Takes the fraction that is done, or what to call for a description if one is due."""
 
 
 def say(message: str, end: str = "\n") -> None:
@@ -20,17 +24,18 @@ def say(message: str, end: str = "\n") -> None:
 
 
 @contextmanager
-def progress(activity: str, *, at_once: bool = False) -> Iterator[Callable[[float], None]]:
+def progress(activity: str, *, at_once: bool = False) -> Iterator[Report]:
     """A terminal gets one line that is redrawn and then erased; a log gets a line now and then."""
     terminal = _on_terminal()
     due = time.monotonic() + (0 if at_once else QUIET_SECONDS)
     line = ""
 
-    def report(fraction: float) -> None:
+    def report(state: float | Callable[[], str]) -> None:
         nonlocal due, line
         if time.monotonic() >= due:
             due = time.monotonic() + (REDRAW_SECONDS if terminal else LOG_SECONDS)
-            line = f"{printable(activity)}: {fraction:.0%}".ljust(len(line))
+            text = state() if callable(state) else f"{state:.0%}"
+            line = f"{printable(activity)}: {text}".ljust(len(line) * terminal)
             say(line, end="\r" if terminal else "\n")
 
     try:

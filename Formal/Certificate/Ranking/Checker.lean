@@ -44,7 +44,8 @@ structure Witness where
 def mask (shares : Nat) : List Win → Nat
   | [] => 0
   | win :: wins =>
-    bif Nat.ble shares win.shares then Nat.lor (2 ^ win.rival) (mask shares wins) else mask shares wins
+    bif Nat.ble shares win.shares then Nat.lor (2 ^ win.rival) (mask shares wins)
+    else mask shares wins
 
 /-- Whether `x` beats `y` at `δ / shares` or a harder level. -/
 def beats (shares : Nat) (x y : Candidate) : Bool := (mask shares x.wins).testBit y.index
@@ -67,7 +68,8 @@ def checkWin (win : Win) : Bool :=
 /-- Its wins pass, and its ranks follow from the wins of all. -/
 def checkByPairs : Bool :=
   x.bestRank ≤ 1 + c.candidates.countP (beats 0 · x) &&
-    c.candidates.length ≤ x.worstRank + c.candidates.countP (beats 0 x) && x.wins.all (checkWin c w x)
+    c.candidates.length ≤ x.worstRank + c.candidates.countP (beats 0 x) &&
+    x.wins.all (checkWin c w x)
 
 /-- Its limits pass and are in the tables, and its ranks follow from the tables. -/
 def checkByIntervals : Bool :=
