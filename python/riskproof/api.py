@@ -495,7 +495,7 @@ def load_pilot(
     options: Options,
 ) -> tuple[Losses, Settings, Reading]:
     """What `certify` would search from, given these arguments."""
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options)
+    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, False)
     return found, _with_left_out(settings, found), reading
 
 

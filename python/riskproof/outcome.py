@@ -195,7 +195,7 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:
-        yield Entry("Input", " ".join(result.notes))
+        yield Entry("Race" if result.pool else "Input", " ".join(result.notes))
 
 
 def _sampling(result: Outcome) -> tuple[str, str]:
