@@ -41,13 +41,13 @@ def test_reference_intervals(case, method):
         (0, 18, "0.01", "0", "0.254985028483"),
         (0, 25, "0.05", "0", "0.137185171531"),
         (1, 30, "0.05", "0.000843570927", "0.172169455633"),
-        (10, 100_000, "1e-11", None, "0.000503060900757"),
-        (5, 100, "1e-17", None, "0.432716936373"),
+        (10, 100_000, "1e-11", "0.0000034637672992871", "0.000503060900757"),
+        (5, 100, "1e-17", "0.0000092153698535887", "0.432716936373"),
     ],
 )
 def test_inputs_that_trip_other_tools(errors, examples, delta, lower, upper):
     found = interval(examples, errors, delta=delta)
-    assert_outward_and_tight(found, (lower or found[0], upper), digits=11)
+    assert_outward_and_tight(found, (lower, upper), digits=11)
 
 
 def at_most(heads, tosses, bias):
