@@ -88,6 +88,12 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         return "--cluster" if self.by is None else "--by"
 
     @property
+    def describing(self) -> list[str]:
+        """The columns that options name to choose, identify or group the rows, or to ignore."""
+        named = (*self.id, *self.ignore, self.grouping, *(name for name, _ in self.where))
+        return list(dict.fromkeys(filter(None, named)))
+
+    @property
     def affirmed(self) -> tuple[str, ...]:
         """The names that are known to be candidates', whatever their cells look like."""
         return self.only

@@ -9,7 +9,8 @@ from riskproof.text import quoted
 
 FORMATS = (
     "a CSV, TSV, Parquet, Feather, JSON, JSONL, xlsx or .npy file, perhaps compressed, or - for "
-    "standard input; several files, or a folder, with one candidate each"
+    "standard input; several files, or a folder, with one candidate each; or the logs of Inspect, "
+    "promptfoo, HELM, lm-evaluation-harness or SWE-bench"
 )
 
 _REPEATABLE = [
@@ -42,7 +43,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     for flag, metavar, purpose in _REPEATABLE:
         columns.add_argument(flag, metavar=metavar, action="append", help=purpose)
     columns.add_argument(
-        "--value", metavar="COL", help="holds the results, if only one column does"
+        "--value", metavar="COL", help="holds the results, if only one column does; a log's metric"
     )
 
     units = parser.add_argument_group("groups or clusters of examples")

@@ -1,18 +1,20 @@
 """Several files as one input. A folder stands for every table in it, and the rest are named."""
 
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath
-from riskproof.readers import lm_eval, npy, registry
+from riskproof.readers import npy, registry
+from riskproof.readers.harnesses.runs import Log
 from riskproof.readers.naming import shortest_names
-from riskproof.readers.streams import NotATable, suffix, unpacked_name
+from riskproof.readers.streams import File, NotATable, suffix, unpacked_name
 from riskproof.reading import Reading
 from riskproof.tables import names
 from riskproof.tables.arrays import Array, repeated
@@ -22,36 +24,44 @@ from riskproof.text import counted, quoted_list
 
 MAX_FILES = 100_000
 _OF_RESULTS = (Hint.ID, Hint.EXAMPLE, Hint.INDEX, Hint.TRUTH, Hint.RIGHT, Hint.WRONG, Hint.SCORE)
+_Opener: TypeAlias = Callable[[str], tuple[File, registry.Format]]
 
 
 def read_paths(
     paths: Sequence[str], reading: Reading, stack: ExitStack, columns: Any, beside: Any
 ) -> list[Table]:
     """`columns` and `beside` are for arrays, which have neither names nor ids."""
-    files = _expand(paths)
+    files, opened = _expand(paths), cache(partial(registry.open_file, reading=reading, stack=stack))
+    logs = {
+        p: log for p, optional in files.items() if (log := _if_log(p, optional, opened, reading))
+    }
+    sure = {path: log for path, log in logs.items() if not (log.doubtful and files[path])}
     arrays = [
         path for path, optional in files.items() if path.lower().endswith(".npy") and not optional
     ]
     read = {
-        path: (_if_table if optional else registry.read_file)(path, reading, stack)
+        path: _if_table(path, opened, reading)
+        if optional
+        else registry.read_table(*opened(path), reading)
         for path, optional in files.items()
-        if path not in arrays
+        if not sure and path not in arrays and path not in logs
     }
     tables = {path: table for path, table in read.items() if table}
-    skipped = [path for path in read if path not in tables]
-    if arrays and not tables:
+    skipped = [path for path in files if path not in tables and path not in arrays]
+    if arrays and not (tables or sure):
         found = [npy.read_columns(dict(zip(_owners(arrays), arrays, strict=True)), columns, beside)]
     elif beside or columns is not None:
         raise InputError(
             "a file names its own columns: give label, by and cluster as names, and no names"
         )
+    elif logs and not tables:
+        return _from_logs(sure or logs, files, reading)
     elif not tables:
         raise InputError(f"{paths[0]} is a folder with no table that riskproof reads")
     else:
-        tables.update({path: registry.read_file(path, reading, stack) for path in arrays})
+        tables.update({path: registry.read_table(*opened(path), reading) for path in arrays})
         found = _named(tables)
-    note = f"Skipped {counted(len(skipped), 'file')} with no table: {quoted_list(skipped, 12)}."
-    return [replace(found[0], notes=[*found[0].notes, *[note] * bool(skipped)]), *found[1:]]
+    return _noting(found, skipped, "with no table")
 
 
 def holds(folder: str, target: StrPath) -> bool:
@@ -59,9 +69,34 @@ def holds(folder: str, target: StrPath) -> bool:
     for path in _walk(Path(folder), set()):
         if Path(path).exists() and Path(path).samefile(target):
             with ExitStack() as stack, suppress(InputError):
-                return registry.is_table_name(path) or bool(_if_table(path, Reading(), stack))
+                opened = partial(registry.open_file, reading=Reading(), stack=stack)
+                return registry.is_table_name(path) or bool(
+                    _if_log(path, True, opened, Reading()) or _if_table(path, opened, Reading())
+                )
             return True
     return False
+
+
+def _from_logs(logs: dict[str, Log], files: dict[str, bool], reading: Reading) -> list[Table]:
+    """Harnesses keep data sets and predictions beside their logs, so no other file is read."""
+    from riskproof.readers.harnesses.joining import tables_of
+
+    first, companions = (
+        next(iter(logs)),
+        "|".join({log.harness.companions for log in logs.values()}),
+    )
+    others = [p for p in files if p not in logs and not re.fullmatch(companions, Path(p).name)]
+    if stray := next((path for path in others if not files[path]), None):
+        raise InputError(
+            f"{first} is a harness's log, but {stray} is not, so their examples cannot be matched; "
+            "pass only the logs"
+        )
+    return _noting(tables_of(list(logs.values()), reading), others, "beside the logs")
+
+
+def _noting(tables: list[Table], skipped: Sequence[str], why: str) -> list[Table]:
+    note = f"Skipped {counted(len(skipped), 'file')} {why}: {quoted_list(skipped, 12)}."
+    return [replace(tables[0], notes=[*tables[0].notes, *[note] * bool(skipped)]), *tables[1:]]
 
 
 def _expand(paths: Sequence[str]) -> dict[str, bool]:
@@ -93,11 +128,20 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
             yield from _walk(path, seen)
 
 
-def _if_table(path: str, reading: Reading, stack: ExitStack) -> Table | None:
+def _if_log(path: str, optional: bool, opened: _Opener, reading: Reading) -> Log | None:
+    named = registry.is_table_name(path) or suffix(path) == ".json"
+    if optional and not (named and Path(path).is_file()):
+        return None
+    with suppress(*[NotATable] * optional):
+        return registry.read_log(*opened(path), reading)
+    return None
+
+
+def _if_table(path: str, opened: _Opener, reading: Reading) -> Table | None:
     """Settings and notes stand beside results. A damaged table may be results, though."""
     is_json, is_named = suffix(path) == ".json", registry.is_table_name(path)
     try:
-        table = registry.read_file(path, reading, stack) if Path(path).is_file() else None
+        table = registry.read_table(*opened(path), reading) if Path(path).is_file() else None
     except InputError as error:
         if is_named or (is_json and not isinstance(error, NotATable)):
             raise
@@ -119,7 +163,7 @@ def _owners(paths: Sequence[str]) -> list[str]:
 
 def _named(files: dict[str, Table]) -> list[Table]:
     owners = dict(zip(files, _owners([*files]), strict=True)) | {STANDARD_INPUT: ""}
-    tables = lm_eval.adapt([replace(table, owner=owners[path]) for path, table in files.items()])
+    tables = [replace(table, owner=owners[path]) for path, table in files.items()]
     if len(tables) == 1:
         return tables
     taken = {name for table in tables for name in table.names}

@@ -3,9 +3,10 @@
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,7 +17,7 @@ from riskproof.files import without_repeats
 from riskproof.progress import progress
 from riskproof.readers.json_shapes import records_of
 from riskproof.readers.nested import are_records
-from riskproof.readers.streams import File
+from riskproof.readers.streams import File, as_utf8
 from riskproof.reading import LABEL, Reading
 from riskproof.tables.arrays import Array, from_objects, repeated
 from riskproof.tables.names import Hint
@@ -25,8 +26,6 @@ from riskproof.text import shorten
 
 CHUNK_CHARACTERS = 2**21
 MAX_VALUE_CHARACTERS = 2**28
-_BULKY = ("doc", "arguments", "resps")
-"""The prompts and responses in a sample log of lm-evaluation-harness."""
 
 # Floats stay as written. Unlike faster parsers, this one reads the NaN that Python writes.
 _LINES = json.JSONDecoder(parse_float=str, strict=False)
@@ -40,13 +39,14 @@ def read(file: File, reading: Reading) -> Table:
     wanted = (reading.label or LABEL, reading.value, *reading.id, *reading.candidate, *reading.only)
     choosing = (reading.grouping, *(name for name, _ in reading.where))
     fields = _Fields(file.source, {*filter(None, (*wanted, *choosing))})
+    rows = partial(records_of, source=file.source, reading=reading)
     chunks, size = [], Path(file.path).stat().st_size
     with (
         Path(file.path).open("rb") as content,
         io.TextIOWrapper(content, "utf-8-sig") as text,
         progress(f"Reading {shorten(file.source)}") as report,
     ):
-        for numbers, records in _chunks(text, file.source, reading):
+        for numbers, records in _chunks(text, file.source, rows):
             for number, record in zip(numbers, records, strict=True):
                 if type(record) is not dict:
                     raise InputError(f"{file.source}: row {number} is not a JSON object")
@@ -69,8 +69,25 @@ def read(file: File, reading: Reading) -> Table:
     return Table(file.source, kept, batches, hints=nested)
 
 
-def _chunks(text: IO[str], source: str, reading: Reading) -> Iterator[tuple[Sequence[int], Any]]:
-    """Values, with the numbers of their rows."""
+def values(file: File) -> Iterator[tuple[int, Any]]:
+    """The value on each line, or the one document."""
+    with Path(file.path).open(encoding="utf-8-sig") as text:
+        for numbers, found in _chunks(text, file.source, lambda document: [document]):
+            yield from zip(numbers, found, strict=True)
+
+
+def document(path: Path) -> Any:
+    """A file that stands beside a log, and describes it."""
+    with as_utf8(File(str(path), str(path))):
+        text = path.read_text("utf-8-sig")
+    with _as_json(str(path), 1):
+        return _LINES.decode(text)
+
+
+def _chunks(
+    text: IO[str], source: str, rows: Callable[[Any], list[Any]]
+) -> Iterator[tuple[Sequence[int], Any]]:
+    """Values, with the numbers of their rows. `rows` finds those of a document."""
     first = 1
     while chunk := text.read(CHUNK_CHARACTERS) + text.readline(MAX_VALUE_CHARACTERS):
         if first == 1 and not _is_lines(chunk := chunk + text.readline(MAX_VALUE_CHARACTERS)):
@@ -78,7 +95,7 @@ def _chunks(text: IO[str], source: str, reading: Reading) -> Iterator[tuple[Sequ
             if len(chunk) > MAX_VALUE_CHARACTERS:
                 raise InputError(f"{source} is a JSON document of over 256 MB; save it as JSONL")
             values = list(_values(chunk, source))
-            if records := records_of(values[0], source, reading) if len(values) == 1 else values:
+            if records := rows(values[0]) if len(values) == 1 else values:
                 yield range(1, len(records) + 1), records
             return
         lines = chunk.removesuffix("\n").split("\n")
@@ -149,8 +166,7 @@ class _Fields:
                 yield name, None if kinds == {list} and not listed else from_objects(values)
                 continue
             objects, inner = [value or {} for value in values], f"{name}."
-            bulky = key in _BULKY and "filtered_resps" in keys
-            if bulky or name in self.unread or name.count(".") >= 8 or not are_records(objects):
+            if name in self.unread or name.count(".") >= 8 or not are_records(objects):
                 self.unread.add(name)
                 named = {w[len(inner) :].split(".")[0] for w in self.wanted if w.startswith(inner)}
                 objects = [{k: each[k] for k in named if k in each} for each in objects]

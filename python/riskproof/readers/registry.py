@@ -1,4 +1,4 @@
-"""The formats of files. A file's first bytes say which it is in.
+"""The formats of files, and the harnesses whose logs are read. A file's first bytes say which.
 
 Each has a module with a function `read(file, reading)`, which is imported only if it is needed.
 """
@@ -6,10 +6,13 @@ Each has a module with a function `read(file, reading)`, which is imported only 
 import re
 from contextlib import ExitStack
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 from riskproof.errors import InputError
 from riskproof.readers import streams
+from riskproof.readers.harnesses.runs import Log
+from riskproof.readers.streams import File
 from riskproof.reading import Reading
 from riskproof.tables.table import Table
 
@@ -29,15 +32,39 @@ BINARY = (
     Format("feather", rb"ARROW1\0|FEA1\0|\xff{4}", (".feather", ".arrow", ".arrows", ".ipc")),
     Format("npy", rb"\x93NUMPY", (".npy",)),
 )
-JSON = Format("json_file", rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"', (".jsonl", ".ndjson"))
+JSON = Format("json_file", b"", streams.JSON_LINES)
 CSV = Format("csv_file", b"", (".csv", ".tsv"))
 
 
+class LogFormat(NamedTuple):
+    """Its `read` gives None if the file turns out to be something else."""
+
+    module: str
+    format: Format
+    mark: bytes
+    """A pattern that a log has within `HEAD_BYTES`."""
+
+
+HEAD_BYTES = 2**22
+HARNESSES = (
+    LogFormat("inspect_ai", WORKBOOK, rb"_journal/|header\.json|_epoch_\d+\.json"),
+    LogFormat("inspect_ai", JSON, rb'"eval"\s*:\s*\{'),
+    LogFormat("promptfoo", JSON, rb'"promptIdx"|"testPassCount"'),
+    LogFormat("promptfoo", CSV, rb"Grader Reason"),
+    LogFormat("helm", JSON, rb'"train_trial_index"'),
+    LogFormat("lm_eval", JSON, rb'"doc_id"'),
+    LogFormat("swe_bench", JSON, rb'"resolved(_ids)?"'),
+    LogFormat("swe_bench", JSON, rb'\A(\xef\xbb\xbf)?\s*(\{\s*"[^"]*"\s*:\s*)?\[\s*["\]]'),
+)
+INSPECT_SUFFIX = ".eval"
+
+
 def is_table_name(path: str) -> bool:
-    return any(streams.suffix(path) in each.suffixes for each in (*BINARY, JSON, CSV))
+    suffixes = (suffix for each in (*BINARY, JSON, CSV) for suffix in each.suffixes)
+    return streams.suffix(path) in (*suffixes, INSPECT_SUFFIX)
 
 
-def read_file(path: str, reading: Reading, stack: ExitStack) -> Table:
+def open_file(path: str, reading: Reading, stack: ExitStack) -> tuple[File, Format]:
     """`stack` keeps any temporary copy for as long as the table is read."""
     file = streams.open_file(path, stack)
     if re.match(rb"\x80[\x02-\x05]", file.start):
@@ -45,13 +72,27 @@ def read_file(path: str, reading: Reading, stack: ExitStack) -> Table:
     if (found := next((each for each in BINARY if re.match(each.start, file.start)), None)) is None:
         if reading.encoding is not None:
             file = streams.decoded(file, reading.encoding, stack)
-        is_json = re.match(JSON.start, file.start) or streams.suffix(path) in (
-            ".json",
-            *JSON.suffixes,
-        )
-        found = JSON if is_json else CSV
+        found = JSON if file.is_json else CSV
     if reading.sheet is not None and found is not WORKBOOK:
         raise InputError(f"{file.source} is not a spreadsheet; leave out --sheet")
+    return file, found
+
+
+def read_table(file: File, found: Format, reading: Reading) -> Table:
     with streams.as_utf8(file):
         table: Table = import_module(f"riskproof.readers.{found.module}").read(file, reading)
     return table
+
+
+def read_log(file: File, found: Format, reading: Reading) -> Log | None:
+    with Path(file.path).open("rb") as content:
+        head = content.read(HEAD_BYTES)
+    marked = (h.module for h in HARNESSES if h.format is found and re.search(h.mark, head))
+    with streams.as_utf8(file):
+        for module in dict.fromkeys(marked):
+            log: Log | None
+            if log := import_module(f"riskproof.readers.harnesses.{module}").read(file, reading):
+                return log
+    if streams.suffix(file.source) == INSPECT_SUFFIX:
+        raise InputError(f"{file.source} is named as a log of Inspect, but is none")
+    return None

@@ -20,6 +20,8 @@ from riskproof.text import quoted, shorten
 
 MAX_COPIED_BYTES = 2**31
 """A stream that never ends would fill the disk."""
+JSON_LINES = (".jsonl", ".ndjson")
+_JSON = rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"'
 _CODECS = {
     "gzip": rb"\x1f\x8b",
     "bz2": rb"BZh\d1AY&SY",
@@ -40,6 +42,10 @@ class File:
     def start(self) -> bytes:
         with Path(self.path).open("rb") as file:
             return file.read(256)
+
+    @property
+    def is_json(self) -> bool:
+        return bool(re.match(_JSON, self.start)) or suffix(self.source) in (".json", *JSON_LINES)
 
 
 def unpacked_name(path: str) -> Path:

@@ -37,6 +37,7 @@ _OUTER_COLUMNS = 50
 def assign(reading: Reading, alone: bool, head: Head) -> Roles:
     """`alone` says that the table is the whole input."""
     columns = _Columns(head, reading)
+    alone = alone and head.table.metric is None
     if reading.examples is not None and alone and (roles := columns.leaderboard()):
         return roles
     if reading.unit or reading.places is not None:
@@ -94,7 +95,8 @@ class _Columns:
         self.conditions = [(self._find(name), value) for name, value in reading.where]
         self.label = self._label()
         self.candidate = self._take(reading.candidate)
-        self.value = self._take([] if reading.value is None else [reading.value])
+        value = head.table.metric or reading.value
+        self.value = self._take([] if value is None else [value])
         self.grouping = self._grouping()
         self.ids = self._take(reading.id) or self._claim(self._likeliest_id())
         counters = [position for position in self.ids if self.hints[position] is Hint.COUNTER]
@@ -222,6 +224,7 @@ class _Columns:
             unnamed=self._hinted(Hint.UNNAMED) if shape == "wide" else (),
             grouping=self.grouping,
             by_label=self.label is not None and self.grouping == self.label,
+            logged=self.head.table.metric is not None,
         )
         return with_sides(roles, self.free, self.head)
 
@@ -405,7 +408,9 @@ class _Columns:
         if len(found) != 1:
             raise self._which_value(found or range(len(self.names)), may_be_wide)
         stated = _DIRECTED.get(names.hint(names.without_split(self.names[found[0]])))
-        if cells and stated and stated != cells and not self.value:
+        if self.head.table.metric is not None:
+            stated = _DIRECTED.get(self.hints[found[0]])
+        if cells and stated and stated != cells and self.reading.value is None:
             raise InputError(
                 f"{self.source}: the name {self._list(found)} says that it holds {stated}, "
                 f"not {cells}; give --{stated}, or name the column with --value"

@@ -93,7 +93,8 @@ class Repeats:
                 raise self._other_examples(side, pair)
             if self._shows_repeats(key):
                 raise self._not_independent(key)
-        if (pair := self._pairs.get(("repeat", EXAMPLE))) and not self._reading.repeats:
+        settled = self._reading.repeats or self._roles.logged
+        if (pair := self._pairs.get(("repeat", EXAMPLE))) and not settled:
             self._check_numbers(pair)
 
     def notes(self) -> Iterator[str]:

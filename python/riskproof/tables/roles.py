@@ -49,6 +49,8 @@ class Roles:
     grouping: int | None = None
     """The column of groups or of clusters. It may also be an id, or the label."""
     by_label: bool = False
+    logged: bool = False
+    """Whether a harness wrote the rows."""
 
     @property
     def marker(self) -> int | None:

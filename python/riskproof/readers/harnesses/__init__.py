@@ -1,0 +1,1 @@
+"""The logs of evaluation harnesses. Each tool's reader gives runs, and `joining` makes tables."""

@@ -1,0 +1,184 @@
+"""From the logs of one harness to tables: one for each run of each candidate."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.readers.harnesses import measures, questions
+from riskproof.readers.harnesses.candidates import candidates, grouped
+from riskproof.readers.harnesses.questions import full_id
+from riskproof.readers.harnesses.runs import Harness, Log, Row, Run
+from riskproof.reading import Reading
+from riskproof.tables.arrays import from_objects
+from riskproof.tables.cells import matches_condition, meaning
+from riskproof.tables.names import Hint
+from riskproof.tables.table import Batch, Table
+from riskproof.text import counted, quoted, quoted_list
+
+_JUST_OVER_ONE = re.compile(r"1\.0{12}\d+")
+"""What a sum of floats leaves of a full score."""
+
+
+def tables_of(logs: Sequence[Log], reading: Reading) -> list[Table]:
+    harness, source = logs[0].harness, logs[0].runs[0].source
+    if other := next((log for log in logs if log.harness is not harness), None):
+        raise InputError(
+            f"{source} and {other.runs[0].source} are logs of different harnesses, whose examples "
+            "cannot be matched; pass those of one"
+        )
+    if reading.candidate or reading.cells == "predictions":
+        raise InputError(
+            f"{source} is a harness's log, which has its own candidates and scores; "
+            "leave out --candidate and --label"
+        )
+    runs = harness.together([run for log in logs for run in log.runs], reading)
+    if (task := dict(reading.where).get("task")) is not None and any(run.task for run in runs):
+        known = list(dict.fromkeys(run.task for run in runs))
+        if not (runs := [run for run in runs if matches_condition(run.task, task)]):
+            raise InputError(
+                f"the logs have no task {quoted(task)}; they have {quoted_list(known, 12)}"
+            )
+    owners, notes = candidates(runs)
+    logged = _Logged.of(harness, runs, reading)
+    rows = {run: logged.rows(run) for run in runs}
+    tables = [
+        logged.table(o, run, rows[run]) for o, own in owners.items() for run in own if rows[run]
+    ]
+    if not tables:
+        raise InputError(f"{source} has no examples{' that match --where' * bool(reading.where)}")
+    notes = [*logged.notes(owners, rows), *notes, *(note for run in runs for note in run.notes)]
+    return [replace(tables[0], notes=notes), *tables[1:]]
+
+
+@dataclass(frozen=True)
+class _Logged:
+    """What is settled for all the runs alike."""
+
+    harness: Harness
+    reading: Reading
+    metrics: Mapping[str, measures.Choice]
+    directions: Mapping[str, Hint]
+    variants: Mapping[str, measures.Choice]
+    examples: Mapping[str, str]
+    fields: Sequence[str]
+    """Those that options name, and some row has."""
+    described: Mapping[str, Mapping[str, Any]]
+    """By id, for a row of an answer that never came."""
+
+    @classmethod
+    def of(cls, harness: Harness, runs: Sequence[Run], reading: Reading) -> "_Logged":
+        tasks = {own[0].task: own for own in grouped(runs, lambda run: run.task)}
+        metrics, examples = measures.metrics(tasks, reading), questions.examples(runs)
+        found = {name for run in runs for row in run.rows for name in row.fields}
+        found -= {harness.counter, harness.variant}
+        fields = [name for name in reading.describing if name in found]
+        described = {
+            full_id(run, row): row.fields
+            for run in (runs if fields else ())
+            for row in run.rows
+            if row.scores or row.question
+        }
+        directions = {task: measures.direction(metrics[task].taken, tasks[task]) for task in tasks}
+        variants = measures.variants(tasks, harness, reading)
+        return cls(harness, reading, metrics, directions, variants, examples, fields, described)
+
+    def rows(self, run: Run) -> list[Row]:
+        """Those that are read."""
+        rows, harness = list(run.rows), self.harness
+        if harness.variant:
+            rows = [r for r in rows if r.fields[harness.variant] == self.variants[run.task].taken]
+        if self.fields:
+            rows = [row if row.scores else self._described(run, row) for row in rows]
+        for name, value in self.reading.where:
+            if name in (*self.fields, harness.counter):
+                rows = [r for r in rows if matches_condition(str(r.fields.get(name, "")), value)]
+        metric = self.metrics[run.task].taken
+        lacking = [row for row in rows if _is_missing(row.scores.get(metric))]
+        if lacking and not self.reading.missing:
+            raise InputError(
+                f"{run.source}: {len(lacking):,} of {counted(len(rows), 'answer')} failed, never "
+                f"came or got no {quoted(metric)} ({quoted(full_id(run, lacking[0]))}, for one); "
+                "give --missing error to count each as an error, or --missing exclude to leave "
+                "out the candidate"
+            )
+        return rows
+
+    def _described(self, run: Run, row: Row) -> Row:
+        fields = {**self.described.get(id := full_id(run, row), {}), **row.fields}
+        unknown = [name for name, _ in self.reading.where if name in {*self.fields} - {*fields}]
+        if unknown and id not in self.described:
+            raise InputError(
+                f"{run.source}: no run got as far as {quoted(id)}, so its {quoted(unknown[0])} is "
+                "not known; finish the run, or leave that out of --where"
+            )
+        return row._replace(fields=fields)
+
+    def table(self, owner: str, run: Run, rows: Sequence[Row]) -> Table:
+        harness, metric = self.harness, self.metrics[run.task].taken
+        ids, where = [full_id(run, row) for row in rows], dict(self.reading.where)
+        columns: list[tuple[str, Hint, Sequence[Any]]] = [
+            (harness.example, Hint.ID, [self.examples.get(id, id) for id in ids]),
+            (
+                metric,
+                self.directions[run.task],
+                [self._cell(row.scores.get(metric)) for row in rows],
+            ),
+            *((name, Hint.DETAIL, [row.fields.get(name) for row in rows]) for name in self.fields),
+        ]
+        if harness.id in self.reading.describing:
+            columns.append((harness.id, Hint.DETAIL, ids))
+        if run.task:
+            columns.append(("task", Hint.TASK, [run.task] * len(rows)))
+        if counter := harness.counter:
+            columns.append((counter, Hint.COUNTER, [row.fields[counter] for row in rows]))
+        if harness.variant and harness.variant in where:  # which these rows already satisfy
+            columns.append((harness.variant, Hint.MEASURE, [where[harness.variant]] * len(rows)))
+        names, hints, cells = zip(*columns, strict=True)
+        arrays, numbers = list(map(from_objects, cells)), np.array([row.number for row in rows])
+        return Table(
+            run.source,
+            names,
+            lambda: iter([Batch.of(arrays, numbers, 1)]),
+            hints=dict(enumerate(hints)),
+            owner=owner,
+            metric=metric,
+        )
+
+    def _cell(self, score: Any) -> Any:
+        over = isinstance(score, str) and not self.reading.range and _JUST_OVER_ONE.fullmatch(score)
+        return 1 if over else int(score) if isinstance(score, bool) else score
+
+    def notes(
+        self, owners: Mapping[str, Sequence[Run]], rows: Mapping[Run, Sequence[Row]]
+    ) -> Iterator[str]:
+        harness, ids, times = self.harness, set[str](), set[int]()
+        for runs in owners.values():
+            own = Counter(full_id(run, row) for run in runs for row in rows[run])
+            ids |= own.keys()
+            times |= {*own.values()}
+        examples = len({self.examples.get(id, id) for id in ids})
+        parts = [counted(len(owners), harness.candidate), counted(examples, harness.example)]
+        if len(self.metrics) > 1:
+            parts[-1] += f" in {counted(len(self.metrics), 'task')}"
+        if max(times) > 1:
+            least = f"{min(times)} to " * (len(times) > 1)
+            parts.append(f"{least}{counted(max(times), harness.counter or 'repeat')} averaged")
+        yield f"{harness.name}: {', '.join(parts)}."
+        yield from measures.notes(self.metrics, "metric", "--value")
+        if harness.variant:
+            yield from measures.notes(
+                self.variants, harness.variant, f"--where {harness.variant}=NAME"
+            )
+        if examples < len(ids) and not self.reading.id:
+            yield (
+                f"The logs have {len(ids):,} ids, but ids with the same question are one example."
+            )
+
+
+def _is_missing(score: Any) -> bool:
+    return score is None or meaning(str(score)) is None

@@ -1,0 +1,118 @@
+"""promptfoo: the output of `eval` as JSON, JSONL or CSV, with a result for each prompt, provider
+and test."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from riskproof.errors import InputError
+from riskproof.readers import csv_file, json_file
+from riskproof.readers.harnesses.runs import Harness, Log, Row, Run, as_log, named_fields
+from riskproof.readers.streams import File, unpacked_name
+from riskproof.reading import Reading
+from riskproof.tables.arrays import as_text
+from riskproof.tables.table import Table
+from riskproof.text import quoted
+
+PROMPTFOO = Harness("promptfoo", "candidate", "test", counter="repeat")
+_ERROR = 2
+"""The `failureReason` of a call that failed, as against an assertion."""
+_AT_RUN_TIME = re.compile("__.*|_conversation|sessionId")
+"""Variables that promptfoo adds, which would make each repeat look like a new test."""
+_STATUSES = {"PASS": True, "FAIL": False, "ERROR": None, "": None}
+_VERDICT = ["Status", "Score", "Named Scores"]
+
+
+def read(file: File, reading: Reading) -> Log | None:
+    with as_log(file.source, PROMPTFOO):
+        results: Iterator[tuple[int, Any]]
+        if not file.is_json:
+            if not _prompt_columns(table := csv_file.read(file, reading)):
+                return None
+            results = _from_csv(table)
+        else:
+            first = next(lines := json_file.values(file))
+            listed = first[1]
+            while isinstance(listed, dict) and "results" in listed:
+                listed = listed["results"]
+            if _is_result(first[1]):
+                results = chain([first], lines)
+            elif isinstance(listed, list) and listed and _is_result(listed[0]):
+                results = enumerate(listed, 1)
+            else:
+                return None
+        return Log(PROMPTFOO, list(_runs(file.source, results, reading)))
+
+
+def _is_result(value: Any) -> bool:
+    return isinstance(value, dict) and {"provider", "prompt", "success", "promptIdx"} <= {*value}
+
+
+def _runs(source: str, results: Iterator[tuple[int, Any]], reading: Reading) -> Iterator[Run]:
+    """Two providers may have one name, so the number of the column tells them apart."""
+    columns, turns = defaultdict[tuple[int, str], list[Row]](list), Counter[object]()
+    for number, result in results:
+        provider, test = result["provider"], result.get("testCase") or result
+        name = f"{provider.get('label') or provider['id']}/{result['prompt']['label']}"
+        column = int(result["promptIdx"]), " ".join(name.split())
+        variables = {
+            key: value if isinstance(value, str) else json.dumps(value, sort_keys=True)
+            for key, value in (test.get("vars") or {}).items()
+            if value != "" and not _AT_RUN_TIME.fullmatch(key)
+        }
+        id = json.dumps(variables, sort_keys=True, ensure_ascii=False)
+        turns[column, id] += 1
+        described = {key: test.get(key) for key in ("vars", "metadata", "description")}
+        fields = {**named_fields(described, reading), "repeat": turns[column, id]}
+        columns[column].append(Row(number, id, _scores(result), fields))
+    label = unpacked_name(source).stem
+    for (_, name), rows in sorted(columns.items()):
+        metrics = list(dict.fromkeys(chain(["success"], *(row.scores for row in rows))))
+        higher = dict.fromkeys(metrics, True)
+        yield Run(source, name, "", rows, metrics, "success", higher, label)
+
+
+def _scores(result: Any) -> dict[str, Any]:
+    """A test with no assertion passes whatever the answer, so it has no result."""
+    grading = result.get("gradingResult") or {}
+    failed = result.get("failureReason") == _ERROR or (result.get("error") and not grading)
+    if failed or grading.get("reason") == "No assertions":
+        return {}
+    overall = {key: result[key] for key in ("success", "score") if key in result}
+    return {**overall, **(result.get("namedScores") or {}), **overall}
+
+
+def _prompt_columns(table: Table) -> list[int]:
+    return [p for p in range(len(table.names)) if list(table.names[p + 1 : p + 4]) == _VERDICT]
+
+
+def _from_csv(table: Table) -> Iterator[tuple[int, Any]]:
+    """Scores are rounded to two places there, so only the verdict is read."""
+    names, prompts = table.names, _prompt_columns(table)
+    first = int(names[0] == "Description")
+    for batch in table.batches():
+        cells = [as_text(column).to_pylist() for column in batch.fetch(range(len(names)))]
+        for number, *row in zip(batch.rows.tolist(), *cells, strict=True):
+            if not any(row):
+                continue
+            variables = dict(zip(names[first : prompts[0]], row[first:], strict=False))
+            test = {"vars": variables, "description": row[0] if first else None}
+            for position in prompts:
+                if (status := row[position + 1].strip()) not in _STATUSES:
+                    raise InputError(
+                        f"{table.source}: row {number} has the status {quoted(status)}, "
+                        "which is not PASS, FAIL or ERROR"
+                    )
+                provider, _, prompt = names[position].removeprefix("[").partition("] ")
+                result = {
+                    "provider": {"id": provider},
+                    "prompt": {"label": prompt},
+                    "promptIdx": position,
+                    "testCase": test,
+                    "success": _STATUSES[status],
+                    "gradingResult": {"reason": row[names.index("Grader Reason", position)]},
+                }
+                yield number, result
