@@ -185,7 +185,7 @@ def test_a_second_run_of_a_model_is_another_candidate():
 def test_sample_logs_of_different_documents_are_not_joined():
     sample_log("a", "t", [1])
     sample_log("b", "t", [1], doc_hash="other")
-    with pytest.raises(riskproof.InputError, match="column 'doc_hash'"):
+    with pytest.raises(riskproof.InputError, match="'t/0' differs, in its text or hash"):
         count("logs", where={"filter": "strict"})
 
 

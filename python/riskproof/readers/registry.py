@@ -91,7 +91,9 @@ def read_log(file: File, found: Format, reading: Reading) -> Log | None:
     with streams.as_utf8(file):
         for module in dict.fromkeys(marked):
             log: Log | None
-            if log := import_module(f"riskproof.readers.harnesses.{module}").read(file, reading):
+            reader = import_module(f"riskproof.readers.harnesses.{module}")
+            log: Log | None = reader.read(file, reading)
+            if log:
                 return log
     if streams.suffix(file.source) == INSPECT_SUFFIX:
         raise InputError(f"{file.source} is named as a log of Inspect, but is none")

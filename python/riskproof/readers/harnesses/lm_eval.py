@@ -60,6 +60,10 @@ def _run(source: str, path: Path, rows: list[Row], reading: Reading) -> Run:
     config = results.get("config") or {}
     if isinstance(settings := config.get("model_args") or {}, str):
         settings = dict(setting.partition("=")[::2] for setting in settings.split(","))
+    if all(row.fields["filter"] == "1" for row in rows):  # the results name the only filter
+        figures = (results.get("results") or {}).get(task) or {}
+        only = next((key.partition(",")[2] for key in figures if "," in key), "none")
+        rows = [row._replace(fields={**row.fields, "filter": only}) for row in rows]
     metrics = list(dict.fromkeys(name for row in rows for name in row.scores))
     accuracies = [name for name in metrics if names.hint(name) is names.Hint.RIGHT]
     directions = (results.get("higher_is_better") or {}).get(task) or {}
