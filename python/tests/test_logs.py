@@ -90,6 +90,12 @@ READ = [
     ("lm_eval/mixed", {"where": {"filter": "strict"}}, 13, {"org/large": 8, "org/small": 8}),
     ("lm_eval/mixed", {"value": "acc_norm", **FLEXIBLE}, 13, {"org/large": 6, "org/small": 5}),
     ("lm_eval/mixed", {"where": {"task": "words"}}, 3, {"org/large": 1, "org/small": 1}),
+    (
+        "lm_eval/mixed",
+        {"value": "exact_match,acc_norm", **FLEXIBLE},
+        13,
+        {"org/large": 6, "org/small": 5},
+    ),
     ("lm_eval/0.4.5", {"where": {"filter": 1}}, 10, {"org/small": 7}),
     ("lm_eval/0.4.5", {"where": {"filter": 2}}, 10, {"org/small": 5}),
     ("lm_eval/0.4.2", {}, 6, {"pretrained__org__small": 3}),
@@ -116,8 +122,7 @@ REFUSED = [
     ("lm_eval/mixed", {"value": "exact_match", **FLEXIBLE}, "give --value exact_match,acc "),
     ("lm_eval/again", {"where": {"acc_norm": 1}}, "no column 'acc_norm'"),
     ("lm_eval/0.4.5", {}, "give --where filter=1"),
-    (["lm_eval/0.4.5", "lm_eval/mixed"], FLEXIBLE, "--where filter=flexible,1"),
-    (["lm_eval/0.4.5", "lm_eval/mixed"], {"where": {"filter": "flexible,2"}}, "lacks the filter"),
+    (["lm_eval/0.4.5", "lm_eval/mixed"], FLEXIBLE, "lacks the filter 'flexible'"),
     ("swe_bench", {"examples": 5}, "6 instances, but --examples is 5"),
     (["swe_bench", "helm"], {}, "different harnesses"),
 ]
@@ -310,6 +315,12 @@ def test_a_test_with_no_assertion_has_no_result():
     assert "6 of 6" in refusal(edit_lines("promptfoo/repeat.jsonl", lambda _, r: r.update(passed)))
 
 
+def test_a_header_alone_or_an_endless_total_is_refused():
+    Path("a.csv").write_text(Path("promptfoo/repeat.csv").read_text().splitlines()[0])
+    assert "has no examples" in refusal("a.csv")
+    assert "cannot read" in refusal(save("a.json", {"resolved": [], "total_instances": 1e999}))
+
+
 def test_helm_compares_questions_and_needs_its_run_spec():
     state = only("helm/trials/*small/scenario_state.json")
     state.write_text(state.read_text().replace("3 times", "9 times"))
@@ -337,9 +348,9 @@ def test_models_that_share_a_folder_are_named_by_their_results():
     assert read("lm_eval/mixed/org__small", **FLEXIBLE) == (13, {"org/large": 6, "org/small": 6})
 
 
-def test_a_certificate_of_format_1_is_recounted_by_its_own_rules():
+def test_a_certificate_of_format_1_keeps_the_names_of_folders():
     reading = FirstFormat.of(Reading(where=(("filter", "flexible"),)), [])
-    found = load_losses("lm_eval/mixed", reading)[0]
+    found = load_losses(sorted(Path().glob("lm_eval/mixed/*/samples_sums*")), reading)[0]
     assert (found.examples, found.errors) == (4, {"org__large": 2, "org__small": 2})
 
 

@@ -90,7 +90,6 @@ def read_log(file: File, found: Format, reading: Reading) -> Log | None:
     marked = (h.module for h in HARNESSES if h.format is found and re.search(h.mark, head))
     with streams.as_utf8(file):
         for module in dict.fromkeys(marked):
-            log: Log | None
             reader = import_module(f"riskproof.readers.harnesses.{module}")
             log: Log | None = reader.read(file, reading)
             if log:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from riskproof.errors import InputError
 from riskproof.readers.harnesses.runs import Harness, Run
-from riskproof.reading import FirstFormat, Reading
+from riskproof.reading import Reading
 from riskproof.tables import names
 from riskproof.tables.names import Hint
 from riskproof.text import option, quoted, quoted_list
@@ -52,9 +52,6 @@ def variants(
     }
     wanted, chosen = _wanted(dict(reading.where).get(field), offered, field), {}
     for task, runs in tasks.items():
-        if wanted and isinstance(reading, FirstFormat):  # it left out the tasks that lack it
-            chosen[task] = Choice(wanted[0], ())
-            continue
         if (
             choice := _choice(offered[task], wanted, None if wanted else harness.usual_variant)
         ) is None:

@@ -44,7 +44,9 @@ def read(file: File, reading: Reading) -> Log | None:
                 results = enumerate(listed, 1)
             else:
                 return None
-        return Log(PROMPTFOO, list(_runs(file.source, results, reading)))
+        if not (runs := list(_runs(file.source, results, reading))):
+            raise InputError(f"{file.source} has no examples")
+        return Log(PROMPTFOO, runs)
 
 
 def _is_result(value: Any) -> bool:

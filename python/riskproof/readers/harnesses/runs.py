@@ -13,6 +13,15 @@ from riskproof.errors import InputError
 from riskproof.reading import Reading
 from riskproof.text import shorten
 
+_OF_BAD_FIELDS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+
 
 class Row(NamedTuple):
     number: int
@@ -99,7 +108,7 @@ def as_log(source: str, harness: Harness) -> Iterator[None]:
         yield
     except (InputError, UnicodeDecodeError):
         raise
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+    except _OF_BAD_FIELDS as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         raise InputError(
             f"cannot read {source} as a log of {harness.name}: {shorten(cause, 200)}"

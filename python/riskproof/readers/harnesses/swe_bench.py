@@ -57,7 +57,7 @@ def _completed(reports: Sequence[_Report], reading: Reading) -> list[Run]:
     return [replace(run, rows=_rows(failures | own), notes=notes) for run, own in runs.values()]
 
 
-SWE_BENCH = Harness("Resolved ids", "run", "instance", together=_completed)
+SWE_BENCH = Harness("SWE-bench or its like", "run", "instance", together=_completed)
 
 
 def read(file: File, reading: Reading) -> Log | None:
@@ -69,8 +69,9 @@ def read(file: File, reading: Reading) -> Log | None:
             return None
         place = unpacked_name(os.path.abspath(file.source)).with_suffix("")  # noqa: PTH100
         if isinstance(document, dict) and [*document] == [place.parent.name]:
-            run = _stated(file.source, place.parent.parent, document)
-            return run and Log(SWE_BENCH, [replace(run, total=None, partial=True)], doubtful=True)
+            if (run := _stated(file.source, place.parent.parent, document)) is None:
+                return None
+            return Log(SWE_BENCH, [replace(run, total=None, partial=True)], doubtful=True)
         while place.name in _NO_NAME and place.parent.name:
             place = place.parent
         if run := _stated(file.source, place, document):
