@@ -6,6 +6,7 @@ import Formal.Main.Duel
 import Formal.Main.Stakes
 import Formal.Main.Certificates
 import Formal.Main.Questions
+import Formal.Main.Infinite
 
 /-!
 # The main results

@@ -100,6 +100,11 @@ theorem expect_mul_add (a : ℝ) (hf : BoundedMeasurable f) (hg : BoundedMeasura
     rw [abs_le] at *
     grind
 
+/-- Expectation respects sums. -/
+theorem expect_add (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
+    expect P (fun ω => f ω + g ω) = expect P f + expect P g := by
+  simpa only [one_mul] using expect_mul_add P 1 hf hg
+
 /-- Expectation commutes with affine maps. -/
 theorem expect_affine (a b : ℝ) (hf : BoundedMeasurable f) :
     expect P (fun ω => a * f ω + b) = a * expect P f + b := by
