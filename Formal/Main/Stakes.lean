@@ -20,8 +20,8 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : P
 theorem stakedWealth_characterization (s x : Fin m → ℝ) (u : ℝ) :
     stakedWealth s x u = ∏ i, (1 - s i / (1 - u) * (x i - u)) := rfl
 
-/-- The **weighted bound**. For independent variables in `[0, 1]` of any laws, every `u` at which the
-wealth reaches `1 / α` is above the mean `μ` that weighs each variable by its stake. -/
+/-- The **weighted bound**. For independent variables in `[0, 1]` of any laws, every `u` at which
+the wealth reaches `1 / α` is above the mean `μ` that weighs each variable by its stake. -/
 theorem weighted_upper_limit {s : Fin m → ℝ} (independent : Independent Pr X)
     (unit : ∀ i, MeasurableIn 0 1 (X i)) (stakes : ∀ i, 0 ≤ s i ∧ s i < 1)
     (mean : (∑ i, s i) * μ = ∑ i, s i * expect Pr (X i)) (hα : 0 ≤ α) (hγ : 0 < γ) :
@@ -36,8 +36,8 @@ theorem ville {top : ℝ} (independent : Independent Pr X) (bounded : ∀ i, Mea
     Pr (fun ω => ∃ t : Nat, 1 ≤ α * ∏ i, if i.val < t then X i ω else 1) ≤ α :=
   independent.prob_exists_one_le bounded fair hα
 
-/-- A confidence sequence: on one event, for every `t`, every `u` at which a constant stake on the
-first `t` values wins `1 / α` is above their mean. A difference `D` counts as `(1 + D) / 2`. -/
+/-- A **confidence sequence**: on one event, for every `t`, every `u` at which a constant stake on
+the first `t` values wins `1 / α` is above their mean. A difference `D` counts as `(1 + D) / 2`. -/
 theorem confidence_sequence {s : ℝ} (independent : Independent Pr X)
     (unit : ∀ i, MeasurableIn 0 1 (X i)) (hs₀ : 0 ≤ s) (hs₁ : s < 1)
     (mean : ∀ i, expect Pr (X i) = μ) (hα : 0 ≤ α) (hγ : 0 < γ) :
