@@ -143,7 +143,7 @@ theorem all_thresholds {P : Probability ℝ (ℝ × Bool)} {S : Fin m → Ω →
     Pr.AtLeast (1 - δ) fun ω => ∀ t : ℝ,
       |trueError P (fun x => t ≤ x) - sampleError (S · ω) (fun x => t ≤ x)| ≤
         sqrt (2 * log (exp 1 * m : ℝ) / m) + sqrt (log (2 / δ) / (2 * m)) :=
-  vcRadius_one m δ ▸ atLeast_abs_sub_le_threshold iid additive hm hδ₀ hδ₁
+  vcRadius_one m δ ▸ atLeast_abs_sub_le_stump iid additive hm hδ₀ hδ₁
 
 /-! ## PAC-Bayes -/
 

@@ -15,19 +15,19 @@ variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : P
   {P : Probability ℝ (ℝ × Bool)} {δ : ℝ}
 
 /-- The classifier that says yes from `t` upwards. -/
-noncomputable def threshold (t x : ℝ) : Bool := t ≤ x
+noncomputable def stump (t x : ℝ) : Bool := t ≤ x
 
 /-- A threshold is measurable. -/
-theorem measurable_threshold (t : ℝ) : Measurable (threshold t) := by
-  rw [show threshold t = fun x => if t ≤ x then true else false by funext; simp [threshold]]
+theorem measurable_stump (t : ℝ) : Measurable (stump t) := by
+  rw [show stump t = fun x => if t ≤ x then true else false by funext; simp [stump]]
   exact .ite (.le (.const t) .id) (.const true) (.const false)
 
 /-- Of two points, no threshold accepts the lower alone. -/
-theorem vcDimLE_threshold {ι : Type u} (t : ι → ℝ) : VCDimLE (fun k => threshold (t k)) 1 :=
+theorem vcDimLE_stump {ι : Type u} (t : ι → ℝ) : VCDimLE (fun k => stump (t k)) 1 :=
   fun x shatters => by
     obtain ⟨k, first⟩ := shatters (· = 0)
     obtain ⟨l, second⟩ := shatters (· = 1)
-    simp [threshold, Fin.forall_fin_succ] at first second
+    simp [stump, Fin.forall_fin_succ] at first second
     algebra [first, second]
 
 /-- All pairs of natural numbers, diagonal by diagonal. -/
@@ -53,10 +53,10 @@ theorem exists_dense : ∃ q : Nat → ℝ, ∀ x y, x < y → ∃ k, x < q k �
   exact ⟨k, by simpa only [outer, inner] using between⟩
 
 /-- A threshold close enough below `t` has the same sample error, and nearly the same true error. -/
-theorem exists_threshold_close (additive : P.CountablyAdditive) (s : Fin m → ℝ × Bool) (t : ℝ)
+theorem exists_stump_close (additive : P.CountablyAdditive) (s : Fin m → ℝ × Bool) (t : ℝ)
     {ε : ℝ} (hε : 0 < ε) : ∃ low < t, ∀ q, low < q → q < t →
-      (sampleError s (threshold q) : ℝ) = sampleError s (threshold t) ∧
-      |trueError P (threshold q) - trueError P (threshold t)| ≤ ε := by
+      (sampleError s (stump q) : ℝ) = sampleError s (stump t) ∧
+      |trueError P (stump q) - trueError P (stump t)| ≤ ε := by
   let Near (n : Nat) (z : ℝ × Bool) := t - 1 / 2 ^ n < z.1 ∧ z.1 < t
   have width (n : Nat) : (0 : ℝ) < 1 / 2 ^ n := div_pos (by algebra) (pow_pos (by algebra) n)
   have event (n : Nat) : MeasurableSet (Near n) := .and (.lt (.const _) .fst) (.lt .fst (.const t))
@@ -73,12 +73,12 @@ theorem exists_threshold_close (additive : P.CountablyAdditive) (s : Fin m → �
       fun _ n => mt (shrinking n _))
     (Fin.cases (additive.exists_prob_lt event shrinking vanish hε) fun _ => vanish _)
   refine ⟨t - 1 / 2 ^ n, by algebra [width n], fun q low high => ?_⟩
-  have agree (z : ℝ × Bool) (far : ¬Near n z) : threshold q z.1 = threshold t z.1 := by
-    simp only [threshold, decide_eq_decide, Near] at far ⊢
+  have agree (z : ℝ × Bool) (far : ¬Near n z) : stump q z.1 = stump t z.1 := by
+    simp only [stump, decide_eq_decide, Near] at far ⊢
     algebra [far, low, high]
-  have almost (a b : ℝ) (h : ∀ z, ¬Near n z → threshold a z.1 = threshold b z.1) :
-      trueError P (threshold a) ≤ trueError P (threshold b) + P (Near n) :=
-    have mistake (t : ℝ) := measurableSet_mistake (measurable_threshold t)
+  have almost (a b : ℝ) (h : ∀ z, ¬Near n z → stump a z.1 = stump b z.1) :
+      trueError P (stump a) ≤ trueError P (stump b) + P (Near n) :=
+    have mistake (t : ℝ) := measurableSet_mistake (measurable_stump t)
     le_trans (P.mono (mistake a) ((mistake b).or (event n)) fun z => by grind only [h z])
       (P.union_le (mistake b) (event n))
   have rare : P (Near n) < ε := fine 0
@@ -86,14 +86,14 @@ theorem exists_threshold_close (additive : P.CountablyAdditive) (s : Fin m → �
     abs_le.2 (by algebra [almost q t agree, almost t q fun z far => (agree z far).symm, rare])⟩
 
 /-- The VC bound for all real thresholds at once. -/
-theorem atLeast_abs_sub_le_threshold {S : Fin m → Ω → ℝ × Bool} (hS : IID Pr S P)
+theorem atLeast_abs_sub_le_stump {S : Fin m → Ω → ℝ × Bool} (hS : IID Pr S P)
     (additive : Pr.CountablyAdditive) (hm : 0 < m) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) :
     Pr.AtLeast (1 - δ) fun ω =>
-      ∀ t, |trueError P (threshold t) - sampleError (S · ω) (threshold t)| ≤ vcRadius m 1 δ := by
+      ∀ t, |trueError P (stump t) - sampleError (S · ω) (stump t)| ≤ vcRadius m 1 δ := by
   obtain ⟨q, dense⟩ := exists_dense (ℝ := ℝ)
-  refine ((vcDimLE_threshold q).atLeast_abs_sub_le hS additive (fun _ => measurable_threshold _)
+  refine ((vcDimLE_stump q).atLeast_abs_sub_le hS additive (fun _ => measurable_stump _)
     Nat.one_pos hm hδ₀ hδ₁).mono fun ω rational t => le_of_forall_pos_le_add fun ε hε => ?_
-  obtain ⟨low, below, close⟩ := exists_threshold_close (hS.countablyAdditive additive hm) (S · ω) t hε
+  obtain ⟨low, below, close⟩ := exists_stump_close (hS.countablyAdditive additive hm) (S · ω) t hε
   obtain ⟨k, lower, upper⟩ := dense low t below
   obtain ⟨same, near⟩ := close (q k) lower upper
   exact abs_le.2 (by algebra [abs_le.1 (rational k), abs_le.1 near, same])
