@@ -75,14 +75,19 @@ theorem expect_mul_prod {V : Ω → ℝ} {c : ℝ} {Q : Fin m → Probability �
   induction m generalizing V c with
   | zero => exact h Fin.elim0 fun i => i.elim0
   | succ m ih =>
-    have swap (a b c : ℝ) : a * b * c = a * c * b := by grind
+    have swap (a b c : ℝ) : a * b * c = a * c * b := by algebra
     simp only [prod, ← mul_assoc] at h ⊢
-    refine ih (hV.mul ((hf 0).comp (hX 0))) (fun i => hX i.succ) (fun A hA => ?_) fun i => hf i.succ
-    simp only [swap _ (f 0 _), swap _ (expect (Q 0) (f 0))]
-    refine expect_mul_comp (hV.mul (.prod fun i => .indicator (hX i.succ (hA i)))) (hX 0)
-      (fun B hB => ?_) (hf 0)
-    simp only [swap _ (prod _)]
-    exact h (Fin.cases B A) (Fin.cases hB hA)
+    -- With the other factors still indicators, they are a weight for the first variable.
+    have first (A : Fin m → Z → Prop) (hA : ∀ i, MeasurableSet (A i)) :
+        expect Pr (fun ω => V ω * f 0 (X 0 ω) * ∏ i, indicator (A i (X i.succ ω))) =
+          c * expect (Q 0) (f 0) * ∏ i, Q i.succ (A i) := by
+      have weight := hV.mul (.prod fun i => .indicator (hX i.succ (hA i)))
+      simp only [swap _ (f 0 _), swap _ (expect (Q 0) (f 0))]
+      refine expect_mul_comp weight (hX 0) (fun B hB => ?_) (hf 0)
+      simp only [swap _ (prod _)]
+      exact h (Fin.cases B A) (Fin.cases hB hA)
+    -- Then the first factor is part of the weight for the others.
+    exact ih (hV.mul ((hf 0).comp (hX 0))) (fun i => hX i.succ) first fun i => hf i.succ
 
 /-- The expectation of a product of functions of independent variables is a product. -/
 theorem Independent.expect_prod_comp (hX : Independent Pr X) {f : Fin m → Z → ℝ}

@@ -68,16 +68,23 @@ theorem one_le_compound_mul_neg_add (n : Nat) (x : ℝ) :
     1 ≤ compound n x * compound n (-x) + x ^ 2 / 2 ^ n := by
   induction n generalizing x with
   | zero =>
-    have : 0 ≤ (x - 1) ^ 2 := sq_nonneg
-    have : 0 ≤ (x + 1) ^ 2 := sq_nonneg
-    simp only [compound]
-    split <;> split <;> grind
+    by_cases small : 0 ≤ 1 + x ∧ 0 ≤ 1 + -x
+    · have exact : compound 0 x * compound 0 (-x) = 1 - x ^ 2 := by
+        rw [compound, compound, if_pos small.1, if_pos small.2]; algebra
+      algebra [exact]
+    · have errorSuffices : 1 ≤ x ^ 2 := by
+        algebra [small, sq_nonneg (a := x - 1), sq_nonneg (a := x + 1)]
+      algebra [errorSuffices, mul_nonneg (compound_nonneg 0 x) (compound_nonneg 0 (-x))]
   | succ n ih =>
-    have := ih (x / 2)
-    have : 0 ≤ (compound n (x / 2) * compound n (-(x / 2)) - 1) ^ 2 := sq_nonneg
-    rw [compound, compound, show -x / 2 = -(x / 2) by grind, pow_succ 2,
-      ← div_div_left]
-    grind
+    let half := compound n (x / 2) * compound n (-(x / 2))
+    have quartered : 1 ≤ half + (x / 2) ^ 2 / 2 ^ n := ih (x / 2)
+    calc (1 : ℝ)
+        ≤ 2 * half - 1 + x ^ 2 / 2 ^ (n + 1) := by
+          rw [pow_succ 2, ← div_div_left]; algebra [quartered]
+      -- A square lies above its tangent at one.
+      _ ≤ half ^ 2 + x ^ 2 / 2 ^ (n + 1) := by algebra [sq_nonneg (a := half - 1)]
+      _ = compound (n + 1) x * compound (n + 1) (-x) + x ^ 2 / 2 ^ (n + 1) := by
+          rw [compound, compound, show -x / 2 = -(x / 2) by algebra, mul_pow]
 
 /-- Compound growth is bounded, so the supremum that defines `exp` exists. -/
 theorem compound_bounded (x : ℝ) : ∃ b, ∀ n, compound n x ≤ b := by

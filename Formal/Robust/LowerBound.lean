@@ -130,22 +130,33 @@ theorem half_sub_le_expectedRobustRisk (hd : 0 < d) (hτ₀ : 0 ≤ τ) (hτ₁ 
     simp only [natCast_zero, mul_zero, zero_mul, sqrt, le_refl, if_true, add_zero]
     grind
   obtain ⟨ℓ, hℓ₀, hℓ⟩ := exists_bias_eq (a := 2 * τ) (by grind) (by grind)
-  have posterior := IsPosterior.iterate (belief := fun u => coins fun j : Fin d => bias (u j))
-    (isPosterior_bernoulliDraw hℓ) n (fun _ => 0)
-    fun θ s => robustRisk ε (bernoulli θ τ) (halfspace (rule s) 0)
-  simp only [bias_zero, add_comm (0 : ℝ), add_zero, sum_mul_right] at posterior
-  rw [expectedRobustRisk, posterior]
+  let Samples (θ : Fin d → Bool) := pi fun _ : Fin n => bernoulliDraw θ τ
+  let givenSample (s : Fin n → (Fin d → ℝ) × Bool) :=
+    𝔼 θ ~ coins fun j => bias ((∑ k, signed (s k) j) * ℓ),
+      robustRisk ε (bernoulli θ τ) (halfspace (rule s) 0)
+  -- Drawing `θ` again from its posterior changes nothing.
+  have posterior :
+      expectedRobustRisk τ ε rule = 𝔼 θ ~ coins fun _ => 0, 𝔼 s ~ Samples θ, givenSample s := by
+    have := IsPosterior.iterate (belief := fun u => coins fun j : Fin d => bias (u j))
+      (isPosterior_bernoulliDraw hℓ) n (fun _ => 0)
+      fun θ s => robustRisk ε (bernoulli θ τ) (halfspace (rule s) 0)
+    simp only [bias_zero, add_comm (0 : ℝ), add_zero, sum_mul_right] at this
+    exact this
+  rw [posterior]
   refine le_avg _ fun θ => ?_
-  obtain ⟨M, bound, mean⟩ := SubGaussian.exists_abs_le (m := 2 * τ * n)
+  -- The evidence on each coordinate has a small mean, so even the strongest is weak on average.
+  have drift (j : Fin d) : |∑ (_ : Fin n), sign (θ j) * (2 * τ)| ≤ 2 * τ * n := by
+    rw [sum_const, abs_mul_of_nonneg natCast_nonneg, abs_sign_mul, mul_comm,
+      abs_of_nonneg (by algebra [hτ₀])]
+    exact le_refl _
+  obtain ⟨strongest, bound, weak⟩ := SubGaussian.exists_abs_le
     (fun j => .sum fun _ : Fin n => subGaussian_signed (abs_sign_mul_two_mul_le hτ <| θ ·) j)
-    (fun j => by
-      rw [sum_const, abs_mul_of_nonneg natCast_nonneg, abs_sign_mul, mul_comm,
-        abs_of_nonneg (by algebra [hτ₀])]
-      exact le_refl _)
-    (natCast_pos hn) hd
-  refine le_trans ?_ (avg_pi_noisySigns_mono fun s hs =>
-    half_sub_le_posterior_robustRisk hℓ₀ hℓ hd hε hs (bound s) (rule s))
-  rw [avg_sub_mul]
-  exact sub_le_sub (le_refl _) (mul_le_mul_of_nonneg_left mean scale)
+    drift (natCast_pos hn) hd
+  calc 1 / 2 - 2 * τ ^ 2 / ε * (2 * τ * n + sqrt (2 * n * log (2 * d : ℝ)))
+      ≤ 1 / 2 - 2 * τ ^ 2 / ε * 𝔼 s ~ Samples θ, strongest s :=
+        sub_le_sub (le_refl _) (mul_le_mul_of_nonneg_left weak scale)
+    _ = 𝔼 s ~ Samples θ, (1 / 2 - 2 * τ ^ 2 / ε * strongest s) := (avg_sub_mul ..).symm
+    _ ≤ 𝔼 s ~ Samples θ, givenSample s := avg_pi_noisySigns_mono fun s hs =>
+        half_sub_le_posterior_robustRisk hℓ₀ hℓ hd hε hs (bound s) (rule s)
 
 end RiskProof

@@ -167,12 +167,18 @@ theorem atMost_le_of_stirlingTest (h : stirlingTest level depth k n a b) (order 
   have logs := le_of_stirlingTest order hL bottom ratio test
   simp (disch := repeat' first | assumption | decide | apply Nat.mul_pos) only [log_natCast_mul]
     at logs
-  -- Take logarithms of `j a mass ≤ D exp (-L)`.
-  refine (mul_le_mul_iff_left (natCast_pos hD)).1 (le_trans tail ?_)
-  rw [binomialMass_eq_exp hk hj order.bias_pos order.bias_lt_one,
-    ← exp_log (natCast_pos (ℝ := ℝ) (Nat.mul_pos hj ha)), ← exp_log (natCast_pos (ℝ := ℝ) hD),
-    ← exp_add, ← exp_add, exp_le_exp, log_natCast_mul hj ha]
-  algebra [logs, log_le_stirlingAbove (ℝ := ℝ) hk, stirlingBelow_le_stirlingAbove (ℝ := ℝ) hn hj]
+  have lastTerm : (j * a : Nat) * binomialMass k (k + j) (a / b : ℝ) ≤ D * exp (-L) := by
+    -- In logarithms, Stirling's formula leaves the test's inequality and two bounds on `2 π`.
+    have twoPi := log_le_stirlingAbove (ℝ := ℝ) hk
+    have sameLimit := stirlingBelow_le_stirlingAbove (ℝ := ℝ) hn hj
+    rw [binomialMass_eq_exp hk hj order.bias_pos order.bias_lt_one,
+      ← exp_log (natCast_pos (ℝ := ℝ) (Nat.mul_pos hj ha)), ← exp_log (natCast_pos (ℝ := ℝ) hD),
+      ← exp_add, ← exp_add, exp_le_exp, log_natCast_mul hj ha]
+    algebra [logs, twoPi, sameLimit]
+  rw [← mul_le_mul_iff_left (natCast_pos hD)]
+  calc D * atMost k (k + j) (a / b : ℝ)
+      ≤ (j * a : Nat) * binomialMass k (k + j) (a / b : ℝ) := tail
+    _ ≤ D * exp (-L) := lastTerm
 
 /-- The binomial test is sound. -/
 theorem atMost_le_of_binomialTest (h : binomialTest level depth k n a b) (hL : L * unit ≤ level) :
