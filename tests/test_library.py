@@ -4,11 +4,11 @@ import re
 import shutil
 
 import pytest
-from statements.export import export
-from statements.registry import unchecked
 
 import riskproof
 from riskproof.lean.toolchain import PROJECT
+from statements.export import export
+from statements.registry import unchecked
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -100,6 +100,24 @@ def test_lake_build_fails_on_a_new_file_that_uses_choice(lake, project_copy):
     imported = lake("build", cwd=project_copy)
     assert imported.returncode != 0
     assert "extra → Classical.choice" in imported.stdout
+
+
+def test_lake_build_fails_on_an_example_however_it_is_introduced(lake, project_copy):
+    lines = [
+        "/-! An example of /- a nested example -/ comment. -/",
+        "set_option warn.sorry false -- for example",
+        "/-- No example. -/ def example' := (\"example /-\", '\"')",
+        "example : False := sorry",
+        "/-- Documented. -/ example : False := sorry",
+        "noncomputable example : Nat := Classical.choice ⟨0⟩",
+        "open Nat in example : False := sorry",
+        "set_option warn.sorry false in example : False := sorry",
+    ]
+    (project_copy / "Formal/Extra.lean").write_text("\n".join(lines), encoding="utf-8")
+    import_first(project_copy, "Formal.Extra")
+    result = lake("build", cwd=project_copy)
+    assert result.returncode != 0
+    assert re.findall(r"Extra.lean:(\d+): an example escapes", result.stdout) == list("45678")
 
 
 def test_a_saved_lean_file_checks_on_its_own(lake, tmp_path):

@@ -1,6 +1,7 @@
 """A check on paper is not enough: changing any constant in a general bound must trip one."""
 
 from statements.corruption import failing, with_term
+from statements.registry import is_vocabulary
 
 
 def numerals(term, path=()):
@@ -39,8 +40,8 @@ def changes(original, mutant):
     return [relation for relation in after if relation not in before]
 
 
-ZEROS_AND_ONES_MATTER = "Formal.Main.Stakes", "Formal.Main.Questions"
-"""These modules' bounds have hardly any other constants."""
+ZEROS_AND_ONES_MATTER = "Formal.Main.Stakes", "Formal.Main.Questions", "Formal.Main.Infinite"
+"""In these modules' bounds, many of the constants are zeros and ones."""
 
 
 def constants(library, name):
@@ -53,7 +54,7 @@ def test_every_constant_of_a_general_theorem_is_pinned(library):
     mutants = [
         (name, path, step)
         for name in library
-        if not name.startswith("worked_")
+        if not name.startswith("worked_") and not is_vocabulary(name)
         for path in constants(library, name)
         for step in (-1, 1)
     ]

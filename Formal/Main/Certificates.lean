@@ -150,6 +150,15 @@ theorem jointGuarantee_characterization (delta : Decimal) (all : List Certificat
           (fun digest g => all[k].Describes (weight k) s digest (ℓ g)) H listed :=
   .rfl
 
+/-- **Soundness by groups**. Accepted certificates for the mean and for each group, whose `δ`s add
+up to at most `delta`, have that joint guarantee. -/
+theorem jointGuarantee_of_check {c : Certificate} {witness : Witness} {delta : Decimal}
+    {groups : List (Certificate × Witness)} (accepted : check c witness)
+    (each : ∀ group ∈ groups, check group.1 group.2)
+    (budget : (Decimal.sum ((c :: groups.map (·.1)).map (·.delta))).ble delta) :
+    JointGuarantee.{u, v, w} delta (c :: groups.map (·.1)) :=
+  Selection.jointGuarantee_of_check accepted (List.all_eq_true.2 each) budget
+
 open Example in
 /-- The hypotheses can hold: an accepted certificate, a loss in `[0, 1]`, and a sample with its
 digests. -/

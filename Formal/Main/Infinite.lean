@@ -57,8 +57,8 @@ theorem sauer_shelah_polynomial {D : Nat} (hD : 0 < D) (hDm : D ≤ m) :
 variable [MeasurableSpace Z] {P : Probability ℝ Z} {S : Fin m → Ω → Z}
 
 /-- Every finitely supported law is countably additive. -/
-theorem finitely_supported_countably_additive (finite : FinitelySupported P) : P.CountablyAdditive :=
-  finite.countablyAdditive
+theorem finitely_supported_countably_additive (finite : FinitelySupported P) :
+    P.CountablyAdditive := finite.countablyAdditive
 
 /-- Every countably additive law has IID samples of every size, on a countably additive space. -/
 theorem iid_exists_countably_additive (additive : P.CountablyAdditive) (m : Nat) :
@@ -68,7 +68,8 @@ theorem iid_exists_countably_additive (additive : P.CountablyAdditive) (m : Nat)
 /-- **Fubini's theorem**, for bounded functions. -/
 theorem fubini (additive : Pr.CountablyAdditive) (additive' : P.CountablyAdditive) {f : Ω × Z → ℝ}
     (hf : BoundedMeasurable f) :
-    expect Pr (fun ω => expect P fun z => f (ω, z)) = expect P fun z => expect Pr fun ω => f (ω, z) :=
+    expect Pr (fun ω => expect P fun z => f (ω, z)) =
+      expect P fun z => expect Pr fun ω => f (ω, z) :=
   ProbabilityMeasure.expect_comm ⟨Pr, additive⟩ ⟨P, additive'⟩ hf
 
 /-- **McDiarmid's inequality**, for a function that its argument `i` moves by at most `c i`. -/

@@ -51,7 +51,46 @@ theorem ranking_sound {c : Ranking.Certificate} {witness : Ranking.Witness}
         c.candidates.countP (fun y => R y ≤ R x) ≤ x.worstRank :=
   Ranking.guarantee_of_check accepted draws unit hHK
 
-variable {ℝ : Type} [RealField ℝ]
+/-! ## One event for every certificate of a plan
+
+The plan comes first here, and the certificate is inside the event. So the certificate may be
+written after looking. If the sampling is `anytime`, the one event covers the certificates of every
+prefix, and so every rule for stopping. -/
+
+variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
+  [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
+  {weight : Fin m → Nat} {ℓ : ι → Z → ℝ}
+
+/-- On one event, every accepted comparison of a plan that reports true digests has true gains. -/
+theorem comparison_plan_sound (plan : Comparison.Plan) {baseline : ι} {rivals : List ι}
+    (draws : plan.sampling.Draws Pr S weight P)
+    (unit : ∀ h ∈ baseline :: rivals, MeasurableIn 0 1 (ℓ h)) (few : rivals.length < plan.tried) :
+    Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness,
+      Comparison.check c witness → c.toPlan = plan → ∀ listed : Nat → ι,
+      (∀ i (_ : i < c.candidates.length), listed i ∈ rivals ∧ c.Describes weight (S · ω)
+        c.candidates[i].versus fun z => (1 + (ℓ baseline z - ℓ (listed i) z)) / 2) →
+      ∀ i (_ : i < c.candidates.length),
+        c.candidates[i].lower.toReal - 1 ≤ risk ℓ P baseline - risk ℓ P (listed i) ∧
+        risk ℓ P baseline - risk ℓ P (listed i) ≤ c.candidates[i].upper.toReal - 1 :=
+  plan.atLeast_claims draws unit few
+
+/-- On one event, every accepted ranking of a plan that reports true digests has true ranks. -/
+theorem ranking_plan_sound (plan : Ranking.Plan) {H : List ι}
+    (draws : plan.sampling.Draws Pr S weight P) (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
+    (hHK : H.length ≤ plan.tried) :
+    Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness,
+      Ranking.check c witness → c.toPlan = plan → ∀ listed : Nat → ι,
+      let R (x : Ranking.Candidate) := risk ℓ P (listed x.index)
+      (∀ x ∈ c.candidates, listed x.index ∈ H ∧
+        (¬c.paired → c.Describes weight (S · ω) x.losses (ℓ (listed x.index))) ∧
+        ∀ y ∈ c.candidates, (listed x.index = listed y.index → x.index = y.index) ∧
+          ∀ win ∈ x.wins, win.rival = y.index → c.Describes weight (S · ω) win.versus
+            fun z => (1 + (ℓ (listed x.index) z - ℓ (listed y.index) z)) / 2) →
+      ∀ x ∈ c.candidates, x.bestRank ≤ 1 + c.candidates.countP (fun y => ¬R x ≤ R y) ∧
+        c.candidates.countP (fun y => R y ≤ R x) ≤ x.worstRank :=
+  plan.atLeast_claims draws unit hHK
+
+/-! ## Comparisons and ranks: worked instances -/
 
 open Example
 

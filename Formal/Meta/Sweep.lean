@@ -5,5 +5,6 @@ import Formal.Meta.Export
 /-! `lake build` runs the axiom audit and the docstring linter by building this file. -/
 
 #audit_imports
+#audit_examples
 #audit
 #lint_docstrings

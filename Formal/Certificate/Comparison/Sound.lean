@@ -73,4 +73,21 @@ theorem guarantee_of_check {c : Certificate} {w : Witness} (accepted : check c w
   simp only [risk]
   algebra [above, below, upper, lower, expect_difference (P := P) base (hℓ _ mem)]
 
+/-- One event serves every accepted certificate of a plan, since its good event is the plan's. -/
+theorem Plan.atLeast_claims {Ω : Type u} [MeasurableSpace Ω] [MeasurableSpace Z]
+    {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {weight : Fin m → Nat}
+    {ℓ : ι → Z → ℝ} {baseline : ι} {rivals : List ι} (p : Plan)
+    (hS : p.sampling.Draws Pr S weight P) (hℓ : ∀ h ∈ baseline :: rivals, MeasurableIn 0 1 (ℓ h))
+    (few : rivals.length < p.tried) :
+    Pr.AtLeast (1 - p.delta.toReal) fun ω => ∀ c witness, check c witness → c.toPlan = p →
+      ∀ listed, c.Counts ℓ baseline rivals weight (S · ω) listed →
+        c.Claims (risk ℓ P) baseline listed := by
+  by_cases used : ∃ c witness, check c witness ∧ c.toPlan = p
+  · obtain ⟨_, _, first, rfl⟩ := used
+    refine (guarantee_of_check first hS hℓ few).1.mono fun ω good c _ accepted same => ?_
+    rw [← same] at hS few good
+    exact (guarantee_of_check accepted hS hℓ few).2 _ good
+  · exact .of_forall (toReal_nonneg _)
+      fun _ c witness accepted same => (used ⟨c, witness, accepted, same⟩).elim
+
 end RiskProof.Comparison

@@ -67,7 +67,8 @@ theorem claims_of_pairs (paired : c.paired) (hHK : H.length ≤ c.tried) (rounds
 
 /-- Ranks from intervals. -/
 theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
-    (few : c.candidates.length ≤ w.listed) (each : ∀ x ∈ c.candidates, checkByIntervals c w x) : c.Claims (risk ℓ P) listed := by
+    (few : c.candidates.length ≤ w.listed) (each : ∀ x ∈ c.candidates, checkByIntervals c w x) :
+    c.Claims (risk ℓ P) listed := by
   simp only [checkByIntervals, Bool.and_eq_true, Bool.or_eq_true, decide_eq_true_eq,
     Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat, and_assoc] at each
   simp only [Plan.Good, unpaired, cond_false] at good
@@ -155,5 +156,19 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
       (by simpa [paired] using each)
   · exact claims_of_pairs valid indexed hℓ good counts paired hHK rounds
       (by simpa [paired] using each)
+
+/-- One event serves every accepted certificate of a plan, since its good event is the plan's. -/
+theorem Plan.atLeast_claims {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω}
+    {S : Fin m → Ω → Z} (p : Plan) (hS : p.sampling.Draws Pr S weight P)
+    (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ p.tried) :
+    Pr.AtLeast (1 - p.delta.toReal) fun ω => ∀ c witness, check c witness → c.toPlan = p →
+      ∀ listed, c.Counts ℓ H weight (S · ω) listed → c.Claims (risk ℓ P) listed := by
+  by_cases used : ∃ c witness, check c witness ∧ c.toPlan = p
+  · obtain ⟨_, _, first, rfl⟩ := used
+    refine (guarantee_of_check first hS hℓ hHK).1.mono fun ω good c _ accepted same => ?_
+    rw [← same] at hS hHK good
+    exact (guarantee_of_check accepted hS hℓ hHK).2 _ good
+  · exact .of_forall (toReal_nonneg _)
+      fun _ c witness accepted same => (used ⟨c, witness, accepted, same⟩).elim
 
 end RiskProof.Ranking

@@ -62,10 +62,16 @@ def all_checks() -> list[Check]:
     return sorted(_registered, key=lambda check: (check.procedure.__module__, check.name))
 
 
+def is_vocabulary(name: str) -> bool:
+    """Whether a headline only spells out a definition, or gives its laws."""
+    return name.endswith(("_def", "_spec"))
+
+
 def unchecked(library: Library) -> list[str]:
-    """The headline theorems that have a closed form and no check."""
+    """The headline results that have a closed form and no check."""
     checked = {check.theorem for check in all_checks()}
-    return [name for name in library if name not in checked and library[name].closed_forms]
+    results = (name for name in library if not is_vocabulary(name))
+    return [name for name in results if name not in checked and library[name].closed_forms]
 
 
 def enumerated(setting: str, sides: list[tuple[Real, Real]], *, tail: bool = False) -> Slack:

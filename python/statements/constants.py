@@ -112,6 +112,7 @@ PRIMITIVES = {
     "RiskProof.log": "transcendental('log', {1})",
     "RiskProof.sqrt": "transcendental('sqrt', {1})",
     "RiskProof.expect": "expect({2}, {3})",
+    "RiskProof.iSup": "max(map({1}, NATURALS))",
     "RiskProof.Measurable": "callable({2})",
     "RiskProof.MeasurableSet": "callable({1})",
 }

@@ -31,6 +31,7 @@ from statements.studies import (
     tosses,
 )
 from statements.symbolic import number, symbols
+from statements.terms import names
 from statements.values import BOOLEANS, REALS, Points, vector
 
 COUNTS, CLAIMS = "Selection.Certificate.Counts", "Selection.Certificate.Claims"
@@ -316,6 +317,23 @@ def joint_guarantee_tells_certificates_apart(theorem):
         assert side.below("G") == 1 - symbols("toReal")
         side.holds(**model | quarters | {"delta": decimal("0.4375")})
         assert side.is_refuted(**model | quarters | {"delta": decimal("0.4374")})
+
+
+@checks("jointGuarantee_of_check")
+def groups_spend_delta(theorem):
+    """It admits certificates just when their δs add up to at most δ, asks that the checker accept
+    them, and guarantees that δ of them all."""
+    c, *groups = (certificate([], 1, delta=share) for share in ("0.02", "0.01", "0.005"))
+    model = {"c": c, "witness": None, "groups": [(group, None) for group in groups]}
+    admitted = [
+        theorem.admits(**model, delta=decimal(total), accepted=True, each=True)
+        for total in ("0.0349", "0.035")
+    ]
+    assert admitted == [False, True]
+    assert list(names(theorem.term)).count("Selection.check") == 2
+    _, head, *arguments = theorem.conclusion
+    assert head == "RiskProof.Selection.JointGuarantee"
+    assert [theorem.function(x)(**model, delta="δ") for x in arguments] == ["δ", [c, *groups]]
 
 
 @checks("worked_certificate")

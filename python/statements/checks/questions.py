@@ -10,6 +10,7 @@ from statements.records import field, fraction, record
 from statements.registry import checks, enumerated
 from statements.studies import COIN, DELTA, LOSS, STUDIES, H, certificates_of, tosses
 from statements.symbolic import symbols
+from statements.terms import names, rewritten, spelled
 from statements.values import BOOLEANS, REALS, vector
 
 STAKE = Fraction(9, 10)
@@ -21,6 +22,8 @@ SAMPLINGS = {
 }
 """A sampling of four tosses, their weights, and the weight that a certificate counts. Last, the
 level at which a run of so many heads rejects a fair coin."""
+PLAN_FIRST = {"comparison_plan_sound": "comparison_sound", "ranking_plan_sound": "ranking_sound"}
+"""Each statement about a plan, with its form for one certificate."""
 
 
 class Parts:
@@ -52,7 +55,7 @@ def tied(theorem, weights, heads=0, tails=0, **plan):
     """Two tied candidates, and a certificate that calls the second better on these counts."""
     model = tosses(*weights) | {"witness": None, "accepted": True, "draws": True}
     layer = f"⟨{max(weights)}, {heads + tails}, .ternary {{}} 0 {{}}⟩"
-    if theorem.name == "comparison_sound":
+    if theorem.name.startswith("comparison"):
         c = comparison(f"⟨[{layer.format(heads, tails)}], 1.01, 2⟩", **plan)
         return model | {"c": c, "baseline": 0, "rivals": [1]}
     win = f"⟨1, 2, [{layer.format(tails, heads)}]⟩"
@@ -89,16 +92,64 @@ def good_event_spends_delta(theorem):
             yield enumerated(f"m = 4, {name}{form}", sides)
 
 
-@checks("comparison_sound", "ranking_sound")
+@checks(*PLAN_FIRST, *PLAN_FIRST.values())
 def questions_span_the_unit_interval(theorem):
     """It admits losses from 0 to 1 and up to K candidates, and nothing beyond."""
     model = tied(theorem, [1])
     del model["draws"]
+    if theorem.name in PLAN_FIRST:
+        del model["witness"], model["accepted"]
+        model["plan"] = field(model.pop("c"), "toPlan")
     crowd = {"H": [0, 1, 2]} if "H" in model else {"rivals": [1, 2]}
     rows = ("0 1.01", "0 1"), ("0 1", "0 1.01"), ("0 1", "-0.01 1")
     beyond = [crowd, {"P": law("1/3 2/3")}, *({"loss": table(*pair)} for pair in rows)]
     assert theorem.admits(**model)
     assert not any(theorem.admits(**model | change) for change in beyond)
+
+
+def plain(term):
+    """The term with its variables' bare names, and with `s` for the sample `(S · ω)`."""
+    match term:
+        case ["fun", i, ["app", ["app", ["var", S], ["var", j]], _]] if (
+            i == j and spelled(S) == "S"
+        ):
+            return ["var", "s"]
+        case str():
+            return term.partition("#")[0]
+    return list(map(plain, term)) if isinstance(term, list) else term
+
+
+@checks(*PLAN_FIRST)
+def certificates_are_inside_the_event(theorem):
+    """Inside one event of probability 1 - δ, it says of every accepted certificate of the plan just
+    what the form for one certificate says."""
+    *_, (_, _, (every, c, _, (_, _, _, (_, _, accepted, (_, _, same, rest))))) = theorem.conclusion
+    *_, (_, _, _, (_, _, _, single)) = theorem.library[PLAN_FIRST[theorem.name]].conclusion
+    assert (every, spelled(c)) == ("all", "c")
+    assert theorem.below("G") == 1 - symbols("toReal")
+    assert any(name.endswith(".check") for name in names(accepted))
+    assert list(names(same))[-2:] == ["c", "plan"]
+    assert plain(rest) == plain(single)
+
+
+@checks(*PLAN_FIRST)
+def one_event_covers_every_prefix(theorem):
+    """Under `anytime` it holds whole of the certificates that three and four heads allow, and fails
+    once the one for one head is taken as accepted too."""
+    sampling, weights, *_ = SAMPLINGS["anytime"]
+    models = [tied(theorem, weights, n, sampling=sampling, delta="0.3") for n in (3, 4, 1)]
+
+    def among_these(term):
+        match term:
+            case ["all", c, _, ["all", _, _, ["implies", _, _, rest]]]:
+                return ["all", c, ["var", "accepted#1000"], rest]
+
+    claim = theorem.function(rewritten(theorem.conclusion, among_these), "accepted#1000")
+    model = models[0] | {"plan": field(models[0]["c"], "toPlan")}
+    *allowed, early = (each["c"] for each in models)
+    assert claim(**model | {"accepted": allowed})
+    yield enumerated("m = 4, anytime", [theorem.library.interpreter.last_inequality])
+    assert not claim(**model | {"accepted": [*allowed, early]})
 
 
 @checks("comparison_sound")

@@ -3,7 +3,7 @@
 import pytest
 
 from statements.corruption import corrupted, failing
-from statements.terms import UnknownConstant, names
+from statements.terms import UnknownConstant, names, rewritten
 
 
 def four_m(term):
@@ -83,6 +83,32 @@ def subtraction_reversed(term):
     match term:
         case ["const", "HSub.hSub", *types, ["app", *_] as a, ["app", *_] as b]:
             return ["const", "HSub.hSub", *types, b, a]
+
+
+def numeral(old, new):
+    return lambda term: ["nat", new] if term == ["nat", old] else None
+
+
+def no_plus_one(term):
+    match term:
+        case ["const", "HAdd.hAdd", *_, rest, ["const", "OfNat.ofNat", _, ["nat", 1]]]:
+            return rest
+
+
+def no_divergence(term):
+    match term:
+        case ["const", "HAdd.hAdd", *_, ["const", "RiskProof.sum", *_], rest]:
+            return rest
+
+
+def no_supremum(term):
+    """Take the first member of a sequence for its supremum."""
+    return ["app", term[-1], ["nat", 0]] if term[:2] == ["const", "RiskProof.iSup"] else None
+
+
+def no_first_entry(term):
+    """Leave the first certificate out of a sum of δs."""
+    return rewritten(term, no_extra_entry) if "RiskProof.Decimal.sum" in term else None
 
 
 CORRUPTIONS = {
@@ -222,6 +248,78 @@ CORRUPTIONS = {
             "jointGuarantee_characterization",
         ),
         {"joint_guarantee_tells_certificates_apart"},
+    ),
+    "groups that spend the mean's δ again": (
+        ("jointGuarantee_of_check", no_first_entry, "jointGuarantee_of_check"),
+        {"groups_spend_delta"},
+    ),
+    "a loss for a gain, at every prefix": (
+        ("comparison_plan_sound", subtraction_reversed, "comparison_plan_sound"),
+        {"certificates_are_inside_the_event"},
+    ),
+    "a defeat for a win, at every prefix": (
+        ("ranking_plan_sound", subtraction_reversed, "ranking_plan_sound"),
+        {"certificates_are_inside_the_event"},
+    ),
+    "Massart with 3m": (
+        ("massart", numeral(2, 3), "massart"),
+        {"massart_formula", "massart_enumerated"},
+    ),
+    "a complexity of one function": (
+        ("rademacher", no_supremum, "symmetrization"),
+        {"symmetrization_needs_its_factor"},
+    ),
+    "one binomial too few": (
+        ("sauer_shelah", numeral(1, 0), "sauer_shelah"),
+        {"sauer_is_attained"},
+    ),
+    "a polynomial without e": (
+        ("sauer_shelah_polynomial", numeral(1, 0), "sauer_shelah_polynomial"),
+        {"polynomial_formula"},
+    ),
+    "a dimension of one point fewer": (
+        ("VCDimLE", numeral(1, 0), "sauer_shelah"),
+        {"sauer_is_attained"},
+    ),
+    "Fubini under finite additivity": (
+        ("fubini", always("Probability.CountablyAdditive"), "fubini"),
+        {"additivity_is_stated"},
+    ),
+    "a limit that must be likelier": (
+        ("Probability.CountablyAdditive", strict, "countablyAdditive_def"),
+        {"shrinking_events"},
+    ),
+    "McDiarmid with 3 for 2": (("mcdiarmid", numeral(2, 3), "mcdiarmid"), {"mcdiarmid_formula"}),
+    "symmetrization without its 2": (
+        ("symmetrization", numeral(2, 1), "symmetrization"),
+        {"rademacher_formula", "symmetrization_needs_its_factor"},
+    ),
+    "Rademacher with 4m": (
+        ("rademacher_bound", four_m, "rademacher_bound"),
+        {"rademacher_formula"},
+    ),
+    "the sample's complexity for 2, not 3": (
+        ("empirical_rademacher_bound", numeral(3, 2), "empirical_rademacher_bound"),
+        {"rademacher_formula"},
+    ),
+    "a VC radius with 4m": (("vc_erm", four_m, "vc_erm"), {"vc_formula"}),
+    "a VC excess of a": (("vc_erm", one_a, "vc_erm"), {"vc_formula"}),
+    "VC under finite additivity": (
+        ("vc_erm", always("Probability.CountablyAdditive"), "vc_erm"),
+        {"additivity_is_stated"},
+    ),
+    "half the examples for a VC class": (
+        ("vc_sample_size", numeral(64, 32), "vc_sample_size"),
+        {"vc_size_formula"},
+    ),
+    "thresholds with 4m": (("all_thresholds", four_m, "all_thresholds"), {"vc_formula"}),
+    "PAC-Bayes with m for m + 1": (
+        ("pac_bayes_kl", no_plus_one, "pac_bayes_kl"),
+        {"pac_bayes_formula"},
+    ),
+    "PAC-Bayes without the divergence": (
+        ("pac_bayes_kl", no_divergence, "pac_bayes_kl"),
+        {"pac_bayes_formula"},
     ),
 }
 
