@@ -5,7 +5,7 @@ import Formal.Meta.Term
 # The export
 
 `#export_statements` prints, as one line of JSON, what the compiled library states. The tests in
-`python/tests/statements` run it afresh each time, and check the statements independently.
+`python/statements` run it afresh each time, and check the statements independently.
 
 * `headlines`: the theorems of `Formal.Main` and then of the modules under it, in order, each stated
   as text and as a term.

@@ -31,6 +31,10 @@ CORE = {
     "OfScientific.ofScientific@RiskProof.Decimal": (
         "Data('RiskProof.Decimal.mk', *(({1}, {3}) if {2} else ({1} * 10 ** {3}, 0)))"
     ),
+    "HAdd.hAdd@RiskProof.Decimal": (
+        "(lambda a, p, b, q: Data('RiskProof.Decimal.mk', a * 10**q + b * 10**p, p + q))"
+        "(*{3}, *{4})"
+    ),
     "OfNat.ofNat@Fin": "({1} % len({0}))",
     "LT.lt@Fin": "({1} < {2})",
     # Types

@@ -89,6 +89,10 @@ def numeral(old, new):
     return lambda term: ["nat", new] if term == ["nat", old] else None
 
 
+def minus_three(term):
+    return rewritten(term, numeral(2, 3)) if term[:2] == ["const", "Neg.neg"] else None
+
+
 def no_plus_one(term):
     match term:
         case ["const", "HAdd.hAdd", *_, rest, ["const", "OfNat.ofNat", _, ["nat", 1]]]:
@@ -289,7 +293,10 @@ CORRUPTIONS = {
         ("Probability.CountablyAdditive", strict, "countablyAdditive_def"),
         {"shrinking_events"},
     ),
-    "McDiarmid with 3 for 2": (("mcdiarmid", numeral(2, 3), "mcdiarmid"), {"mcdiarmid_formula"}),
+    "McDiarmid with 3 for 2": (
+        ("mcdiarmid", minus_three, "mcdiarmid"),
+        {"mcdiarmid_formula", "mcdiarmid_enumerated"},
+    ),
     "symmetrization without its 2": (
         ("symmetrization", numeral(2, 1), "symmetrization"),
         {"rademacher_formula", "symmetrization_needs_its_factor"},

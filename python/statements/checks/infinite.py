@@ -154,8 +154,8 @@ def mcdiarmid_formula(theorem):
     assert identical(at(bound, sum=1 / m), at(theorem.library["hoeffding"].above("Pr"), s=t))
     *_, (_, _, _, (*_, divisor)) = theorem.conclusion
     assert theorem.function(divisor)(m=2, c=vector(2, 3)) == 13
-    pos = theorem.conditions["pos"]
-    assert pos.canonical == (squares > 0)
+    [pos] = (x[2] for x in subterms(theorem.term) if x[:1] == ["implies"] and "pos#" in x[1])
+    assert [theorem.function(side)(m=2, c=vector(2, 3)) for side in pos[-2:]] == [0, 13]
 
 
 @checks("mcdiarmid")
