@@ -17,7 +17,7 @@ universe u v w
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω} {m : Nat}
   {Z : Type v} {δ : ℝ}
 
-/-! ## The vocabulary -/
+/-! ## Infinite classes: the vocabulary -/
 
 /-- Countable additivity: the probabilities of shrinking events tend to that of their limit. -/
 theorem countablyAdditive_def : Pr.CountablyAdditive ↔ ∀ (A : Nat → Ω → Prop) (p : ℝ),
