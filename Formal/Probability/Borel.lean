@@ -1,4 +1,5 @@
 import Formal.Real.Log
+import Formal.Real.MinMax
 import Formal.Probability.Measurable
 
 /-!
@@ -82,6 +83,26 @@ theorem add (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
 theorem sub (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω - g ω :=
   measurable_iff.2 fun t => (MeasurableSet.lt ((const t).add hg) hf).congr (by grind)
 
+/-- The negative of a measurable function is measurable. -/
+theorem neg (hf : Measurable f) : Measurable fun ω => -f ω := by
+  simpa only [sub_eq_add_neg, add_comm (0 : ℝ), add_zero] using hf.const_sub 0
+
+/-- A function is measurable if it is measurable where it reaches each level. -/
+theorem of_le (h : ∀ t, MeasurableSet fun ω => t ≤ f ω) : Measurable f := by
+  have opposite : Measurable fun ω => -f ω :=
+    measurable_iff.2 fun t => (h (-t)).not.congr fun _ => by algebra
+  simpa only [neg_neg] using opposite.neg
+
+/-- The smaller of two measurable functions is measurable. -/
+protected theorem min (hf : Measurable f) (hg : Measurable g) :
+    Measurable fun ω => min (f ω) (g ω) :=
+  .ite (.le hf hg) hf hg
+
+/-- The larger of two measurable functions is measurable. -/
+protected theorem max (hf : Measurable f) (hg : Measurable g) :
+    Measurable fun ω => max (f ω) (g ω) :=
+  .ite (.le hf hg) hg hf
+
 /-- The absolute value of a measurable function is measurable. -/
 theorem abs (hf : Measurable f) : Measurable fun ω => |f ω| :=
   measurable_iff.2 fun t => ((MeasurableSet.le (.const (-t)) hf).and (.le hf (.const t))).not.congr
@@ -102,6 +123,11 @@ theorem mul (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
       rw [show (f ω + g ω) ^ 2 - (f ω - g ω) ^ 2 = 4 * (f ω * g ω) by grind,
         mul_lt_mul_iff_left (by grind)]
 
+/-- A power of a measurable function is measurable. -/
+theorem pow (hf : Measurable f) : ∀ n : Nat, Measurable fun ω => f ω ^ n
+  | 0 => by simpa only [pow_zero] using const 1
+  | n + 1 => by simpa only [pow_succ] using (pow hf n).mul hf
+
 /-- A measurable function divided by a constant is measurable. -/
 theorem div_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω / c := by
   simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
@@ -120,6 +146,18 @@ theorem exp (hf : Measurable f) : Measurable fun ω => exp (f ω) := measurable_
   · exact (MeasurableSet.const True).congr fun ω =>
       iff_of_true trivial (lt_of_le_of_lt (Std.not_lt.1 ht) (exp_pos _))
 
+/-- The logarithm of a positive measurable function is measurable. -/
+protected theorem log (hf : Measurable f) (pos : ∀ ω, 0 < f ω) : Measurable fun ω => log (f ω) :=
+  of_le fun _ => (MeasurableSet.le (.const _) hf).congr fun ω => (le_log_iff (pos ω)).symm
+
+/-- The square root of a nonnegative measurable function is measurable. -/
+protected theorem sqrt (hf : Measurable f) (nonneg : ∀ ω, 0 ≤ f ω) :
+    Measurable fun ω => sqrt (f ω) := of_le fun t => by
+  obtain ht | ht := Std.le_total (a := 0) (b := t)
+  · exact (MeasurableSet.le (.const _) hf).congr fun ω => (le_sqrt_iff (nonneg ω) ht).symm
+  · exact (MeasurableSet.const True).congr fun _ =>
+      iff_of_true trivial (le_trans ht (sqrt_nonneg _))
+
 /-- The indicator of a measurable set is measurable. -/
 theorem indicator (hA : MeasurableSet A) : Measurable fun ω => (indicator (A ω) : ℝ) :=
   open Classical in .ite hA (const 1) (const 0)
@@ -130,6 +168,13 @@ theorem sum {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, Measurable (f i)) 
   induction n with
   | zero => exact const 0
   | succ n ih => exact (hf 0).add (ih fun i => hf i.succ)
+
+/-- A finite product of measurable functions is measurable. -/
+protected theorem prod {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, Measurable (f i)) :
+    Measurable fun ω => ∏ i, f i ω := by
+  induction n with
+  | zero => exact const 1
+  | succ n ih => exact (hf 0).mul (ih fun i => hf i.succ)
 
 /-- A mean of measurable functions is measurable. -/
 theorem mean {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, Measurable (f i)) :
@@ -213,6 +258,42 @@ theorem add : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable 
 theorem mul : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable fun ω => f ω * g ω
   | ⟨hf, A, hA⟩, ⟨hg, B, hB⟩ => ⟨hf.mul hg, A * B, fun ω => abs_mul_le (hA ω) (hB ω)⟩
 
+/-- Bounded measurable functions are closed under negation. -/
+theorem neg (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => -f ω := by
+  simpa only [neg_mul, one_mul] using (const (-1)).mul hf
+
+/-- Bounded measurable functions are closed under subtraction. -/
+theorem sub (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
+    BoundedMeasurable fun ω => f ω - g ω := by
+  simpa only [sub_eq_add_neg] using hf.add hg.neg
+
+/-- Bounded measurable functions are closed under powers. -/
+theorem pow (hf : BoundedMeasurable f) : ∀ n : Nat, BoundedMeasurable fun ω => f ω ^ n
+  | 0 => by simpa only [pow_zero] using const 1
+  | n + 1 => by simpa only [pow_succ] using (pow hf n).mul hf
+
+/-- Bounded measurable functions are closed under choice on a measurable set. -/
+protected theorem ite [DecidablePred A] (hA : MeasurableSet A) : BoundedMeasurable f →
+    BoundedMeasurable g → BoundedMeasurable fun ω => if A ω then f ω else g ω
+  | ⟨hf, B, hB⟩, ⟨hg, C, hC⟩ => ⟨.ite hA hf hg, max B C, fun ω => by
+    split
+    · exact le_trans (hB ω) left_le_max
+    · exact le_trans (hC ω) right_le_max⟩
+
+/-- Bounded measurable functions are closed under `min`. -/
+protected theorem min (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
+    BoundedMeasurable fun ω => min (f ω) (g ω) :=
+  .ite (.le hf.measurable hg.measurable) hf hg
+
+/-- Bounded measurable functions are closed under `max`. -/
+protected theorem max (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
+    BoundedMeasurable fun ω => max (f ω) (g ω) :=
+  .ite (.le hf.measurable hg.measurable) hg hf
+
+/-- Bounded measurable functions are closed under absolute value. -/
+protected theorem abs (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => |f ω| :=
+  .ite (.le (.const 0) hf.measurable) hf hf.neg
+
 /-- Division by a constant. -/
 theorem div_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω / c := by
   simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
@@ -228,6 +309,11 @@ theorem sum {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable 
   induction n with
   | zero => exact const 0
   | succ n ih => exact (hf 0).add (ih fun i => hf i.succ)
+
+/-- Bounded measurable functions are closed under means. -/
+protected theorem mean {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
+    BoundedMeasurable fun ω => mean fun i => f i ω :=
+  (sum hf).div_const n
 
 /-- Bounded measurable functions are closed under finite products. -/
 theorem prod {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, BoundedMeasurable (f i)) :
@@ -247,6 +333,16 @@ theorem exists_common_bound {n : Nat} {f : Fin n → Ω → ℝ} (hf : ∀ i, Bo
     obtain h | h := Std.le_total (a := A) (b := B)
     · exact ⟨B, Fin.cases (fun ω => le_trans (hA ω) h) hB⟩
     · exact ⟨A, Fin.cases hA fun i ω => le_trans (hB i ω) h⟩
+
+/-- A bounded measurable function is an affine image of one with values in `[0, 1]`. -/
+theorem exists_eq_affine (hf : BoundedMeasurable f) :
+    ∃ (c d : ℝ) (g : Ω → ℝ), MeasurableIn 0 1 g ∧ f = fun ω => c * g ω + d := by
+  obtain ⟨B, hB⟩ := hf.bounded
+  have range : MeasurableIn (-|B| - 1) |B| f :=
+    ⟨hf.measurable, fun ω => by grind [abs, hB ω], fun ω => by grind [abs, hB ω]⟩
+  have wide : -|B| - 1 < |B| := by algebra [abs_nonneg B]
+  exact ⟨|B| - (-|B| - 1), -|B| - 1, _, range.normalize wide,
+    funext fun _ => by algebra [ne_of_gt (sub_pos_iff.2 wide)]⟩
 
 end BoundedMeasurable
 

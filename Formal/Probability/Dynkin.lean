@@ -78,11 +78,6 @@ end Dynkin
 
 variable [MeasurableSpace α]
 
-/-- Measurable sets are closed under countable intersection. -/
-theorem MeasurableSet.forall_nat {A : Nat → α → Prop} (hA : ∀ n, MeasurableSet (A n)) :
-    MeasurableSet fun a => ∀ n, A n a :=
-  (exists_nat fun n => (hA n).not).not.congr (by simp)
-
 /-- A family of measurable sets that is closed under intersection and generates the σ-algebra. -/
 structure PiSystem (basic : (α → Prop) → Prop) : Prop where
   /-- Its sets are measurable. -/

@@ -50,6 +50,13 @@ theorem expect_eq_integral {s : Simple ℝ Ω} (h : ∀ ω, f ω = s.eval ω) :
 theorem expect_indicator (hA : MeasurableSet A) : expect P (fun ω => indicator (A ω)) = P A := by
   rw [expect_eq_integral P (s := .cons 1 A hA .zero)] <;> grind [Simple.integral, Simple.eval]
 
+/-- An event under a condition that does not depend on the outcome. -/
+theorem Probability.const_and (p : Prop) (A : Ω → Prop) :
+    P (fun ω => p ∧ A ω) = indicator p * P A := by
+  by_cases h : p
+  · simp only [indicator, h, true_and, if_true, one_mul]
+  · rw [P.eq_zero fun _ both => h both.1, indicator, if_neg h, zero_mul]
+
 /-- The expectation of a constant. -/
 theorem expect_const (c : ℝ) : expect P (fun _ => c) = c := by
   rw [expect_eq_integral P (s := .cons c _ (.const True) .zero)]
@@ -114,6 +121,22 @@ theorem expect_affine (a b : ℝ) (hf : BoundedMeasurable f) :
 theorem expect_const_mul (a : ℝ) (hf : BoundedMeasurable f) :
     expect P (fun ω => a * f ω) = a * expect P f := by
   simpa only [add_zero] using expect_affine P a 0 hf
+
+/-- A constant right factor comes out of an expectation. -/
+theorem expect_mul_const (a : ℝ) (hf : BoundedMeasurable f) :
+    expect P (fun ω => f ω * a) = expect P f * a := by
+  simp only [mul_comm _ a, expect_const_mul P a hf]
+
+/-- Expectation respects negation. -/
+theorem expect_neg (hf : BoundedMeasurable f) : expect P (fun ω => -f ω) = -expect P f := by
+  simpa only [neg_mul, one_mul] using expect_const_mul P (-1) hf
+
+/-- The **triangle inequality** for expectations. -/
+theorem abs_expect_le_expect_abs (hf : BoundedMeasurable f) :
+    |expect P f| ≤ expect P fun ω => |f ω| :=
+  have each (ω : Ω) := abs_le.1 (le_refl |f ω|)
+  abs_le.2 ⟨expect_neg P hf.abs ▸ expect_mono P hf.abs.neg hf fun ω => (each ω).1,
+    expect_mono P hf hf.abs fun ω => (each ω).2⟩
 
 /-- A constant divisor comes out of an expectation. -/
 theorem expect_div_const (a : ℝ) (hf : BoundedMeasurable f) :

@@ -76,6 +76,11 @@ theorem const (p : Prop) : MeasurableSet fun _ : α => p :=
   have empty : MeasurableSet fun _ : α => False := MeasurableSpace.empty
   (Classical.em p).elim (fun _ => empty.not.congr (by grind)) fun _ => empty.congr (by grind)
 
+/-- Measurable sets are closed under countable intersection. -/
+theorem forall_nat {A : Nat → α → Prop} (hA : ∀ n, MeasurableSet (A n)) :
+    MeasurableSet fun a => ∀ n, A n a :=
+  (exists_nat fun n => (hA n).not).not.congr (by simp)
+
 /-- Measurable sets are closed under union. -/
 theorem or (hA : MeasurableSet A) (hB : MeasurableSet B) : MeasurableSet fun a => A a ∨ B a := by
   refine (exists_nat (A := fun | 0 => A | _ + 1 => B) fun | 0 => hA | _ + 1 => hB).congr fun a => ?_
@@ -84,6 +89,10 @@ theorem or (hA : MeasurableSet A) (hB : MeasurableSet B) : MeasurableSet fun a =
 /-- Measurable sets are closed under intersection. -/
 theorem and (hA : MeasurableSet A) (hB : MeasurableSet B) : MeasurableSet fun a => A a ∧ B a :=
   (hA.not.or hB.not).not.congr (by grind)
+
+/-- The outcomes at which one event implies another form an event. -/
+theorem imp (hA : MeasurableSet A) (hB : MeasurableSet B) : MeasurableSet fun a => A a → B a :=
+  (hA.and hB.not).not.congr (by simp)
 
 /-- An event under a condition that does not depend on the outcome. -/
 theorem const_imp {p : Prop} (hA : p → MeasurableSet A) : MeasurableSet fun a => p → A a := by
@@ -111,6 +120,11 @@ theorem forall_fin {n : Nat} {A : Fin n → α → Prop} (hA : ∀ i, Measurable
   induction n with
   | zero => exact (const True).congr (by simp)
   | succ n ih => exact ((hA 0).and (ih fun i => hA i.succ)).congr (by simp [Fin.forall_fin_succ])
+
+/-- Measurable sets are closed under finite union. -/
+theorem exists_fin {n : Nat} {A : Fin n → α → Prop} (hA : ∀ i, MeasurableSet (A i)) :
+    MeasurableSet fun a => ∃ i, A i a :=
+  (forall_fin fun i => (hA i).not).not.congr (by simp)
 
 end MeasurableSet
 

@@ -15,34 +15,6 @@ universe u v w
 variable {ℝ : Type} [RealField ℝ] {α : Type u} {β : Type v} {Ω : Type w} [MeasurableSpace α]
   [MeasurableSpace β] [MeasurableSpace Ω] {n : Nat} {C : α × β → Prop} {f : α × β → ℝ}
 
-/-- An event under a condition that does not depend on the outcome. -/
-theorem Probability.const_and (P : Probability ℝ α) (p : Prop) (A : α → Prop) :
-    P (fun a => p ∧ A a) = indicator p * P A := by
-  by_cases h : p
-  · simp only [indicator, h, true_and, if_true, one_mul]
-  · rw [P.eq_zero fun _ both => h both.1, indicator, if_neg h, zero_mul]
-
-/-- A function is measurable if it is measurable where it reaches each level. -/
-theorem Measurable.of_le {f : α → ℝ} (h : ∀ t, MeasurableSet fun a => t ≤ f a) : Measurable f := by
-  have opposite : Measurable fun a => -f a :=
-    measurable_iff.2 fun t => (h (-t)).not.congr fun _ => by algebra
-  exact (funext fun _ => by algebra : (fun a => 0 - -f a) = f) ▸ opposite.const_sub 0
-
-/-- Bounded measurable functions are closed under subtraction. -/
-theorem BoundedMeasurable.sub {f g : α → ℝ} (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
-    BoundedMeasurable fun a => f a - g a := by
-  simpa only [sub_eq_add_neg, neg_mul, one_mul] using hf.add (.mul (.const (-1)) hg)
-
-/-- A bounded measurable function is an affine image of one with values in `[0, 1]`. -/
-theorem BoundedMeasurable.exists_eq_affine {f : α → ℝ} (hf : BoundedMeasurable f) :
-    ∃ (c d : ℝ) (g : α → ℝ), MeasurableIn 0 1 g ∧ f = fun a => c * g a + d := by
-  obtain ⟨B, hB⟩ := hf.bounded
-  have range : MeasurableIn (-|B| - 1) |B| f :=
-    ⟨hf.measurable, fun a => by grind [abs, hB a], fun a => by grind [abs, hB a]⟩
-  have wide : -|B| - 1 < |B| := by algebra [abs_nonneg B]
-  exact ⟨|B| - (-|B| - 1), -|B| - 1, _, range.normalize wide,
-    funext fun _ => by algebra [ne_of_gt (sub_pos_iff.2 wide)]⟩
-
 /-- Each slice of a measurable set is measurable. -/
 theorem MeasurableSet.slice (hC : MeasurableSet C) (a : α) : MeasurableSet fun b => C (a, b) :=
   (Measurable.const a).prodMk .id hC

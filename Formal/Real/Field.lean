@@ -34,7 +34,8 @@ export Semiring (add_zero add_comm add_assoc one_mul mul_one zero_mul mul_zero m
   natCast_add natCast_mul natCast_pow ofNat_eq_natCast)
 export CommSemiring (mul_comm mul_pow)
 export AddCommGroup (neg_zero neg_neg neg_add sub_self sub_add_cancel)
-export Ring (sub_eq_add_neg neg_mul mul_neg)
+export Ring (sub_eq_add_neg neg_mul mul_neg intCast_zero intCast_one intCast_add intCast_neg
+  intCast_sub intCast_mul intCast_pow intCast_natCast)
 export Field (div_eq_mul_inv div_mul mul_div div_div_left div_div_right div_mul_cancel
   mul_inv_cancel)
 export OrderedAdd (add_le_add add_le_right sub_nonneg_iff sub_pos_iff)
@@ -44,6 +45,17 @@ variable {ℝ : Type} [RealField ℝ]
 
 /-- Natural numbers cast to reals. -/
 scoped instance (priority := low) : NatCast ℝ := Semiring.natCast
+
+/-- Integers cast to reals. -/
+scoped instance (priority := low) intCastOfRealField : IntCast ℝ := Ring.intCast
+
+/-- A literal such as `0.05` denotes a real, exactly. -/
+scoped instance (priority := low) ofScientificOfRealField : OfScientific ℝ where
+  ofScientific digits negative exponent :=
+    if negative then (digits : ℝ) / 10 ^ exponent else (digits : ℝ) * 10 ^ exponent
+
+/-- Lets `grind` and `algebra` read such literals. -/
+scoped instance : LawfulOfScientific ℝ := ⟨rfl⟩
 
 /-- Reals are compared by excluded middle. -/
 noncomputable scoped instance (priority := low) : DecidableLE ℝ :=

@@ -82,6 +82,14 @@ theorem log_pos (hx : 1 < x) : 0 < log x := by
   rw [← Std.not_le, log_le_iff (by grind), exp_zero]
   grind
 
+/-- `log` is nonnegative from one on. -/
+theorem log_nonneg (hx : 1 ≤ x) : 0 ≤ log x :=
+  (le_log_iff (lt_of_lt_of_le Lean.Grind.OrderedRing.zero_lt_one hx)).2 (exp_zero (ℝ := ℝ) ▸ hx)
+
+/-- The logarithm of a positive whole number is nonnegative. -/
+theorem log_natCast_nonneg {n : Nat} (hn : 0 < n) : 0 ≤ log (n : ℝ) :=
+  log_nonneg (one_le_natCast hn)
+
 /-- `log` lies below its tangent at one. -/
 theorem log_le_sub_one (hx : 0 < x) : log x ≤ x - 1 := by
   grind [one_add_le_exp (log x), exp_log hx]
@@ -114,5 +122,25 @@ theorem sqrt_le_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : sqrt x ≤ y ↔ x ≤ y ^ 2
 /-- A lower bound on a square root, in terms of squares. -/
 theorem le_sqrt_iff (hx : 0 ≤ x) (hy : 0 ≤ y) : y ≤ sqrt x ↔ y ^ 2 ≤ x := by
   rw [← sq_le_sq_iff hy (sqrt_nonneg x), sq_sqrt hx]
+
+/-- The square root of a number that is not positive is zero. -/
+theorem sqrt_of_nonpos (hx : x ≤ 0) : sqrt x = 0 := if_pos hx
+
+/-- The square root of a positive number, as an exponential. -/
+theorem sqrt_eq_exp (hx : 0 < x) : sqrt x = exp (log x / 2) := if_neg (Std.not_le.2 hx)
+
+/-- The square root undoes the squaring of a nonnegative number. -/
+theorem sqrt_sq (hx : 0 ≤ x) : sqrt (x ^ 2) = x :=
+  le_antisymm ((sqrt_le_iff sq_nonneg hx).2 (le_refl _)) ((le_sqrt_iff sq_nonneg hx).2 (le_refl _))
+
+/-- The square root is monotone. -/
+theorem sqrt_le_sqrt (h : x ≤ y) : sqrt x ≤ sqrt y := by
+  obtain hx | hx := Std.le_total (a := x) (b := 0)
+  · exact sqrt_of_nonpos hx ▸ sqrt_nonneg y
+  · rwa [sqrt_le_iff hx (sqrt_nonneg y), sq_sqrt (le_trans hx h)]
+
+/-- The square root of a product. -/
+theorem sqrt_mul (hx : 0 ≤ x) (hy : 0 ≤ y) : sqrt (x * y) = sqrt x * sqrt y := by
+  rw [← sqrt_sq (mul_nonneg (sqrt_nonneg x) (sqrt_nonneg y)), mul_pow, sq_sqrt hx, sq_sqrt hy]
 
 end RiskProof

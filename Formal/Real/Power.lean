@@ -3,7 +3,8 @@ import Formal.Real.Log
 /-!
 # Powers and factorials
 
-Natural powers of nonnegative reals, how they relate to `exp`, `log` and products, and `n!`.
+Natural powers of nonnegative reals, how they relate to `exp`, `log` and products; `n!`, and
+the binomial coefficients.
 -/
 
 namespace RiskProof
@@ -83,5 +84,37 @@ theorem factorial_pos (n : Nat) : 0 < factorial n := by
   induction n with
   | zero => decide
   | succ n ih => exact Nat.mul_pos n.succ_pos ih
+
+/-- The binomial coefficient. -/
+def choose : Nat → Nat → Nat
+  | _, 0 => 1
+  | 0, _ + 1 => 0
+  | n + 1, k + 1 => choose n k + choose n (k + 1)
+
+/-- There is no way to choose more things than there are. -/
+theorem choose_eq_zero : ∀ {n k : Nat}, n < k → choose n k = 0
+  | 0, _ + 1, _ => rfl
+  | n + 1, k + 1, h => by
+    rw [choose, choose_eq_zero (Nat.lt_of_succ_lt_succ h), choose_eq_zero (Nat.lt_of_succ_lt h)]
+
+/-- There is one way to choose everything. -/
+theorem choose_self : ∀ n : Nat, choose n n = 1
+  | 0 => rfl
+  | n + 1 => by rw [choose, choose_self n, choose_eq_zero n.lt_succ_self]
+
+/-- The binomial coefficient is `(a + b)! / (a! b!)`. -/
+theorem choose_mul_factorial (a b : Nat) :
+    choose (a + b) a * (factorial a * factorial b) = factorial (a + b) := by
+  induction a generalizing b with
+  | zero => simp only [choose, factorial, Nat.one_mul, Nat.zero_add]
+  | succ a fewer =>
+    induction b with
+    | zero => simp only [Nat.add_zero, choose_self, factorial, Nat.one_mul, Nat.mul_one]
+    | succ b ih =>
+      have taken := fewer (b + 1)
+      rw [← Nat.add_assoc, Nat.add_right_comm] at taken
+      rw [← Nat.add_assoc, choose, factorial.eq_2 (a + 1 + b)]
+      simp only [factorial.eq_2 a, factorial.eq_2 b] at taken ih ⊢
+      algebra [taken, ih]
 
 end RiskProof

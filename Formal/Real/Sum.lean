@@ -3,8 +3,9 @@ import Formal.Real.Field
 /-!
 # Finite sums, products and means
 
-`∑ i, f i`, `∏ i, f i` and `mean f` for a family `f : Fin n → ℝ`, and a few facts about sums over
-lists. The first two correspond to Mathlib's `Finset.sum` and `Finset.prod` over `Finset.univ`.
+`∑ i, f i`, `∏ i, f i` and `mean f` for a family `f : Fin n → ℝ`, and `∑ a ∈ l, f a` for a list
+`l`. A binder may state its type, as in `∑ i : Fin 3, f i`. The first two correspond to Mathlib's
+`Finset.sum` and `Finset.prod` over `Finset.univ`.
 -/
 
 namespace RiskProof
@@ -23,6 +24,15 @@ def prod : {n : Nat} → (Fin n → ℝ) → ℝ
 
 @[inherit_doc] scoped notation "∑ " i ", " f:67 => sum fun i => f
 @[inherit_doc] scoped notation "∏ " i ", " f:67 => prod fun i => f
+
+@[inherit_doc sum] scoped macro "∑ " i:term:max " : " type:term ", " f:term:67 : term =>
+  `(sum fun ($i : $type) => $f)
+@[inherit_doc prod] scoped macro "∏ " i:term:max " : " type:term ", " f:term:67 : term =>
+  `(prod fun ($i : $type) => $f)
+
+/-- The sum of `f` over the members `a` of the list `l`. -/
+scoped macro (priority := high) "∑ " a:term:max " ∈ " l:term ", " f:term:67 : term =>
+  `(List.sum (List.map (fun $a => $f) $l))
 
 /-- The arithmetic mean of a finite family. -/
 def mean (f : Fin n → ℝ) : ℝ := (∑ i, f i) / n
@@ -71,11 +81,30 @@ theorem sum_mul_left (c : ℝ) : ∑ i, c * f i = c * ∑ i, f i := by
 theorem sum_mul_right (c : ℝ) : ∑ i, f i * c = (∑ i, f i) * c := by
   simp only [mul_comm _ c, sum_mul_left]
 
+/-- A constant divisor comes out of a sum. -/
+theorem sum_div (c : ℝ) : ∑ i, f i / c = (∑ i, f i) / c := by
+  simp only [div_eq_mul_inv, sum_mul_right]
+
+/-- Sums respect negation. -/
+theorem sum_neg : ∑ i, -f i = -∑ i, f i := by
+  simpa only [neg_mul, one_mul] using sum_mul_left (f := f) (-1)
+
+/-- The order of two sums does not matter. -/
+theorem sum_comm {m : Nat} (f : Fin m → Fin n → ℝ) : ∑ i, ∑ j, f i j = ∑ j, ∑ i, f i j := by
+  induction m with
+  | zero => simp only [sum, sum_const, mul_zero]
+  | succ m ih => simp only [sum, sum_add, ih]
+
 /-- Sums are monotone. -/
 theorem sum_le_sum (h : ∀ i, f i ≤ g i) : ∑ i, f i ≤ ∑ i, g i := by
   induction n with
   | zero => exact le_refl _
   | succ n ih => exact add_le_add (h 0) (ih fun i => h i.succ)
+
+/-- The **triangle inequality** for a sum. -/
+theorem abs_sum_le (f : Fin n → ℝ) : |∑ i, f i| ≤ ∑ i, |f i| :=
+  have each (i : Fin n) := abs_le.1 (le_refl |f i|)
+  abs_le.2 ⟨sum_neg (ℝ := ℝ) ▸ sum_le_sum fun i => (each i).1, sum_le_sum fun i => (each i).2⟩
 
 /-- A sum of nonnegative terms is nonnegative. -/
 theorem sum_nonneg (h : ∀ i, 0 ≤ f i) : 0 ≤ ∑ i, f i := by
@@ -154,6 +183,15 @@ theorem mean_const (hn : 0 < n) (c : ℝ) : (mean fun _ : Fin n => c) = c := by
   have : (0 : ℝ) < n := natCast_pos hn
   rw [mean, sum_const]
   grind
+
+/-- Means are additive. -/
+theorem mean_add : (mean fun i => f i + g i) = mean f + mean g := by
+  simp only [mean, sum_add, div_eq_mul_inv, right_distrib]
+
+/-- Means respect differences. -/
+theorem mean_sub : (mean fun i => f i - g i) = mean f - mean g := by
+  simp only [mean, ← sum_div, ← sum_sub]
+  simp only [div_eq_mul_inv, sub_eq_add_neg, right_distrib, neg_mul]
 
 /-- Means commute with affine maps. -/
 theorem mean_affine (hn : 0 < n) (a b : ℝ) : (mean fun i => a * f i + b) = a * mean f + b := by

@@ -1,3 +1,4 @@
+import Formal.Real.MinMax
 import Formal.Real.Sum
 
 /-!
@@ -12,16 +13,6 @@ namespace RiskProof
 universe u
 
 variable {ℝ : Type} [RealField ℝ] {d : Nat}
-
-/-- The smaller of two reals. -/
-noncomputable scoped instance (priority := low) minOfRealField : Min ℝ := minOfLe
-
-/-- `min` picks the smaller argument. -/
-theorem min_eq_ite (a b : ℝ) : min a b = if a ≤ b then a else b := rfl
-
-/-- Two numbers have a greatest lower bound. -/
-theorem exists_min (a b : ℝ) : ∃ c, c ≤ a ∧ c ≤ b ∧ ∀ x, x ≤ a → x ≤ b → x ≤ c :=
-  ⟨min a b, by grind [min_eq_ite]⟩
 
 /-- The tuple that starts with `a` and goes on with `x`. -/
 def vecCons {α : Type u} (a : α) (x : Fin d → α) : Fin (d + 1) → α := Fin.cases a x

@@ -15,10 +15,6 @@ universe u
 
 variable {ℝ : Type} [RealField ℝ] {Z : Type u} {m : Nat}
 
-/-- The logarithm of a positive whole number is nonnegative. -/
-theorem log_natCast_nonneg {n : Nat} (hn : 0 < n) : 0 ≤ log (n : ℝ) :=
-  (le_log_iff (natCast_pos hn)).2 (exp_zero (ℝ := ℝ) ▸ one_le_natCast hn)
-
 /-- A fair sign times a number in `[-1, 1]` is sub-Gaussian. -/
 theorem subGaussian_sign_mul {c : ℝ} (hc : |c| ≤ 1) :
     SubGaussian (coin 0) (fun b => sign b * c) 0 1 := fun t => by

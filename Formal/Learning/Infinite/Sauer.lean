@@ -22,12 +22,6 @@ def Shatters (H : ι → X → Bool) (x : Fin d → X) : Prop :=
 /-- The VC dimension of `H` is at most `D`. -/
 def VCDimLE (H : ι → X → Bool) (D : Nat) : Prop := ∀ x : Fin (D + 1) → X, ¬Shatters H x
 
-/-- The binomial coefficient. -/
-def choose : Nat → Nat → Nat
-  | _, 0 => 1
-  | 0, _ + 1 => 0
-  | n + 1, k + 1 => choose n k + choose n (k + 1)
-
 /-- The number of subsets of `m` things that have fewer than `d` members. -/
 def smallSubsets (m : Nat) : Nat → Nat
   | 0 => 0
