@@ -38,7 +38,8 @@ theorem expect_exp_le_of_sub_le (P : Probability ℝ Z) {g : Z → ℝ} (hg : Me
   obtain ⟨z⟩ := P.nonempty
   obtain pos | rfl := Std.le_iff_lt_or_eq.1 (show 0 ≤ c by algebra [spread z z])
   case inr =>
-    obtain ⟨b, rfl⟩ : ∃ b, g = fun _ => b := ⟨g z, funext fun a => by algebra [spread a z, spread z a]⟩
+    obtain ⟨b, rfl⟩ : ∃ b, g = fun _ => b :=
+      ⟨g z, funext fun a => by algebra [spread a z, spread z a]⟩
     simp only [expect_const, exp_le_exp]
     algebra
   obtain ⟨low, range⟩ : ∃ low, MeasurableIn low (low + c) g := by

@@ -1,6 +1,7 @@
 import Formal.Real.Model
 import Formal.Probability.Finite
 import Formal.Learning.ERM
+import Formal.Tactic.Numeric
 
 /-!
 # A worked instance
@@ -35,10 +36,7 @@ theorem trueError_id : trueError law id = 1 / 4 := by grind [trueError_law, indi
 theorem trueError_not : trueError law not = 3 / 4 := by grind [trueError_law, indicator]
 
 /-- A thousand examples pin two risks down to a fifth, with 95% confidence. -/
-theorem radius_le {ℝ : Type} [RealField ℝ] : radius 1000 2 (1 / 20 : ℝ) ≤ 1 / 5 := by
-  rw [radius_le_iff (by decide) (by decide) (by grind) (by grind) (by grind),
-    show 2 * (1000 : Nat) * (1 / 5 : ℝ) ^ 2 = 80 by grind]
-  grind [one_add_le_exp (80 : ℝ)]
+theorem radius_le {ℝ : Type} [RealField ℝ] : radius 1000 2 (1 / 20 : ℝ) ≤ 1 / 5 := by numeric
 
 /-- ERM finds the better rule with probability at least 95%. -/
 theorem erm_selects_id : ∃ Pr : Probability CauchyReal (Fin 1000 → Bool × Bool),

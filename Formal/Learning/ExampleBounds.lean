@@ -39,33 +39,10 @@ private theorem not_mem : not ∈ rules := by simp [rules]
 
 private theorem not_ne_id : not ≠ id := fun h => nomatch congrFun h true
 
-section Numbers
-
-variable {ℝ : Type} [RealField ℝ]
-
-private theorem atMost_zero_four (p : ℝ) : atMost 0 4 p = (1 - p) ^ 4 := by
+private theorem atMost_zero_four {ℝ : Type} [RealField ℝ] (p : ℝ) :
+    atMost 0 4 p = (1 - p) ^ 4 := by
   simp [atMost, binomial, indicator]
   grind only
-
-private theorem log_le {x : ℝ} (y : ℝ) (h : x = y + 1 := by algebra) (hy : 0 < y := by algebra) :
-    log x ≤ y := by
-  algebra [log_le_sub_one (x := x) (by algebra [h, hy]), h]
-
-private theorem agnostic_size :
-    2 * log (2 * (2 : Nat) / (1 / 20) : ℝ) / (2 / 5) ^ 2 ≤ (1000 : Nat) := by
-  rw [div_le_iff (by algebra), show ((1000 : Nat) : ℝ) * (2 / 5) ^ 2 = 160 by grind only]
-  exact le_trans (mul_le_mul_of_nonneg_left (log_le 79) (by algebra)) (by algebra)
-
-private theorem realizable_size : log ((2 : Nat) / (1 / 20) : ℝ) / (1 / 2) ≤ (100 : Nat) := by
-  rw [div_le_iff (by algebra), show ((100 : Nat) : ℝ) * (1 / 2) = 50 by grind only]
-  exact le_trans (log_le 39) (by algebra)
-
-private theorem rare : (1 - 3 / 4 : ℝ) ^ 4 ≤ 1 / 20 / (2 * (2 : Nat)) := by
-  rw [show (1 - 3 / 4 : ℝ) ^ 4 = 1 / 256 by grind only,
-    show (1 / 20 / (2 * (2 : Nat)) : ℝ) = 1 / 80 by grind only]
-  grind only
-
-end Numbers
 
 /-- By the exact intervals, four examples show that flipping makes errors. -/
 theorem exact_finds_error (hS : IID Pr S law) (hm : m = 4) :
@@ -74,7 +51,7 @@ theorem exact_finds_error (hS : IID Pr S law) (hm : m = 4) :
   refine (atLeast_exact (H := rules) (K := 2) hS (fun h _ => event h) (by decide) (by decide)
     (by algebra)).mono fun ω tails none => Std.not_le.2 (tails not not_mem).1 ?_
   rw [none, show law (wrong not) = 3 / 4 from trueError_not, atMost_zero_four]
-  exact rare
+  numeric
 
 /-- By the `kl` intervals, the error rate of copying is near `1 / 4`. -/
 theorem kl_near_quarter (hS : IID Pr S law) (hm : 0 < m) : Pr.AtLeast (1 - 1 / 20) fun ω =>
@@ -109,13 +86,13 @@ theorem thousand_suffice (hS : IID Pr S law) (hm : m = 1000) : Pr.AtLeast (1 - 1
     risk zeroOne law (select (sampleError (S · ω)) (0 : CauchyReal) rules rules_ne_nil) -
       minOver (risk zeroOne law) rules rules_ne_nil ≤ 2 / 5 + 0 :=
   (atLeast_excess_le_of_le (K := 2) hS (fun h _ => unit h) (by algebra) (by algebra) rules_ne_nil
-    (by decide) (by algebra) (hm ▸ agnostic_size)).mono fun _ excess => excess 0 (le_refl 0)
+    (by decide) (by algebra) (by numeric [hm])).mono fun _ excess => excess 0 (le_refl 0)
 
 /-- By the realizable bound, flipping does not survive a hundred examples. -/
 theorem hundred_expose (hS : IID Pr S law) (hm : m = 100) :
     Pr.AtLeast (1 - 1 / 20) fun ω => sampleError (S · ω) not ≠ (0 : CauchyReal) :=
-  (atLeast_risk_le_of_le (H := rules) (K := 2) hS (fun h _ => unit h) (by algebra) (by algebra)
-    (by decide) (by decide) (by algebra) (hm ▸ realizable_size)).mono fun _ low flawless =>
+  (atLeast_risk_le_of_le (H := rules) (K := 2) (ε := 1 / 2) hS (fun h _ => unit h) (by algebra)
+    (by algebra) (by decide) (by decide) (by algebra) (by numeric [hm])).mono fun _ low flawless =>
       absurd (risk_not ▸ low not not_mem flawless) (by algebra)
 
 /-- With nine tenths of the prior weight, copying gets almost the interval of a lone rule. -/

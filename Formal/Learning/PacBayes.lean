@@ -45,6 +45,21 @@ theorem avg_one_sub : ρ.avg (fun k => 1 - a k) = 1 - ρ.avg a := by
   rw [avg, sum_ext (g := fun k => ρ.weight k - ρ.weight k * a k) fun _ => by algebra, sum_sub,
     ρ.total, avg]
 
+/-- The average lies in any interval that holds the terms. -/
+theorem avg_mem {c d : ℝ} (h : ∀ k, c ≤ f k ∧ f k ≤ d) : c ≤ ρ.avg f ∧ ρ.avg f ≤ d := by
+  have const (x : ℝ) : ρ.avg (fun _ => x) = x := by rw [avg, sum_mul_right, ρ.total, one_mul]
+  exact ⟨const c ▸ ρ.avg_mono fun k => (h k).1, const d ▸ ρ.avg_mono fun k => (h k).2⟩
+
+/-- No weights diverge from the uniform ones by more than `log n`. -/
+theorem divergence_uniform_le (hn : 0 < n) : ρ.divergence (.uniform hn) ≤ log (n : ℝ) := by
+  have each (k : Fin n) :
+      ρ.weight k * (log (ρ.weight k) - log (1 / n : ℝ)) ≤ ρ.weight k * log (n : ℝ) := by
+    obtain pos | zero := Std.le_iff_lt_or_eq.1 (ρ.nonneg k)
+    · rw [mul_le_mul_iff_left pos, log_one_div (natCast_pos hn)]
+      algebra [log_le_sub_one pos, ρ.total ▸ term_le_sum ρ.nonneg k]
+    · simp only [← zero, zero_mul, le_refl]
+  exact le_trans (sum_le_sum each) (by rw [sum_mul_right, ρ.total, one_mul]; exact le_refl _)
+
 /-- Nonnegative terms with no positive average vanish wherever they have weight. -/
 theorem mul_eq_zero (ha : ∀ k, 0 ≤ a k) (h : ¬0 < ρ.avg a) (k : Fin n) : ρ.weight k * a k = 0 := by
   have nonneg (k : Fin n) := mul_nonneg (ρ.nonneg k) (ha k)
@@ -60,7 +75,8 @@ theorem log_sum (ha : ∀ k, 0 ≤ a k) (hb : ∀ k, 0 ≤ b k) (possible : ∀ 
       · exact ρ.mul_eq_zero ha none k
       · algebra [ρ.mul_eq_zero hb none k, (possible k).imp_right ne_of_gt]
     simp only [avg, ← mul_assoc, zero, sum_const, mul_zero, zero_mul, le_refl]
-  have tangent (k : Fin n) : (log (ρ.avg a) - log (ρ.avg b) + 1) * a k + -(ρ.avg a / ρ.avg b) * b k ≤
+  have tangent (k : Fin n) :
+      (log (ρ.avg a) - log (ρ.avg b) + 1) * a k + -(ρ.avg a / ρ.avg b) * b k ≤
       a k * (log (a k) - log (b k)) := by
     have ratio := div_pos pos.1 pos.2
     obtain a_pos | zero := Std.le_iff_lt_or_eq.1 (ha k)
@@ -157,8 +173,8 @@ theorem atLeast_avg_inv_le (π : Weights ℝ n) (pos : ∀ k, 0 < π.weight k) {
   have scored (k : Fin n) : BoundedMeasurable fun ω => score k (N k ω) := by
     simpa only [expand] using BoundedMeasurable.sum (term k)
   have modest (k : Fin n) : expect Pr (fun ω => score k (N k ω)) ≤ m + 1 := by
-    rw [expect_congr Pr (expand k), expect_sum Pr (term k), ← natCast_succ, ← mul_one (_ : Nat).cast,
-      ← sum_const]
+    rw [expect_congr Pr (expand k), expect_sum Pr (term k), ← natCast_succ,
+      ← mul_one (_ : Nat).cast, ← sum_const]
     refine sum_le_sum fun i => ?_
     rw [expect_const_mul Pr _ (.indicator (event k i)), expect_indicator Pr (event k i)]
     simp only [score]
@@ -171,7 +187,8 @@ theorem atLeast_avg_inv_le (π : Weights ℝ n) (pos : ∀ k, 0 < π.weight k) {
   have terms (ω : Ω) (k : Fin n) := mul_nonneg (π.nonneg k) (nonneg k (N k ω))
   refine .of_compl large ((mul_le_mul_iff_left limit).1 ?markov) fun ω small => ?_
   case markov =>
-    refine le_trans (mul_prob_le_expect Pr total large (fun ω => sum_nonneg (terms ω)) fun _ => id) ?_
+    refine le_trans
+      (mul_prob_le_expect Pr total large (fun ω => sum_nonneg (terms ω)) fun _ => id) ?_
     simp only [Weights.avg, expect_sum Pr fun k => .mul (.const (π.weight k)) (scored k),
       expect_const_mul Pr _ (scored _)]
     refine le_trans (π.avg_mono modest) (le_of_eq ?_)

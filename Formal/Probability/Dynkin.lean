@@ -70,7 +70,8 @@ theorem of_generated (hA : Generated basic A) : Dynkin basic A := by
     have outsideFirst (n : Nat) : Dynkin basic fun a => ∀ k < n, ¬A k a := by
       induction n with
       | zero => exact univ.congr (by simp)
-      | succ n first => exact (and inter first (ih n).not).congr fun _ => Nat.forall_lt_succ_right.symm
+      | succ n first =>
+        exact (and inter first (ih n).not).congr fun _ => Nat.forall_lt_succ_right.symm
     exact (limit outsideFirst (by grind)).not.congr fun a =>
       ⟨fun h => by grind, fun ⟨n, hn⟩ all => all (n + 1) n (Nat.lt_succ_self n) hn⟩
 

@@ -29,7 +29,8 @@ attribute [coe] ProbabilityMeasure.prob
 /-- The law of a random variable. -/
 def ProbabilityMeasure.map (P : ProbabilityMeasure ℝ Ω) {X : Ω → Z} (hX : Measurable X) :
     ProbabilityMeasure ℝ Z :=
-  ⟨P.prob.map hX, fun _ p hA shrinking => P.additive _ p (fun n => hX (hA n)) fun n _ => shrinking n _⟩
+  ⟨P.prob.map hX, fun _ p hA shrinking =>
+    P.additive _ p (fun n => hX (hA n)) fun n _ => shrinking n _⟩
 
 /-- A space that carries a probability has a point. -/
 theorem Probability.nonempty (P : Probability ℝ Ω) : Nonempty Ω :=
@@ -106,14 +107,16 @@ theorem exists_forall_fin {n : Nat} {p : Fin n → Nat → Prop} (stays : ∀ i 
   | zero => exact ⟨0, fun i => i.elim0⟩
   | succ n ih =>
     obtain ⟨k, first⟩ := h 0
-    obtain ⟨l, rest⟩ := ih (p := fun i => p i.succ) (fun _ => stays _) (fun _ => h _) fun _ => later _
+    obtain ⟨l, rest⟩ :=
+      ih (p := fun i => p i.succ) (fun _ => stays _) (fun _ => h _) fun _ => later _
     exact ⟨k + l, Fin.cases (later 0 k l first) fun i => Nat.add_comm l k ▸ later _ l k (rest i)⟩
 
 /-- A finitely supported law is countably additive: shrinking events stop losing its points. -/
 theorem FinitelySupported.countablyAdditive {P : Probability ℝ Z}
     (hP : FinitelySupported P) : P.CountablyAdditive := by
   obtain ⟨n, w, z, law⟩ := hP
-  refine Probability.CountablyAdditive.congr (fun A p _ shrinking likely => ?_) fun A hA => (law A hA).symm
+  refine Probability.CountablyAdditive.congr (fun A p _ shrinking likely => ?_)
+    fun A hA => (law A hA).symm
   obtain ⟨k, settled⟩ : ∃ k, ∀ i, A k (z i) → ∀ l, A l (z i) :=
     exists_forall_fin (fun i k h next => h (shrinking k _ next)) fun i => by
       by_cases all : ∀ l, A l (z i)

@@ -146,7 +146,8 @@ theorem expect_comm (hf : BoundedMeasurable f) :
   exact (Q.prod P).prob.congr (A := fun p => A p.2 ∧ B p.1) fun _ => and_comm
 
 /-- The product of finitely many probability measures. -/
-noncomputable def pi : {n : Nat} → (Fin n → ProbabilityMeasure ℝ α) → ProbabilityMeasure ℝ (Fin n → α)
+noncomputable def pi :
+    {n : Nat} → (Fin n → ProbabilityMeasure ℝ α) → ProbabilityMeasure ℝ (Fin n → α)
   | 0, _ => ⟨.dirac Fin.elim0, Probability.countablyAdditive_dirac _⟩
   | _ + 1, P => ((P 0).prod (pi fun i => P i.succ)).map .vecCons
 

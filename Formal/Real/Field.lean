@@ -81,11 +81,15 @@ scoped instance : OrderedAdd ℝ := inferInstance
 /-- The reals have characteristic zero. -/
 scoped instance : IsCharP ℝ 0 := inferInstance
 
-/-! ### Casts from the natural numbers -/
+/-! ### Casts -/
 
 /-- The cast from `Nat` preserves and reflects the order. -/
 theorem natCast_le {m n : Nat} : (m : ℝ) ≤ n ↔ m ≤ n :=
   ⟨OrderedRing.le_of_natCast_le_natCast m n, OrderedRing.natCast_le_natCast_of_le m n⟩
+
+/-- The cast from `Nat` preserves and reflects the strict order. -/
+theorem natCast_lt {m n : Nat} : (m : ℝ) < n ↔ m < n := by
+  rw [← Std.not_le, natCast_le, Nat.not_le]
 
 /-- A positive natural number casts to a positive real. -/
 theorem natCast_pos {n : Nat} (hn : 0 < n) : (0 : ℝ) < n :=
@@ -136,6 +140,12 @@ theorem one_sub_natCast_div {m n : Nat} (hn : 0 < n) (h : m ≤ n) :
 /-- Multiplying by a positive natural number undoes dividing by it. -/
 theorem div_mul_natCast {n : Nat} (hn : 0 < n) (x : ℝ) : x / n * n = x :=
   div_mul_cancel (ne_of_gt (natCast_pos hn))
+
+/-- The cast from `Int` preserves and reflects the order. -/
+theorem intCast_le {m n : Int} : (m : ℝ) ≤ n ↔ m ≤ n := by
+  refine ⟨OrderedRing.le_of_intCast_le_intCast m n, fun h => ?_⟩
+  rw [← sub_nonneg_iff, ← intCast_sub]
+  exact OrderedRing.nonneg_intCast_of_nonneg _ (Int.sub_nonneg.2 h)
 
 /-! ### Suprema -/
 

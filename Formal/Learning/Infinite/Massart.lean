@@ -19,7 +19,8 @@ variable {ℝ : Type} [RealField ℝ] {Z : Type u} {m : Nat}
 theorem subGaussian_sign_mul {c : ℝ} (hc : |c| ≤ 1) :
     SubGaussian (coin 0) (fun b => sign b * c) 0 1 := fun t => by
   have unit := subGaussian_coin (ℝ := ℝ) (μ := 0) (c := 1) (by grind [abs]) (by grind [abs]) (t * c)
-  have small := mul_le_mul_of_nonneg_left (sq_abs c ▸ sq_le_sq (abs_nonneg c) hc) (sq_nonneg (a := t))
+  have small :=
+    mul_le_mul_of_nonneg_left (sq_abs c ▸ sq_le_sq (abs_nonneg c) hc) (sq_nonneg (a := t))
   exact le_trans (le_of_eq (Lottery.avg_congr _ fun _ => by congr 1; algebra))
     (le_trans unit (exp_le_exp.2 (by algebra [small])))
 
@@ -94,7 +95,8 @@ theorem rademacher_le_of_patterns {g : Nat → Z → ℝ} {s : Fin m → Z} {pat
       algebra [expand ▸ above j]
   rw [Lottery.avg_add, Lottery.avg_mul_right, Lottery.avg_mul_left, balanced, mul_zero, add_zero]
     at maximal
-  have radicand := div_nonneg (log_natCast_nonneg (ℝ := ℝ) hN) (show (0 : ℝ) < 2 * m by algebra [m_pos])
+  have radicand :=
+    div_nonneg (log_natCast_nonneg (ℝ := ℝ) hN) (show (0 : ℝ) < 2 * m by algebra [m_pos])
   rw [← mul_le_mul_iff_right (show (0 : ℝ) < 2 * m by algebra [m_pos])]
   refine le_trans maximal ((sqrt_le_iff (mul_nonneg (by algebra [m_pos]) (log_natCast_nonneg hN))
     (mul_nonneg (sqrt_nonneg _) (by algebra [m_pos]))).2 (le_of_eq ?_))

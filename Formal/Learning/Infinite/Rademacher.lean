@@ -42,7 +42,8 @@ variable (unit : ∀ k, MeasurableIn 0 1 (g k))
 include unit
 
 /-- One example moves the optimism by at most `1 / m`. -/
-theorem boundedDifferences_optimism : BoundedDifferences (fun _ => (1 / m : ℝ)) (optimism (m := m) P g) :=
+theorem boundedDifferences_optimism :
+    BoundedDifferences (fun _ => (1 / m : ℝ)) (optimism (m := m) P g) :=
   .iSup ((BoundedFamily.of_unit unit).deviations P) fun k i x y same => by
     have := boundedDifferences_mean (unit k) (fun _ => true) i y x fun j hj => (same j hj).symm
     simp only [sign_true, one_mul] at this

@@ -64,7 +64,8 @@ theorem exists_labellings (F : (Fin m → Bool) → Prop)
       fun places all => misses (vecCons 0 fun i => (places i).succ) fun y =>
         have ⟨_, hp, agrees⟩ := all fun i => y i.succ
         ⟨_, hp (y 0), Fin.cases rfl agrees⟩
-    refine ⟨once.map (fun p => vecCons (decide (F (vecCons true p))) p) ++ twice.map (vecCons false),
+    refine ⟨once.map (fun p => vecCons (decide (F (vecCons true p))) p) ++
+        twice.map (vecCons false),
       by simpa [smallSubsets_succ] using Nat.add_le_add few fewer, fun p hp => ?_⟩
     obtain ⟨b, p, rfl⟩ : ∃ b q, vecCons b q = p := ⟨_, _, vecCons_head_tail p⟩
     by_cases first : decide (F (vecCons true p)) = b
@@ -104,7 +105,8 @@ theorem smallSubsets_le (hD : 0 < D) (hDm : D ≤ m) :
   rw [← mul_le_mul_iff_right (pow_pos share D)]
   calc smallSubsets m (D + 1) * (D / m : ℝ) ^ D
       ≤ (1 + D / m : ℝ) ^ m :=
-        smallSubsets_mul_pow_le (le_of_lt share) (div_le_one (natCast_pos hm) (natCast_le.2 hDm)) m D
+        smallSubsets_mul_pow_le (le_of_lt share)
+          (div_le_one (natCast_pos hm) (natCast_le.2 hDm)) m D
     _ ≤ exp (m * (D / m : ℝ)) := one_add_pow_le_exp (by algebra [share]) m
     _ = exp 1 ^ D := by rw [exp_pow, mul_comm, div_mul_natCast hm, mul_one]
     _ = _ := by

@@ -46,7 +46,8 @@ decreasing_by all_goals rw [Prod.lex_def]; omega
 
 /-- Some sequence enters every interval. -/
 theorem exists_dense : ∃ q : Nat → ℝ, ∀ x y, x < y → ∃ k, x < q k ∧ q k < y := by
-  refine ⟨fun k => ((pairs (pairs k).2).1 : ℝ) / (pairs (pairs k).2).2 - (pairs k).1, fun x y h => ?_⟩
+  refine ⟨fun k => ((pairs (pairs k).2).1 : ℝ) / (pairs (pairs k).2).2 - (pairs k).1,
+    fun x y h => ?_⟩
   obtain ⟨shift, numerator, denominator, between⟩ := exists_rat_btwn h
   obtain ⟨fraction, inner⟩ := exists_pairs_eq numerator denominator
   obtain ⟨k, outer⟩ := exists_pairs_eq shift fraction
@@ -65,7 +66,8 @@ theorem exists_stump_close (additive : P.CountablyAdditive) (s : Fin m → ℝ �
     algebra [near, width n]
   have vanish (z : ℝ × Bool) : ∃ n, ¬Near n z := by
     by_cases below : z.1 < t
-    · exact (exists_div_two_pow_lt 1 (sub_pos_iff.2 below)).imp fun _ h near => by algebra [h, near.1]
+    · exact (exists_div_two_pow_lt 1 (sub_pos_iff.2 below)).imp fun _ h near => by
+        algebra [h, near.1]
     · exact ⟨0, fun near => below near.2⟩
   obtain ⟨n, fine⟩ := exists_forall_fin
     (p := Fin.cases (fun n => P (Near n) < ε) fun i n => ¬Near n (s i))

@@ -58,7 +58,8 @@ include hS additive unit few hm hδ₀ hδ₁
 
 /-- The growth function bound, on one side. -/
 theorem atLeast_sub_le_of_fewPatterns : Pr.AtLeast (1 - δ) fun ω => ∀ k,
-    expect P (g k) - (mean fun i => g k (S i ω)) ≤ sqrt (2 * L / m) + sqrt (log (1 / δ) / (2 * m)) := by
+    expect P (g k) - (mean fun i => g k (S i ω)) ≤
+      sqrt (2 * L / m) + sqrt (log (1 / δ) / (2 * m)) := by
   have small := expect_mono Pr ((BoundedFamily.of_unit unit).rademacher.comp (.pi hS.measurable))
     (.const _) fun ω => (few (S · ω)).rademacher_le hm
   rw [expect_const] at small
@@ -114,7 +115,8 @@ theorem VCDimLE.atLeast_abs_sub_le [MeasurableSpace X] {P : Probability ℝ (X �
     (h.fewPatterns hD hDm) (Nat.lt_of_lt_of_le hD hDm) hδ₀ hδ₁).mono fun _ close k =>
       risk_zeroOne (P := P) (measurable k) ▸ close k
 
-/-- Where every score is within `a` of its risk, an `η`-minimizer is within `2 a + η` of any rival. -/
+/-- Where every score is within `a` of its risk, an `η`-minimizer is within `2 a + η` of any
+rival. -/
 theorem sub_le_of_abs_sub_le {ι : Type v} {R score : ι → ℝ} {a η : ℝ}
     (close : ∀ k, |R k - score k| ≤ a) {k : ι} (minimal : ∀ j, score k ≤ score j + η) (j : ι) :
     R k - R j ≤ 2 * a + η := by
@@ -122,8 +124,8 @@ theorem sub_le_of_abs_sub_le {ι : Type v} {R score : ι → ℝ} {a η : ℝ}
 
 /-- A sample size that brings the radius down to `ε / 2`, each of its terms to `ε / 4`. -/
 theorem vcRadius_le_half (hD : 0 < D) (hDm : D ≤ m) (hδ₀ : 0 < δ) (hδ₁ : δ < 1) (hε : 0 < ε)
-    (forClass : 64 * D * log (64 / ε ^ 2) / ε ^ 2 ≤ m) (forConfidence : 8 * log (2 / δ) / ε ^ 2 ≤ m) :
-    vcRadius m D δ ≤ ε / 2 := by
+    (forClass : 64 * D * log (64 / ε ^ 2) / ε ^ 2 ≤ m)
+    (forConfidence : 8 * log (2 / δ) / ε ^ 2 ≤ m) : vcRadius m D δ ≤ ε / 2 := by
   have m_pos : (0 : ℝ) < m := natCast_pos (Nat.lt_of_lt_of_le hD hDm)
   have D_pos : (0 : ℝ) < D := natCast_pos hD
   have square := pow_pos hε 2
@@ -146,7 +148,8 @@ theorem vcRadius_le_half (hD : 0 < D) (hDm : D ≤ m) (hδ₀ : 0 < δ) (hδ₁ 
   rw [show D * (m / D / (64 / ε ^ 2) - 1) = m * ε ^ 2 / 64 - D by
     rw [div_div_right]; algebra [ne_of_gt D_pos]] at tangent
   have growth : sqrt (2 * (D * log (exp 1 * m / D : ℝ)) / m) ≤ ε / 4 := by
-    rw [split, sqrt_le_iff (div_nonneg (by algebra [mul_nonneg (le_of_lt D_pos) nonneg, D_pos]) m_pos)
+    rw [split,
+      sqrt_le_iff (div_nonneg (by algebra [mul_nonneg (le_of_lt D_pos) nonneg, D_pos]) m_pos)
       quarter, div_le_iff m_pos]
     algebra [tangent, forClass]
   rw [vcRadius]
