@@ -55,9 +55,10 @@ theorem le_stump_labellings {m : Nat} {L : List (Fin m → Bool)}
     (listed : ∀ t : ℝ, (fun i : Fin m => stump t (i : Nat)) ∈ L) : m + 1 ≤ L.length := by
   let labelling (k : Nat) (i : Fin m) := stump (k : ℝ) (i : Nat)
   have distinct : ((List.range (m + 1)).map labelling).Nodup :=
-    List.pairwise_map.2 <| List.pairwise_lt_range.imp_of_mem fun {j k} _ hk hjk same => by
-      have := congrFun same ⟨j, by have := List.mem_range.1 hk; omega⟩
-      simp [labelling, stump] at this
+    List.pairwise_iff_getElem.2 fun j k _ hk hjk same => by
+      simp only [List.length_map, List.length_range, List.getElem_map, List.getElem_range]
+        at hk same
+      have : k ≤ j := by simpa [labelling, stump] using congrFun same ⟨j, by omega⟩
       omega
   simpa using distinct.length_le_of_subset (List.forall_mem_map.2 fun k _ => listed k)
 
