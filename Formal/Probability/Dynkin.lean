@@ -70,18 +70,14 @@ theorem of_generated (hA : Generated basic A) : Dynkin basic A := by
     have outsideFirst (n : Nat) : Dynkin basic fun a => ∀ k < n, ¬A k a := by
       induction n with
       | zero => exact univ.congr (by simp)
-      | succ n first => exact (and inter first (ih n).not).congr fun _ => Nat.forall_lt_succ_right.symm
+      | succ n first =>
+        exact (and inter first (ih n).not).congr fun _ => Nat.forall_lt_succ_right.symm
     exact (limit outsideFirst (by grind)).not.congr fun a =>
       ⟨fun h => by grind, fun ⟨n, hn⟩ all => all (n + 1) n (Nat.lt_succ_self n) hn⟩
 
 end Dynkin
 
 variable [MeasurableSpace α]
-
-/-- Measurable sets are closed under countable intersection. -/
-theorem MeasurableSet.forall_nat {A : Nat → α → Prop} (hA : ∀ n, MeasurableSet (A n)) :
-    MeasurableSet fun a => ∀ n, A n a :=
-  (exists_nat fun n => (hA n).not).not.congr (by simp)
 
 /-- A family of measurable sets that is closed under intersection and generates the σ-algebra. -/
 structure PiSystem (basic : (α → Prop) → Prop) : Prop where

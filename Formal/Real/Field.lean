@@ -34,7 +34,8 @@ export Semiring (add_zero add_comm add_assoc one_mul mul_one zero_mul mul_zero m
   natCast_add natCast_mul natCast_pow ofNat_eq_natCast)
 export CommSemiring (mul_comm mul_pow)
 export AddCommGroup (neg_zero neg_neg neg_add sub_self sub_add_cancel)
-export Ring (sub_eq_add_neg neg_mul mul_neg)
+export Ring (sub_eq_add_neg neg_mul mul_neg intCast_zero intCast_one intCast_add intCast_neg
+  intCast_sub intCast_mul intCast_pow intCast_natCast)
 export Field (div_eq_mul_inv div_mul mul_div div_div_left div_div_right div_mul_cancel
   mul_inv_cancel)
 export OrderedAdd (add_le_add add_le_right sub_nonneg_iff sub_pos_iff)
@@ -44,6 +45,17 @@ variable {ℝ : Type} [RealField ℝ]
 
 /-- Natural numbers cast to reals. -/
 scoped instance (priority := low) : NatCast ℝ := Semiring.natCast
+
+/-- Integers cast to reals. -/
+scoped instance (priority := low) intCastOfRealField : IntCast ℝ := Ring.intCast
+
+/-- A literal such as `0.05` denotes a real, exactly. -/
+scoped instance (priority := low) ofScientificOfRealField : OfScientific ℝ where
+  ofScientific digits negative exponent :=
+    if negative then (digits : ℝ) / 10 ^ exponent else (digits : ℝ) * 10 ^ exponent
+
+/-- Lets `grind` and `algebra` read such literals. -/
+scoped instance : LawfulOfScientific ℝ := ⟨rfl⟩
 
 /-- Reals are compared by excluded middle. -/
 noncomputable scoped instance (priority := low) : DecidableLE ℝ :=
@@ -69,11 +81,15 @@ scoped instance : OrderedAdd ℝ := inferInstance
 /-- The reals have characteristic zero. -/
 scoped instance : IsCharP ℝ 0 := inferInstance
 
-/-! ### Casts from the natural numbers -/
+/-! ### Casts -/
 
 /-- The cast from `Nat` preserves and reflects the order. -/
 theorem natCast_le {m n : Nat} : (m : ℝ) ≤ n ↔ m ≤ n :=
   ⟨OrderedRing.le_of_natCast_le_natCast m n, OrderedRing.natCast_le_natCast_of_le m n⟩
+
+/-- The cast from `Nat` preserves and reflects the strict order. -/
+theorem natCast_lt {m n : Nat} : (m : ℝ) < n ↔ m < n := by
+  rw [← Std.not_le, natCast_le, Nat.not_le]
 
 /-- A positive natural number casts to a positive real. -/
 theorem natCast_pos {n : Nat} (hn : 0 < n) : (0 : ℝ) < n :=
@@ -124,6 +140,12 @@ theorem one_sub_natCast_div {m n : Nat} (hn : 0 < n) (h : m ≤ n) :
 /-- Multiplying by a positive natural number undoes dividing by it. -/
 theorem div_mul_natCast {n : Nat} (hn : 0 < n) (x : ℝ) : x / n * n = x :=
   div_mul_cancel (ne_of_gt (natCast_pos hn))
+
+/-- The cast from `Int` preserves and reflects the order. -/
+theorem intCast_le {m n : Int} : (m : ℝ) ≤ n ↔ m ≤ n := by
+  refine ⟨OrderedRing.le_of_intCast_le_intCast m n, fun h => ?_⟩
+  rw [← sub_nonneg_iff, ← intCast_sub]
+  exact OrderedRing.nonneg_intCast_of_nonneg _ (Int.sub_nonneg.2 h)
 
 /-! ### Suprema -/
 

@@ -22,12 +22,6 @@ def Shatters (H : ι → X → Bool) (x : Fin d → X) : Prop :=
 /-- The VC dimension of `H` is at most `D`. -/
 def VCDimLE (H : ι → X → Bool) (D : Nat) : Prop := ∀ x : Fin (D + 1) → X, ¬Shatters H x
 
-/-- The binomial coefficient. -/
-def choose : Nat → Nat → Nat
-  | _, 0 => 1
-  | 0, _ + 1 => 0
-  | n + 1, k + 1 => choose n k + choose n (k + 1)
-
 /-- The number of subsets of `m` things that have fewer than `d` members. -/
 def smallSubsets (m : Nat) : Nat → Nat
   | 0 => 0
@@ -70,7 +64,8 @@ theorem exists_labellings (F : (Fin m → Bool) → Prop)
       fun places all => misses (vecCons 0 fun i => (places i).succ) fun y =>
         have ⟨_, hp, agrees⟩ := all fun i => y i.succ
         ⟨_, hp (y 0), Fin.cases rfl agrees⟩
-    refine ⟨once.map (fun p => vecCons (decide (F (vecCons true p))) p) ++ twice.map (vecCons false),
+    refine ⟨once.map (fun p => vecCons (decide (F (vecCons true p))) p) ++
+        twice.map (vecCons false),
       by simpa [smallSubsets_succ] using Nat.add_le_add few fewer, fun p hp => ?_⟩
     obtain ⟨b, p, rfl⟩ : ∃ b q, vecCons b q = p := ⟨_, _, vecCons_head_tail p⟩
     by_cases first : decide (F (vecCons true p)) = b
@@ -110,7 +105,8 @@ theorem smallSubsets_le (hD : 0 < D) (hDm : D ≤ m) :
   rw [← mul_le_mul_iff_right (pow_pos share D)]
   calc smallSubsets m (D + 1) * (D / m : ℝ) ^ D
       ≤ (1 + D / m : ℝ) ^ m :=
-        smallSubsets_mul_pow_le (le_of_lt share) (div_le_one (natCast_pos hm) (natCast_le.2 hDm)) m D
+        smallSubsets_mul_pow_le (le_of_lt share)
+          (div_le_one (natCast_pos hm) (natCast_le.2 hDm)) m D
     _ ≤ exp (m * (D / m : ℝ)) := one_add_pow_le_exp (by algebra [share]) m
     _ = exp 1 ^ D := by rw [exp_pow, mul_comm, div_mul_natCast hm, mul_one]
     _ = _ := by
