@@ -1,4 +1,4 @@
 import Formal.Main
 import Formal.Learning.Infinite.Example
 
-/-! The whole library. `Formal.Main` states its results, and is the place to start reading. -/
+/-! The whole library. `Formal.Main` is the place to start reading. -/

@@ -8,6 +8,8 @@ import pytest
 
 from riskproof.lean.toolchain import PROJECT
 
+from .pages import code
+
 HEADER = "import Formal\nopen RiskProof\nvariable {ℝ : Type} [RealField ℝ] (x y : ℝ)\n"
 
 PROVED = [
@@ -56,10 +58,7 @@ def commit_library(repository):
 
 
 def test_the_client_in_the_guide_builds_from_a_git_url(lake, tmp_path):
-    guide = (PROJECT / "docs/extending.md").read_text(encoding="utf-8")
-    [lakefile, source] = re.findall(
-        r"^```(?:toml|lean)\n(.*?)^```", guide, re.DOTALL | re.MULTILINE
-    )
+    [lakefile, source] = code("docs/extending.md", "toml", "lean")
     repository, client = tmp_path / "riskproof", tmp_path / "client"
     commit_library(repository)
     client.mkdir()

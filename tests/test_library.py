@@ -155,26 +155,3 @@ def test_the_export_follows_the_source_and_a_new_theorem_needs_a_check(toolchain
     )
     import_first(project_copy, "Formal.Main.Added")
     assert unchecked(export(toolchain, project_copy)) == ["new", "added"]
-
-
-def test_another_project_can_require_the_library(lake, project_copy):
-    guide = (PROJECT / "docs/proofs.md").read_text(encoding="utf-8")
-    [lakefile, source] = re.findall(
-        r"^```(?:toml|lean)\n(.*?)^```", guide, re.DOTALL | re.MULTILINE
-    )
-    client = project_copy / "client"
-    client.mkdir()
-    shutil.copy(PROJECT / "lean-toolchain", client)
-    (client / "lakefile.toml").write_text(lakefile.replace('"../riskproof"', '".."'))
-    (client / "Client.lean").write_text(source, encoding="utf-8")
-    result = lake("build", cwd=client)
-    assert result.returncode == 0, result.stdout
-    assert "Built Client" in result.stdout
-
-
-@pytest.mark.parametrize("page", ["proofs.md", "theorems.md", "trust.md"])
-def test_the_pages_on_the_proofs_link_to_files_that_exist(page):
-    text = (PROJECT / "docs" / page).read_text(encoding="utf-8")
-    targets = re.findall(r"\]\(([^):#]+)[#)]", text)
-    assert targets
-    assert [target for target in targets if not (PROJECT / "docs" / target).exists()] == []

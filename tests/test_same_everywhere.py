@@ -144,8 +144,8 @@ def test_only_summaries_come_back_from_a_cluster(distribute, monkeypatch):
     sizes = []
     for shards in (dask_frame._Shards, spark_frame._Shards):
 
-        def measured(self, work, summaries=shards.summaries):
-            sizes.append(len(pickle.dumps(found := summaries(self, work))))
+        def measured(self, work, add=None, summaries=shards.summaries):
+            sizes.append(len(pickle.dumps(found := summaries(self, work, add))))
             return found
 
         monkeypatch.setattr(shards, "summaries", measured)

@@ -9,9 +9,10 @@ import tempfile
 import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from decimal import Context
-from functools import partial
+from functools import partial, reduce
 from itertools import islice
 from typing import IO, Any, Literal, TypeAlias
 
@@ -198,6 +199,12 @@ class Tally:
             np.add.at(packed.reshape(-1), cells.ravel("K"), values.ravel("K"))
         self._unpack(packed)
 
+    def plus(self, other: "Tally") -> "Tally":
+        total = copy(self)
+        total.counts, total.sums = self.counts + other.counts, self.sums + other.sums
+        total.slack = np.maximum(self.slack, other.slack)
+        return total
+
     def _unpack(self, packed: NDArray[np.int64]) -> None:
         counts = packed >> self._SUM_BITS
         self.counts += counts
@@ -293,11 +300,8 @@ class Losses:
         assert self.ledgers is not None
         rows, anchor = list(self.positions.values()), self._anchor(versus)
         width = width or self._width()
-        tally, *others = self.ledgers.summaries(partial(_tally, rows, anchor, width))
-        for other in others:
-            tally.counts += other.counts
-            tally.sums += other.sums
-            np.maximum(tally.slack, other.slack, out=tally.slack)
+        parts = self.ledgers.summaries(partial(_tally, rows, anchor, width), Tally.plus)
+        tally = reduce(Tally.plus, parts)
         padding, value = self.examples - tally.counts[0].sum(), ONE if anchor is None else 0
         tally.counts[:, (value - tally.bottom) // width] += padding
         tally.sums[:, (value - tally.bottom) // width] += padding * value

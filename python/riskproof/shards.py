@@ -10,13 +10,14 @@ R = TypeVar("R")
 
 Split: TypeAlias = Callable[[T, int], Iterable[tuple[int, T]]]
 """Cuts a shard into portions, each with the number of the shard that it is for, out of so many."""
+Add: TypeAlias = Callable[[R, R], R] | None
 
 
 class Readable(Protocol[T_co]):
     """Some values, of which none is None."""
 
-    def summaries(self, work: Callable[[T_co], R]) -> list[R]:
-        """Work on each shard, and bring the results here."""
+    def summaries(self, work: Callable[[T_co], R], add: Add[R] = None) -> list[R]:
+        """Work on each shard, and bring the results here. A cluster may first `add` them up."""
 
 
 class Shards(Readable[T], Protocol[T]):
@@ -38,7 +39,7 @@ class Local(Generic[T]):
     def map(self, work: Callable[[T], Any]) -> "Local[Any]":
         return Local(work(self.shard))
 
-    def summaries(self, work: Callable[[T], R]) -> list[R]:
+    def summaries(self, work: Callable[[T], R], add: Add[R] = None) -> list[R]:
         return [work(self.shard)]
 
     def regroup(self, split: Split[T], join: Callable[[list[T]], T]) -> "Local[T]":
@@ -52,9 +53,12 @@ class Keyed(Generic[T]):
     shards: Readable[Any]
     pick: Callable[[Any], T | None]
 
-    def summaries(self, work: Callable[[T], R]) -> list[R]:
+    def summaries(self, work: Callable[[T], R], add: Add[R] = None) -> list[R]:
         pick = self.pick  # the shards themselves cannot be sent to a worker
-        found = self.shards.summaries(lambda s: [] if (own := pick(s)) is None else [work(own)])
+        found = self.shards.summaries(
+            lambda shard: [] if (own := pick(shard)) is None else [work(own)],
+            add and (lambda a, b: [add(*a, *b)] if a and b else a or b),
+        )
         return [summary for some in found for summary in some]
 
 

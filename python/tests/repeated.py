@@ -13,7 +13,7 @@ class Repeated:
         self.ledgers = [Ledger([Piece.of((x - (x % ONE > 0) * rounded, x))]) for x in rows]
         self.weights = weights
 
-    def summaries(self, work):
+    def summaries(self, work, add=None):
         return list(map(self.times, map(work, self.ledgers), self.weights))
 
     @staticmethod

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import dask.bag
 
 from riskproof.readers import memory
-from riskproof.shards import Split
+from riskproof.shards import Add, Split
 from riskproof.tables.table import ROW_BITS, Batch, Table
 
 R = TypeVar("R")
@@ -40,8 +40,11 @@ class _Shards:
     def map(self, work: Callable[[Any], Any]) -> "_Shards":
         return _Shards(self._bag.map(work), self._scheduler)
 
-    def summaries(self, work: Callable[[Any], R]) -> list[R]:
-        return list(self._bag.map(work).compute(scheduler=self._scheduler))
+    def summaries(self, work: Callable[[Any], R], add: Add[R] = None) -> list[R]:
+        found = self._bag.map(work)
+        if add:
+            return [found.fold(add).compute(scheduler=self._scheduler)]
+        return list(found.compute(scheduler=self._scheduler))
 
     def regroup(self, split: Split[Any], join: Callable[[list[Any]], Any]) -> "_Shards":
         portions = self._bag.map(split, self._bag.npartitions).map(list).flatten()

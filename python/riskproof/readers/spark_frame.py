@@ -5,6 +5,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import Any, TypeVar
 
 import pyarrow as pa
@@ -12,7 +13,7 @@ from pyspark import TaskContext
 from pyspark.sql.pandas.types import to_arrow_schema
 
 from riskproof.readers.memory import SOURCE
-from riskproof.shards import Split
+from riskproof.shards import Add, Split
 from riskproof.tables.table import ROW_BITS, Batch, Table, batches_of
 
 R = TypeVar("R")
@@ -69,8 +70,13 @@ class _Shards:
     def map(self, work: Callable[[Any], Any]) -> "_Shards":
         return _Shards(self._each(work), self)
 
-    def summaries(self, work: Callable[[Any], R]) -> list[R]:
-        return [pickle.loads(row.shard) for row in self._each(work).collect()]
+    def summaries(self, work: Callable[[Any], R], add: Add[R] = None) -> list[R]:
+        found = self._each(work)
+        if add:
+            found = _run(
+                found.repartition(1), lambda all: [(0, reduce(add, (v for _, v in _values(all))))]
+            )
+        return [pickle.loads(row.shard) for row in found.collect()]
 
     def regroup(self, split: Split[Any], join: Callable[[list[Any]], Any]) -> "_Shards":
         def cut(records: Iterator[Any]) -> Iterator[tuple[int, Any]]:

@@ -19,7 +19,7 @@ from riskproof.losses import ONE, Ledger, Losses, Piece
 class Cluster:
     ledgers: list
 
-    def summaries(self, work):
+    def summaries(self, work, add=None):
         return [pickle.loads(pickle.dumps(work(ledger))) for ledger in self.ledgers]
 
 

@@ -12,7 +12,7 @@ from riskproof.api import load_losses
 from riskproof.cli import main
 from riskproof.reading import FirstFormat, Reading
 
-LOGS = Path(__file__).parent / "data/logs"
+LOGS = Path(__file__).parents[1] / "data/logs"
 
 
 @pytest.fixture(autouse=True)

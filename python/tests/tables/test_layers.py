@@ -15,7 +15,7 @@ from riskproof.losses import ONE
 from riskproof.reading import Reading
 from riskproof.tables.layers import BAND_STARTS
 
-CASES = Path(__file__).parent / "data/cases"
+CASES = Path(__file__).parents[1] / "data/cases"
 ROWS = np.arange(120)
 WIDE = pd.DataFrame({"id": ROWS, "site": [*"wxyz"] * 30, "a": ROWS % 3 // 2, "b": ROWS % 5 // 4})
 LONG = WIDE.melt(["id", "site"], var_name="model", value_name="loss")

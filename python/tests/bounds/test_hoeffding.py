@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import riskproof
 
-REFERENCE = json.loads((Path(__file__).parent / "data/reference-intervals.json").read_text())
+REFERENCE = json.loads((Path(__file__).parents[1] / "data/reference-intervals.json").read_text())
 
 
 def from_counts(errors, examples, **options):

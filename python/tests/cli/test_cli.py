@@ -12,7 +12,7 @@ from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
 DIGITS = str(PROJECT / "examples/digits.csv")
-REGRESSED = (str(Path(__file__).parent / "data/cases/regressed.csv"), "--scores")
+REGRESSED = (str(Path(__file__).parents[1] / "data/cases/regressed.csv"), "--scores")
 BOUND = ("bound", "--examples", "2000", "--errors", "138", "--method", "hoeffding")
 
 

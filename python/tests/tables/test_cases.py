@@ -13,7 +13,7 @@ import pytest
 import riskproof
 from riskproof.cli import main
 
-CASES = Path(__file__).parent / "data/cases"
+CASES = Path(__file__).parents[1] / "data/cases"
 _OPTION = r"--[a-z]+ (?:'[^']*'|(?!(?:COL|M|VALUE)\b)[^\s,]+)"
 ADVICE = re.compile(rf"(?:give|or) ({_OPTION}(?: {_OPTION})*)")
 
