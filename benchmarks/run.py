@@ -10,7 +10,6 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -37,7 +36,7 @@ def script(name: str, *arguments: object) -> Command:
 
 
 @dataclass(frozen=True)
-class Race:
+class Reading:
     """One file, read by each contestant."""
 
     kind: str
@@ -51,35 +50,19 @@ class Race:
     def __str__(self) -> str:
         return f"{self.rows:,} x {self.candidates:,}, {self.kind}"
 
-    def speedup(self, peer: Cost | None = None) -> float:
-        """Over a peer, or else over the faster one."""
-        seconds = peer.seconds if peer else min(self.polars.seconds, self.pandas.seconds)
-        return seconds / self.ours.seconds
-
-    @property
-    def over_floor(self) -> float:
-        return self.ours.seconds / self.floor.seconds
-
-    @property
-    def on_target(self) -> bool:
-        floor_forbids = self.speedup() * self.over_floor < 2
-        return self.speedup() >= 2 or (floor_forbids and self.over_floor <= 1.25)
+    def row(self) -> list[object]:
+        speedup = min(self.polars.seconds, self.pandas.seconds) / self.ours.seconds
+        floors = self.ours.seconds / self.floor.seconds
+        costs = self.ours, self.floor, self.polars, self.pandas
+        return [self, *costs, f"{speedup:.2f}", f"{floors:.2f}"]
 
 
 class Benchmark:
-    """Each section returns a Markdown table, and notes how its targets fared."""
+    """Each section returns a Markdown table."""
 
     def __init__(self, folder: Path, samples: Path) -> None:
         self.folder, self.samples = folder, samples
         samples.mkdir(parents=True, exist_ok=True)
-        self.targets: list[tuple[str, str, str, str]] = []
-
-    def target(self, work: str, goal: str, measured: str, met: bool) -> None:
-        self.targets.append((work, goal, measured, "met" if met else "**missed**"))
-
-    def at_most(self, work: str, goal: float, measured: float, unit: str = " s") -> None:
-        shown = f"{measured:,.{2 if measured < 100 else 0}f}{unit}"
-        self.target(work, f"at most {goal}{unit}", shown, measured <= goal)
 
     def sample(self, kind: str, rows: int, candidates: int, suffix: str = "csv") -> Path:
         path = self.samples / f"{kind}-{rows}-{candidates}.{suffix}"
@@ -87,7 +70,7 @@ class Benchmark:
             once(script("samples", kind, rows, candidates, path))
         return path
 
-    def race(self, kind: str, rows: int, candidates: int, suffix: str) -> Race:
+    def read(self, kind: str, rows: int, candidates: int, suffix: str) -> Reading:
         path = self.sample(kind, rows, candidates, suffix)
         print(path.name, file=sys.stderr)
         ours, floor, *peers = side_by_side(
@@ -98,46 +81,19 @@ class Benchmark:
         )
         if len({re.search(r"model\d+", cost.output)[0] for cost in (ours, *peers)}) > 1:
             sys.exit(f"riskproof and its peers select different candidates in {path.name}")
-        return Race(kind, rows, candidates, ours, floor, *peers)
+        return Reading(kind, rows, candidates, ours, floor, *peers)
 
-    def against_fastest(self, name: str, races: Sequence[Race]) -> str:
-        goal = "2x, or where the floor forbids that, 1.25 floors"
-        for met in (True, False):
-            if some := [race for race in races if race.on_target == met]:
-                low, high = min(map(Race.speedup, some)), max(map(Race.speedup, some))
-                work = f"{name} against the faster peer, {len(some)} of {len(races)} files"
-                self.target(work, goal, f"{low:.1f}x to {high:.1f}x", met)
-        heading = [name, "riskproof", "Floor", "polars", "pandas", "Speed-up", "Floors", "Target"]
-        return table(
-            heading,
-            (
-                [
-                    *(race, race.ours, race.floor, race.polars, race.pandas),
-                    *(f"{race.speedup():.2f}", f"{race.over_floor:.2f}"),
-                    "met" if race.on_target else "missed",
-                ]
-                for race in races
-            ),
-        )
+    def files(self, name: str) -> str:
+        heading = [name, "riskproof", "Floor", "polars", "pandas", "Speed-up", "Floors"]
+        return table(heading, (self.read(*file, name.lower()).row() for file in FILES))
 
     def csv(self) -> str:
         """CSV files"""
-        races = [self.race(*file, "csv") for file in FILES]
-        results = self.against_fastest("CSV", races)
-        for race in races[: 2 * len(SHAPES)]:
-            goal = 2.5 if (race.rows, race.candidates) == SHAPES[0] else 3
-            speedup = race.speedup(race.pandas)
-            self.target(
-                f"CSV against pandas, {race}", f"{goal}x", f"{speedup:.1f}x", speedup >= goal
-            )
-        tall = [race for race in races if (race.rows, race.candidates) == SHAPES[1]]
-        peak = max(race.ours.megabytes for race in tall)
-        self.at_most("Peak memory, 1,000,000 x 100 CSV", 400, peak, " MB")
-        return results
+        return self.files("CSV")
 
     def parquet(self) -> str:
         """Parquet files"""
-        return self.against_fastest("Parquet", [self.race(*file, "parquet") for file in FILES])
+        return self.files("Parquet")
 
     def growth(self) -> str:
         """Ten times the rows"""
@@ -150,9 +106,6 @@ class Benchmark:
                 shutil.copyfileobj(source, copy)
         before, after = side_by_side(*([*RISKPROOF, "certify", path] for path in (small, large)))
         large.unlink()
-        bits = (after.megabytes - before.megabytes) * 2**23 / (9 * rows * candidates)
-        self.at_most("Time for ten times the rows", 11, after.seconds / before.seconds, "x")
-        self.at_most("Memory for each further cell", 1.25, bits, " bits")
         sizes = [f"{n * rows:,} x {candidates}, digits" for n in (1, 10)]
         return table(["CSV", "riskproof"], zip(sizes, (before, after), strict=True))
 
@@ -170,6 +123,21 @@ class Benchmark:
             rows.append([work, ours, peer, f"{peer.seconds / ours.seconds:.2f}", kernel])
         return table(["Work", "riskproof", "t-tests", "Speed-up", "`verify`"], rows)
 
+    def samplings(self) -> str:
+        """Groups, clusters and looking again"""
+        path, certificate = self.sample("documents", 50_000, 20), self.folder / "answer.json"
+        rows = []
+        for options in (
+            ["--ignore=document"],
+            ["--ignore=document", "--by=label"],
+            ["--cluster=document"],
+            ["--ignore=document", "--anytime"],
+        ):
+            command = [*RISKPROOF, "certify", path, *options, "--out", certificate]
+            [ours] = side_by_side(command)
+            rows.append([f"`{options[-1]}`", ours, once([*RISKPROOF, "verify", certificate])])
+        return table(["50,000 x 20, documents", "`certify`", "`verify`"], rows)
+
     def arrays(self) -> str:
         """Arrays and frames in memory"""
         return once(script("in_memory", "arrays")).output
@@ -186,7 +154,6 @@ class Benchmark:
             [sys.executable, "-c", "import peers; print(peers.bonferroni([138], 2000))"],
             cwd=HERE,
         )
-        self.at_most("`riskproof --help`", 0.15, usage.seconds)
         speedup = f"{peer.seconds / bound.seconds:.1f}"
         rows = [["`--help`", usage, "", ""], ["`bound`", bound, peer, speedup]]
         return table(["Command", "riskproof", "statsmodels", "Speed-up"], rows)
@@ -205,34 +172,30 @@ class Benchmark:
         first = once(
             [*RISKPROOF, "certify", project / "examples/digits.csv", "--verify"], env=fresh
         )
-        rows = [("First `--verify`, with Lean installed", 60, first)]
+        rows: list[tuple[str, object]] = [("First `--verify`, with Lean installed", first)]
         certificate = self.folder / "certificate.json"
-        for work, goal, arguments in [
-            ("1 candidate, 10⁹ examples", 5, ["bound", f"--examples={10**9}", f"--errors={10**8}"]),
+        for work, arguments in [
+            ("1 candidate, 10⁹ examples", ["bound", f"--examples={10**9}", f"--errors={10**8}"]),
             *(
                 (
                     f"{candidates:,} candidates, {rows:,} {unit}",
-                    goal,
                     ["certify", self.sample(kind, rows, candidates), *options],
                 )
                 for kind, rows, unit, options in [
                     ("digits", 50_000, "examples", []),
                     ("scores", 10_000, "continuous scores", ["--scores"]),
                 ]
-                for candidates, goal in [(100, 5), (1_500, 30)]
+                for candidates in (100, 1_500)
             ),
         ]:
             once([*RISKPROOF, *arguments, "--out", certificate])
             [cost] = side_by_side([*RISKPROOF, "verify", certificate], env=fresh)
-            rows.append((f"`verify`, {work}", goal, cost))
+            rows.append((f"`verify`, {work}", cost))
         build = once([lake, "build", "--no-ansi"], cwd=project, env=fresh)
-        rows.append(("Cold `lake build`", 120, build))
-        for work, goal, cost in rows:
-            self.at_most(work, goal, cost.seconds)
         built = re.findall(r"Built (\S+) \(([\d.]+)(m?)s\)", build.output)
         slowest, module = max((float(time) / (1000 if m else 1), name) for name, time, m in built)
-        self.at_most(f"Its slowest file, `{module}`", 10, slowest)
-        return table(["Work", "Seconds / MB"], [(work, cost) for work, _, cost in rows])
+        rows += [("Cold `lake build`", build), (f"Its slowest file, `{module}`", slowest)]
+        return table(["Work", "Seconds / MB"], rows)
 
     def tightness(self) -> str:
         """Tightness"""
@@ -243,8 +206,8 @@ class Benchmark:
         return once(script("racing")).output
 
 
-SECTIONS = ["csv", "parquet", "growth", "questions", "arrays", "robust", "commands", "lean"]
-SECTIONS += ["tightness", "racing"]
+SECTIONS = ["csv", "parquet", "growth", "questions", "samplings", "arrays", "robust", "commands"]
+SECTIONS += ["lean", "tightness", "racing"]
 
 
 def machine() -> str:
@@ -270,8 +233,6 @@ def main() -> None:
             print(f"Running {name}", file=sys.stderr)
             section = getattr(benchmark, name)
             parts += [f"### {section.__doc__}", section().rstrip()]
-    if benchmark.targets:
-        parts[:0] = ["### Targets", table(["Work", "Target", "Measured", ""], benchmark.targets)]
     print("## Results", machine(), *parts, sep="\n\n")
 
 

@@ -63,12 +63,19 @@ def long(rows: int, candidates: int) -> pl.DataFrame:
     return table.unpivot(index="id", variable_name="model", value_name="correct")
 
 
+def documents(rows: int, candidates: int) -> pl.DataFrame:
+    """Examples in clusters of about ten, and of unequal size."""
+    numbers = np.sort(np.random.default_rng(3).integers(0, rows // 10, rows))
+    return wide(rows, candidates).insert_column(0, pl.Series("document", numbers))
+
+
 KINDS = {
     "digits": wide,
     "words": lambda rows, candidates: wide(rows, candidates, WORDS),
     "phrases": phrases,
     "scores": scores,
     "long": long,
+    "documents": documents,
 }
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def run(script, *arguments):
 
 def test_a_section_runs_by_name():
     output = run("run.py", "commands")
-    assert re.findall(r"^### (.*)", output, re.MULTILINE) == ["Targets", "Quick commands"]
+    assert re.findall(r"^### (.*)", output, re.MULTILINE) == ["Quick commands"]
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,9 @@ def test_the_peers_select_the_same_candidate(tmp_path, kind, name):
     assert {run("peers.py", peer, kind, path).split()[0] for peer in ("polars", "pandas")} == {
         selected
     }
+
+
+def test_the_paired_peer_orders_as_many_pairs(tmp_path):
+    run("samples.py", "digits", "2000", "4", path := tmp_path / "a.csv")
+    ordered = sum(candidate.best_rank - 1 for candidate in riskproof.rank(path).candidates)
+    assert int(run("peers.py", "rank", "digits", path)) == ordered == 6
