@@ -95,6 +95,7 @@ def test_lake_build_fails_on_a_new_file_that_uses_choice(lake, project_copy):
     unimported = lake("build", cwd=project_copy)
     assert unimported.returncode != 0
     assert "Formal.Extra escapes the audit" in unimported.stdout
+    assert "audit passed" not in unimported.stdout
 
     import_first(project_copy, "Formal.Extra")
     imported = lake("build", cwd=project_copy)
@@ -118,6 +119,7 @@ def test_lake_build_fails_on_an_example_however_it_is_introduced(lake, project_c
     result = lake("build", cwd=project_copy)
     assert result.returncode != 0
     assert re.findall(r"Extra.lean:(\d+): an example escapes", result.stdout) == list("45678")
+    assert "audit passed" not in result.stdout
 
 
 def test_a_saved_lean_file_checks_on_its_own(lake, tmp_path):

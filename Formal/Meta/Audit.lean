@@ -50,7 +50,7 @@ elab "#audit" : command => do
   let paths := (names.filterMapM (pathToAxiom env)).run' {} |>.run
   for path in paths do
     logError m!"forbidden axiom: {" → ".intercalate (path.map toString)}"
-  if paths.isEmpty then logInfo m!"audit passed: {names.size} declarations"
+  unless ← MonadLog.hasErrors do logInfo m!"audit passed: {names.size} declarations"
 
 /-- The folder `Formal`, for a command that runs in `Formal/Meta`. -/
 def libraryFolder : CommandElabM System.FilePath := do
@@ -97,5 +97,8 @@ elab "#audit_examples" : command => do
     unless file.extension == some "lean" do continue
     for line in exampleLines (← getEnv) (← IO.FS.readFile file) do
       logError m!"{file}:{line}: an example escapes the audit: make it a named theorem"
+
+/-- The three checks as one command, so that `#audit` reports success only if all pass. -/
+macro "#audit_library" : command => `(#audit_imports #audit_examples #audit)
 
 end RiskProof.Meta

@@ -4,7 +4,5 @@ import Formal.Meta.Export
 
 /-! `lake build` runs the axiom audit and the docstring linter by building this file. -/
 
-#audit_imports
-#audit_examples
-#audit
+#audit_library
 #lint_docstrings

@@ -70,7 +70,7 @@ def _verdict(certificate: Certificate, units: Units) -> str:
         f"{units.noun} is {units.at_worst(winner.upper, units.places(winner.lower, winner.upper))}"
     )
     if listed == 1:
-        return f"{sure} {winner.name}'s {bound}."
+        return f"{sure} {'the ' * (winner.name == 'candidate')}{winner.name}'s {bound}."
     if _is_best(certificate):
         best = f"the best of {field(certificate, listed)}, or tied for best"
         return f"{sure} {winner.name} is {best}, and its {bound}."
