@@ -6,7 +6,7 @@ import re
 import pyarrow as pa
 
 import riskproof
-from riskproof.api import load_losses
+from riskproof.loading import load_losses
 from riskproof.reading import Reading
 
 NAMES = ["gpt-4.1", "zeta", "a b", "^m.*$", "Émile", "context", "alpha"]

@@ -8,10 +8,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from msgspec import structs
@@ -19,13 +16,14 @@ from msgspec import structs
 from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
-from riskproof.files import STANDARD_INPUT, StrPath, is_race_log, paths_in, write_atomically
+from riskproof.files import StrPath, write_atomically
 from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Certificate, Result
+from riskproof.loading import label_or_y, load_losses, load_sample, refuse_to_overwrite
 from riskproof.outcome import Outcome
-from riskproof.reading import FirstFormat, Options, Reading, arrays_in
+from riskproof.reading import FirstFormat, Options, Reading
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
@@ -34,7 +32,6 @@ from riskproof.text import counted
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
-    from riskproof.losses import Losses
 
 _Result = TypeVar("_Result", bound=Outcome)
 
@@ -106,8 +103,10 @@ def certify(
     from riskproof.kinds.selection.search import strongest
 
     settings = Settings.read(method, delta, eta, tried, anytime)
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, anytime)
-    certificate = strongest(found, _with_left_out(settings, found), reading)
+    found, settings, reading = load_sample(
+        data, settings, label, scores, losses, names, X, y, options
+    )
+    certificate = strongest(found, settings, reading)
     result = Result.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -141,8 +140,10 @@ def compare(
     from riskproof.kinds.comparison.search import strongest
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, anytime)
-    certificate = strongest(found, str(baseline), _with_left_out(settings, found), reading)
+    found, settings, reading = load_sample(
+        data, settings, label, scores, losses, names, X, y, options
+    )
+    certificate = strongest(found, str(baseline), settings, reading)
     result = Comparison.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -174,8 +175,10 @@ def rank(
     from riskproof.kinds.ranking.search import strongest
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, anytime)
-    certificate = strongest(found, _with_left_out(settings, found), reading)
+    found, settings, reading = load_sample(
+        data, settings, label, scores, losses, names, X, y, options
+    )
+    certificate = strongest(found, settings, reading)
     result = Ranking.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -388,7 +391,7 @@ def verify(
         LeanUnavailable: Lean could not be set up, or gave no verdict.
     """
     refuse_to_overwrite(lean, certificate, data)
-    label = _label(label, y)
+    label = label_or_y(label, y)
     described = Reading().updated(label, scores, losses, options) != Reading()
     if data is None and (described or names is not None or X is not None):
         raise InputError("the reading options describe the data, but no data was given")
@@ -461,94 +464,6 @@ def _prove(witnessed: Envelope) -> None:
     from riskproof.lean import kernel
 
     kernel.check(kind_of(witnessed).checks().lean_source(witnessed))
-
-
-def _label(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLike | None:
-    if label is not None and y is not None:
-        raise InputError("give only one of label and y")
-    return y if label is None else label
-
-
-def _read(
-    data: Any,
-    label: str | ArrayLike | None,
-    scores: bool,
-    losses: bool,
-    names: Sequence[str] | None,
-    features: Any,
-    options: Options,
-    anytime: bool,
-) -> tuple[Losses, Reading]:
-    reading = Reading().updated(label, scores, losses, options)
-    return load_losses(data, reading, label, names, features, options, anytime)
-
-
-def load_pilot(
-    data: Any,
-    settings: Settings,
-    label: str | ArrayLike | None,
-    scores: bool,
-    losses: bool,
-    names: Sequence[str] | None,
-    X: Any,
-    y: ArrayLike | None,
-    options: Options,
-) -> tuple[Losses, Settings, Reading]:
-    """What `certify` would search from, given these arguments."""
-    found, reading = _read(data, _label(label, y), scores, losses, names, X, options, False)
-    return found, _with_left_out(settings, found), reading
-
-
-def load_losses(
-    data: Any,
-    reading: Reading,
-    label: str | ArrayLike | None = None,
-    names: Sequence[str] | None = None,
-    features: Any = None,
-    options: Options | None = None,
-    anytime: bool = False,
-) -> tuple[Losses, Reading]:
-    """The losses in an input, and how it was read. `label` and `options` may hold arrays."""
-    from riskproof.readers import opened
-    from riskproof.tables.count import count
-
-    if len(paths := paths_in(data)) == 1 and is_race_log(paths[0]):
-        from riskproof.racing.log import recount
-
-        return recount(paths[0], reading, anytime)
-    with opened(data, reading, arrays_in(label, options or {}), names, features) as tables:
-        return count(tables, reading, anytime)
-
-
-def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:
-    """Refuse an output that is an input file, standard input, or a table in an input folder."""
-    if target is None or not os.path.exists(target):  # noqa: PTH110, as it raises nothing
-        return
-    for path in (path for source in inputs for path in paths_in(source)):
-        same = False
-        with suppress(OSError, ValueError, AttributeError):  # reading it will say what is wrong
-            if path == STANDARD_INPUT:
-                same = os.path.samestat(os.fstat(sys.stdin.fileno()), Path(target).stat())
-            elif Path(path).is_dir():
-                from riskproof.readers.folders import holds
-
-                same = holds(path, target)
-            else:
-                same = Path(path).samefile(target)
-        if same:
-            raise InputError(f"{target} is an input; write to another file")
-
-
-def _with_left_out(settings: Settings, losses: Losses) -> Settings:
-    """Candidates that were left out of the input were tried all the same."""
-    if not losses.left_out:
-        return settings
-    if settings.tried is not None and settings.tried < losses.candidates:
-        raise InputError(
-            f"tried is {settings.tried}, but the input has {losses.candidates:,} candidates; "
-            "it must count every candidate that was tried on these examples, even those left out"
-        )
-    return replace(settings, tried=settings.tried or losses.candidates)
 
 
 def _reject(failures: Iterator[str]) -> None:

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import msgspec
 
-from riskproof import api, limits
+from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.loading import load_sample
 from riskproof.reading import Options, Reading
 from riskproof.reports.terminal import entries
 from riskproof.settings import Settings
@@ -164,7 +165,7 @@ def plan(
     from riskproof.kinds.selection.projection import Projection
     from riskproof.kinds.selection.search import strongest
 
-    found, settings, reading = api.load_pilot(
+    found, settings, reading = load_sample(
         pilot, Settings.read("auto", delta, "0", tried), label, scores, losses, names, X, y, options
     )
     if not found.has_rows or len(found.errors) < 2:

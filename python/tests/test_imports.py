@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "tables": ("losses", "prefixes"),
     "readers": ("tables",),
     "robust": ("losses",),
-    "planning": ("api", "kinds", "reports"),
+    "planning": ("kinds", "loading", "reports"),
     "certificate": ("robust.record",),
     "outcome": ("certificate", "reports"),
     "kinds": (
@@ -30,11 +30,15 @@ MAY_IMPORT = {
         *("outcome", "reports.content", "reports.outlook", "reports.units", "robust.record"),
     ),
     "racing": ("bounds", "kinds", "losses", "prefixes", "tables"),
+    "loading": ("losses", "racing", "readers", "tables"),
     "api": (
-        *("certificate", "kinds", "lean.kernel", "losses"),
-        *("outcome", "racing", "readers", "robust", "tables"),
+        *("certificate", "kinds", "lean.kernel", "loading"),
+        *("losses", "outcome", "racing", "robust"),
     ),
-    "cli": ("api", "kinds.__init__", "lean.toolchain", "outcome", "planning", "robust.bernoulli"),
+    "cli": (
+        *("api", "kinds.__init__", "lean.toolchain", "loading"),
+        *("outcome", "planning", "robust.bernoulli"),
+    ),
     "__init__": ("api", "kinds", "planning", "robust"),
     "__main__": ("cli",),
 }

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from riskproof.api import load_losses
 from riskproof.errors import InputError
+from riskproof.loading import load_losses
 from riskproof.losses import MOMENT_ERROR, ONE
 from riskproof.reading import Reading
 from riskproof.tables import units

@@ -14,6 +14,7 @@ import riskproof
 from riskproof import api
 from riskproof.kinds.selection.checks import miscounts, overclaims, searched
 from riskproof.lean.toolchain import PROJECT
+from riskproof.loading import load_losses
 
 RELEASED = Path(__file__).parent / "data/released"
 
@@ -98,6 +99,6 @@ def test_a_recount_covers_the_moments(corpus):
         replace(c, moments=(c.moments[0] - 1, *c.moments[1:])) for c in certificate.candidates
     )
     forged = replace(certificate, candidates=tuple(lowered))
-    found, _ = api.load_losses(data, certificate.reading)
+    found, _ = load_losses(data, certificate.reading)
     assert not list(miscounts(certificate, found))
     assert "moments" in next(miscounts(forged, found))

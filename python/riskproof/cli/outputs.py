@@ -5,9 +5,10 @@ import os
 from collections.abc import Sequence
 
 from riskproof import limits
-from riskproof.api import check_in_kernel, refuse_to_overwrite
+from riskproof.api import check_in_kernel
 from riskproof.errors import InputError, LeanUnavailable, RiskTooHigh
 from riskproof.files import STANDARD_INPUT
+from riskproof.loading import refuse_to_overwrite
 from riskproof.outcome import Outcome, plot_format, require_plotting
 from riskproof.progress import say
 from riskproof.text import printable

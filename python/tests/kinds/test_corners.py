@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from repeated import repeated
 
 import riskproof
-from riskproof import api
 from riskproof.bounds import stakes
 from riskproof.kinds import kind_of, load
 from riskproof.kinds.comparison import search as comparison
 from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import evidence
 from riskproof.kinds.selection import search as selection
+from riskproof.loading import load_losses
 from riskproof.losses import ONE
 from riskproof.settings import Settings
 
@@ -41,7 +41,7 @@ def test_every_corner_is_saved_recounted_and_accepted(turn, tmp_path):
         (result := verb(losses, **options)).save(tmp_path / "c.json")
         emitted.append(certificate := load(tmp_path / "c.json"))
         assert certificate.to_json() == result.to_json()
-        assert_sound(certificate, api.load_losses(losses, certificate.reading, options=options)[0])
+        assert_sound(certificate, load_losses(losses, certificate.reading, options=options)[0])
     assert len(emitted) == 5 * len(SAMPLES) + 2 * len(LAYOUTS)
     assert not misjudged(emitted[turn :: len(VERBS)], True)
 

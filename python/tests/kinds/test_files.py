@@ -10,6 +10,7 @@ from kinds.corners import VERBS, binary, graded, ids, samplings
 import riskproof
 from riskproof import api
 from riskproof.kinds import kind_of
+from riskproof.loading import load_losses
 
 ONE = 10**9
 COUNTS = {"examples", "clusters", "errors", "errors_at_least", "disagreements", "bins"}
@@ -65,7 +66,7 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
         honest = saved(kind, sampling, losses)
         monkeypatch.setattr(api, "_prove", lambda _: None)
         result = verify(honest, data=losses, **options)
-        found = api.load_losses(losses, result.reading, options=options)
+        found = load_losses(losses, result.reading, options=options)
         monkeypatch.setattr(api, "load_losses", lambda *_, found=found: found)
         monkeypatch.setattr(kind_of(result).checks(), "overclaims", lambda _: iter(()))
         statuses = set()

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import riskproof
-from riskproof.api import load_losses
+from riskproof.loading import load_losses
 from riskproof.readers import csv_file
 from riskproof.reading import Reading
 from riskproof.tables.cells import meaning

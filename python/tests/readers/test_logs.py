@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import riskproof
-from riskproof.api import load_losses
 from riskproof.cli import main
+from riskproof.loading import load_losses
 from riskproof.reading import FirstFormat, Reading
 
 LOGS = Path(__file__).parents[1] / "data/logs"

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from riskproof import InputError
-from riskproof.api import load_losses
+from riskproof.loading import load_losses
 from riskproof.losses import ONE
 from riskproof.reading import Reading
 from riskproof.tables.layers import BAND_STARTS

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskproof import InputError
-from riskproof.api import load_losses
+from riskproof.loading import load_losses
 from riskproof.reading import Reading
 
 

@@ -9,8 +9,8 @@ import msgspec
 import pytest
 
 import riskproof
-from riskproof.api import load_losses
 from riskproof.cli import main
+from riskproof.loading import load_losses
 from riskproof.readers import csv_file
 from riskproof.reading import Reading
 
