@@ -4,7 +4,7 @@ import Formal.Concentration.Duel.Example
 /-!
 # The duel
 
-Gaffke's test of a bounded mean, which every certificate rests on. The notation is that of
+Gaffke's test of a bounded mean, behind the limits on a fixed IID sample. The notation is that of
 `Formal.Main`. `Formal.Concentration.Duel.Basic` starts the proof.
 -/
 
