@@ -6,8 +6,8 @@ import re
 import pyarrow as pa
 
 import riskproof
+from riskproof.inputs.reading import Reading
 from riskproof.loading import load_losses
-from riskproof.reading import Reading
 
 NAMES = ["gpt-4.1", "zeta", "a b", "^m.*$", "Émile", "context", "alpha"]
 CLASSES = [

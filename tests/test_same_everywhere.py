@@ -20,7 +20,7 @@ from distributed import Client
 from pyspark.sql import SparkSession
 
 import riskproof
-from riskproof.readers import dask_frame, spark_frame
+from riskproof.inputs.count import dask_frame, spark_frame
 
 from .awkward import FURTHER, awkward, outcome
 
@@ -68,8 +68,8 @@ FRAMES = {
 def test_every_format_and_library_agrees(seed, further, tmp_path, monkeypatch):
     table, options = awkward(seed, further)
     expected = outcome(table, options)
-    monkeypatch.setattr("riskproof.readers.csv_file.CHUNK_BYTES", 128)
-    monkeypatch.setattr("riskproof.readers.parquet.BATCH_ROWS", 5)
+    monkeypatch.setattr("riskproof.inputs.formats.csv_file.CHUNK_BYTES", 128)
+    monkeypatch.setattr("riskproof.inputs.formats.parquet.BATCH_ROWS", 5)
     found = {name: outcome(convert(table), options) for name, convert in FRAMES.items()}
     for suffix, write in FILES.items():
         write(table, path := tmp_path / f"t.{suffix}")

@@ -14,11 +14,11 @@ import riskproof
 from riskproof import api
 from riskproof.api import check_in_kernel
 from riskproof.bounds.witnesses import Bet, Binomial, Blocks, Exact, Hoeffding, Kl, TwoLimits
+from riskproof.inputs.reading import Reading
 from riskproof.kinds import load
 from riskproof.kinds.selection.checks import overclaims, searched
 from riskproof.kinds.selection.search import _with_claims
 from riskproof.lean.toolchain import PROJECT
-from riskproof.reading import Reading
 
 from .mutations import accepted_after_damage, nudged, rebinned
 from .oracle import unsupported

@@ -18,11 +18,11 @@ import riskproof
 from riskproof.bounds.summaries import Histogram
 from riskproof.bounds.witnesses import HALF, Bet, Limit
 from riskproof.certificate import Envelope, Layer
+from riskproof.inputs.reading import Reading
 from riskproof.kinds import KINDS, kind_of
 from riskproof.kinds.comparison.claims import gains
 from riskproof.kinds.ranking.claims import ranks
 from riskproof.kinds.selection.search import _with_claims
-from riskproof.reading import Reading
 
 from .kinds_oracle import unsupported
 from .mutations import accepted_after_damage, nudged, rebinned

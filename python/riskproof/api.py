@@ -17,13 +17,13 @@ from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import StrPath, write_atomically
+from riskproof.inputs.reading import FirstFormat, Options, Reading
 from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Certificate, Result
 from riskproof.loading import label_or_y, load_losses, load_sample, refuse_to_overwrite
 from riskproof.outcome import Outcome
-from riskproof.reading import FirstFormat, Options, Reading
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings

@@ -13,7 +13,7 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.files import StrPath, without_repeats, write_atomically
-from riskproof.reading import Reading
+from riskproof.inputs.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.text import quoted, shorten
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath, is_race_log, paths_in
-from riskproof.reading import Options, Reading, arrays_in
+from riskproof.inputs.reading import Options, Reading, arrays_in
 from riskproof.settings import Settings
 
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ def load_losses(
     anytime: bool = False,
 ) -> tuple[Losses, Reading]:
     """The losses in an input, and how it was read. `label` and `options` may hold arrays."""
-    from riskproof.readers import opened
-    from riskproof.tables.count import count
+    from riskproof.inputs.count.counting import count
+    from riskproof.inputs.opening import opened
 
     if len(paths := paths_in(data)) == 1 and is_race_log(paths[0]):
         from riskproof.racing.log import recount
@@ -76,7 +76,7 @@ def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:
             if path == STANDARD_INPUT:
                 same = os.path.samestat(os.fstat(sys.stdin.fileno()), Path(target).stat())
             elif Path(path).is_dir():
-                from riskproof.readers.folders import holds
+                from riskproof.inputs.folders import holds
 
                 same = holds(path, target)
             else:

@@ -13,8 +13,8 @@ import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.inputs.reading import Options, Reading
 from riskproof.loading import load_sample
-from riskproof.reading import Options, Reading
 from riskproof.reports.terminal import entries
 from riskproof.settings import Settings
 from riskproof.text import confidence, counted

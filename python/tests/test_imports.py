@@ -11,32 +11,31 @@ import pytest
 import riskproof
 
 ROOT = Path(riskproof.__file__).parent
-PLUMBING = {"errors", "files", "limits", "progress", "reading", "settings", "shards", "text"}
+PLUMBING = {"errors", "files", "limits", "progress", "settings", "shards", "text"}
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
     "losses": (),
     "bounds": (),
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
-    "reports": (),
+    "reports": ("inputs.reading",),
     "prefixes": ("losses",),
-    "tables": ("losses", "prefixes"),
-    "readers": ("tables",),
+    "inputs": ("losses", "prefixes"),
     "robust": ("losses",),
-    "planning": ("kinds", "loading", "reports"),
-    "certificate": ("robust.record",),
+    "planning": ("inputs.reading", "kinds", "loading", "reports"),
+    "certificate": ("inputs.reading", "robust.record"),
     "outcome": ("certificate", "reports"),
     "kinds": (
-        *("bounds", "certificate", "lean.source", "losses"),
+        *("bounds", "certificate", "inputs.reading", "lean.source", "losses"),
         *("outcome", "reports.content", "reports.outlook", "reports.units", "robust.record"),
     ),
-    "racing": ("bounds", "kinds", "losses", "prefixes", "tables"),
-    "loading": ("losses", "racing", "readers", "tables"),
+    "racing": ("bounds", "inputs", "kinds", "losses", "prefixes"),
+    "loading": ("inputs", "losses", "racing"),
     "api": (
-        *("certificate", "kinds", "lean.kernel", "loading"),
+        *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
         *("losses", "outcome", "racing", "robust"),
     ),
     "cli": (
-        *("api", "kinds.__init__", "lean.toolchain", "loading"),
+        *("api", "inputs.reading", "kinds.__init__", "lean.toolchain", "loading"),
         *("outcome", "planning", "robust.bernoulli"),
     ),
     "__init__": ("api", "kinds", "planning", "robust"),

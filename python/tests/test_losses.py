@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from riskproof.errors import InputError
+from riskproof.inputs.count import units
+from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION
 from riskproof.loading import load_losses
 from riskproof.losses import MOMENT_ERROR
-from riskproof.reading import Reading
-from riskproof.tables import units
 
 
 def count(data, cells):

@@ -4,7 +4,7 @@ import argparse
 from typing import Any, get_args
 
 from riskproof.errors import InputError
-from riskproof.reading import Match, Missing, Options, Repeats, Unit
+from riskproof.inputs.reading import Match, Missing, Options, Repeats, Unit
 from riskproof.text import quoted
 
 FORMATS = (

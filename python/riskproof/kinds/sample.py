@@ -9,10 +9,10 @@ from riskproof.bounds.histograms import LADDER, merged, untrue
 from riskproof.bounds.summaries import Histogram
 from riskproof.certificate import FORMAT, Envelope, Layer
 from riskproof.errors import InputError
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Counted, Histograms, each_layer, total_text
 from riskproof.limits import BILLION
 from riskproof.losses import Losses, Tally
-from riskproof.reading import Reading
 from riskproof.settings import Settings
 from riskproof.text import counted, quoted, quoted_list
 

@@ -14,9 +14,9 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.files import StrPath
+from riskproof.inputs.reading import Reading
 from riskproof.losses import Losses
 from riskproof.racing.results import Course, Floats, Integers, Results
-from riskproof.reading import Reading
 from riskproof.text import quoted
 
 Append: TypeAlias = Callable[[str, Integers, Floats], None]

@@ -6,12 +6,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.inputs.arrays import from_numpy
+from riskproof.inputs.count import scale, units
+from riskproof.inputs.reading import Range
 from riskproof.limits import BILLION, MAX_EXAMPLES
 from riskproof.losses import Losses, Values, as_bounds
 from riskproof.prefixes import of_prefixes
-from riskproof.reading import Range
-from riskproof.tables import scale, units
-from riskproof.tables.arrays import from_numpy
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, Self, TypeAlias
 
-from riskproof.reading import LABEL, Reading
+from riskproof.inputs.reading import LABEL, Reading
 from riskproof.reports.content import Interval
 
 Exact: TypeAlias = Decimal | Fraction

@@ -227,6 +227,6 @@ def test_an_unexpected_exception_is_no_rejection(run, monkeypatch):
         raise RuntimeError("can't start new thread")
 
     monkeypatch.setattr("threading.Thread.start", refuse)
-    monkeypatch.setattr("riskproof.readers.csv_file.CHUNK_BYTES", 1000)
+    monkeypatch.setattr("riskproof.inputs.formats.csv_file.CHUNK_BYTES", 1000)
     status, output, message = run("certify", DIGITS)
     assert (status, output, "too little memory" in message) == (2, "", True)

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import riskproof
 from riskproof import certify, compare, rank
 from riskproof.bounds import search, stakes
+from riskproof.inputs.reading import Reading
 from riskproof.lean.toolchain import PROJECT
-from riskproof.reading import Reading
 from riskproof.reports.outlook import outlook
 from riskproof.reports.units import Units
 

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from riskproof.bounds.witnesses import HALF, MAX_ALL_STEPS
 from riskproof.errors import InputError
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
 from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
 from riskproof.kinds.design import WRITING_MARGINS, Design, are_quick, steps
 from riskproof.kinds.sample import Statistics, group_totals, opening, own_examples
 from riskproof.losses import Losses
-from riskproof.reading import Reading
 from riskproof.settings import Settings
 from riskproof.text import quoted, quoted_list
 

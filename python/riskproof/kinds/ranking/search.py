@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from riskproof.bounds.levels import level
 from riskproof.bounds.witnesses import HALF, TRIVIAL, Exact
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Histograms
 from riskproof.kinds.design import WRITING_MARGINS, Design
 from riskproof.kinds.ranking.claims import impossibilities, interval_level, pairs, ranks
@@ -21,7 +22,6 @@ from riskproof.kinds.sample import (
     own_examples,
 )
 from riskproof.losses import Losses
-from riskproof.reading import Reading
 from riskproof.settings import Settings
 
 BINS = (3, 8, 32)

@@ -11,6 +11,7 @@ from riskproof.bounds.rounding import ONE, Rounding, units
 from riskproof.bounds.search import hoeffding_radius
 from riskproof.bounds.witnesses import HALF
 from riskproof.certificate import Method
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Histograms
 from riskproof.kinds.design import WRITING_MARGINS as MARGINS
 from riskproof.kinds.design import Design
@@ -20,7 +21,6 @@ from riskproof.kinds.selection.claims import Claims, select
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Candidate, Certificate, Group, Limits
 from riskproof.losses import Losses
-from riskproof.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.settings import Settings
 

@@ -1,0 +1,117 @@
+"""The ids, names and descriptions by which rows are grouped. Arrow does the hashing."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, strings, to_numpy
+from riskproof.inputs.cells import identity
+
+MAX_KEY_BYTES = 200
+"""A longer text is kept as its start and a digest."""
+
+
+def key_of(array: Array, *, few: bool = False, whole: bool = False) -> Array:
+    """Cells in a form that is equal where their `identity` is. `few` says that they recur."""
+    if pa.types.is_signed_integer(array.type) and not array.null_count:
+        return array
+    if few or pa.types.is_dictionary(array.type) or pa.types.is_floating(array.type):
+        positions, texts = coded(array)
+        return pa.DictionaryArray.from_arrays(from_numpy(positions), _identities(texts, whole))
+    return _identities(as_text(array), whole)
+
+
+def joint_key(arrays: Sequence[Array], separator: str, *, whole: bool = False) -> Array:
+    texts = [as_text(key_of(array, whole=whole)) for array in arrays]
+    return pc.binary_join_element_wise(*texts, strings([separator])[0])
+
+
+def _identities(texts: Array, whole: bool) -> Array:
+    texts = pc.utf8_trim_whitespace(texts)
+    odd = to_numpy(pc.ends_with(texts, ".0")) | ~to_numpy(pc.string_is_ascii(texts))
+    odd |= to_numpy(pc.binary_length(texts)) > MAX_KEY_BYTES
+    if not odd.any():
+        return texts
+    mended = map(identity, texts.filter(mask := from_numpy(odd)).to_pylist())
+    return pc.replace_with_mask(texts, mask, strings([t if whole else _short(t) for t in mended]))
+
+
+def _short(text: str) -> str:
+    if len(content := text.encode()) <= MAX_KEY_BYTES:
+        return text
+    return f"{text[:40]}...{hashlib.blake2b(content, digest_size=16).hexdigest()}"
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Rows that agree in some key, numbered in order of appearance."""
+
+    of_row: NDArray[Any]
+    values: Array
+    """The key of each group."""
+
+    @classmethod
+    def of_numbers(cls, numbers: NDArray[Any]) -> "Groups":
+        could_differ = int(numbers.max()) - int(numbers.min()) + 1 >= len(numbers)
+        if could_differ and np.diff(np.sort(numbers)).all():  # sorting is far quicker than hashing
+            return cls(np.arange(len(numbers)), from_numpy(numbers))
+        found = from_numpy(numbers).dictionary_encode()
+        return cls(to_numpy(found.indices), found.dictionary)
+
+    @classmethod
+    def of_keys(cls, chunks: Sequence[Array]) -> "Groups":
+        """Each chunk comes from `key_of`."""
+        if all(pa.types.is_integer(chunk.type) for chunk in chunks):
+            return cls.of_numbers(np.concatenate(list(map(to_numpy, chunks))))
+        is_coded = [pa.types.is_dictionary(chunk.type) for chunk in chunks]
+        texts = [c.dictionary if d else as_text(c) for c, d in zip(chunks, is_coded, strict=True)]
+        shared = pa.chunked_array(texts).dictionary_encode().chunks
+        numbers = np.concatenate(
+            [
+                to_numpy(part.indices).take(to_numpy(chunk.indices))
+                if d
+                else to_numpy(part.indices)
+                for part, chunk, d in zip(shared, chunks, is_coded, strict=True)
+            ]
+        )
+        if not any(is_coded):
+            return cls(numbers, shared[-1].dictionary)
+        used = cls.of_numbers(numbers)  # a dictionary may be in any order, and have texts to spare
+        return cls(used.of_row, shared[-1].dictionary.take(used.values))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def first(self) -> NDArray[np.intp]:
+        """Each group's first row."""
+        if len(self) in (1, len(self.of_row)):
+            return np.arange(len(self))
+        return np.maximum.accumulate(self.of_row).searchsorted(
+            np.arange(len(self), dtype=self.of_row.dtype)
+        )
+
+    @cached_property
+    def texts(self) -> Array:
+        return as_text(self.values)
+
+    @cached_property
+    def filled(self) -> NDArray[np.bool_]:
+        """The groups whose key is not empty."""
+        return to_numpy(pc.binary_length(self.texts)) > 0
+
+    def text(self, row: int) -> str:
+        return str(as_text(self.values.slice(int(self.of_row[row]), 1))[0])
+
+    def cells(self) -> list[str]:
+        return list(self.texts.take(from_numpy(self.of_row)).to_pylist())
+
+    def crossed(self, other: "Groups") -> "Groups":
+        return Groups.of_numbers(self.of_row.astype(np.int64) * len(other) + other.of_row)

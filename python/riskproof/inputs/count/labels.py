@@ -1,0 +1,173 @@
+"""Which predictions differ from their labels.
+
+Cells are compared as numbers or bytes first. Only the different texts are interpreted, and the
+cells are looked at again only if one of those texts comes close to a label.
+"""
+
+import re
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from riskproof.inputs.arrays import (
+    Array,
+    as_numbers,
+    coded_together,
+    end_to_end,
+    from_numpy,
+    to_numpy,
+)
+from riskproof.inputs.cells import meaning, spelling
+from riskproof.inputs.reading import Match
+
+_WORD = re.compile(r"\w+")
+_SENTENCE = re.compile(r"\s\S+\s|[:)*\]]")
+
+
+@dataclass(frozen=True)
+class Matches:
+    """Predictions beside their labels, by column and then row."""
+
+    wrong: NDArray[np.bool_]
+    empty: NDArray[np.bool_] | None = None
+    near: NDArray[np.bool_] | None = None
+    """Wrong only in capitalization or a final period."""
+    respelled: NDArray[np.bool_] | None = None
+    """The label's number, written in another way."""
+    wordy: NDArray[np.bool_] | None = None
+    """The label among other words."""
+
+
+class Labels:
+    """The right answers of one batch."""
+
+    def __init__(self, array: Array, decimal_comma: bool, match: Match | None) -> None:
+        self._array, self._comma, self._match = array, decimal_comma, match
+        self._numbers = as_numbers(array)
+        self.are_numbers = self._numbers is not None
+
+    @cached_property
+    def _coded(self) -> tuple[NDArray[Any], Array]:
+        return coded_together([self._array])
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return list(self._coded[1].to_pylist())
+
+    @cached_property
+    def _classes(self) -> set[Decimal | str | None]:
+        return {_loose(text, self._comma) for text in self._texts}
+
+    def missing(self) -> NDArray[np.bool_]:
+        return self.reading(None) if self._numbers is None else np.asarray(np.isnan(self._numbers))
+
+    def reading(self, text: str | None) -> NDArray[np.bool_]:
+        """The rows whose label is much like this text."""
+        wanted = text and _loose(text, self._comma)
+        if wanted not in self._classes:
+            return np.zeros(len(self._array), bool)
+        alike = np.array([_loose(text, self._comma) == wanted for text in self._texts])
+        return np.asarray(alike[self._coded[0]])
+
+    def compare(self, arrays: Sequence[Array]) -> Matches:
+        """Columns of one type."""
+        if self._numbers is not None and pa.types.is_primitive(arrays[0].type):
+            numbers = as_numbers(end_to_end(arrays))
+            matrix = None if numbers is None else numbers.reshape(-1, len(self._array))
+            if matrix is not None and (found := self.compare_numbers(matrix)):
+                return found
+        keys, texts = coded_together(arrays, self._coded[1])
+        return self._compare_texts(keys.reshape(-1, len(self._array)), texts)
+
+    def compare_numbers(self, cells: NDArray[Any]) -> Matches | None:
+        """None unless the type of the cells holds every label, and prints it alike."""
+        if (labels := self._numbers) is None:
+            return None
+        with np.errstate(invalid="ignore", over="ignore"):
+            narrow = labels.astype(cells.dtype)  # or NumPy would widen every cell
+            if labels.dtype != cells.dtype and not (
+                (narrow == labels).all()
+                and (narrow.astype(labels.dtype) == labels).all()
+                and (labels.dtype.kind != "f" or (labels % 1 == 0).all())
+            ):
+                return None
+        return Matches(cells != narrow, np.isnan(cells) if cells.dtype.kind == "f" else None)
+
+    def _compare_texts(self, keys: NDArray[Any], texts: Array) -> Matches:
+        label_keys, label_texts = self._coded
+        places = to_numpy(pc.index_in(label_texts, texts), np.int32(len(texts)))
+        if (places != np.arange(len(places))).any():
+            label_keys = places.astype(np.min_scalar_type(len(texts))).take(label_keys)
+        wrong = keys != label_keys
+        known = places[(places < len(texts)) & (None not in self._classes)]
+        foreign = np.delete(np.arange(len(texts)), known)
+        others = texts.take(from_numpy(foreign)).to_pylist()
+        absent = foreign[[spelling(text) is None for text in others]]
+        empty = np.isin(keys, absent, kind="sort") if len(absent) else None
+        if len(self._classes) == len(self._texts) and not any(map(self._is_close, others)):
+            return Matches(wrong, empty)
+        return self._interpret(keys, texts.to_pylist(), empty)
+
+    def _is_close(self, text: str) -> bool:
+        loose = _loose(text, self._comma)
+        return loose in self._classes or not self._classes.isdisjoint(_words(loose))
+
+    def _interpret(
+        self, keys: NDArray[Any], texts: list[str], empty: NDArray[np.bool_] | None
+    ) -> Matches:
+        every, labels = [*texts, *self._texts], self._coded[0].astype(np.intp) + len(texts)
+        exact = _numbered(spelling(text, self._comma) for text in every)
+        loose = [_loose(text, self._comma) for text in every]
+        alike = _numbered(loose)
+        wrong = exact.take(keys) != exact.take(labels)
+        close = wrong & (alike.take(keys) == alike.take(labels))
+        numeric = np.array([isinstance(each, Decimal) for each in loose]).take(labels)
+        words = [() if each in self._classes else _words(each) & self._classes for each in loose]
+        wordy = wrong & ~close & np.array(list(map(bool, words))).take(keys)
+        pairs = zip(keys[wordy].tolist(), labels[wordy.nonzero()[1]].tolist(), strict=True)
+        wordy[wordy] = [loose[label] in words[key] for key, label in pairs]
+        respelled = close & numeric
+        return Matches(
+            wrong & ~respelled if self._match == "number" else wrong,
+            empty,
+            close & ~numeric,
+            respelled,
+            wordy,
+        )
+
+
+def class_name(text: str, decimal_comma: bool, match: Match | None) -> str:
+    """One text for all the labels that the same predictions are right for. Empty if it is none."""
+    if match == "number" and isinstance(number := meaning(text, decimal_comma), Decimal):
+        digits = f"{number:f}" if number else "0"
+        return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+    return spelling(text, decimal_comma) or ""
+
+
+@lru_cache(maxsize=2**14)
+def _loose(text: str, decimal_comma: bool) -> Decimal | str | None:
+    """The meaning, less capitalization and a final period."""
+    exact = meaning(text, decimal_comma)
+    return exact.casefold().rstrip(".") if isinstance(exact, str) else exact
+
+
+@lru_cache(maxsize=2**14)
+def _words(loose: Decimal | str | None) -> frozenset[Decimal | str | None]:
+    """The ends of a sentence, where an answer stands. `not spam` is too short to be one."""
+    if not (isinstance(loose, str) and _SENTENCE.search(loose)):
+        return frozenset()
+    words = _WORD.findall(f"{loose[:40]} {loose[-40:]}")
+    return frozenset(map(meaning, words[:1] + words[-1:])) - {None}
+
+
+def _numbered(meanings: Iterable[Hashable]) -> NDArray[Any]:
+    codes: dict[Hashable, int] = {}
+    numbers = [codes.setdefault(each, len(codes)) for each in meanings]
+    return np.array(numbers, np.min_scalar_type(len(codes)))

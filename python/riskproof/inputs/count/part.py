@@ -1,0 +1,176 @@
+"""Scored rows that one process holds, and their arrangement by candidate and example."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial, reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskproof.inputs.arrays import Array, as_text, from_numpy, repeated, strings
+from riskproof.inputs.count.keys import Groups
+from riskproof.limits import BILLION
+from riskproof.losses import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
+
+EXAMPLE, CANDIDATE, LABELS, TOTALS = "\0example", "\0candidate", "\0label", "\0totals"
+GROUP = "\0group"
+"""Keys by role. The others go by the names of their columns."""
+GRID_CELLS = 2**23
+
+
+class Part:
+    """A whole input or, on a cluster, a share of it. Rows are in order, a chunk at a time."""
+
+    def __init__(self) -> None:
+        self.ledger = Ledger()
+        self.last_row = -1
+        self._chunks: list[tuple[NDArray[np.int64], dict[str, Array]]] = []
+        """The numbers of rows, and their keys. With no keys, neither is kept."""
+        self._groups: dict[str, Groups] = {}
+
+    @classmethod
+    def of(
+        cls, rows: NDArray[np.int64], keys: dict[str, Array], pieces: Sequence[Piece] = ()
+    ) -> "Part":
+        part = cls()
+        part.ledger.extend(pieces)
+        part.last_row, part._chunks = int(rows[-1]), [(rows, keys)] if keys else []
+        return part
+
+    @classmethod
+    def join(cls, parts: list["Part"]) -> "Part":
+        whole = cls()
+        for part in sorted(parts, key=lambda part: part.last_row):
+            whole.add(part)
+        return whole
+
+    def add(self, later: "Part") -> None:
+        self.ledger.extend(later.ledger)
+        self._chunks += later._chunks
+        self.last_row = max(self.last_row, later.last_row)
+
+    def split(self, count: int, key: str) -> Iterator[tuple[int, "Part"]]:
+        """Portions such that, in any part, rows with one value of the key get one number."""
+        texts = self[key].texts.to_pylist()
+        numbers = np.array([zlib.crc32(text.encode()) % count for text in texts])[self[key].of_row]
+        values = self._values()
+        keys = {name: self[name] for name in self._chunks[0][1]}
+        for number in np.unique(numbers).tolist():
+            rows = np.flatnonzero(numbers == number)
+            cells = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
+            yield number, Part.of(self.rows[rows], cells, [Piece.of(taken(values, rows))])
+
+    def __contains__(self, key: str) -> bool:
+        return any(key in keys for _, keys in self._chunks)
+
+    def __getitem__(self, key: str) -> Groups:
+        """The rows by a key, which is empty in any file that lacks it."""
+        if key not in self:
+            return Groups(np.zeros(len(self.rows), np.int8), strings([""]))
+        if key not in self._groups:
+            chunks = [k[key] if key in k else repeated("", len(rows)) for rows, k in self._chunks]
+            self._groups[key] = Groups.of_keys(chunks)
+        return self._groups[key]
+
+    @cached_property
+    def rows(self) -> NDArray[np.int64]:
+        return np.concatenate([rows for rows, _ in self._chunks])
+
+    @cached_property
+    def examples(self) -> Groups:
+        """With no id, each row is one."""
+        if EXAMPLE in self:
+            return self[EXAMPLE]
+        return Groups(np.arange(len(self.rows)), from_numpy(self.rows))
+
+    @cached_property
+    def results(self) -> Groups | None:
+        """The rows by candidate and example, or None if no two share both."""
+        examples = self.examples
+        if len(examples) == len(self.rows):
+            return None
+        if CANDIDATE not in self:
+            return examples
+        candidates = self[CANDIDATE]
+        if (size := len(examples) * len(candidates)) <= 16 * len(self.rows):
+            seen = np.zeros(size, bool)  # far quicker than hashing
+            seen[candidates.of_row.astype(np.int64) * len(examples) + examples.of_row] = True
+            if np.count_nonzero(seen) == len(self.rows):
+                return None
+        found = examples.crossed(candidates)
+        return found if len(found) < len(self.rows) else None
+
+    @cached_property
+    def draws(self) -> Groups:
+        """The examples, if a candidate's second row with some id is a new one, and so on."""
+        if (results := self.results) is None:
+            return self.examples
+        order, times = results.of_row.argsort(kind="stable"), np.bincount(results.of_row)
+        turns = np.empty(len(order), np.int64)
+        turns[order] = np.arange(len(order)) - np.repeat(times.cumsum() - times, times)
+        return self.examples.crossed(Groups.of_numbers(turns))
+
+    def are_told_apart(self, keys: Sequence[str]) -> bool:
+        """Whether no two repeats agree in all these keys."""
+        groups = self.results and reduce(Groups.crossed, map(self.__getitem__, keys), self.results)
+        return groups is None or len(groups) == len(self.rows)
+
+    def _values(self) -> Values:
+        return joined([piece.values() for piece in self.ledger], axis=1)
+
+    def arranged(self, candidates: Sequence[str], draws: bool) -> Ledger:
+        """One loss for each candidate and example, in order. What is missing is a loss of 1."""
+        ledger = self._arranged(candidates, draws)
+        ledger.last = self.last_row, ""
+        if EXAMPLE in self:
+            row = int(self.examples.of_row.argmax())
+            ledger.last = int(self.rows[row]), self.examples.text(row)
+        return ledger
+
+    def _arranged(self, candidates: Sequence[str], draws: bool) -> Ledger:
+        repeats = None if draws or EXAMPLE not in self else self.results
+        if CANDIDATE not in self and repeats is None:
+            return self.ledger
+        values = self._values() if repeats is None else _averaged(self._values(), repeats)
+        if CANDIDATE not in self:
+            return Ledger([Piece.of(values)])
+        examples, rows = self.draws if draws else self.examples, repeats.first if repeats else ...
+        places = {name: place for place, name in enumerate(candidates)}
+        known = [places.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
+        candidate = np.array(known, np.int32).take(self[CANDIDATE].of_row[rows])
+        example = examples.of_row[rows]
+        return Ledger(_grids(values, candidate, example, (len(candidates), len(examples))))
+
+
+def _averaged(values: Values, repeats: Groups) -> Values:
+    times = np.bincount(repeats.of_row)
+    ordered = as_bounds(taken(values, repeats.of_row.argsort(kind="stable")))
+    low, high = (np.add.reduceat(b, times.cumsum() - times, 1, np.int64) for b in ordered)
+    return mean_bounds(low, high, times)
+
+
+def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> Bounds:
+    """The means of these sums, rounded outward."""
+    return (low // times).astype(np.int32), (-(-high // times)).astype(np.int32)
+
+
+def _grids(
+    values: Values, candidate: NDArray[Any], example: NDArray[Any], shape: tuple[int, int]
+) -> Iterator[Piece]:
+    """Lay one row of values out by candidate and example. The candidate -1 is left out."""
+    step = max(1, GRID_CELLS // shape[0])
+    for start in range(0, shape[1], step):
+        width = min(step, shape[1] - start)
+        inside = (candidate >= 0) & (example >= start) & (example < start + width)
+        rows = slice(None) if inside.all() else np.flatnonzero(inside)
+        places = candidate[rows].astype(np.int64) * width + (example[rows] - start)
+        fill = partial(_grid, places, rows, (shape[0], width))
+        binary = not isinstance(values, tuple)
+        yield Piece.of(fill(values) if binary else (fill(values[0]), fill(values[1])))
+
+
+def _grid(places: Any, rows: Any, shape: tuple[int, int], cells: Any) -> NDArray[Any]:
+    grid = np.full(shape[0] * shape[1], BILLION if cells.dtype == np.int32 else True, cells.dtype)
+    grid[places] = cells[0, rows]
+    return grid.reshape(shape)

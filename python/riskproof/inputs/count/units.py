@@ -1,0 +1,114 @@
+"""Scores and losses as whole numbers of billionths, rounded both ways."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from riskproof.inputs.arrays import (
+    Array,
+    as_numbers,
+    coded_together,
+    end_to_end,
+    from_numpy,
+    to_numpy,
+)
+from riskproof.inputs.cells import meaning
+from riskproof.limits import BILLION, LOSS_PLACES
+from riskproof.losses import Bounds, Values
+
+INVALID, MISSING = -1, -2
+"""These stand for a cell that is not a number from 0 to 1, and for one with no value."""
+
+_FLOAT_DIGITS = 15
+
+
+def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool) -> Values:
+    """Columns of one type, as floats of two widths print differently."""
+    if not pa.types.is_dictionary(arrays[0].type):
+        arrays = [cells := end_to_end(arrays)]
+        if (numbers := as_numbers(cells)) is not None:
+            return of_matrix(numbers.reshape(-1, rows))
+        # Long numerals seldom repeat, so it pays to parse them all rather than each kind once.
+        if cells.type == pa.string() and cells.nbytes > (4 + len("0.125")) * len(cells):
+            with suppress(pa.ArrowInvalid):  # such as `25%` or `NA`
+                low, high = _of_numerals(cells, decimal_comma)
+                return low.reshape(-1, rows), high.reshape(-1, rows)
+    keys, texts = coded_together(arrays)
+    keys = keys.reshape(-1, rows)
+    low, high = of_texts(texts.to_pylist())
+    if sorted(low.tolist()) == sorted(high.tolist()) == [0, BILLION]:
+        return np.asarray(keys == int(low.argmax()))
+    return low.take(keys), high.take(keys)
+
+
+def of_matrix(numbers: NDArray[Any]) -> Values:
+    """Cells that are all 0 or 1 take a short cut."""
+    ones = numbers if numbers.dtype == bool else numbers == 1
+    binary = ones is numbers or np.count_nonzero(ones) == np.count_nonzero(numbers != 0)
+    return ones if binary else of_numbers(numbers)
+
+
+def of_numbers(numbers: NDArray[Any]) -> Bounds:
+    """A float stands for the digits that it prints as, so 0.1 is exact."""
+    valid = (numbers >= 0) & (numbers <= 1)
+    if not valid.all():
+        low, high = of_numbers(np.where(valid, numbers, False))
+        mark = np.where(numbers != numbers, np.int32(MISSING), np.int32(INVALID))
+        return np.where(valid, low, mark), np.where(valid, high, mark)
+    values = _as_printed(numbers)
+    nearest = np.rint(values * BILLION)
+    # Division rounds as parsing does, so this compares the printed digits with `nearest`.
+    parsed = nearest / BILLION
+    units = nearest.astype(np.int32)
+    return units - (values < parsed), units + (values > parsed)
+
+
+def _as_printed(numbers: NDArray[Any]) -> NDArray[np.float64]:
+    """Plain widening would turn the float32 that prints as 0.1 into 0.10000000149."""
+    printed = wide = numbers.astype(np.float64, copy=False)
+    if numbers.dtype.kind == "f" and numbers.itemsize < wide.itemsize:
+        # From 0 to 1, rounding to the type's precision finds every shorter numeral too.
+        for places in range(LOSS_PLACES, np.finfo(numbers.dtype).precision - 1, -1):
+            short = wide.round(places)
+            printed = np.where(short.astype(numbers.dtype) == numbers, short, printed)
+    return printed
+
+
+def _of_numerals(cells: Array, decimal_comma: bool) -> Bounds:
+    numerals = pc.replace_substring(cells, ",", ".") if decimal_comma else cells
+    lengths = to_numpy(pc.binary_length(cells), 0)
+    if not lengths.all():
+        numerals = pc.if_else(from_numpy(lengths > 0), numerals, pa.nulls(1, cells.type)[0])
+    low, high = of_numbers(to_numpy(numerals.cast(pa.float64()), np.nan))
+    # A longer numeral than a float keeps may only seem to be exact, or in range.
+    doubtful = np.flatnonzero(
+        (low == high) & ((lengths > _FLOAT_DIGITS) | (low <= 0) & (lengths > len("0.0")))
+    )
+    low[doubtful], high[doubtful] = of_texts(cells.take(from_numpy(doubtful)).to_pylist())
+    return low, high
+
+
+def of_texts(texts: Sequence[str]) -> Bounds:
+    """Within [0, 1], a comma can only be a decimal comma."""
+    low, high = np.array(list(map(_of_text, texts)), np.int32).reshape(-1, 2).T
+    return low, high
+
+
+@lru_cache(maxsize=2**14)
+def _of_text(text: str) -> tuple[int, int]:
+    text = text.strip()
+    number = meaning(text.removesuffix("%"), True)
+    if number is None:
+        return MISSING, MISSING
+    places = LOSS_PLACES - 2 if text.endswith("%") else LOSS_PLACES
+    if isinstance(number, str) or not 0 <= number <= BILLION // 10**places:
+        return INVALID, INVALID
+    numerator, denominator = number.as_integer_ratio()
+    units, rest = divmod(numerator * 10**places, denominator)
+    return units, units + (rest > 0)

@@ -1,0 +1,173 @@
+"""Several files as one input. A folder stands for every table in it, and the rest are named."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from riskproof.errors import InputError
+from riskproof.files import STANDARD_INPUT, StrPath
+from riskproof.inputs import names, registry
+from riskproof.inputs.arrays import Array, repeated
+from riskproof.inputs.formats import npy
+from riskproof.inputs.formats.streams import File, NotATable, suffix, unpacked_name
+from riskproof.inputs.harnesses.runs import Log
+from riskproof.inputs.names import Hint
+from riskproof.inputs.naming import shortest_names
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.table import Batch, Table
+from riskproof.text import counted, quoted_list
+
+MAX_FILES = 100_000
+_OF_RESULTS = (Hint.ID, Hint.EXAMPLE, Hint.INDEX, Hint.TRUTH, Hint.RIGHT, Hint.WRONG, Hint.SCORE)
+_Opener: TypeAlias = Callable[[str], tuple[File, registry.Format]]
+
+
+def read_paths(
+    paths: Sequence[str], reading: Reading, stack: ExitStack, columns: Any, beside: Any
+) -> list[Table]:
+    """`columns` and `beside` are for arrays, which have neither names nor ids."""
+    files, opened = _expand(paths), cache(partial(registry.open_file, reading=reading, stack=stack))
+    logs = {
+        p: log for p, optional in files.items() if (log := _if_log(p, optional, opened, reading))
+    }
+    sure = {path: log for path, log in logs.items() if not (log.doubtful and files[path])}
+    arrays = [
+        path for path, optional in files.items() if path.lower().endswith(".npy") and not optional
+    ]
+    read = {
+        path: _if_table(path, opened, reading)
+        if optional
+        else registry.read_table(*opened(path), reading)
+        for path, optional in files.items()
+        if not sure and path not in arrays and path not in logs
+    }
+    tables = {path: table for path, table in read.items() if table}
+    skipped = [path for path in files if path not in tables and path not in arrays]
+    if arrays and not (tables or sure):
+        found = [npy.read_columns(dict(zip(_owners(arrays), arrays, strict=True)), columns, beside)]
+    elif beside or columns is not None:
+        raise InputError(
+            "a file names its own columns: give label, by and cluster as names, and no names"
+        )
+    elif logs and not tables:
+        return _from_logs(sure or logs, files, reading)
+    elif not tables:
+        raise InputError(f"{paths[0]} is a folder with no table that riskproof reads")
+    else:
+        tables.update({path: registry.read_table(*opened(path), reading) for path in arrays})
+        found = _named(tables)
+    return _noting(found, skipped, "with no table")
+
+
+def holds(folder: str, target: StrPath) -> bool:
+    """Whether a file is one of those that the folder stands for."""
+    for path in _walk(Path(folder), set()):
+        if Path(path).exists() and Path(path).samefile(target):
+            with ExitStack() as stack, suppress(InputError):
+                opened = partial(registry.open_file, reading=Reading(), stack=stack)
+                return registry.is_table_name(path) or bool(
+                    _if_log(path, True, opened, Reading()) or _if_table(path, opened, Reading())
+                )
+            return True
+    return False
+
+
+def _from_logs(logs: dict[str, Log], files: dict[str, bool], reading: Reading) -> list[Table]:
+    """Harnesses keep data sets and predictions beside their logs, so no other file is read."""
+    from riskproof.inputs.harnesses.joining import tables_of
+
+    first = next(iter(logs))
+    companions = "|".join({log.harness.companions for log in logs.values()})
+    others = [p for p in files if p not in logs and not re.fullmatch(companions, Path(p).name)]
+    if stray := next((path for path in others if not files[path]), None):
+        raise InputError(
+            f"{first} is a harness's log, but {stray} is not, so their examples cannot be matched; "
+            "pass only the logs"
+        )
+    return _noting(tables_of(list(logs.values()), reading), others, "beside the logs")
+
+
+def _noting(tables: list[Table], skipped: Sequence[str], why: str) -> list[Table]:
+    note = f"Skipped {counted(len(skipped), 'file')} {why}: {quoted_list(skipped, 12)}."
+    return [replace(tables[0], notes=[*tables[0].notes, *[note] * bool(skipped)]), *tables[1:]]
+
+
+def _expand(paths: Sequence[str]) -> dict[str, bool]:
+    """Each file, and whether a folder has it further down, or under a name that is no table's."""
+    files: dict[str, bool] = {}
+    seen: set[str] = set()
+    for path in paths:
+        is_folder = path != STANDARD_INPUT and Path(path).is_dir()
+        for file in _walk(Path(path), set()) if is_folder else [path]:
+            required = registry.is_table_name(file) and Path(file).parent == Path(path)
+            optional = is_folder and not required
+            if (real := os.path.realpath(file)) in seen and not optional:
+                raise InputError(f"{file} is given twice")
+            seen.add(real)
+            files[file] = optional
+            if len(files) > MAX_FILES:
+                raise InputError(f"{path} has over {MAX_FILES:,} files; name the tables")
+    return files
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "~$", "__MACOSX")):
+            continue
+        if not path.is_dir():
+            yield str(path)
+        elif path.resolve() not in seen:
+            yield from _walk(path, seen)
+
+
+def _if_log(path: str, optional: bool, opened: _Opener, reading: Reading) -> Log | None:
+    named = registry.is_table_name(path) or suffix(path) == ".json"
+    if optional and not (named and Path(path).is_file()):
+        return None
+    with suppress(*[NotATable] * optional):
+        return registry.read_log(*opened(path), reading)
+    return None
+
+
+def _if_table(path: str, opened: _Opener, reading: Reading) -> Table | None:
+    """Settings and notes stand beside results. A damaged table may be results, though."""
+    is_json, is_named = suffix(path) == ".json", registry.is_table_name(path)
+    try:
+        table = registry.read_table(*opened(path), reading) if Path(path).is_file() else None
+    except InputError as error:
+        if is_named or (is_json and not isinstance(error, NotATable)):
+            raise
+        return None
+    if table is None or (table.notes and not is_named):
+        return None
+    hints = {Hint.ID if name in reading.id else names.hint(name) for name in table.names}
+    if is_json:
+        return table if Hint.ID in hints or sum(map(len, table.batches())) > 1 else None
+    return None if hints.isdisjoint(_OF_RESULTS if is_named else [Hint.ID]) else table
+
+
+def _owners(paths: Sequence[str]) -> list[str]:
+    """A candidate is named after its file."""
+    files = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100, as links keep their names
+    stems = [unpacked_name(str(file)).with_suffix("") for file in files]
+    return shortest_names(stems if len(set(stems)) == len(stems) else files, [1] * len(files))
+
+
+def _named(files: dict[str, Table]) -> list[Table]:
+    owners = dict(zip(files, _owners([*files]), strict=True)) | {STANDARD_INPUT: ""}
+    tables = [replace(table, owner=owners[path]) for path, table in files.items()]
+    if len(tables) == 1:
+        return tables
+    taken = {name for table in tables for name in table.names}
+    column = next(name for name in ("file", "source file", "(file)") if name not in taken)
+    return [table.with_column(column, Hint.FILE, partial(_owner, table)) for table in tables]
+
+
+def _owner(table: Table, batch: Batch) -> Array:
+    return repeated(table.owner or STANDARD_INPUT, len(batch))

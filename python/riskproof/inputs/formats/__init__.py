@@ -1,0 +1,1 @@
+"""Each format turns one kind of input into a table of Arrow batches, and counts nothing."""

@@ -1,0 +1,94 @@
+"""JSON: an object on each line, or one document. `a.b` names a nested field."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.inputs.arrays import Array, from_objects, repeated
+from riskproof.inputs.formats import json_text
+from riskproof.inputs.formats.json_shapes import records_of
+from riskproof.inputs.formats.nested import are_records
+from riskproof.inputs.formats.streams import File
+from riskproof.inputs.names import Hint
+from riskproof.inputs.reading import LABEL, Reading
+from riskproof.inputs.table import Batch, Table
+from riskproof.progress import progress
+from riskproof.text import shorten
+
+BATCH_BYTES = 2**21
+MAX_EMPTY_CELLS = 10 * BATCH_BYTES
+"""In a batch, beyond three for each cell that is filled."""
+
+
+def read(file: File, reading: Reading) -> Table:
+    """Any line may bring a new field, so the whole file is read first. Rows are numbered as lines,
+    or from 1 in a document."""
+    wanted = (reading.label or LABEL, reading.value, *reading.id, *reading.candidate, *reading.only)
+    choosing = (reading.grouping, *(name for name, _ in reading.where))
+    fields = _Fields(file.source, {*filter(None, (*wanted, *choosing))})
+    chunks, size = [], Path(file.path).stat().st_size
+    with (
+        Path(file.path).open("rb") as content,
+        progress(f"Reading {shorten(file.source)}") as report,
+    ):
+        for numbers, records in json_text.chunks(content, file.source, BATCH_BYTES):
+            if numbers is None and len(records) == 1:
+                records = records_of(records[0], file.source, reading)
+            if not records:
+                continue
+            numbers = numbers or range(1, len(records) + 1)
+            for number, record in zip(numbers, records, strict=True):
+                if type(record) is not dict:
+                    raise InputError(f"{file.source}: row {number} is not a JSON object")
+            chunks.append((np.array(numbers), dict(fields.columns(records))))
+            report(content.tell() / size)
+    if not chunks:
+        raise InputError(f"{file.source} is empty")
+    found = dict.fromkeys(name for _, columns in chunks for name in columns)
+    unread = tuple(f"{name}." for name in fields.unread)
+    kept = [name for name in found if name in fields.wanted or not name.startswith(unread)]
+
+    def batches() -> Iterator[Batch]:
+        for done, (numbers, columns) in enumerate(chunks, 1):
+            absent = repeated("", len(numbers))
+            cells = [absent if (c := columns.get(name)) is None else c for name in kept]
+            yield Batch.of(cells, numbers, done / len(chunks))
+
+    filled = {name for _, columns in chunks for name, cells in columns.items() if cells is not None}
+    nested = {p: Hint.NESTED for p, name in enumerate(kept) if name not in filled}
+    return Table(file.source, kept, batches, hints=nested)
+
+
+@dataclass
+class _Fields:
+    """Turns records into columns. A list, or an object that is a mapping from data such as tokens
+    and not a record, is left `unread` unless it is `wanted`."""
+
+    source: str
+    wanted: set[str]
+    unread: set[str] = field(default_factory=set)
+
+    def columns(self, records: list[Any], prefix: str = "") -> Iterator[tuple[str, Array | None]]:
+        keys = dict.fromkeys(key for keys in dict.fromkeys(map(tuple, records)) for key in keys)
+        if len(keys) * len(records) > MAX_EMPTY_CELLS + 4 * sum(map(len, records)):
+            raise InputError(
+                f"{self.source}: its rows have few fields in common, so it is no table"
+            )
+        listed = any(isinstance(records[0].get(name), list) for name in self.wanted)
+        for key in keys:
+            name, values = prefix + key, [record.get(key) for record in records]
+            kinds = set(map(type, values)) - {type(None)}
+            if kinds != {dict} or name in self.wanted:
+                yield name, None if kinds == {list} and not listed else from_objects(values)
+                continue
+            objects, inner = [value or {} for value in values], f"{name}."
+            if name in self.unread or name.count(".") >= 8 or not are_records(objects):
+                self.unread.add(name)
+                named = {w[len(inner) :].split(".")[0] for w in self.wanted if w.startswith(inner)}
+                objects = [{k: each[k] for k in named if k in each} for each in objects]
+                yield name, None
+            yield from self.columns(objects, inner)

@@ -1,0 +1,149 @@
+"""From the bytes of a JSON file to its values. Floats stay as written, and so become strings."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.files import without_repeats
+from riskproof.inputs.formats.streams import File, as_utf8
+
+CHUNK_BYTES = 2**17
+"""The values of so many stay in the processor's cache until they are used."""
+MAX_VALUE_BYTES = 2**28
+_TO_JSONL = "save it as JSONL"
+
+# msgspec is twice as fast, but only these read the NaN and the lone surrogates that Python writes.
+_LENIENT = json.JSONDecoder(parse_float=str, strict=False)
+_LENIENT_DOCUMENT = json.JSONDecoder(
+    parse_float=str, strict=False, object_pairs_hook=without_repeats
+)
+_NOT_SPACE = re.compile(r"\S")
+_UNDECODED = (msgspec.DecodeError, ValueError, RecursionError)
+
+
+@cache
+def _decoder(shape: Any = Any) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(shape, float_hook=str)
+
+
+def decode(content: bytes, shape: Any = Any) -> Any:
+    """One value. Given a TypedDict as its `shape`, other fields may be left out, to save time."""
+    with suppress(*_UNDECODED):
+        content.decode()  # msgspec checks the syntax of what it skips, but not the encoding
+        return _decoder(shape).decode(content)
+    return _LENIENT.decode(content.decode())
+
+
+def is_object(line: bytes) -> bool:
+    with suppress(*_UNDECODED):
+        return line.startswith(b"{") and bool(_decoder(msgspec.Raw).decode(line))
+    return False
+
+
+def values(file: File, advice: str = _TO_JSONL) -> Iterator[tuple[int, Any]]:
+    """The value on each line, or the documents. `advice` is for a document that is too large."""
+    with Path(file.path).open("rb") as content:
+        for numbers, found in chunks(content, file.source, CHUNK_BYTES, advice):
+            yield from zip(numbers or range(1, len(found) + 1), found, strict=True)
+
+
+def document(path: Path) -> Any:
+    """A file that stands beside a log, and describes it."""
+    with as_utf8(file := File(str(path), str(path))):
+        found = [value for _, value in values(file, "move it out of the folder")]
+    if len(found) != 1:
+        raise InputError(f"{path} is not one JSON document")
+    return found[0]
+
+
+def chunks(
+    content: IO[bytes], source: str, size: int, advice: str = _TO_JSONL
+) -> Iterator[tuple[Sequence[int] | None, list[Any]]]:
+    """Values with the numbers of their lines, about `size` bytes at a time. A file that is not
+    JSONL gives all its documents at once, with no numbers."""
+    chunk = _next_lines(content, size) + content.readline(MAX_VALUE_BYTES)
+    if not _is_lines(chunk := _with_newlines(chunk.removeprefix(codecs.BOM_UTF8))):
+        chunk += content.read(MAX_VALUE_BYTES)
+        if len(chunk) > MAX_VALUE_BYTES:
+            limit = f"{MAX_VALUE_BYTES >> 20} MB"
+            raise InputError(f"{source} is a JSON document of over {limit}; {advice}")
+        yield None, _documents(chunk, source)
+        return
+    first = 1
+    while chunk:
+        lines = chunk.split(b"\n")
+        numbers = [number for number, line in enumerate(lines, first) if line.strip()]
+        yield numbers, _lines([lines[number - first] for number in numbers], numbers, source)
+        first += len(lines) - 1
+        chunk = _with_newlines(_next_lines(content, size))
+
+
+def _next_lines(content: IO[bytes], size: int) -> bytes:
+    return content.read(size) + content.readline(MAX_VALUE_BYTES)
+
+
+def _with_newlines(chunk: bytes) -> bytes:
+    return chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in chunk else chunk
+
+
+def _is_lines(chunk: bytes) -> bool:
+    """Whether the first line looks like a whole object, and others follow."""
+    found = re.match(rb"\s*+(\{.*+)\n\s*+[^,}]", chunk)
+    return found is not None and found[1].rstrip().endswith(b"}")
+
+
+def _lines(lines: Sequence[bytes], numbers: Sequence[int], source: str) -> list[Any]:
+    with suppress(*_UNDECODED):
+        return list(map(_decoder().decode, lines))
+    with suppress(*_UNDECODED):
+        if len(found := _LENIENT.decode(f"[{b','.join(lines).decode()}]")) == len(lines):
+            return list(found)
+    found = []
+    for number, line in zip(numbers, map(bytes.decode, lines), strict=True):  # to find the fault
+        with _as_json(source, number):
+            found.append(_LENIENT.decode(line))
+    return found
+
+
+def _documents(content: bytes, source: str) -> list[Any]:
+    """One, or several in a row, as `jq` prints them. None may repeat a key."""
+    with suppress(*_UNDECODED):
+        if _has_every_key(value := _decoder().decode(content), content):
+            return [value]
+    text, end, found = _with_newlines(content).decode(), 0, []
+    while start := _NOT_SPACE.search(text, end):
+        with _as_json(source, 1):
+            value, end = _LENIENT_DOCUMENT.raw_decode(text, start.start())
+        found.append(value)
+    return found
+
+
+def _has_every_key(value: Any, content: bytes) -> bool:
+    """msgspec drops a repeated key, so the value, if written again, is short of a colon. Only an
+    escaped colon could make up for that."""
+    before, after = (np.frombuffer(b, np.uint8) for b in (content, msgspec.json.encode(value)))
+    same = np.count_nonzero(before == ord(":")) == np.count_nonzero(after == ord(":"))
+    return bool(same) and not re.search(rb"\\u003[aA]", content)
+
+
+@contextmanager
+def _as_json(source: str, line: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    except _UNDECODED as error:
+        cause = getattr(error, "msg", "a value is too long or too deeply nested")
+        raise InputError(
+            f"{source}: line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON ({cause}); "
+            "look for a cut-off line, a stray comma or a comment"
+        ) from None

@@ -1,0 +1,108 @@
+"""The formats of files, and the harnesses whose logs are read. A file's first bytes say which.
+
+Each has a module with a function `read(file, reading)`, which is imported only if it is needed.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+from typing import NamedTuple
+
+from riskproof.errors import InputError
+from riskproof.inputs.formats import json_text, streams
+from riskproof.inputs.formats.streams import File
+from riskproof.inputs.harnesses.runs import Log
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.table import Table
+
+
+class Format(NamedTuple):
+    module: str
+    start: bytes
+    """A pattern for the first bytes."""
+    suffixes: tuple[str, ...]
+    """In a folder, a file so named must be a table."""
+
+
+WORKBOOK = Format("workbook", rb"PK\x03\x04|\xd0\xcf\x11\xe0", (".xlsx", ".xlsm", ".xls", ".ods"))
+BINARY = (
+    WORKBOOK,
+    Format("parquet", rb"PAR1\x15", (".parquet", ".pq")),
+    Format("feather", rb"ARROW1\0|FEA1\0|\xff{4}", (".feather", ".arrow", ".arrows", ".ipc")),
+    Format("npy", rb"\x93NUMPY", (".npy",)),
+)
+JSON = Format("json_file", b"", streams.JSON_LINES)
+CSV = Format("csv_file", b"", (".csv", ".tsv"))
+
+
+class LogFormat(NamedTuple):
+    """Its `read` gives None if the file turns out to be something else."""
+
+    module: str
+    format: Format
+    marks: Sequence[bytes]
+    """A log has one of these patterns within `HEAD_BYTES`. Apart, they are found much faster."""
+
+
+HEAD_BYTES = 2**22
+_BARE_LIST = rb'\A(\xef\xbb\xbf)?\s*(\{\s*"[^"]*"\s*:\s*)?\[\s*["\]]'
+_PROMPTFOO_CSV = [
+    rb"Grader Reason",
+    rb"Named Scores",
+    rb"\[(PASS|FAIL)\]",
+    rb"(?i)\A.*named scores",
+]
+HARNESSES = (
+    LogFormat("inspect_ai", WORKBOOK, [rb"_journal/", rb"header\.json", rb"_epoch_\d+\.json"]),
+    LogFormat("inspect_ai", JSON, [rb'"eval"\s*:\s*\{']),
+    LogFormat("promptfoo", JSON, [rb'"promptIdx"', rb'"testPassCount"']),
+    LogFormat("promptfoo", CSV, _PROMPTFOO_CSV),
+    LogFormat("helm", JSON, [rb'"train_trial_index"']),
+    LogFormat("lm_eval", JSON, [rb'"doc_id"']),
+    LogFormat("swe_bench", JSON, [rb'"resolved(_ids)?"', _BARE_LIST]),
+)
+INSPECT_SUFFIX = ".eval"
+
+
+def is_table_name(path: str) -> bool:
+    suffixes = (suffix for each in (*BINARY, JSON, CSV) for suffix in each.suffixes)
+    return streams.suffix(path) in (*suffixes, INSPECT_SUFFIX)
+
+
+def open_file(path: str, reading: Reading, stack: ExitStack) -> tuple[File, Format]:
+    """`stack` keeps any temporary copy for as long as the table is read."""
+    file = streams.open_file(path, stack)
+    if re.match(rb"\x80[\x02-\x05]", file.start):
+        raise InputError(f"{file.source} is a pickle, which could run code; save it as Parquet")
+    if (found := next((each for each in BINARY if re.match(each.start, file.start)), None)) is None:
+        if reading.encoding is not None:
+            file = streams.decoded(file, reading.encoding, stack)
+        found = JSON if file.is_json else CSV
+    if reading.sheet is not None and found is not WORKBOOK:
+        raise InputError(f"{file.source} is not a spreadsheet; leave out --sheet")
+    return file, found
+
+
+def read_table(file: File, found: Format, reading: Reading) -> Table:
+    with streams.as_utf8(file):
+        table: Table = import_module(f"riskproof.inputs.formats.{found.module}").read(file, reading)
+    return table
+
+
+def read_log(file: File, found: Format, reading: Reading) -> Log | None:
+    with Path(file.path).open("rb") as content:
+        head = content.readline(HEAD_BYTES)
+        if not (found is JSON and json_text.is_object(head)):  # a log's first value shows it
+            head += content.read(HEAD_BYTES - len(head))
+    for module, expected, marks in HARNESSES:
+        if expected is found and any(re.search(mark, head) for mark in marks):
+            reader = import_module(f"riskproof.inputs.harnesses.{module}")
+            with streams.as_utf8(file):
+                log: Log | None = reader.read(file, reading)
+            if log:
+                return log
+    if streams.suffix(file.source) == INSPECT_SUFFIX:
+        raise InputError(f"{file.source} is named as a log of Inspect, but is none")
+    return None

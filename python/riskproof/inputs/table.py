@@ -1,0 +1,206 @@
+"""The form in which every reader hands over its data: a table, read as batches of Arrow arrays."""
+
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from riskproof.errors import InputError
+from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, is_text, to_numpy
+from riskproof.inputs.names import Hint
+from riskproof.shards import Shards
+from riskproof.text import quoted
+
+NO_ID = "is no id or name; remove the row if it is a summary or a note, or else fill it in"
+BATCH_ROWS = 2**16
+SEPARATOR = "\x1f"
+"""Stands between the parts of an id that takes several columns."""
+ROW_BITS = 40
+"""A row's number fits in these. Above them stands the number of its file or partition."""
+
+
+@dataclass
+class Batch:
+    """Consecutive rows. Columns are fetched by position, so those of no interest cost nothing."""
+
+    fetch: Callable[[Sequence[int]], Sequence[Array]]
+    rows: NDArray[np.int64]
+    """What each row is called in messages."""
+    done: float = 0
+    """How much of the table has been read."""
+    blank_rows: int = 0
+    """How many more rows were skipped as blank."""
+    matrix: NDArray[Any] | None = None
+    """The first columns again, if they are a matrix of numbers, which is slow to take apart."""
+    stack: Array | None = None
+    """All the columns again, if they lie one after another in one array."""
+    _kept: dict[int, Array] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, columns: Sequence[Array], rows: NDArray[np.int64], done: float = 0) -> "Batch":
+        return cls(lambda positions: [columns[p] for p in positions], rows, done)
+
+    @classmethod
+    def of_stack(cls, cells: Array, rows: NDArray[np.int64], done: float) -> "Batch":
+        def fetch(positions: Sequence[int]) -> list[Array]:
+            return [cells.slice(p * len(rows), len(rows)) for p in positions]
+
+        return cls(fetch, rows, done, stack=cells)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def column(self, position: int) -> Array:
+        """One column, such as the label or the id, that will be asked for again."""
+        if position not in self._kept:
+            [self._kept[position]] = self.fetch([position])
+        return self._kept[position]
+
+    def runs(self, positions: Sequence[int]) -> Iterator[list[Array]]:
+        """Neighbours of one type, which are worked on together. An array may hold several."""
+        first, count = positions[0], len(positions)
+        if self.stack is not None and positions[-1] == first + count - 1:
+            return iter([[self.stack.slice(first * len(self), count * len(self))]])
+        return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))
+
+    def text(self, position: int, row: int) -> str:
+        return str(as_text(self.column(position)[row : row + 1])[0])
+
+    def matching(self, position: int, test: Callable[[str], bool]) -> NDArray[np.bool_]:
+        """The rows whose cell passes a test, which is run once for each different text."""
+        positions, texts = coded(self.column(position))
+        return np.asarray(np.array(list(map(test, texts.to_pylist())), bool)[positions])
+
+    def with_columns(self, added: Container[int], make: Callable[[int], Array]) -> "Batch":
+        """The columns at these positions come from `make`."""
+
+        def fetch(positions: Sequence[int]) -> list[Array]:
+            own = [position for position in positions if position not in added]
+            arrays = iter(self.fetch(own) if own else ())
+            return [make(p) if p in added else next(arrays) for p in positions]
+
+        return replace(self, fetch=fetch, stack=None)
+
+    def only(self, wanted: NDArray[np.bool_]) -> "Batch":
+        if wanted.all():
+            return self
+        rows = from_numpy(np.flatnonzero(wanted))
+        return replace(
+            self,
+            fetch=lambda positions: [_takeable(a).take(rows) for a in self.fetch(positions)],
+            rows=self.rows[wanted],
+            stack=None,
+            matrix=None if self.matrix is None else self.matrix[wanted],
+        )
+
+    def blank(self, positions: Iterator[int]) -> NDArray[np.bool_]:
+        """The rows with nothing in these columns. The first nearly always shows there are none."""
+        blank = _is_empty(self.column(first := next(positions)))
+        if blank.any():
+            others = self.only(blank.copy()).fetch(list({first, *positions}))
+            blank[blank] = np.all(list(map(_is_empty, others)), axis=0)
+        return blank
+
+
+def _takeable(array: Array) -> Array:
+    """Arrow cannot take rows from views."""
+    return as_text(array) if array.type in (pa.string_view(), pa.binary_view()) else array
+
+
+def _is_empty(array: Array) -> NDArray[np.bool_]:
+    if pa.types.is_dictionary(array.type):
+        positions, texts = coded(array)
+        empty = _is_empty(texts)
+        return empty[positions] if empty.any() else np.zeros(len(array), bool)
+    if pa.types.is_integer(array.type) and not array.null_count:
+        return np.zeros(len(array), bool)
+    if not is_text(array.type):
+        return to_numpy(array.is_null(nan_is_null=True))
+    texts = as_text(array)
+    return np.asarray(to_numpy(pc.utf8_is_space(texts)) | (to_numpy(pc.binary_length(texts)) == 0))
+
+
+def batches_of(record_batches: Iterator[Any], first_row: int = 0) -> Iterator[Batch]:
+    """Number the rows of Arrow's record batches."""
+    start = first_row
+    for whole in record_batches:
+        for offset in range(0, len(whole), BATCH_ROWS):
+            part = whole[offset : offset + BATCH_ROWS]
+            numbers = np.arange(start, start := start + len(part))
+            yield Batch.of(part.columns, numbers)
+
+
+Cluster: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any], int | None], Shards[Any]]
+"""Has an engine's workers work on each partition or, given a number, on that many first rows.
+A row's number includes that of its partition."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Named columns, which can be read more than once."""
+
+    source: str
+    """What it is called in messages."""
+    names: Sequence[str]
+    batches: Callable[[], Iterator[Batch]] = lambda: iter(())
+    notes: Sequence[str] = ()
+    hints: Mapping[int, Hint] = field(default_factory=dict)
+    """What the reader knows of some columns, whatever their names suggest."""
+    types: Sequence[Any] = ()
+    """The Arrow types of the columns, as far as they are known."""
+    owner: str = ""
+    """The candidate, if the table holds one and no column names it."""
+    metric: str | None = None
+    """The column of results, if a harness wrote the rows. Those with one id are then repeats."""
+    decimal_comma: bool = False
+    cluster: Cluster | None = None
+
+    def with_column(self, name: str, hint: Hint, cells: Callable[[Batch], Array]) -> "Table":
+        """Add a column, or replace the one of that name."""
+        position = self.names.index(name) if name in self.names else len(self.names)
+
+        def extended(batch: Batch) -> Batch:
+            return batch.with_columns([position], lambda _: cells(batch))
+
+        return replace(
+            self,
+            names=[*self.names[:position], name, *self.names[position + 1 :]],
+            batches=lambda: map(extended, self.batches()),
+            hints={**self.hints, position: hint},
+        )
+
+
+class Fault(NamedTuple):
+    """What is wrong with one cell. Faults sort by row."""
+
+    row: int
+    column: str
+    text: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Places:
+    """Says where a row is, among the files or partitions of an input."""
+
+    sources: Sequence[str]
+    partitioned: bool = False
+
+    def __call__(self, row: int, beside: int = -1) -> str:
+        """`beside` is a row whose place has just been given."""
+        part, number = divmod(row, 2**ROW_BITS)
+        if part == beside >> ROW_BITS:
+            return f"row {number}"
+        if self.partitioned:
+            return f"{self.sources[0]}: partition {part}, row {number}"
+        return f"{self.sources[part]}: row {number}"
+
+    def refusal(self, fault: Fault) -> InputError:
+        place = f"{self(fault.row)}, column {quoted(fault.column)}"
+        return InputError(f"{place}: {quoted(fault.text.replace(SEPARATOR, '/'))} {fault.problem}")

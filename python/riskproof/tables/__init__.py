@@ -1,1 +1,0 @@
-"""From Arrow batches to losses: the roles of columns, and the one scorer."""

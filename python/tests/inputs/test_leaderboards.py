@@ -1,0 +1,100 @@
+"""Leaderboards: every count that fits the rounding, and no other."""
+
+from fractions import Fraction
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from riskproof import InputError
+from riskproof.inputs.reading import Reading
+from riskproof.loading import load_losses
+
+
+def count(data, examples, scores=False, losses=False, **options):
+    reading = Reading().updated(None, scores, losses, {"examples": examples, **options})
+    return load_losses(data, reading)[0]
+
+
+def hulls(counts):
+    return [(counts.errors_at_least.get(name, most), most) for name, most in counts.errors.items()]
+
+
+def board(column, *cells):
+    return {"model": [f"m{n}" for n in range(len(cells))], column: list(cells)}
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "expected"),
+    [
+        (board("errors", 1, 0), {}, [(1, 1), (0, 0)]),
+        (board("correct", "1,500", "900.0"), {}, [(500, 500), (1100, 1100)]),
+        (board("accuracy", "0.9", "0.90"), {}, [(100, 300), (190, 210)]),
+        (board("accuracy", 0.9, 0.912), {"places": 3}, [(199, 201), (175, 177)]),
+        (board("Accuracy (%)", "90,05", "100"), {}, [(199, 199), (0, 10)]),
+        (board("error_rate", "0.5%"), {}, [(9, 11)]),
+        (board("error_rate", "0.50"), {"unit": "percent"}, [(10, 10)]),
+        (board("score", 0.7114999890327454), {"scores": True}, [(577, 577)]),
+        (board("errors", 7, None), {"missing": "error"}, [(7, 7), (2000, 2000)]),
+        (board("errors", 7, None), {"missing": "exclude"}, [(7, 7)]),
+        ({"name": ["a"], "top1": ["90.05"], "top1_err": ["9.95"], "top5": [99]}, {}, [(199, 199)]),
+        ({"model": ["a", "Total"], "errors": [3, 3], "n": [2000, None]}, {}, [(3, 3)]),
+        ({"rank": [1], "team": ["a"], "errors": [5]}, {"only": "a"}, [(5, 5)]),
+        ({"a": 0.9995}, {"scores": True}, [(1, 1)]),
+        (pd.DataFrame({"errors": [4]}, index=["a"]), {}, [(4, 4)]),
+    ],
+)
+def test_forms_of_a_leaderboard(data, options, expected):
+    counts = count(data, 2000, **options)
+    assert hulls(counts) == expected
+    assert (counts.fractional, counts.has_rows) == (False, False)
+
+
+@given(st.integers(1, 300), st.floats(0, 1), st.integers(0, 3))
+def test_the_hull_is_the_counts_that_round_to_the_cell(examples, rate, places):
+    text = f"{100 * round(rate * examples) / examples:.{places}f}"
+    fitting = [
+        examples - right
+        for right in range(examples + 1)
+        if abs(Fraction(100 * right, examples) - Fraction(text)) <= Fraction(1, 2 * 10**places)
+    ]
+    assert hulls(count(board("acc", f"{text}%"), examples)) == [(min(fitting), max(fitting))]
+
+
+def test_a_percentage_is_not_truncated():
+    assert int(80.008 / 100 * 50_000) == 40_003
+    assert hulls(count(board("top1", 80.008), 50_000)) == [(50_000 - 40_004,) * 2]
+
+
+def test_repeated_names_stay_separate_candidates():
+    data = {"model": ["a", "a", "a #2"], "size": [224, 288, 224], "errors": [1, 2, 3]}
+    assert count(data, 10).errors == {"a": 1, "a #3": 2, "a #2": 3}
+    assert list(count(data, 10, candidate=["model", "size"]).errors)[:2] == ["a/224", "a/288"]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        ({"errors": [1, 0]}, {}, "name the candidates with --candidate"),
+        (board("score", 0.9), {}, "say whether 'score' holds"),
+        (board("accuracy", 0.9), {"losses": True}, "holds scores, not losses"),
+        (board("score", 90, 80), {"scores": True}, "--unit"),
+        (board("accuracy", 0.9, 1.2), {}, "--unit"),
+        (board("correct", "1.500", "900"), {}, "--unit"),
+        (board("errors", 2001), {}, "'2001' is not a count from 0 to 2,000"),
+        (board("accuracy", 101), {}, "'101' is not from 0 to 100"),
+        (board("accuracy", "0.90026"), {}, "not a rounding of any count out of 2,000"),
+        (board("accuracy", "0.9", "n/a"), {}, "row 1, .* is a missing value"),
+        (board("accuracy", "0.9 ± 0.1"), {}, "is not a number"),
+        (board("errors", 1) | {"n": [500]}, {}, "'500' is not --examples 2000"),
+        (
+            board("correct", 1, 0) | {"doc_id": [7, 7]},
+            {},
+            "rows for 1 example, but --examples is 2,000",
+        ),
+    ],
+)
+def test_what_is_in_doubt_is_refused(data, options, message):
+    with pytest.raises(InputError, match=message):
+        count(data, 2000, **options)
