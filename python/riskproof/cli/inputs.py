@@ -84,6 +84,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         choices=get_args(Match),
         help="whether 007 differs from the label 7, or equals it",
     )
+    doubts.add_argument(
+        "--shuffled",
+        action="store_true",
+        default=None,
+        help="a log of the first N items is a random sample, as the items were in random order",
+    )
     doubts.add_argument("--encoding", metavar="NAME", help="of text that is not UTF-8, as cp1252")
 
     board = parser.add_argument_group("leaderboards: one row per candidate, with --examples")

@@ -1,13 +1,13 @@
 """How an input is to be read: the options that say so, and the record kept in a certificate."""
 
 from collections.abc import Collection, Mapping, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
 
 import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.inputs.schema import Cells, Range
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -16,12 +16,10 @@ LABEL = "label"
 GROUPINGS = {"by": "(group)", "cluster": "(cluster)"}
 """What the column is called, if one of these options gives an array."""
 
-Cells: TypeAlias = Literal["predictions", "scores", "losses"]
-Missing: TypeAlias = Literal["error", "exclude"]
+Missing: TypeAlias = Literal["unknown", "error", "exclude"]
 Repeats: TypeAlias = Literal["average", "draws"]
 Match: TypeAlias = Literal["text", "number"]
 Unit: TypeAlias = Literal["count", "fraction", "percent"]
-Range: TypeAlias = tuple[Decimal, Decimal]
 
 
 class Options(TypedDict, total=False):
@@ -37,6 +35,7 @@ class Options(TypedDict, total=False):
     missing: Missing | None
     repeats: Repeats | None
     match: Match | None
+    shuffled: bool | None
     sheet: str | None
     encoding: str | None
     examples: int | None
@@ -71,6 +70,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     range: Range | None = None
     by: str | None = None
     cluster: str | None = None
+    shuffled: bool = False
 
     def __post_init__(self) -> None:
         if self.range is not None:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, is_text, to_numpy
 from riskproof.inputs.names import Hint
+from riskproof.inputs.schema import Schema
 from riskproof.shards import Shards
 from riskproof.text import quoted
 
@@ -158,6 +159,8 @@ class Table:
     """The candidate, if the table holds one and no column names it."""
     metric: str | None = None
     """The column of results, if a harness wrote the rows. Those with one id are then repeats."""
+    schema: Schema | None = None
+    """What a harness's reader declares. The options are then applied to it."""
     decimal_comma: bool = False
     cluster: Cluster | None = None
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import from_numpy
 from riskproof.inputs.count import scale, units
-from riskproof.inputs.reading import Range
+from riskproof.inputs.schema import Range
 from riskproof.limits import BILLION, MAX_EXAMPLES
 from riskproof.losses import Losses, Values, as_bounds
 from riskproof.prefixes import of_prefixes

@@ -11,7 +11,8 @@ from riskproof.inputs import names
 from riskproof.inputs.count.profile import ENOUGH, Head
 from riskproof.inputs.count.roles import Roles, Side
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import GROUPINGS, LABEL, Cells, Reading
+from riskproof.inputs.reading import GROUPINGS, LABEL, Reading
+from riskproof.inputs.schema import Cells
 from riskproof.inputs.selection import affirming, may_be_chosen
 from riskproof.text import option, quoted, quoted_list
 

@@ -12,7 +12,7 @@ from typing import Literal, TypeAlias, TypeVar
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import as_text
 from riskproof.inputs.cells import meaning
-from riskproof.inputs.reading import Range
+from riskproof.inputs.schema import Range
 from riskproof.inputs.table import Batch, Table
 
 R = TypeVar("R")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from riskproof.inputs.count.profile import Holds
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import Cells
+from riskproof.inputs.schema import Cells
 from riskproof.text import option, quoted_list
 
 

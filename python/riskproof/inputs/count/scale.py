@@ -12,7 +12,7 @@ import pyarrow as pa
 from riskproof.inputs.arrays import Array, as_numbers, coded, end_to_end, from_numpy
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.count.units import INVALID, MISSING
-from riskproof.inputs.reading import Range
+from riskproof.inputs.schema import Range
 from riskproof.limits import BILLION
 from riskproof.losses import Bounds
 

@@ -12,7 +12,8 @@ from riskproof.inputs.count.profile import ENOUGH
 from riskproof.inputs.count.roles import Roles
 from riskproof.inputs.count.scorer import Contents
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import Range, Reading
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.schema import Range
 from riskproof.inputs.selection import affirming
 from riskproof.inputs.table import Places
 from riskproof.limits import BILLION

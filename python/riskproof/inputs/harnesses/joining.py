@@ -18,6 +18,7 @@ from riskproof.inputs.harnesses.questions import full_id
 from riskproof.inputs.harnesses.runs import Harness, Log, Row, Run
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.schema import Cells, Schema, Value
 from riskproof.inputs.table import Batch, Table
 from riskproof.text import counted, quoted, quoted_list
 
@@ -155,7 +156,30 @@ class _Joint:
             hints=dict(enumerate(hints)),
             owner=owner,
             metric=metric,
+            schema=Schema(
+                "long",
+                (Value((metric,), self._cells(run, metric), self.reading.range),),
+                ids=(harness.example,),
+                aside=tuple(zip(names[2:], hints[2:], strict=True)),
+                logged=True,
+            ),
         )
+
+    def _cells(self, run: Run, metric: str) -> Cells:
+        """Whether the metric is a score or a loss. `--value` lets the options overrule the log."""
+        directed: dict[Hint, Cells] = {Hint.RIGHT: "scores", Hint.WRONG: "losses"}
+        stated, given = directed.get(self.directions[run.task]), self.reading.cells
+        if stated and given and stated != given and self.reading.value is None:
+            raise InputError(
+                f"{run.source}: {quoted(metric)} holds {stated}, not {given}; give --{stated}, or "
+                "name the metric with --value"
+            )
+        if (cells := given or stated) is None:
+            raise InputError(
+                f"{run.source}: say whether {quoted(metric)} holds 1 for right (--scores) or 1 for "
+                "wrong (--losses)"
+            )
+        return cells
 
     def _id_column(self, task: str, ids: Sequence[str]) -> Array:
         if (key := (task, *ids)) not in self._id_columns:

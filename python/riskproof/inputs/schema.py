@@ -1,0 +1,48 @@
+"""A schema: the role of every column of a table. A certificate stores it."""
+
+from decimal import Decimal
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from riskproof.inputs.names import Hint
+
+Cells: TypeAlias = Literal["predictions", "scores", "losses"]
+Range: TypeAlias = tuple[Decimal, Decimal]
+Layout: TypeAlias = Literal["wide", "long", "leaderboard"]
+
+
+class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One measured quantity, such as correctness or latency, and the columns that hold it."""
+
+    columns: tuple[str, ...]
+    """In a wide table, one for each candidate. In any other, just one, which names the value."""
+    cells: Cells
+    range: Range | None = None
+    """The scale of scores or losses, if it is not 0 to 1."""
+
+
+class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The role of every column of a table."""
+
+    layout: Layout
+    values: tuple[Value, ...]
+    """All are counted in one scan. `certify`, `compare` and `rank` read just one."""
+    label: str | None = None
+    """The right answers, if a value holds predictions."""
+    ids: tuple[str, ...] = ()
+    """Together they identify the example. With none, each row is an example."""
+    candidate: tuple[str, ...] = ()
+    """Together they name a row's candidate. A long table with none is one candidate's."""
+    grouping: str | None = None
+    """The groups of `--by`, or the clusters of `--cluster`. It may also be an id, or the label."""
+    where: tuple[tuple[str, str], ...] = ()
+    """Only rows with these values in these columns are read."""
+    left_out: tuple[str, ...] = ()
+    """In a wide table, candidates that are not read, but count as tried."""
+    aside: tuple[tuple[str, Hint], ...] = ()
+    """Columns that are not counted, and what each is taken for. The checks look at them."""
+    ignored: tuple[str, ...] = ()
+    """Columns that nothing looks at."""
+    logged: bool = False
+    """Whether a harness wrote the rows, so that those with one id are known to be repeats."""
