@@ -4,10 +4,9 @@ import random
 import re
 
 import pyarrow as pa
+from loaded import load_losses
 
 import riskproof
-from riskproof.inputs.reading import Reading
-from riskproof.loading import load_losses
 
 NAMES = ["gpt-4.1", "zeta", "a b", "^m.*$", "Émile", "context", "alpha"]
 CLASSES = [
@@ -90,7 +89,7 @@ def layers(data, options):
     if not options.keys() & {"by", "cluster"}:
         return None
     reading = {key: value for key, value in options.items() if key not in ("eta", "scores")}
-    losses, _ = load_losses(data, Reading().updated(None, "scores" in options, False, reading))
+    losses, _ = load_losses(data, scores="scores" in options, **reading)
     return losses.clusters, [
         (name, layer.examples, layer.errors, layer.tally(min(layer.errors)).sums.tolist())
         for name, layer in losses.layers.items()

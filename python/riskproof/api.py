@@ -17,13 +17,15 @@ from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import StrPath, write_atomically
-from riskproof.inputs.reading import FirstFormat, Options, Reading
+from riskproof.inputs.reading import Options, Reading, Recount
 from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
-from riskproof.kinds.selection import Certificate, Result
-from riskproof.loading import label_or_y, load_losses, load_sample, refuse_to_overwrite
+from riskproof.kinds.selection import Result
+from riskproof.loading import Request, load_sample, refuse_to_overwrite
+from riskproof.loading import load as load_input
 from riskproof.outcome import Outcome
+from riskproof.reports.roles import roles_note
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
@@ -31,6 +33,8 @@ from riskproof.text import counted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+    from riskproof.losses import Losses
 
 
 _Result = TypeVar("_Result", bound=Outcome)
@@ -104,10 +108,8 @@ def certify(
     from riskproof.kinds.selection.search import strongest
 
     settings = Settings.read(method, delta, eta, tried, anytime)
-    found, settings, reading = load_sample(
-        data, settings, label, scores, losses, names, X, y, options
-    )
-    certificate = strongest(found, settings, reading)
+    request = Request.of(data, label, scores, losses, names, X, y, options)
+    certificate, found = load_sample(request, settings, strongest)
     result = Result.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -141,10 +143,12 @@ def compare(
     from riskproof.kinds.comparison.search import strongest
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
-    found, settings, reading = load_sample(
-        data, settings, label, scores, losses, names, X, y, options
-    )
-    certificate = strongest(found, str(baseline), settings, reading)
+    request = Request.of(data, label, scores, losses, names, X, y, options)
+
+    def search(found: Losses, settings: Settings, reading: Reading) -> Envelope:
+        return strongest(found, str(baseline), settings, reading)
+
+    certificate, found = load_sample(request, settings, search, comparing=True)
     result = Comparison.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -176,10 +180,8 @@ def rank(
     from riskproof.kinds.ranking.search import strongest
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
-    found, settings, reading = load_sample(
-        data, settings, label, scores, losses, names, X, y, options
-    )
-    certificate = strongest(found, settings, reading)
+    request = Request.of(data, label, scores, losses, names, X, y, options)
+    certificate, found = load_sample(request, settings, strongest)
     result = Ranking.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -256,7 +258,7 @@ def race(
         fingerprint="" if log is None else pool.fingerprint(),
         seed=limits.whole("seed", seed, 0, MAX_SEED),
         cells="scores" if scores else "losses",
-        range=Reading().updated(None, False, False, {"range": range}).range,
+        range=Reading().updated({"range": range}).range,
     )
     with opened(log, course) as (results, append):
         calls = Calls(evaluate, list(named.values()), pool, results, append, batch, workers)
@@ -392,9 +394,8 @@ def verify(
         LeanUnavailable: Lean could not be set up, or gave no verdict.
     """
     refuse_to_overwrite(lean, certificate, data)
-    label = label_or_y(label, y)
-    described = Reading().updated(label, scores, losses, options) != Reading()
-    if data is None and (described or names is not None or X is not None):
+    request = Request.of(data, label, scores, losses, names, X, y, options)
+    if request.describes_data and data is None:
         raise InputError("the reading options describe the data, but no data was given")
     if isinstance(certificate, str | os.PathLike):
         certificate = load(certificate)
@@ -412,23 +413,17 @@ def verify(
         if scores or losses or names is not None or any(v is not None for v in options.values()):
             raise InputError("models take only X and y; to name them, pass a mapping")
         failures, notes = recount(
-            certificate.robust, data, X, label, partial(checks.miscounts, certificate)
+            certificate.robust,
+            data,
+            X,
+            request.keywords["label"],
+            partial(checks.miscounts, certificate),
         )
         _reject(iter(failures))
         notes = ("Recounted: the counts match the models at this radius and threshold.", *notes)
         radius_checked = True
     elif data is not None:
-        reading = (certificate.reading or Reading()).updated(label, scores, losses, options)
-        if certificate.format == 1:  # which has only selections
-            assert isinstance(certificate, Certificate)
-            reading = FirstFormat.of(reading, [c.name for c in certificate.candidates])
-        anytime = certificate.sampling == "anytime"
-        found, _ = load_losses(data, reading, label, names, X, options, anytime)
-        _reject(checks.miscounts(certificate, found))
-        if certificate.tried < found.candidates:
-            tried = f"{counted(certificate.tried, 'candidate')} tried"
-            _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
-        notes = ("Recounted: the counts match the data.", *found.notes)
+        notes = _recount(certificate, request)
     try:
         _prove(witnessed)
     except CertificateRejected:
@@ -444,6 +439,22 @@ def verify(
         radius_checked=radius_checked,
         notes=notes,
     )
+
+
+def _recount(certificate: Envelope, request: Request) -> tuple[str, ...]:
+    """Count the data again, and compare. Gives the notes on how it was read."""
+    kind, stored = kind_of(certificate), certificate.reading or Reading()
+
+    def compared(found: Losses, reading: Reading) -> tuple[str, ...]:
+        _reject(kind.checks().miscounts(certificate, found))
+        if certificate.tried < found.candidates:
+            tried = f"{counted(certificate.tried, 'candidate')} tried"
+            _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
+        other_roles = [] if reading.schema == stored.schema else [roles_note(reading)]
+        return ("Recounted: the counts match the data.", *other_roles, *found.notes)
+
+    recount = Recount.of(stored, certificate.format, kind.names(certificate))
+    return load_input(request, recount, compared, certificate.sampling == "anytime")
 
 
 def check_in_kernel(result: _Result) -> _Result:

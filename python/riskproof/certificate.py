@@ -72,6 +72,8 @@ class Envelope(_Opening, frozen=True, kw_only=True):
         limits.tried(self.tried)
         limits.delta(self.delta)
         self._check_sampling()
+        if self.reading:
+            self.reading.check()
         if self.robust:
             self.robust.check()
 

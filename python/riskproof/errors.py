@@ -2,11 +2,21 @@
 
 from typing import ClassVar
 
+from riskproof.keywords import with_keywords
+
 
 class RiskproofError(Exception):
     """Base class of riskproof's errors."""
 
     status: ClassVar[int]
+
+    @property
+    def in_shell(self) -> str:
+        """The message as it was written, with the flags of the command line."""
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return with_keywords(self.in_shell)
 
 
 class CertificateRejected(RiskproofError):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath, is_race_log, paths_in
-from riskproof.inputs.reading import Options, Reading, arrays_in
+from riskproof.inputs.reading import Keywords, Options, Reading, arrays_in
 from riskproof.settings import Settings
 
 if TYPE_CHECKING:
@@ -20,50 +20,99 @@ if TYPE_CHECKING:
 
     from riskproof.losses import Losses
 
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Request:
+    """A caller's data, and the arguments that say how to read it."""
+
+    data: Any
+    keywords: Keywords
+    names: Sequence[str] | None = None
+    features: Any = None
+    """The inputs on which estimators are to predict."""
+
+    @classmethod
+    def of(
+        cls,
+        data: Any,
+        label: str | ArrayLike | None,
+        scores: bool,
+        losses: bool,
+        names: Sequence[str] | None,
+        X: Any,
+        y: ArrayLike | None,
+        options: Options,
+    ) -> Request:
+        if label is not None and y is not None:
+            raise InputError("give only one of label and y")
+        cells = {"label": y if label is None else label, "scores": scores, "losses": losses}
+        return cls(data, {**cells, **options}, names, X)
+
+    @property
+    def describes_data(self) -> bool:
+        """Whether any argument says how to read it."""
+        has_options = Reading().updated(self.keywords) != Reading()
+        return has_options or self.names is not None or self.features is not None
+
 
 def load_sample(
-    data: Any,
+    request: Request,
     settings: Settings,
-    label: str | ArrayLike | None,
-    scores: bool,
-    losses: bool,
-    names: Sequence[str] | None,
-    X: Any,
-    y: ArrayLike | None,
-    options: Options,
-) -> tuple[Losses, Settings, Reading]:
-    """What a search starts from: the losses, the settings that they imply, and the reading."""
-    label = label_or_y(label, y)
-    reading = Reading().updated(label, scores, losses, options)
-    found, reading = load_losses(data, reading, label, names, X, options, settings.anytime)
-    return found, _with_left_out(settings, found), reading
+    search: Callable[[Losses, Settings, Reading], T],
+    comparing: bool = False,
+) -> tuple[T, Losses]:
+    """What a search makes of the input's losses, and those losses."""
+
+    def searched(losses: Losses, reading: Reading) -> tuple[T, Losses]:
+        return search(losses, _with_left_out(settings, losses), reading), losses
+
+    return load(request, Reading(), searched, settings.anytime, comparing)
 
 
-def label_or_y(label: str | ArrayLike | None, y: ArrayLike | None) -> str | ArrayLike | None:
-    if label is not None and y is not None:
-        raise InputError("give only one of label and y")
-    return y if label is None else label
-
-
-def load_losses(
-    data: Any,
-    reading: Reading,
-    label: str | ArrayLike | None = None,
-    names: Sequence[str] | None = None,
-    features: Any = None,
-    options: Options | None = None,
+def load(
+    request: Request,
+    stored: Reading,
+    use: Callable[[Losses, Reading], T],
     anytime: bool = False,
-) -> tuple[Losses, Reading]:
-    """The losses in an input, and how it was read. `label` and `options` may hold arrays."""
-    from riskproof.inputs.count.counting import count
-    from riskproof.inputs.opening import opened
+    comparing: bool = False,
+) -> T:
+    """Read an input and use its losses. The request's options replace any that are `stored`.
 
-    if len(paths := paths_in(data)) == 1 and is_race_log(paths[0]):
+    A refusal comes with advice, each piece of which has been tried as far as the end of `use`.
+    """
+    from riskproof.inputs.opening import Source
+    from riskproof.inputs.refusal import Refusal
+    from riskproof.inputs.stages import read
+
+    paths = paths_in(request.data)
+    if len(paths) == 1 and is_race_log(paths[0]):
         from riskproof.racing.log import recount
 
-        return recount(paths[0], reading, anytime)
-    with opened(data, reading, arrays_in(label, options or {}), names, features) as tables:
-        return count(tables, reading, anytime)
+        return use(*recount(paths[0], stored.updated(request.keywords), anytime))
+
+    arrays = arrays_in(request.keywords)
+    with Source(request.data, arrays, request.names, request.features) as source:
+
+        def losses_with(keywords: Keywords) -> tuple[Losses, Reading]:
+            reading = stored.updated(keywords)
+            return read(source.tables(reading), reading, anytime)
+
+        def attempt(keywords: Keywords) -> tuple[Losses, Reading]:
+            found = losses_with(keywords)
+            use(*found)
+            return found
+
+        try:
+            return use(*losses_with(request.keywords))
+        except Refusal as refusal:
+            from riskproof.inputs.advice import advise
+            from riskproof.inputs.advice.sketch import Sketch
+
+            sketch = Sketch(source.first_table, stored.updated, comparing)
+            refusal.advice = advise(refusal, request.keywords, attempt, sketch)
+            raise
 
 
 def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:

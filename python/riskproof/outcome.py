@@ -15,6 +15,7 @@ from riskproof.certificate import Envelope
 from riskproof.errors import InputError, RiskTooHigh
 from riskproof.files import StrPath, write_atomically
 from riskproof.reports.content import Entry, Findings, Gate, Report
+from riskproof.reports.roles import roles
 from riskproof.reports.terminal import render
 from riskproof.reports.units import by_class
 from riskproof.text import confidence, counted, quoted
@@ -154,6 +155,7 @@ def _report(
         findings=result._findings(),
         preamble=f"With {confidence(result.delta)}, all of these hold at once:",
         grounds=list(_grounds(result)),
+        roles=roles(result.reading),
         gate=None if gate is None else result.gate(gate),
         source=source,
         verified=result.verified,
@@ -195,7 +197,7 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:
-        yield Entry("Race" if result.pool else "Input", " ".join(result.notes))
+        yield Entry("Race" if result.pool else "Notes", " ".join(result.notes))
 
 
 def _sampling(result: Outcome) -> tuple[str, str]:

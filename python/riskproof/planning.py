@@ -14,13 +14,17 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Options, Reading
-from riskproof.loading import load_sample
+from riskproof.loading import Request, load_sample
+from riskproof.reports.roles import roles_note
 from riskproof.reports.terminal import entries
 from riskproof.settings import Settings
 from riskproof.text import confidence, counted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+    from riskproof.kinds.selection import Certificate
+    from riskproof.losses import Losses
 
 
 class _Answer(msgspec.Struct, frozen=True):
@@ -152,9 +156,9 @@ def plan(
     """
     if not (gap := limits.proportion("gap", gap)):
         raise InputError("gap must be above 0: no number of examples closes it")
+    request = Request.of(pilot, label, scores, losses, names, X, y, options)
     if pilot is None:
-        described = Reading().updated(label, scores, losses, options) != Reading()
-        if described or any(given is not None for given in (names, X, y)):
+        if request.describes_data:
             raise InputError("the reading options describe a pilot, but none was given")
         if tried is None:
             raise InputError("give a pilot table, or the number of candidates with --tried")
@@ -165,15 +169,16 @@ def plan(
     from riskproof.kinds.selection.projection import Projection
     from riskproof.kinds.selection.search import strongest
 
-    found, settings, reading = load_sample(
-        pilot, Settings.read("auto", delta, "0", tried), label, scores, losses, names, X, y, options
-    )
-    if not found.has_rows or len(found.errors) < 2:
-        raise InputError(
-            "a pilot needs the results of two or more candidates on each example; "
-            "without one, give --tried alone"
-        )
-    certificate = strongest(found, settings, reading)
+    def search(found: Losses, settings: Settings, reading: Reading) -> Certificate:
+        if not found.has_rows or len(found.errors) < 2:
+            raise InputError(
+                "a pilot needs the results of two or more candidates on each example; "
+                "without one, give --tried alone"
+            )
+        return strongest(found, settings, reading)
+
+    settings = Settings.read("auto", delta, "0", tried)
+    certificate, found = load_sample(request, settings, search)
     projection = Projection(certificate, found)
     needed, hoped = (projection.examples(float(gap), lucky=lucky) for lucky in (True, False))
     if needed is None or hoped is None:
@@ -185,7 +190,7 @@ def plan(
         certificate.tried,
         gap,
         settings.delta,
-        found.notes,
+        (roles_note(certificate.reading), *found.notes),
     )
 
 

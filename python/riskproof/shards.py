@@ -1,5 +1,6 @@
 """Data that stays in this process, or on a cluster's workers, while work is sent to it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
@@ -75,7 +76,7 @@ class Additive:
 
     def add(self, other: Self) -> None:
         for name, theirs in vars(other).items():
-            if not isinstance(own := getattr(self, name), (dict, set)):
+            if type(own := getattr(self, name)) not in (dict, set, Counter):
                 setattr(self, name, own + theirs)
             elif theirs and type(own) is dict:
                 own.update({key: min(value, own.get(key, value)) for key, value in theirs.items()})

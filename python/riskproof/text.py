@@ -1,7 +1,6 @@
 """Wording shared by reports and error messages."""
 
 import re
-import shlex
 from collections.abc import Sequence
 from decimal import Context, Decimal
 
@@ -36,8 +35,8 @@ def quoted_list(values: Sequence[object], most: int = 4) -> str:
 
 
 def option(flag: str, *values: str) -> str:
-    """A flag with each of its values, as they are typed in a shell."""
-    return " ".join(f"{flag}{'=' if v.startswith('-') else ' '}{shlex.quote(v)}" for v in values)
+    """A flag with each of its values, as a message names them."""
+    return " ".join(f"{flag} {value!r}" for value in values)
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,17 +11,17 @@ import pytest
 import riskproof
 
 ROOT = Path(riskproof.__file__).parent
-PLUMBING = {"errors", "files", "limits", "progress", "settings", "shards", "text"}
+PLUMBING = {"errors", "files", "keywords", "limits", "progress", "settings", "shards", "text"}
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
     "losses": (),
     "bounds": (),
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
-    "reports": ("inputs.reading",),
+    "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
     "robust": ("losses",),
-    "planning": ("inputs.reading", "kinds", "loading", "reports"),
+    "planning": ("inputs.reading", "kinds", "loading", "losses", "reports"),
     "certificate": ("inputs.reading", "robust.record"),
     "outcome": ("certificate", "reports"),
     "kinds": (
@@ -32,10 +32,18 @@ MAY_IMPORT = {
     "loading": ("inputs", "losses", "racing"),
     "api": (
         *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
-        *("losses", "outcome", "racing", "robust"),
+        *("losses", "outcome", "racing", "reports.roles", "robust"),
     ),
     "cli": (
-        *("api", "inputs.reading", "kinds.__init__", "lean.toolchain", "loading"),
+        *(
+            "api",
+            "inputs.reading",
+            "inputs.refusal",
+            "reports.roles",
+            "kinds.__init__",
+            "lean.toolchain",
+            "loading",
+        ),
         *("outcome", "planning", "robust.bernoulli"),
     ),
     "__init__": ("api", "kinds", "planning", "robust"),

@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from loaded import load_losses
 
 from riskproof.errors import InputError
 from riskproof.inputs.count import units
 from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION
-from riskproof.loading import load_losses
 from riskproof.losses import MOMENT_ERROR
 
 

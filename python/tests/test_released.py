@@ -8,12 +8,12 @@ import generated
 import msgspec
 import pytest
 from batches import misjudged
+from loaded import load_losses
 from msgspec.structs import replace
 
 import riskproof
 from riskproof.kinds.selection.checks import miscounts, overclaims, searched
 from riskproof.lean.toolchain import PROJECT
-from riskproof.loading import load_losses
 
 RELEASED = Path(__file__).parent / "data/released"
 

@@ -8,9 +8,10 @@ import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from riskproof.cli import bernoulli, bound, certify, compare, plan, rank, setup, verify
+from riskproof.cli.commands import advice_lines
 from riskproof.errors import InputError, RiskproofError
 from riskproof.progress import say
 from riskproof.text import printable, shorten
@@ -30,8 +31,25 @@ class _Terminated(BaseException):
     """A signal asked the process to end. Like Ctrl-C, it unwinds, so that drafts are removed."""
 
 
+class _Once(argparse.Action):
+    """Stores the value of an option that may be given only once."""
+
+    def __call__(
+        self, _: object, arguments: argparse.Namespace, value: object, flag: str | None = None
+    ) -> None:
+        given = vars(arguments).setdefault("given", set())
+        if self.dest in given:
+            raise InputError(f"{self.option_strings[0]} is given twice, but may be given only once")
+        given.add(self.dest)
+        setattr(arguments, self.dest, value)
+
+
 class _Parser(argparse.ArgumentParser):
-    """argparse would echo the escape codes in an unknown option."""
+    """argparse would keep only the last of two values, and echo the escape codes in an option."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.register("action", None, _Once)
 
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
@@ -67,7 +85,10 @@ def main(argv: Sequence[str] | None = None) -> int:
             arguments.run(arguments)
             print(end="", flush=True)
     except RiskproofError as error:
-        return _stop(str(error), error.status)
+        status = _stop(error.in_shell, error.status)
+        if advice := getattr(error, "advice", ()):
+            say("\n".join(advice_lines(advice, arguments)))
+        return status
     except BrokenPipeError:  # the reader left, as `head` does
         return 141
     except OSError as error:
@@ -138,7 +159,7 @@ def _parser() -> argparse.ArgumentParser:
             epilog=f"examples:\n{_listing(command.EXAMPLES)}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        subparser.set_defaults(run=command.run)
+        subparser.set_defaults(run=command.run, parser=subparser)
         command.add_options(subparser)
     return parser
 

@@ -14,7 +14,7 @@ FORMATS = (
 )
 
 _REPEATABLE = [
-    ("--id", "COL", "identifies the example; repeats of one example are averaged"),
+    ("--id", "COL", "identifies the example"),
     ("--candidate", "COL", "names the candidate, in a long table or a leaderboard"),
     ("--ignore", "COL", "has no bearing on the results, and is no candidate"),
 ]
@@ -66,7 +66,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     part.add_argument(
         "--missing",
         choices=get_args(Missing),
-        help="count a missing score as an error, or exclude its candidate (default: refuse)",
+        help="allow for whatever a missing result was, count it as an error, or exclude its "
+        "candidate (default: refuse)",
     )
     part.add_argument("--sheet", metavar="NAME", help="the sheet of a spreadsheet")
 

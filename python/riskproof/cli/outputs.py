@@ -11,6 +11,7 @@ from riskproof.files import STANDARD_INPUT
 from riskproof.loading import refuse_to_overwrite
 from riskproof.outcome import Outcome, plot_format, require_plotting
 from riskproof.progress import say
+from riskproof.reports.roles import roles, roles_note
 from riskproof.text import printable
 
 GATES = {
@@ -40,7 +41,7 @@ def add_options(
             _flag(gate),
             metavar="R",
             help=f"exit with status 4 unless {GATES[gate]}; R is on the loss scale from 0 to 1, "
-            "so 0.01 is one point of accuracy, or a hundredth of --range",
+            "so 0.01 is one point of accuracy",
         )
 
 
@@ -59,6 +60,11 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
     for gate in GATES:
         if (limit := getattr(arguments, gate)) is not None:
             limits.proportion(f"{_flag(gate)}, which is on the loss scale,", limit)
+            if getattr(arguments, "range", None):
+                raise InputError(
+                    f"{_flag(gate)} is on the scale from 0 to 1, and the report on that of "
+                    "--range; leave it out and read the bound from the report, or rescale the cells"
+                )
 
 
 def check_gate(arguments: argparse.Namespace, result: type[Outcome], kind: str) -> None:
@@ -104,8 +110,12 @@ def _show(
         if arguments.plot is not None:
             result.save_plot(arguments.plot)
     if arguments.json:
-        for note in (*result.notes, *(["Checked by Lean's kernel."] if result.verified else [])):
+        if roles(result.reading):
+            say(printable(roles_note(result.reading)))
+        for note in result.notes:
             say(printable(note))
+        if result.verified:
+            say("Checked by Lean's kernel.")
 
 
 def _source(inputs: Sequence[str]) -> str | None:

@@ -46,6 +46,15 @@ def meaning(text: str, decimal_comma: bool = False) -> Decimal | str | None:
     return Decimal(written) if written and _NUMBER.fullmatch(written) else written
 
 
+def marks_failure(text: str, status: bool) -> bool:
+    """Whether a flag or an error message says that a call failed. A `status` must say so in words,
+    as it is seldom empty, and `failed` may be its verdict."""
+    word = str(spelling(text)).lower()
+    if status:
+        return bool(re.search("error|time_?d?[_ ]?out|exception|crash|cancel", word))
+    return word not in ("none", "0", "no", "ok", "-", "[]", "{}")
+
+
 def matches_condition(text: str, value: str) -> bool:
     """`--where turn=1` also matches `1.0` and `TRUE`, but `version=1.1` does not match `1.10`."""
     return identity(text) == identity(value) or (

@@ -1,93 +1,182 @@
-"""What names suggest, where a column's cells cannot tell. Patterns match a name's plain form."""
+"""The one table of column names, and what each says. Patterns match a name's plain form."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from enum import Enum
+from enum import StrEnum, auto
 from functools import lru_cache
 
 from riskproof.errors import InputError
 from riskproof.text import quoted, quoted_list
 
-_EXAMPLE = "example|sample|question|item|instance|problem|doc"
-_METRIC = "f1|auc|bleu|rouge_?[12l]?|precision|recall|exact_match"
-_COUNTED = "(is_|n_|num_)?"
-_RATE = "(_(rate|pct|percent|%))?"
-_NAMED = "(_?(name|id|type))?"
 
-
-class Hint(Enum):
-    """A name has the first hint whose pattern it matches."""
+class Hint(StrEnum):
+    """What a column is taken for. Certificates store these words."""
 
     # What identifies or holds an example.
-    ID = rf"(({_EXAMPLE}|image|row|task|prompt|query|case|record|q)_?)?id|uu?id"
-    EXAMPLE = rf"({_EXAMPLE}|text|sentence)(_(text|hash))?"
-    TEXT = (
-        r"(prompt|input|query|context|passage|document|image|img|audio)(_(text|hash|path))?"
-        r"|file_?name|path|url|hash"
-    )
-    INDEX = r"index|idx|row|#"
-    POSITION = r"unnamed_0(_\d+)?|index_level_\d+|null_dask_index"
-    UNNAMED = r"unnamed_\d+"
-    # Results. Only `RIGHT` and `WRONG` say which way is better.
-    CANDIDATE = (
-        r"(model|candidate|system|method|checkpoint|config|variant|agent|classifier)(_?(name|id))?"
-    )
-    RIGHT = rf"({_COUNTED}correct|(top_?1_)?acc(uracy)?|top_?1|exact_match|passed|solved){_RATE}"
-    WRONG = rf"({_COUNTED}(errors|wrong|incorrect|mistakes)|error_rate|top_?1_err(or)?){_RATE}"
-    SCORE = rf"(scores?|em|pass|pass_1|success|reward){_RATE}"
-    LOSS = rf"(loss|losses|error|err|failed){_RATE}"
-    PREDICTION = r"(y_)?pred|prediction|predicted(_label)?|output|response"
-    METRIC = rf"(macro_|micro_|roc_)?({_METRIC})|top_?[2-9]\d?(_err|_acc\w*)?|acc_norm"
-    TRUTH = (
-        r"y|gt|(y_)?true|(ground_)?truth|gold|label|class|target|expected|(label|class)_(name|id)"
-        r"|(gold|true|correct|original|expected)_(label|class|answer|option|choice)"
-    )
-    ANSWER = r"(\w+_)?(answer|response|output)"  # the right one, or the candidate's
+    ID = auto()
+    EXAMPLE = auto()
+    """The example's own text, which serves as its id if there is no other."""
+    TEXT = auto()
+    INDEX = auto()
+    POSITION = auto()
+    """A row number that pandas or the like added."""
+    CLUSTER = auto()
+    SUBJECT = auto()
+    """A topic, or else the person or document that a row comes from."""
+    # Results. Only `RIGHT` and `WRONG` settle which way is better.
+    CANDIDATE = auto()
+    RIGHT = auto()
+    WRONG = auto()
+    SCORE = auto()
+    LOSS = auto()
+    PREDICTION = auto()
+    METRIC = auto()
+    TRUTH = auto()
+    ANSWER = auto()
+    """Someone's answer, as in `gpt_answer`."""
+    DERIVED = auto()
+    """Someone's score or loss, as in `gpt_correct`."""
+    SUMMARY = auto()
+    """What the other columns of a row come to, as in `any_correct`."""
     # What tells rows apart.
-    SPLIT = r"(is_|in_)?(train(ing)?|test|val|validation|hold_?out|held_?out)(_?set)?|in_sample"
-    GROUP = rf"(task|subtask|subset|dataset|benchmark|category|split|fold){_NAMED}|subject(_name)?"
-    ORIGIN = r"source|domain|topic|language|difficulty|level|year"
-    MEASURE = rf"(metric|filter){_NAMED}"
-    SETTING = (
-        rf"temp(erature)?|top_[pk]|(n|num)_(few_?)?shots?|shots|(template|judge|scorer){_NAMED}"
-    )
-    COUNTER = (
-        r"(epoch|rep|repeat|repetition|replicate|iteration|trial|run|(random_)?seed|attempt|rollout"
-        r"|sample)(_?(id|idx|index|no|num|number))?|generation_id"
-    )
-    SIZE = (
-        r"n|total|support|((n|num|total)_)?(examples|samples|questions|items)|(n|num)_total"
-        r"|(sample|test|eval)_size"
-    )
+    SPLIT = auto()
+    GROUP = auto()
+    TOPIC = auto()
+    MEASURE = auto()
+    """Says which metric a row holds."""
+    SETTING = auto()
+    COUNTER = auto()
     # What is said of a row besides.
-    DETAIL = (
-        r"(\w+_)?(weights?|cost|price|conf|confidence|certainty|prob|proba|probability|logprobs?"
-        r"|latency|time|duration|elapsed|seconds|tokens|length|size|count|params|stderr|std|date"
-        r"|timestamp|crop_pct)(_(s|m|b|ms|sec|usd|score))?|(proba?|logprobs?|ci)_\w+"
-        r"|\w+_at|(request|response|trace)_id|(is|has)_(?!correct|right)\w+|rank|age"
-        r"|notes?|comments?|remarks?|completion|reasoning|explanation|steps|valid|parsed|answered"
-        r"|w|mask|oracle|max|mean"
-    )
-    CLUSTER = r"\w+_(id|uid|hash)|(patient|user|speaker|author|session|cluster)(_n\w+)?"
-    DERIVED = rf"(\w+_)?(correct|acc|accuracy|top_?1|score|errors?|err|loss|{_METRIC})(_\w+)?"
+    SIZE = auto()
+    WEIGHT = auto()
+    FAILURE = auto()
+    DETAIL = auto()
+    NOTE = auto()
+    """Like a detail, under a word that could also name a candidate."""
+    UNNAMED = auto()
+    UNKNOWN = auto()
     # Only a reader gives these.
-    NESTED = 1
+    NESTED = auto()
     """Lists or objects."""
-    RESULT = 2
+    RESULT = auto()
     """A candidate's results, beyond doubt."""
-    FILE = 3
+    FILE = auto()
     """The name of the file, as a column that the file does not have."""
-    TASK = 4
+    TASK = auto()
     """A group that may share its examples with another."""
 
 
-_HINTS = re.compile("|".join(f"(?P<{h.name}>{h.value})" for h in Hint if isinstance(h.value, str)))
+_EXAMPLE = "example|sample|question|item|instance|problem|doc"
+_OF_WHOLE_SET = (
+    r"f1|f_?beta|(roc_|pr_)?auc(_roc)?|au(roc|prc|pr)|bleu|chrf|rouge_?[12l]?|precision|recall"
+    r"|specificity|sensitivity|mcc|kappa|m?ap|ndcg|mrr|m?iou|wer|cer|balanced_acc(uracy)?"
+)
+_OF_EXAMPLE = (
+    "exact_match|faithfulness|relevanc[ey]|similarity|correctness|coherence|fluency|helpfulness"
+    "|groundedness|toxicity|hallucination"
+)
+_GRADE = "correct|acc|accuracy|top_?1|score"
+_FAULT = "errors?|err|loss|wrong"
+_COUNTED = "(is_|n_|num_)?"
+_RATE = "(_(rate|pct|percent|%))?"
+_NAMED = "(_?(name|id|type))?"
+_ANSWER = "label|class|answer|output|response|option|choice|value"
+_REPETITION = "epoch|rep|repeat|repetition|replicate|trial|rollout"
+_NUMBERED = "(_?(id|idx|index|no|num|number))?"
+
+NAMES = {
+    Hint.ID: rf"(({_EXAMPLE}|image|row|task|prompt|query|case|record|q)_?)?id|uu?id",
+    Hint.EXAMPLE: rf"({_EXAMPLE}|text|sentence)(_(text|hash))?",
+    Hint.TEXT: (
+        r"(prompt|(user_)?input|query|context|passage|document|image|img|audio)(_(text|hash|path))?"
+        r"|file_?name|path|url|hash"
+    ),
+    Hint.INDEX: r"index|idx|row|#",
+    Hint.POSITION: r"unnamed_0(_\d+)?|index_level_\d+|null_dask_index",
+    Hint.UNNAMED: r"unnamed_\d+",
+    Hint.CANDIDATE: (
+        r"(model|candidate|system|method|checkpoint|config|variant|agent|classifier)(_?(name|id))?"
+    ),
+    Hint.RIGHT: (
+        rf"({_COUNTED}correct|(top_?1_)?acc(uracy)?|top_?1|exact_match|passed|solved){_RATE}"
+    ),
+    Hint.WRONG: (
+        rf"({_COUNTED}(errors|wrong|incorrect|mistakes)|error_rate|top_?1_err(or)?){_RATE}"
+    ),
+    Hint.SCORE: rf"(scores?|em|pass|pass_1|success|reward){_RATE}",
+    Hint.LOSS: rf"(loss|losses|error|err|failed){_RATE}",
+    Hint.PREDICTION: (
+        rf"(y_)?(preds?|predictions?|predicted)(_({_ANSWER}))?|y_?hat|(model_)?(output|response)"
+        r"|(model|extracted)_answer|actual_output"
+    ),
+    Hint.METRIC: (
+        rf"(macro_|micro_|weighted_)?({_OF_WHOLE_SET}|(answer_|context_)?({_OF_EXAMPLE}))(_score)?"
+        r"|context_(precision|recall)|top_?[2-9]\d?(_err|_acc\w*)?|acc_norm"
+    ),
+    Hint.TRUTH: (
+        r"labels?|(y_)?(true|actual)|y_test|gt|(ground_)?truth|gold|class|target|expected"
+        rf"|(label|class)_(name|id)|(gold|true|correct|original|expected|actual|target)_({_ANSWER})"
+    ),
+    Hint.SUMMARY: (
+        rf"(any|all|max|min|mean|avg|average|overall|oracle|best(?=_))(_({_GRADE}|{_FAULT}))?"
+    ),
+    Hint.FAILURE: (
+        r"(judge|grader|scorer|api|parse|parsing|request|tool|is|has|had)_(error|failed|failure)"
+        r"|error_(message|msg|type|code)|timed_out|timeout|exception|errored|crashed|status"
+    ),
+    Hint.ANSWER: r"\w+_(answer|response|output)",
+    Hint.SPLIT: (
+        r"(is_|in_)?(train(ing)?|test|val|validation|hold_?out|held_?out)(_?set)?|in_sample"
+    ),
+    Hint.GROUP: rf"(task|subtask|subset|dataset|benchmark|category|split|fold){_NAMED}",
+    Hint.SUBJECT: r"subj|subject(_name)?|source",
+    Hint.TOPIC: r"domain|topic|language|lang|difficulty|level|year",
+    Hint.MEASURE: rf"(metric|filter){_NAMED}",
+    Hint.SETTING: (
+        rf"temp(erature)?|top_[pk]|(n|num)_(few_?)?shots?|shots|(template|judge|scorer){_NAMED}"
+    ),
+    Hint.COUNTER: (
+        rf"({_REPETITION}|iteration|run|(random_)?seed|attempt|sample){_NUMBERED}|generation_id"
+    ),
+    Hint.SIZE: (
+        r"n|total|support|((n|num|total)_)?(examples|samples|questions|items)|(n|num)_total"
+        r"|(sample|test|eval)_size"
+    ),
+    Hint.WEIGHT: r"((sample|sampling|example|row|instance|survey|importance)_)?weights?|w",
+    Hint.DETAIL: (
+        r"(\w+_)?(cost|price|conf|confidence|certainty|prob|proba|probability|logprobs?|latency"
+        r"|time|duration|elapsed|seconds|tokens|words|chars|length|size|count|params|stderr|std"
+        r"|date|timestamp|crop_pct)(_(s|m|b|ms|sec|usd|score))?|(proba?|logprobs?|ci)_\w+"
+        r"|\w+_at|(request|response|trace)_id|(is|has)_(?!correct|right)\w+|y_score|rank|age"
+        r"|e_?mail|steps|valid|parsed|answered|mask"
+    ),
+    Hint.NOTE: r"notes?|comments?|remarks?|completion|reasoning|explanation|answer",
+    Hint.CLUSTER: r"\w+_(id|uid|hash)|(patient|user|speaker|author|session|cluster)(_n\w+)?",
+    Hint.DERIVED: (
+        rf"(\w+_)?(({_GRADE}|loss|f1|auc|bleu|precision|recall|exact_match)(_\w+)?"
+        r"|(errors?|err|wrong)(_[^_]+)?)"
+    ),
+}
+"""A name has the first hint whose pattern it matches."""
+
+_HINTS = re.compile("|".join(f"(?P<{hint}>{pattern})" for hint, pattern in NAMES.items()))
 _LONGEST_NAME = 200
 """The patterns are slow on a longer one, which is a sentence and no hint."""
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[^\W_]+|[#%]")
 
+# These tell apart names that have one hint.
+FINEST_ID = re.compile(r"(example|question|item|instance|problem|query|case|q)_?id")
+COARSEST_ID = re.compile(r"(doc|task|prompt|sample)_?id")
+PLANNED_REPEAT = re.compile(rf"({_REPETITION}){_NUMBERED}")
+ANSWERS_TO_ONE = re.compile(r"n|((n|num)_)?samples")
+"""Beside a row's result, these count the answers to its question."""
+DATA_SET = re.compile(rf"(dataset|benchmark|task|subtask|subset|split|fold){_NAMED}")
+GRADE = re.compile(rf"(?<![^_])({_GRADE})(?![^_])")
+FAULT = re.compile(rf"(?<![^_])({_FAULT}|losses)(?![^_])")
+NO_SHARE = re.compile(rf"(?<![^_])({_OF_WHOLE_SET})(?![^_\d])")
+"""A figure that is no share of the examples."""
 COUNT = re.compile(rf"{_COUNTED}(correct|passed|solved|errors|wrong|incorrect|mistakes|failed)")
 PERCENT = re.compile(r".*(pct|percent|%)")
 RATE = re.compile(r".*(acc|accuracy|top_?\d|exact_match|em|pass_1|err|rate)")
@@ -95,9 +184,11 @@ RATE = re.compile(r".*(acc|accuracy|top_?\d|exact_match|em|pass_1|err|rate)")
 # The rest is for cells.
 SUMMARY = (
     r"(?i)^((grand|overall|macro|micro|weighted)[ _-]|sub)?"
-    r"(totals?|sum|mean|average|avg|overall|accuracy):?$"
+    r"(totals?|sum|mean|average|avg|overall|all|accuracy):?$"
 )
 """What a spreadsheet's last rows have in place of an id."""
+_YES = ("1", "true", "yes", "y", "t")
+_NO = ("0", "false", "no", "n", "f")
 _SPLIT = re.compile(
     r"(?<![^_])(?:(?P<test>test(ing)?|hold_?out|held_?out)|(?P<validation>val(id(ation)?)?|dev|eval)"
     r"|(?P<train>train(ing)?|trn|in_sample))(?:_?set)?(?![^_\d])"
@@ -110,9 +201,10 @@ def plain(name: str) -> str:
 
 
 @lru_cache(maxsize=2**10)
-def hint(name: str) -> Hint | None:
+def hint(name: str) -> Hint:
+    """What the table of names says of a column."""
     found = len(name) <= _LONGEST_NAME and _HINTS.fullmatch(plain(name))
-    return Hint[str(found.lastgroup)] if found else None
+    return Hint(str(found.lastgroup)) if found else Hint.UNKNOWN
 
 
 def split_of(text: str) -> str | None:
@@ -133,6 +225,21 @@ def splits_among(texts: Iterable[str]) -> list[str]:
             stems.setdefault(without_split(text), {}).setdefault(split, text)
     found = next((splits for splits in stems.values() if len(splits) > 1), {})
     return [found[split] for split in _SPLIT.groupindex if split in found]
+
+
+def held_out(column: str, hint: Hint, values: Sequence[str]) -> str | None:
+    """The value that marks the held-out rows, if a column's values mark splits of the data."""
+    if len(values) < 2:
+        return None
+    if hint is Hint.SPLIT and all(value.lower() in _YES + _NO for value in values):
+        wanted = _NO if split_of(column) == "train" else _YES
+        return next((value for value in values if value.lower() in wanted), None)
+    if splits := splits_among(values):
+        return splits[0]
+    others = [value for value in values if plain(value) != "train"]
+    if plain(column) == "split" and (len(others) < len(values) or all(map(str.isdigit, values))):
+        return max(others, default=None)
+    return others[0] if len(values) == 2 and len(others) == 1 else None
 
 
 def find(names: Sequence[str], name: str) -> int | None:

@@ -1,7 +1,7 @@
 """Opening whatever a caller passes as data: paths, frames, arrays or estimators."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from riskproof.errors import InputError
@@ -12,32 +12,39 @@ from riskproof.inputs.reading import Reading
 from riskproof.inputs.table import Table
 
 
-@contextmanager
-def opened(
-    data: Any,
-    reading: Reading,
-    beside: Mapping[str, Any],
-    names: Sequence[str] | None = None,
-    features: Any = None,
-) -> Iterator[list[Table]]:
-    """`beside` has the columns that were given apart, and `features` is estimators' X."""
-    with ExitStack() as stack:
+class Source(ExitStack):
+    """An input, which can be opened under several readings. Closing it removes temporary files."""
+
+    def __init__(
+        self, data: Any, beside: Mapping[str, Any], names: Sequence[str] | None, features: Any
+    ) -> None:
+        """`beside` has the columns that were given apart, and `features` is estimators' X."""
+        super().__init__()
+        self._data, self._beside, self._names, self._features = data, beside, names, features
+        self.first_table: Table | None = None
+        """From the first time that it was opened."""
+
+    def tables(self, reading: Reading) -> list[Table]:
+        tables = [nested.unfolded(table, reading) for table in self._open(reading)]
+        self.first_table = self.first_table or tables[0]
+        return tables
+
+    def _open(self, reading: Reading) -> list[Table]:
+        data, beside, names = self._data, self._beside, self._names
         if (models := estimators.named_estimators(data, names)) is not None:
-            tables = [estimators.read(models, features, beside)]
-        elif features is not None:
+            return [estimators.read(models, self._features, beside)]
+        if self._features is not None:
             raise InputError(
                 "X is for fitted estimators, but the data is not one, nor a list or dict of them"
             )
-        elif paths := paths_in(data):
+        if paths := paths_in(data):
             from riskproof.inputs.folders import read_paths
 
-            tables = read_paths(paths, reading, stack, names, beside)
-        elif (table := distributed(data) or lazy.read(data)) is None:
-            tables = [memory.read(data, names, beside, totals=reading.examples is not None)]
-        elif not beside and names is None:
-            tables = [table]
-        else:
+            return read_paths(paths, reading, self, names, beside)
+        if (table := distributed(data) or lazy.read(data)) is None:
+            return [memory.read(data, names, beside, totals=reading.examples is not None)]
+        if beside or names is not None:
             raise InputError(
                 "a lazy frame names its columns: give label, by and cluster as names, and no names"
             )
-        yield [nested.unfolded(table, reading) for table in tables]
+        return [table]

@@ -1,13 +1,13 @@
 """How an input is to be read: the options that say so, and the record kept in a certificate."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypedDict
 
 import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
-from riskproof.inputs.schema import Cells, Range
+from riskproof.inputs.schema import Cells, Range, Schema
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -20,6 +20,14 @@ Missing: TypeAlias = Literal["unknown", "error", "exclude"]
 Repeats: TypeAlias = Literal["average", "draws"]
 Match: TypeAlias = Literal["text", "number"]
 Unit: TypeAlias = Literal["count", "fraction", "percent"]
+Keywords: TypeAlias = Mapping[str, Any]
+"""A caller's `label`, `scores`, `losses` and `Options`."""
+
+_OF_COLUMNS = (
+    *("cells", "label", "id", "candidate", "value", "ignore", "only", "exclude", "where"),
+    *("range", "by", "cluster"),
+)
+"""The options that a schema follows from."""
 
 
 class Options(TypedDict, total=False):
@@ -71,6 +79,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     by: str | None = None
     cluster: str | None = None
     shuffled: bool = False
+    schema: tuple[Schema, ...] = ()
+    """Once the input has been read, one for each different header that it has."""
 
     def __post_init__(self) -> None:
         if self.range is not None:
@@ -94,14 +104,17 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         return list(dict.fromkeys(filter(None, named)))
 
     @property
-    def affirmed(self) -> tuple[str, ...]:
-        """The names that are known to be candidates', whatever their cells look like."""
-        return self.only
+    def affirmed(self) -> set[str]:
+        """The names that are known to be candidates', whatever they look like."""
+        return {*self.only, *self.exclude}
 
-    def updated(self, label: object, scores: bool, losses: bool, options: Options) -> "Reading":
-        """This reading, with whatever a caller's arguments say in its place."""
+    def updated(self, keywords: Keywords) -> Self:
+        """This reading, with whatever a caller's keywords say in its place."""
+        options = {option: value for option, value in keywords.items() if value is not None}
+        label = options.pop("label", None)
+        scores, losses = bool(options.pop("scores", False)), bool(options.pop("losses", False))
         if sum([label is not None, scores, losses]) > 1:
-            raise InputError("give only one of label, scores and losses")
+            raise InputError("give only one of --label, --scores and --losses")
         fields: dict[str, Any] = msgspec.structs.asdict(self)
         if scores or losses:
             fields.update(cells="scores" if scores else "losses", label=None)
@@ -110,36 +123,53 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         for option, value in options.items():
             if option not in Options.__annotations__:
                 raise TypeError(f"unexpected keyword argument {option!r}")
-            if value is not None:
-                fields[option] = _as_recorded(option, value)
+            fields[option] = _as_recorded(option, value)
         try:
-            return msgspec.convert(fields, Reading)
+            reading = msgspec.convert(fields, type(self))
         except msgspec.ValidationError as error:
+            if isinstance(error.__cause__, InputError):
+                raise error.__cause__ from None
             raise InputError(f"a reading option is not valid: {error}") from None
+        if any(getattr(reading, option) != getattr(self, option) for option in _OF_COLUMNS):
+            return msgspec.structs.replace(reading, schema=())
+        return reading
+
+    def check(self) -> None:
+        """Refuse a stored schema that counts something else than these options, and so the report,
+        say that it does."""
+        for schema in self.schema:
+            schema.check()
+            said = self.cells, self.range, [value for _, value in self.where], self.grouping is None
+            [value, *others], chosen = schema.values, [value for _, value in schema.where]
+            if others or said != (value.cells, value.range, chosen, schema.grouping is None):
+                raise InputError("the schema does not agree with the rest of the reading")
 
 
-class FirstFormat(Reading, frozen=True):
-    """For recounting a certificate of format 1, which records fewer choices than are now asked for.
+class Recount(Reading, frozen=True):
+    """The reading of a saved certificate. If that has no schema, its own candidates help to make
+    one, and the defaults of the release that saved it stand in for options that it lacks."""
 
-    Its list of candidates, and the rules that it was counted by, stand in for them.
-    """
-
+    format: int = 2
     listed: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, reading: Reading, listed: Sequence[str]) -> "FirstFormat":
+    def of(cls, reading: Reading, format: int, listed: Sequence[str]) -> "Recount":
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
-        fields.update(repeats=reading.repeats or "average", match=reading.match or "number")
-        return cls(**fields, listed=tuple(listed))
+        if not reading.schema:
+            fields["repeats"] = reading.repeats or "average"
+        if format == 1:
+            fields["match"] = reading.match or "number"
+        return cls(**fields, format=format, listed=tuple(listed))
 
     @property
-    def affirmed(self) -> tuple[str, ...]:
-        return (*self.only, *self.listed)
+    def affirmed(self) -> set[str]:
+        return {*self.only, *self.exclude, *self.listed}
 
 
-def arrays_in(label: object, options: Mapping[str, object]) -> dict[str, Any]:
+def arrays_in(keywords: Keywords) -> dict[str, Any]:
     """The arguments that are columns, rather than name one, under their names in a `Reading`."""
-    given = {LABEL: label} | {name: options.get(option) for option, name in GROUPINGS.items()}
+    columns = {"label": LABEL, **GROUPINGS}
+    given = {name: keywords.get(option) for option, name in columns.items()}
     return {name: cells for name, cells in given.items() if not isinstance(cells, str | None)}
 
 

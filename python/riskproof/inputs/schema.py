@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
+from riskproof.errors import InputError
 from riskproof.inputs.names import Hint
 
 Cells: TypeAlias = Literal["predictions", "scores", "losses"]
@@ -46,3 +47,31 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     """Columns that nothing looks at."""
     logged: bool = False
     """Whether a harness wrote the rows, so that those with one id are known to be repeats."""
+
+    @property
+    def counted(self) -> list[str]:
+        """The columns of every value."""
+        return [column for value in self.values for column in value.columns]
+
+    @property
+    def used(self) -> list[str]:
+        """The columns without which the table cannot be counted."""
+        chosen_by = (column for column, _ in self.where)
+        named = (*self.ids, *self.candidate, self.label, self.grouping, *chosen_by)
+        return [*(column for column in named if column is not None), *self.counted]
+
+    @property
+    def columns(self) -> set[str]:
+        """Every column of the table."""
+        return {*self.used, *self.left_out, *dict(self.aside), *self.ignored}
+
+    def check(self) -> None:
+        """Refuse a stored schema that no table could have been given."""
+        counted, others = self.counted, self.used[: -len(self.counted)]
+        sizes = {len(value.columns) for value in self.values}
+        if len(sizes) != 1 or 0 in sizes or (self.layout != "wide" and sizes != {1}):
+            raise InputError("a schema needs a value, with one column unless the table is wide")
+        if len(set(counted)) < len(counted) or not set(counted).isdisjoint(others):
+            raise InputError("a schema gives a column of results a second role")
+        if (self.label is not None) != any(value.cells == "predictions" for value in self.values):
+            raise InputError("a schema has a label if, and only if, it has predictions")

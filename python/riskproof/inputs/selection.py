@@ -6,17 +6,17 @@ from fnmatch import fnmatchcase
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
-from riskproof.text import option, quoted, quoted_list
+from riskproof.text import quoted, quoted_list
 
 
-def chosen(names: Sequence[str], reading: Reading) -> list[int]:
-    """The positions of the candidates that `only` and `exclude` leave."""
-    kept = _matches(names, reading.only) if reading.only else set(range(len(names)))
+def chosen(names: Sequence[str], reading: Reading) -> list[str]:
+    """The candidates that `only` and `exclude` leave."""
+    kept = _matches(names, reading.only) if reading.only else set(names)
     kept -= _matches(names, reading.exclude)
     if not kept:
         raise InputError("--only and --exclude leave no candidate")
     limits.candidates(len(kept))
-    return sorted(kept)
+    return [name for name in names if name in kept]
 
 
 def complete(names: Sequence[str], lacking: Container[str], reading: Reading) -> list[str]:
@@ -28,22 +28,15 @@ def complete(names: Sequence[str], lacking: Container[str], reading: Reading) ->
 
 
 def may_be_chosen(name: str, reading: Reading) -> bool:
+    """Whether `only` would choose a column, if it were a candidate."""
     return any(fnmatchcase(name, pattern) for pattern in reading.only or "*")
 
 
-def affirming(names: Sequence[str], reading: Reading) -> str:
-    """The options which say that these are candidates, and choose as before."""
-    return option("--only", *([] if reading.only else ["*"]), *names)
-
-
-def _matches(names: Sequence[str], patterns: Sequence[str]) -> set[int]:
-    positions = {name: position for position, name in enumerate(names)} if patterns else {}
-    found: set[int] = set()
+def _matches(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
+    known, found = set(names), set[str]()
     for pattern in patterns:
-        exact = [positions[pattern]] if pattern in positions else []
-        if not (
-            hits := exact or [p for name, p in positions.items() if fnmatchcase(name, pattern)]
-        ):
+        hits = [pattern] if pattern in known else [n for n in names if fnmatchcase(n, pattern)]
+        if not hits:
             raise InputError(
                 f"no candidate matches {quoted(pattern)}; the input has {quoted_list(names, 8)}"
             )

@@ -4,21 +4,18 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, is_text, to_numpy
 from riskproof.inputs.names import Hint
 from riskproof.inputs.schema import Schema
 from riskproof.shards import Shards
-from riskproof.text import quoted
 
-NO_ID = "is no id or name; remove the row if it is a summary or a note, or else fill it in"
 BATCH_ROWS = 2**16
 SEPARATOR = "\x1f"
 """Stands between the parts of an id that takes several columns."""
@@ -66,7 +63,7 @@ class Batch:
     def runs(self, positions: Sequence[int]) -> Iterator[list[Array]]:
         """Neighbours of one type, which are worked on together. An array may hold several."""
         first, count = positions[0], len(positions)
-        if self.stack is not None and positions[-1] == first + count - 1:
+        if self.stack is not None and list(positions) == list(range(first, first + count)):
             return iter([[self.stack.slice(first * len(self), count * len(self))]])
         return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))
 
@@ -137,9 +134,8 @@ def batches_of(record_batches: Iterator[Any], first_row: int = 0) -> Iterator[Ba
             yield Batch.of(part.columns, numbers)
 
 
-Cluster: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any], int | None], Shards[Any]]
-"""Has an engine's workers work on each partition or, given a number, on that many first rows.
-A row's number includes that of its partition."""
+Cluster: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any]], Shards[Any]]
+"""Has an engine's workers work on each partition. A row's number includes that of its partition."""
 
 
 @dataclass(frozen=True)
@@ -179,15 +175,6 @@ class Table:
         )
 
 
-class Fault(NamedTuple):
-    """What is wrong with one cell. Faults sort by row."""
-
-    row: int
-    column: str
-    text: str
-    problem: str
-
-
 @dataclass(frozen=True)
 class Places:
     """Says where a row is, among the files or partitions of an input."""
@@ -203,7 +190,3 @@ class Places:
         if self.partitioned:
             return f"{self.sources[0]}: partition {part}, row {number}"
         return f"{self.sources[part]}: row {number}"
-
-    def refusal(self, fault: Fault) -> InputError:
-        place = f"{self(fault.row)}, column {quoted(fault.column)}"
-        return InputError(f"{place}: {quoted(fault.text.replace(SEPARATOR, '/'))} {fault.problem}")

@@ -43,3 +43,5 @@ class Kind(Generic[Record, Shown_co]):
     result: type[Shown_co]
     checks: Callable[[], Checks[Record]]
     """They need NumPy, so they are imported when this is called."""
+    names: Callable[[Record], list[str]]
+    """Gives those of every candidate that a certificate lists."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.reading import Reading, Recount
 from riskproof.losses import Losses
 from riskproof.racing.results import Course, Floats, Integers, Results
 from riskproof.text import quoted
@@ -52,7 +52,10 @@ def recount(path: str, reading: Reading, anytime: bool) -> tuple[Losses, Reading
     if not results.sizes().all():
         raise InputError(f"{path} has no results yet for some candidate; resume the race")
     own = Reading(results.course.cells, range=results.course.range)
-    if reading not in (own, Reading(), Reading(own.cells), Reading(range=own.range)):
+    allowed: tuple[Reading, ...] = own, Reading(), Reading(own.cells), Reading(range=own.range)
+    if isinstance(reading, Recount):
+        allowed = tuple(Recount.of(each, reading.format, reading.listed) for each in allowed)
+    if reading not in allowed:
         raise InputError(
             f"{path} is the log of a race, and says itself how it is read; the options, or those "
             "of the certificate, say otherwise"

@@ -98,6 +98,8 @@ class Report(NamedTuple):
     preamble: str
     grounds: Sequence[Entry]
     """What was measured, checked and assumed."""
+    roles: Sequence[Entry]
+    """Each role in the input's schema, and the columns that have it."""
     gate: Gate | None
     source: str | None
     """The name of the input."""

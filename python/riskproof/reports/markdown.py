@@ -25,6 +25,7 @@ def document(report: Report) -> str:
         "\n".join(_lines(first)),
         *("\n".join([f"{table.title}:\n", *_lines(table)]) for table in others),
         _items([*report.closing, *source]),
+        _roles(report.roles),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -35,6 +36,11 @@ def _escaped(text: str) -> str:
 
 def _items(entries: Iterable[Entry]) -> str:
     return "\n".join(f"- **{heading}:** {_escaped(text)}" for heading, text in entries)
+
+
+def _roles(roles: Iterable[Entry]) -> str:
+    rows = [f"| {role} | {_escaped(columns)} |" for role, columns in roles]
+    return "\n".join(["| Input | columns |", "|:--|:--|", *rows]) if rows else ""
 
 
 def _lines(table: Table) -> Iterator[str]:

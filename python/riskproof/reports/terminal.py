@@ -1,9 +1,9 @@
 """The plain-text report."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from riskproof.reports.content import Report, Table, brief, short_names
+from riskproof.reports.content import Entry, Report, Table, brief, short_names
 from riskproof.text import printable
 
 WIDTH = 80
@@ -22,18 +22,25 @@ def render(report: Report) -> str:
         "\n".join(_lines(first)) if first.rows[1:] else "",
         *("\n".join([f"{table.title}:", *_lines(table)]) for table in others),
         entries(report.closing),
+        _roles(report.roles),
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def entries(statements: Iterable[tuple[str, str]]) -> str:
+def _roles(roles: Sequence[Entry]) -> str:
+    """The table of roles, under one heading."""
+    rows = [(" " * MARGIN + role, columns) for role, columns in roles]
+    return entries(rows, 2 * MARGIN).replace(" " * len("Input"), "Input", 1)
+
+
+def entries(statements: Iterable[tuple[str, str]], margin: int = MARGIN) -> str:
     """Wrapped paragraphs, each with its heading in the margin."""
     return "\n".join(
         textwrap.fill(
             printable(text),
             WIDTH,
-            initial_indent=heading.ljust(MARGIN),
-            subsequent_indent=" " * MARGIN,
+            initial_indent=heading.ljust(margin),
+            subsequent_indent=" " * margin,
             break_long_words=False,
             break_on_hyphens=False,
         )

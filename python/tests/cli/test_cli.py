@@ -34,7 +34,7 @@ def test_certify_then_verify(run):
     status, report, _ = run("certify", DIGITS, "--verify", "--out", "c.json")
     assert status == 0
     assert "Proof        checked" in report
-    assert len(report.splitlines()) <= 26
+    assert len(report.splitlines()) <= 28
     assert max(map(len, report.splitlines())) <= 80
 
     status, report, _ = run("verify", "c.json", "--data", DIGITS, "--lean", "c.lean")

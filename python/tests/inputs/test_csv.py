@@ -6,11 +6,11 @@ from unittest.mock import patch
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from loaded import load_losses
 
 import riskproof
 from riskproof.inputs.formats import csv_file
 from riskproof.inputs.reading import Reading
-from riskproof.loading import load_losses
 
 CLEAN = "id,label,a,b\nq1,1,1,2\nq2,2,2,2\nq3,2,1,\nq4,3,3,3\n"
 

@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from kinds.corners import VERBS, binary, ids
+from loaded import load_losses
 
 from riskproof import InputError, limits
 from riskproof.inputs.count.layers import BAND_STARTS
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import load
 from riskproof.limits import BILLION
-from riskproof.loading import load_losses
 
 CASES = Path(__file__).parents[1] / "data/cases"
 ROWS = np.arange(120)
@@ -25,8 +25,7 @@ LONG = WIDE.melt(["id", "site"], var_name="model", value_name="loss")
 
 
 def read(data, label=None, losses=True, features=None, **options):
-    reading = Reading().updated(label, False, losses and label is None, options)
-    return load_losses(data, reading, label, None, features, options)[0]
+    return load_losses(data, X=features, label=label, losses=losses and label is None, **options)[0]
 
 
 def sizes(losses):
@@ -124,7 +123,7 @@ def test_groups_that_look_alike_are_named():
 
 
 def test_a_saved_reading_repeats_the_options():
-    reading = Reading().updated(None, False, True, {"cluster": "site", "range": (-0.1, 3)})
+    reading = Reading().updated({"losses": True, "cluster": "site", "range": (-0.1, 3)})
     saved = msgspec.json.decode(msgspec.json.encode(reading), type=Reading)
     again, _ = load_losses(LONG, saved)
     assert (again.clusters, again.errors) == (4, read(LONG, range=(-0.1, 3)).errors)

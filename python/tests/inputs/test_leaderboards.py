@@ -6,15 +6,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from loaded import load_losses
 
 from riskproof import InputError
-from riskproof.inputs.reading import Reading
-from riskproof.loading import load_losses
 
 
 def count(data, examples, scores=False, losses=False, **options):
-    reading = Reading().updated(None, scores, losses, {"examples": examples, **options})
-    return load_losses(data, reading)[0]
+    return load_losses(data, scores=scores, losses=losses, examples=examples, **options)[0]
 
 
 def hulls(counts):

@@ -8,11 +8,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from loaded import load_losses
 
 import riskproof
 from riskproof.cli import main
-from riskproof.inputs.reading import FirstFormat, Reading
-from riskproof.loading import load_losses
+from riskproof.inputs.reading import Reading, Recount
 
 LOGS = Path(__file__).parents[1] / "data/logs"
 
@@ -23,7 +23,7 @@ def copied_logs(tmp_path, monkeypatch):
 
 
 def count(data, scores=False, losses=False, **options):
-    return load_losses(data, Reading().updated(None, scores, losses, options))[0]
+    return load_losses(data, scores=scores, losses=losses, **options)[0]
 
 
 def read(data, **options):
@@ -460,7 +460,7 @@ def test_models_that_share_a_folder_are_named_by_their_results():
 
 
 def test_a_certificate_of_format_1_keeps_the_names_of_folders():
-    reading = FirstFormat.of(Reading(where=(("filter", "flexible"),)), [])
+    reading = Recount.of(Reading(where=(("filter", "flexible"),)), 1, [])
     found = load_losses(sorted(Path().glob("lm_eval/mixed/*/samples_sums*")), reading)[0]
     assert (found.examples, found.errors) == (4, {"org__large": 2, "org__small": 2})
 

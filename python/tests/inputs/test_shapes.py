@@ -7,12 +7,12 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from loaded import load_losses
 
 import riskproof
 from riskproof.cli import main
 from riskproof.inputs.formats import csv_file
 from riskproof.inputs.reading import Reading
-from riskproof.loading import load_losses
 
 LONG = "model,question_id,score\na,1,1\na,2,0\nb,2,1\nb,1,1\na,3,0\nb,3,0\n"
 WIDE = {"a": [1, 0, 0], "b": [1, 1, 0], "old_1": [0, 0, 1], "old_2": [0, 1, 0]}
@@ -31,7 +31,7 @@ def save(name, content):
 
 
 def count(data, scores=True, **options):
-    return load_losses(data, Reading().updated(None, scores, False, options))[0]
+    return load_losses(data, scores=scores, **options)[0]
 
 
 def test_a_long_table_is_joined_on_the_example():

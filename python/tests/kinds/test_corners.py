@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from batches import misjudged
 from kinds.corners import LAYOUTS, SAMPLES, VERBS, binary, corners, graded, ids, samplings
+from loaded import load_losses
 from msgspec.structs import replace
 from repeated import repeated
 
@@ -17,7 +18,6 @@ from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import evidence
 from riskproof.kinds.selection import search as selection
 from riskproof.limits import BILLION
-from riskproof.loading import load_losses
 from riskproof.settings import Settings
 
 STEP = Decimal("0.000002")
@@ -41,7 +41,7 @@ def test_every_corner_is_saved_recounted_and_accepted(turn, tmp_path):
         (result := verb(losses, **options)).save(tmp_path / "c.json")
         emitted.append(certificate := load(tmp_path / "c.json"))
         assert certificate.to_json() == result.to_json()
-        assert_sound(certificate, load_losses(losses, certificate.reading, options=options)[0])
+        assert_sound(certificate, load_losses(losses, certificate.reading, **options)[0])
     assert len(emitted) == 5 * len(SAMPLES) + 2 * len(LAYOUTS)
     assert not misjudged(emitted[turn :: len(VERBS)], True)
 

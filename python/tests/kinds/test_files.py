@@ -6,11 +6,11 @@ import json
 import numpy as np
 import pytest
 from kinds.corners import VERBS, binary, graded, ids, samplings
+from loaded import load_losses
 
 import riskproof
 from riskproof import api
 from riskproof.kinds import kind_of
-from riskproof.loading import load_losses
 
 BILLION = 10**9
 COUNTS = {"examples", "clusters", "errors", "errors_at_least", "disagreements", "bins"}
@@ -66,8 +66,8 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
         honest = saved(kind, sampling, losses)
         monkeypatch.setattr(api, "_prove", lambda _: None)
         result = verify(honest, data=losses, **options)
-        found = load_losses(losses, result.reading, options=options)
-        monkeypatch.setattr(api, "load_losses", lambda *_, found=found: found)
+        found = load_losses(losses, result.reading, **options)
+        monkeypatch.setattr(api, "load_input", lambda _, __, use, ___, found=found: use(*found))
         monkeypatch.setattr(kind_of(result).checks(), "overclaims", lambda _: iter(()))
         statuses = set()
         for path, value in miscounted(honest):

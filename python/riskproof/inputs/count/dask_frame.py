@@ -19,12 +19,12 @@ def read(frame: Any) -> Table:
     frame = frame.reset_index(drop=frame.index.name in (None, *frame.columns))
     scheduler = dask.base.get_scheduler(collections=[frame])  # a bag would start processes
 
-    def partitions(work: Callable[[Iterator[Batch]], Any], head: int | None) -> _Shards:
+    def partitions(work: Callable[[Iterator[Batch]], Any]) -> _Shards:
         def run(part: Any, number: int) -> list[Any]:
             batches = memory.read(part.reset_index(drop=True)).batches()
             return [work(replace(b, rows=b.rows + (number << ROW_BITS)) for b in batches)]
 
-        parts = (frame.head(head, npartitions=-1, compute=False) if head else frame).to_delayed()
+        parts = frame.to_delayed()
         tasks = [dask.delayed(run, pure=False)(part, number) for number, part in enumerate(parts)]
         return _Shards(dask.bag.from_delayed(tasks), scheduler)
 

@@ -6,7 +6,7 @@ cells are looked at again only if one of those texts comes close to a label.
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
@@ -19,14 +19,22 @@ from numpy.typing import NDArray
 from riskproof.inputs.arrays import (
     Array,
     as_numbers,
+    as_text,
     coded_together,
     end_to_end,
     from_numpy,
     to_numpy,
 )
 from riskproof.inputs.cells import meaning, spelling
+from riskproof.inputs.count.profile import Profile
 from riskproof.inputs.reading import Match
 
+_GLANCE = 64
+"""So many rows nearly always show that a candidate is sometimes right."""
+_FRACTION = {
+    decimal_comma: rf"^\s*[+-]?(\d*[{marks}]\d*[1-9]\d*|[\d.]+[eE]-\d+)\s*$"
+    for decimal_comma, marks in [(False, "."), (True, ".,")]
+}
 _WORD = re.compile(r"\w+")
 _SENTENCE = re.compile(r"\s\S+\s|[:)*\]]")
 
@@ -35,7 +43,12 @@ _SENTENCE = re.compile(r"\s\S+\s|[:)*\]]")
 class Matches:
     """Predictions beside their labels, by column and then row."""
 
+    cells: NDArray[Any]
+    """Numbers, or positions among the `texts`."""
+    texts: Array | None
     wrong: NDArray[np.bool_]
+    quantity: NDArray[np.bool_] | None = None
+    """A wrong number that is not whole."""
     empty: NDArray[np.bool_] | None = None
     near: NDArray[np.bool_] | None = None
     """Wrong only in capitalization or a final period."""
@@ -43,6 +56,13 @@ class Matches:
     """The label's number, written in another way."""
     wordy: NDArray[np.bool_] | None = None
     """The label among other words."""
+
+    def profile(self, column: int, rows: Any) -> Profile:
+        """The different predictions in some rows of one column."""
+        cells = self.cells[column, rows]
+        if self.texts is None:
+            return Profile.of(from_numpy(cells))
+        return Profile.of_codes(cells, self.texts)
 
 
 class Labels:
@@ -64,6 +84,46 @@ class Labels:
     @cached_property
     def _classes(self) -> set[Decimal | str | None]:
         return {_loose(text, self._comma) for text in self._texts}
+
+    @cached_property
+    def _halves(self) -> list[NDArray[np.bool_]]:
+        """The rows of each class if there are at most two, and otherwise all the rows together."""
+        labels = self._numbers
+        if labels is None:
+            labels = _numbered(meaning(text, self._comma) for text in self._texts)[self._coded[0]]
+        first = labels == labels[0]
+        is_binary = (first | (labels == labels[first.argmin()])).all()
+        return [first, ~first] if is_binary else [np.ones_like(first)]
+
+    def miss_a_class(self, wrong: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which columns are never right on one of two classes, or are never right at all."""
+        missing = np.zeros(len(wrong), bool)
+        for half in self._halves:
+            rows = np.flatnonzero(half)
+            doubtful = np.flatnonzero(wrong[:, rows[:_GLANCE]].all(axis=1))
+            missing[doubtful] |= (wrong[doubtful] | ~half).all(axis=1)
+        return missing
+
+    def owners_miss_a_class(self, wrong: NDArray[np.bool_], owners: NDArray[Any]) -> NDArray[Any]:
+        """The same for the candidates of a long table, which are numbered by `owners`."""
+        size = int(owners.max()) + 1
+        right = [np.bincount(owners[half & ~wrong], minlength=size) for half in self._halves]
+        return np.asarray(np.min(right, axis=0) == 0)
+
+    def profile(self) -> Profile:
+        """The different labels."""
+        return Profile.of(self._array) if self.are_numbers else Profile.of_codes(*self._coded)
+
+    def text(self, row: int) -> str:
+        return str(as_text(self._array[row : row + 1])[0])
+
+    def count_equal(self, cells: Array) -> int:
+        """How many cells of another column are written as their labels are."""
+        numbers = as_numbers(cells)
+        if numbers is not None and self._numbers is not None:
+            return int(np.count_nonzero(numbers == self._numbers))
+        texts = (pc.utf8_trim_whitespace(as_text(array)) for array in (cells, self._array))
+        return int(np.count_nonzero(to_numpy(pc.equal(*texts))))
 
     def missing(self) -> NDArray[np.bool_]:
         return self.reading(None) if self._numbers is None else np.asarray(np.isnan(self._numbers))
@@ -98,7 +158,14 @@ class Labels:
                 and (labels.dtype.kind != "f" or (labels % 1 == 0).all())
             ):
                 return None
-        return Matches(cells != narrow, np.isnan(cells) if cells.dtype.kind == "f" else None)
+        wrong = cells != narrow
+        if cells.dtype.kind != "f":
+            return Matches(cells, None, wrong)
+        odd = cells != np.rint(cells)
+        if not odd.any():
+            return Matches(cells, None, wrong)
+        empty = np.isnan(cells)
+        return Matches(cells, None, wrong, odd & wrong & ~empty, empty)
 
     def _compare_texts(self, keys: NDArray[Any], texts: Array) -> Matches:
         label_keys, label_texts = self._coded
@@ -111,17 +178,20 @@ class Labels:
         others = texts.take(from_numpy(foreign)).to_pylist()
         absent = foreign[[spelling(text) is None for text in others]]
         empty = np.isin(keys, absent, kind="sort") if len(absent) else None
-        if len(self._classes) == len(self._texts) and not any(map(self._is_close, others)):
-            return Matches(wrong, empty)
-        return self._interpret(keys, texts.to_pylist(), empty)
+        found = Matches(keys, texts, wrong, empty=empty)
+        if len(self._classes) < len(self._texts) or any(map(self._is_close, others)):
+            found = self._interpret(found, texts.to_pylist())
+        fractions = to_numpy(pc.match_substring_regex(texts, _FRACTION[self._comma]))
+        if fractions.any():
+            return replace(found, quantity=found.wrong & fractions.take(keys))
+        return found
 
     def _is_close(self, text: str) -> bool:
         loose = _loose(text, self._comma)
         return loose in self._classes or not self._classes.isdisjoint(_words(loose))
 
-    def _interpret(
-        self, keys: NDArray[Any], texts: list[str], empty: NDArray[np.bool_] | None
-    ) -> Matches:
+    def _interpret(self, found: Matches, texts: list[str]) -> Matches:
+        keys = found.cells
         every, labels = [*texts, *self._texts], self._coded[0].astype(np.intp) + len(texts)
         exact = _numbered(spelling(text, self._comma) for text in every)
         loose = [_loose(text, self._comma) for text in every]
@@ -134,12 +204,12 @@ class Labels:
         pairs = zip(keys[wordy].tolist(), labels[wordy.nonzero()[1]].tolist(), strict=True)
         wordy[wordy] = [loose[label] in words[key] for key, label in pairs]
         respelled = close & numeric
-        return Matches(
-            wrong & ~respelled if self._match == "number" else wrong,
-            empty,
-            close & ~numeric,
-            respelled,
-            wordy,
+        return replace(
+            found,
+            wrong=wrong & ~respelled if self._match == "number" else wrong,
+            near=close & ~numeric,
+            respelled=respelled,
+            wordy=wordy,
         )
 
 

@@ -1,11 +1,11 @@
 """Sorting the examples into layers: one for each group, or for each band of sizes of clusters."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import methodcaller
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from riskproof.inputs.reading import Reading
 from riskproof.losses import Ledger, Losses, Piece, Values, as_bounds, taken
 from riskproof.shards import Keyed, Shards
 from riskproof.text import counted, quoted
+
+Arrange: TypeAlias = Callable[[Part], Ledger]
 
 
 def _band_starts() -> Iterator[int]:
@@ -30,9 +32,9 @@ BAND_STARTS = list(_band_starts())
 
 
 def layered(
-    whole: Losses, parts: Shards[Part], candidates: Sequence[str], column: str, reading: Reading
+    whole: Losses, parts: Shards[Part], arrange: Arrange, column: str, reading: Reading
 ) -> Losses:
-    """`parts` each have all the rows of their examples, and `candidates` are those arranged."""
+    """The same losses with their layers. `parts` each have all the rows of their examples."""
     if clustered := reading.cluster is not None:
         parts = parts.regroup(partial(Part.split, key=GROUP), Part.join)
     draws = reading.repeats == "draws"
@@ -40,7 +42,7 @@ def layered(
     examples = sum((each[0] for each in census), Counter[str]())
     sizes = sum((each[1] for each in census), Counter[int]())
     limits.layers(len(whole.errors), examples.values(), clustered=clustered)
-    shards = parts.map(partial(_layers, candidates, draws, clustered))
+    shards = parts.map(partial(_layers, arrange, draws, clustered))
     found = shards.summaries(_totals)
     largest = {str(_band(size)): str(size) for size in sorted(sizes)}
     keys = largest or {key: key for key in sorted(examples)}
@@ -83,10 +85,8 @@ def _census(draws: bool, clustered: bool, part: Part) -> tuple[Counter[str], Cou
     return examples, sizes
 
 
-def _layers(
-    candidates: Sequence[str], draws: bool, clustered: bool, part: Part
-) -> dict[str, Ledger]:
-    runs = _runs(part.arranged(candidates, draws), groups := _groups_of(part, draws))
+def _layers(arrange: Arrange, draws: bool, clustered: bool, part: Part) -> dict[str, Ledger]:
+    runs = _runs(arrange(part), groups := _groups_of(part, draws))
     if clustered:
         return Ledger.by_key(_means(runs, np.bincount(groups)))
     return Ledger.by_key(_groups(runs, part[GROUP].texts.to_pylist()))

@@ -2,31 +2,26 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
 from itertools import chain
 
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.cells import ABSENT, meaning, tidy
+from riskproof.inputs.count.findings import NO_ID, Fault
 from riskproof.inputs.count.part import CANDIDATE, TOTALS, Part
-from riskproof.inputs.count.repeats import refuse_splits
-from riskproof.inputs.count.roles import Roles
-from riskproof.inputs.count.scorer import NO_VALUE, Contents
-from riskproof.inputs.count.suspects import refuse_splits_as_candidates
-from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import Reading, Unit
+from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.reading import Unit
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import chosen, complete
-from riskproof.inputs.table import NO_ID, Fault, Places
 from riskproof.losses import Losses
-from riskproof.shards import Shards
-from riskproof.text import counted, option, quoted, quoted_list
+from riskproof.text import counted, quoted
 
 MAX_ROWS = 10**6
-_OTHER_EXAMPLES = (Hint.GROUP, Hint.MEASURE, Hint.ID)
 _FLOAT_ERROR = Fraction(1, 10**7)
 """A rate that was worked out in single precision can be off by this, however many digits it has."""
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
@@ -34,125 +29,117 @@ _COUNT = re.compile(rf"\d+([.,]00?)?|{_GROUPED.pattern}|\d(\.\d+)?[eE]\+?\d\d?")
 
 
 @dataclass(frozen=True)
-class _Entry:
+class Entry:
+    """One row of a leaderboard."""
+
     name: str
     text: str
     row: int
-    sides: dict[int, str]
 
     @property
     def number(self) -> Decimal | str | None:
         return meaning(self.text.removesuffix("%"), True)
 
 
-def count_leaderboard(
-    parts: Shards[Part], roles: Roles, contents: Contents, reading: Reading, places: Places
-) -> Losses:
-    """Each total is bounded by the most and the fewest errors that fit its rounding."""
-    assert reading.examples is not None
-    examples, column = limits.examples(reading.examples), roles.names[roles.values[0]]
-    if reading.places is not None:
-        limits.whole("places", reading.places, 0, limits.MAX_PLACES)
+class Leaderboard:
+    """A scanned table of totals. Each is bounded by the most and fewest errors that fit it."""
 
-    def refusal(entry: _Entry, problem: str) -> InputError:
-        return places.refusal(Fault(entry.row, column, entry.text, problem))
+    def __init__(self, scan: Scan) -> None:
+        assert scan.reading.examples is not None
+        self.scan, self.examples = scan, limits.examples(scan.reading.examples)
+        [self.column] = scan.schema.counted
+        if scan.reading.places is not None:
+            limits.whole("places", scan.reading.places, 0, limits.MAX_PLACES)
+        if scan.findings.rows > MAX_ROWS:
+            raise InputError(
+                f"{scan.source} has over {MAX_ROWS:,} rows, too many for a leaderboard"
+            )
+        found = chain.from_iterable(scan.parts.summaries(_entries))
+        self.entries = sorted(found, key=lambda entry: entry.row)
+        # `Average` is not taken for a summary: it may be an ensemble.
+        last = self.entries[-1].name.lower()
+        self.has_total = len(self.entries) > 1 and bool(re.fullmatch("(grand )?totals?", last))
+        if self.has_total:
+            self.entries.pop()
+        self.every = names.numbered(entry.name for entry in self.entries)
+        by_name = dict(zip(self.every, self.entries, strict=True))
+        self.listed = {name: by_name[name] for name in chosen(self.every, scan.reading)}
 
-    if contents.counts["rows"] > MAX_ROWS:
-        raise InputError(f"{roles.source} has over {MAX_ROWS:,} rows, too many for a leaderboard")
-    found = chain.from_iterable(parts.summaries(partial(_entries, roles)))
-    entries = sorted(found, key=lambda entry: entry.row)
-    # `Average` is not taken for a summary: it may be an ensemble.
-    if len(entries) > 1 and re.fullmatch("(grand )?totals?", entries[-1].name.lower()):
-        contents.summaries.add(Fault(entries.pop().row, column, "", NO_ID))
-    _check_sides(roles, entries, examples, places)
-    every = names.numbered(entry.name for entry in entries)
-    listed = {every[position]: entries[position] for position in chosen(every, reading)}
-    refuse_splits_as_candidates(list(listed), reading)
-    missing = {name for name, entry in listed.items() if entry.number is None}
-    listed = {name: listed[name] for name in complete(list(listed), missing, reading)}
-    given = [entry for entry in listed.values() if entry.number is not None]
-    contents.missing.update(missing)
-    for entry in listed.values():
-        if isinstance(entry.number, str) and not _GROUPED.fullmatch(entry.text):
-            raise refusal(entry, "is not a number")
-        if entry.number is None and not reading.missing:
-            raise refusal(entry, NO_VALUE)
-    unit = reading.unit or _unit(roles.source, column, given, examples)
+    def losses(self) -> Losses:
+        reading, examples = self.scan.reading, self.examples
+        self._refuse_bad_cells()
+        missing = {name for name, entry in self.listed.items() if entry.number is None}
+        listed = {name: self.listed[name] for name in complete(list(self.listed), missing, reading)}
+        given = [entry for entry in listed.values() if entry.number is not None]
+        unit = reading.unit or _unit(self.scan.source, self.column, given, examples)
+        most, fewest = {}, {}
+        for name, entry in listed.items():
+            low, most[name] = self._errors(entry, unit)
+            if low < most[name]:
+                fewest[name] = low
+        rounded = len(fewest.keys() - missing)
+        notes = tuple(self._notes(unit, given, rounded, len(missing & listed.keys())))
+        left_out = [name for name in self.every if name not in listed]
+        return Losses(examples, most, fewest, left_out=left_out, notes=notes)
 
-    most, fewest = {}, {}
-    for name, entry in listed.items():
+    def _refuse_bad_cells(self) -> None:
+        for entry in self.entries:
+            if entry.name in ABSENT:
+                fault = Fault(entry.row, self.scan.schema.candidate[0], entry.name, NO_ID)
+                raise Refusal(Check.BAD_ID, fault.message(self.scan.places))
+        for entry in self.listed.values():
+            if isinstance(entry.number, str) and not _GROUPED.fullmatch(entry.text):
+                raise self._refusal(Check.BAD_CELL, entry, "is not a number")
+            if entry.number is None and not self.scan.reading.missing:
+                raise self._refusal(Check.MISSING_RESULTS, entry, "is a missing result")
+
+    def _errors(self, entry: Entry, unit: Unit) -> tuple[int, int]:
+        """The fewest and the most that a row can stand for."""
+        reading, examples = self.scan.reading, self.examples
         if entry.number is None:
-            most[name] = examples
-            continue
+            return (0 if reading.missing == "unknown" else examples), examples
         try:
             low, high = _hull(entry, unit, examples, reading.places)
         except ValueError as problem:
-            raise refusal(entry, str(problem)) from None
-        if roles.cells == "scores":
-            low, high = examples - high, examples - low
-        most[name] = high
-        if low < high:
-            fewest[name] = low
+            raise self._refusal(Check.NOT_A_COUNT, entry, str(problem)) from None
+        return (examples - high, examples - low) if self._holds_scores else (low, high)
 
-    outcome = "right" if roles.cells == "scores" else "wrong"
-    word = {"count": "number", "fraction": "fraction", "percent": "percentage"}[unit]
-    notes = [f"Read {quoted(column)} as the {word} of examples {outcome}."]
-    if fewest:
-        notes.append(
-            f"Rounding leaves the errors of {counted(len(fewest), 'candidate')} open, so the "
-            "bounds cover every count that fits."
-        )
-        if reading.places is None and len(shown := {_places(entry) for entry in given}) > 1:
-            notes.append(f"If final zeros were dropped, --places {max(shown)} narrows them.")
-    if repeated := sum(name != entry.name for name, entry in zip(every, entries, strict=True)):
-        notes.append(f"Numbered {counted(repeated, 'repeated name')}, as separate candidates.")
-    left_out = [name for name in every if name not in listed]
-    return Losses(examples, most, fewest, left_out=left_out, notes=tuple(notes))
+    @property
+    def _holds_scores(self) -> bool:
+        return self.scan.schema.values[0].cells == "scores"
 
+    def _refusal(self, check: Check, entry: Entry, problem: str) -> Refusal:
+        fault = Fault(entry.row, self.column, entry.text, problem)
+        return Refusal(check, fault.message(self.scan.places))
 
-def _entries(roles: Roles, part: Part) -> list[_Entry]:
-    sides = {position: part[side.name].cells() for position, side in roles.sides.items()}
-    rows = zip(part[CANDIDATE].cells(), part[TOTALS].cells(), part.rows.tolist(), strict=True)
-    return [
-        _Entry(name, tidy(text), row, {position: cells[k] for position, cells in sides.items()})
-        for k, (name, text, row) in enumerate(rows)
-    ]
-
-
-def _check_sides(roles: Roles, entries: list[_Entry], examples: int, places: Places) -> None:
-    """Every row must be a candidate's result on the same examples."""
-    naming = roles.named(roles.candidate)
-    for entry in (entry for entry in entries if entry.name in ABSENT):
-        raise places.refusal(Fault(entry.row, naming[0], entry.name, NO_ID))
-    repeated = len({entry.name for entry in entries}) < len(entries)
-    for position, side in roles.sides.items():
-        values = list(dict.fromkeys(entry.sides[position] for entry in entries))
-        refuse_splits(roles, side, values)
-        sizes = {text: meaning(text.replace(",", "")) for text in values}
-        if side.hint is Hint.SIZE or (side.holds == "integers" and examples in sizes.values()):
-            for entry in (entry for entry in entries if sizes[entry.sides[position]] != examples):
-                problem = (
-                    f"is not --examples {examples}; remove the row, as it cannot be compared, "
-                    f"or give {option('--ignore', side.name)} if this is no sample size"
-                )
-                raise places.refusal(Fault(entry.row, side.name, entry.sides[position], problem))
-        pairs = len({(entry.name, entry.sides[position]) for entry in entries})
-        tells_apart = (
-            repeated
-            and side.hint is None
-            and side.holds in ("words", "codes")
-            and pairs == len(entries)
-        )
-        if len(values) > 1 and (tells_apart or (repeated and side.hint in _OTHER_EXAMPLES)):
-            other = f", or {option('--candidate', *naming, side.name)} if they are candidates"
-            raise InputError(
-                f"{roles.source}: a name has a row for each {quoted(side.name)}: "
-                f"{quoted_list(values)}; give {side.choosing(values[0])} if "
-                f"these have their own examples{other * tells_apart}"
+    def _notes(self, unit: Unit, given: list[Entry], rounded: int, missing: int) -> Iterator[str]:
+        reading = self.scan.reading
+        outcome = "right" if self._holds_scores else "wrong"
+        word = {"count": "number", "fraction": "fraction", "percent": "percentage"}[unit]
+        yield f"Read {quoted(self.column)} as the {word} of examples {outcome}."
+        if rounded:
+            yield (
+                f"Rounding leaves the errors of {counted(rounded, 'candidate')} open, so the "
+                "bounds cover every count that fits."
             )
+            shown = {_places(entry) for entry in given}
+            if reading.places is None and len(shown) > 1:
+                yield f"If final zeros were dropped, --places {max(shown)} narrows them."
+        repeated = len(self.entries) - len({entry.name for entry in self.entries})
+        if repeated:
+            yield f"Numbered {counted(repeated, 'repeated name')}, as separate candidates."
+        if missing and reading.missing == "error":
+            yield f"A missing result counts as an error ({missing:,} here)."
+        if self.has_total:
+            yield "Skipped 1 summary row at the end."
 
 
-def _unit(source: str, column: str, entries: list[_Entry], examples: int) -> Unit:
+def _entries(part: Part) -> list[Entry]:
+    rows = zip(part[CANDIDATE].cells(), part[TOTALS].cells(), part.rows.tolist(), strict=True)
+    return [Entry(name, tidy(text), row) for name, text, row in rows]
+
+
+def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit:
     """What the numbers are, where the column's name and its cells leave no doubt."""
     name = names.plain(column)
     if names.PERCENT.fullmatch(name) and any(
@@ -171,18 +158,20 @@ def _unit(source: str, column: str, entries: list[_Entry], examples: int) -> Uni
         return "fraction"
     if large and not small and (is_rate or examples == 100):
         return "percent"
-    raise InputError(
-        f"{source}: the numbers in {quoted(column)} could be read in more than "
-        "one way; give --unit count, --unit fraction or --unit percent"
+    raise Refusal(
+        Check.UNKNOWN_UNIT,
+        f"{source}: the numbers in {quoted(column)} could be counts, fractions or percentages; "
+        "say which with --unit",
+        proposals=[{"unit": unit} for unit in ("percent", "count", "fraction")],
     )
 
 
-def _places(entry: _Entry) -> int:
+def _places(entry: Entry) -> int:
     assert isinstance(entry.number, Decimal)
     return max(0, -int(entry.number.as_tuple().exponent))
 
 
-def _hull(entry: _Entry, unit: Unit, examples: int, places: int | None) -> tuple[int, int]:
+def _hull(entry: Entry, unit: Unit, examples: int, places: int | None) -> tuple[int, int]:
     """The least and the greatest count that could have been written so. Ties round either way."""
     number = entry.number
     if unit == "count":

@@ -1,8 +1,9 @@
 """Scored rows that one process holds, and their arrangement by candidate and example."""
 
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial, reduce
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,7 @@ from riskproof.inputs.count.keys import Groups
 from riskproof.limits import BILLION
 from riskproof.losses import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
 
-EXAMPLE, CANDIDATE, LABELS, TOTALS = "\0example", "\0candidate", "\0label", "\0totals"
-GROUP = "\0group"
+EXAMPLE, CANDIDATE, GROUP, TOTALS = "\0example", "\0candidate", "\0group", "\0totals"
 """Keys by role. The others go by the names of their columns."""
 GRID_CELLS = 2**23
 
@@ -23,7 +23,8 @@ class Part:
     """A whole input or, on a cluster, a share of it. Rows are in order, a chunk at a time."""
 
     def __init__(self) -> None:
-        self.ledger = Ledger()
+        self.ledgers = defaultdict[int, Ledger](Ledger)
+        """The losses, by the value's place in the schema."""
         self.last_row = -1
         self._chunks: list[tuple[NDArray[np.int64], dict[str, Array]]] = []
         """The numbers of rows, and their keys. With no keys, neither is kept."""
@@ -33,8 +34,10 @@ class Part:
     def of(
         cls, rows: NDArray[np.int64], keys: dict[str, Array], pieces: Sequence[Piece] = ()
     ) -> "Part":
+        """Some rows, with one piece for each value."""
         part = cls()
-        part.ledger.extend(pieces)
+        for place, piece in enumerate(pieces):
+            part.ledgers[place].extend([piece])
         part.last_row, part._chunks = int(rows[-1]), [(rows, keys)] if keys else []
         return part
 
@@ -46,7 +49,8 @@ class Part:
         return whole
 
     def add(self, later: "Part") -> None:
-        self.ledger.extend(later.ledger)
+        for place, ledger in later.ledgers.items():
+            self.ledgers[place].extend(ledger)
         self._chunks += later._chunks
         self.last_row = max(self.last_row, later.last_row)
 
@@ -54,12 +58,13 @@ class Part:
         """Portions such that, in any part, rows with one value of the key get one number."""
         texts = self[key].texts.to_pylist()
         numbers = np.array([zlib.crc32(text.encode()) % count for text in texts])[self[key].of_row]
-        values = self._values()
+        values = list(map(self.values, self.ledgers))
         keys = {name: self[name] for name in self._chunks[0][1]}
         for number in np.unique(numbers).tolist():
             rows = np.flatnonzero(numbers == number)
             cells = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
-            yield number, Part.of(self.rows[rows], cells, [Piece.of(taken(values, rows))])
+            pieces = [Piece.of(taken(each, rows)) for each in values]
+            yield number, Part.of(self.rows[rows], cells, pieces)
 
     def __contains__(self, key: str) -> bool:
         return any(key in keys for _, keys in self._chunks)
@@ -111,36 +116,28 @@ class Part:
         turns[order] = np.arange(len(order)) - np.repeat(times.cumsum() - times, times)
         return self.examples.crossed(Groups.of_numbers(turns))
 
-    def are_told_apart(self, keys: Sequence[str]) -> bool:
-        """Whether no two repeats agree in all these keys."""
-        groups = self.results and reduce(Groups.crossed, map(self.__getitem__, keys), self.results)
-        return groups is None or len(groups) == len(self.rows)
+    def values(self, place: int) -> Values:
+        """The losses of one value, by column and then row."""
+        return joined([piece.values() for piece in self.ledgers[place]], axis=1)
 
-    def _values(self) -> Values:
-        return joined([piece.values() for piece in self.ledger], axis=1)
-
-    def arranged(self, candidates: Sequence[str], draws: bool) -> Ledger:
-        """One loss for each candidate and example, in order. What is missing is a loss of 1."""
-        ledger = self._arranged(candidates, draws)
-        ledger.last = self.last_row, ""
-        if EXAMPLE in self:
-            row = int(self.examples.of_row.argmax())
-            ledger.last = int(self.rows[row]), self.examples.text(row)
-        return ledger
-
-    def _arranged(self, candidates: Sequence[str], draws: bool) -> Ledger:
+    def arranged(self, place: int, candidates: Sequence[str], draws: bool, unknown: bool) -> Ledger:
+        """One loss for each candidate and example, in order. What has no row is a loss of 1 or, if
+        missing results are `unknown`, any loss."""
         repeats = None if draws or EXAMPLE not in self else self.results
         if CANDIDATE not in self and repeats is None:
-            return self.ledger
-        values = self._values() if repeats is None else _averaged(self._values(), repeats)
+            return self.ledgers[place]
+        values = self.values(place) if repeats is None else _averaged(self.values(place), repeats)
         if CANDIDATE not in self:
             return Ledger([Piece.of(values)])
         examples, rows = self.draws if draws else self.examples, repeats.first if repeats else ...
-        places = {name: place for place, name in enumerate(candidates)}
-        known = [places.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
+        numbers = {name: number for number, name in enumerate(candidates)}
+        known = [numbers.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
         candidate = np.array(known, np.int32).take(self[CANDIDATE].of_row[rows])
         example = examples.of_row[rows]
-        return Ledger(_grids(values, candidate, example, (len(candidates), len(examples))))
+        shape = len(candidates), len(examples)
+        return Ledger(
+            _grids(as_bounds(values) if unknown else values, candidate, example, shape, unknown)
+        )
 
 
 def _averaged(values: Values, repeats: Groups) -> Values:
@@ -156,7 +153,11 @@ def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> B
 
 
 def _grids(
-    values: Values, candidate: NDArray[Any], example: NDArray[Any], shape: tuple[int, int]
+    values: Values,
+    candidate: NDArray[Any],
+    example: NDArray[Any],
+    shape: tuple[int, int],
+    unknown: bool,
 ) -> Iterator[Piece]:
     """Lay one row of values out by candidate and example. The candidate -1 is left out."""
     step = max(1, GRID_CELLS // shape[0])
@@ -166,11 +167,13 @@ def _grids(
         rows = slice(None) if inside.all() else np.flatnonzero(inside)
         places = candidate[rows].astype(np.int64) * width + (example[rows] - start)
         fill = partial(_grid, places, rows, (shape[0], width))
-        binary = not isinstance(values, tuple)
-        yield Piece.of(fill(values) if binary else (fill(values[0]), fill(values[1])))
+        if isinstance(values, tuple):
+            yield Piece.of((fill(values[0], 0 if unknown else BILLION), fill(values[1], BILLION)))
+        else:
+            yield Piece.of(fill(values, True))
 
 
-def _grid(places: Any, rows: Any, shape: tuple[int, int], cells: Any) -> NDArray[Any]:
-    grid = np.full(shape[0] * shape[1], BILLION if cells.dtype == np.int32 else True, cells.dtype)
+def _grid(places: Any, rows: Any, shape: tuple[int, int], cells: Any, absent: int) -> NDArray[Any]:
+    grid = np.full(shape[0] * shape[1], absent, cells.dtype)
     grid[places] = cells[0, rows]
     return grid.reshape(shape)

@@ -4,51 +4,45 @@ The examples are in the order of the rows. In a long table every candidate must 
 same order, so that no row added to any of them can change which are the first.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.errors import InputError
+from riskproof.inputs.count.findings import Findings
 from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, Part
-from riskproof.inputs.count.roles import Roles
-from riskproof.inputs.count.scorer import Contents
+from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.schema import Schema
 from riskproof.inputs.table import SEPARATOR, Places
-from riskproof.losses import Losses, Values, joined, taken
+from riskproof.losses import Losses, Values, taken
 from riskproof.prefixes import of_prefixes
-from riskproof.text import option, quoted
-
-_OR_MISSING = "or give --missing error if each missing result is an error that will stay one"
+from riskproof.text import quoted
 
 
 def as_prefixes(
-    padded: Losses, part: Part, roles: Roles, contents: Contents, draws: bool, places: Places
+    padded: Losses, part: Part, schema: Schema, findings: Findings, draws: bool, places: Places
 ) -> Losses:
-    """`padded` has a loss of 1 for each missing result. `contents` ceases to count those."""
-    if roles.shape == "wide":
-        sizes = dict(_column_sizes(padded.positions, roles, contents, places))
+    """Each candidate's losses up to its last result. `padded` has a 1 for each that it lacks."""
+    if schema.layout == "wide":
+        sizes = dict(_column_sizes(padded.errors, schema, findings, places))
         if min(sizes.values()) == padded.examples:
             return padded
-    elif not any(contents.missing[name] for name in padded.errors):
-        return padded
     if not draws and EXAMPLE in part and part.results is not None:
-        raise InputError(
+        raise Refusal(
+            Check.NOT_A_PREFIX,
             "some results are missing and some examples are repeated, so a later row could change "
-            "an example's average; average the repeats first, give --repeats draws if each row is "
-            f"a new draw, {_OR_MISSING}"
+            "an example's average; average the repeats first",
         )
-    values = joined([piece.values() for piece in part.ledger], axis=1)
-    if roles.shape == "wide":
+    values = part.values(0)
+    if schema.layout == "wide":
         rows = {n: taken(_row(values, p), slice(sizes[n])) for n, p in padded.positions.items()}
-        for name, position in padded.positions.items():
-            if roles.cells == "predictions":
-                contents.cells["empty", roles.values[position]] -= padded.examples - sizes[name]
     else:
-        own = _rows_in_order(list(padded.errors), part, contents, draws, places)
+        own = _rows_in_order(
+            list(padded.errors), part, findings, draws, places, schema.label is None
+        )
         rows = {name: taken(values, each) for name, each in own.items()}
-    contents.missing.clear()
     found = of_prefixes(rows)
     note = f"Read the first {found.examples:,} examples, as the rest have no results yet."
     if found.sizes:
@@ -56,7 +50,7 @@ def as_prefixes(
             f"The candidates have results for the first {min(found.sizes.values()):,} to "
             f"{found.examples:,} examples, and two are compared on those that they share."
         )
-    return replace(found, left_out=padded.left_out, notes=(*padded.notes, note))
+    return replace(found, left_out=padded.left_out, notes=(note,))
 
 
 def _row(values: Values, position: int) -> Values:
@@ -65,64 +59,68 @@ def _row(values: Values, position: int) -> Values:
 
 
 def _column_sizes(
-    positions: Mapping[str, int], roles: Roles, contents: Contents, places: Places
+    names: Iterable[str], schema: Schema, findings: Findings, places: Places
 ) -> Iterator[tuple[str, int]]:
     """An empty prediction before the last one is an error, as it is without looking again."""
-    rows, empty = np.concatenate(contents.rows), dict[int, list[NDArray[np.int64]]]()
-    for column, some in contents.empty_rows:
+    rows, empty = np.concatenate(findings.row_numbers), dict[str, list[NDArray[np.int64]]]()
+    for column, some in findings.empty_rows:
         empty.setdefault(column, []).append(some)
-    for name, position in positions.items():
-        if (column := roles.values[position]) not in empty:
+    for name in names:
+        if name not in empty:
             yield name, len(rows)
             continue
-        missing = np.isin(rows, np.concatenate(empty[column]))
+        missing = np.isin(rows, np.concatenate(empty[name]))
         if missing.all():
             raise _no_results(name)
         size = len(rows) - int(missing[::-1].argmin())
-        if roles.cells != "predictions" and missing[:size].any():
-            raise InputError(
+        if schema.label is None and missing[:size].any():
+            raise Refusal(
+                Check.NOT_A_PREFIX,
                 f"{places(int(rows[missing.argmax()]))}, column {quoted(name)} has no result, but "
-                "a later row has one, and a candidate may lack only the last examples; fill it in, "
-                f"{_OR_MISSING}"
+                "a later row has one, and a candidate may lack only the last examples",
             )
         yield name, size
 
 
 def _rows_in_order(
-    names: list[str], part: Part, contents: Contents, draws: bool, places: Places
+    names: list[str],
+    part: Part,
+    findings: Findings,
+    draws: bool,
+    places: Places,
+    empty_is_pending: bool,
 ) -> dict[str, NDArray[Any]]:
     """Each candidate's rows with a result. They must name the examples as the longest run does."""
     owners, examples = part[CANDIDATE], (part.draws if draws else part.examples).of_row
     runs = np.split(owners.of_row.argsort(kind="stable"), np.bincount(owners.of_row).cumsum()[:-1])
     every, filled = dict(zip(owners.texts.to_pylist(), runs, strict=True)), np.ones_like(examples)
-    if contents.empty_rows:
-        filled = ~np.isin(part.rows, np.concatenate([rows for _, rows in contents.empty_rows]))
+    if findings.empty_rows and empty_is_pending:
+        filled = ~np.isin(part.rows, np.concatenate([rows for _, rows in findings.empty_rows]))
     own = {name: every[name][: np.count_nonzero(filled[every[name]])] for name in names}
     longest = max(own, key=lambda name: len(own[name]))
     for name, rows in own.items():
         if not len(rows):
             raise _no_results(name)
         if not filled[rows].all():
-            raise InputError(
+            raise Refusal(
+                Check.NOT_A_PREFIX,
                 f"{places(int(part.rows[rows[filled[rows].argmin()]]))} has no result, but a later "
-                f"row of {quoted(name)} has one, and a candidate may lack only the last examples; "
-                f"fill it in, {_OR_MISSING}"
+                f"row of {quoted(name)} has one, and a candidate may lack only the last examples",
             )
         if (differs := examples[rows] != examples[own[longest][: len(rows)]]).any():
             place = int(differs.argmax())
             row, other = (int(own[each][place]) for each in (name, longest))
             ids = [quoted(part.examples.text(r).replace(SEPARATOR, "/")) for r in (row, other)]
-            raise InputError(
+            raise Refusal(
+                Check.NOT_A_PREFIX,
                 f"{places(int(part.rows[row]))}: example {place + 1:,} of {quoted(name)} is "
                 f"{ids[0]}, but that of {quoted(longest)} is {ids[1]}, so it is not clear which "
                 "examples are the first; score any that were skipped and list every candidate's "
-                f"in the order in which they were drawn, {_OR_MISSING}"
+                "in the order in which they were drawn",
             )
     return own
 
 
-def _no_results(name: str) -> InputError:
-    return InputError(
-        f"{quoted(name)} has no results yet; score it on the first examples, or give "
-        f"{option('--exclude', name)}"
-    )
+def _no_results(name: str) -> Refusal:
+    message = f"{quoted(name)} has no results yet; score it on the first examples"
+    return Refusal(Check.NOT_A_PREFIX, message, proposals=[{"exclude": [name]}])

@@ -25,12 +25,12 @@ def read(frame: Any) -> Table:
     # Spark would take the dot in `gpt-4.1` for the field of a struct.
     plain = frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
 
-    def partitions(work: Callable[[Iterator[Batch]], Any], head: int | None) -> _Shards:
+    def partitions(work: Callable[[Iterator[Batch]], Any]) -> _Shards:
         def run(records: Iterator[Any]) -> list[tuple[int, Any]]:
             context = TaskContext.get()
             return [(0, work(batches_of(records, context.partitionId() << ROW_BITS)))]
 
-        return _Shards(_run(plain.limit(head).repartition(1) if head else plain, run))
+        return _Shards(_run(plain, run))
 
     return Table(
         SOURCE, frame.columns, types=to_arrow_schema(plain.schema).types, cluster=partitions

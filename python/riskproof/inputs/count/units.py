@@ -19,6 +19,7 @@ from riskproof.inputs.arrays import (
     to_numpy,
 )
 from riskproof.inputs.cells import meaning
+from riskproof.inputs.schema import Cells
 from riskproof.limits import BILLION, LOSS_PLACES
 from riskproof.losses import Bounds, Values
 
@@ -26,22 +27,29 @@ INVALID, MISSING = -1, -2
 """These stand for a cell that is not a number from 0 to 1, and for one with no value."""
 
 _FLOAT_DIGITS = 15
+_YES_OR_NO = {"yes": "1", "no": "0"}
+_VERDICTS = {
+    "scores": _YES_OR_NO | {"pass": "1", "passed": "1", "fail": "0", "failed": "0"},
+    "losses": _YES_OR_NO,
+}
+"""Words that stand for 1 and 0. `PASS` under `--losses` could be meant either way."""
 
 
-def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool) -> Values:
+def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, cells: Cells) -> Values:
     """Columns of one type, as floats of two widths print differently."""
     if not pa.types.is_dictionary(arrays[0].type):
-        arrays = [cells := end_to_end(arrays)]
-        if (numbers := as_numbers(cells)) is not None:
+        arrays = [joined := end_to_end(arrays)]
+        if (numbers := as_numbers(joined)) is not None:
             return of_matrix(numbers.reshape(-1, rows))
         # Long numerals seldom repeat, so it pays to parse them all rather than each kind once.
-        if cells.type == pa.string() and cells.nbytes > (4 + len("0.125")) * len(cells):
+        if joined.type == pa.string() and joined.nbytes > (4 + len("0.125")) * len(joined):
             with suppress(pa.ArrowInvalid):  # such as `25%` or `NA`
-                low, high = _of_numerals(cells, decimal_comma)
+                low, high = _of_numerals(joined, decimal_comma)
                 return low.reshape(-1, rows), high.reshape(-1, rows)
     keys, texts = coded_together(arrays)
     keys = keys.reshape(-1, rows)
-    low, high = of_texts(texts.to_pylist())
+    verdicts = _VERDICTS[cells]
+    low, high = of_texts([verdicts.get(text.strip().lower(), text) for text in texts.to_pylist()])
     if sorted(low.tolist()) == sorted(high.tolist()) == [0, BILLION]:
         return np.asarray(keys == int(low.argmax()))
     return low.take(keys), high.take(keys)

@@ -95,7 +95,7 @@ def _index(
     taken, columns, hints = {name for name, _ in named}, list[tuple[Any, Any]](), {}
     for level, name in enumerate(index.names):
         if name is None or name not in taken:
-            if name is None or column_names.hint(str(name)) is None:
+            if name is None or column_names.hint(str(name)) is Hint.UNKNOWN:
                 hints[len(columns)] = Hint.POSITION if name is None else Hint.INDEX
             unnamed = "index" if index.nlevels == 1 and "index" not in taken else f"level_{level}"
             columns.append((name or unnamed, index.get_level_values(level).to_series()))

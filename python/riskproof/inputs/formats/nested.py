@@ -44,7 +44,7 @@ def unfolded(table: Table, reading: Reading) -> Table:
         names=[*table.names, *(name for name, _, _ in leaves)],
         hints=hints,
         batches=lambda: map(extended, table.batches()),
-        cluster=cluster and (lambda work, head: cluster(lambda b: work(map(extended, b)), head)),
+        cluster=cluster and (lambda work: cluster(lambda batches: work(map(extended, batches)))),
     )
 
 

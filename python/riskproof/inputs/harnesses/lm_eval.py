@@ -23,7 +23,7 @@ from riskproof.inputs.harnesses.runs import (
     metrics_of,
     named_fields,
 )
-from riskproof.inputs.reading import FirstFormat, Reading
+from riskproof.inputs.reading import Reading, Recount
 
 _TIME = r"\d{4}-\d\d-\d\dT[\d.-]+"
 _NAME = re.compile(rf"samples_(?P<task>.+)_(?P<time>{_TIME})")
@@ -77,8 +77,8 @@ def _with_results(run: Run, results_in: Callable[[Path, str], Any], reading: Rea
         tasks = [task for task in results.get("configs", {}) if path.stem.endswith(f"_{task}")]
         task = max(tasks, key=len, default="")
         model = path.with_name(path.stem.removesuffix(f"_{task}") or path.stem)
-    if isinstance(reading, FirstFormat):  # its candidates are named after folders and times
-        results = {}
+    if isinstance(reading, Recount) and reading.format == 1:
+        results = {}  # its candidates are named after folders and times
     if named and results.get("model_name"):
         model = str(results["model_name"])
     config = results.get("config") or {}

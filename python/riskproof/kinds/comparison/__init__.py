@@ -13,4 +13,8 @@ def _checks() -> Checks[Certificate]:
     return checks
 
 
-KIND = Kind(Certificate, Comparison, _checks)
+def _names(certificate: Certificate) -> list[str]:
+    return [candidate.name for candidate in (certificate.baseline, *certificate.candidates)]
+
+
+KIND = Kind(Certificate, Comparison, _checks, _names)

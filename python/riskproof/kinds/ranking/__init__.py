@@ -13,4 +13,8 @@ def _checks() -> Checks[Certificate]:
     return checks
 
 
-KIND = Kind(Certificate, Ranking, _checks)
+def _names(certificate: Certificate) -> list[str]:
+    return [candidate.name for candidate in certificate.candidates]
+
+
+KIND = Kind(Certificate, Ranking, _checks, _names)

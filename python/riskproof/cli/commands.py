@@ -1,0 +1,61 @@
+"""Advice as whole commands: the one that was refused, with other reading options."""
+
+import argparse
+import re
+import shlex
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from riskproof.text import printable
+
+if TYPE_CHECKING:
+    from riskproof.inputs.refusal import Advice
+
+
+def advice_lines(advice: Sequence["Advice"], arguments: argparse.Namespace) -> Iterator[str]:
+    """For each piece, a line that says what it reads, and then a line that can be pasted."""
+    gated = any(getattr(arguments, gate, None) for gate in ("max_risk", "max_regression"))
+    for words, keywords in advice:
+        if not (gated and keywords.get("range")):  # no gate takes a range
+            yield ""
+            yield printable(f"To read {words}:")
+            yield _command(arguments.parser, vars(arguments) | _as_parsed(dict(keywords)))
+
+
+def _as_parsed(keywords: dict[str, Any]) -> dict[str, Any]:
+    if keywords.get("where"):
+        keywords["where"] = [f"{column}={value}" for column, value in keywords["where"].items()]
+    return keywords
+
+
+def _command(parser: argparse.ArgumentParser, values: dict[str, Any]) -> str:
+    words = parser.prog.split()
+    for action in sorted(parser._actions, key=lambda action: bool(action.option_strings)):
+        value = values.get(action.dest)
+        if value is not None and value is not False and value != parser.get_default(action.dest):
+            words += _words(action, value)
+    return " ".join(map(_for_shell, words))
+
+
+def _words(action: argparse.Action, value: Any) -> list[str]:
+    items = list(map(str, value if isinstance(value, list | tuple) else [value]))
+    if not action.option_strings:
+        return [f"./{path}" if path.startswith("-") and path != "-" else path for path in items]
+    flag = action.option_strings[0]
+    if action.nargs == 0:
+        return [flag]
+    if action.nargs is not None:
+        return [flag, *items]
+    pairs = ([f"{flag}={item}"] if item.startswith("-") else [flag, item] for item in items)
+    return [word for pair in pairs for word in pair]
+
+
+def _for_shell(word: str) -> str:
+    """Quoted so that the shell gives it back, though a terminal or a CI runner finds no command."""
+    if printable(word) == word:
+        return shlex.quote(word)
+    if word.isprintable():
+        escaped = word.replace("'", "'\"'\"'")
+        return "'" + re.sub("[#:]", r"\g<0>''", escaped) + "'"
+    content = word.encode(errors="surrogateescape")
+    return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in content) + "'"

@@ -1,0 +1,68 @@
+"""Saying in words what a reading takes from an input."""
+
+from collections.abc import Iterator
+
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.schema import Schema
+from riskproof.losses import Losses
+from riskproof.text import counted, quoted, quoted_list
+
+_REPEATS = {"average": "repeats averaged", "draws": "each row an independent draw"}
+_MISSING = {
+    "unknown": "whatever the missing results were",
+    "error": "missing results as errors",
+    "exclude": "leaving out the candidates that lack results",
+}
+_MATCH = {"text": "comparing answers as text", "number": "comparing answers as numbers"}
+
+
+def describe(losses: Losses, reading: Reading) -> str:
+    """Such as "3 candidates in 'llm', 200 examples, scores 'result'"."""
+    schema = reading.schema[0]
+    parts = [_candidates(losses, schema), _examples(losses, schema), _cells(schema, reading)]
+    return ", ".join([*parts, *_choices(schema, reading)])
+
+
+def _candidates(losses: Losses, schema: Schema) -> str:
+    number = counted(len(losses.errors), "candidate")
+    if schema.candidate:
+        return f"{number} in {' and '.join(map(quoted, schema.candidate))}"
+    return f"{number} ({quoted_list(list(losses.errors), 3)})"
+
+
+def _examples(losses: Losses, schema: Schema) -> str:
+    words = counted(losses.examples, "example")
+    if losses.clusters:
+        words += f" in {counted(losses.clusters, 'cluster')} of {quoted(schema.grouping)}"
+    elif schema.ids:
+        words += f" by {' and '.join(map(quoted, schema.ids))}"
+    return words
+
+
+def _cells(schema: Schema, reading: Reading) -> str:
+    value = schema.values[0]
+    words: str = value.cells
+    if schema.layout != "wide":
+        words += f" {quoted(value.columns[0])}"
+    if schema.label is not None:
+        words += f" against the labels {quoted(schema.label)}"
+    if value.range:
+        words += f" from {value.range[0]:f} to {value.range[1]:f}"
+    return f"{words} as a {reading.unit}" if reading.unit else words
+
+
+def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
+    for column, value in reading.where:
+        yield f"only where {quoted(column)} is {quoted(value)}"
+    if reading.sheet is not None:
+        yield f"from the sheet {quoted(reading.sheet)}"
+    if reading.shuffled:
+        yield "taken to be in random order"
+    if reading.repeats:
+        yield _REPEATS[reading.repeats]
+    if reading.match:
+        yield _MATCH[reading.match]
+    if reading.missing:
+        yield _MISSING[reading.missing]
+    if schema.ignored:
+        yield f"ignoring {quoted_list(schema.ignored, 3)}"

@@ -1,0 +1,100 @@
+"""Checks on cells that cannot be counted, or that cannot be meant as they would be counted."""
+
+from riskproof.inputs.count.findings import NO_ID, Fault
+from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP
+from riskproof.inputs.count.results import Results
+from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.refusal import Check, Refusal
+from riskproof.text import quoted, quoted_list
+
+ENOUGH = 10
+"""Fewer rows or values than this show no pattern."""
+
+
+def refuse_bad_cells(scan: Scan) -> None:
+    if scan.findings.faults:
+        fault = min(scan.findings.faults.values())
+        check = Check.BAD_ID if fault.problem == NO_ID else Check.BAD_CELL
+        raise Refusal(check, fault.message(scan.places), [fault.column])
+
+
+def refuse_no_examples(scan: Scan) -> None:
+    if scan.empty_tables and not scan.reading.where:
+        raise Refusal(Check.NO_EXAMPLES, f"{scan.empty_tables[0]} has no examples")
+    if not scan.findings.rows:
+        raise Refusal(Check.NO_EXAMPLES, f"{scan.source} has no examples that match --where")
+
+
+def refuse_respelled_numbers(scan: Scan) -> None:
+    if scan.findings.respelled:
+        message = min(scan.findings.respelled.values()).message(scan.places)
+        proposals = [{"match": "number"}, {"match": "text"}]
+        raise Refusal(Check.RESPELLED_NUMBER, message, proposals=proposals)
+
+
+def refuse_bad_ids(scan: Scan) -> None:
+    schema, noun = scan.schema, "cluster" if scan.reading.by is None else "group"
+    columns = {EXAMPLE: schema.ids, CANDIDATE: schema.candidate, GROUP: [str(schema.grouping)]}
+    for (kind, key), pair in scan.census.pairs.items():
+        named = columns.get(key, [key])
+        if kind == "void" and len(named) == 1:
+            problem = f"names no {noun}; every example needs one" if key == GROUP else NO_ID
+            fault = Fault(pair.row, named[0], pair.text, problem)
+            raise Refusal(Check.BAD_ID, fault.message(scan.places))
+
+
+def refuse_quantities(results: Results) -> None:
+    """A regression's predictions, or probabilities, are hardly ever exactly right."""
+    if found := _often(results, "quantity", 1 / 2):
+        raise Refusal(
+            Check.QUANTITIES,
+            f"{results.scan.source}: {quoted_list(found)} holds quantities, not classes; work out "
+            "a loss from 0 to 1 for each example, on a scale fixed beforehand, and certify those "
+            "with --losses. If only the exact number is right, give --match number",
+            found,
+        )
+
+
+def refuse_labels_in_sentences(results: Results) -> None:
+    if results.scan.findings.rows >= ENOUGH and (found := _often(results, "wordy", 1 / 10)):
+        raise Refusal(
+            Check.LABEL_IN_SENTENCE,
+            f"{results.scan.source}: many cells of {quoted_list(found)} have their label among "
+            "other words; extract the answers, or give --match text to count these as errors",
+            found,
+        )
+
+
+def _often(results: Results, kind: str, share: float) -> list[str]:
+    """The columns in which over this share of the predictions are of some kind, unless the options
+    have said that they are meant so."""
+    scan = results.scan
+    if scan.reading.match:
+        return []
+    least, vouched = max(share * scan.findings.rows, 1), scan.reading.affirmed
+    found = scan.findings.predictions.items()
+    return sorted(c for (k, c), count in found if k == kind and count > least and c not in vouched)
+
+
+def refuse_other_classes(results: Results) -> None:
+    """Classes that are written in another way than the label's would all count as errors."""
+    scan, label = results.scan, results.scan.schema.label
+    if results.value.cells != "predictions" or label is None or scan.reading.match:
+        return
+    classes = scan.findings.profiles[label].classes
+    for name in results.candidates:
+        predicted = scan.findings.predicted[name]
+        if predicted.rows < max(results.rows(name), ENOUGH) or name in scan.reading.affirmed:
+            continue
+        if len(classes) == 2:
+            differ = predicted.classes != classes
+        else:
+            are_classes = 2 < len(classes) <= predicted.rows / 4
+            differ = are_classes and classes.isdisjoint(predicted.classes)
+        if differ and len(predicted.classes) == len(classes):
+            raise Refusal(
+                Check.OTHER_CLASSES,
+                f"{scan.source}: {quoted(name)} has {len(classes)} classes, as {quoted(label)} "
+                "has, but they are not the same ones; write them as the labels are written, or "
+                "give --ignore COL if it is no candidate",
+            )

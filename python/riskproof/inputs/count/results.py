@@ -1,0 +1,157 @@
+"""From a scan to the losses of one value: a loss for each candidate and example."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from riskproof.inputs.count.layers import Arrange, layered
+from riskproof.inputs.count.part import Part
+from riskproof.inputs.count.prefixes import as_prefixes
+from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.selection import complete
+from riskproof.limits import BILLION
+from riskproof.losses import Ledger, Losses
+from riskproof.shards import Local, Shards
+
+FEW_EMPTY = 10
+FEW_EMPTY_SHARE = 0.05
+"""Up to either of these, empty predictions are a candidate's refusals to answer, and so errors."""
+
+
+class Results:
+    """What the candidates scored on one value of the schema."""
+
+    def __init__(self, scan: Scan, place: int) -> None:
+        self.scan, self.place = scan, place
+        self.value = scan.schema.values[place]
+        self.is_wide = scan.schema.layout == "wide"
+
+    @property
+    def candidates(self) -> list[str]:
+        """Those that `--only` and `--exclude` leave."""
+        return list(self.value.columns) if self.is_wide else self.scan.in_long_table[0]
+
+    def rows(self, candidate: str) -> int:
+        return self.scan.findings.rows if self.is_wide else self.scan.census.rows[candidate]
+
+    @cached_property
+    def absent(self) -> Counter[str]:
+        """By candidate, how many examples have no row."""
+        census, examples = self.scan.census, self.scan.examples
+        if self.is_wide:
+            return +Counter(dict.fromkeys(self.candidates, examples - census.examples))
+        return +Counter({name: examples - census.covered[name] for name in self.candidates})
+
+    @cached_property
+    def empty(self) -> Counter[str]:
+        """By candidate, how many cells are empty."""
+        found, candidates = self.scan.findings.missing, set(self.candidates)
+        own = {name: count for (place, name), count in found.items() if place == self.place}
+        return Counter({name: count for name, count in own.items() if name in candidates})
+
+    @cached_property
+    def missing(self) -> Counter[str]:
+        """By candidate, how many results are missing."""
+        if self.value.cells != "predictions":
+            return self.absent + self.empty
+        return self.absent + self.unfinished(self.empty)
+
+    def unfinished(self, empty: Counter[str]) -> Counter[str]:
+        """Of these numbers of empty predictions, those too large to be refusals to answer."""
+        return Counter(
+            {
+                name: count
+                for name, count in empty.items()
+                if count >= FEW_EMPTY and count > FEW_EMPTY_SHARE * self.rows(name)
+            }
+        )
+
+    @property
+    def unanswered(self) -> Counter[str]:
+        """By candidate in `losses`, its empty predictions, less any that are yet to come."""
+        if self.value.cells != "predictions":
+            return Counter()
+        losses, are_pending = self.losses, self.scan.growing and self.is_wide
+        empty = Counter({name: n for name, n in self.empty.items() if name in losses.errors})
+        pending = {name: self.padded.examples - losses.size(name) for name in empty if are_pending}
+        return empty - Counter(pending)
+
+    @cached_property
+    def fractions(self) -> Counter[str]:
+        """By column, how many cells lie strictly inside the range, before any are averaged."""
+        counts = self.scan.findings.totals[self.place][2].tolist()
+        found = Counter(dict(zip(self.value.columns, counts, strict=True)))
+        if self._unknown:  # then a missing cell spans the range
+            for (place, candidate), count in self.scan.findings.missing.items():
+                if place == self.place:
+                    found[candidate if self.is_wide else self.value.columns[0]] -= count
+        return +found
+
+    @property
+    def extra(self) -> int:
+        """How many results are repeats, beyond the first of each example."""
+        extra = self.scan.census.rows - self.scan.census.covered
+        if self.is_wide:
+            return extra[""] * len(self.candidates)
+        return sum(extra[name] for name in self.candidates)
+
+    @property
+    def _unknown(self) -> bool:
+        return self.scan.reading.missing == "unknown"
+
+    @property
+    def _arrange(self) -> Arrange:
+        return partial(
+            Part.arranged,
+            place=self.place,
+            candidates=self.candidates,
+            draws=self.scan.draws,
+            unknown=self._unknown and bool(self.absent),
+        )
+
+    @cached_property
+    def padded(self) -> Losses:
+        """The losses on every example. One that is missing is 1, or unknown if the options say."""
+        scan, candidates = self.scan, self.candidates
+        ledgers: Shards[Ledger] = scan.parts.map(self._arrange)
+        totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
+        padding = scan.examples - scan.census.examples
+        totals[1] += padding * BILLION
+        if not self._unknown:
+            totals[0] += padding * BILLION
+        padding_unknown = self._unknown and padding > 0
+        fractional = bool(self.extra or totals[2].any() or padding_unknown)
+        kept = set(complete(candidates, self.missing, scan.reading))
+        positions = {name: place for place, name in enumerate(candidates) if name in kept}
+        unchosen = scan.schema.left_out if self.is_wide else scan.in_long_table[1]
+        losses = Losses.of_totals(scan.examples, positions, totals, fractional, ledgers)
+        left_out = [*unchosen, *(name for name in candidates if name not in kept)]
+        return replace(losses, left_out=left_out)  # PADDING
+
+    @cached_property
+    def losses(self) -> Losses:
+        """The same, cut to each candidate's own examples or sorted into layers, if need be."""
+        scan = self.scan
+        if scan.growing and (self.missing or (self.is_wide and self.empty)):
+            return self._prefixes()
+        if scan.schema.grouping is None:
+            return self.padded
+        return layered(self.padded, scan.parts, self._arrange, scan.schema.grouping, scan.reading)
+
+    def _prefixes(self) -> Losses:
+        scan = self.scan
+        if isinstance(scan.parts, Local):
+            part = scan.parts.shard
+            return as_prefixes(
+                self.padded, part, scan.schema, scan.findings, scan.draws, scan.places
+            )
+        if not self.missing:
+            return self.padded
+        raise Refusal(
+            Check.NOT_A_PREFIX,
+            "some results are missing, and the rows of a distributed frame have no order to say "
+            "which examples are the first; collect it in the order in which they were drawn",
+        )

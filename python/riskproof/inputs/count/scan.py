@@ -1,0 +1,131 @@
+"""The one scan of an input: every table, by its schema, in this process or on a cluster."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+
+from riskproof.errors import InputError
+from riskproof.inputs.count.census import Census, Sharing
+from riskproof.inputs.count.findings import Findings
+from riskproof.inputs.count.part import EXAMPLE, GROUP, Part
+from riskproof.inputs.count.scanner import Scanner, keyed_columns
+from riskproof.inputs.names import Hint
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.schema import Schema
+from riskproof.inputs.selection import chosen
+from riskproof.inputs.table import ROW_BITS, Places, Table
+from riskproof.limits import MAX_GROUPS
+from riskproof.progress import progress
+from riskproof.shards import Local, Shards
+from riskproof.text import option, quoted, shorten
+
+
+class Scan:
+    """The scored rows of an input, and what was found in them. Whatever else the checks ask is
+    worked out from these, so no table is read again."""
+
+    def __init__(
+        self, tables: Sequence[Table], schemas: Sequence[Schema], reading: Reading, anytime: bool
+    ) -> None:
+        self.schemas, self.schema, self.reading = schemas, schemas[0], reading
+        self.source = tables[0].source
+        self.places = Places([table.source for table in tables], tables[0].cluster is not None)
+        self.growing = anytime and not reading.missing and reading.grouping is None
+        """Whether a candidate may lack the last few examples."""
+        self.draws = reading.repeats == "draws"
+        self.findings = Findings()
+        self.empty_tables: list[str] = []
+        whole = Part()
+        for index, (table, schema) in enumerate(zip(tables, schemas, strict=True)):
+            self._parts = self._scan(table, schema, index << ROW_BITS)
+            if len(tables) > 1 and isinstance(self._parts, Local):
+                whole.add(self._parts.shard or Part())
+                self._parts = Local(whole)
+            if self.findings.faults:
+                break
+        self._sharing: dict[str, Sharing] = {}
+
+    def _scan(self, table: Table, schema: Schema, offset: int) -> Shards[Part]:
+        owner = table.owner if schema.ids and table.owner else schema.counted[0]
+        files = (table.names[p] for p, hint in table.hints.items() if hint is Hint.FILE)
+        scanner = Scanner(
+            schema,
+            table.names,
+            self.reading,
+            owner,
+            next(files, None),
+            table.decimal_comma,
+            offset,
+            self.growing,
+        )
+        scanned: Shards[tuple[Findings, Part]]
+        if table.cluster:
+            scanned = table.cluster(scanner.scan)
+        else:
+            with progress(f"Reading {shorten(table.source)}") as report:
+                scanned = Local(scanner.scan(table.batches(), report))
+        found = Findings.total(scanned.summaries(lambda pair: pair[0]))
+        # A total is skipped only if no example of its own table follows it.
+        for total in found.total_rows:
+            if total.row < max(found.last_rows, default=0):
+                found.add(Findings(faults={total.column: total}))
+        if not found.rows:
+            self.empty_tables.append(table.source)
+        self.findings.add(found)
+        if len(self.findings.groups) > MAX_GROUPS:
+            column = str(self.reading.by)
+            raise InputError(
+                f"{table.source}: {quoted(column)} has over {MAX_GROUPS} groups, the limit for "
+                f"--by; if they are a sample of many, use {option('--cluster', column)} instead"
+            )
+        return scanned.map(lambda pair: pair[1] if pair[0].rows else None)
+
+    @cached_property
+    def parts(self) -> Shards[Part]:
+        """Each has all the rows of its examples."""
+        if not self.schema.ids:
+            return self._parts
+        return self._parts.regroup(partial(Part.split, key=EXAMPLE), Part.join)
+
+    @cached_property
+    def aside(self) -> dict[str, Hint]:
+        """The columns that are not counted, in any of the tables."""
+        return {column: hint for schema in self.schemas for column, hint in schema.aside}
+
+    @cached_property
+    def keyed(self) -> dict[str, Hint]:
+        """The columns that the census compares from row to row."""
+        found: dict[str, Hint] = {}
+        for schema in dict.fromkeys(self.schemas):
+            found |= keyed_columns(schema, self.reading)
+        return found
+
+    @cached_property
+    def census(self) -> Census:
+        schema = self.schema
+        if schema.layout == "wide" and not (schema.ids or self.keyed or schema.grouping):
+            return Census(self.findings.rows)
+        # With no id, a row of totals says so in whichever column there is.
+        marking = [] if schema.ids else [column for column in self.keyed if column != schema.label]
+        taking = partial(Census.take, [*self.keyed, GROUP], marking, self.draws)
+        return Census.total(self.parts.summaries(taking))
+
+    def sharing(self, key: str) -> Sharing:
+        """How the examples share the values of a keyed column."""
+        if key not in self._sharing:
+            others = [GROUP] if self.schema.label is None else [GROUP, self.schema.label]
+            regrouped = self.parts.regroup(partial(Part.split, key=key), Part.join)
+            found = regrouped.summaries(partial(Sharing.take, key, others))
+            self._sharing[key] = Sharing.total(found)
+        return self._sharing[key]
+
+    @property
+    def examples(self) -> int:
+        """Their number, with any that `--examples` adds to those that have rows."""
+        return self.reading.examples or self.census.examples
+
+    @cached_property
+    def in_long_table(self) -> tuple[list[str], list[str]]:
+        """The candidates that are chosen, and those that are left out, in order of appearance."""
+        every = sorted(self.census.first_rows, key=self.census.first_rows.__getitem__)
+        kept = chosen(every, self.reading)
+        return kept, sorted(set(every).difference(kept), key=self.census.first_rows.__getitem__)

@@ -1,0 +1,77 @@
+"""What a report says of how an input was read, besides the roles of its columns."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from riskproof.inputs.count.profile import FEW
+from riskproof.inputs.count.results import Results
+from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.count.scanner import IDENTIFYING
+from riskproof.inputs.names import Hint
+from riskproof.text import counted, option, quoted, quoted_list
+
+_POOLED = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC, Hint.SETTING, Hint.MEASURE, Hint.TASK)
+
+
+def of_scan(scan: Scan) -> Iterator[str]:
+    """On the rows that were read and skipped."""
+    if scan.schema.layout == "wide" and len(scan.schemas) > 1:
+        yield f"Stacked the rows of {len(scan.schemas):,} files."
+    if ends := scan.reading.range:
+        yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
+    if scan.findings.blank_rows:
+        yield f"Skipped {counted(scan.findings.blank_rows, 'blank row')}."
+    if scan.findings.total_rows:
+        yield f"Skipped {counted(len(scan.findings.total_rows), 'summary row')} at the end."
+
+
+def of_results(results: Results) -> Iterator[str]:
+    """On what the examples are, and on results that were averaged, missing or odd."""
+    scan = results.scan
+    yield from _pooled(scan)
+    if not scan.schema.ids and not any(hint in IDENTIFYING for hint in scan.keyed.values()):
+        yield "No column identifies the examples, so repeats went unchecked."
+    if results.extra:
+        extra = counted(results.extra, "extra result")
+        yield f"Averaged the repeats ({extra}): each example counts once."
+    yield from _counted_as_errors(results)
+    losses = results.losses
+    loose = {name: name.casefold().rstrip(".") for name in losses.layers}
+    times = Counter(loose.values())
+    if alike := [name for name in loose if times[loose[name]] > 1]:
+        yield (
+            "Groups that differ only in capitalization or a final period are kept apart: "
+            f"{quoted_list(alike)}."
+        )
+    totals = {name: losses.errors_at_least.get(name, most) for name, most in losses.errors.items()}
+    if never := [name for name, errors in totals.items() if errors == losses.size(name)]:
+        yield f"Never right, so perhaps not a candidate: {quoted_list(never)}."
+
+
+def _pooled(scan: Scan) -> Iterator[str]:
+    for column, hint in scan.aside.items():
+        profile = scan.findings.profiles[column]
+        is_fixed = ("across", column) not in scan.census.pairs
+        if hint not in _POOLED or not profile.varies or not (is_fixed or hint is Hint.TASK):
+            continue
+        number = f"over {FEW}" if profile.counts is None else len(profile.values)
+        ways = "--where reads one"
+        if is_fixed and scan.schema.grouping is None:
+            ways = f"{option('--by', column)} weighs them equally, and {ways}"
+        yield f"Pooled {number} values of {quoted(column)} ({ways})."
+
+
+def _counted_as_errors(results: Results) -> Iterator[str]:
+    scan, listed = results.scan, results.losses.errors
+    if scan.reading.missing != "unknown" and results.unanswered:
+        yield f"An empty prediction counts as an error ({results.unanswered.total():,} here)."
+    near = sum(n for (kind, _), n in scan.findings.predictions.items() if kind == "near")
+    if near:
+        yield (
+            "A prediction that differs from its label only in capitalization or a final period "
+            f"counts as an error ({near:,} here)."
+        )
+    lacking = results.absent if results.value.cells == "predictions" else results.missing
+    missing = sum(count for name, count in lacking.items() if name in listed)
+    if scan.reading.missing == "error" and missing:
+        yield f"A missing result counts as an error ({missing:,} here)."

@@ -1,0 +1,73 @@
+"""The stages by which tables become losses: a schema, one scan, and then the checks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import msgspec
+
+from riskproof import limits
+from riskproof.inputs import checks, notes
+from riskproof.inputs.count.leaderboard import Leaderboard
+from riskproof.inputs.count.results import Results
+from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.schema import Schema
+from riskproof.inputs.schemas import schemas_of
+from riskproof.inputs.table import Table
+from riskproof.losses import Losses
+from riskproof.text import counted, quoted_list
+
+
+def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
+    """The losses of the one value that the options choose, and the reading with its schema."""
+    schemas = schemas_of(tables, reading)
+    losses = count(tables, schemas, reading, anytime)[0]
+    first = schemas[0]
+    return losses, msgspec.structs.replace(
+        reading,
+        cells=first.values[0].cells,
+        label=first.label and (reading.label or first.label),
+        schema=tuple(dict.fromkeys(schemas)),
+    )
+
+
+def count(
+    tables: Sequence[Table], schemas: Sequence[Schema], reading: Reading, anytime: bool
+) -> list[Losses]:
+    """The losses of each value of the schemas, unless a check refuses the input."""
+    scan = Scan(tables, schemas, reading, anytime)
+    for check in checks.OF_EVERY_TABLE:
+        check(scan)
+    if scan.schema.layout == "leaderboard":
+        found = [_of_leaderboard(scan)]
+    else:
+        for check in checks.OF_ROWS:
+            check(scan)
+        limits.examples(scan.examples)
+        found = [_of_value(scan, place) for place in range(len(scan.schema.values))]
+    before = dict.fromkeys(note for table in tables for note in table.notes)
+    return [
+        replace(losses, notes=(*before, *losses.notes, *notes.of_scan(scan), *_left_out(losses)))
+        for losses in found
+    ]
+
+
+def _of_leaderboard(scan: Scan) -> Losses:
+    board = Leaderboard(scan)
+    for check in checks.OF_LEADERBOARDS:
+        check(board)
+    return board.losses()
+
+
+def _of_value(scan: Scan, place: int) -> Losses:
+    results = Results(scan, place)
+    for check in checks.OF_RESULTS:
+        check(results)
+    return replace(results.losses, notes=(*results.losses.notes, *notes.of_results(results)))
+
+
+def _left_out(losses: Losses) -> list[str]:
+    if not losses.left_out:
+        return []
+    number = counted(len(losses.left_out), "candidate")
+    return [f"Left out {number}, still counted as tried: {quoted_list(losses.left_out)}."]
