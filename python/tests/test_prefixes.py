@@ -65,7 +65,7 @@ def test_each_candidate_shows_its_own_counts_and_the_kernel_agrees(verb, fractio
     result.save(path := tmp_path / "cert.json")
     saved = json.loads(path.read_text())["candidates"]
     assert all(c["examples"] == SIZES[c["name"]] for c in saved)
-    assert riskproof.verify(path, data=wide(own)).verified
+    assert riskproof.verify(path, data=long(own)).verified
 
 
 @pytest.mark.parametrize("fractional", [False, True])
@@ -96,7 +96,7 @@ def test_a_recount_notices_another_length_or_order():
     with pytest.raises(CertificateRejected, match="250 examples for 'b', but the data has 251"):
         riskproof.verify(result, data=wide(own | {"b": [*own["b"], 0]}))
     with pytest.raises(CertificateRejected, match="differences of 'a' from 'b'"):
-        riskproof.verify(result, data=wide(own | {"a": sorted(own["a"])}))
+        riskproof.verify(result, data=wide(own | {"a": own["a"][::-1]}))
 
 
 def test_rows_that_await_results_are_not_examples_yet():
@@ -125,20 +125,20 @@ def test_only_the_last_empty_predictions_are_yet_to_come():
     ],
 )
 def test_anything_else_ragged_is_refused(table, cause):
-    with pytest.raises(InputError, match=f"{cause}.*--missing error"):
-        certify(table)
-    assert certify(table, missing="error").ragged is False
+    with pytest.raises(InputError, match=f"{cause}(?s:.*)missing='unknown'"):
+        certify(table, repeats="average")
+    assert certify(table, repeats="average", missing="error").ragged is False
 
 
 def test_a_candidate_with_no_results_can_be_left_out():
     table = {"a": [0, 1], "b": [1, None], "c": [None, None]}
-    with pytest.raises(InputError, match=r"'c' has no results yet.*--exclude c"):
+    with pytest.raises(InputError, match="'c' has no results yet(?s:.*)exclude='c'"):
         certify(table)
     assert certify(table, exclude="c").tried == 3
 
 
 def test_only_anytime_allows_prefixes():
-    with pytest.raises(InputError, match="not scored on the same examples"):
+    with pytest.raises(InputError, match="'c' lacks 340 results"):
         riskproof.certify(long(runs()), losses=True)
     with pytest.raises(InputError, match="only the sampling anytime"):
         riskproof.verify(replace(certify(wide(runs())), sampling="independent"))

@@ -107,7 +107,7 @@ def test_counts_carry_across_blocks():
         ({"a": [1]}, {"label": [NAN]}, "row 0, column 'label': '' is a missing label"),
         ({"a": [1, 2]}, {"label": [1, None]}, "row 1, .* missing label"),
         ({"a": [1, 1.5]}, {"scores": True}, "row 1, column 'a': '1.5' is not from 0 to 1"),
-        ({"a": [1, NAN]}, {"losses": True}, "is a missing value"),
+        ({"a": [1, NAN]}, {"losses": True}, "row 1, column 'a' is empty"),
         ({"a": np.array([1, 2], np.uint8)}, {"scores": True}, "'2' is not from 0 to 1"),
         ({"a": [0.5, -np.inf]}, {"scores": True}, "'-inf' is not from 0 to 1"),
         (pd.DataFrame({"a": A}), {"label": pd.Series(LABELS)[::-1]}, "different indexes"),
@@ -119,13 +119,13 @@ def test_counts_carry_across_blocks():
         (
             pd.DataFrame({"a": A}, pd.Index([1, 1, 2, 3], name="id")),
             {"label": A},
-            "'id': '1' is also",
+            "row 0 and row 1 have the same 'id'",
         ),
         ({"a": A}, {"label": A, "missing": "drop"}, "not valid"),
         ({"a": A}, {"X": [[0]], "y": A}, "X is for fitted estimators"),
         (DummyClassifier(), {"y": A}, "pass X and y"),
         (LinearRegression().fit([[0], [2]], [0, 1]), {"X": [[1]], "y": [1]}, "not classes"),
-        ({"id": [7, 7], "a": [1, 1]}, {"scores": True}, "row 1, column 'id': '7' is also in row 0"),
+        ({"id": [7, 7], "a": [1, 1]}, {"scores": True}, "row 0 and row 1 have the same 'id'"),
     ],
 )
 def test_bad_data_is_refused(data, options, message):

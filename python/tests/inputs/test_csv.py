@@ -68,12 +68,11 @@ def test_forms_of_one_file_give_one_result(certify, form):
 
 def test_the_report_says_how_the_file_was_read(certify):
     assert certify("id,label,a,b\n1,cat,Cat,hard\n\n2,dog,dog,\n").notes == (
-        "Columns: example 'id'; label 'label'; predictions of 2 candidates 'a', 'b'.",
         "An empty prediction counts as an error (1 here).",
         "A prediction that differs from its label only in capitalization or a final period "
         "counts as an error (1 here).",
-        "Skipped 1 blank row.",
         "Never right, so perhaps not a candidate: 'b'.",
+        "Skipped 1 blank row.",
     )
 
 
@@ -99,27 +98,27 @@ def test_long_numbers_stay_distinct_and_accents_compose(certify):
         ("label,a", {}, "has no examples"),
         ("label,a\n\n", {}, "has no examples"),
         ("id,label\n1,1\n", {}, "no column of a candidate"),
-        ("a,b\n1,0\n", {}, "--scores"),
+        ("a,b\n1,0\n", {}, "scores=True"),
         (CLEAN, {"label": "gold"}, "no column 'gold'"),
         (CLEAN, {"scores": True}, "look like predictions"),
         (CLEAN, {"scores": True, "losses": True}, "only one of"),
         ("1,0\n1,1\n", {"scores": True}, "looks like data"),
         ("label,a,a\n1,1,1\n", {}, "2 columns are named 'a'"),
-        ("label,a,\n1,1,2\n", {}, "row 2, column 'Unnamed: 2': '2' is under no name"),
+        ("label,a,\n1,1,2\n", {}, "'Unnamed: 2' has cells but no name"),
         ("label,a\n1,1\n \n\n,1\n", {}, "row 5, column 'label': '' is a missing label"),
         ("label,a\nNA,NA\n", {}, "'NA' is a missing label"),
         ("a,b\n1,1\n1,1.6\n", {"scores": True}, "row 3, column 'b': '1.6' is not from 0 to 1"),
-        ("a,b\n1,\n", {"losses": True}, "row 2, column 'b': '' is a missing value"),
+        ("a,b\n1,\n", {"losses": True}, "row 2, column 'b' is empty"),
         (CLEAN + "q5,1", {}, "row 6 has 2 cells, but the header has 4"),
         (CLEAN + "q5,1,1,1,1", {}, "row 6 has 5 cells"),
-        (CLEAN + "q2,1,1,1\n", {}, "row 6, column 'id': 'q2' is also in row 3"),
+        (CLEAN + "q2,1,1,1\n", {}, "row 3 and row 6 have the same 'id'"),
         (CLEAN.replace("q3", "Total"), {}, "row 4, column 'id': 'Total' is no id"),
         (CLEAN.replace("q3", "Sum") + "Sum,8,7,7\n", {}, "row 4, .* 'Sum' is no id"),
         ("label,a\ncat,cat\nTotal,1\n", {}, "row 3, .* looks like a summary"),
         (
             "question_id,sample_id,a\n1,1,1\n1,2,1\n",
             {"scores": True},
-            "'question_id': '1' is also in row 2",
+            "row 2 and row 3 have the same 'question_id'",
         ),
         ("label,a\n" + "x" * 2**25, {}, "a line of over 16 MB"),
         (CLEAN + CLEAN, {}, "row 6, .* repeats the header"),
@@ -140,7 +139,7 @@ def test_what_would_be_miscounted_is_refused(certify, content, options, message)
 
 def test_counts_and_row_numbers_carry_across_blocks(certify, monkeypatch):
     monkeypatch.setattr(csv_file, "CHUNK_BYTES", 4096)
-    content = "label,a\n" + "1,1\n \n2,x\n\n" * 5000
+    content = "label,a\n" + "1,1\n \n2,1\n\n" * 5000
     assert counts(certify(content)) == (10_000, {"a": 5000})
     with pytest.raises(riskproof.InputError, match="row 20002,"):
         certify(content + ",1\n")
@@ -159,7 +158,7 @@ def test_a_cell_of_many_lines_is_one_row(certify, monkeypatch, chunk_bytes):
 def test_long_ids_that_start_alike_are_not_repeats(certify):
     content = CLEAN.replace("\nq", "\n" + "q" * 500)
     assert counts(certify(content)) == (4, {"a": 1, "b": 2})
-    with pytest.raises(riskproof.InputError, match="is also in row 2"):
+    with pytest.raises(riskproof.InputError, match="row 2 and row 5 have the same"):
         certify(content.replace("q4", "q1"))
 
 

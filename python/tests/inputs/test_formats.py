@@ -137,9 +137,9 @@ def test_a_truncated_file_is_refused(name, tmp_path):
         (b'{"id": 1, "acc": 1}\n[1]\n', "row 2 is not a JSON object"),
         (
             b'{"id": 1, "acc": 1}\n{"id": 2, "acc": NaN}\n',
-            "row 2, column 'acc': 'nan' is a missing",
+            "row 2, column 'acc' is empty",
         ),
-        (b'{"id": 1, "acc": 1}\n{"id": 2}\n', "row 2, column 'acc': '' is a missing"),
+        (b'{"id": 1, "acc": 1}\n{"id": 2}\n', "row 2, column 'acc' is empty"),
         (b'{"q1": {"acc": 1}, "q1": {"acc": 0}}', "'q1' appears twice"),
         (b'{"x": {"u": 1, "v": 0}, "y": {"u": 1, "v": 1}}', "outer or the inner keys"),
         (b'{"label": [1, 2], "a": [1]}', "differ in length"),
@@ -175,7 +175,7 @@ def test_of_two_sheets_of_results_one_must_be_chosen(tmp_path):
         FRAME[:2].to_excel(writer, sheet_name="dev")
         FRAME.assign(label=[1, 2, 2, None]).to_excel(writer, sheet_name="test", startrow=2)
     assert riskproof.certify(path, sheet="dev").examples == 2
-    with pytest.raises(riskproof.InputError, match="'dev', 'test'; choose one with --sheet"):
+    with pytest.raises(riskproof.InputError, match="'dev', 'test'; choose one with sheet="):
         riskproof.certify(path)
     with pytest.raises(riskproof.InputError, match="row 7, column 'label'"):
         riskproof.certify(path, sheet="test")
@@ -197,7 +197,7 @@ def test_an_encoding_is_named_and_never_guessed(tmp_path, encoding, text):
     result = riskproof.certify(path, encoding=encoding)
     assert (errors(result), result.reading.encoding) == ((2, {name: 1}), encoding)
     for wrong, message in [
-        (None, "--encoding NAME"),
+        (None, "encoding=NAME"),
         ("ascii", "is not 'ascii'"),
         ("hex", "no enc"),
     ]:
@@ -219,7 +219,7 @@ def test_a_nested_field_that_is_no_record_makes_no_columns(tmp_path):
     (path := tmp_path / "log.jsonl").write_text("\n".join(map(json.dumps, rows)))
     result = riskproof.certify(path, scores=True)
     assert errors(result) == (8000, {"eval.f1": 4000})
-    assert result.notes == ("Columns: example 'id'; scores 'eval.f1'; not used 'top', 'ids'.",)
+    assert result.reading.schema[0].aside == (("top", "nested"), ("ids", "nested"))
 
 
 def test_a_nested_field_is_read_if_it_is_named(tmp_path):

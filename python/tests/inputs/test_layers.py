@@ -33,7 +33,7 @@ def sizes(losses):
 
 
 def test_without_the_options_there_are_no_layers():
-    found = read(WIDE)
+    found = read(WIDE, ignore="site")
     assert (found.sampling, found.layers, found.clusters) == ("independent", {}, None)
 
 
@@ -54,10 +54,10 @@ def generated(request, monkeypatch):
 def test_a_group_is_what_its_rows_alone_would_be(generated):
     frame, data = generated
     found = read(data, by="site", exclude="b")
-    assert (found.sampling, found.errors) == ("groups", read(data, exclude="b").errors)
+    assert (found.sampling, found.errors) == ("groups", read(data, exclude="b", ignore="site").errors)
     assert list(found.layers) == sorted(set(frame["site"]))
     for name, layer in found.layers.items():
-        alone = read(frame[frame["site"] == name], only=["a", "c"])
+        alone = read(frame[frame["site"] == name], only=["a", "c"], ignore="site")
         order = [list(alone.errors).index(candidate) for candidate in found.errors]
         assert list(layer.errors) == list(found.errors)
         assert (layer.examples, layer.errors) == (alone.examples, alone.errors)
@@ -72,7 +72,7 @@ def test_a_group_is_what_its_rows_alone_would_be(generated):
 def test_each_example_carries_its_clusters_mean(generated):
     frame, data = generated
     found = read(data, cluster="site")
-    assert (found.sampling, found.clusters, found.errors) == ("clusters", 9, read(data).errors)
+    assert (found.sampling, found.clusters, found.errors) == ("clusters", 9, read(data, ignore="site").errors)
     bands = {"1": [0, 1], "3": [2], "8": [3, 4], "20": [5, 6], "21": [7], "90": [8]}
     assert list(found.layers) == list(bands)
     for key, layer in found.layers.items():
@@ -94,9 +94,9 @@ def test_a_cluster_settles_the_columns_within_it_and_no_others():
     found = read(CASES / "clusters.csv", losses=False, cluster="document_id")
     assert sizes(found) == {"10": 200}
     assert "20 clusters of 'document_id', of 10 examples each." in found.notes
-    nested = WIDE.assign(doc_id=ROWS // 10, passage_id=ROWS // 5).drop(columns="id")
+    nested = WIDE.assign(doc_id=ROWS // 10, passage_id=ROWS // 5).drop(columns=["id", "site"])
     assert read(nested, cluster="doc_id").clusters == 12
-    with pytest.raises(InputError, match="--cluster user_id"):
+    with pytest.raises(InputError, match="cluster='user_id'"):
         read(nested.assign(user_id=ROWS % 15), cluster="doc_id")
 
 
@@ -149,10 +149,10 @@ def test_files_are_grouped_together(tmp_path):
 
 REFUSED = [
     (WIDE.assign(site=WIDE["site"].drop(7)), {}, "row 7, column 'site': '' names no"),
-    (LONG.assign(site=["x"] * 239 + ["z"]), {}, "row 239.* is in just one"),
-    (WIDE.assign(site=["train", "test"] * 60), {}, "--where site=test"),
+    (LONG.assign(site=["x"] * 239 + ["z"]), {}, "row 239 .* is in just one"),
+    (WIDE.assign(site=["train", "test"] * 60), {}, "where={'site': 'test'}"),
     (WIDE, {"examples": 130, "missing": "error"}, "needs a row for each"),
-    (WIDE.assign(site=ROWS % 2), {}, "looks like a candidate's results.* --ignore site"),
+    (WIDE.assign(site=ROWS % 2), {}, "looks like a candidate's results(?s:.*)ignore='site'"),
     (LONG.rename(columns={"site": "z", "loss": "site"}), {"value": "site"}, "holds a candidate's"),
     (LONG.drop(columns="model"), {"candidate": "site"}, "names the candidates"),
     ({"model": [*"ab"], "site": [*"xx"], "errors": [5, 7]}, {"examples": 90}, "leaderboard"),
@@ -174,7 +174,7 @@ def test_a_flag_is_a_group_once_it_is_no_candidate():
 def test_too_many_groups_are_refused():
     data = {"site": np.arange(501) + 2, "a": np.arange(501) % 2}
     assert len(read({name: cells[1:] for name, cells in data.items()}, by="site").layers) == 500
-    with pytest.raises(InputError, match=r"over 500 groups.* --cluster site"):
+    with pytest.raises(InputError, match=r"over 500 groups.* cluster='site'"):
         read(data, by="site")
 
 
@@ -194,7 +194,7 @@ def test_what_verify_would_refuse_is_never_made(
     (larger := make()).save(path := tmp_path / "c.json")
     monkeypatch.setattr(limits, *limit)
     for refused in (make, partial(load, path), partial(larger.save, path)):
-        with pytest.raises(InputError, match=f"3 candidates in {message}.* takes 2; .* --exclude"):
+        with pytest.raises(InputError, match=f"3 candidates in {message}.* takes 2; .* `exclude`"):
             refused()
     make(exclude="2").save(path)
     assert load(path).tried == 3

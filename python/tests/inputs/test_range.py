@@ -53,12 +53,10 @@ def test_a_last_rating_may_happen_to_be_the_mean():
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        (RATINGS, {"range": None}, "--range LO HI"),
+        (RATINGS, {"range": None}, r"range=\(LO, HI\)(?s:.*)range=\(0, 10\)"),
         (RATINGS, {"range": (1, 9)}, "row 7, column 'a': '10' is not from 1 to 9"),
         (RATINGS | {"c": ROWS % 14}, {"range": (0, 10)}, "column 'c': '11' is not from 0 to 10"),
-        (RATINGS | {"z": ROWS}, {"range": (0, 100)}, "--ignore z"),
-        (RATINGS | {"z": ROWS % 2}, {"range": (0, 10)}, "--ignore z"),
-        (RATINGS | {"difficulty": ROWS % 3 + 1}, {}, "--ignore difficulty"),
+        (RATINGS | {"difficulty": ROWS % 3 + 1}, {}, "ignore='difficulty'"),
         ({"a": ["25%"]}, {"range": (0, 100)}, "two ways"),
         ({"a": ["1,250"]}, {"range": (0, 2000)}, "two ways"),
         (RATINGS, {"scores": False, "label": "a"}, "read as predictions"),

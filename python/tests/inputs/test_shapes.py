@@ -61,7 +61,11 @@ def test_columns_with_other_names_are_given():
 
 
 def test_a_wide_table_may_have_a_candidate_called_model():
-    assert count({"id": [1, 2], "model": [1, 0], "base": [0, 0]}).errors == {"model": 1, "base": 2}
+    for cells in ([1, 0], [1, 1]):
+        data = {"id": [1, 2], "model": cells, "base": [0, 0]}
+        with pytest.raises(riskproof.InputError, match=r"only=\['\*', 'model'\]"):
+            count(data)
+        assert count(data, only=["*", "model"]).errors == {"model": 2 - sum(cells), "base": 2}
 
 
 def test_repeats_are_averaged_and_add_no_examples():
@@ -72,7 +76,7 @@ def test_repeats_are_averaged_and_add_no_examples():
 
 
 def test_identical_repeats_are_still_fractional():
-    counts = count(save("t.csv", LONG + LONG.partition("\n")[2] * 9))
+    counts = count(save("t.csv", LONG + LONG.partition("\n")[2] * 9), repeats="average")
     assert (counts.examples, counts.errors, counts.fractional) == (3, {"a": 2, "b": 1}, True)
 
 
@@ -86,7 +90,7 @@ def test_a_wide_table_averages_repeats_once_its_id_is_named():
 
 def test_ragged_coverage_is_refused_with_the_ways_forward():
     path = save("t.csv", LONG + "c,1,1\n")
-    with pytest.raises(riskproof.InputError, match=r"1 of 3 lack .* 3, and 'c' has only 1 .*'2'"):
+    with pytest.raises(riskproof.InputError, match="no row of 'c' for '2'; 'c' lacks 2 results"):
         count(path)
     assert count(path, missing="error").errors == {"a": 2, "b": 1, "c": 2}
     assert count(path, missing="exclude").errors == {"a": 2, "b": 1}
@@ -105,18 +109,18 @@ def test_a_missing_score_follows_the_same_rule():
     [
         (LONG, {"scores": False}, "say whether 'score' holds"),
         (LONG.replace("score", "errors"), {}, "holds losses, not scores"),
-        (LONG.replace("question_id", "x"), {}, "--id COL, or give --examples"),
+        (LONG.replace("question_id", "x"), {}, "id=COL, or give examples=M(?s:.*)id='x'"),
         (LONG + ",3,1\n", {}, "row 8, column 'model': '' is no id or name"),
         (LONG + "a,4,7\n", {}, "row 8, column 'score': '7' is not from 0 to 1"),
         (LONG, {"only": "c"}, "no candidate matches 'c'"),
         (LONG, {"exclude": "*"}, "leave no candidate"),
         (LONG, {"where": {"question_id": 5}}, "no examples that match"),
         (LONG, {"where": {"score": 1}}, "choose the examples by their results"),
-        ("model,id,score,acc\na,1,1,1\n", {}, "'score', 'acc' could be .* --value COL"),
-        ("model,id,doc_id,score\na,1,1,1\nb,2,1,1\na,3,2,0\n", {}, "--id doc_id"),
-        ("model,task,id,score\na,x,1,1\na,y,1,0\n", {}, "row 3, .* --id task --id id"),
-        ("model,metric,id,score\na,f1,1,1\na,em,1,0\n", {}, "--where metric=f1"),
-        ("model,id,label,pred\na,1,x,x\nb,1,y,y\n", {"scores": False}, "'y' differs from 'x'"),
+        ("model,id,score,acc\na,1,1,1\n", {}, "'score', 'acc' could be the result"),
+        ("model,id,doc_id,score\na,1,1,1\nb,2,1,1\na,3,2,0\n", {}, "id='doc_id'"),
+        ("model,task,id,score\na,x,1,1\na,y,1,0\n", {}, r"id=\['task', 'id'\]"),
+        ("model,metric,id,score\na,f1,1,1\na,em,1,0\n", {}, "where={'metric': 'em'}"),
+        ("model,id,label,pred\na,1,x,x\nb,1,y,y\n", {"scores": False}, "differ in 'label'"),
     ],
 )
 def test_what_would_be_miscounted_is_refused(content, options, message):
@@ -171,7 +175,7 @@ def test_sample_logs_are_named_by_model_and_keep_their_tasks_apart():
     assert (counts.examples, counts.errors) == (5, {"org__a": 1, "org__b": 2})
     assert count("logs", id="doc_id", **strict).errors == counts.errors
     assert count(last, **strict).errors == {"org__b": 2}
-    with pytest.raises(riskproof.InputError, match="--where filter=strict"):
+    with pytest.raises(riskproof.InputError, match="where={'filter': 'strict'}"):
         count("logs")
 
 
