@@ -15,7 +15,7 @@ from riskproof.errors import InputError
 from riskproof.files import StrPath, without_repeats, write_atomically
 from riskproof.inputs.reading import Reading
 from riskproof.robust.record import Robustness
-from riskproof.text import quoted, shorten
+from riskproof.text import printable_json, quoted, shorten
 
 FORMAT = 2
 
@@ -112,9 +112,10 @@ class Envelope(_Opening, frozen=True, kw_only=True):
         keys = [key for key in fields if key not in self._UNSAVED]
         if self.format == 1:
             saved = {key: fields[key] for key in keys}
-            return json.dumps(saved, indent=1, default=_digits) + "\n"
+            return printable_json(json.dumps(saved, indent=1, default=_digits) + "\n")
         keys.sort(key=lambda key: (key not in _FIRST, key == "witness"))
-        return "{\n" + ",\n".join(f' "{key}": {_lines(fields[key])}' for key in keys) + "\n}\n"
+        members = ",\n".join(f' "{key}": {_lines(fields[key])}' for key in keys)
+        return printable_json("{\n" + members + "\n}\n")
 
     def save(self, path: StrPath) -> None:
         """Write the certificate to a JSON file, atomically, unless `verify` could not read it."""

@@ -17,7 +17,7 @@ from riskproof.inputs.reading import Options, Reading
 from riskproof.loading import load_sample
 from riskproof.reports.terminal import entries
 from riskproof.settings import Settings
-from riskproof.text import confidence, counted
+from riskproof.text import confidence, counted, printable_json
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -27,7 +27,8 @@ class _Answer(msgspec.Struct, frozen=True):
     def to_json(self) -> str:
         """The fields as JSON, with every decimal as a string."""
         fields = msgspec.structs.asdict(self)
-        return json.dumps(fields, indent=1, default=lambda number: f"{number:f}") + "\n"
+        document = json.dumps(fields, indent=1, default=lambda number: f"{number:f}")
+        return printable_json(document + "\n")
 
 
 class SampleSize(_Answer, frozen=True):

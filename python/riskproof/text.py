@@ -7,13 +7,30 @@ from decimal import Context, Decimal
 
 _BLANKS = re.compile("(?<= ) | (?= )|[\u115f\u1160\u2800\u3164\uffa0]")
 """Runs of spaces, and letters that look like spaces."""
+_LINE_COMMAND = re.compile(r"(?<!\S):(?=:)")
+"""GitHub obeys `::error::` at the start of a line, to which wrapping can bring any word."""
+_INLINE_COMMAND = re.compile(r"(##\w*)\[")
+"""CI runners obey `##[error]`, `##vso[`, `##teamcity[` and their like anywhere in a line."""
 
 
 def printable(text: str) -> str:
-    """Escape what a terminal would act on instead of showing, and the padding with which a name
-    could push its own words to the start of a line."""
+    """Text that is safe to print, however it is wrapped.
+
+    This escapes what a terminal or a CI runner would act on instead of showing, and the padding
+    with which a name could push its own words to the start of a line.
+    """
     shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    return _BLANKS.sub(lambda blank: r"\x20" if blank[0] == " " else ascii(blank[0])[1:-1], shown)
+    shown = _BLANKS.sub(lambda blank: r"\x20" if blank[0] == " " else ascii(blank[0])[1:-1], shown)
+    shown = _LINE_COMMAND.sub(r"\\x3a", shown)
+    return _INLINE_COMMAND.sub(r"\1\\x5b", shown)
+
+
+def printable_json(document: str) -> str:
+    """JSON with the same value, in which a CI runner finds no command.
+
+    A string starts with its quote, so only the commands that work inside a line need escapes.
+    """
+    return _INLINE_COMMAND.sub(r"\1\\u005b", document)
 
 
 def shorten(text: str, width: int = 60) -> str:
