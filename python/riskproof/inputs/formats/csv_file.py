@@ -22,15 +22,15 @@ MAX_ROW_BYTES = 2**24
 
 
 def read(file: File, reading: Reading) -> Table:
-    path, source = Path(file.path), file.source
-    with path.open("rb") as content:
+    source, file_size = file.source, Path(file.path).stat().st_size
+    with file.open() as content:
         header = read_header(_chunks(content, source, 0, 2**16), source, reading)
-    parser, file_size = Parser(source, header.separator, len(header.names)), path.stat().st_size
+    parser = Parser(source, header.separator, len(header.names))
     size = CHUNK_BYTES * min(8, 1 + len(header.names) // CHUNK_COLUMNS)
 
     def batches() -> Iterator[Batch]:
         position, row, unfinished = header.size, header.rows + 1, b""
-        with path.open("rb") as content, as_utf8(file):
+        with file.open() as content, as_utf8(file):
             for parsed in in_parallel(parser.parse, _chunks(content, source, position, size)):
                 position += len(parsed.chunk)
                 if unfinished:  # the chunk began inside a cell, so it was misread

@@ -33,6 +33,8 @@ def _table(arrays: dict[str, Any], names: Sequence[str] | None, beside: Any, sou
 
 def _load(file: File) -> Any:
     try:
+        if file.is_copy:  # a map would hold it open
+            return np.load(file.path, allow_pickle=False)
         return np.asarray(np.lib.format.open_memmap(file.path, mode="r"))
     except Exception as error:  # a damaged header can fail in many ways
         cause = shorten(str(error), 200)

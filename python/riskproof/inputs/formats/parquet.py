@@ -25,14 +25,15 @@ def read(file: File, reading: Reading) -> Table:
 
     def fetch(local: Any, groups: list[int], rows: int, columns: Sequence[int]) -> list[Array]:
         wanted = [names[position] for position in columns]
-        opened = partial(ParquetFile, file.path, metadata=metadata, pre_buffer=False)
+        opened = partial(ParquetFile, metadata=metadata, pre_buffer=False)
         with as_format(file, "Parquet"):
             if not hasattr(local, "coded"):  # a reader serves one thread
-                local.coded = opened(read_dictionary=range(metadata.num_columns))
+                local.content = file.open_for_arrow()
+                local.coded = opened(local.content, read_dictionary=range(metadata.num_columns))
             try:
                 table = local.coded.read_row_groups(groups, wanted, use_threads=False)
             except OSError:  # Arrow cannot make a dictionary of delta-encoded strings
-                local.coded = opened()
+                local.coded = opened(local.content)
                 table = local.coded.read_row_groups(groups, wanted, use_threads=False)
             arrays = [table.column(name) for name in wanted]
             if len(table) != rows or any(_has_stray_index(c) for a in arrays for c in a.chunks):

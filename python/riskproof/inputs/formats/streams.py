@@ -7,11 +7,12 @@ import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from weakref import WeakSet
 
 import pyarrow as pa
 
@@ -38,10 +39,30 @@ class File:
     path: str
     source: str
     """What it is called in messages."""
+    is_copy: bool = False
+    """Whether it is a temporary file, which is removed once it has been read."""
+    _handles: WeakSet[Any] = field(default_factory=WeakSet, compare=False, repr=False)
+
+    def open(self) -> IO[bytes]:
+        """A handle that `close` closes, if its reader has not."""
+        handle = Path(self.path).open("rb")  # noqa: SIM115
+        self._handles.add(handle)
+        return handle
+
+    def open_for_arrow(self) -> Any:
+        """Like `open`, for Arrow's readers. Keep the handle for as long as one reads it."""
+        handle = pa.OSFile(self.path)
+        self._handles.add(handle)
+        return handle
+
+    def close(self) -> None:
+        """Close the handles of readers that stopped half way. Windows removes no open file."""
+        for handle in list(self._handles):
+            handle.close()
 
     @cached_property
     def start(self) -> bytes:
-        with Path(self.path).open("rb") as file:
+        with self.open() as file:
             return file.read(256)
 
     @property
@@ -80,7 +101,7 @@ def open_file(path: str, stack: ExitStack) -> File:
         if file.start.startswith(b"\xfd7zXZ"):
             raise InputError(f"{source} is compressed with xz; unpack it, or use gzip or zstd")
         for codec in (codec for codec, start in _CODECS.items() if re.match(start, file.start)):
-            with Path(file.path).open("rb") as packed:
+            with file.open() as packed:
                 return _copy(pa.input_stream(packed, compression=codec), source, stack)
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror or error}") from None
@@ -90,7 +111,7 @@ def open_file(path: str, stack: ExitStack) -> File:
 def decoded(file: File, encoding: str, stack: ExitStack) -> File:
     try:
         "a".encode(codecs.lookup(encoding).name)
-        with Path(file.path).open("rb") as raw:
+        with file.open() as raw:
             text = pa.transcoding_input_stream(pa.input_stream(raw), encoding, "utf-8")
             return _copy(text, file.source, stack)
     except LookupError:
@@ -102,16 +123,17 @@ def decoded(file: File, encoding: str, stack: ExitStack) -> File:
 
 
 def _copy(stream: Any, source: str, stack: ExitStack) -> File:
-    copy = stack.enter_context(tempfile.NamedTemporaryFile())  # noqa: SIM115
-    while part := stream.read(2**20):
-        if copy.tell() + len(part) > MAX_COPIED_BYTES:
-            raise InputError(
-                f"{source} comes to over {MAX_COPIED_BYTES >> 30} GB; save its data as a file "
-                "that is neither compressed nor in need of --encoding"
-            )
-        copy.write(part)
-    copy.flush()
-    return File(copy.name, source)
+    """A temporary file, which `stack` removes. It is closed, or Windows could not open it again."""
+    with tempfile.NamedTemporaryFile(delete=False) as copy:
+        stack.callback(Path(copy.name).unlink, missing_ok=True)
+        while part := stream.read(2**20):
+            if copy.tell() + len(part) > MAX_COPIED_BYTES:
+                raise InputError(
+                    f"{source} comes to over {MAX_COPIED_BYTES >> 30} GB; save its data as a file "
+                    "that is neither compressed nor in need of --encoding"
+                )
+            copy.write(part)
+    return stack.enter_context(closing(File(copy.name, source, is_copy=True)))
 
 
 class NotATable(InputError):

@@ -4,7 +4,6 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
@@ -25,7 +24,7 @@ def documents(file: File, sample_shape: Any) -> Iterator[Any]:
     """The header, and then each sample. Of members with one name, the last replaces the others."""
     with as_format(file, "a log of Inspect"), progress(f"Reading {shorten(file.source)}") as report:
         try:
-            with Path(file.path).open("rb") as raw, zipfile.ZipFile(raw) as archive:
+            with file.open() as raw, zipfile.ZipFile(raw) as archive:
                 members = dict.fromkeys(archive.namelist())
                 header = "header.json" if "header.json" in members else "_journal/start.json"
                 samples = [n for n in members if n.startswith("samples/") and n.endswith(".json")]
