@@ -31,20 +31,17 @@ def read(file: File, reading: Reading) -> Table:
     choosing = (reading.grouping, *(name for name, _ in reading.where))
     fields = _Fields(file.source, {*filter(None, (*wanted, *choosing))})
     chunks, size = [], Path(file.path).stat().st_size
-    with (
-        Path(file.path).open("rb") as content,
-        progress(f"Reading {shorten(file.source)}") as report,
-    ):
+    with file.open() as content, progress(f"Reading {shorten(file.source)}") as report:
         for numbers, records in json_text.chunks(content, file.source, BATCH_BYTES):
             if numbers is None and len(records) == 1:
                 records = records_of(records[0], file.source, reading)
             if not records:
                 continue
             numbers = numbers or range(1, len(records) + 1)
-            for number, record in zip(numbers, records, strict=True):
-                if type(record) is not dict:
-                    raise InputError(f"{file.source}: row {number} is not a JSON object")
-            chunks.append((np.array(numbers), dict(fields.columns(records))))
+            if set(map(type, records)) != {dict}:
+                stray = [type(record) is dict for record in records].index(False)
+                raise InputError(f"{file.source}: row {numbers[stray]} is not a JSON object")
+            chunks.append((np.array(numbers, np.int64), dict(fields.columns(records))))
             report(content.tell() / size)
     if not chunks:
         raise InputError(f"{file.source} is empty")

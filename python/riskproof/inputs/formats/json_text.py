@@ -23,7 +23,7 @@ _TO_JSONL = "save it as JSONL"
 
 # msgspec is twice as fast, but only these read the NaN and the lone surrogates that Python writes.
 _LENIENT = json.JSONDecoder(parse_float=str, strict=False)
-_LENIENT_DOCUMENT = json.JSONDecoder(
+_WITHOUT_REPEATS = json.JSONDecoder(
     parse_float=str, strict=False, object_pairs_hook=without_repeats
 )
 _NOT_SPACE = re.compile(r"\S")
@@ -50,9 +50,13 @@ def is_object(line: bytes) -> bool:
 
 
 def values(file: File, advice: str = _TO_JSONL) -> Iterator[tuple[int, Any]]:
-    """The value on each line, or the documents. `advice` is for a document that is too large."""
-    with Path(file.path).open("rb") as content:
-        for numbers, found in chunks(content, file.source, CHUNK_BYTES, advice):
+    """The value on each line of a harness's log, or its documents.
+
+    `advice` is for a document that is too large. A harness writes each line from a dictionary, so
+    no time is spent on seeking repeated keys in them.
+    """
+    with file.open() as content:
+        for numbers, found in chunks(content, file.source, CHUNK_BYTES, advice, check_keys=False):
             yield from zip(numbers or range(1, len(found) + 1), found, strict=True)
 
 
@@ -66,10 +70,11 @@ def document(path: Path) -> Any:
 
 
 def chunks(
-    content: IO[bytes], source: str, size: int, advice: str = _TO_JSONL
+    content: IO[bytes], source: str, size: int, advice: str = _TO_JSONL, check_keys: bool = True
 ) -> Iterator[tuple[Sequence[int] | None, list[Any]]]:
     """Values with the numbers of their lines, about `size` bytes at a time. A file that is not
-    JSONL gives all its documents at once, with no numbers."""
+    JSONL gives all its documents at once, with no numbers. `check_keys` refuses a line that
+    repeats a key, as a document that does so always is."""
     chunk = _next_lines(content, size) + content.readline(MAX_VALUE_BYTES)
     if not _is_lines(chunk := _with_newlines(chunk.removeprefix(codecs.BOM_UTF8))):
         chunk += content.read(MAX_VALUE_BYTES)
@@ -82,7 +87,11 @@ def chunks(
     while chunk:
         lines = chunk.split(b"\n")
         numbers = [number for number, line in enumerate(lines, first) if line.strip()]
-        yield numbers, _lines([lines[number - first] for number in numbers], numbers, source)
+        filled = [lines[number - first] for number in numbers]
+        found = _at_once(filled)
+        if found is None or (check_keys and not _has_every_key(found, chunk)):
+            found = _one_by_one(filled, numbers, source)
+        yield numbers, found
         first += len(lines) - 1
         chunk = _with_newlines(_next_lines(content, size))
 
@@ -101,16 +110,22 @@ def _is_lines(chunk: bytes) -> bool:
     return found is not None and found[1].rstrip().endswith(b"}")
 
 
-def _lines(lines: Sequence[bytes], numbers: Sequence[int], source: str) -> list[Any]:
+def _at_once(lines: Sequence[bytes]) -> list[Any] | None:
+    """The value on each line, or None if one is not valid. Repeated keys go unnoticed."""
     with suppress(*_UNDECODED):
         return list(map(_decoder().decode, lines))
     with suppress(*_UNDECODED):
         if len(found := _LENIENT.decode(f"[{b','.join(lines).decode()}]")) == len(lines):
             return list(found)
+    return None
+
+
+def _one_by_one(lines: Sequence[bytes], numbers: Sequence[int], source: str) -> list[Any]:
+    """The value on each line. This is slow, but names the line that is at fault."""
     found = []
-    for number, line in zip(numbers, map(bytes.decode, lines), strict=True):  # to find the fault
+    for number, line in zip(numbers, map(bytes.decode, lines), strict=True):
         with _as_json(source, number):
-            found.append(_LENIENT.decode(line))
+            found.append(_WITHOUT_REPEATS.decode(line))
     return found
 
 
@@ -121,29 +136,38 @@ def _documents(content: bytes, source: str) -> list[Any]:
             return [value]
     text, end, found = _with_newlines(content).decode(), 0, []
     while start := _NOT_SPACE.search(text, end):
-        with _as_json(source, 1):
-            value, end = _LENIENT_DOCUMENT.raw_decode(text, start.start())
+        with _as_json(source):
+            value, end = _WITHOUT_REPEATS.raw_decode(text, start.start())
         found.append(value)
     return found
 
 
 def _has_every_key(value: Any, content: bytes) -> bool:
-    """msgspec drops a repeated key, so the value, if written again, is short of a colon. Only an
-    escaped colon could make up for that."""
-    before, after = (np.frombuffer(b, np.uint8) for b in (content, msgspec.json.encode(value)))
+    """Whether it is sure that no key of the content was dropped as a repeat.
+
+    The value, if written again, would be short of a colon. Only an escaped colon could make up
+    for that.
+    """
+    try:
+        written = msgspec.json.encode(value)
+    except _UNDECODED:  # a lone surrogate
+        return False
+    before, after = (np.frombuffer(b, np.uint8) for b in (content, written))
     same = np.count_nonzero(before == ord(":")) == np.count_nonzero(after == ord(":"))
-    return bool(same) and not re.search(rb"\\u003[aA]", content)
+    return bool(same) and not (b"\\" in content and re.search(rb"\\u003[aA]", content))
 
 
 @contextmanager
-def _as_json(source: str, line: int) -> Iterator[None]:
+def _as_json(source: str, line: int | None = None) -> Iterator[None]:
+    """Say where a fault is, in one line of JSONL or else in a whole document."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{source}: {error}") from None
+        place = source if line is None else f"{source}: line {line}"
+        raise InputError(f"{place}: {error}; keep one, or rename the other") from None
     except _UNDECODED as error:
         cause = getattr(error, "msg", "a value is too long or too deeply nested")
         raise InputError(
-            f"{source}: line {line + getattr(error, 'lineno', 1) - 1} is not valid JSON ({cause}); "
+            f"{source}: line {line or getattr(error, 'lineno', 1)} is not valid JSON ({cause}); "
             "look for a cut-off line, a stray comma or a comment"
         ) from None
