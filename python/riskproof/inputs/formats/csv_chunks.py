@@ -13,7 +13,7 @@ import pyarrow.csv
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, to_numpy
 from riskproof.inputs.table import Batch
-from riskproof.text import counted, quoted
+from riskproof.text import counted
 
 
 @dataclass(frozen=True)
@@ -97,8 +97,7 @@ class Parser:
             if row.text.replace(self.separator, "").replace('""', "").strip():
                 raise InputError(
                     f"{self.source}: row {first_row + row.number - 1} has "
-                    f"{counted(row.actual_columns, 'cell')}, but the header has {self.width:,}: "
-                    f"{quoted(row.text)}; "
+                    f"{counted(row.actual_columns, 'cell')}, but the header has {self.width:,}; "
                     "look for a cut-off row, a stray quote or separator, or a note"
                 )
         if len(batch) and (blank := batch.blank(iter(range(self.width)))).any():

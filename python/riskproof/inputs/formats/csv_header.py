@@ -6,16 +6,23 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
-from typing import Any
 
 from riskproof.errors import InputError
-from riskproof.inputs.formats import header
+from riskproof.inputs.formats import header, multi_index
 from riskproof.inputs.reading import Reading
 
 SEPARATORS = "\t;,|"
 MAX_COLUMNS = 100_000
+_QUOTED_CELL = re.compile(
+    rf"""
+    (?<![^{SEPARATORS}\r\n]) [ ]*        # at the start of a cell
+    " (?: [^"]++ | "" )*+
+    (?: " [ ]* (?=[{SEPARATORS}\r\n]) | "? \Z )  # to its end, or to that of the text
+    """,
+    re.VERBOSE,
+)
+"""A cell in quotes, whichever the separator is."""
 _EXCEL_HINT = re.compile(r"sep=.?\s*")
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*--)[-:| ]+\s*")
 
@@ -38,13 +45,14 @@ def read_header(chunks: Iterable[bytes], source: str, reading: Reading) -> Heade
     top = list(islice(every_line, header.ROWS_SEARCHED + 1))
     lines = [line.removeprefix(codecs.BOM_UTF8).decode() for line in top]
     hints = 1 if lines and _EXCEL_HINT.fullmatch(lines[0]) else 0  # Excel shows no row for it
-    separator = max(SEPARATORS, key=partial(_regularity, lines[hints:]))
-    reader = _reader(lines[hints:], separator)
+    separator = _separator(lines[hints:], is_cut=len(top) > header.ROWS_SEARCHED)
+    reader = csv.reader(lines[hints:], delimiter=separator, skipinitialspace=True)
     ends_and_rows = [(hints + reader.line_num, row) for row in reader]
     rows = [row for _, row in ends_and_rows]
     if max(map(len, rows), default=0) > MAX_COLUMNS:
         raise InputError(f"{source} has over {MAX_COLUMNS:,} columns; give each example a row")
     above = header.find_header(source, rows, reading)
+    multi_index.check(source, rows, above, reading, first_row=1)
     end = ends_and_rows[above][0]
     rules = 1 if end < len(lines) and _MARKDOWN_RULE.fullmatch(lines[end]) else 0
     return Header(
@@ -56,11 +64,17 @@ def read_header(chunks: Iterable[bytes], source: str, reading: Reading) -> Heade
     )
 
 
-def _reader(lines: Sequence[str], separator: str) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _separator(lines: Sequence[str], is_cut: bool) -> str:
+    """The separator that splits the most rows into equally many cells, or else the comma.
 
+    What is in quotes does not count, and nor does a last row that may be cut short.
+    """
+    rows = re.split(r"[\r\n]+", _QUOTED_CELL.sub("", "".join(lines)))
+    if is_cut:
+        rows.pop()
 
-def _regularity(lines: Sequence[str], separator: str) -> tuple[int, bool]:
-    """How many rows a separator splits into equally many cells. With none, take the comma."""
-    widths = Counter(len(row) for row in _reader(lines, separator) if len(row) > 1)
-    return max(widths.values(), default=0), not widths and separator == ","
+    def regularity(separator: str) -> tuple[int, bool]:
+        widths = Counter(row.count(separator) for row in rows if separator in row)
+        return max(widths.values(), default=0), not widths and separator == ","
+
+    return max(SEPARATORS, key=regularity)

@@ -19,15 +19,11 @@ def find_header(source: str, rows: Sequence[Sequence[str]], reading: Reading) ->
     if not any(filled):
         raise InputError(f"{source} is empty")
     full = [index for index, count in enumerate(filled) if 2 * count >= max(filled)]
-    given = {
-        names.plain(name) for name in (reading.label or LABEL, *reading.id, *reading.candidate)
-    }
     # Below the first such row, a familiar word beside a number is only a cell.
-    possible = chain(full[:1], (index for index in full[1:] if not _has_numbers(rows[index])))
-    header = next((index for index in possible if _familiar(rows[index], given)), full[0])
-    cells = (meaning(cell, True) for cell in rows[header])
+    possible = chain(full[:1], (index for index in full[1:] if not has_numbers(rows[index])))
+    header = next((index for index in possible if has_key_name(rows[index], reading)), full[0])
     low, high = reading.range or (0, 1)
-    if all(isinstance(cell, Decimal) and low <= cell <= high for cell in cells):
+    if all(value is not None and low <= value <= high for value in map(number_in, rows[header])):
         raise InputError(f"{source}: the first line looks like data; add a header of column names")
     return header
 
@@ -43,11 +39,24 @@ def title_notes(rows: Sequence[Sequence[str]]) -> list[str]:
     return [f"Skipped {counted(titles, 'row')} above the header."] if titles else []
 
 
-def _has_numbers(row: Sequence[str]) -> bool:
-    return any(isinstance(meaning(cell, True), Decimal) for cell in row)
+def has_numbers(row: Sequence[str]) -> bool:
+    return any(number_in(cell) is not None for cell in row)
 
 
-def _familiar(row: Sequence[str], given: set[str]) -> bool:
+def number_in(cell: str) -> Decimal | None:
+    """The number that a cell holds, if any. `25%` is 0.25."""
+    cell = cell.strip()
+    value = meaning(cell.removesuffix("%"), True)
+    if not isinstance(value, Decimal):
+        return None
+    return value.scaleb(-2) if cell.endswith("%") else value
+
+
+def has_key_name(row: Sequence[str], reading: Reading) -> bool:
+    """Whether a cell is the name of a column of labels, of ids or of candidates."""
+    given = {
+        names.plain(name) for name in (reading.label or LABEL, *reading.id, *reading.candidate)
+    }
     return any(
         name in given or names.hint(name) in (names.Hint.ID, names.Hint.CANDIDATE)
         for name in (names.plain(cell) for cell in row if not cell.rstrip().endswith(":"))

@@ -1,122 +1,150 @@
 """One sheet of a spreadsheet."""
 
-import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+)
 
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import from_objects
-from riskproof.inputs.formats import header
+from riskproof.inputs.formats import header, multi_index, xlsx
 from riskproof.inputs.formats.streams import File
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.table import Batch, Table
 from riskproof.text import counted, quoted, quoted_list, shorten
 
-MAX_CELLS = 2 * 10**7
-"""From the first cell of a sheet to its last, as the library holds the empty ones between too."""
-MAX_BYTES = 2**28
-"""For a workbook's text, with each shared string counted wherever it is used."""
-MAX_UNPACKED_BYTES = 2**30
-
-_CELL = re.compile(rb"<(?:\w+:)?c\s[^>]*?\br=.([A-Z]+)(\d+)[^>]*(?<!/)>")
-_SHARED_CELL = re.compile(
-    rb"\st=.s.(?:\s[^>]*)?>(?:<(?:\w+:)?f\b[^>]*>[^<]*(?:</[^>]*>)?)?\s*<(?:\w+:)?v>(\d+)"
-)
-_HIDDEN_ROW = re.compile(rb"<(?:\w+:)?row\s[^>]*\bhidden=.(?:1|true)")
 _DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, zlib.error, KeyError)
 
 
 def read(file: File, reading: Reading) -> Table:
-    try:
-        hidden = _measure(file, reading.sheet) if file.start.startswith(b"PK") else {}
-        with Path(file.path).open("rb") as content:
-            book = CalamineWorkbook.from_filelike(content)
-        wanted = [name for name in book.sheet_names if reading.sheet in (None, name)]
-        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
-    except _DAMAGE as error:
-        cause = shorten(str(error), 200)
-        raise InputError(f"cannot read {file.source} as a spreadsheet: {cause}") from None
-    # The only sheet that holds more than a column of notes.
-    found = [name for name, sheet in sheets.items() if min(sheet.height, sheet.width) > 1]
-    found = found or [name for name, sheet in sheets.items() if sheet.height] or [*sheets][:1]
-    if len(found) != 1:
-        listing = quoted_list(book.sheet_names, 8)
-        raise InputError(f"{file.source} has the sheets {listing}; choose one with --sheet NAME")
-    [name] = found
-    rows = sheets[name].to_python()
+    sheets, markups, every_name = _load(file, reading.sheet)
+    sheet = _chosen(file.source, sheets, every_name)
+    markup = markups[sheet.name]
+    rows: list[list[Any]] = sheet.to_python()
     while rows and not "".join(map(str, rows[-1])).strip():
         rows.pop()
-    top = [list(map(_text, row)) for row in rows[: header.ROWS_SEARCHED]]
+    start = sheet.start or (0, 0)
+    _show_percentages(rows, start, markup.percentages)
+
+    top = _top(rows)
     above = header.find_header(file.source, top, reading)
-    numbers = np.arange(above + 1, len(rows)) + (sheets[name].start or (0, 0))[0] + 1
-    columns = [
-        from_objects(list(map(_text, cells))) for cells in zip(*rows[above + 1 :], strict=True)
-    ]
-    notes = [f"Read the sheet {quoted(name)}."] * (len(book.sheet_names) > 1)
-    if hidden.get(name):
-        notes.append(f"Read {counted(hidden[name], 'hidden row')} too; --where chooses rows.")
+    column_names = header.column_names(top[above])
+    merged = _merged_ranges(sheet) if markup.has_merged_cells else []
+    body, first_row = rows[above + 1 :], start[0] + above + 1
+    _unmerge(file.source, body, (first_row, start[1]), merged, column_names, reading)
+    multi_index.check(file.source, _top(rows), above, reading, first_row=start[0] + 1)
+
+    numbers = np.arange(len(body)) + first_row + 1
+    columns = [from_objects(list(map(_text, cells))) for cells in zip(*body, strict=True)]
+    notes = []
+    if len(every_name) > 1:
+        notes.append(f"Read the sheet {quoted(sheet.name)}.")
+    if markup.hidden_rows:
+        notes.append(f"Read {counted(markup.hidden_rows, 'hidden row')} too; --where chooses rows.")
     return Table(
         file.source,
-        header.column_names(top[above]),
+        column_names,
         lambda: iter([Batch.of(columns, numbers, 1)] if columns else []),
         notes + header.title_notes(top[:above]),
     )
 
 
-def _measure(file: File, wanted: str | None) -> dict[str, int]:
-    """Refuse what would exhaust the memory, before it is loaded. Gives each sheet's hidden rows."""
-    hidden, text = {}, 0
-    with zipfile.ZipFile(file.path) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{file.source} unpacks to over 1 GB; save the table as CSV")
-        parts = {PurePosixPath(path).name.lower(): path for path in archive.namelist()}
-        if parts.keys().isdisjoint(["workbook.xml", "workbook.bin", "content.xml"]):
-            raise InputError(f"{file.source} is a zip archive; unpack it, or use gzip or zstd")
-        shared = archive.read(parts["sharedstrings.xml"]) if "sharedstrings.xml" in parts else b""
-        lengths = np.array([*map(len, re.split(rb"<(?:\w+:)?si\b", shared)[1:]), 0])
-        for name, part in _sheets(archive, parts):
-            if wanted not in (None, name):
-                continue
-            sheet = archive.read(parts[part])
-            if (far := _far_corner(sheet)) is not None:
-                raise InputError(
-                    f"{file.source}: the sheet {quoted(name)} reaches to {far}, and the limit "
-                    f"is {MAX_CELLS:,} cells; delete any stray cell, or save the table as CSV"
-                )
-            used = np.array([int(index[:9]) for index in _SHARED_CELL.findall(sheet)], np.intp)
-            if (text := text + int(lengths.take(used, mode="clip").sum())) > MAX_BYTES:
-                raise InputError(
-                    f"{file.source} has over {MAX_BYTES >> 20} MB of text in its cells; delete "
-                    "the columns of long text, or save the table as CSV"
-                )
-            hidden[name] = len(_HIDDEN_ROW.findall(sheet))
-    return hidden
+def _load(
+    file: File, wanted: str | None
+) -> tuple[list[CalamineSheet], dict[str, xlsx.Markup], list[str]]:
+    """The wanted sheet or else all, their markup, and the name of every sheet."""
+    try:
+        surveyed = xlsx.survey(file, wanted) if file.start.startswith(b"PK") else {}
+        with file.open() as content:
+            book = CalamineWorkbook.from_filelike(content)
+        names = [name for name in book.sheet_names if wanted in (None, name)]
+        markups = {name: surveyed.get(name, xlsx.Markup()) for name in names}
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=markup.has_merged_cells)
+            for name, markup in markups.items()
+        ]
+    except _DAMAGE as error:
+        cause = shorten(str(error), 200)
+        raise InputError(f"cannot read {file.source} as a spreadsheet: {cause}") from None
+    return sheets, markups, book.sheet_names
 
 
-def _far_corner(sheet: bytes) -> str | None:
-    """The corner of the cells that hold something, if it is past the limit."""
-    row, column = 0, b""
-    for cell in _CELL.finditer(sheet):
-        row, column = max(row, int(cell[2])), max(column, cell[1].rjust(3))
-    width = sum((letter - ord("@")) * 26**k for k, letter in enumerate(column.strip()[::-1]))
-    return f"{column.strip().decode()}{row}" if row * width > MAX_CELLS else None
+def _chosen(source: str, sheets: list[CalamineSheet], every_name: list[str]) -> CalamineSheet:
+    """The only sheet that holds more than a column of notes."""
+    found = [sheet for sheet in sheets if min(sheet.height, sheet.width) > 1]
+    found = found or [sheet for sheet in sheets if sheet.height] or sheets[:1]
+    if len(found) != 1:
+        listing = quoted_list(every_name, 8)
+        raise InputError(f"{source} has the sheets {listing}; choose one with --sheet NAME")
+    return found[0]
 
 
-def _sheets(archive: zipfile.ZipFile, parts: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Each sheet's name, and that of its part. Only xlsx has them so."""
-    if "workbook.xml" in parts:
-        links = ElementTree.fromstring(archive.read(parts["workbook.xml.rels"]))
-        targets = {link.get("Id"): PurePosixPath(link.get("Target", "")).name for link in links}
-        book = ElementTree.fromstring(archive.read(parts["workbook.xml"]))
-        for sheet in book.iterfind(".//{*}sheet"):
-            link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
-            yield sheet.get("name", ""), targets[link].lower()
+def _merged_ranges(sheet: CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
+    try:
+        return sorted(sheet.merged_cell_ranges)
+    except MergedCellsNotSupported:  # OpenDocument
+        return []
+
+
+def _unmerge(
+    source: str,
+    body: list[list[Any]],
+    start: tuple[int, int],
+    merged: Sequence[tuple[tuple[int, int], tuple[int, int]]],
+    column_names: Sequence[str],
+    reading: Reading,
+) -> None:
+    """Copy a merged id or name to each of its rows. `start` is the body's place in the sheet.
+
+    Any other merged cell could be one result or several, so it is refused.
+    """
+    are_keys = [header.has_key_name([name], reading) for name in column_names] if merged else []
+    for (top, left), (bottom, _) in merged:
+        row, column = top - start[0], left - start[1]
+        if not (0 <= row < len(body) and 0 <= column < len(column_names)):
+            continue
+        if (value := body[row][column]) == "":
+            continue
+        if column > 0 and not are_keys[column]:
+            raise InputError(
+                f"{source}: row {top + 1}, column {quoted(column_names[column])} is a merged "
+                f"cell; {multi_index.UNMERGE}"
+            )
+        for cells in body[row + 1 : bottom + 1 - start[0]]:
+            if cells.count("") < len(cells):  # or else it only makes the row above taller
+                cells[column] = value
+
+
+def _show_percentages(
+    rows: list[list[Any]], start: tuple[int, int], shifts: Mapping[tuple[int, int], int]
+) -> None:
+    """Write the numbers that the sheet shows as percentages as a CSV file has them."""
+    for (row, column), shift in shifts.items():
+        row, column = row - start[0], column - start[1]
+        cells = rows[row] if 0 <= row < len(rows) else []
+        if 0 <= column < len(cells) and type(cells[column]) in (int, float):
+            cells[column] = _percentage(cells[column], shift)
+
+
+@lru_cache(maxsize=2**14)
+def _percentage(number: float, shift: int) -> str:
+    """It keeps the digits that the format hides."""
+    return f"{Decimal(_text(number)).scaleb(shift):f}%"
+
+
+def _top(rows: list[list[Any]]) -> list[list[str]]:
+    return [list(map(_text, row)) for row in rows[: header.ROWS_SEARCHED]]
 
 
 def _text(cell: object) -> str:
