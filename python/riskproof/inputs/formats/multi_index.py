@@ -37,10 +37,10 @@ def check(source: str, rows: Sequence[_Row], header: int, reading: Reading, firs
     ):
         raise InputError(
             f"{source}: the header near row {first_row + header} seems to have several rows, as "
-            "when pandas saves a MultiIndex; keep one row of names, as with df.droplevel(0, "
-            "axis=1), and start the examples right below it"
+            "when pandas saves a MultiIndex or units stand under the names; keep one row of names, "
+            "as with df.droplevel(0, axis=1), and start the examples right below it"
         )
-    if has_key_name(columns[:1], reading) and body[0][0].strip() and not body[1][0].strip():
+    if _has_merged_key(columns, body, reading):
         raise InputError(
             f"{source}: row {first_row + rows.index(body[1], header)} has nothing under "
             f"{quoted(columns[0])}, as when merged cells are saved; {UNMERGE}"
@@ -112,3 +112,11 @@ def _names_the_ids(row: _Row, reading: Reading) -> bool:
     if filled != list(range(len(filled))) or len(filled) == len(row) or has_numbers(row):
         return False
     return any(row[p] in reading.id or names.hint(row[p]) is Hint.ID for p in filled)
+
+
+def _has_merged_key(columns: _Row, body: Sequence[_Row], reading: Reading) -> bool:
+    """Whether the first column has an id or a name once, for several rows."""
+    if not has_key_name(columns[:1], reading) or columns[0] in reading.ignore:
+        return False
+    is_filled = [bool(row[0].strip()) for row in body]
+    return is_filled[:2] == [True, False] and is_filled.count(False) > 1
