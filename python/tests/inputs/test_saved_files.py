@@ -93,6 +93,7 @@ def test_a_ragged_row_is_not_printed(tmp_path):
     [
         '{"id": 9, "correct": 0, "correct": 1}',
         '{"id": 9, "correct": 0, "c\\u006frrect": 1}',
+        '{"id": 9, "correct" : 0, "correct"\t: 1}',
         '{"id": 9, "judge": {"correct": 0, "correct": 1}}',
         '{"id": 9, "correct": 0, "correct": 1, "note": "\\u003a"}',
         '{"id": 9, "correct": 0, "correct": 1, "cost": NaN}',

@@ -132,8 +132,8 @@ def _one_by_one(lines: Sequence[bytes], numbers: Sequence[int], source: str) -> 
 def _documents(content: bytes, source: str) -> list[Any]:
     """One, or several in a row, as `jq` prints them. None may repeat a key."""
     with suppress(*_UNDECODED):
-        if _has_every_key(value := _decoder().decode(content), content):
-            return [value]
+        if _has_every_key(only := [_decoder().decode(content)], content):
+            return only
     text, end, found = _with_newlines(content).decode(), 0, []
     while start := _NOT_SPACE.search(text, end):
         with _as_json(source):
@@ -142,19 +142,35 @@ def _documents(content: bytes, source: str) -> list[Any]:
     return found
 
 
-def _has_every_key(value: Any, content: bytes) -> bool:
+def _has_every_key(found: list[Any], content: bytes) -> bool:
     """Whether it is sure that no key of the content was dropped as a repeat.
 
-    The value, if written again, would be short of a colon. Only an escaped colon could make up
-    for that.
+    The values, if written again, would be short of a colon. Only an escaped colon could make up
+    for that. Ordinary rows need not be written, as their keys are quickly counted.
     """
+    data = np.frombuffer(content, np.uint8)
+    colons = np.flatnonzero(data == ord(":"))
+    most_keys = np.count_nonzero(data[colons - 1] <= ord('"'))  # after a quote or white space
+    if _fewest_keys(found) == most_keys:
+        return True
     try:
-        written = msgspec.json.encode(value)
+        written = np.frombuffer(msgspec.json.encode(found), np.uint8)
     except _UNDECODED:  # a lone surrogate
         return False
-    before, after = (np.frombuffer(b, np.uint8) for b in (content, written))
-    same = np.count_nonzero(before == ord(":")) == np.count_nonzero(after == ord(":"))
-    return bool(same) and not (b"\\" in content and re.search(rb"\\u003[aA]", content))
+    if np.count_nonzero(written == ord(":")) != len(colons):
+        return False
+    return not (b"\\" in content and re.search(rb"\\u003[aA]", content))
+
+
+def _fewest_keys(found: list[Any]) -> int:
+    """A lower bound on the keys in these values: those of rows, and of a few objects in each."""
+    if set(map(type, found)) != {dict}:
+        return 0
+    count = sum(map(len, found))
+    nested = [key for key, value in found[0].items() if type(value) is dict]
+    for key in nested[:8]:
+        count += sum(len(value) for row in found if type(value := row.get(key)) is dict)
+    return count
 
 
 @contextmanager
