@@ -132,7 +132,7 @@ def test_anything_else_ragged_is_refused(table, cause):
 
 def test_a_candidate_with_no_results_can_be_left_out():
     table = {"a": [0, 1], "b": [1, None], "c": [None, None]}
-    with pytest.raises(InputError, match="'c' has no results yet(?s:.*)exclude='c'"):
+    with pytest.raises(InputError, match=r"'c' has no results yet(?s:.*)exclude='c'"):
         certify(table)
     assert certify(table, exclude="c").tried == 3
 

@@ -1,5 +1,6 @@
 """Certificates that a release saved open, whole, and pass the kernel."""
 
+import csv
 import json
 import lzma
 from pathlib import Path
@@ -22,6 +23,15 @@ def test_the_released_certificates_verify_and_lose_nothing(unproved):
     for path in RELEASED.glob("format-1/*.json"):
         assert riskproof.verify(path).to_json() == path.read_text(), path.name
     assert len(unproved) == 16
+    assert not misjudged(unproved, True)
+
+
+def test_the_certificates_of_format_2_verify_recount_and_lose_nothing(unproved):
+    folder = RELEASED / "format-2"
+    for name, data in list(csv.reader((folder / "INDEX.csv").read_text().splitlines()))[1:]:
+        result = riskproof.verify(folder / name, data=folder / data if data else None)
+        assert (result.to_json(), result.counted) == ((folder / name).read_text(), bool(data))
+    assert len(unproved) == 22
     assert not misjudged(unproved, True)
 
 

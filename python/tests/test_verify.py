@@ -157,7 +157,7 @@ def test_a_recount_that_matches_is_reported():
     [
         (LOSSES[:-1], NAMES, "2,000 examples, but the data has 1,999"),
         (LOSSES[:, ::-1], NAMES, "150 errors for 'a', but the data has 138"),
-        (LOSSES[:, :3], NAMES[:3], "no candidate 'd'"),
+        (LOSSES[:, :3], NAMES[:3], "no column 'd'"),
         (LOSSES[:, [0, 1, 2, 3, 0]], [*NAMES, "e"], "does not list: 'e'"),
     ],
 )

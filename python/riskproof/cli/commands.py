@@ -52,10 +52,8 @@ def _words(action: argparse.Action, value: Any) -> list[str]:
 
 def _for_shell(word: str) -> str:
     """Quoted so that the shell gives it back, though a terminal or a CI runner finds no command."""
-    if printable(word) == word:
-        return shlex.quote(word)
     if word.isprintable():
-        escaped = word.replace("'", "'\"'\"'")
-        return "'" + re.sub("[#:]", r"\g<0>''", escaped) + "'"
+        # A word with `#` is in quotes, so two more quotes part `##[` and change nothing.
+        return re.sub("#(?=#)", "#''", shlex.quote(word))
     content = word.encode(errors="surrogateescape")
     return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in content) + "'"

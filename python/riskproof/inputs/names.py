@@ -89,7 +89,7 @@ NAMES = {
     Hint.ID: rf"(({_EXAMPLE}|image|row|task|prompt|query|case|record|q)_?)?id|uu?id",
     Hint.EXAMPLE: rf"({_EXAMPLE}|text|sentence)(_(text|hash))?",
     Hint.TEXT: (
-        r"(prompt|(user_)?input|query|context|passage|document|image|img|audio)(_(text|hash|path))?"
+        r"(prompt|(user_)?inputs?|query|(retrieved_)?contexts?|passage|document|image|img|audio)(_(text|hash|path))?"
         r"|file_?name|path|url|hash"
     ),
     Hint.INDEX: r"index|idx|row|#",
@@ -131,7 +131,7 @@ NAMES = {
     ),
     Hint.GROUP: rf"(task|subtask|subset|dataset|benchmark|category|split|fold){_NAMED}",
     Hint.SUBJECT: r"subj|subject(_name)?|source",
-    Hint.TOPIC: r"domain|topic|language|lang|difficulty|level|year",
+    Hint.TOPIC: r"domain|topic|language|lang|difficulty|level|year|sex|gender|race|country|region",
     Hint.MEASURE: rf"(metric|filter){_NAMED}",
     Hint.SETTING: (
         rf"temp(erature)?|top_[pk]|(n|num)_(few_?)?shots?|shots|(template|judge|scorer){_NAMED}"
@@ -160,6 +160,9 @@ NAMES = {
 }
 """A name has the first hint whose pattern it matches."""
 
+BESIDE_ANOTHER = {"error": Hint.FAILURE, "failed": Hint.FAILURE, "sample": Hint.COUNTER}
+"""What these names say if another column is the result, or the id."""
+
 _HINTS = re.compile("|".join(f"(?P<{hint}>{pattern})" for hint, pattern in NAMES.items()))
 _LONGEST_NAME = 200
 """The patterns are slow on a longer one, which is a sentence and no hint."""
@@ -169,7 +172,7 @@ _WORDS = re.compile(r"[^\W_]+|[#%]")
 # These tell apart names that have one hint.
 FINEST_ID = re.compile(r"(example|question|item|instance|problem|query|case|q)_?id")
 COARSEST_ID = re.compile(r"(doc|task|prompt|sample)_?id")
-PLANNED_REPEAT = re.compile(rf"({_REPETITION}){_NUMBERED}")
+PLANNED_REPEAT = re.compile(rf"({_REPETITION}|sample){_NUMBERED}")
 ANSWERS_TO_ONE = re.compile(r"n|((n|num)_)?samples")
 """Beside a row's result, these count the answers to its question."""
 DATA_SET = re.compile(rf"(dataset|benchmark|task|subtask|subset|split|fold){_NAMED}")

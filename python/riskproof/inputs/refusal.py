@@ -13,6 +13,7 @@ class Check(Enum):
     """Each reason to refuse an input: what it has, and what settles that."""
 
     # The header and the options give no schema, or more than one.
+    WHICH_SHEET = "A workbook with several tables.", "`--sheet NAME`"
     REPEATED_NAME = "Two columns with one name.", "Rename one."
     UNDECLARED_CELLS = (
         "Nothing that says whether the cells are predictions, scores or losses.",

@@ -29,8 +29,11 @@ def hints_of(table: Table) -> dict[str, Hint]:
     hints = {name: table.hints.get(p) or names.hint(name) for p, name in enumerate(table.names)}
     if len(hints) < len(table.names):
         [(name, times)] = Counter(table.names).most_common(1)
-        message = f"{table.source}: {times} columns are named {quoted(name)}; rename one"
-        raise Refusal(Check.REPEATED_NAME, message)
+        raise Refusal(
+            Check.REPEATED_NAME,
+            f"{table.source}: {times} columns are named {quoted(name)}; rename one or, if pandas "
+            "saved a MultiIndex, keep one row of names",
+        )
     return hints
 
 
@@ -264,8 +267,7 @@ class _Header:
         return found
 
     def _named_results(self) -> list[str]:
-        # Beside another result, `error` says that a call failed.
-        failures = [c for c in self._hinted(Hint.LOSS) if names.plain(c) in ("error", "failed")]
+        failures = [c for c in self._hinted(Hint.LOSS) if self._hint_aside(c) is Hint.FAILURE]
         grades = [column for column in self._hinted(*GRADES) if column not in failures]
         predictions = self._hinted(Hint.PREDICTION)
         if self.reading.cells is not None:
@@ -336,7 +338,7 @@ class _Header:
         )
 
     def _hint_aside(self, column: str) -> Hint:
-        return Hint.FAILURE if names.plain(column) in ("error", "failed") else self.hints[column]
+        return names.BESIDE_ANOTHER.get(names.plain(column), self.hints[column])
 
     def _refuse_conditions(self, results: Sequence[str]) -> None:
         for column, value in self.where:

@@ -35,7 +35,15 @@ def files(**tables):
     return saved
 
 
+def two_sheets(folder):
+    with pd.ExcelWriter(folder / "t.xlsx") as book:
+        LONG.to_excel(book, sheet_name="dev", index=False)
+        LONG.to_excel(book, sheet_name="test", index=False)
+    return folder / "t.xlsx"
+
+
 REFUSED = {
+    Check.WHICH_SHEET: (two_sheets, {}),
     Check.REPEATED_NAME: (SCORES.set_axis(["id", "a", "a"], axis=1), AS_SCORES),
     Check.UNDECLARED_CELLS: (SCORES, {}),
     Check.WHICH_RESULT: (CLASSES.rename(columns={"a": "y_pred"}), {}),
@@ -84,7 +92,7 @@ REFUSED = {
 }
 """For each check, data or a function that saves it in a folder, and the options."""
 OF_RECOUNTS = {Check.UNLISTED_COLUMN}
-"""`test_recounts.py` has these."""
+"""`test_schema.py` has these."""
 
 
 def manual_table():

@@ -54,7 +54,10 @@ def generated(request, monkeypatch):
 def test_a_group_is_what_its_rows_alone_would_be(generated):
     frame, data = generated
     found = read(data, by="site", exclude="b")
-    assert (found.sampling, found.errors) == ("groups", read(data, exclude="b", ignore="site").errors)
+    assert (found.sampling, found.errors) == (
+        "groups",
+        read(data, exclude="b", ignore="site").errors,
+    )
     assert list(found.layers) == sorted(set(frame["site"]))
     for name, layer in found.layers.items():
         alone = read(frame[frame["site"] == name], only=["a", "c"], ignore="site")
@@ -72,7 +75,11 @@ def test_a_group_is_what_its_rows_alone_would_be(generated):
 def test_each_example_carries_its_clusters_mean(generated):
     frame, data = generated
     found = read(data, cluster="site")
-    assert (found.sampling, found.clusters, found.errors) == ("clusters", 9, read(data, ignore="site").errors)
+    assert (found.sampling, found.clusters, found.errors) == (
+        "clusters",
+        9,
+        read(data, ignore="site").errors,
+    )
     bands = {"1": [0, 1], "3": [2], "8": [3, 4], "20": [5, 6], "21": [7], "90": [8]}
     assert list(found.layers) == list(bands)
     for key, layer in found.layers.items():
@@ -96,7 +103,7 @@ def test_a_cluster_settles_the_columns_within_it_and_no_others():
     assert "20 clusters of 'document_id', of 10 examples each." in found.notes
     nested = WIDE.assign(doc_id=ROWS // 10, passage_id=ROWS // 5).drop(columns=["id", "site"])
     assert read(nested, cluster="doc_id").clusters == 12
-    with pytest.raises(InputError, match="cluster='user_id'"):
+    with pytest.raises(InputError, match="have the same 'user_id'"):
         read(nested.assign(user_id=ROWS % 15), cluster="doc_id")
 
 

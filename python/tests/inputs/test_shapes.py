@@ -175,7 +175,7 @@ def test_sample_logs_are_named_by_model_and_keep_their_tasks_apart():
     assert (counts.examples, counts.errors) == (5, {"org__a": 1, "org__b": 2})
     assert count("logs", id="doc_id", **strict).errors == counts.errors
     assert count(last, **strict).errors == {"org__b": 2}
-    with pytest.raises(riskproof.InputError, match="where={'filter': 'strict'}"):
+    with pytest.raises(riskproof.InputError, match=r"where={'filter': 'strict'}"):
         count("logs")
 
 

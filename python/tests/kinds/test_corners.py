@@ -41,7 +41,8 @@ def test_every_corner_is_saved_recounted_and_accepted(turn, tmp_path):
         (result := verb(losses, **options)).save(tmp_path / "c.json")
         emitted.append(certificate := load(tmp_path / "c.json"))
         assert certificate.to_json() == result.to_json()
-        assert_sound(certificate, load_losses(losses, certificate.reading, **options)[0])
+        arrays = {name: options.get(name) for name in ("by", "cluster")}
+        assert_sound(certificate, load_losses(losses, certificate.reading, **arrays)[0])
     assert len(emitted) == 5 * len(SAMPLES) + 2 * len(LAYOUTS)
     assert not misjudged(emitted[turn :: len(VERBS)], True)
 

@@ -73,7 +73,7 @@ def test_a_race_certifies_its_gap_and_its_log_recounts(fractional, tmp_path):
     result.save(saved := tmp_path / "cert.json")
     assert main(["verify", str(saved), "--data", str(log)]) == 0
     assert riskproof.rank(log, anytime=True).candidates[0].best_rank > 1
-    with pytest.raises(InputError, match="--anytime"):
+    with pytest.raises(InputError, match="anytime=True"):
         riskproof.certify(log)
     log.write_text(log.read_text().replace('"results":[0.', '"results":[0.9', 1))
     with pytest.raises(CertificateRejected, match="errors for"):

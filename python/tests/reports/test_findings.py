@@ -270,7 +270,8 @@ def test_names_stay_text_in_every_form(verb, tmp_path):
     assert "snake_case" in markdown and "\n# h" not in markdown
     bare = re.sub(r"\\.|\*\*[A-Za-z ]+:\*\*|<!-- -->|snake_case", "~", markdown)
     assert not re.search(r"[<>*_`\[\]$&\x1b]|@g|#1|://", bare)
-    assert len({line.count("|") for line in bare.splitlines() if line.startswith("|")}) == 1
+    tables = [block.splitlines() for block in bare.split("\n\n") if block.startswith("|")]
+    assert [len({line.count("|") for line in table}) for table in tables] == [1, 1]
     result.save_report(tmp_path / "r.html", source=name)
     for html in ((tmp_path / "r.html").read_text("utf-8"), result._repr_html_()):
         assert "&lt;b&gt;x" in html and "<b>" not in html and "\x1b" not in html

@@ -94,5 +94,6 @@ def test_past_its_limit_the_exact_risk_is_left_out(capsys):
 
 @pytest.mark.parametrize("option", ["--dim=0", "--tau=0", "--tau=0.6", "--tau=nan", "--beta=1"])
 def test_bad_arguments_are_named(option, capsys):
-    assert main(["bernoulli", "--dim=9", "--tau=0.1", option]) == 2
+    others = [other for other in ("--dim=9", "--tau=0.1") if other[:5] != option[:5]]
+    assert main(["bernoulli", *others, option]) == 2
     assert f"{option[2:].partition('=')[0]} must be" in capsys.readouterr().err

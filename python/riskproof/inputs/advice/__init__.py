@@ -44,7 +44,7 @@ PROPOSERS: dict[Check, Callable[[Doubt], Proposals]] = {
     Check.UNLIKE_SCORES: results.settle_odd_candidate,
     Check.WRONG_SIZE: results.ignore,
     Check.NO_ID: examples.find_an_id,
-    Check.NOTHING_SHARED: examples.find_an_id,
+    Check.NOTHING_SHARED: examples.find_shared_examples,
     Check.REPEATED_EXAMPLES: examples.settle_repeats,
     Check.UNLIKE_REPEATS: examples.settle_repeats,
     Check.UNLIKE_EXAMPLES: examples.settle_unlike_examples,
@@ -65,6 +65,8 @@ class _Trial(NamedTuple):
     cost: float
     turn: int
     keywords: Keywords
+    guessed: frozenset[str]
+    """The options that proposals have set."""
     met: frozenset[tuple[Check, tuple[str, ...]]]
     """The refusals that it is meant to settle."""
 
@@ -77,7 +79,9 @@ def advise(
 ) -> list[Advice]:
     """Up to three ways to read the input, likeliest first. `attempt` reads it with keywords."""
     started, turns = time.monotonic(), count()
-    pending = sorted(_next_trials(_Trial(0, 0, given, frozenset()), refusal, sketch, turns))
+    pending = sorted(
+        _next_trials(_Trial(0, 0, given, frozenset(), frozenset()), refusal, sketch, turns)
+    )
     tried, advice, most_cost = [given], dict[str, Advice](), math.inf
     while pending and len(advice) < MAX_ADVICE and len(tried) <= MAX_TRIALS:
         trial, seconds = heapq.heappop(pending), time.monotonic() - started
@@ -94,7 +98,7 @@ def advise(
             continue
         except RiskproofError:
             continue
-        if reading.label is None or _is_ever_right(losses):
+        if _is_plausible(losses, reading, trial.guessed):
             words = describe(losses, reading)
             advice.setdefault(words, Advice(words, _changes(given, trial.keywords)))
             most_cost = min(most_cost, trial.cost + FURTHER_COST)
@@ -104,26 +108,33 @@ def advise(
 def _next_trials(
     trial: _Trial, refusal: Refusal, sketch: Sketch, turns: Iterator[int]
 ) -> Iterator[_Trial]:
-    """None if the trial was meant to settle this very refusal."""
+    """None if the trial was meant to settle this very refusal. A column of words may have to wait
+    its turn, as until another is known to be the id."""
     cause = refusal.check, tuple(refusal.columns)
-    if cause in trial.met:
+    if cause in trial.met and refusal.check is not Check.BAD_CELL:
         return
     reading, propose = sketch.reading(trial.keywords), PROPOSERS.get(refusal.check)
-    guesses = propose(Doubt(refusal.columns, reading, sketch)) if propose else ()
+    guesses = propose(Doubt(refusal.columns, reading, sketch, trial.guessed)) if propose else ()
     cost = trial.cost + 1
     for proposal in chain(refusal.proposals, guesses):
         if proposal is LAST_RESORT:
             cost += FURTHER_COST + 1
             continue
         keywords = _merged(trial.keywords, proposal, reading)
-        yield _Trial(cost, next(turns), keywords, trial.met | {cause})
+        yield _Trial(
+            cost, next(turns), keywords, trial.guessed.union(proposal), trial.met | {cause}
+        )
         cost += LATER_PROPOSAL
 
 
-def _is_ever_right(losses: Losses) -> bool:
-    """If no prediction ever is, the guess at the label or at the predictions was surely wrong."""
-    fewest = {**losses.errors, **losses.errors_at_least}
-    return any(errors < losses.size(name) for name, errors in fewest.items())
+def _is_plausible(losses: Losses, reading: Reading, guessed: frozenset[str]) -> bool:
+    """A wrong guess at the columns leaves no prediction right, or nearly every result missing."""
+    if guessed.isdisjoint(["label", "value", "id", "candidate", "only"]):
+        return True
+    least = min(errors / losses.size(name) for name, errors in losses.errors.items())
+    if "missing" in guessed:
+        return least < 0.9
+    return reading.label is None or least < 1
 
 
 def _merged(keywords: Keywords, proposal: Keywords, reading: Reading) -> Keywords:

@@ -13,15 +13,26 @@ _GROUPS = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC)
 
 
 def find_an_id(doubt: Doubt) -> Proposals:
-    """Name another column as the id. A table with no examples in common may also be wide."""
+    """Name another column as the id. Or the table is wide, and calls a candidate `model`."""
     others = doubt.free(*_MAY_IDENTIFY, Hint.GROUP) + doubt.free(*ROW_NUMBERS)
     fitting = [column for column in others if not doubt.profile(column).could_be_scores]
     yield from ({"id": [column]} for column in fitting[:4])
-    naming, ids = doubt.free(Hint.CANDIDATE), doubt.free(Hint.ID)
+    naming = doubt.free(Hint.CANDIDATE)
     if naming and not doubt.free(*LIKE_THE_RESULT):
         yield doubt.as_candidates(naming)
-    if ids and doubt.reading.examples is not None:
-        yield {"ignore": ids}
+
+
+def find_shared_examples(doubt: Doubt) -> Proposals:
+    """The ids may number a leaderboard's rows, or the files be parts of one candidate's results."""
+    if doubt.reading.examples is not None:
+        yield {"ignore": doubt.free(Hint.ID)}
+    yield from find_an_id(doubt)
+    if doubt.free(Hint.FILE) and not doubt.free(Hint.CANDIDATE):
+        results = doubt.free(*LIKE_THE_RESULT) or doubt.free(Hint.UNKNOWN)
+        has_label = bool(doubt.free(Hint.TRUTH))
+        for column in results[:1]:
+            is_score = doubt.hint(column) is Hint.RIGHT and not has_label
+            yield {"only": [column], "scores": True} if is_score else {"only": [column]}
 
 
 def settle_repeats(doubt: Doubt) -> Proposals:
@@ -39,15 +50,12 @@ def settle_repeats(doubt: Doubt) -> Proposals:
         return [column for column in found if doubt.profile(column).varies]
 
     counters = varied(Hint.COUNTER, Hint.TASK)
-    numbered = [c for c in counters if all(map(str.isdigit, doubt.profile(c).values))]
+    numbered = [c for c in (*counters, *varied(Hint.ID)) if _has_few_numbers(doubt, c)]
     if numbered or (doubt.columns and counters):
         yield {"repeats": "average"}
         yield LAST_RESORT
-    few_valued = [
-        column
-        for column in varied(Hint.UNKNOWN, Hint.TEXT, Hint.DETAIL)
-        if is_long and doubt.profile(column).values and not doubt.profile(column).could_be_scores
-    ][:3]
+    others = varied(Hint.UNKNOWN, Hint.TEXT, Hint.DETAIL, Hint.CLUSTER, Hint.ID)
+    few_valued = doubt.naming(others)[:2] if is_long else []
     settings = [*varied(Hint.SETTING), *(c for c in counters if c not in numbered), *few_valued]
     if is_long:
         yield from ({"candidate": [*(naming or files), column]} for column in settings)
@@ -61,11 +69,16 @@ def settle_repeats(doubt: Doubt) -> Proposals:
         yield {"id": [column]}
     if not is_long and doubt.hint(ids[0]) is Hint.EXAMPLE and not reading.id:
         yield from (doubt.as_candidates([c]) for c in ids if len(doubt.profile(c).values) < 10)
-    if settings:
+    if settings or varied(*_GROUPS) or (files and not is_long):
         yield LAST_RESORT
     yield from ({"id": [column, *ids]} for column in few_valued)
-    if not doubt.columns:
+    if not doubt.columns and ("id" not in doubt.guessed or doubt.hint(ids[0]) is not Hint.UNKNOWN):
         yield from ({"repeats": "average"}, {"repeats": "draws"})
+
+
+def _has_few_numbers(doubt: Doubt, column: str) -> bool:
+    values = doubt.profile(column).values
+    return bool(values) and all(map(str.isdigit, values))
 
 
 def settle_unlike_examples(doubt: Doubt) -> Proposals:

@@ -19,6 +19,9 @@ _AS_PREDICTIONS = {"scores": False, "losses": False}
 def say_what_cells_are(doubt: Doubt) -> Proposals:
     """Name a label, or say which way is better."""
     results = doubt.columns or doubt.free(Hint.UNKNOWN, Hint.DERIVED)
+    if doubt.reading.examples and not (doubt.columns or doubt.free(Hint.ID, Hint.EXAMPLE)):
+        naming = [c for c in results if _describes(doubt, c) and _may_be_unique(doubt, c)]
+        yield from ({"candidate": [column]} for column in naming[:1])  # of a leaderboard
     others = doubt.free(Hint.UNKNOWN, Hint.NOTE, Hint.TRUTH, Hint.ANSWER)
     others = [column for column in others if column not in doubt.columns]
     labels = [column for column in others if doubt.hint(column) is Hint.TRUTH]
@@ -123,13 +126,19 @@ def settle_bad_cell(doubt: Doubt) -> Proposals:
         yield {"where": {column: held_out}}
         return
     has_id = doubt.reading.id or doubt.free(Hint.ID, Hint.EXAMPLE)
-    is_unique = profile.counts is None or len(profile.counts) == profile.rows
-    if has_id and not is_unique and not doubt.reading.candidate:
-        yield {"candidate": [column]}
-    if not has_id and is_unique:
-        yield {"id": [column]}
-        yield LAST_RESORT
+    if has_id and not doubt.reading.candidate:
+        yield from ({"candidate": [other]} for other in doubt.naming(describing)[:1])
+    if not has_id:
+        ids = [c for c in describing if _may_be_unique(doubt, c) or doubt.profile(c).values[9:]]
+        yield from ({"id": [other]} for other in ids[:2])
+        if ids:
+            yield LAST_RESORT
     yield {"ignore": describing}
+
+
+def _may_be_unique(doubt: Doubt, column: str) -> bool:
+    counts = doubt.profile(column).counts
+    return counts is None or max(counts.values(), default=0) == 1
 
 
 def _top_of_ratings(doubt: Doubt, columns: list[str]) -> int | None:

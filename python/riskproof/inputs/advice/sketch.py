@@ -1,6 +1,7 @@
 """What advice knows of an input: the columns of its first table, and a profile of each."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -70,6 +71,8 @@ class Doubt:
     reading: Reading
     """The one that was refused."""
     sketch: Sketch
+    guessed: Collection[str]
+    """The options of that reading which advice, and not the caller, has set."""
 
     def hint(self, column: str) -> Hint | None:
         return self.sketch.hints.get(column)
@@ -84,6 +87,18 @@ class Doubt:
         taken = {names.plain(name) for name in (*named, *reading.only) if name is not None}
         hinted = (column for column in self.sketch.outer if self.hint(column) in hints)
         return [column for column in hinted if names.plain(column) not in taken]
+
+    def naming(self, columns: Iterable[str]) -> list[str]:
+        """Those that could name the candidates of a long table, the likeliest first. Each of their
+        few values is on several rows, and the more even those numbers are, the better."""
+        evenness = {}
+        for column in columns:
+            profile = self.profile(column)
+            counts = list((profile.counts or Counter()).values())
+            if len(counts) > 1 and min(counts) > 1 and not profile.could_be_scores:
+                evenness[column] = min(counts) / max(counts), -len(counts)
+        even = [column for column in evenness if evenness[column][0] >= 1 / 3]
+        return sorted(even, key=evenness.__getitem__, reverse=True)
 
     def as_candidates(self, columns: Iterable[str]) -> Keywords:
         """The keywords which say that these are candidates, and choose the others as before."""

@@ -103,7 +103,8 @@ def _has_words_over_numbers(body: Sequence[_Row]) -> bool:
     numbers = [number for number in cells if number is not None]
     if len(numbers) < len(cells):
         return False
-    return all(0 <= number <= 1 for number in numbers) or any(map(names.hint, words))
+    has_usual_name = any(names.hint(word) is not Hint.UNKNOWN for word in words)
+    return has_usual_name or all(0 <= number <= 1 for number in numbers)
 
 
 def _names_the_ids(row: _Row, reading: Reading) -> bool:

@@ -21,6 +21,7 @@ from riskproof.inputs.arrays import from_objects
 from riskproof.inputs.formats import header, multi_index, xlsx
 from riskproof.inputs.formats.streams import File
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
 from riskproof.text import counted, quoted, quoted_list, shorten
 
@@ -86,7 +87,11 @@ def _chosen(source: str, sheets: list[CalamineSheet], every_name: list[str]) -> 
     found = found or [sheet for sheet in sheets if sheet.height] or sheets[:1]
     if len(found) != 1:
         listing = quoted_list(every_name, 8)
-        raise InputError(f"{source} has the sheets {listing}; choose one with --sheet NAME")
+        raise Refusal(
+            Check.WHICH_SHEET,
+            f"{source} has the sheets {listing}; choose one with --sheet NAME",
+            proposals=[{"sheet": sheet.name} for sheet in found],
+        )
     return found[0]
 
 
