@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from riskproof import limits
 from riskproof.kinds.comparison.record import Certificate
+from riskproof.kinds.gates import gate_limit
 from riskproof.outcome import Outcome
 from riskproof.reports.content import Findings, Gate
 from riskproof.text import counted, quoted
@@ -26,7 +27,7 @@ class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
 
     def gate(self, limit: limits.Number) -> Gate:
         """Whether `require(limit)` passes, and why."""
-        most = limits.proportion("max_regression", limit)
+        most = gate_limit(self, "max_regression", limit)
         failing = sum(c.gain_lower < most.copy_negate() for c in self.candidates)
         worst = min(self.candidates, key=lambda candidate: candidate.gain_lower)
         name, baseline = quoted(worst.name), quoted(self.baseline.name)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from riskproof import limits
+from riskproof.kinds.gates import gate_limit
 from riskproof.kinds.selection.record import Certificate
 from riskproof.outcome import Outcome
 from riskproof.reports.content import Findings, Gate
@@ -29,7 +30,7 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
 
     def gate(self, limit: limits.Number) -> Gate:
         """Whether `require(limit)` passes, and why."""
-        most, upper = limits.proportion("max_risk", limit), self.winner.upper
+        most, upper = gate_limit(self, "max_risk", limit), self.winner.upper
         reason = (
             f"the risk of the selected candidate, {quoted(self.selected)}, is "
             f"{'only ' * (upper > most)}shown to be at most {upper:f}, and the gate allows "
