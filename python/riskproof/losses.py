@@ -1,6 +1,7 @@
 """The one form that every input becomes: each candidate's loss on each example.
 
-Arrays are indexed by candidate, then example.
+Arrays are indexed by candidate, then example. A cell is an interval that holds the loss. It is
+*unknown* if it is wider than rounding could make it: a result behind it is missing.
 """
 
 import math
@@ -14,13 +15,14 @@ from dataclasses import dataclass, field
 from decimal import Context
 from functools import partial, reduce
 from itertools import islice
-from typing import IO, Any, Literal, TypeAlias
+from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.limits import BILLION, LossSum
 from riskproof.shards import Local, Readable
+from riskproof.unknown import Intervals, UnknownTally, recounted
 
 MEMORY_BYTES = 2**27
 """Fractional losses beyond this go to a temporary file."""
@@ -30,6 +32,8 @@ TALLY_CELLS = 4_000_000
 """The most cells per unit of loss that a tally has, over all candidates."""
 GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))
 """The divisors of `BILLION`."""
+MAX_SLACK = 255
+"""A cell that is more than so many billionths wide is unknown."""
 
 Bounds: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32]]
 """Cells in billionths, rounded down and rounded up."""
@@ -62,8 +66,8 @@ class Piece:
     """For 0-1 losses, bytes of eight examples each. Otherwise billionths, rounded up."""
     totals: NDArray[np.int64]
     """Three rows: the sums rounded down, the sums rounded up, and how many cells are fractions."""
-    slack: NDArray[np.uint8] | None = None
-    """How much less each cell is when it is rounded down."""
+    slack: NDArray[Any] | None = None
+    """How much less each cell is when it is rounded down: bytes, unless some cell is unknown."""
 
     @classmethod
     def of(cls, losses: Values) -> "Piece":
@@ -73,7 +77,8 @@ class Piece:
             if not fractions.any():
                 return cls.of(high > 0)
             totals = np.stack([*(b.sum(axis=1, dtype=np.int64) for b in losses), fractions])
-            slack = np.subtract(high, low, dtype=np.uint8, casting="unsafe")
+            widths = high - low
+            slack = widths.astype(np.uint8 if widths.max() <= MAX_SLACK else np.int32)
             return cls(high.shape[1], high.astype(np.int32, copy=False), totals, slack)
         bits = _pack(losses)
         return cls(losses.shape[1], bits, np.outer([BILLION, BILLION, 0], _ones(bits)))
@@ -97,6 +102,10 @@ class Piece:
     def binary(self) -> bool:
         return self.slack is None
 
+    @property
+    def has_unknown(self) -> bool:
+        return self.slack is not None and self.slack.dtype != np.uint8
+
     def values(self) -> Values:
         if self.slack is not None:
             return self.cells - self.slack, self.cells
@@ -105,6 +114,22 @@ class Piece:
     def units(self) -> NDArray[np.int32]:
         """The cells in billionths, rounded up."""
         return as_bounds(self.values())[1] if self.binary else self.cells
+
+    def rounding(self) -> NDArray[Any]:
+        """Each candidate's greatest slack, over the cells that are known."""
+        if self.slack is None:
+            return np.zeros(len(self.cells), np.uint8)
+        slack = np.where(self.slack > MAX_SLACK, 0, self.slack) if self.has_unknown else self.slack
+        return np.asarray(slack.max(axis=1, initial=0))
+
+    def unknown(self, rows: list[int], anchor: int | None, examples: slice) -> NDArray[np.bool_]:
+        """Where these rows are unknown, or the anchor's row less each. A row less itself is 0."""
+        assert self.slack is not None
+        unknown = self.slack[rows, examples] > MAX_SLACK
+        if anchor is not None:
+            unknown |= self.slack[anchor, examples] > MAX_SLACK
+            unknown[np.equal(rows, anchor)] = False
+        return unknown
 
 
 def joined(parts: Sequence[Values], axis: int) -> Values:
@@ -127,6 +152,7 @@ class Ledger:
         """Keeps the file open, if that is another ledger's."""
         self.examples = 0
         self.totals: Any = 0
+        self.has_unknown = False
         self.last = last
         """The row and the id of the last example, for messages."""
         self.extend(pieces)
@@ -142,12 +168,14 @@ class Ledger:
             ledger._entries.append(owner._entries[-1])
             ledger.examples += piece.examples
             ledger.totals = ledger.totals + piece.totals
+            ledger.has_unknown |= piece.has_unknown
         return dict(ledgers)
 
     def extend(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
             self.examples += piece.examples
             self.totals = self.totals + piece.totals
+            self.has_unknown |= piece.has_unknown
             self._bytes += 0 if piece.binary else piece.cells.nbytes
             if piece.binary or self._bytes <= MEMORY_BYTES:
                 self._entries.append(piece)
@@ -177,6 +205,7 @@ class Tally:
     """For each candidate, the count and sum of the values in each cell of a grid, in billionths.
 
     Cell j starts at `bottom + j * width`. The values are cells rounded up, or their differences.
+    Those that are unknown are kept apart.
     """
 
     _SUM_BITS = 47
@@ -189,6 +218,7 @@ class Tally:
         self.sums = np.zeros_like(self.counts)
         self.slack = np.zeros(candidates, np.uint8)
         """The most by which a true value differs from the one that was counted."""
+        self.unknown = UnknownTally()
 
     def add(self, blocks: Iterable[NDArray[np.int32]]) -> None:
         """Count blocks of values, each of fewer than 2¹⁶ examples."""
@@ -204,6 +234,11 @@ class Tally:
             np.add.at(packed.reshape(-1), cells.ravel("K"), values.ravel("K"))
         self._unpack(packed)
 
+    def add_copies(self, value: int, counts: NDArray[np.int64]) -> None:
+        """Count one value so many more times for each candidate."""
+        self.counts[:, (value - self.bottom) // self.width] += counts
+        self.sums[:, (value - self.bottom) // self.width] += counts * value
+
     @staticmethod
     def stack(tallies: Sequence["Tally"]) -> "Tally":
         """The rows of several on one grid, one after another."""
@@ -211,12 +246,15 @@ class Tally:
         whole.counts = np.concatenate([tally.counts for tally in tallies])
         whole.sums = np.concatenate([tally.sums for tally in tallies])
         whole.slack = np.concatenate([tally.slack for tally in tallies])
+        sizes = [len(tally.counts) for tally in tallies]
+        whole.unknown = UnknownTally.stack([tally.unknown for tally in tallies], sizes)
         return whole
 
     def plus(self, other: "Tally") -> "Tally":
         total = copy(self)
         total.counts, total.sums = self.counts + other.counts, self.sums + other.sums
         total.slack = np.maximum(self.slack, other.slack)
+        total.unknown = self.unknown.plus(other.unknown)
         return total
 
     def _unpack(self, packed: NDArray[np.int64]) -> None:
@@ -240,7 +278,7 @@ class Losses:
     fractional: bool = False
     """Whether a loss can lie strictly between 0 and 1. If not, the totals are integers."""
     ledgers: Readable[Ledger] | None = None
-    """They leave out any examples on which every candidate has the loss 1 for want of a result."""
+    """They leave out the padding: any examples for which no candidate has a result."""
     positions: Mapping[str, int] = field(default_factory=dict)
     """Where each candidate stands in the pieces."""
     left_out: Sequence[str] = ()
@@ -255,6 +293,8 @@ class Losses:
     """How many there are, if the examples come in clusters."""
     sizes: Mapping[str, int] = field(default_factory=dict)
     """How many of the first examples each candidate has, if they do not all have them all."""
+    padding_unknown: bool = False
+    """Whether the losses on the padding are unknown. If not, they are 1."""
 
     @classmethod
     def of_totals(
@@ -267,6 +307,7 @@ class Losses:
     ) -> "Losses":
         """`totals` are those of a `Piece`."""
         lows, highs = totals[:2, list(positions.values())].tolist()
+        fractional = fractional or lows != highs  # an unknown loss may be a fraction
         errors: dict[str, LossSum] = {}
         at_least: dict[str, LossSum] = {}
         for name, low, high in zip(positions, lows, highs, strict=True):
@@ -307,7 +348,8 @@ class Losses:
         if not self.fractional or self.ledgers is None:
             return set() if self.fractional else set(self.errors)
         fractions = np.asarray(sum(self.ledgers.summaries(lambda ledger: ledger.totals)))[2]
-        return {name for name, position in self.positions.items() if not fractions[position]}
+        whole = {name for name, position in self.positions.items() if not fractions[position]}
+        return whole - set(self.errors_at_least)  # the pieces do not show unknown padding
 
     def tally(
         self, versus: str | None = None, names: Sequence[str] = (), width: int | None = None
@@ -317,29 +359,58 @@ class Losses:
         rows, anchor, width = self._rows(names), self._anchor(versus), width or self._width()
         parts = self.ledgers.summaries(partial(_tally, rows, anchor, width), Tally.plus)
         tally = reduce(Tally.plus, parts)
-        padding, value = self.examples - tally.counts[0].sum(), BILLION if anchor is None else 0
-        tally.counts[:, (value - tally.bottom) // width] += padding
-        tally.sums[:, (value - tally.bottom) // width] += padding * value
+        counted = tally.counts[0].sum() + tally.unknown.counts(len(rows))[0]
+        padding = self._padding(rows, anchor, int(counted))
+        tally.add_copies(padding.value, padding.counts)
+        tally.unknown = tally.unknown.plus(UnknownTally.of(padding.unknown))
         return tally
 
     def recounts(
         self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
     ) -> list[tuple[list[tuple[int, int]], int]]:
-        """For each candidate named, the count and sum of `tally`'s values in each of its closed
-        ranges, and their slack."""
+        """For each candidate named, the count and sum of `tally`'s known values in each of its
+        closed ranges, and their slack."""
         assert self.ledgers is not None
         rows, anchor = self._rows(list(ranges)), self._anchor(versus)
-        edges = np.array([(k, *ends) for k, each in enumerate(ranges.values()) for ends in each]).T
+        listed = [(k, *ends) for k, each in enumerate(ranges.values()) for ends in each]
+        edges = np.array(listed, np.int64).reshape(-1, 3).T
         parts = self.ledgers.summaries(partial(_recount, rows, anchor, edges))
-        found, examples = (sum(part[k] for part in parts) for k in (0, 1))
-        value = BILLION if anchor is None else 0
-        padding = (self.examples - examples) * ((edges[1] <= value) & (value <= edges[2]))
+        found, examples = sum(part[0] for part in parts), sum(part[1] for part in parts)
+        value, counts, _ = self._padding(rows, anchor, examples)
+        padding = counts[edges[0]] * ((edges[1] <= value) & (value <= edges[2]))
         pairs = zip(*(found + np.outer([1, value], padding)).tolist(), strict=True)
         slacks = np.max([part[2] for part in parts], axis=0).tolist()
         return [
             (list(islice(pairs, len(each))), slack)
             for each, slack in zip(ranges.values(), slacks, strict=True)
         ]
+
+    def unknown_recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
+    ) -> list[list[tuple[int, int, int]]]:
+        """For each candidate named, the count, least sum and greatest sum of `tally`'s unknown
+        values in each of its ranges. A value counts in the first that holds its whole interval."""
+        assert self.ledgers is not None
+        rows, anchor, ends = self._rows(list(ranges)), self._anchor(versus), list(ranges.values())
+        parts = self.ledgers.summaries(partial(_recount_unknown, rows, anchor, ends))
+        found, examples = (sum(part[k] for part in parts) for k in (0, 1))
+        found += recounted(self._padding(rows, anchor, examples).unknown, ends)
+        return [
+            list(map(tuple, sums[: len(own)].tolist()))
+            for sums, own in zip(found, ends, strict=True)
+        ]
+
+    def _padding(self, rows: list[int], anchor: int | None, counted: int) -> "_Padding":
+        """What the examples beyond the `counted` ones of the ledgers add to these statistics."""
+        value, examples = BILLION if anchor is None else 0, self.examples - counted
+        counts = np.full(len(rows), examples)
+        if not (self.padding_unknown and examples):
+            return _Padding(value, counts, [])
+        others = np.flatnonzero([row != anchor for row in rows])
+        counts[others] = 0
+        lows = np.full(len(others), 0 if anchor is None else -BILLION)
+        highs = np.full(len(others), BILLION)
+        return _Padding(value, counts, [Intervals(others, lows, highs, examples)])
 
     def _width(self) -> int:
         """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound."""
@@ -365,6 +436,15 @@ class Losses:
         return list(np.asarray(sum(sums)).tolist())
 
 
+class _Padding(NamedTuple):
+    """The values of some statistics on the examples that have no row."""
+
+    value: int
+    counts: NDArray[np.int64]
+    """How many times each statistic is known to have that value."""
+    unknown: list[Intervals]
+
+
 def _disagreements(rows: list[int], anchor: int, piece: Piece) -> NDArray[Any]:
     if piece.binary:
         return _ones(piece.cells[rows] ^ piece.cells[anchor])
@@ -385,18 +465,23 @@ def _moments(rows: list[int], anchor: int, piece: Piece) -> NDArray[np.float64]:
 
 
 def _blocks(
-    ledger: Ledger, rows: list[int], anchor: int | None, size: int, slack: NDArray[np.uint8]
+    ledger: Ledger,
+    rows: list[int],
+    anchor: int | None,
+    size: int,
+    slack: NDArray[np.uint8],
+    blank: int,
 ) -> Iterator[NDArray[np.int32]]:
     """These rows in billionths, or the anchor's row less each, about `size` cells at a time.
 
     `slack` is raised to cover them. Both losses of a difference are rounded up, so the greater of
-    their slacks does.
+    their slacks does. `blank` stands in for each value that is unknown.
     """
     step = min(max(size // len(rows) // 8, 2), 2**12) * 8
     chosen = np.array(rows if anchor is None else [*rows, anchor])
     for piece in ledger:
-        if piece.slack is not None:
-            most = piece.slack.max(axis=1, initial=0)[chosen]
+        if not piece.binary:
+            most = piece.rounding()[chosen]
             slack[:] = np.maximum(slack, most if anchor is None else most[:-1].clip(min=most[-1]))
         for start in range(0, piece.examples, step):
             if piece.binary:
@@ -406,12 +491,36 @@ def _blocks(
                 block = flags * np.int32(BILLION)
             else:
                 block = piece.cells[chosen, start : start + step]
-            yield block if anchor is None else block[-1] - block[:-1]
+            values = block if anchor is None else block[-1] - block[:-1]
+            if piece.has_unknown:
+                values[piece.unknown(rows, anchor, slice(start, start + step))] = blank
+            yield values
+
+
+def _unknown_blocks(ledger: Ledger, rows: list[int], anchor: int | None) -> Iterator[Intervals]:
+    """The values that `_blocks` leaves blank."""
+    if not ledger.has_unknown:
+        return
+    step = max(2**20 // len(rows), 1)
+    for piece in ledger:
+        if not piece.has_unknown:
+            continue
+        low, high = as_bounds(piece.values())
+        for start in range(0, piece.examples, step):
+            places, examples = np.nonzero(piece.unknown(rows, anchor, slice(start, start + step)))
+            examples += start
+            cells = np.take(rows, places), examples
+            lows, highs = low[cells], high[cells]
+            if anchor is not None:
+                lows, highs = low[anchor, examples] - highs, high[anchor, examples] - lows
+            yield Intervals(places, lows.astype(np.int64), highs.astype(np.int64))
 
 
 def _tally(rows: list[int], anchor: int | None, width: int, ledger: Ledger) -> Tally:
     tally = Tally(len(rows), width, anchor is not None)
-    tally.add(_blocks(ledger, rows, anchor, 2**15, tally.slack))
+    tally.add(_blocks(ledger, rows, anchor, 2**15, tally.slack, blank=0))
+    tally.unknown = UnknownTally.of(_unknown_blocks(ledger, rows, anchor))
+    tally.add_copies(0, -tally.unknown.counts(len(rows)))  # take the blanks out again
     return tally
 
 
@@ -423,7 +532,8 @@ def _recount(
     slack = np.zeros(len(rows), np.uint8)
     # With the row in the high bits, a block of sorted rows is one sorted list.
     keys = (edges[0] << 32) + edges[1:] + [[0], [1]]
-    for block in _blocks(ledger, rows, anchor, max(2**17, 16 * keys.size), slack):
+    size, in_no_range = max(2**17, 16 * keys.size), -BILLION - 1
+    for block in _blocks(ledger, rows, anchor, size, slack, blank=in_no_range):
         ordered = np.sort(np.ascontiguousarray(block), axis=1).astype(np.int64)
         sums = np.append(0, np.cumsum(ordered))
         ordered += np.arange(len(rows))[:, None] << 32
@@ -431,6 +541,13 @@ def _recount(
         found += [ends - starts, sums[ends] - sums[starts]]
         examples += block.shape[1]
     return found, examples, slack
+
+
+def _recount_unknown(
+    rows: list[int], anchor: int | None, ends: list[Sequence[tuple[int, int]]], ledger: Ledger
+) -> tuple[Any, Any]:
+    """The counts and sums of the unknown values in each row's bins, and the number of examples."""
+    return recounted(_unknown_blocks(ledger, rows, anchor), ends), ledger.examples
 
 
 def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:

@@ -22,6 +22,8 @@ from riskproof.text import confidence, counted
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+_AS_MANY_MISSING = "The estimate allows for the same share of unknown results as in the pilot."
+
 
 class _Answer(msgspec.Struct, frozen=True):
     def to_json(self) -> str:
@@ -175,6 +177,12 @@ def plan(
         )
     certificate = strongest(found, settings, reading)
     projection = Projection(certificate, found)
+    if projection.has_unknown and projection.floor >= gap:
+        raise InputError(
+            f"no number of examples gives a gap of {gap:f} if as many results are missing as in "
+            f"the pilot, where they alone leave a gap of about {projection.floor:.3g}; fill them "
+            "in, or ask for a wider gap"
+        )
     needed, hoped = (projection.examples(float(gap), lucky=lucky) for lucky in (True, False))
     if needed is None or hoped is None:
         raise InputError(f"a gap of {gap:f} would take over {limits.MAX_EXAMPLES:,} examples")
@@ -185,7 +193,7 @@ def plan(
         certificate.tried,
         gap,
         settings.delta,
-        found.notes,
+        (*found.notes, _AS_MANY_MISSING) if projection.has_unknown else found.notes,
     )
 
 

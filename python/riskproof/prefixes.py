@@ -57,6 +57,14 @@ class Prefixes(Losses):
             self._shared(n, versus).recounts({n: each}, versus)[0] for n, each in ranges.items()
         ]
 
+    def unknown_recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
+    ) -> list[list[tuple[int, int, int]]]:
+        return [
+            self._shared(name, versus).unknown_recounts({name: each}, versus)[0]
+            for name, each in ranges.items()
+        ]
+
     def _shared(self, name: str, versus: str | None) -> Losses:
         names = [name] if versus is None or versus == name else [name, versus]
         size = self.size(name, versus)

@@ -14,8 +14,9 @@ ROOT = Path(riskproof.__file__).parent
 PLUMBING = {"errors", "files", "limits", "progress", "settings", "shards", "text"}
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
-    "losses": (),
-    "bounds": (),
+    "unknown": (),
+    "losses": ("unknown",),
+    "bounds": ("unknown",),
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": ("inputs.reading",),
     "prefixes": ("losses",),

@@ -5,9 +5,11 @@ from itertools import islice
 from typing import Protocol
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from riskproof.bounds.summaries import Histogram
+from riskproof.unknown import UnknownTally
 
 CACHE_CELLS = 2**15
 LADDER = ((10, 32), (100, 6), (None, 2))
@@ -23,6 +25,7 @@ class Tally(Protocol):
     counts: NDArray[np.int64]
     sums: NDArray[np.int64]
     slack: NDArray[np.uint8]
+    unknown: UnknownTally
 
 
 class Losses(Protocol):
@@ -34,9 +37,26 @@ class Losses(Protocol):
         self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None
     ) -> list[tuple[list[tuple[int, int]], int]]: ...
 
+    def unknown_recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None
+    ) -> list[list[tuple[int, int, int]]]: ...
+
 
 def merged(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]:
-    """A histogram of at most `most_bins` bins for each of these rows."""
+    """A histogram of at most `most_bins` bins for each of these rows, and twice as many more
+    for its unknown values, which vary at both ends."""
+    if not tally.unknown:
+        return _known(tally, rows, most_bins)
+    occupied = [row for row in rows if tally.counts[row].any()]
+    known = dict(zip(occupied, _known(tally, occupied, most_bins), strict=True))
+    return [
+        replace(known.get(row, Histogram(())), unknown=tally.unknown.bins(row, 2 * most_bins))
+        for row in rows
+    ]
+
+
+def _known(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]:
+    """The histograms of the known values of rows that each have some."""
     size = CACHE_CELLS // tally.counts.shape[1] + 1
     batches = (list(rows[start : start + size]) for start in range(0, len(rows), size))
     return [histogram for batch in batches for histogram in _merged(tally, batch, most_bins)]
@@ -95,10 +115,25 @@ def untrue(
         return []
     ranges = {name: [b[:2] for b in histogram.bins] for name, histogram in histograms.items()}
     recounts = losses.recounts(ranges, versus)
+    misstated = _untrue_of_unknown(histograms, losses, versus)
+    # No bin of known values counts an unknown one, so leaving one out falls short of the size.
     return [
         name
         for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True)
         if [b[2:] for b in histogram.bins] != found
-        or sum(count for count, _ in found) != losses.size(name, versus)
+        or name in misstated
+        or histogram.examples != losses.size(name, versus)
         or histogram.slack < slack
     ]
+
+
+def _untrue_of_unknown(
+    histograms: Mapping[str, Histogram], losses: Losses, versus: str | None
+) -> set[str]:
+    """The candidates with a bin of unknown values that is not exactly true of the data."""
+    claimed = {name: each.unknown for name, each in histograms.items() if each.unknown}
+    if not claimed:
+        return set()
+    ranges = {name: [b[:2] for b in bins] for name, bins in claimed.items()}
+    recounts = zip(claimed.items(), losses.unknown_recounts(ranges, versus), strict=True)
+    return {name for (name, bins), found in recounts if [b[2:] for b in bins] != found}

@@ -146,22 +146,38 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     """Ascending and disjoint (low, high, count, sum), exactly true of the cells rounded up."""
     slack: int = 0
     """The most by which a true value can differ from the one that was counted."""
+    unknown: tuple[tuple[int, int, int, int, int], ...] = ()
+    """Bins (low, high, count, least, most) of the values that rest on a missing result, which
+    `bins` leaves out. They are true whatever those results were: see `riskproof.unknown`."""
 
     @property
     def examples(self) -> int:
-        return sum(count for _, _, count, _ in self.bins)
+        return sum(b[2] for b in (*self.bins, *self.unknown))
 
     def loss(self) -> Total:
         """The range of the total of these losses, which were rounded up."""
         most = sum(total for *_, total in self.bins)
-        return Total(
-            Fraction(max(most - self.slack * self.examples, 0), BILLION), Fraction(most, BILLION)
-        )
+        least = max(most - self.slack * sum(count for _, _, count, _ in self.bins), 0)
+        least += sum(b[3] for b in self.unknown)
+        most += sum(b[4] for b in self.unknown)
+        return Total(Fraction(least, BILLION), Fraction(most, BILLION))
+
+    def of_clusters(self, size: int) -> "Histogram | None":
+        """The same with each cluster counted once, or None if it fits no clusters of this size."""
+        if any(number % size for b in (*self.bins, *self.unknown) for number in b[2:]):
+            return None
+        bins = [(low, high, n // size, total // size) for low, high, n, total in self.bins]
+        unknown = [
+            (low, high, n // size, least // size, most // size)
+            for low, high, n, least, most in self.unknown
+        ]
+        return Histogram(tuple(bins), self.slack, tuple(unknown))
 
     def simplest(self, difference: bool) -> "Binary | Ternary | Bins":
         """What it says, in the form that has the tightest tests."""
         counts = {low: n for low, high, n, total in self.bins if (high, total) == (low, low * n)}
-        if self.slack or len(counts) < len(self.bins) or any(low % BILLION for low in counts):
+        graded = len(counts) < len(self.bins) or any(low % BILLION for low in counts)
+        if graded or self.slack or self.unknown:
             return self.summary(difference)
         ones, halves, zeros = (counts.get(value, 0) for value in (BILLION, 0, -BILLION))
         return Ternary(ones, halves, zeros) if difference else Binary(ones, ones)
@@ -180,11 +196,17 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             )
             for low, high, count, total in self.bins
         ]
-        return Bins(scale, tuple(widened))
+        unknown = [
+            (low + shift, high + shift, count, least + count * shift, most + count * shift)
+            for low, high, count, least, most in self.unknown
+        ]
+        return Bins(scale, (*widened, *unknown))
 
     def check(self, name: str, examples: int, difference: bool) -> None:
         """Refuse numbers that are out of range or order. `name` says which histogram this is."""
-        limits.whole(f"the number of bins in {name}", len(self.bins), 1, MAX_BINS)
+        fewest_bins = 0 if self.unknown else 1
+        limits.whole(f"the number of bins in {name}", len(self.bins), fewest_bins, MAX_BINS)
+        limits.whole(f"the number of unknown bins in {name}", len(self.unknown), 0, MAX_BINS)
         limits.whole(f"the slack of {name}", self.slack, 0, BILLION)
         free = bottom = -BILLION * difference
         for low, high, count, total in self.bins:
@@ -195,3 +217,8 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             if not (0 <= count <= examples and count * bottom <= total <= count * BILLION):
                 raise InputError(f"a bin of {name} has a count or a sum that is out of range")
             free = high + 1
+        for low, high, count, least, most in self.unknown:
+            ends_fit = bottom <= low < high <= BILLION
+            sums_fit = count * low <= least <= most <= count * high
+            if not (ends_fit and sums_fit and 0 <= count <= examples):
+                raise InputError(f"an unknown bin of {name} has a number that is out of range")

@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from riskproof.bounds import search, stakes, tails
 from riskproof.bounds.digests import Digest, Layer
-from riskproof.bounds.summaries import Binary, Histogram, Summary, Ternary, Total, exact
+from riskproof.bounds.summaries import Binary, Summary, Ternary, Total, exact
 from riskproof.bounds.witnesses import MAX_ALL_STEPS, MAX_STEPS, Exact, Limit
 from riskproof.certificate import Envelope
 from riskproof.kinds.counts import Counted, Histograms, each_layer
@@ -64,12 +64,11 @@ class Design:
             sizes = [self.certificate.examples]
             if self.certificate.sampling == "anytime":  # any first few
                 sizes = [min(layers[0].examples, sizes[0])]
-        if (size := self._cluster) > 1:
-            bins = layers[0].bins
-            if any(count % size or total % size for _, _, count, total in bins):
+        if self._cluster > 1:
+            shrunk = layers[0].of_clusters(self._cluster)
+            if shrunk is None:
                 return self.plain(IMPOSSIBLE)
-            shrunk = tuple((low, high, n // size, total // size) for low, high, n, total in bins)
-            layers, sizes = (Histogram(shrunk, layers[0].slack),), [self.weight]
+            layers, sizes = (shrunk,), [self.weight]
         if [histogram.examples for histogram in layers] != sizes:
             return self.plain(IMPOSSIBLE)
         summaries = (histogram.simplest(difference) for histogram in layers)
@@ -92,6 +91,10 @@ class Design:
         lacks = self._lacks(candidate)
         return Fraction(self.total(candidate).most - lacks, self.weight - lacks)
 
+    def least_observed(self, candidate: Counted) -> Fraction:
+        """The least that its mean loss on its own examples could be."""
+        return Fraction(self.total(candidate).least, self.weight - self._lacks(candidate))
+
     def _lacks(self, candidate: Counted) -> int:
         return self.certificate.examples - (candidate.examples or self.certificate.examples)
 
@@ -103,7 +106,8 @@ class Design:
         if lacks := self._lacks(candidate):
             own = Binary(int(total.least), int(total.most) - lacks)
             return Digest((Layer(1, self.weight - lacks, own),))
-        if self.certificate.method.startswith("exact"):
+        nothing_known = total == Total(0, self.weight)
+        if self.certificate.method.startswith("exact") and not nothing_known:
             return self.plain(Binary(int(total.least), int(total.most)))
         return self.plain(total)
 

@@ -22,10 +22,10 @@ def examples_to_clear(examples: int, observed: float, margin: float) -> float:
 
 
 def outlook(
-    matter: str, examples: int, pool: int | None, needs: Sequence[float]
+    matter: str, examples: int, pool: int | None, needs: Sequence[float], *, estimated: bool = True
 ) -> Iterator[Entry]:
     """For a result that holds at any time. `needs` has the examples that each open comparison may
-    take in all, and `matter` says what they leave open."""
+    take in all, and `matter` says what they leave open. Unless `estimated`, no number is given."""
     if not needs:
         yield Entry("Decided", "yes: you can stop here")
         return
@@ -34,6 +34,8 @@ def outlook(
         return
     more = f"go on to all {pool:,} examples" if pool else "add examples and look again"
     yield Entry("Decided", f"not yet: {matter}, and it is safe to {more}")
+    if not estimated:
+        return
     most = pool or MOST_TIMES * examples
     near = sorted(max(need, examples + 1) for need in needs if need <= most)
     if len(near) == len(needs):

@@ -73,6 +73,11 @@ class Units(NamedTuple):
             places = max(_places(self.span, digits), _places(self.size(risk), 2))
         return _digits(self.value(risk), places, round) + "%" * self.percent
 
+    def observed_range(self, least: Exact, most: Exact, places: int | None = None) -> str:
+        """An observed risk, which unknown results may leave open."""
+        ends = (most, least) if self.rising else (least, most)
+        return _range(*(self.observed(end, places) for end in ends))
+
     def interval(self, lower: Exact, upper: Exact, places: int) -> str:
         low, high = sorted((self.value(lower), self.value(upper)))
         ends = _digits(low, places, math.floor), _digits(high, places, math.ceil)
@@ -107,6 +112,18 @@ class Units(NamedTuple):
     def gain(self, observed: Exact, places: int) -> str:
         return _digits(self.size(observed), places, round, "+")
 
+    def gain_range(self, least: Exact, most: Exact, places: int) -> str:
+        """An observed gain, which unknown results may leave open."""
+        return _range(self.gain(least, places), self.gain(most, places))
+
+    def amount(self, difference: Exact) -> str:
+        """A difference that is no bound, so it is rounded to nearest."""
+        return _nearest(self.size(difference)) + self.points
+
+    def part_of(self, part: Exact, whole: Exact) -> str:
+        """Two such differences, as in "4.00 of the 9.12 points"."""
+        return f"{_nearest(self.size(part))} of the {self.amount(whole)}"
+
     def gains(self, lower: Exact, upper: Exact, places: int, sign: str = "+") -> str:
         ends = self._end(lower, places, math.floor, sign), self._end(upper, places, math.ceil, sign)
         return " to ".join(ends)
@@ -129,6 +146,19 @@ def by_class(reading: Reading | None) -> bool:
     if reading is None or reading.by is None:
         return False
     return reading.cells == "predictions" and reading.by in (LABEL, reading.label)
+
+
+def percentage(share: Fraction) -> str:
+    """To three significant digits."""
+    return f"{_nearest(100 * share)}%"
+
+
+def _nearest(size: Fraction) -> str:
+    return _digits(size, _places(size, 3), round)
+
+
+def _range(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
 
 
 def _places(size: Fraction, digits: int) -> int:

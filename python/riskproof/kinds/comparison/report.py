@@ -7,6 +7,7 @@ from functools import partial
 
 from riskproof.kinds.comparison.record import Candidate, Certificate
 from riskproof.kinds.design import Design
+from riskproof.kinds.missing import Observed, Unknown
 from riskproof.kinds.shown import best_first, observed_difference, shared_columns, units_of
 from riskproof.reports.content import (
     Emphasis,
@@ -30,20 +31,22 @@ def findings(certificate: Certificate) -> Findings:
     units = units_of(certificate, (baseline, *certificate.candidates))
     ranked = _highest_gain_first(design, certificate)
     places = units.gain_places(ranked[0].gain_lower, ranked[0].gain_upper)
+    unknown = Unknown(design, (baseline, *certificate.candidates))
+
+    def observed_gain(c: Candidate) -> Observed:
+        return unknown.difference(baseline, c, c.differences)
 
     def cells(c: Candidate) -> Sequence[str]:
         return (
-            units.observed(design.observed(c)),
-            units.gain(observed_difference(design, c.differences), places),
+            units.observed_range(*unknown.risk(c)),
+            units.gain_range(*observed_gain(c), places),
             units.gains(c.gain_lower, c.gain_upper, places),
             c.verdict,
         )
 
     def interval(place: int) -> Interval:
         c = ranked[place]
-        return units.drawn_gain(
-            c.gain_lower, observed_difference(design, c.differences), c.gain_upper
-        )
+        return units.drawn_gain(c.gain_lower, observed_gain(c).least, c.gain_upper)
 
     rows = [Row(c.name, partial(cells, c), EMPHASES[c.verdict]) for c in ranked]
     axis = f"{units.difference_axis(f'gain in {units.noun}')} (right of zero is better)"
@@ -51,27 +54,33 @@ def findings(certificate: Certificate) -> Findings:
     own, gain, true_gain, _ = cells(ranked[0])
     leader = (
         f"{true_gain}{units.points} for {ranked[0].name} over {baseline.name} (observed {gain}: "
-        f"{units.noun} {own} against {units.observed(design.observed(baseline))}"
+        f"{units.noun} {own} against {units.observed_range(*unknown.risk(baseline))}"
         f"{'' if units.rising else ', and lower is better'})"
     )
+    caption = (
+        "Each candidate is compared with the baseline on the same examples. A marker is the "
+        "observed gain, and its line holds the true one."
+    )
+    if unknown:
+        caption += " Unknown results count in the baseline's favour."
     return Findings(
         verdict=_verdict(certificate, units, places),
         guarantees=[Entry("Top gain" if ranked[1:] else "Gain", leader)],
         sections=[Section(table, [Panel(axis, interval, signed=True)])],
         legend={emphasis: verdict for verdict, emphasis in EMPHASES.items()},
-        caption=(
-            "Each candidate is compared with the baseline on the same examples. A marker is the "
-            "observed gain, and its line holds the true one."
-        ),
-        remarks=list(_remarks(certificate, design)),
+        caption=caption,
+        remarks=list(_remarks(certificate, design, units, unknown)),
     )
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     design, candidates = Design(certificate), certificate.candidates
+    baseline = certificate.baseline
+    unknown = Unknown(design, (baseline, *candidates))
     return {
         **shared_columns(design, candidates),
-        "gain": [float(observed_difference(design, c.differences)) for c in candidates],
+        **unknown.columns(candidates),
+        "gain": [float(unknown.difference(baseline, c, c.differences).least) for c in candidates],
         "gain_lower": [float(c.gain_lower) for c in candidates],
         "gain_upper": [float(c.gain_upper) for c in candidates],
         "verdict": [c.verdict for c in candidates],
@@ -118,13 +127,38 @@ def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str
     return f"{text}. The other {undecided:,} {are('undecided')}." if undecided else f"{text}."
 
 
-def _remarks(certificate: Certificate, design: Design) -> Iterator[Entry]:
+def _remarks(
+    certificate: Certificate, design: Design, units: Units, unknown: Unknown
+) -> Iterator[Entry]:
+    if unknown:
+        yield unknown.entry(_effect_of_unknown(certificate, units, unknown))
     if certificate.sampling == "anytime":
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
         needs = [_examples_to_decide(design, c) for c in undecided]
         yield from outlook(
-            "a gain could have either sign", certificate.examples, certificate.pool, needs
+            "a gain could have either sign",
+            certificate.examples,
+            certificate.pool,
+            needs,
+            estimated=not unknown,
         )
+
+
+def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown) -> str:
+    """How much they widen the gain that they widen most."""
+
+    def widening(candidate: Candidate) -> Fraction:
+        return unknown.difference(certificate.baseline, candidate, candidate.differences).width
+
+    widest = max(certificate.candidates, key=widening)
+    width = Fraction(widest.gain_upper) - Fraction(widest.gain_lower)
+    effect = (
+        f"They account for {units.part_of(widening(widest), width)} that the interval for the "
+        f"gain of {widest.name} spans"
+    )
+    return (
+        f"{effect}, and for no more of any other." if certificate.candidates[1:] else f"{effect}."
+    )
 
 
 def _examples_to_decide(design: Design, candidate: Candidate) -> float:

@@ -32,6 +32,8 @@ def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> 
 
 def _variance(differences: Histograms) -> float:
     bins = [(n, total / BILLION) for h in each_layer(differences) for *_, n, total in h.bins if n]
+    if not bins:  # every value is unknown
+        return 1.0
     examples = sum(n for n, _ in bins)
     mean = sum(total for _, total in bins) / examples
     return sum(total**2 / n for n, total in bins) / examples - mean**2

@@ -5,20 +5,23 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from riskproof.kinds.design import Design
+from riskproof.kinds.missing import Unknown
 from riskproof.kinds.ranking.forecast import examples_to_order
 from riskproof.kinds.ranking.record import Candidate, Certificate
 from riskproof.kinds.shown import best_first, shared_columns, those_listed, units_of
 from riskproof.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
 from riskproof.reports.outlook import outlook
+from riskproof.reports.units import Units
 from riskproof.text import confidence
 
 
 def findings(certificate: Certificate) -> Findings:
     design, units = Design(certificate), units_of(certificate, certificate.candidates)
     ranked = best_first(design, certificate.candidates)
+    unknown = Unknown(design, certificate.candidates)
 
     def cells(c: Candidate) -> Sequence[str]:
-        return units.observed(design.observed(c)), _ranks(c)
+        return units.observed_range(*unknown.risk(c)), _ranks(c)
 
     def interval(place: int) -> Interval:
         c = ranked[place]
@@ -35,13 +38,16 @@ def findings(certificate: Certificate) -> Findings:
         f"{f'{fixed:,}' if fixed else 'None'} of {those_listed(certificate, len(ranked))} "
         f"{'have' if fixed > 1 else 'has'} a single possible rank."
     )
+    caption = "A marker is the rank on these examples, and its line holds the true rank."
+    if unknown:
+        caption += " Unknown results count at their worst."
     return Findings(
-        verdict=_verdict(certificate, ranked),
+        verdict=_verdict(certificate, ranked, unknown),
         guarantees=[Entry("Ranks", ranks)],
         sections=[Section(table, [Panel("rank (1 is the best)", interval, whole=True)])],
         legend={"strong": "could rank first", "plain": "cannot rank first"},
-        caption="A marker is the rank on these examples, and its line holds the true rank.",
-        remarks=list(_remarks(certificate, ranked)),
+        caption=caption,
+        remarks=list(_remarks(certificate, units, ranked, unknown)),
     )
 
 
@@ -49,6 +55,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     design, candidates = Design(certificate), certificate.candidates
     return {
         **shared_columns(design, candidates),
+        **Unknown(design, candidates).columns(candidates),
         "best_rank": [c.best_rank for c in candidates],
         "worst_rank": [c.worst_rank for c in candidates],
     }
@@ -59,7 +66,7 @@ def _ranks(candidate: Candidate) -> str:
     return f"{best:,}" if best == worst else f"{best:,} to {worst:,}"
 
 
-def _verdict(certificate: Certificate, ranked: Sequence[Candidate]) -> str:
+def _verdict(certificate: Certificate, ranked: Sequence[Candidate], unknown: Unknown) -> str:
     if len(ranked) == 1:
         return f"{ranked[0].name} is the only candidate listed, so there is nothing to rank."
     sure, among = f"With {confidence(certificate.delta)},", those_listed(certificate, len(ranked))
@@ -68,15 +75,26 @@ def _verdict(certificate: Certificate, ranked: Sequence[Candidate]) -> str:
         settled = all(c.best_rank == c.worst_rank for c in ranked)
         rest = ", and every rank is settled" * settled
         return f"{sure} {first[0].name} ranks first of {among}{rest}."
+    leader = f"{ranked[0].name} {unknown.did_best()}"
     if len(first) == len(ranked):
-        return f"{ranked[0].name} did best, but any of {among} could rank first."
+        return f"{leader}, but any of {among} could rank first."
     return (
-        f"{ranked[0].name} did best, but {len(first):,} of {among} could rank first. "
-        f"{sure} none of the rest does."
+        f"{leader}, but {len(first):,} of {among} could rank first. {sure} none of the rest does."
     )
 
 
-def _remarks(certificate: Certificate, ranked: Sequence[Candidate]) -> Iterator[Entry]:
+def _remarks(
+    certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
+) -> Iterator[Entry]:
+    if unknown:
+        widest = units.amount(max(unknown.risk(c).width for c in ranked))
+        yield unknown.entry(f"They leave a candidate's {units.noun} open by up to {widest}.")
     if certificate.sampling == "anytime" and ranked[1:]:
         needs = examples_to_order(certificate, ranked)
-        yield from outlook("some ranks are open", certificate.examples, certificate.pool, needs)
+        yield from outlook(
+            "some ranks are open",
+            certificate.examples,
+            certificate.pool,
+            needs,
+            estimated=not unknown,
+        )

@@ -12,6 +12,7 @@ from riskproof.bounds.summaries import Binary, Moments, Rational, Ternary, Total
 from riskproof.kinds.counts import each_layer
 from riskproof.kinds.design import IMPOSSIBLE, Design, depth
 from riskproof.kinds.selection.record import Candidate, Certificate
+from riskproof.limits import BILLION
 from riskproof.text import quoted
 
 GROUPS_SHARE = Decimal("0.2")
@@ -34,9 +35,9 @@ def _differs(candidate: Candidate) -> bool:
     if candidate.differences is None:
         return bool(candidate.disagreements)
     return any(
-        n and not low - histogram.slack <= 0 <= high + histogram.slack
+        count and not low <= BILLION <= high  # where a summary puts a difference of 0
         for histogram in each_layer(candidate.differences)
-        for low, high, n, _ in histogram.bins
+        for low, high, count, _, _ in histogram.summary(difference=True).bins
     )
 
 

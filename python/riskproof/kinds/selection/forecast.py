@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from riskproof.kinds.design import Design
+from riskproof.kinds.missing import Unknown
 from riskproof.kinds.selection.record import Candidate, Certificate
-from riskproof.kinds.shown import observed_difference, scored_on
+from riskproof.kinds.shown import scored_on
 from riskproof.reports.outlook import examples_to_clear
 
 MOST_TIMES = 64
@@ -18,6 +19,7 @@ class Lead(NamedTuple):
     """The selected candidate's risk less a rival's."""
 
     observed: Fraction
+    """With any unknown results in the rival's favour."""
     most: Fraction
     """The most that it could be, or `observed` if no limit was sought. It is not a claim."""
 
@@ -26,19 +28,24 @@ class Leads:
     """How far each candidate is ahead of the selected one."""
 
     def __init__(self, certificate: Certificate) -> None:
-        self._certificate, self._design = certificate, Design(certificate)
+        self._certificate, self._unknown = (
+            certificate,
+            Unknown(Design(certificate), certificate.candidates),
+        )
         self._winner, self._contenders = certificate.winner, set(certificate.contenders)
         witnesses = zip(certificate.candidates, certificate.witness or (), strict=False)
         self._limits = {c.name: witness.lead.bound for c, witness in witnesses}
 
     def of(self, rival: Candidate) -> Lead:
-        design, winner = self._design, self._winner
+        unknown, winner = self._unknown, self._winner
+        if rival is winner:
+            return Lead(Fraction(0), Fraction(0))
         if rival.differences is None:
-            observed = design.observed(winner) - design.observed(rival)
+            observed = unknown.risk(winner).most - unknown.risk(rival).least
         else:
-            observed = observed_difference(design, rival.differences)
+            observed = unknown.difference(winner, rival, rival.differences).most
         paired = 2 * Fraction(self._limits.get(rival.name, 1)) - 1
-        if rival is winner or (paired >= 1 and rival.name not in self._contenders):
+        if paired >= 1 and rival.name not in self._contenders:
             return Lead(observed, observed)
         unpaired = Fraction(winner.upper) - Fraction(rival.lower)
         most = min(unpaired, paired, Fraction(self._certificate.excess_risk))

@@ -32,9 +32,11 @@ class Projection:
         found = Statistics.of(losses, pilot.selected).laddered(rivals, LEAST_BINS)
         self._pilot, self._level = pilot, evidence.pair_level
         self._differences = list(dict.fromkeys(found.values()))
-        self._luck = [
-            _luck(evidence.design.digest(each, difference=True)) for each in self._differences
-        ]
+        digests = [evidence.design.digest(each, difference=True) for each in self._differences]
+        self._luck = list(map(_luck, digests))
+        self.has_unknown = any(h.unknown for each in self._differences for h in each_layer(each))
+        self.floor = 2 * max(map(_greatest_mean, digests)) - 1
+        """The most that a rival could lead by in the pilot. No more examples close that gap."""
 
     def examples(self, gap: float, *, lucky: bool) -> int | None:
         """The fewest that reach a gap, if any do. With `lucky`, part of each lead was luck."""
@@ -72,9 +74,13 @@ class Projection:
         return True
 
 
+def _greatest_mean(digest: Digest) -> float:
+    return float(digest.total().most / digest.weight)
+
+
 def _luck(digest: Digest) -> float:
     """One standard error of the winner's lead, or the whole lead if that is less."""
-    mean, variance = float(digest.mean()), 0.0
+    mean, variance = _greatest_mean(digest), 0.0
     for cap, examples, summary, times in digest.layers:
         histogram = as_bins(summary, examples)
         bins = [(n, most / n / histogram.scale) for _, _, n, _, most in histogram.bins if n]
@@ -85,12 +91,20 @@ def _luck(digest: Digest) -> float:
 
 def _scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
     """The same shares of so many examples, in multiples of `unit`."""
-    counted = accumulate((count for _, _, count, _ in histogram.bins), initial=0)
+    counted = accumulate((b[2] for b in (*histogram.bins, *histogram.unknown)), initial=0)
     ratio = examples // unit / histogram.examples
-    counts = (end - start for start, end in pairwise(round(n * ratio) for n in counted))
+    counts = [end - start for start, end in pairwise(round(n * ratio) for n in counted)]
+    known_counts, unknown_counts = counts[: len(histogram.bins)], counts[len(histogram.bins) :]
     bins = (
         (low, high, unit * n, unit * (total * n // count))
-        for (low, high, count, total), n in zip(histogram.bins, counts, strict=True)
+        for (low, high, count, total), n in zip(histogram.bins, known_counts, strict=True)
         if n
     )
-    return Histogram(tuple(bins), histogram.slack)
+    unknown = (
+        (low, high, unit * n, unit * (least * n // count), unit * (most * n // count))
+        for (low, high, count, least, most), n in zip(
+            histogram.unknown, unknown_counts, strict=True
+        )
+        if n
+    )
+    return Histogram(tuple(bins), histogram.slack, tuple(unknown))

@@ -33,7 +33,9 @@ def _rows(certificate: Certificate, losses: Losses) -> Iterator[str]:
                     f"it claims that {quoted(name)} and the selected candidate differ on "
                     f"{counted(differing[name], 'example')}, but the data does not agree"
                 )
-    if moments:
+    if moments and losses.tally().unknown:
+        yield "it has moments, but some of the data's results are unknown"
+    elif moments:
         m = losses.examples
         for name, sums in zip(losses.errors, losses.moments(selected), strict=True):
             bounds = zip(moments.get(name, ()), sums, strict=False)

@@ -6,6 +6,7 @@ from functools import partial
 
 from riskproof.kinds.counts import each_layer
 from riskproof.kinds.design import Design
+from riskproof.kinds.missing import Observed, Unknown, observed_in
 from riskproof.kinds.selection import forecast
 from riskproof.kinds.selection.record import Candidate, Certificate, Group
 from riskproof.kinds.shown import best_first, scored_on, shared_columns, those_listed, units_of
@@ -32,9 +33,13 @@ LEGEND: Mapping[Emphasis, str] = {
 
 def findings(certificate: Certificate) -> Findings:
     units = units_of(certificate, certificate.candidates)
-    ranked = best_first(Design(certificate), certificate.candidates)
-    sections = [_candidates(certificate, units, ranked)]
+    design = Design(certificate)
+    ranked = best_first(design, certificate.candidates)
+    unknown = Unknown(design, certificate.candidates)
+    sections = [_candidates(certificate, units, ranked, unknown)]
     caption = f"A marker is the observed {units.noun}, and its line holds the true one."
+    if unknown:
+        caption += " Unknown results count at their worst, and in a lead in the rival's favour."
     if sections[0].panels[1:]:
         caption += (
             " On the right, each rival is compared with the selected candidate on the same "
@@ -45,12 +50,12 @@ def findings(certificate: Certificate) -> Findings:
     if certificate.groups:
         sections.append(_groups(certificate, units))
     return Findings(
-        verdict=_verdict(certificate, units, ranked[0]),
-        guarantees=list(_guarantees(certificate, units)),
+        verdict=_verdict(certificate, units, ranked[0], unknown),
+        guarantees=list(_guarantees(certificate, units, unknown)),
         sections=sections,
         legend=LEGEND,
         caption=caption,
-        remarks=list(_remarks(certificate, ranked)),
+        remarks=list(_remarks(certificate, units, ranked, unknown)),
     )
 
 
@@ -59,6 +64,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     contenders = set(certificate.contenders)
     return {
         **shared_columns(design, candidates),
+        **Unknown(design, candidates).columns(candidates),
         "lower": [float(c.lower) for c in candidates],
         "upper": [float(c.upper) for c in candidates],
         "selected": [c.name == certificate.selected for c in candidates],
@@ -71,7 +77,7 @@ def _is_best(certificate: Certificate) -> bool:
     return not certificate.excess_risk or certificate.contenders == (certificate.selected,)
 
 
-def _verdict(certificate: Certificate, units: Units, leader: Candidate) -> str:
+def _verdict(certificate: Certificate, units: Units, leader: Candidate, unknown: Unknown) -> str:
     winner, listed = certificate.winner, len(certificate.candidates)
     sure = f"With {confidence(certificate.delta)},"
     bound = (
@@ -86,18 +92,17 @@ def _verdict(certificate: Certificate, units: Units, leader: Candidate) -> str:
     ahead = design.observed(winner) == design.observed(leader)
     others = len(set(certificate.contenders) - {winner.name})
     return (
-        f"{winner.name} {'did best' if ahead else 'was selected'}, but "
+        f"{winner.name} {unknown.did_best() if ahead else 'was selected'}, but "
         f"{counted(others, 'other')} could be better. {sure} it is within "
         f"{units.gap(certificate.excess_risk)} of the best, and its {bound}."
     )
 
 
-def _guarantees(certificate: Certificate, units: Units) -> Iterator[Entry]:
+def _guarantees(certificate: Certificate, units: Units, unknown: Unknown) -> Iterator[Entry]:
     """The winner's risk and, where there is anything to compare, its gap and the contenders."""
     winner, listed = certificate.winner, len(certificate.candidates)
     places = units.places(winner.lower, winner.upper)
-    design = Design(certificate)
-    seen = f"observed {units.observed(design.observed(winner), places)}"
+    seen = f"observed {units.observed_range(*unknown.risk(winner), places)}"
     if isinstance(winner.errors, int) and units.percent and not certificate.groups:
         errors = counted(winner.errors, "error") if winner.is_whole else f"{winner.total()} errors"
         seen += f", or {errors} in {counted(scored_on(certificate, winner), 'example')}"
@@ -128,9 +133,13 @@ def _leaves_out(certificate: Certificate) -> bool:
     return bool(reading and (reading.only or reading.exclude or reading.missing == "exclude"))
 
 
-def _remarks(certificate: Certificate, ranked: Sequence[Candidate]) -> Iterator[Entry]:
+def _remarks(
+    certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
+) -> Iterator[Entry]:
     others = set(certificate.contenders) - {certificate.selected}
     rivals = [c for c in ranked if c.name in others]
+    if unknown:
+        yield unknown.entry(_effect_of_unknown(certificate, units, rivals, unknown))
     if certificate.eta:
         yield Entry(
             "Rule",
@@ -143,9 +152,18 @@ def _remarks(certificate: Certificate, ranked: Sequence[Candidate]) -> Iterator[
                 [] if _is_best(certificate) else forecast.examples_to_decide(certificate, rivals)
             )
             yield from outlook(
-                "another could be better", certificate.examples, certificate.pool, needs
+                "another could be better",
+                certificate.examples,
+                certificate.pool,
+                needs,
+                estimated=not unknown,
             )
-    elif rivals and (examples := forecast.examples_to_halve_gap(certificate, rivals[0])):
+    elif rivals and not unknown:
+        yield from _estimate(certificate, rivals[0])
+
+
+def _estimate(certificate: Certificate, closest: Candidate) -> Iterator[Entry]:
+    if examples := forecast.examples_to_halve_gap(certificate, closest):
         alike = ", in clusters like these," * bool(certificate.clusters)
         yield Entry(
             "Estimate",
@@ -153,7 +171,26 @@ def _remarks(certificate: Certificate, ranked: Sequence[Candidate]) -> Iterator[
         )
 
 
-def _candidates(certificate: Certificate, units: Units, ranked: Sequence[Candidate]) -> Section:
+def _effect_of_unknown(
+    certificate: Certificate, units: Units, rivals: Sequence[Candidate], unknown: Unknown
+) -> str:
+    """How much they widen the winner's interval, and the gap."""
+    winner = certificate.winner
+    own, width = unknown.risk(winner).width, Fraction(winner.upper) - Fraction(winner.lower)
+    effect = f"They account for none of the interval of {winner.name}"
+    if own:
+        effect = (
+            f"They account for {units.part_of(own, width)} that the interval of {winner.name} spans"
+        )
+    in_gap = max((own + unknown.risk(rival).width for rival in rivals), default=0)
+    if in_gap := min(Fraction(in_gap), Fraction(certificate.excess_risk)):
+        effect += f", and for up to {units.amount(in_gap)} of the gap"
+    return f"{effect}."
+
+
+def _candidates(
+    certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
+) -> Section:
     design, winner, leads = Design(certificate), certificate.winner, forecast.Leads(certificate)
     places, contenders = units.places(winner.lower, winner.upper), set(certificate.contenders)
     uneven = len({scored_on(certificate, c) for c in ranked}) > 1
@@ -161,7 +198,7 @@ def _candidates(certificate: Certificate, units: Units, ranked: Sequence[Candida
     def cells(c: Candidate) -> Sequence[str]:
         return (
             *[f"{scored_on(certificate, c):,}"] * uneven,
-            units.observed(design.observed(c), places),
+            units.observed_range(*unknown.risk(c), places),
             units.interval(c.lower, c.upper, places),
             "yes" if c.name in contenders else "no",
         )
@@ -198,16 +235,16 @@ def _groups(certificate: Certificate, units: Units) -> Section:
     noun, measure = _group_words(certificate, units)
     places = units.places(worst.lower, worst.upper)
     found = zip(certificate.groups, certificate.layers, each_layer(histograms), strict=True)
-    parts = [(g, layer.examples, Fraction(h.loss().most, layer.examples)) for g, layer, h in found]
+    parts = [(group, layer.examples, observed_in(histogram)) for group, layer, histogram in found]
     parts.sort(key=lambda part: part[0].upper, reverse=True)
 
-    def cells(group: Group, examples: int, observed: Fraction) -> Sequence[str]:
+    def cells(group: Group, examples: int, observed: Observed) -> Sequence[str]:
         true = units.interval(group.lower, group.upper, places)
-        return f"{examples:,}", units.observed(observed, places), true
+        return f"{examples:,}", units.observed_range(*observed, places), true
 
     def risk(place: int) -> Interval:
         group, _, observed = parts[place]
-        return units.drawn(group.lower, observed, group.upper)
+        return units.drawn(group.lower, observed.most, group.upper)
 
     rows = [
         Row(group.name, partial(cells, group, n, seen), "adverse" if group is worst else "plain")
