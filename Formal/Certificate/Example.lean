@@ -146,7 +146,7 @@ def ranking : Ranking.Certificate :=
       ⟨1, 2, 2, [], [], ⟨1, .kl⟩, ⟨1, .kl⟩⟩] }
 
 /-- The checker accepts it. -/
-theorem ranking_accepted : Ranking.check ranking ⟨2, [2], .leaf 1, .leaf 1⟩ := by decide +kernel
+theorem ranking_accepted : Ranking.check ranking ⟨2, [2], .leaf 1, .leaf 1, 0⟩ := by decide +kernel
 
 /-- The sample has its digests. -/
 theorem ranking_counts :

@@ -107,7 +107,7 @@ theorem worked_comparison : [plainGain, weightedGain, anytimeGain].all (Comparis
   ⟨gains_accepted, gains_counts, fun _ _ => gains_draws⟩
 
 /-- The same outcomes put the two forecasters in order. -/
-theorem worked_ranking : Ranking.check ranking ⟨2, [2], .leaf 1, .leaf 1⟩ ∧
+theorem worked_ranking : Ranking.check ranking ⟨2, [2], .leaf 1, .leaf 1, 0⟩ ∧
     ranking.Counts (miss (ℝ := ℝ)) [true, false] (fun _ => 1) outcomes (· == 0) :=
   ⟨ranking_accepted, ranking_counts⟩
 

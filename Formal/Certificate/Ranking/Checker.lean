@@ -9,7 +9,8 @@ can test at that easier level. `holm` checks that count for each round. What bea
 beats all that it beats, so only the wins that follow from no others need be listed and tested.
 
 **With intervals.** Comparing every pair would take `K²` steps. The witness instead gives a ceiling
-on the risks of the first `k` candidates, and a floor under those of the rest.
+on the risks of the first `k` candidates, and a floor under those of the rest. The last few may be
+left out of the floors, since one candidate of which nothing is known would sink them all.
 
 `Formal.Certificate.Ranking.Sound` proves that the claims of an accepted certificate are true.
 -/
@@ -38,8 +39,10 @@ structure Witness where
   rounds : List Nat
   /-- At `k`, a limit on the risk of every candidate up to the `k`-th. -/
   risks : Table
-  /-- At `k`, a limit on the success of every candidate from the `k`-th on. -/
+  /-- At `k`, a limit on the success of every candidate from the `k`-th on, but the unplaced. -/
   successes : Table
+  /-- How many of the last candidates are unplaced: any of them may be ahead of any other. -/
+  unplaced : Nat
 
 /-! ### Who beats whom
 
@@ -110,11 +113,12 @@ def checkWin (win : Win) : Bool :=
 def checkByIntervals : Bool :=
   let level := c.level (2 * c.tried)
   (x.risk.bound ≤? w.risks.at x.index && w.risks.at x.index ≤? w.risks.at (x.index + 1)) &&
-    (x.success.bound ≤? w.successes.at x.index &&
+    ((w.listed ≤ x.index + w.unplaced || x.success.bound ≤? w.successes.at x.index) &&
       w.successes.at (x.index + 1) ≤? w.successes.at x.index) &&
     (x.bestRank ≤ 1 || x.bestRank ≤ x.index + 1 &&
       !(1 ≤? w.risks.at (x.bestRank - 2) + x.success.bound)) &&
-    (w.listed ≤ x.worstRank || !(1 ≤? x.risk.bound + w.successes.at x.worstRank)) &&
+    (w.listed ≤ x.worstRank || w.unplaced ≤ x.worstRank &&
+      !(1 ≤? x.risk.bound + w.successes.at (x.worstRank - w.unplaced))) &&
     c.admits c.examples x.losses && c.confirms level x.losses x.risk &&
     c.confirms level x.losses.mirror x.success
 

@@ -22,6 +22,15 @@ private theorem countP_lt_range (n K : Nat) : (List.range K).countP (· < n) = m
   | zero => simp
   | succ K ih => grind [List.range_succ]
 
+private theorem countP_ends_range_le (first last listed K : Nat) :
+    (List.range K).countP (fun i => i < first ∨ listed ≤ i + last) ≤
+      min first K + (K + last - listed) := by
+  induction K with
+  | zero => simp
+  | succ K ih =>
+    simp only [List.range_succ, List.countP_append, List.countP_singleton, decide_eq_true_eq]
+    split <;> omega
+
 /-- What `checkByIntervals` says, in real numbers. -/
 structure Placed (ℝ : Type) [RealField ℝ] (c : Certificate) (w : Witness) (x : Candidate) :
     Prop where
@@ -29,16 +38,17 @@ structure Placed (ℝ : Type) [RealField ℝ] (c : Certificate) (w : Witness) (x
   risk_le : (x.risk.bound.toReal : ℝ) ≤ (w.risks.at x.index).toReal
   /-- That table does not fall after it. -/
   rises : ((w.risks.at x.index).toReal : ℝ) ≤ (w.risks.at (x.index + 1)).toReal
-  /-- The table of successes covers its limit. -/
-  success_le : (x.success.bound.toReal : ℝ) ≤ (w.successes.at x.index).toReal
+  /-- The table of successes covers its limit, unless it is unplaced. -/
+  success_le : w.listed ≤ x.index + w.unplaced ∨
+    (x.success.bound.toReal : ℝ) ≤ (w.successes.at x.index).toReal
   /-- That table does not rise after it. -/
   falls : ((w.successes.at (x.index + 1)).toReal : ℝ) ≤ (w.successes.at x.index).toReal
   /-- Its interval lies above those of the first `bestRank - 1`. -/
   best : x.bestRank ≤ 1 ∨ x.bestRank ≤ x.index + 1 ∧
     ((w.risks.at (x.bestRank - 2)).toReal : ℝ) + x.success.bound.toReal < 1
-  /-- It lies below those of all but the first `worstRank`. -/
-  worst : w.listed ≤ x.worstRank ∨
-    (x.risk.bound.toReal : ℝ) + (w.successes.at x.worstRank).toReal < 1
+  /-- It lies below those of all but `worstRank`: the first few, and the unplaced. -/
+  worst : w.listed ≤ x.worstRank ∨ w.unplaced ≤ x.worstRank ∧
+    (x.risk.bound.toReal : ℝ) + (w.successes.at (x.worstRank - w.unplaced)).toReal < 1
   /-- The limit on its risk is confirmed. -/
   risk : c.confirms (c.level (2 * c.tried)) x.losses x.risk
   /-- So is that on its success. -/
@@ -135,19 +145,26 @@ theorem claims_of_intervals (unpaired : c.paired = false) (pos : 0 < c.tried)
       _ ≤ 1 + c.candidates.countP fun y => ¬R x ≤ R y :=
         Nat.add_le_add_left (List.countP_mono_left fun y hy early =>
           decide_eq_true (Std.not_le.2 (ahead y hy (of_decide_eq_true early)))) 1
-  · obtain last | apart := (each x hx).worst
+  · obtain last | ⟨room, apart⟩ := (each x hx).worst
     · exact Nat.le_trans List.countP_le_length (Nat.le_trans few last)
-    have behind (y) (hy : y ∈ c.candidates) (late : x.worstRank ≤ y.index) : R x < R y :=
+    have behind (y) (hy : y ∈ c.candidates) (late : x.worstRank - w.unplaced ≤ y.index)
+        (placed : ¬w.listed ≤ y.index + w.unplaced) : R x < R y :=
       calc R x ≤ x.risk.bound.toReal := (limits hx).2
-        _ < 1 - (w.successes.at x.worstRank).toReal := by algebra [apart]
+        _ < 1 - (w.successes.at (x.worstRank - w.unplaced)).toReal := by algebra [apart]
         _ ≤ 1 - (w.successes.at y.index).toReal := sub_le_sub (le_refl _)
           (tables_mono indexed each late (Nat.le_of_lt (indexed.index_lt hy))).2
-        _ ≤ 1 - y.success.bound.toReal := sub_le_sub (le_refl _) (each y hy).success_le
+        _ ≤ 1 - y.success.bound.toReal :=
+          sub_le_sub (le_refl _) ((each y hy).success_le.resolve_left placed)
         _ ≤ R y := (limits hy).1
-    calc c.candidates.countP (fun y => R y ≤ R x) ≤ c.candidates.countP (·.index < x.worstRank) :=
-          List.countP_mono_left fun y hy noWorse => decide_eq_true <| Nat.lt_of_not_le fun late =>
-            Std.not_le.2 (behind y hy late) (of_decide_eq_true noWorse)
-      _ ≤ x.worstRank := by rw [first]; omega
+    let atEnds (i : Nat) : Bool := i < x.worstRank - w.unplaced ∨ w.listed ≤ i + w.unplaced
+    have at_ends (y) (hy : y ∈ c.candidates) (noWorse : R y ≤ R x) : atEnds y.index :=
+      decide_eq_true <| Decidable.byContradiction fun between =>
+        Std.not_le.2 (behind y hy (by omega) (by omega)) noWorse
+    calc c.candidates.countP (fun y => R y ≤ R x) ≤ c.candidates.countP (atEnds ·.index) :=
+          List.countP_mono_left fun y hy noWorse => at_ends y hy (of_decide_eq_true noWorse)
+      _ = (List.range c.candidates.length).countP atEnds := indexed.countP_index atEnds
+      _ ≤ _ := countP_ends_range_le ..
+      _ ≤ x.worstRank := by omega
 
 end GoodEvent
 

@@ -7,7 +7,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from itertools import accumulate
+from fractions import Fraction
+from itertools import accumulate, takewhile
 
 from riskproof.bounds.levels import level
 from riskproof.bounds.rounding import ONE, units
@@ -52,13 +53,25 @@ def confirmed(
 
 class Tables:
     """The candidates from the best observed, with a ceiling on the risks up to each, and one on
-    the successes from each on. Both are in units of the limits' last place."""
+    the successes from each on. Both are in units of the limits' last place.
+
+    Those at the end whose risk has no floor are `unplaced`: the successes leave them out, and they
+    count as possibly ahead of every other.
+    """
 
     def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
         design, candidates = Design(certificate), certificate.candidates
-        self.order = sorted(range(len(candidates)), key=lambda p: design.observed(candidates[p]))
+        floorless = [each.success.bound == 1 for each in witness]
+
+        def place(position: int) -> tuple[Fraction, bool]:
+            observed = design.observed(candidates[position])
+            return observed, observed == 1 and floorless[position]
+
+        self.order = sorted(range(len(candidates)), key=place)
+        self.unplaced = len(list(takewhile(floorless.__getitem__, reversed(self.order))))
         self.risks = list(accumulate((units(witness[p].risk) for p in self.order), max))
-        backwards = (units(witness[p].success) for p in reversed(self.order))
+        placed = self.order[: len(self.order) - self.unplaced]
+        backwards = (units(witness[p].success) for p in reversed(placed))
         self.successes = list(accumulate(backwards, max))[::-1]
 
 
@@ -76,7 +89,8 @@ def ranks(certificate: Certificate, witness: Sequence[Limits]) -> list[tuple[int
     floors = [ONE - success for success in tables.successes]
     for place, position in enumerate(tables.order):
         ahead = bisect_left(tables.risks, ONE - units(witness[position].success), hi=place)
-        found[position] = 1 + ahead, bisect_right(floors, units(witness[position].risk))
+        not_behind = bisect_right(floors, units(witness[position].risk)) + tables.unplaced
+        found[position] = 1 + ahead, not_behind
     return found
 
 

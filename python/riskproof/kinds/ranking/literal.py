@@ -51,7 +51,8 @@ def lean_source(certificate: Certificate) -> str:
         "listed": number(len(rows)),
         "rounds": f"[{', '.join(map(number, reversed(rounds)))}]",
         "risks": _table(tables.risks, 0),
-        "successes": _table(tables.successes, 0),
+        "successes": _table(tables.successes or [0], 0),
+        "unplaced": number(tables.unplaced),
     }
     return lean_file("Ranking", claims, hints, rows)
 
