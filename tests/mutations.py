@@ -32,15 +32,17 @@ def nudged(number, draw):
 
 def rebinned(histogram, draw):
     """One number changed, a bin dropped, or some of one bin's count or sum moved to another."""
-    bins = [list(each) for each in histogram.bins]
-    at, column, edit = draw.randrange(len(bins)), draw.randrange(4), draw.random()
+    unknown = histogram.unknown and (not histogram.bins or draw.random() < 0.5)
+    field = "unknown" if unknown else "bins"
+    bins = [list(each) for each in getattr(histogram, field)]
+    at, column, edit = draw.randrange(len(bins)), draw.randrange(len(bins[0])), draw.random()
     change = nudged(bins[at][column], draw) - bins[at][column]
     bins[at][column] += change
     if edit < 0.5 and column >= 2:
         bins[at - 1][column] -= change
     elif edit > 0.9:
         del bins[at]
-    return replace(histogram, bins=tuple(map(tuple, bins)))
+    return replace(histogram, **{field: tuple(map(tuple, bins))})
 
 
 def damaged(text, draw):

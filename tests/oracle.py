@@ -81,9 +81,12 @@ def log_wealth(m, sums, u):
 def widened(histogram, bottom):
     """For each bin that is not empty: its ends, count, and least and greatest sum, from 0 to 1."""
     slack = histogram.slack
+    known = []
     for low, high, n, total in histogram.bins:
         low, high = max(low - slack, bottom), min(high + slack, BILLION)
         least, most = max(total - n * slack, n * low), min(total + n * slack, n * high)
+        known.append((low, high, n, least, most))
+    for low, high, n, least, most in (*known, *histogram.unknown):
         if n:
             ends = (Fraction(end - bottom, BILLION - bottom) for end in (low, high))
             yield *ends, n, *(Fraction(end - n * bottom, BILLION - bottom) for end in (least, most))

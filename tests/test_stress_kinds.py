@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 import pytest
 from batches import misjudged
-from kinds.corners import VERBS, binary, graded, samplings
+from kinds.corners import VERBS, binary, graded, holed, samplings
 from msgspec.structs import replace
 
 import riskproof
@@ -59,6 +59,14 @@ HONEST["ranks by intervals, ragged"] = VERBS["ranking"](
 )
 HONEST["ranks by intervals, totals"] = VERBS["ranking"](
     {"a": "16%", "b": "9%", "c": "40%"}, examples=900
+)
+HONEST |= {
+    f"{kind}, {sampling}, unknown": verb(holed(graded(300)), missing="unknown", **options)
+    for kind, verb in VERBS.items()
+    for sampling, options in samplings(300).items()
+}
+HONEST["ranks by intervals, unknown"] = VERBS["ranking"](
+    holed(binary(300, (0.1, 0.8, 0.13)), (0, 0, 1)), tried=101, missing="unknown"
 )
 STEP = Decimal("0.03")
 BOLDER = {

@@ -53,14 +53,14 @@ class Digest(NamedTuple):
         return Fraction(total.least + total.most, 2 * self.weight)
 
     def lead(self) -> float:
-        """About how many standard errors the mean lies below 1/2. The spread within a bin is left
-        out, so finer bins would give no more."""
+        """About how many standard errors the greatest mean lies below 1/2. The spread within a bin
+        is left out, so finer bins would give no more."""
         total = square = 0.0
         for _, examples, summary, times in self.layers:
             described = as_bins(summary, examples)
             share = times / self.weight
-            for _, _, count, least, _ in described.bins:
-                total += (part := share * (count / 2 - least / described.scale))
+            for _, _, count, _, most in described.bins:
+                total += (part := share * (count / 2 - most / described.scale))
                 square += part**2 / max(count, 1)
         return total / math.sqrt(square) if square else 0.0
 

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Protocol
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from riskproof.bounds.summaries import Histogram
@@ -50,7 +49,11 @@ def merged(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]
     occupied = [row for row in rows if tally.counts[row].any()]
     known = dict(zip(occupied, _known(tally, occupied, most_bins), strict=True))
     return [
-        replace(known.get(row, Histogram(())), unknown=tally.unknown.bins(row, 2 * most_bins))
+        Histogram(
+            bins=known[row].bins if row in known else (),
+            slack=int(tally.slack[row]),
+            unknown=tally.unknown.bins(row, 2 * most_bins),
+        )
         for row in rows
     ]
 

@@ -71,15 +71,16 @@ class Unknown:
         worst = max(self._lacking.values(), key=self._open_share)
         examples = counted(scored_on(self._design.certificate, worst), "example")
         number = f"{float(_open_total(worst)):,.2f}".rstrip("0").removesuffix(".")
-        amount = (
-            f"{percentage(self._open_share(worst))} of the results of {worst.name} are unknown, "
-            f"the equivalent of {number} of its {examples}"
-        )
-        if others := len(self._lacking) - 1:
-            amount += f", and no more of those of {counted(others, 'other candidate')}"
+        share, lacking = percentage(self._open_share(worst)), len(self._lacking)
+        amount = f"{share} of the results of {worst.name} are unknown"
+        if lacking > 1:
+            amount = (
+                f"{lacking:,} candidates have unknown results. The largest share is that of "
+                f"{worst.name}: {share}"
+            )
         text = (
-            f"{amount}. The bounds hold whatever they were, and an observed figure that depends "
-            f"on them is a range. {effect}"
+            f"{amount}, the equivalent of {number} of its {examples}. The bounds hold whatever "
+            f"they were, and an observed figure that depends on them is a range. {effect}"
         )
         return Entry("Missing", text)
 

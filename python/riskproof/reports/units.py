@@ -75,6 +75,8 @@ class Units(NamedTuple):
 
     def observed_range(self, least: Exact, most: Exact, places: int | None = None) -> str:
         """An observed risk, which unknown results may leave open."""
+        if least == most:
+            return self.observed(most, places)
         ends = (most, least) if self.rising else (least, most)
         return _range(*(self.observed(end, places) for end in ends))
 

@@ -27,6 +27,11 @@ def graded(examples, seed=0):
     )
 
 
+def holed(losses, shares=(0.1, 0.05, 0), seed=1):
+    """Each candidate lacks about its share of the results."""
+    return np.where(np.random.default_rng(seed).random(losses.shape) < shares, np.nan, losses)
+
+
 def ids(*sizes):
     return np.repeat(np.arange(len(sizes)), sizes)
 

@@ -1,5 +1,6 @@
 """The answers of each kind and sampling, against direct computation."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -183,3 +184,11 @@ def test_totals_take_only_independent_rows(kind, options):
 def test_a_comparison_needs_rows_a_baseline_and_another(data, options, message):
     with pytest.raises(riskproof.InputError, match=message):
         VERBS["comparison"](data, **options)
+
+
+@pytest.mark.parametrize("verb", [riskproof.certify, partial(riskproof.compare, baseline="prod")])
+def test_a_gate_is_refused_where_the_report_is_on_another_scale(verb):
+    result = verb({"prod": [1.0] * 500, "new": [3.0] * 500}, losses=True, range=(0, 60))
+    for gate in (result.gate, result.require):
+        with pytest.raises(riskproof.InputError, match="these results are on the range 0 to 60"):
+            gate(0.1)

@@ -157,7 +157,7 @@ def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown)
         f"gain of {widest.name} spans"
     )
     return (
-        f"{effect}, and for no more of any other." if certificate.candidates[1:] else f"{effect}."
+        f"{effect}, and widen no other gain more." if certificate.candidates[1:] else f"{effect}."
     )
 
 
