@@ -14,13 +14,17 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Options, Reading
-from riskproof.loading import load_sample
+from riskproof.loading import Request, load_sample
+from riskproof.reports.roles import roles_note
 from riskproof.reports.terminal import entries
 from riskproof.settings import Settings
 from riskproof.text import confidence, counted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+    from riskproof.kinds.selection import Certificate
+    from riskproof.losses import Losses
 
 _AS_MANY_MISSING = "The estimate allows for the same share of unknown results as in the pilot."
 
@@ -154,9 +158,9 @@ def plan(
     """
     if not (gap := limits.proportion("gap", gap)):
         raise InputError("gap must be above 0: no number of examples closes it")
+    request = Request.of(pilot, label, scores, losses, names, X, y, options)
     if pilot is None:
-        described = Reading().updated(label, scores, losses, options) != Reading()
-        if described or any(given is not None for given in (names, X, y)):
+        if request.describes_data:
             raise InputError("the reading options describe a pilot, but none was given")
         if tried is None:
             raise InputError("give a pilot table, or the number of candidates with --tried")
@@ -167,15 +171,16 @@ def plan(
     from riskproof.kinds.selection.projection import Projection
     from riskproof.kinds.selection.search import strongest
 
-    found, settings, reading = load_sample(
-        pilot, Settings.read("auto", delta, "0", tried), label, scores, losses, names, X, y, options
-    )
-    if not found.has_rows or len(found.errors) < 2:
-        raise InputError(
-            "a pilot needs the results of two or more candidates on each example; "
-            "without one, give --tried alone"
-        )
-    certificate = strongest(found, settings, reading)
+    def search(found: Losses, settings: Settings, reading: Reading) -> Certificate:
+        if not found.has_rows or len(found.errors) < 2:
+            raise InputError(
+                "a pilot needs the results of two or more candidates on each example; "
+                "without one, give --tried alone"
+            )
+        return strongest(found, settings, reading)
+
+    settings = Settings.read("auto", delta, "0", tried)
+    certificate, found = load_sample(request, settings, search)
     projection = Projection(certificate, found)
     if projection.has_unknown and projection.floor >= gap:
         raise InputError(
@@ -186,6 +191,9 @@ def plan(
     needed, hoped = (projection.examples(float(gap), lucky=lucky) for lucky in (True, False))
     if needed is None or hoped is None:
         raise InputError(f"a gap of {gap:f} would take over {limits.MAX_EXAMPLES:,} examples")
+    notes = [roles_note(certificate.reading), *found.notes]
+    if projection.has_unknown:
+        notes.append(_AS_MANY_MISSING)
     return SampleEstimate(
         needed,
         min(hoped, needed),
@@ -193,7 +201,7 @@ def plan(
         certificate.tried,
         gap,
         settings.delta,
-        (*found.notes, _AS_MANY_MISSING) if projection.has_unknown else found.notes,
+        tuple(notes),
     )
 
 
