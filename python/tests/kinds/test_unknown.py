@@ -11,11 +11,13 @@ from batches import misjudged
 from kinds.corners import VERBS, binary, graded, holed, ids, samplings
 from kinds.test_corners import assert_sound
 from kinds.test_coverage import failure_rate
+from loaded import load_losses
 from msgspec.structs import replace
 
 import riskproof
 from riskproof.bounds.histograms import merged, untrue
 from riskproof.bounds.summaries import Histogram
+from riskproof.cli import main
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import kind_of, load
 from riskproof.kinds.comparison import search as comparison
@@ -23,7 +25,6 @@ from riskproof.kinds.counts import each_layer
 from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import search as selection
 from riskproof.limits import BILLION
-from riskproof.loading import load_losses
 from riskproof.losses import Ledger, Losses, Piece
 from riskproof.prefixes import of_prefixes
 from riskproof.settings import Settings
@@ -34,7 +35,7 @@ SETTINGS, READING = Settings.read("auto", "0.05", "0", None), Reading("losses", 
 
 
 def counted(losses, result, options):
-    return load_losses(losses, result.reading, options=options)[0]
+    return load_losses(losses, result.reading, **options)[0]
 
 
 def of_cells(low, high, padding=0):
@@ -418,3 +419,84 @@ def test_a_plan_allows_for_unknown_results_or_says_that_it_cannot():
     assert gaps[0] > 0.09 >= gaps[1]
     with pytest.raises(riskproof.InputError, match=r"they alone leave a gap of about 0\.075"):
         riskproof.plan(GAPS, scores=True, gap=0.05, **UNKNOWN)
+
+
+# From each shape of input
+
+TRIALS = [
+    (name, example, trial, score)
+    for name, scores in GAPS.items()
+    for example, score in enumerate(scores)
+    for trial in range(2)
+]
+
+
+def long_table(rows):
+    return dict(zip(("model", "id", "epoch", "score"), zip(*rows, strict=True), strict=True))
+
+
+SHAPES = {
+    "absent rows": (
+        long_table(row for row in TRIALS if row[2] == 0 and row[3] is not None),
+        {"scores": True},
+        {"old": (20, 60), "new": (50, 50)},
+    ),
+    "one repeat of two": (
+        long_table((*row[:3], 1 if row[2] and row[3] is None else row[3]) for row in TRIALS),
+        {"scores": True, "repeats": "average"},
+        {"old": (20, 40), "new": (50, 50)},
+    ),
+    "examples with no row": (
+        {"id": range(360)} | {name: scores[40:] for name, scores in GAPS.items()},
+        {"scores": True, "examples": 400},
+        {"old": (20, 60), "new": (20, 60)},
+    ),
+    "empty predictions": (
+        {
+            "label": ["cat", "dog"] * 200,
+            "old": [""] * 40 + ["cat", "dog"] * 170 + ["cat"] * 20,
+            "new": ["dog"] * 30 + ["cat", "dog"] * 185,
+        },
+        {},
+        {"old": (10, 50), "new": (15, 15)},
+    ),
+}
+"""The data, how to read it, and the range of each candidate's errors."""
+
+
+@pytest.mark.parametrize(("data", "options", "errors"), SHAPES.values(), ids=SHAPES)
+def test_each_way_to_lack_a_result_is_bounded_and_recounted(data, options, errors):
+    result = riskproof.certify(data, **options, **UNKNOWN)
+    for c in result.candidates:
+        assert (c.fewest_errors, c.errors) == errors[c.name]
+        assert c.lower * 400 < c.fewest_errors <= c.errors < c.upper * 400
+    assert riskproof.verify(result, data=data).counted
+    gains = riskproof.compare(data, baseline="old", **options, **UNKNOWN)
+    assert gains.candidates[0].gain_lower * 400 < errors["old"][0] - errors["new"][1]
+    assert riskproof.verify(gains, data=data).counted
+
+
+def test_a_leaderboard_may_lack_a_total():
+    board = {"model": ["a", "b", "c"], "accuracy": ["91%", None, "60%"]}
+    result = riskproof.rank(board, scores=True, examples=1000, **UNKNOWN)
+    assert [(c.best_rank, c.worst_rank) for c in result.candidates] == [(1, 2), (1, 3), (2, 3)]
+    assert "100% of the results of b are unknown" in words(result)
+    assert riskproof.verify(result, data=board).counted
+
+
+def test_the_command_fails_the_gate_and_rejects_a_forgery(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = zip(range(400), *GAPS.values(), strict=True)
+    lines = (f"{example},{'' if old is None else old},{new}\n" for example, old, new in rows)
+    (tmp_path / "gaps.csv").write_text("id,old,new\n" + "".join(lines))
+    compare = ["compare", "gaps.csv", "--scores", "--baseline", "old"]
+    assert main([*compare, "--missing", "unknown", "--max-regression", "0.01", "--verify"]) == 4
+    assert main([*compare, "--missing", "unknown", "--out", "honest.json"]) == 0
+    assert main(["verify", "honest.json", "--data", "gaps.csv"]) == 0
+
+    assert main([*compare, "--missing", "error", "--out", "forged.json"]) == 0
+    forged = json.loads((tmp_path / "forged.json").read_text())
+    forged["reading"]["missing"], forged["baseline"]["errors_at_least"] = "unknown", 20
+    (tmp_path / "forged.json").write_text(json.dumps(forged))
+    assert main(["verify", "forged.json", "--data", "gaps.csv"]) == 1
+    assert "the differences of 'new' from 'old' are not the data's" in capsys.readouterr().err
