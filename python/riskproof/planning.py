@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from riskproof.kinds.selection import Certificate
     from riskproof.losses import Losses
 
+_AS_MANY_MISSING = "The estimate allows for the same share of unknown results as in the pilot."
+
 
 class _Answer(msgspec.Struct, frozen=True):
     def to_json(self) -> str:
@@ -181,9 +183,18 @@ def plan(
     settings = Settings.read("auto", delta, "0", tried)
     certificate, found = load_sample(request, settings, search)
     projection = Projection(certificate, found)
+    if projection.has_unknown and projection.floor >= gap:
+        raise InputError(
+            f"no number of examples gives a gap of {gap:f} if as many results are missing as in "
+            f"the pilot, where they alone leave a gap of about {projection.floor:.3g}; fill them "
+            "in, or ask for a wider gap"
+        )
     needed, hoped = (projection.examples(float(gap), lucky=lucky) for lucky in (True, False))
     if needed is None or hoped is None:
         raise InputError(f"a gap of {gap:f} would take over {limits.MAX_EXAMPLES:,} examples")
+    notes = [roles_note(certificate.reading), *found.notes]
+    if projection.has_unknown:
+        notes.append(_AS_MANY_MISSING)
     return SampleEstimate(
         needed,
         min(hoped, needed),
@@ -191,7 +202,7 @@ def plan(
         certificate.tried,
         gap,
         settings.delta,
-        (roles_note(certificate.reading), *found.notes),
+        tuple(notes),
     )
 
 
