@@ -79,7 +79,9 @@ def outcome(data, options):
     try:
         result = riskproof.certify(data, **options)
     except riskproof.InputError as refusal:
-        text = re.sub(r"the data(?!,)|\S*/t\.\w+", "", str(refusal))
+        # Advice takes time, and so stops early on a cluster.
+        cause = str(refusal).partition("\n")[0]
+        text = re.sub(r"the data(?!,)|\S*/t\.\w+", "", cause)
         return re.sub(r"(: )?(partition \d+, )?row \d+", "", text)
     return result.to_json(), result.notes, layers(data, options)
 

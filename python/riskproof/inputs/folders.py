@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from riskproof.files import STANDARD_INPUT, StrPath
 from riskproof.inputs import names, registry
 from riskproof.inputs.arrays import Array, repeated
 from riskproof.inputs.formats import npy
-from riskproof.inputs.formats.streams import File, NotATable, suffix, unpacked_name
+from riskproof.inputs.formats.streams import File, NotATable, OpenFiles, suffix, unpacked_name
 from riskproof.inputs.harnesses.runs import Log
 from riskproof.inputs.names import Hint
 from riskproof.inputs.naming import shortest_names
@@ -28,7 +28,7 @@ _Opener: TypeAlias = Callable[[str], tuple[File, registry.Format]]
 
 
 def read_paths(
-    paths: Sequence[str], reading: Reading, stack: ExitStack, columns: Any, beside: Any
+    paths: Sequence[str], reading: Reading, stack: OpenFiles, columns: Any, beside: Any
 ) -> list[Table]:
     """`columns` and `beside` are for arrays, which have neither names nor ids."""
     files, opened = _expand(paths), cache(partial(registry.open_file, reading=reading, stack=stack))
@@ -68,7 +68,7 @@ def holds(folder: str, target: StrPath) -> bool:
     """Whether a file is one of those that the folder stands for."""
     for path in _walk(Path(folder), set()):
         if Path(path).exists() and Path(path).samefile(target):
-            with ExitStack() as stack, suppress(InputError):
+            with OpenFiles() as stack, suppress(InputError):
                 opened = partial(registry.open_file, reading=Reading(), stack=stack)
                 return registry.is_table_name(path) or bool(
                     _if_log(path, True, opened, Reading()) or _if_table(path, opened, Reading())

@@ -1,18 +1,18 @@
 """Opening whatever a caller passes as data: paths, frames, arrays or estimators."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from typing import Any
 
 from riskproof.errors import InputError
 from riskproof.files import paths_in
 from riskproof.inputs.count.engines import distributed
 from riskproof.inputs.formats import estimators, lazy, memory, nested
+from riskproof.inputs.formats.streams import OpenFiles
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.table import Table
 
 
-class Source(ExitStack):
+class Source(OpenFiles):
     """An input, which can be opened under several readings. Closing it removes temporary files."""
 
     def __init__(

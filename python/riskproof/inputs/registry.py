@@ -5,7 +5,6 @@ Each has a module with a function `read(file, reading)`, which is imported only 
 
 import re
 from collections.abc import Sequence
-from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -71,9 +70,9 @@ def is_table_name(path: str) -> bool:
     return streams.suffix(path) in (*suffixes, INSPECT_SUFFIX)
 
 
-def open_file(path: str, reading: Reading, stack: ExitStack) -> tuple[File, Format]:
+def open_file(path: str, reading: Reading, stack: streams.OpenFiles) -> tuple[File, Format]:
     """`stack` keeps any temporary copy for as long as the table is read."""
-    file = streams.open_file(path, stack)
+    file = stack.open(path)
     if re.match(rb"\x80[\x02-\x05]", file.start):
         raise InputError(f"{file.source} is a pickle, which could run code; save it as Parquet")
     if (found := next((each for each in BINARY if re.match(each.start, file.start)), None)) is None:

@@ -194,7 +194,7 @@ class _Header:
         candidates = self._take(self._wide_candidates())
         if not candidates:
             message = f"{self.source} has no column of a candidate"
-            raise Refusal(Check.WHICH_RESULT, message, list(self.free))
+            raise Refusal(Check.WHICH_RESULT, message, [c for c in self.free if c != self.label])
         kept = chosen(candidates, self.reading)
         self._refuse_other_direction(kept, cells)
         left_out = sorted(set(candidates).difference(kept), key=self.names.index)

@@ -74,7 +74,7 @@ def claims_hold(call, c, listed, loss, H, P, m, weight, s):
 
 def certified(loss, H, draw, **settings):
     columns = {str(h): [float(loss(h)(z)) for z in draw] for h in H}
-    return riskproof.certify(columns, losses=True, **settings)
+    return riskproof.certify(columns, losses=True, only=list(columns), **settings)
 
 
 @checks("counts_characterization")

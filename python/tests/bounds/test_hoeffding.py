@@ -76,7 +76,11 @@ def test_certificate_has_the_documented_shape():
             {"name": "a", "errors": 150, "lower": "0.041901", "upper": "0.108099"},
             {"name": "b", "errors": 138, "lower": "0.035901", "upper": "0.102099"},
         ],
-        "reading": {"cells": "losses", "label": None},
+        "reading": {
+            "cells": "losses",
+            "label": None,
+            "schema": [{"layout": "wide", "values": [{"columns": ["a", "b"], "cells": "losses"}]}],
+        },
     }
 
 

@@ -53,7 +53,9 @@ def test_advice_is_tried_against_the_verb_too(advised):
 def test_a_pilot_and_standard_input_get_advice(advised, monkeypatch):
     content = LONG.rename(columns={"model": "llm"}).to_csv(index=False).encode()
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
-    assert advised("plan", "-", "--gap", "0.1") == ["riskproof plan - --gap 0.1 --candidate llm"]
+    assert advised("plan", "-", "--gap", "0.1") == [
+        "riskproof plan - --gap 0.1 --candidate llm --value correct"
+    ]
 
 
 @pytest.mark.parametrize("name", ["it's", "-x", "$(touch y)", "##[error]", "a\nb\x1b", "::é::"])
@@ -88,10 +90,10 @@ def test_python_gets_keywords_that_survive_pickling():
     with pytest.raises(riskproof.InputError) as caught:
         riskproof.certify(LONG.rename(columns={"model": "llm"}))
     refusal = pickle.loads(pickle.dumps(caught.value))
-    assert refusal.advice[0].keywords == {"candidate": ["llm"]}
+    assert refusal.advice[0].keywords == {"value": "correct", "candidate": ["llm"]}
     assert str(refusal).splitlines()[1:] == [
         "To read 2 candidates in 'llm', 40 examples by 'id', scores 'correct':",
-        "    candidate='llm'",
+        "    value='correct', candidate='llm'",
     ]
 
 

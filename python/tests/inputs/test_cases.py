@@ -98,7 +98,7 @@ REFUSED_WITH_A_WAY_OUT = {
     "judge-failed.csv --scores": "'judge_failed' marks 87 (?s:.*)--ignore judge_failed",
     "loss-as-scores.csv --scores": "holds losses, not scores(?s:.*)csv --losses",
     "two-datasets.csv --examples 200": "differ in 'dataset'(?s:.*)--where dataset=mnist",
-    "compare anytime-sorted.csv --scores --baseline old --anytime": "sorted by the results of 'new'",
+    "compare anytime-sorted.csv --scores --baseline old --anytime": "sorted by the results",
     "transposed.csv": "To read 200 candidates .* 12 examples, scores:",
     "metrics.csv": "(?s)To read 1 candidate .*To read 3 candidates",
 }

@@ -294,7 +294,7 @@ def test_an_ordinary_name_is_a_candidates(name):
 
 
 def test_a_candidate_that_always_fails_was_still_tried():
-    assert riskproof.certify(WORDS.assign(c="refused", d=None)).tried == 4
+    assert riskproof.certify(WORDS.assign(c="refused", d=None), missing="error").tried == 4
 
 
 def test_a_leaderboard_may_have_other_numbers():

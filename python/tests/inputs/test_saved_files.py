@@ -6,7 +6,6 @@ import io
 import json
 import os
 import tempfile
-from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 
@@ -33,7 +32,7 @@ def counts(path, **options):
 
 def cells(path):
     """The header and the rows, as the file's reader hands them over."""
-    with ExitStack() as stack:
+    with streams.OpenFiles() as stack:
         table = registry.read_table(*registry.open_file(str(path), Reading(), stack), Reading())
         positions = range(len(table.names))
         rows = [
@@ -273,8 +272,8 @@ def temporary(tmp_path, monkeypatch):
 
 def test_a_copy_is_closed_before_it_is_opened_by_name(tmp_path, temporary):
     (path := tmp_path / "t.csv.gz").write_bytes(gzip.compress(b"a\n1\n"))
-    with ExitStack() as stack:
-        copy = streams.open_file(str(path), stack)
+    with streams.OpenFiles() as stack:
+        copy = stack.open(str(path))
         assert copy.path not in open_files()
         assert Path(copy.path).read_bytes() == b"a\n1\n"
     assert not list(temporary.iterdir())
@@ -296,7 +295,7 @@ def test_a_reader_that_stops_half_way_leaves_no_copy(tmp_path, temporary, monkey
     monkeypatch.setattr(csv_file, "CHUNK_BYTES", 16)
     write(content := io.BytesIO())
     (path := tmp_path / "t.gz").write_bytes(gzip.compress(content.getvalue()))
-    with ExitStack() as stack:
+    with streams.OpenFiles() as stack:
         table = registry.read_table(*registry.open_file(str(path), Reading(), stack), Reading())
         batches = table.batches()
         first = next(batches)

@@ -49,7 +49,9 @@ def settle_repeats(doubt: Doubt) -> Proposals:
             return [column for column in found if column in doubt.columns]
         return [column for column in found if doubt.profile(column).varies]
 
-    counters = varied(Hint.COUNTER, Hint.TASK)
+    # A counter may differ only from file to file, and just the first has been looked at.
+    counters = doubt.free(Hint.COUNTER, Hint.TASK) if files else varied(Hint.COUNTER, Hint.TASK)
+    counters = [column for column in counters if not doubt.columns or column in doubt.columns]
     numbered = [c for c in (*counters, *varied(Hint.ID)) if _has_few_numbers(doubt, c)]
     if numbered or (doubt.columns and counters):
         yield {"repeats": "average"}

@@ -45,6 +45,8 @@ def say_what_cells_are(doubt: Doubt) -> Proposals:
 def choose_the_result(doubt: Doubt) -> Proposals:
     """Take one column for the result, or each for a candidate."""
     columns = doubt.columns
+    if "ignore" in doubt.guessed and not doubt.free(Hint.UNKNOWN, *LIKE_THE_RESULT):
+        return  # advice has ignored every candidate
     named = [column for column in columns if doubt.hint(column) in LIKE_THE_RESULT]
     unknown = [column for column in columns if doubt.hint(column) is Hint.UNKNOWN]
     derived = [column for column in columns if doubt.hint(column) is Hint.DERIVED]
@@ -171,5 +173,7 @@ def settle_no_classes(doubt: Doubt) -> Proposals:
 
 
 def ignore(doubt: Doubt) -> Proposals:
+    """Do without the columns in question, unless the check has a better proposal."""
+    yield LAST_RESORT
     if doubt.columns:
         yield {"ignore": list(doubt.columns)}

@@ -95,7 +95,8 @@ class Doubt:
         for column in columns:
             profile = self.profile(column)
             counts = list((profile.counts or Counter()).values())
-            if len(counts) > 1 and min(counts) > 1 and not profile.could_be_scores:
+            is_outcome = profile.could_be_scores and len(set(counts)) > 1
+            if len(counts) > 1 and min(counts) > 1 and not is_outcome:
                 evenness[column] = min(counts) / max(counts), -len(counts)
         even = [column for column in evenness if evenness[column][0] >= 1 / 3]
         return sorted(even, key=evenness.__getitem__, reverse=True)

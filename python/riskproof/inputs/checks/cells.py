@@ -71,7 +71,7 @@ def _often(results: Results, kind: str, share: float) -> list[str]:
     scan = results.scan
     if scan.reading.match:
         return []
-    least, vouched = max(share * scan.findings.rows, 1), scan.reading.affirmed
+    least, vouched = max(share * scan.findings.rows, 1), scan.affirmed
     found = scan.findings.predictions.items()
     return sorted(c for (k, c), count in found if k == kind and count > least and c not in vouched)
 
@@ -84,7 +84,7 @@ def refuse_other_classes(results: Results) -> None:
     classes = scan.findings.profiles[label].classes
     for name in results.candidates:
         predicted = scan.findings.predicted[name]
-        if predicted.rows < max(results.rows(name), ENOUGH) or name in scan.reading.affirmed:
+        if predicted.rows < max(results.rows(name), ENOUGH) or name in scan.affirmed:
             continue
         if len(classes) == 2:
             differ = predicted.classes != classes

@@ -11,7 +11,7 @@ from riskproof.inputs.count.profile import Profile
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import GROUPINGS, Reading, Recount
+from riskproof.inputs.reading import GROUPINGS, Recount
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import may_be_chosen
 from riskproof.text import option, quoted, quoted_list
@@ -94,13 +94,13 @@ def refuse_unlisted_columns(results: Results) -> None:
 
 
 def refuse_splits_as_candidates(results: Results) -> None:
-    refuse_splits_among(results.candidates, results.scan.reading)
+    refuse_splits_among(results.candidates, results.scan)
 
 
-def refuse_splits_among(candidates: Sequence[str], reading: Reading) -> None:
+def refuse_splits_among(candidates: Sequence[str], scan: Scan) -> None:
     """Files, rows or columns such as `train` and `test` differ in their examples, not a model."""
     splits = names.splits_among(candidates)
-    if splits and not set(splits) <= reading.affirmed:
+    if splits and not set(splits) <= scan.affirmed:
         raise Refusal(
             Check.SPLITS_AS_CANDIDATES,
             f"{quoted_list(splits)} look like splits of the data, and not like candidates; pass "
@@ -210,7 +210,7 @@ def refuse_copies_of_label(results: Results) -> None:
     errors = results.padded.errors
     flawless = [name for name in errors if errors[name] <= results.empty[name]]
     stands_out = all(errors[name] >= ENOUGH for name in errors.keys() - flawless)
-    for name in (name for name in flawless if name not in scan.reading.affirmed):
+    for name in (name for name in flawless if name not in scan.affirmed):
         answered = results.rows(name) - results.empty[name]
         if (stands_out and answered >= PERFECT_ROWS) or names.hint(name) is Hint.TRUTH:
             raise Refusal(
@@ -233,7 +233,7 @@ def refuse_unlike_scores(results: Results) -> None:
         return
     errors = results.padded.errors
     binary = [name for name in errors if not fractions[name] and 0 < errors[name] < rows]
-    odd = [name for name in min(graded, binary, key=len) if name not in scan.reading.affirmed]
+    odd = [name for name in min(graded, binary, key=len) if name not in scan.affirmed]
     if odd:
         raise Refusal(
             Check.UNLIKE_SCORES,

@@ -67,4 +67,4 @@ def refuse_several_data_sets(board: Leaderboard) -> None:
 
 
 def refuse_splits_as_rows(board: Leaderboard) -> None:
-    refuse_splits_among(list(board.listed), board.scan.reading)
+    refuse_splits_among(list(board.listed), board.scan)

@@ -141,7 +141,7 @@ def refuse_rows_of_means(results: Results) -> None:
                 f"{scan.source} has one row for each {quoted(column)}, so its cells look like "
                 "means; pass the result on each example. If each row is one, give --id COL",
             )
-    is_named = scan.reading.value or scan.reading.affirmed.intersection(schema.counted)
+    is_named = scan.reading.value or scan.affirmed.intersection(schema.counted)
     if not (results.is_wide or is_named or schema.grouping) and len(schema.columns) > 1:
         raise Refusal(
             Check.ROWS_OF_MEANS,

@@ -129,7 +129,7 @@ class Results:
         unchosen = scan.schema.left_out if self.is_wide else scan.in_long_table[1]
         losses = Losses.of_totals(scan.examples, positions, totals, fractional, ledgers)
         left_out = [*unchosen, *(name for name in candidates if name not in kept)]
-        return replace(losses, left_out=left_out)  # PADDING
+        return replace(losses, left_out=left_out, padding_unknown=padding_unknown)
 
     @cached_property
     def losses(self) -> Losses:

@@ -32,6 +32,8 @@ class Scan:
         self.growing = anytime and not reading.missing and reading.grouping is None
         """Whether a candidate may lack the last few examples."""
         self.draws = reading.repeats == "draws"
+        self.affirmed = reading.affirmed.union(_hinted(tables[0], Hint.RESULT))
+        """The names that the options, a certificate or a reader say are candidates'."""
         self.findings = Findings()
         self.empty_tables: list[str] = []
         whole = Part()
@@ -46,13 +48,12 @@ class Scan:
 
     def _scan(self, table: Table, schema: Schema, offset: int) -> Shards[Part]:
         owner = table.owner if schema.ids and table.owner else schema.counted[0]
-        files = (table.names[p] for p, hint in table.hints.items() if hint is Hint.FILE)
         scanner = Scanner(
             schema,
             table.names,
             self.reading,
             owner,
-            next(files, None),
+            next(iter(_hinted(table, Hint.FILE)), None),
             table.decimal_comma,
             offset,
             self.growing,
@@ -129,3 +130,8 @@ class Scan:
         every = sorted(self.census.first_rows, key=self.census.first_rows.__getitem__)
         kept = chosen(every, self.reading)
         return kept, sorted(set(every).difference(kept), key=self.census.first_rows.__getitem__)
+
+
+def _hinted(table: Table, hint: Hint) -> list[str]:
+    """The columns of which the table's reader says this."""
+    return [table.names[position] for position, own in table.hints.items() if own is hint]

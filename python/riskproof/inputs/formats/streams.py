@@ -84,7 +84,21 @@ def suffix(path: str) -> str:
     return unpacked_name(path).suffix.lower()
 
 
-def open_file(path: str, stack: ExitStack) -> File:
+class OpenFiles(ExitStack):
+    """The files of one input. Closing this removes their temporary copies."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._files: dict[str, File] = {}
+
+    def open(self, path: str) -> File:
+        """The same file each time, as a pipe can be read only once."""
+        if path not in self._files:
+            self._files[path] = _open_file(path, self)
+        return self._files[path]
+
+
+def _open_file(path: str, stack: ExitStack) -> File:
     source = "standard input" if path == STANDARD_INPUT else path
     try:
         if path == STANDARD_INPUT:
