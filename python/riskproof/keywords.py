@@ -12,7 +12,7 @@ _OTHERS = (
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CHOICE = "unknown|error|exclude|average|draws|text|number|count|fraction|percent"
 _VALUE = rf"(?:{_QUOTED}|LO HI|\w+=\w+|[A-Z]+|\d+|{_CHOICE})(?!\w)"
-_MENTION = re.compile(
+_MENTION = (
     rf"{_QUOTED}|(?<![\w/-])--(?P<flag>{'|'.join(_SWITCHES + _OTHERS)})(?![\w-])"
     rf"(?P<values> {_VALUE}(?: --(?P=flag) {_VALUE})*)?"
 )
@@ -20,7 +20,7 @@ _MENTION = re.compile(
 
 def with_keywords(message: str) -> str:
     """A message with `missing='error'` for `--missing error`. Quoted text is left as it is."""
-    return _MENTION.sub(_as_keyword, message)
+    return re.sub(_MENTION, _as_keyword, message)
 
 
 def as_keywords(keywords: Mapping[str, object]) -> str:

@@ -6,9 +6,11 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
 
 from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath, is_race_log, paths_in
@@ -23,8 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """A caller's data, and the arguments that say how to read it."""
 
     data: Any

@@ -160,29 +160,36 @@ NAMES = {
 }
 """A name has the first hint whose pattern it matches."""
 
+MAY_NAME_A_CANDIDATE = (
+    *(Hint.EXAMPLE, Hint.TEXT, Hint.NOTE, Hint.SUMMARY, Hint.TRUTH, Hint.ANSWER, Hint.DERIVED),
+    *(Hint.RIGHT, Hint.WRONG, Hint.SCORE, Hint.LOSS, Hint.METRIC, Hint.PREDICTION),
+    *(Hint.CANDIDATE, Hint.SPLIT, Hint.UNKNOWN),
+)
+"""Hardly any candidate is called `latency` or `fold`, so such a column must look more like one."""
 BESIDE_ANOTHER = {"error": Hint.FAILURE, "failed": Hint.FAILURE, "sample": Hint.COUNTER}
 """What these names say if another column is the result, or the id."""
 
-_HINTS = re.compile("|".join(f"(?P<{hint}>{pattern})" for hint, pattern in NAMES.items()))
+_HINTS = "|".join(f"(?P<{hint}>{pattern})" for hint, pattern in NAMES.items())
+_LONG_NUMBER = re.compile(r"\d{3,}")
 _LONGEST_NAME = 200
 """The patterns are slow on a longer one, which is a sentence and no hint."""
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORDS = re.compile(r"[^\W_]+|[#%]")
 
-# These tell apart names that have one hint.
-FINEST_ID = re.compile(r"(example|question|item|instance|problem|query|case|q)_?id")
-COARSEST_ID = re.compile(r"(doc|task|prompt|sample)_?id")
-PLANNED_REPEAT = re.compile(rf"({_REPETITION}|sample){_NUMBERED}")
-ANSWERS_TO_ONE = re.compile(r"n|((n|num)_)?samples")
+# These tell apart names that have one hint. See `fits`.
+FINEST_ID = r"(example|question|item|instance|problem|query|case|q)_?id"
+COARSEST_ID = r"(doc|task|prompt|sample)_?id"
+PLANNED_REPEAT = rf"({_REPETITION}|sample){_NUMBERED}"
+ANSWERS_TO_ONE = r"n|((n|num)_)?samples"
 """Beside a row's result, these count the answers to its question."""
-DATA_SET = re.compile(rf"(dataset|benchmark|task|subtask|subset|split|fold){_NAMED}")
-GRADE = re.compile(rf"(?<![^_])({_GRADE})(?![^_])")
-FAULT = re.compile(rf"(?<![^_])({_FAULT}|losses)(?![^_])")
-NO_SHARE = re.compile(rf"(?<![^_])({_OF_WHOLE_SET})(?![^_\d])")
+DATA_SET = rf"(dataset|benchmark|task|subtask|subset|split|fold){_NAMED}"
+OF_SCORES = rf"(\w+_)?({_GRADE})(_\w+)?"
+OF_LOSSES = rf"(\w+_)?({_FAULT}|losses)(_\w+)?"
+NO_SHARE = rf"(\w+_)?({_OF_WHOLE_SET})([_\d].*)?"
 """A figure that is no share of the examples."""
-COUNT = re.compile(rf"{_COUNTED}(correct|passed|solved|errors|wrong|incorrect|mistakes|failed)")
-PERCENT = re.compile(r".*(pct|percent|%)")
-RATE = re.compile(r".*(acc|accuracy|top_?\d|exact_match|em|pass_1|err|rate)")
+COUNT = rf"{_COUNTED}(correct|passed|solved|errors|wrong|incorrect|mistakes|failed)"
+PERCENT = r".*(pct|percent|%)"
+RATE = r".*(acc|accuracy|top_?\d|exact_match|em|pass_1|err|rate)"
 
 # The rest is for cells.
 SUMMARY = (
@@ -203,10 +210,19 @@ def plain(name: str) -> str:
     return "_".join(_WORDS.findall(_CAMEL.sub("_", name).lower()))
 
 
-@lru_cache(maxsize=2**10)
+def fits(name: str, pattern: str) -> bool:
+    """Whether a name's plain form has this pattern."""
+    return len(name) <= _LONGEST_NAME and bool(re.fullmatch(pattern, plain(name)))
+
+
 def hint(name: str) -> Hint:
     """What the table of names says of a column."""
-    found = len(name) <= _LONGEST_NAME and _HINTS.fullmatch(plain(name))
+    return _hint(_LONG_NUMBER.sub("100", name))  # thousands of names may differ only in a number
+
+
+@lru_cache(maxsize=2**10)
+def _hint(name: str) -> Hint:
+    found = len(name) <= _LONGEST_NAME and re.fullmatch(_HINTS, plain(name))
     return Hint(str(found.lastgroup)) if found else Hint.UNKNOWN
 
 

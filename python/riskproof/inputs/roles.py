@@ -356,14 +356,15 @@ class _Header:
 
 
 def _coarseness(column: str) -> int:
-    name = names.plain(column)
-    return 0 if names.FINEST_ID.fullmatch(name) else 2 if names.COARSEST_ID.fullmatch(name) else 1
+    if names.fits(column, names.FINEST_ID):
+        return 0
+    return 2 if names.fits(column, names.COARSEST_ID) else 1
 
 
 def _direction(column: str, hint: Hint) -> Cells | None:
     """What a column's name says of which way is better. A plain `score` may be either."""
-    if hint is Hint.LOSS or (hint is Hint.DERIVED and names.FAULT.search(names.plain(column))):
+    if hint is Hint.LOSS or (hint is Hint.DERIVED and names.fits(column, names.OF_LOSSES)):
         return "losses"
-    if hint is Hint.DERIVED and names.GRADE.search(names.plain(column)):
+    if hint is Hint.DERIVED and names.fits(column, names.OF_SCORES):
         return "scores"
     return _DIRECTED.get(hint)

@@ -119,7 +119,7 @@ def find_what_is_repeated(doubt: Doubt) -> Proposals:
 
 def vouch_for_examples(doubt: Doubt) -> Proposals:
     """A score may be of one example, but an accuracy that is a fraction hardly is."""
-    yield from ({"value": c} for c in doubt.columns if not names.RATE.fullmatch(names.plain(c)))
+    yield from ({"value": c} for c in doubt.columns if not names.fits(c, names.RATE))
 
 
 def settle_missing(doubt: Doubt) -> Proposals:

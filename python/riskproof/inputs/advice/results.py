@@ -32,7 +32,7 @@ def say_what_cells_are(doubt: Doubt) -> Proposals:
     are_graded = all(doubt.hint(c) in (*GRADES, Hint.METRIC, Hint.DERIVED) for c in results)
     if not are_graded and not any(doubt.profile(column).fractions for column in results):
         yield from ({"label": column} for column in labels[:2])
-    if results and all(names.FAULT.search(names.plain(column)) for column in results):
+    if results and all(names.fits(column, names.OF_LOSSES) for column in results):
         yield {"losses": True}
     else:
         yield {"scores": True}

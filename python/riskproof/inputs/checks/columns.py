@@ -16,12 +16,6 @@ from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import may_be_chosen
 from riskproof.text import option, quoted, quoted_list
 
-MAY_NAME_A_CANDIDATE = (
-    *(Hint.EXAMPLE, Hint.TEXT, Hint.NOTE, Hint.SUMMARY, Hint.TRUTH, Hint.ANSWER, Hint.DERIVED),
-    *(Hint.RIGHT, Hint.WRONG, Hint.SCORE, Hint.LOSS, Hint.METRIC, Hint.PREDICTION),
-    *(Hint.CANDIDATE, Hint.SPLIT, Hint.UNKNOWN),
-)
-"""Hardly any candidate is called `latency` or `fold`, so such a column must look more like one."""
 PERFECT_ROWS = 100
 
 
@@ -136,7 +130,11 @@ def refuse_grouping_by_results(results: Results) -> None:
         return
     hint = names.hint(column)
     has_role = column in (schema.label, *schema.ids, *schema.ignored) or hint is Hint.TRUTH
-    if not has_role and hint in MAY_NAME_A_CANDIDATE and _could_be_results(results, column, hint):
+    if (
+        not has_role
+        and hint in names.MAY_NAME_A_CANDIDATE
+        and _could_be_results(results, column, hint)
+    ):
         raise Refusal(
             Check.CHOSEN_BY_RESULT,
             f"{results.scan.source}: {quoted(column)} looks like a candidate's results, and no "
@@ -181,7 +179,7 @@ def _results_taken_for_names(results: Results) -> list[str]:
 
 def _could_be_results(results: Results, column: str, hint: Hint) -> bool:
     scan = results.scan
-    profile, plausible = scan.findings.profiles[column], hint in MAY_NAME_A_CANDIDATE
+    profile, plausible = scan.findings.profiles[column], hint in names.MAY_NAME_A_CANDIDATE
     if scan.schema.label is not None:
         return _could_be_predictions(profile, scan.findings.profiles[scan.schema.label], plausible)
     if not profile.could_be_scores:
@@ -194,7 +192,10 @@ def _could_be_predictions(profile: Profile, labels: Profile, plausible: bool) ->
     if not profile.rows:
         return False
     if not plausible:
-        return profile.classes == labels.classes != set() or 2 * profile.like_label > profile.rows
+        is_often_right = 2 * profile.like_label > profile.rows
+        if profile.counts is None:
+            return labels.counts is None and is_often_right
+        return is_often_right or profile.classes == labels.classes != set()
     counts, classes = profile.counts or Counter(), labels.classes
     in_classes = sum(count for text, count in counts.items() if meaning(text, True) in classes)
     return 2 * in_classes > sum(counts.values()) or ENOUGH * profile.like_label > profile.rows

@@ -35,7 +35,7 @@ def refuse_wrong_size(scan: Scan) -> None:
     has = f"{scan.source} has rows for {counted(found, 'example')}"
     for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):
         sizes = scan.findings.profiles[column].values
-        if len(sizes) != 1 or names.ANSWERS_TO_ONE.fullmatch(names.plain(column)):
+        if len(sizes) != 1 or names.fits(column, names.ANSWERS_TO_ONE):
             continue
         if sizes[0].isdecimal() and meaning(sizes[0]) != (stated or found):
             message = f"{has}, but {quoted(column)} says {sizes[0]}"

@@ -14,7 +14,7 @@ from riskproof.text import option, quoted
 
 def refuse_what_is_no_count(board: Leaderboard) -> None:
     source = board.scan.source
-    if names.NO_SHARE.search(names.plain(board.column)):
+    if names.fits(board.column, names.NO_SHARE):
         raise Refusal(
             Check.NOT_A_COUNT,
             f"{source}: {quoted(board.column)} is no share of examples that were right or wrong, "
@@ -50,7 +50,7 @@ def refuse_several_data_sets(board: Leaderboard) -> None:
     times = Counter(entry.name for entry in board.entries).values()
     for column in varied:
         hint = scan.aside[column]
-        is_data_set = hint is Hint.MEASURE or names.DATA_SET.fullmatch(names.plain(column))
+        is_data_set = hint is Hint.MEASURE or names.fits(column, names.DATA_SET)
         if is_data_set or (hint in (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC) and max(times) > 1):
             raise Refusal(
                 Check.SEVERAL_DATA_SETS,

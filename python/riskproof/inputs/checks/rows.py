@@ -74,7 +74,7 @@ def refuse_counted_repeats(scan: Scan) -> None:
     if scan.reading.cluster is not None or _has_shared_id(scan):
         return
     for column in (column for column, hint in scan.keyed.items() if hint is Hint.COUNTER):
-        if scan.schema.ids and not names.PLANNED_REPEAT.fullmatch(names.plain(column)):
+        if scan.schema.ids and not names.fits(column, names.PLANNED_REPEAT):
             continue
         if ("across", column) in scan.census.pairs or not scan.findings.profiles[column].varies:
             continue
@@ -134,7 +134,7 @@ def refuse_rows_of_means(results: Results) -> None:
     if schema.ids or not results.fractions:
         return
     for column, hint in scan.keyed.items():
-        sums_up = hint is Hint.COUNTER or names.DATA_SET.fullmatch(names.plain(column))
+        sums_up = hint is Hint.COUNTER or names.fits(column, names.DATA_SET)
         if sums_up and scan.sharing(column).values == scan.findings.rows > 1:
             raise Refusal(
                 Check.ROWS_OF_MEANS,

@@ -6,7 +6,6 @@ cells are looked at again only if one of those texts comes close to a label.
 
 import re
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Any
@@ -14,6 +13,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import (
@@ -26,11 +27,10 @@ from riskproof.inputs.arrays import (
     to_numpy,
 )
 from riskproof.inputs.cells import meaning, spelling
-from riskproof.inputs.count.profile import Profile
+from riskproof.inputs.count.profile import Profile, glance
 from riskproof.inputs.reading import Match
 
-_GLANCE = 64
-"""So many rows nearly always show that a candidate is sometimes right."""
+_FIRST_ROWS = 4096
 _FRACTION = {
     decimal_comma: rf"^\s*[+-]?(\d*[{marks}]\d*[1-9]\d*|[\d.]+[eE]-\d+)\s*$"
     for decimal_comma, marks in [(False, "."), (True, ".,")]
@@ -39,8 +39,7 @@ _WORD = re.compile(r"\w+")
 _SENTENCE = re.compile(r"\s\S+\s|[:)*\]]")
 
 
-@dataclass(frozen=True)
-class Matches:
+class Matches(Struct, frozen=True):
     """Predictions beside their labels, by column and then row."""
 
     cells: NDArray[Any]
@@ -61,7 +60,7 @@ class Matches:
         """The different predictions in some rows of one column."""
         cells = self.cells[column, rows]
         if self.texts is None:
-            return Profile.of(from_numpy(cells))
+            return Profile.of_numbers(cells)
         return Profile.of_codes(cells, self.texts)
 
 
@@ -88,20 +87,27 @@ class Labels:
     @cached_property
     def _halves(self) -> list[NDArray[np.bool_]]:
         """The rows of each class if there are at most two, and otherwise all the rows together."""
-        labels = self._numbers
+        labels, glanced = self._numbers, as_text(glance(self._array)).to_pylist()
+        if len({meaning(text, self._comma) for text in glanced}) > 2:
+            return [np.ones(len(self._array), bool)]
         if labels is None:
             labels = _numbered(meaning(text, self._comma) for text in self._texts)[self._coded[0]]
         first = labels == labels[0]
         is_binary = (first | (labels == labels[first.argmin()])).all()
         return [first, ~first] if is_binary else [np.ones_like(first)]
 
+    @cached_property
+    def _first_rows(self) -> list[NDArray[np.intp]]:
+        """Some of each half, which nearly always show that a candidate is sometimes right on it."""
+        return [np.flatnonzero(half[:_FIRST_ROWS])[:64] for half in self._halves]
+
     def miss_a_class(self, wrong: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Which columns are never right on one of two classes, or are never right at all."""
         missing = np.zeros(len(wrong), bool)
-        for half in self._halves:
-            rows = np.flatnonzero(half)
-            doubtful = np.flatnonzero(wrong[:, rows[:_GLANCE]].all(axis=1))
-            missing[doubtful] |= (wrong[doubtful] | ~half).all(axis=1)
+        for half, first_rows in zip(self._halves, self._first_rows, strict=True):
+            doubtful = np.flatnonzero(wrong[:, first_rows].all(axis=1) & ~missing)
+            if len(doubtful):
+                missing[doubtful] = (wrong[doubtful] | ~half).all(axis=1)
         return missing
 
     def owners_miss_a_class(self, wrong: NDArray[np.bool_], owners: NDArray[Any]) -> NDArray[Any]:
@@ -112,7 +118,9 @@ class Labels:
 
     def profile(self) -> Profile:
         """The different labels."""
-        return Profile.of(self._array) if self.are_numbers else Profile.of_codes(*self._coded)
+        if self._numbers is not None:
+            return Profile.of_numbers(self._numbers)
+        return Profile.of_codes(*self._coded)
 
     def text(self, row: int) -> str:
         return str(as_text(self._array[row : row + 1])[0])
@@ -181,10 +189,21 @@ class Labels:
         found = Matches(keys, texts, wrong, empty=empty)
         if len(self._classes) < len(self._texts) or any(map(self._is_close, others)):
             found = self._interpret(found, texts.to_pylist())
-        fractions = to_numpy(pc.match_substring_regex(texts, _FRACTION[self._comma]))
-        if fractions.any():
-            return replace(found, quantity=found.wrong & fractions.take(keys))
-        return found
+        if not (others or self._has_fractions):
+            return found
+        fractions = self._are_fractions(texts)
+        return (
+            replace(found, quantity=found.wrong & fractions.take(keys))
+            if fractions.any()
+            else found
+        )
+
+    @cached_property
+    def _has_fractions(self) -> bool:
+        return bool(self._are_fractions(self._coded[1]).any())
+
+    def _are_fractions(self, texts: Array) -> NDArray[np.bool_]:
+        return to_numpy(pc.match_substring_regex(texts, _FRACTION[self._comma]))
 
     def _is_close(self, text: str) -> bool:
         loose = _loose(text, self._comma)

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
+
+from msgspec import Struct
 
 from riskproof import limits
 from riskproof.errors import InputError
@@ -28,8 +29,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _COUNT = re.compile(rf"\d+([.,]00?)?|{_GROUPED.pattern}|\d(\.\d+)?[eE]\+?\d\d?")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """One row of a leaderboard."""
 
     name: str
@@ -141,20 +141,19 @@ def _entries(part: Part) -> list[Entry]:
 
 def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit:
     """What the numbers are, where the column's name and its cells leave no doubt."""
-    name = names.plain(column)
-    if names.PERCENT.fullmatch(name) and any(
+    if names.fits(column, names.PERCENT) and any(
         e.number > 1 for e in entries if isinstance(e.number, Decimal)
     ):
         return "percent"
     if all(entry.text.endswith("%") for entry in entries):
         return "percent"
     whole = all(_COUNT.fullmatch(entry.text) for entry in entries)
-    if whole and names.COUNT.fullmatch(name):
+    if whole and names.fits(column, names.COUNT):
         return "count"
     numbers = [entry.number for entry in entries if isinstance(entry.number, Decimal)]
     small, large = any(0 < n <= 1 for n in numbers), any(n > 1 for n in numbers)
-    is_rate = names.RATE.fullmatch(name) or not (whole or names.COUNT.fullmatch(name))
-    if not large and (is_rate or not whole) and not names.PERCENT.fullmatch(name):
+    is_rate = names.fits(column, names.RATE) or not (whole or names.fits(column, names.COUNT))
+    if not large and (is_rate or not whole) and not names.fits(column, names.PERCENT):
         return "fraction"
     if large and not small and (is_rate or examples == 100):
         return "percent"

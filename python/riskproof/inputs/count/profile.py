@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskproof.inputs.arrays import Array, coded
+from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, strings
 from riskproof.inputs.cells import identity, meaning
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.schema import Range
@@ -18,6 +20,8 @@ FEW = 64
 """The most values of a column that are kept."""
 _GLANCE = 4 * FEW
 """So many cells nearly always show it if a column has more values."""
+_COUNTED_APART = 16
+"""Up to so many values, a pass for each is quicker than one that counts them all."""
 
 
 @dataclass
@@ -39,14 +43,26 @@ class Profile:
     @classmethod
     def of(cls, cells: Array) -> "Profile":
         """The different values of some cells."""
-        if len(cells) > _GLANCE and len(np.unique(coded(cells[:_GLANCE])[0])) > 2 * FEW:
+        if len(cells) > _GLANCE and len(pc.unique(as_text(glance(cells)))) > 2 * FEW:
             return cls(len(cells), None)
         return cls.of_codes(*coded(cells))
 
     @classmethod
+    def of_numbers(cls, numbers: NDArray[Any]) -> "Profile":
+        """The same, of numbers. A few small whole ones, as classes often are, need no hashing."""
+        if numbers.dtype.kind != "b" and 0 <= numbers.min() <= (top := numbers.max()) < FEW:
+            positions = numbers.astype(np.uint8)
+            if numbers.dtype.kind != "f" or (positions == numbers).all():
+                return cls.of_codes(positions, strings(list(map(str, range(int(top) + 1)))))
+        return cls.of(from_numpy(numbers))
+
+    @classmethod
     def of_codes(cls, positions: NDArray[Any], texts: Array) -> "Profile":
         """The same, of cells that are given as positions among some texts."""
-        times = np.bincount(positions)
+        if len(texts) <= _COUNTED_APART:
+            times = np.array([np.count_nonzero(positions == k) for k in range(len(texts))])
+        else:
+            times = np.bincount(positions)
         used = np.flatnonzero(times).tolist()
         if len(used) > 2 * FEW:  # half of them may differ only in their padding
             return cls(len(positions), None)
@@ -59,7 +75,7 @@ class Profile:
 
     def grade(self, cells: Array, ends: Range | None, decimal_comma: bool) -> None:
         """Count the cells that could be scores. Those of a long text need not all be parsed."""
-        glanced = cells[:_GLANCE] if self.counts is None else cells
+        glanced = glance(cells) if self.counts is None else cells
         low, high = _as_scores(glanced, ends, decimal_comma)
         if len(glanced) < len(cells) and (low != units.INVALID).any():
             low, high = _as_scores(cells, ends, decimal_comma)
@@ -105,6 +121,12 @@ class Profiles(dict[str, Profile]):
 
     def __add__(self, other: "Profiles") -> "Profiles":
         return Profiles({name: self[name] + other[name] for name in self | other})
+
+
+def glance(cells: Array) -> Array:
+    """The first few cells, without the dictionary of all the others."""
+    first = cells[:_GLANCE]
+    return first.dictionary_decode() if pa.types.is_dictionary(first.type) else first
 
 
 def _as_scores(cells: Array, ends: Range | None, decimal_comma: bool) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -65,6 +65,8 @@ class Scanner:
     """Added to the numbers of rows, to tell files apart."""
     growing: bool
     """Whether a missing result may be yet to come."""
+    _settled: set[str] = field(default_factory=set)
+    """Columns of which no further cell could change what the checks say, so none is read."""
 
     def scan(
         self, batches: Iterator[Batch], report: Callable[[float], None] = lambda _: None
@@ -219,18 +221,26 @@ class Scanner:
         """Summarize the columns that are not counted. Where they stand beside the candidates of a
         wide table, also see how far their cells are like results."""
         schema = self.schema
-        profiled = [column for column, hint in schema.aside if hint not in _UNPROFILED]
+        profiled = {column: hint for column, hint in schema.aside if hint not in _UNPROFILED}
         if schema.grouping is not None:
-            profiled.append(schema.grouping)
-        for column in dict.fromkeys(profiled):
+            profiled[schema.grouping] = names.hint(schema.grouping)
+        if labels is not None and schema.label is not None:
+            profiled.pop(schema.label, None)
+            findings.profiles[schema.label] = labels.profile()
+        for column in (column for column in profiled if column not in self._settled):
             cells = keys[column] if column in keys else self._cells(batch, column)
             findings.profiles[column] = profile = Profile.of(cells)
+            could_be_results = False
             if schema.layout == "wide" and labels is None:
                 profile.grade(cells, schema.values[0].range, self.decimal_comma)
-            elif schema.layout == "wide" and labels is not None:
-                profile.like_label = labels.count_equal(cells)
-        if labels is not None and schema.label is not None:
-            findings.profiles[schema.label] = labels.profile()
+                could_be_results = not profile.not_scores
+            elif schema.layout == "wide" and labels is not None and schema.label is not None:
+                has_many_classes = findings.profiles[schema.label].counts is None
+                is_plausible = profiled[column] in names.MAY_NAME_A_CANDIDATE
+                could_be_results = profile.counts is not None or has_many_classes or is_plausible
+                profile.like_label = labels.count_equal(cells) if could_be_results else 0
+            if profile.counts is None and not could_be_results:
+                self._settled.add(column)
 
     def _note_failures(self, batch: Batch, column: str, findings: Findings) -> None:
         is_status = names.plain(column) == "status"

@@ -1,9 +1,9 @@
 """The one scorer: from the cells of a value to losses, and to whatever is wrong with them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import Array, coded, is_by_row
@@ -25,8 +25,7 @@ MAX_PROFILED = 100
 REPEATS_HEADER = "repeats the header; remove the row"
 
 
-@dataclass(frozen=True)
-class Scorer:
+class Scorer(Struct, frozen=True):
     """Scores one value on one batch. It refuses nothing, but records the faults that it finds."""
 
     batch: Batch
