@@ -44,6 +44,10 @@ def answers(model: int, examples: int) -> Iterator[Answer]:
         yield Answer(id, question, text(shared, 2500) + question, text(own, 600), right)
 
 
+def accuracy(run: list[Answer]) -> float:
+    return sum(answer.right for answer in run) / len(run)
+
+
 @cache
 def fixture(pattern: str) -> str:
     return min(FIXTURES.glob(pattern)).read_text("utf-8")
@@ -63,8 +67,12 @@ def lm_eval(folder: Path, model: str, run: list[Answer]) -> None:
     first = json.loads(fixture("lm_eval/again/*/samples_words*").splitlines()[0])
     results = json.loads(fixture("lm_eval/again/*/results*"))
     tasks = {f"task{k}": run[k : k + TASK_SIZE] for k in range(0, len(run), TASK_SIZE)}
-    for key in ("results", "configs", "versions", "n-shot", "higher_is_better", "n-samples"):
+    for key in ("configs", "versions", "n-shot", "higher_is_better"):
         results[key] = dict.fromkeys(tasks, results[key]["words"])
+    results["results"] = {task: {"exact_match,none": accuracy(tasks[task])} for task in tasks}
+    results["n-samples"] = {
+        task: {"original": len(part), "effective": len(part)} for task, part in tasks.items()
+    }
     save(folder / model / f"results_{TIME}.json", results | {"model_name": model})
     for task, part in tasks.items():
         records = (
@@ -92,6 +100,8 @@ def inspect_log(model: str, run: list[Answer]) -> dict[str, Any]:
         log["samples"].append(sample | {"id": answer.id})
     dataset = {"samples": len(run), "sample_ids": [answer.id for answer in run]}
     log["eval"] |= {"model": model, "task_id": model, "dataset": dataset, "config": {"epochs": 1}}
+    log["results"] |= {"total_samples": len(run), "completed_samples": len(run)}
+    log["results"]["scores"][0]["metrics"]["accuracy"]["value"] = accuracy(run)
     log.pop("reductions", None)
     return log
 
@@ -131,6 +141,9 @@ def promptfoo(folder: Path, model: str, run: list[Answer]) -> None:
         }
         for answer in run
     ]
+    [prompt, *_], passed = log["results"]["prompts"], sum(answer.right for answer in run)
+    prompt["metrics"] |= {"testPassCount": passed, "testFailCount": len(run) - passed}
+    log["results"]["prompts"] = [prompt]
     save(folder / f"{model}.json", log)
 
 
@@ -141,7 +154,7 @@ def helm(folder: Path, model: str, run: list[Answer]) -> None:
     )
     spec["adapter_spec"] |= {"model": model, "model_deployment": model}
     first, stat = state["request_states"][0], entry["stats"][0]
-    names = [*(f"num_{k}" for k in range(23)), "exact_match", "quasi_exact_match", "f1_score"]
+    names = [*(f"num_{k}" for k in range(25)), "exact_match"]  # one metric needs no --value
     state["request_states"] = [
         first
         | {
@@ -162,6 +175,8 @@ def helm(folder: Path, model: str, run: list[Answer]) -> None:
         }
         for a in run
     ]
+    means = [stat | {"name": stat["name"] | {"name": n}, "mean": accuracy(run)} for n in names]
+    save(folder / model / "stats.json", means)
     save(folder / model / "run_spec.json", spec)
     save(folder / model / "scenario_state.json", state)
     save(folder / model / "per_instance_stats.json", entries)
@@ -171,6 +186,7 @@ def swe_bench(folder: Path, model: str, run: list[Answer]) -> None:
     verdicts = {f"project__project-{10_000 + answer.id}": answer.right for answer in run}
     report = json.loads(fixture("swe_bench/large*")) | {
         "total_instances": len(run),
+        "resolved_instances": sum(verdicts.values()),
         "submitted_ids": [*verdicts],
         "completed_ids": [*verdicts],
         "empty_patch_ids": [],

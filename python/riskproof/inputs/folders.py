@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -13,7 +13,7 @@ from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath
 from riskproof.inputs import names, registry
 from riskproof.inputs.arrays import Array, repeated
-from riskproof.inputs.formats import npy
+from riskproof.inputs.formats import json_text, npy
 from riskproof.inputs.formats.streams import File, NotATable, suffix, unpacked_name
 from riskproof.inputs.harnesses.runs import Log
 from riskproof.inputs.names import Hint
@@ -39,12 +39,13 @@ def read_paths(
     arrays = [
         path for path, optional in files.items() if path.lower().endswith(".npy") and not optional
     ]
+    companions = _companions(logs, files)
     read = {
         path: _if_table(path, opened, reading)
         if optional
         else registry.read_table(*opened(path), reading)
         for path, optional in files.items()
-        if not sure and path not in arrays and path not in logs
+        if not sure and path not in arrays and path not in logs and path not in companions
     }
     tables = {path: table for path, table in read.items() if table}
     skipped = [path for path in files if path not in tables and path not in arrays]
@@ -55,9 +56,12 @@ def read_paths(
             "a file names its own columns: give label, by and cluster as names, and no names"
         )
     elif logs and not tables:
-        return _from_logs(sure or logs, files, reading)
+        return _from_logs(sure or logs, files, companions, reading)
     elif not tables:
-        raise InputError(f"{paths[0]} is a folder with no table that riskproof reads")
+        raise InputError(
+            f"{paths[0]} is a folder with no table that riskproof reads, and no log with the "
+            "result of each example"
+        )
     else:
         tables.update({path: registry.read_table(*opened(path), reading) for path in arrays})
         found = _named(tables)
@@ -77,24 +81,56 @@ def holds(folder: str, target: StrPath) -> bool:
     return False
 
 
-def _from_logs(logs: dict[str, Log], files: dict[str, bool], reading: Reading) -> list[Table]:
-    """Harnesses keep data sets and predictions beside their logs, so no other file is read."""
+def _companions(logs: dict[str, Log], files: dict[str, bool]) -> set[str]:
+    """The other files that the harnesses of these logs write."""
+    pattern = "|".join({log.harness.companions for log in logs.values()})
+    return {path for path in files if logs and re.fullmatch(pattern, Path(path).name)}
+
+
+def _from_logs(
+    logs: dict[str, Log], files: dict[str, bool], companions: set[str], reading: Reading
+) -> list[Table]:
+    """The tables of the logs. Harnesses keep data sets beside them, so no other table is read."""
     from riskproof.inputs.harnesses.joining import tables_of
 
-    first = next(iter(logs))
-    companions = "|".join({log.harness.companions for log in logs.values()})
-    others = [p for p in files if p not in logs and not re.fullmatch(companions, Path(p).name)]
-    if stray := next((path for path in others if not files[path]), None):
+    others = [path for path in files if path not in logs]
+    foreign = [path for path in others if path not in companions]
+    _refuse_cut_logs(logs, foreign)
+    if stray := next((path for path in foreign if not files[path]), None):
         raise InputError(
-            f"{first} is a harness's log, but {stray} is not, so their examples cannot be matched; "
-            "pass only the logs"
+            f"{next(iter(logs))} is a harness's log, but {stray} is not, so their examples cannot "
+            "be matched; pass only the logs"
         )
-    return _noting(tables_of(list(logs.values()), reading), others, "beside the logs")
+    return _noting(tables_of(list(logs.values()), others, reading), foreign, "beside the logs")
+
+
+def _refuse_cut_logs(logs: Iterable[str], others: Sequence[str]) -> None:
+    """Refuse broken JSON where a log could be. One that is cut early has none of a log's marks."""
+    folders, named = {Path(log).parent for log in logs}, {Path(log).name for log in logs}
+    for path in map(Path, others):
+        like_a_log = path.parent in folders or path.name in named
+        if like_a_log and path.suffix in (".json", ".jsonl") and _is_broken(path):
+            raise InputError(
+                f"{path} is empty or is not valid JSON, so it may be the log of a run that was "
+                "cut off; write it again, or move it out of the folder"
+            )
+
+
+def _is_broken(path: Path) -> bool:
+    """Whether a file does not start with a JSON value. A large one would have shown its marks."""
+    if not path.is_file() or path.stat().st_size > registry.HEAD_BYTES:
+        return False
+    try:
+        return next(json_text.values(File(str(path), str(path))), None) is None
+    except (InputError, UnicodeDecodeError):
+        return True
 
 
 def _noting(tables: list[Table], skipped: Sequence[str], why: str) -> list[Table]:
+    if not skipped:
+        return tables
     note = f"Skipped {counted(len(skipped), 'file')} {why}: {quoted_list(skipped, 12)}."
-    return [replace(tables[0], notes=[*tables[0].notes, *[note] * bool(skipped)]), *tables[1:]]
+    return [replace(tables[0], notes=[*tables[0].notes, note]), *tables[1:]]
 
 
 def _expand(paths: Sequence[str]) -> dict[str, bool]:

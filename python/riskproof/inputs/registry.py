@@ -19,6 +19,8 @@ from riskproof.inputs.table import Table
 
 
 class Format(NamedTuple):
+    """A kind of file that holds a table."""
+
     module: str
     start: bytes
     """A pattern for the first bytes."""
@@ -38,7 +40,7 @@ CSV = Format("csv_file", b"", (".csv", ".tsv"))
 
 
 class LogFormat(NamedTuple):
-    """Its `read` gives None if the file turns out to be something else."""
+    """A kind of log. Its module's `read` gives None if the file turns out to be something else."""
 
     module: str
     format: Format
@@ -57,10 +59,11 @@ _PROMPTFOO_CSV = [
 HARNESSES = (
     LogFormat("inspect_ai", WORKBOOK, [rb"_journal/", rb"header\.json", rb"_epoch_\d+\.json"]),
     LogFormat("inspect_ai", JSON, [rb'"eval"\s*:\s*\{']),
-    LogFormat("promptfoo", JSON, [rb'"promptIdx"', rb'"testPassCount"']),
+    LogFormat("promptfoo", JSON, [rb'"promptIdx"', rb'"testPassCount"', rb'"evalId"']),
     LogFormat("promptfoo", CSV, _PROMPTFOO_CSV),
     LogFormat("helm", JSON, [rb'"train_trial_index"']),
     LogFormat("lm_eval", JSON, [rb'"doc_id"']),
+    LogFormat("terminal_bench", JSON, [rb'"trial_name"']),
     LogFormat("swe_bench", JSON, [rb'"resolved(_ids)?"', _BARE_LIST]),
 )
 INSPECT_SUFFIX = ".eval"

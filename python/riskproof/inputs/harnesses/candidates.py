@@ -1,13 +1,12 @@
 """Which runs make up each candidate, and what it is called."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from riskproof.errors import InputError
-from riskproof.inputs.harnesses.runs import Run, canonical_text
+from riskproof.inputs.harnesses.runs import Harness, Run, canonical_text, grouped
 from riskproof.inputs.names import numbered
 from riskproof.inputs.naming import shortest_names
 from riskproof.text import quoted, quoted_list, shorten
@@ -15,9 +14,9 @@ from riskproof.text import quoted, quoted_list, shorten
 _SECRET = re.compile(r"(?i)key|token(?![si])|secret|password|auth|header|url")
 
 
-def candidates(runs: Sequence[Run]) -> tuple[dict[str, list[Run]], list[str]]:
-    """Each one's runs, and notes. A model's tasks are one candidate, and a task that is run again
-    makes another, since the better of two runs is also a choice."""
+def candidates(runs: Sequence[Run], harness: Harness) -> tuple[dict[str, list[Run]], list[str]]:
+    """Each candidate's runs, and notes. A model's tasks are one candidate, and a task that is run
+    again makes another, since the better of two runs is also a choice."""
     places = [*dict.fromkeys(run.model for run in runs if isinstance(run.model, Path))]
     named: dict[object, str] = dict(
         zip(places, shortest_names(places, [1] * len(places)), strict=True)
@@ -33,17 +32,11 @@ def candidates(runs: Sequence[Run]) -> tuple[dict[str, list[Run]], list[str]]:
                     f"Joined runs of {quoted(model)} that differ in {quoted_list(differing)}."
                 )
             continue
-        for setup, label in zip(setups, _labels([s[0].settings for s in setups]), strict=True):
-            found += _reruns(f"{model}/{label}" if label else model, setup, notes)
+        for setup, label in zip(setups, labels_of([s[0].settings for s in setups]), strict=True):
+            name = f"{model}/{label}" if label else model
+            found += [(name, setup)] if harness.reruns_are_repeats else _reruns(name, setup, notes)
     names = numbered(name for name, _ in found)
     return {name: own for name, (_, own) in zip(names, found, strict=True)}, notes
-
-
-def grouped(runs: Iterable[Run], key: Callable[[Run], object]) -> list[list[Run]]:
-    groups = defaultdict[object, list[Run]](list)
-    for run in runs:
-        groups[key(run)].append(run)
-    return list(groups.values())
 
 
 def _turns(runs: Sequence[Run]) -> list[list[Run]]:
@@ -69,7 +62,7 @@ def _reruns(model: str, runs: Sequence[Run], notes: list[str]) -> Iterator[tuple
             "logs, or only the runs that count, and give --tried for the others"
         )
     once = [turns[0][0].task for turns in tasks if len(turns) == 1]
-    shared = f" They share its one run of {quoted_list(once)}." * bool(once)
+    shared = f" They share its one run of {quoted_list(once)}." if once else ""
     notes.append(f"Each of the {len(most)} runs of {quoted(model)} is a candidate.{shared}")
     for k, label in enumerate(_run_labels([turn[0] for turn in most])):
         name = f"{model}/{label}" if label else model
@@ -79,7 +72,7 @@ def _reruns(model: str, runs: Sequence[Run], notes: list[str]) -> Iterator[tuple
 def _run_labels(runs: Sequence[Run]) -> Sequence[str]:
     """The first thing that tells the runs of a task apart: arguments, a folder or the time."""
     ways = (
-        _labels([run.arguments for run in runs]),
+        labels_of([run.arguments for run in runs]),
         *zip(*(_folder(run).parts for run in runs), strict=False),
         [run.label for run in runs],
     )
@@ -95,8 +88,8 @@ def _differing(settings: Sequence[Mapping[str, Any]]) -> list[str]:
     return [key for key in keys if len({_text(each.get(key)) for each in settings}) > 1]
 
 
-def _labels(settings: Sequence[Mapping[str, Any]]) -> list[str]:
-    """What sets each apart. A name is shared with the certificate, so it holds no secret."""
+def labels_of(settings: Sequence[Mapping[str, Any]]) -> list[str]:
+    """The settings that set each apart. A name is shared in a certificate, so it has no secret."""
     keys = [key for key in _differing(settings) if not _SECRET.search(key)]
     return [
         ",".join(f"{k}={shorten(_text(each[k]))}" for k in keys if each.get(k) is not None)

@@ -12,10 +12,10 @@ import numpy as np
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, from_objects, repeated
 from riskproof.inputs.cells import matches_condition, meaning
-from riskproof.inputs.harnesses import measures, questions
-from riskproof.inputs.harnesses.candidates import candidates, grouped
+from riskproof.inputs.harnesses import measures, questions, sampling, summaries
+from riskproof.inputs.harnesses.candidates import candidates
 from riskproof.inputs.harnesses.questions import full_id
-from riskproof.inputs.harnesses.runs import Harness, Log, Row, Run
+from riskproof.inputs.harnesses.runs import USAGE, Figure, Harness, Log, Row, Run, grouped
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Cells, Schema, Value
@@ -26,7 +26,8 @@ _JUST_OVER_ONE = re.compile(r"1\.0{12}\d+")
 """What a sum of floats leaves of a full score."""
 
 
-def tables_of(logs: Sequence[Log], reading: Reading) -> list[Table]:
+def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> list[Table]:
+    """The tables of an input's logs. `others` are its other files."""
     harness, source = logs[0].harness, logs[0].runs[0].source
     if other := next((log for log in logs if log.harness is not harness), None):
         raise InputError(
@@ -38,22 +39,29 @@ def tables_of(logs: Sequence[Log], reading: Reading) -> list[Table]:
             f"{source} is a harness's log, which has its own candidates and scores; "
             "leave out --candidate and --label"
         )
-    runs = harness.complete([run for log in logs for run in log.runs], reading)
+    runs = harness.complete([run for log in logs for run in log.runs], others, reading)
     if (task := dict(reading.where).get("task")) is not None and any(run.task for run in runs):
         known = list(dict.fromkeys(run.task for run in runs))
         if not (runs := [run for run in runs if matches_condition(run.task, task)]):
             raise InputError(
                 f"the logs have no task {quoted(task)}; they have {quoted_list(known, 12)}"
             )
-    owners, notes = candidates(runs)
+    owners, on_candidates = candidates(runs, harness)
     joint = _Joint.of(harness, runs, reading)
+    on_summaries = joint.reconcile(runs)
     rows = {run: joint.rows(run) for run in runs}
+    on_parts = sampling.parts(owners.values(), harness, reading)
     tables = [
-        joint.table(o, run, rows[run]) for o, own in owners.items() for run in own if rows[run]
+        joint.table(owner, run, rows[run])
+        for owner, own in owners.items()
+        for run in own
+        if rows[run]
     ]
     if not tables:
-        raise InputError(f"{source} has no examples{' that match --where' * bool(reading.where)}")
-    notes = [*joint.notes(owners, rows), *notes, *(note for run in runs for note in run.notes)]
+        matching = " that match --where" if reading.where else ""
+        raise InputError(f"{source} has no examples{matching}")
+    notes = [*joint.notes(owners, rows), *on_summaries, *on_parts, *on_candidates]
+    notes += [note for run in runs for note in run.notes]
     return [replace(tables[0], notes=notes), *tables[1:]]
 
 
@@ -64,7 +72,7 @@ class _Joint:
     harness: Harness
     reading: Reading
     metrics: Mapping[str, measures.Choice]
-    directions: Mapping[str, Hint]
+    cells: Mapping[str, Cells]
     variants: Mapping[str, measures.Choice]
     examples: Mapping[str, str]
     fields: Sequence[str]
@@ -90,9 +98,29 @@ class _Joint:
             for row in run.rows
             if row.scores or row.question
         }
-        directions = {task: measures.direction(metrics[task].taken, tasks[task]) for task in tasks}
+        cells = {task: measures.cells(metrics[task].taken, tasks[task], reading) for task in tasks}
         variants = measures.variants(tasks, harness, reading)
-        return cls(harness, reading, metrics, directions, variants, examples, fields, described)
+        return cls(harness, reading, metrics, cells, variants, examples, fields, described)
+
+    def reconcile(self, runs: Sequence[Run]) -> list[str]:
+        """Check each run against its figures for what is read of it, and say how they compare."""
+        if self.reading.value in USAGE:
+            return []
+        differences, unchecked = [], []
+        for run in runs:
+            figures = [each for each in run.figures if self._is_read(run, each)]
+            if not figures:
+                unchecked.append(run)
+            for figure in figures:
+                if difference := summaries.reconcile(run, figure, self.harness, self.reading):
+                    differences.append(difference)
+        return list(summaries.notes(self.harness, len(runs), differences, unchecked))
+
+    def _is_read(self, run: Run, figure: Figure) -> bool:
+        if figure.metric != self.metrics[run.task].taken:
+            return False
+        variant = self.harness.variant
+        return variant is None or (variant, self.variants[run.task].taken) in figure.where
 
     def rows(self, run: Run) -> list[Row]:
         """Those that are read."""
@@ -100,6 +128,8 @@ class _Joint:
         if harness.variant:
             taken = self.variants[run.task].taken
             rows = [row for row in rows if row.fields[harness.variant] == taken]
+        if run.stopped_early:  # whether a later repeat was made may depend on the first
+            rows = [row for row in rows if row.fields[str(harness.counter)] == 1]
         if self.fields:
             rows = [row if row.scores else self._described(run, row) for row in rows]
         for name, value in self.reading.where:
@@ -107,7 +137,7 @@ class _Joint:
                 rows = [r for r in rows if matches_condition(str(r.fields.get(name, "")), value)]
         metric = self.metrics[run.task].taken
         if not self.reading.missing and any(map(_is_missing, _distinct(_scores(rows, metric)))):
-            lacking = [row for row in rows if _is_missing(row.scores.get(metric))]
+            lacking = [row for row in rows if row.void or _is_missing(row.scores.get(metric))]
             raise InputError(
                 f"{run.source}: {len(lacking):,} of {counted(len(rows), 'answer')} failed, never "
                 f"came or got no {quoted(metric)} ({quoted(full_id(run.task, lacking[0].id))}, "
@@ -135,7 +165,11 @@ class _Joint:
 
         columns = [
             (harness.example, Hint.ID, self._id_column(run.task, ids)),
-            (metric, self.directions[run.task], self._score_column(_scores(rows, metric))),
+            (
+                metric,
+                Hint.RIGHT if self.cells[run.task] == "scores" else Hint.WRONG,
+                self._score_column(_scores(rows, metric)),
+            ),
             *((name, Hint.DETAIL, cells(name)) for name in self.fields),
         ]
         if harness.id in self.reading.describing:
@@ -158,28 +192,12 @@ class _Joint:
             metric=metric,
             schema=Schema(
                 "long",
-                (Value((metric,), self._cells(run, metric), self.reading.range),),
+                (Value((metric,), self.cells[run.task], self.reading.range),),
                 ids=(harness.example,),
                 aside=tuple(zip(names[2:], hints[2:], strict=True)),
                 logged=True,
             ),
         )
-
-    def _cells(self, run: Run, metric: str) -> Cells:
-        """Whether the metric is a score or a loss. `--value` lets the options overrule the log."""
-        directed: dict[Hint, Cells] = {Hint.RIGHT: "scores", Hint.WRONG: "losses"}
-        stated, given = directed.get(self.directions[run.task]), self.reading.cells
-        if stated and given and stated != given and self.reading.value is None:
-            raise InputError(
-                f"{run.source}: {quoted(metric)} holds {stated}, not {given}; give --{stated}, or "
-                "name the metric with --value"
-            )
-        if (cells := given or stated) is None:
-            raise InputError(
-                f"{run.source}: say whether {quoted(metric)} holds 1 for right (--scores) or 1 for "
-                "wrong (--losses)"
-            )
-        return cells
 
     def _id_column(self, task: str, ids: Sequence[str]) -> Array:
         if (key := (task, *ids)) not in self._id_columns:
@@ -225,7 +243,7 @@ class _Joint:
 
 
 def _scores(rows: Sequence[Row], metric: str) -> list[Any]:
-    return [row.scores.get(metric) for row in rows]
+    return [None if row.void else row.scores.get(metric) for row in rows]
 
 
 def _distinct(scores: Sequence[Any]) -> Iterable[Any]:

@@ -1,18 +1,24 @@
 """promptfoo: the output of `eval` as JSON, JSONL or CSV, with a result for each prompt, provider
 and test."""
 
-import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any, NamedTuple
+
+import msgspec
 
 from riskproof.errors import InputError
-from riskproof.inputs.arrays import as_text
 from riskproof.inputs.formats import csv_file, json_text
 from riskproof.inputs.formats.streams import File, unpacked_name
+from riskproof.inputs.harnesses import promptfoo_csv
+from riskproof.inputs.harnesses.fields import fields_of
 from riskproof.inputs.harnesses.runs import (
+    USAGE,
+    Direction,
+    Figure,
     Harness,
     Log,
     Row,
@@ -20,47 +26,70 @@ from riskproof.inputs.harnesses.runs import (
     as_log,
     canonical_text,
     metrics_of,
-    named_fields,
+    usage_of,
 )
-from riskproof.inputs.names import find
-from riskproof.inputs.reading import LABEL, Reading
-from riskproof.inputs.table import Table
-from riskproof.text import quoted, quoted_list
+from riskproof.inputs.harnesses.summaries import figure_value, require_count
+from riskproof.inputs.reading import Reading
+from riskproof.text import counted
 
-PROMPTFOO = Harness("promptfoo", "candidate", "test", counter="repeat")
 _ERROR = 2
 """The `failureReason` of a call that failed, as against an assertion."""
 _AT_RUN_TIME = re.compile("__.*|_conversation|sessionId")
 """Variables that promptfoo adds, which would make each repeat look like a new test."""
-_STATUSES = {"PASS": True, "FAIL": False, "ERROR": None, "": None}
-_PROMPT = re.compile(r"\[[^]]+\] ")
-_VERDICT = ["Status", "Score", "Named Scores"]
-_INLINE_VERDICT = re.compile(r"\[(PASS|FAIL)\] +\S")
+_PLACEHOLDERS = ("[REDACTED]", "[object Object]", "[Circular Reference]", '"[...]"')
+"""What promptfoo writes in place of a variable, or of a part of one."""
 _DESCRIBING = ("vars", "metadata", "description")
-_as_id = json.JSONEncoder(sort_keys=True, ensure_ascii=False).encode
+_COUNTS = ("testPassCount", "testFailCount", "testErrorCount")
+
+
+def _numbered(runs: Sequence[Run], others: Sequence[str], reading: Reading) -> list[Run]:
+    """The runs with a number for each test in place of its variables, which no message may show."""
+    numbers: dict[str, str] = {}
+    numbered = []
+    for run in runs:
+        rows = [
+            msgspec.structs.replace(row, id=numbers.setdefault(row.id, f"test {len(numbers) + 1}"))
+            for row in run.rows
+        ]
+        numbered.append(replace(run, rows=rows))
+    return numbered
+
+
+PROMPTFOO = Harness("promptfoo", "candidate", "test", counter="repeat", complete=_numbered)
+
+
+class _Test(NamedTuple):
+    """One row of promptfoo's table. Each repeat of a test has its own."""
+
+    variables: str
+    repeats: int | None
+    """How often the test was run, if the log says."""
 
 
 def read(file: File, reading: Reading) -> Log | None:
     with as_log(file.source, PROMPTFOO):
         results: Iterator[tuple[int, Any]]
+        document: Any = {}
         if not file.is_json:
-            if not (prompts := _prompt_columns(table := csv_file.read(file, reading), reading)):
+            table = csv_file.read(file, reading)
+            if not (prompts := promptfoo_csv.prompt_columns(table, reading)):
                 return None
-            results = _from_csv(table, prompts)
+            results = promptfoo_csv.results(table, prompts)
         else:
-            first = next(lines := json_text.values(file))
-            listed = first[1]
+            lines = json_text.values(file)
+            number, first = next(lines)
+            listed = first
             while isinstance(listed, dict) and "results" in listed:
                 listed = listed["results"]
-            if _is_result(first[1]):
-                results = chain([first], lines)
+            if _is_result(first):
+                results = chain([(number, first)], lines)
             elif isinstance(listed, list) and listed and _is_result(listed[0]):
-                results = enumerate(listed, 1)
+                results, document = enumerate(listed, 1), first if first is not listed else {}
+            elif listed == [] and "evalId" in first:
+                results = iter(())
             else:
                 return None
-        if not (runs := list(_runs(file.source, results, reading.describing))):
-            raise InputError(f"{file.source} has no examples")
-        return Log(PROMPTFOO, runs)
+        return Log(PROMPTFOO, _runs(file, document, results, reading.describing))
 
 
 def _is_result(value: Any) -> bool:
@@ -68,93 +97,140 @@ def _is_result(value: Any) -> bool:
 
 
 def _runs(
-    source: str, results: Iterator[tuple[int, Any]], describing: Sequence[str]
-) -> Iterator[Run]:
-    """Two providers may have one name, so the number of the column tells them apart."""
-    columns, turns = defaultdict[tuple[int, str], list[Row]](list), Counter[object]()
+    file: File, document: Any, results: Iterable[tuple[int, Any]], named: Sequence[str]
+) -> list[Run]:
+    """A run for each column. Two providers may have one name, so its number tells them apart."""
+    source, repeats = file.source, (document.get("runtimeOptions") or {}).get("repeat")
+    columns = defaultdict[tuple[int, str], list[tuple[int, Row]]](list)
+    tests: dict[int, _Test] = {}
+    graded = file.is_json
     for number, result in results:
         provider, test = result["provider"], result.get("testCase") or result
+        index = int(result["testIdx"])
+        if index not in tests:
+            tests[index] = _Test(
+                _variables(test), (test.get("options") or {}).get("repeat", repeats)
+            )
         name = f"{provider.get('label') or provider['id']}/{result['prompt']['label']}"
-        column = int(result["promptIdx"]), " ".join(name.split())
-        variables = {
-            key: value if isinstance(value, str) else canonical_text(value)
-            for key, value in (test.get("vars") or {}).items()
-            if value != "" and not _AT_RUN_TIME.fullmatch(key)
-        }
-        id = _as_id(variables)
-        turns[column, id] += 1
-        fields = {**named_fields(test, _DESCRIBING, describing), "repeat": turns[column, id]}
-        columns[column].append(Row(number, id, _scores(result), fields))
-    label = unpacked_name(source).stem
-    for (_, name), rows in sorted(columns.items()):
-        metrics = list(dict.fromkeys(["success", *metrics_of(rows)]))
-        higher = dict.fromkeys(metrics, True)
-        yield Run(source, name, "", rows, metrics, "success", higher, label)
+        fields = fields_of(test, _DESCRIBING, named)
+        row = Row(number, "", _scores(result), fields, void=_is_void(result, test))
+        columns[int(result["promptIdx"]), " ".join(name.split())].append((index, row))
+        graded = graded and bool(row.void or result.get("gradingResult"))
+    if not columns:
+        raise InputError(f"{source} has no examples")
+
+    summary = document.get("results")
+    prompts = (summary.get("prompts") if isinstance(summary, dict) else None) or []
+    totals = [prompt.get("metrics") for prompt in prompts]
+    for position, total in enumerate(totals):
+        found = sum(len(rows) for (own, _), rows in columns.items() if own == position)
+        if total:
+            require_count(source, found, sum(total.get(key, 0) for key in _COUNTS), "result")
+        if not found:
+            raise InputError(f"{source} has no results for its prompt {position + 1}; resume it")
+    ids = _ids(source, tests)
+    configured = (document.get("config") or {}).get("tests")
+    size = len(configured) if isinstance(configured, list) else 0
+    is_part = sum(1 / (test.repeats or 1) for test in tests.values()) < size - 0.5
+    notes = [] if graded else ["The log does not mark a judge's failures, so any count as errors."]
+
+    runs = []
+    for (position, name), answers in sorted(columns.items()):
+        rows = _rows(answers, ids)
+        metrics = [key for key in dict.fromkeys(["success", *metrics_of(rows)]) if key not in USAGE]
+        runs.append(
+            Run(
+                source,
+                name,
+                "",
+                rows,
+                metrics,
+                headline="success",
+                directions=dict.fromkeys(metrics, Direction("scores")),
+                usage=usage_of(rows),
+                figures=list(_figures(totals[position] if position < len(totals) else None)),
+                drawn_from=size if is_part else 0,
+                label=unpacked_name(source).stem,
+                notes=notes,
+            )
+        )
+    return runs
+
+
+def _variables(test: Any) -> str:
+    variables = {
+        key: value if isinstance(value, str) else canonical_text(value)
+        for key, value in (test.get("vars") or {}).items()
+        if value != "" and not _AT_RUN_TIME.fullmatch(key)
+    }
+    return canonical_text(variables)
+
+
+def _ids(source: str, tests: dict[int, _Test]) -> dict[int, str]:
+    """Each row's test. Rows with the same variables are repeats, unless the log hides some."""
+    alike = defaultdict[str, list[int]](list)
+    for index in sorted(tests):
+        alike[tests[index].variables].append(index)
+    ids = {}
+    for variables, indexes in alike.items():
+        plain = variables.replace('\\"', '"')
+        is_whole = variables != "{}" and not any(each in plain for each in _PLACEHOLDERS)
+        repeats = {tests[index].repeats for index in indexes}
+        if is_whole or len(indexes) == 1 or repeats == {len(indexes)}:
+            ids.update(dict.fromkeys(indexes, variables))
+        elif repeats == {1}:
+            ids.update({index: f"{variables} {k}" for k, index in enumerate(indexes)})
+        else:
+            raise InputError(
+                f"{source} hides the variables of {counted(len(indexes), 'test')}, so nothing "
+                "tells which of them are repeats; pass the JSON of a run without --repeat, or give "
+                "each test a variable that promptfoo logs, such as an id"
+            )
+    return ids
+
+
+def _rows(answers: Sequence[tuple[int, Row]], ids: dict[int, str]) -> list[Row]:
+    """One column's rows, in the order of the tests and with the number of each repeat."""
+    rows, turns = [], Counter[str]()
+    for index, row in sorted(answers, key=lambda answer: answer[0]):
+        turns[ids[index]] += 1
+        fields = {**row.fields, "repeat": turns[ids[index]]}
+        rows.append(msgspec.structs.replace(row, id=ids[index], fields=fields))
+    return rows
+
+
+def _figures(total: Any) -> Iterator[Figure]:
+    results = sum((total or {}).get(key, 0) for key in _COUNTS)
+    for metric, key in [("success", "testPassCount"), ("score", "score")]:
+        value = figure_value(total.get(key)) if results else None
+        if value is not None:
+            yield Figure(metric, value / results)
 
 
 def _scores(result: Any) -> dict[str, Any]:
-    """A test with no assertion passes whatever the answer, so it has no result."""
-    grading = result.get("gradingResult") or {}
-    failed = result.get("failureReason") == _ERROR or (result.get("error") and not grading)
-    if failed or grading.get("reason") == "No assertions":
-        return {}
+    latency = result.get("latencyMs")
+    usage = {
+        "cost": result.get("cost"),
+        "tokens": (result.get("tokenUsage") or {}).get("total"),
+        "seconds": None if latency is None else float(latency) / 1000,
+    }
     overall = {key: result[key] for key in ("success", "score") if key in result}
-    return {**overall, **(result.get("namedScores") or {}), **overall}
+    return {**overall, **usage, **(result.get("namedScores") or {}), **overall}
 
 
-def _lowered(names: Sequence[str]) -> list[str]:
-    return [name.lower() for name in names]
+def _is_void(result: Any, test: Any) -> bool:
+    """Whether the provider or a judge failed, or the test has no assertion and so always passes."""
+    grading = result.get("gradingResult")
+    if result.get("failureReason") == _ERROR:
+        return True
+    if grading:
+        return grading.get("reason") == "No assertions" or _judge_failed(grading)
+    if result.get("failureReason"):  # an assertion failed, and the grading was stripped
+        return False
+    return bool(result.get("error")) or not test.get("assert")
 
 
-def _prompt_columns(table: Table, reading: Reading) -> list[int]:
-    """One with no verdict would pass for a variable, or for a column of predictions."""
-    names = list(table.names)
-    plain, verdict = _lowered(names), _lowered(_VERDICT)
-    judged = [p for p in range(len(names)) if plain[p + 1 : p + 4] == verdict]
-    if not judged and (reading.affirmed or reading.value):
-        return []
-    unjudged = [name for p, name in enumerate(names) if _PROMPT.match(name) and p not in judged]
-    if not judged and not unjudged and find(names, reading.label or LABEL) is not None:
-        unjudged = [name for name in _with_inline_verdicts(table) if name not in reading.describing]
-    if unjudged:
-        advice = "pass promptfoo's JSON" + ", or name the results with --only" * (not judged)
-        raise InputError(
-            f"{table.source} looks like promptfoo's, but {quoted(unjudged[0])} is not followed by "
-            f"the columns {quoted_list(_VERDICT)}; {advice}"
-        )
-    return judged
-
-
-def _with_inline_verdicts(table: Table) -> Iterator[str]:
-    """Older versions write the verdict before the answer, which then equals no label."""
-    for batch in islice(filter(len, table.batches()), 1):
-        yield from (n for p, n in enumerate(table.names) if _INLINE_VERDICT.match(batch.text(p, 0)))
-
-
-def _from_csv(table: Table, prompts: Sequence[int]) -> Iterator[tuple[int, Any]]:
-    """Scores are rounded to two places there, so only the verdict is read."""
-    names, plain = table.names, _lowered(table.names)
-    first = int(plain[0] == "description")
-    for batch in table.batches():
-        cells = [as_text(column).to_pylist() for column in batch.fetch(range(len(names)))]
-        for number, *row in zip(batch.rows.tolist(), *cells, strict=True):
-            if not any(row):
-                continue
-            variables = dict(zip(names[first : prompts[0]], row[first:], strict=False))
-            test = {"vars": variables, "description": row[0] if first else None}
-            for position in prompts:
-                if (status := row[position + 1].strip()) not in _STATUSES:
-                    raise InputError(
-                        f"{table.source}: row {number} has the status {quoted(status)}, "
-                        "which is not PASS, FAIL or ERROR"
-                    )
-                provider, _, prompt = names[position].removeprefix("[").partition("] ")
-                result = {
-                    "provider": {"id": provider},
-                    "prompt": {"label": prompt},
-                    "promptIdx": position,
-                    "testCase": test,
-                    "success": _STATUSES[status],
-                    "gradingResult": {"reason": row[plain.index("grader reason", position)]},
-                }
-                yield number, result
+def _judge_failed(grading: Any) -> bool:
+    if (grading.get("metadata") or {}).get("graderError"):
+        return True
+    return any(map(_judge_failed, filter(None, grading.get("componentResults") or [])))

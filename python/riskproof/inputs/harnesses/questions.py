@@ -1,38 +1,64 @@
-"""Settling the examples of some runs. An id must stand for one question, and a question is one
-example under however many ids it is asked."""
+"""The examples of some runs. The harness's ids define them: an id must stand for one question, and
+two ids are one example only if the logs have the whole of both questions, and they are the same."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from riskproof.errors import InputError
-from riskproof.inputs.harnesses.runs import Row, Run
+from riskproof.inputs.harnesses.runs import Question, Run, grouped
 from riskproof.text import quoted
 
 
 def full_id(task: str, id: str) -> str:
-    """Ids start again in each task."""
+    """An id with its task, as ids start again in each."""
     return f"{task}/{id}" if task else id
 
 
+def differ(one: Question, other: Question) -> bool:
+    """Whether the logs show that these are two questions."""
+    if one.whole and other.whole:
+        return one.whole != other.whole
+    return one.text != other.text
+
+
 def examples(runs: Sequence[Run]) -> dict[str, str]:
-    """For each id whose question is known, the first id under which it was asked."""
-    first: dict[str, tuple[Run, Row]] = {}
+    """For each full id whose whole question is known, the first under which it was asked."""
+    tasks = {own[0].task: _whole_questions(own) for own in grouped(runs, lambda run: run.task)}
+    # If a task has the same content in two contexts, then the context is part of the question.
+    contextual = set()
+    for questions in tasks.values():
+        contexts: dict[str | None, str] = {}
+        for question in questions.values():
+            if contexts.setdefault(question.whole, question.context) != question.context:
+                contextual.add(question.whole)
+    found, earliest = {}, dict[object, str]()
+    for task, questions in tasks.items():
+        for id, question in questions.items():
+            context = question.context if question.whole in contextual else None
+            own = full_id(task, id)
+            found[own] = earliest.setdefault((question.whole, context), own)
+    return found
+
+
+def _whole_questions(runs: Sequence[Run]) -> dict[str, Question]:
+    """The questions of one task, by id, as far as the logs have all of each."""
+    asked: dict[str, Question] = {}
     for run in runs:
         for row in run.rows:
             if row.question is None:
                 continue
-            other, asked = first.setdefault(id := full_id(run.task, row.id), (run, row))
-            if asked.question != row.question:
-                raise InputError(
-                    f"{run.source}: the question with the id {quoted(id)} differs, in its text or "
-                    f"hash, from that in {other.source}, so the candidates were not asked the same "
-                    "questions; run them on the same data, or pass these logs apart"
-                )
-    contexts = defaultdict[object, dict[str, int]](dict)
-    found, earliest = {}, dict[object, str]()
-    for id, (run, row) in first.items():
-        known = contexts[run.task, row.question]
-        found[id] = earliest.setdefault(
-            (row.question, known.setdefault(row.context, len(known))), id
-        )
-    return found
+            known = asked.setdefault(row.id, row.question)
+            if known != row.question and differ(known, row.question):
+                raise _two_questions(runs, run, row.id)
+    whole = {id: question for id, question in asked.items() if question.whole}
+    if len(asked) > 1 and len(set(asked.values())) == 1:
+        return {}  # a text that every id has is a placeholder
+    return whole
+
+
+def _two_questions(runs: Sequence[Run], run: Run, id: str) -> InputError:
+    first = next(each for each in runs for row in each.rows if row.id == id and row.question)
+    return InputError(
+        f"{run.source}: the question with the id {quoted(full_id(run.task, id))} differs, in its "
+        f"text or hash, from that in {first.source}, so the candidates were not asked the same "
+        "questions; run them on the same data, or pass these logs apart"
+    )

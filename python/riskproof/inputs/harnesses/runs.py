@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from riskproof.errors import InputError
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.reading import FirstFormat, Reading
+from riskproof.inputs.schema import Cells
 from riskproof.text import shorten
 
 _OF_BAD_FIELDS = (
@@ -28,31 +30,79 @@ canonical_text = json.JSONEncoder(sort_keys=True).encode
 """A text that equal values share."""
 
 
+USAGE = ("cost", "tokens", "seconds")
+"""What an answer took. `--value` can name these beside the metrics, and less of each is better."""
+
+
+class Question(msgspec.Struct, frozen=True, gc=False):
+    """Digests of what an id asks."""
+
+    text: str
+    """Of the part that every run logs alike. One id may not have two."""
+    whole: str | None
+    """Of all its content, or None if the log has a placeholder or a file's name for some of it."""
+    context: str = ""
+    """Of whatever else tells apart two ids of one task that have the same content."""
+
+
 class Row(msgspec.Struct, frozen=True, gc=False):
+    """One answer."""
+
     number: int
     """What it is called in messages."""
     id: str
     scores: Mapping[str, Any]
-    """By metric. None, or no entry, is a missing result."""
+    """By metric, as the harness recorded them. None, or no entry, is a missing result."""
     fields: Mapping[str, Any]
-    """What `--where`, `--by` and `--cluster` can name."""
-    question: str | None = None
-    """A digest of what was asked, if the log has it."""
-    context: str = ""
-    """A digest of whatever else tells apart two ids of one task that have the same question."""
+    """What options name, and what the checks look at."""
+    question: Question | None = None
+    void: bool = False
+    """Whether its results are missing whatever its scores say, as when the judge failed."""
+
+
+class Figure(NamedTuple):
+    """What a harness's own summary says of a metric."""
+
+    metric: str
+    value: float
+    where: tuple[tuple[str, str], ...] = ()
+    """The fields of the answers that it covers, such as their filter."""
+    statistic: str | None = None
+    """Its name, unless it is a mean."""
+    reducer: str | None = None
+    """What made one score of an example's repeats, unless they were averaged."""
+
+
+class Direction(NamedTuple):
+    """Which way of a metric is better."""
+
+    cells: Cells
+    quantity: str | None = None
+    """What the cells are, if the harness fixes that. No option can then turn them round."""
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """One model's answers to one task, and what the harness says of them."""
+
     source: str
     model: str | Path
     """A path if the log has no name for it."""
     task: str
     rows: Sequence[Row]
     metrics: Sequence[str]
+    """The likeliest comes first."""
     headline: str | None = None
-    """The metric to take if there are several and no option names one."""
-    higher_is_better: Mapping[str, bool] = field(default_factory=dict)
+    """The metric that the harness itself puts first, if it names one."""
+    directions: Mapping[str, Direction] = field(default_factory=dict)
+    usage: Sequence[str] = ()
+    """Those of `USAGE` that its rows have among their scores."""
+    figures: Sequence[Figure] = ()
+    drawn_from: float = 0
+    """The size of the data set, unless the harness drew from it at random. It is infinite if the
+    log says only that it has a part."""
+    stopped_early: bool = False
+    """Whether the results decided which answers were asked for."""
     label: str = ""
     """Tells it from another run of the task, and sorts in order of time if it can."""
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -66,7 +116,13 @@ class Run:
         return {row.id for row in self.rows}
 
 
+def _as_they_are(runs: Sequence[Any], others: Sequence[str], reading: Reading) -> list[Run]:
+    return list(runs)
+
+
 class Harness(NamedTuple):
+    """A tool that writes logs, and its words for their parts."""
+
     name: str
     candidate: str = "model"
     example: str = "question"
@@ -77,17 +133,24 @@ class Harness(NamedTuple):
     variant: str | None = None
     """A field that tells apart ways to score one example, of which just one is read."""
     usual_variant: str | None = None
+    reruns_are_repeats: bool = False
+    """If not, each run of a task by one model is a candidate."""
     companions: str = "(?!)"
     """A pattern for the names of the tool's other files."""
-    complete: Callable[[Sequence[Any], Reading], list[Run]] = lambda runs, _: list(runs)
-    """Completes the runs with what other runs, or files that they share, have to tell."""
+    complete: Callable[[Sequence[Any], Sequence[str], Reading], list[Run]] = _as_they_are
+    """Completes the runs with what other runs, and the input's other files, have to tell."""
 
 
 class Log(NamedTuple):
+    """The runs in one file."""
+
     harness: Harness
     runs: Sequence[Run]
     doubtful: bool = False
     """Whether, beside other results, the file is more likely to be something else."""
+
+
+_Run = TypeVar("_Run", bound=Run)
 
 
 def digest(*values: Any) -> str:
@@ -95,24 +158,24 @@ def digest(*values: Any) -> str:
 
 
 def metrics_of(rows: Sequence[Row]) -> list[str]:
-    """In the order in which they first appear."""
+    """The names of the scores, in the order in which they first appear."""
     return list(dict.fromkeys(chain.from_iterable([row.scores for row in rows])))
 
 
-def named_fields(
-    record: Mapping[str, Any], keys: Sequence[str], names: Sequence[str]
-) -> dict[str, Any]:
-    """Those of the `names` that lie under the `keys`, where `a.b` is the field `b` of `a`."""
-    found = {}
-    for name in names:
-        if name.partition(".")[0] not in keys:
-            continue
-        value: Any = record
-        for key in name.split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        if value is not None:
-            found[name] = value
-    return found
+def usage_of(rows: Sequence[Row]) -> list[str]:
+    return [name for name in USAGE if any(row.scores.get(name) is not None for row in rows)]
+
+
+def grouped(runs: Iterable[_Run], key: Callable[[_Run], object]) -> list[list[_Run]]:
+    groups = defaultdict[object, list[_Run]](list)
+    for run in runs:
+        groups[key(run)].append(run)
+    return list(groups.values())
+
+
+def predates_schemas(reading: Reading) -> bool:
+    """Whether this is the recount of a certificate that stores no schema, and so fewer choices."""
+    return isinstance(reading, FirstFormat)
 
 
 @contextmanager

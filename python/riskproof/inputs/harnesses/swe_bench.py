@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count, repeat
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,16 @@ from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.formats import json_text
 from riskproof.inputs.formats.streams import File, full_name, unpacked_name
-from riskproof.inputs.harnesses.runs import Harness, Log, Row, Run, as_log
+from riskproof.inputs.harnesses.runs import (
+    Direction,
+    Figure,
+    Harness,
+    Log,
+    Row,
+    Run,
+    as_log,
+    predates_schemas,
+)
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.text import counted
@@ -20,6 +29,7 @@ MAX_RESULTS = 10**7
 _METRIC = "resolved"
 _LISTS = ("resolved_ids", "resolved")
 _FAILURES = ("unresolved_ids", "error_ids", "empty_patch_ids", "incomplete_ids", "unresolved")
+_INSTANCE_LOG = "run_instance.log"
 _INSTANCE = re.compile(r"\S+__\S+")
 _FLOAT = re.compile(r"-?\d+\.\d+(e.*)?")
 _NO_NAME = ("results", "report", "resolved", "per_instance_details")
@@ -28,20 +38,26 @@ _NO_NAME = ("results", "report", "resolved", "per_instance_details")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _Report(Run):
-    """It has no rows until the other reports have told which instances there are."""
+    """A run's verdicts. It has no rows until the other reports tell which instances there are."""
 
-    verdicts: Mapping[str, bool]
+    verdicts: Mapping[str, bool | None]
+    """None if the environment failed, and not the patch."""
+    resolved: int | None
+    """How many instances the report says were resolved."""
     total: int | None
     """The size of the benchmark, if the file tells."""
     partial: bool = False
     """Whether it is RUN/INSTANCE/report.json, of one instance."""
 
 
-def _completed(reports: Sequence[_Report], reading: Reading) -> list[Run]:
-    runs: dict[object, tuple[Run, dict[str, bool]]] = {}
+def _completed(reports: Sequence[_Report], others: Sequence[str], reading: Reading) -> list[Run]:
+    """A run for each report, or for each model's reports of instances, with a row for every id."""
+    runs: dict[object, tuple[_Report, dict[str, bool | None]]] = {}
     for report in reports:
         _, own = runs.setdefault(report.model if report.partial else report, (report, {}))
         own.update(report.verdicts)
+    if all(report.partial for report in reports) and not predates_schemas(reading):
+        _require_reports(others, set(runs))
     ids = dict.fromkeys(chain.from_iterable(own for _, own in runs.values()))
     totals = {report.total for report in reports} - {None}
     least = max([len(ids), *filter(None, totals)])
@@ -58,10 +74,30 @@ def _completed(reports: Sequence[_Report], reading: Reading) -> list[Run]:
     if unreported := size - len(ids):
         notes.append(f"No run reports {unreported:,} of the {size:,} instances.")
     failures = dict.fromkeys([*ids, *(f"(unreported {n})" for n in range(unreported))], False)
-    return [replace(run, rows=_rows(failures | own), notes=notes) for run, own in runs.values()]
+    completed: list[Run] = []
+    for run, own in runs.values():
+        figures = [] if run.resolved is None else [Figure(_METRIC, run.resolved / size)]
+        completed.append(replace(run, rows=_rows(failures | own), figures=figures, notes=notes))
+    return completed
 
 
-SWE_BENCH = Harness("SWE-bench or its like", "run", "instance", complete=_completed)
+def _require_reports(others: Sequence[str], models: set[object]) -> None:
+    """Refuse a model whose instances were run, but of which none has a report."""
+    for other in others:
+        if Path(other).name == _INSTANCE_LOG and full_name(other).parents[1] not in models:
+            raise InputError(
+                f"{Path(other).parents[1]} is a run with no report.json for any instance; pass "
+                "the reports of the whole runs, or move it out of the folder and give --tried"
+            )
+
+
+SWE_BENCH = Harness(
+    "SWE-bench or its like",
+    "run",
+    "instance",
+    companions=r"run\.json|run_instance\.log|test_output\.txt|patch\.diff|eval\.sh",
+    complete=_completed,
+)
 
 
 def read(file: File, reading: Reading) -> Log | None:
@@ -94,11 +130,14 @@ def _stated(source: str, model: str | Path, document: Any) -> _Report | None:
     """A run, if the document says in so many words what was resolved."""
     if not isinstance(document, dict) or not document:
         return None
+    verdicts: dict[str, bool | None]
     if key := next((key for key in _LISTS if _are_ids(document.get(key))), None):
         if any(names.hint(k) is Hint.ID and isinstance(v, list) for k, v in document.items()):
             return None  # the columns of a table
         failed = [id for k in _FAILURES if _are_ids(document.get(k)) for id in document[k]]
-        verdicts = dict.fromkeys(failed, False) | dict.fromkeys(document[key], True)
+        verdicts = dict.fromkeys(failed, False)
+        verdicts |= dict.fromkeys(document.get("infra_failure_ids") or [])
+        verdicts |= dict.fromkeys(document[key], True)
         if not {*failed}.isdisjoint(document[key]):
             raise InputError(f"{source} lists an instance both as resolved and as not")
         total = int(document["total_instances"]) if "total_instances" in document else None
@@ -107,21 +146,30 @@ def _stated(source: str, model: str | Path, document: Any) -> _Report | None:
         total = None if all(verdicts.values()) else len(verdicts)
     else:
         return None
-    label, higher = unpacked_name(source).stem, {_METRIC: True}
+    resolved = document.get("resolved_instances")
     return _Report(
-        source, model, "", [], [_METRIC], None, higher, label, verdicts=verdicts, total=total
+        source,
+        model,
+        "",
+        [],
+        [_METRIC],
+        directions={_METRIC: Direction("scores")},
+        label=unpacked_name(source).stem,
+        verdicts=verdicts,
+        resolved=resolved if isinstance(resolved, int) else None,
+        total=total,
     )
 
 
 def _are_ids(value: Any) -> bool:
-    """Floats are read as text, and are no ids."""
+    """Whether this is a list of ids. Floats are read as text, and are none."""
     if not isinstance(value, list) or not set(map(type, value)) <= {str}:
         return False
     return not any(map(_FLOAT.fullmatch, [id for id in value if "." in id]))
 
 
 def _are_bare_lists(parts: Mapping[Any, Any], reading: Reading) -> bool:
-    """Lists of one length may be the columns of a table."""
+    """Whether these are lists of resolved ids. Lists of one length may be a table's columns."""
     if not parts or not all(map(_are_ids, parts.values())):
         return False
     if any(names.hint(key) in (Hint.ID, Hint.TRUTH) for key in parts if isinstance(key, str)):
@@ -132,8 +180,10 @@ def _are_bare_lists(parts: Mapping[Any, Any], reading: Reading) -> bool:
     return shaped or (reading.examples is not None and not columns)
 
 
-def _rows(verdicts: Mapping[str, bool]) -> list[Row]:
+def _rows(verdicts: Mapping[str, bool | None]) -> list[Row]:
     scores = {True: {_METRIC: 1}, False: {_METRIC: 0}}
-    return list(
-        map(Row, count(1), verdicts, map(scores.__getitem__, verdicts.values()), repeat({}))
-    )
+    fields: dict[str, Any] = {}
+    return [
+        Row(number, id, scores[verdict is True], fields, None, verdict is None)
+        for number, (id, verdict) in enumerate(verdicts.items(), 1)
+    ]
