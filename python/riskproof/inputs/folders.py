@@ -19,6 +19,7 @@ from riskproof.inputs.harnesses.runs import Log
 from riskproof.inputs.names import Hint
 from riskproof.inputs.naming import shortest_names
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
 from riskproof.text import counted, quoted_list
 
@@ -110,9 +111,10 @@ def _refuse_cut_logs(logs: Iterable[str], others: Sequence[str]) -> None:
     for path in map(Path, others):
         like_a_log = path.parent in folders or path.name in named
         if like_a_log and path.suffix in (".json", ".jsonl") and _is_broken(path):
-            raise InputError(
+            raise Refusal(
+                Check.CUT_LOG,
                 f"{path} is empty or is not valid JSON, so it may be the log of a run that was "
-                "cut off; write it again, or move it out of the folder"
+                "cut off; write it again, or move it out of the folder",
             )
 
 

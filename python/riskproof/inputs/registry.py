@@ -44,27 +44,29 @@ class LogFormat(NamedTuple):
 
     module: str
     format: Format
-    marks: Sequence[bytes]
-    """A log has one of these patterns within `HEAD_BYTES`. Apart, they are found much faster."""
+    words: Sequence[bytes]
+    """A log has one of these within `HEAD_BYTES`, or else the pattern, which is slower to find."""
+    pattern: bytes | None = None
+
+    def may_be(self, head: bytes) -> bool:
+        """Whether a file that starts so has the marks of such a log."""
+        if any(word in head for word in self.words):
+            return True
+        return self.pattern is not None and re.search(self.pattern, head) is not None
 
 
 HEAD_BYTES = 2**22
 _BARE_LIST = rb'\A(\xef\xbb\xbf)?\s*(\{\s*"[^"]*"\s*:\s*)?\[\s*["\]]'
-_PROMPTFOO_CSV = [
-    rb"Grader Reason",
-    rb"Named Scores",
-    rb"\[(PASS|FAIL)\]",
-    rb"(?i)\A.*named scores",
-]
+_PROMPTFOO_CSV = [b"Grader Reason", b"Named Scores", b"[PASS]", b"[FAIL]"]
 HARNESSES = (
-    LogFormat("inspect_ai", WORKBOOK, [rb"_journal/", rb"header\.json", rb"_epoch_\d+\.json"]),
-    LogFormat("inspect_ai", JSON, [rb'"eval"\s*:\s*\{']),
-    LogFormat("promptfoo", JSON, [rb'"promptIdx"', rb'"testPassCount"', rb'"evalId"']),
-    LogFormat("promptfoo", CSV, _PROMPTFOO_CSV),
-    LogFormat("helm", JSON, [rb'"train_trial_index"']),
-    LogFormat("lm_eval", JSON, [rb'"doc_id"']),
-    LogFormat("terminal_bench", JSON, [rb'"trial_name"']),
-    LogFormat("swe_bench", JSON, [rb'"resolved(_ids)?"', _BARE_LIST]),
+    LogFormat("inspect_ai", WORKBOOK, [b"_journal/", b"header.json"], rb"_epoch_\d+\.json"),
+    LogFormat("inspect_ai", JSON, [], rb'"eval"\s*:\s*\{'),
+    LogFormat("promptfoo", JSON, [b'"testPassCount"', b'"promptIdx"'], rb'\A\s*\{\s*"evalId"'),
+    LogFormat("promptfoo", CSV, _PROMPTFOO_CSV, rb"(?i)\A.*named scores"),
+    LogFormat("helm", JSON, [b'"train_trial_index"']),
+    LogFormat("lm_eval", JSON, [b'"doc_id"']),
+    LogFormat("terminal_bench", JSON, [], rb'\A[^]]{0,200}"trial_name"'),
+    LogFormat("swe_bench", JSON, [b'"resolved_ids"', b'"resolved"'], _BARE_LIST),
 )
 INSPECT_SUFFIX = ".eval"
 
@@ -99,9 +101,9 @@ def read_log(file: File, found: Format, reading: Reading) -> Log | None:
         head = content.readline(HEAD_BYTES)
         if not (found is JSON and json_text.is_object(head)):  # a log's first value shows it
             head += content.read(HEAD_BYTES - len(head))
-    for module, expected, marks in HARNESSES:
-        if expected is found and any(re.search(mark, head) for mark in marks):
-            reader = import_module(f"riskproof.inputs.harnesses.{module}")
+    for kind in HARNESSES:
+        if kind.format is found and kind.may_be(head):
+            reader = import_module(f"riskproof.inputs.harnesses.{kind.module}")
             with streams.as_utf8(file):
                 log: Log | None = reader.read(file, reading)
             if log:

@@ -28,6 +28,7 @@ from riskproof.inputs.harnesses.runs import (
 )
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import quoted_list
 
 _BOOKKEEPING = re.compile(
@@ -45,9 +46,10 @@ def _completed(runs: Sequence[Run], others: Sequence[str], reading: Reading) -> 
             other.name == "run_spec.json" and full_name(str(other)).parent not in folders
         )
         if lacks_samples and not predates_schemas(reading):
-            raise InputError(
+            raise Refusal(
+                Check.CUT_LOG,
                 f"{other.parent} is a run of HELM with no results in per_instance_stats.json; run "
-                "it again, or move it out of the folder and give --tried for it"
+                "it again, or move it out of the folder and give --tried for it",
             )
     return list(runs)
 
@@ -133,11 +135,12 @@ def _figures(source: str, stats: Any, rows: Sequence[Row], entries: Any) -> Iter
         context, value = stat["name"], figure_value(stat.get("mean"))
         if value is None or context.get("perturbation"):
             continue
-        name, split, sub_split = context["name"], context.get("split", ""), context.get("sub_split")
+        name = context["name"]
+        split, sub_split = context.get("split", ""), context.get("sub_split", "")
         if name == "num_instances":
-            require_count(source, len(ids[split, sub_split or ""]), int(value), "instance")
-        where = (("perturbation", _ORIGINAL), ("split", split), ("sub_split", sub_split or ""))
-        yield Figure(name, value, where, "weighted mean" if name in weighted else None)
+            require_count(source, len(ids[split, sub_split]), int(value), "instance")
+        where = (("split", split), ("sub_split", sub_split))
+        yield Figure(name, value, _ORIGINAL, where, "weighted mean" if name in weighted else None)
 
 
 def _rows(entries: Any, states: Any) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from riskproof.inputs import names
 from riskproof.inputs.formats import json_text
 from riskproof.inputs.formats.streams import File
 from riskproof.inputs.harnesses import inspect_archive, inspect_results
-from riskproof.inputs.harnesses.fields import fields_of
+from riskproof.inputs.harnesses.fields import fields_of, named_fields
 from riskproof.inputs.harnesses.inspect_folder import Attempt, completed
 from riskproof.inputs.harnesses.runs import (
     Direction,
@@ -23,6 +23,7 @@ from riskproof.inputs.harnesses.runs import (
 from riskproof.inputs.harnesses.summaries import require_count
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import counted
 
 MAX_PLANNED = 10**7
@@ -37,6 +38,7 @@ _TO_EVAL = "convert it with: inspect log convert LOG --to eval --output-dir FOLD
 INSPECT = Harness(
     "Inspect",
     counter="epoch",
+    has_own_grades=True,
     companions=r"(logs|listing|eval-set)\.json",
     complete=completed,
 )
@@ -84,7 +86,7 @@ def _run(source: str, header: Any, samples: Iterable[_Sample], reading: Reading)
     if dataset.get("sample_ids") is None and not succeeded and reading.examples is None:
         raise InputError(
             f"{source} is of a run that did not finish, and does not list its samples; "
-            "say how many there are with --examples M --missing error"
+            "say how many there are with --examples M --missing unknown"
         )
     logged, scored, errors = [], dict[str, Any](), 0
     named = reading.describing
@@ -150,9 +152,10 @@ def _as_planned(
         raise InputError(f"{source} has two samples with one id and epoch")
     asked = [id for id in ids if (id, 1) not in skipped]
     if asked != list(ids)[: len(asked)]:
-        raise InputError(
+        raise Refusal(
+            Check.STOPPED_EARLY,
             f"{source}: early stopping passed over some samples and ran later ones, so those that "
-            "it ran are no random sample; run the task without it"
+            "it ran are no random sample; run the task without it",
         )
     rows = []
     for id in ids:
@@ -182,7 +185,7 @@ def _row(
     named: Sequence[str],
     score_on_error: bool,
 ) -> Row:
-    fields = fields_of(sample, ("metadata", "target"), named)
+    fields = fields_of(sample, "metadata") | named_fields(sample, ("metadata", "target"), named)
     fields["epoch"] = int(sample["epoch"])
     void = sample.get("invalidation") or (sample.get("error") and not score_on_error)
     results = {**_usage(sample), **scores}

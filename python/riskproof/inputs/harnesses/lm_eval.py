@@ -5,19 +5,18 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.cells import matches_condition
 from riskproof.inputs.formats import json_text
 from riskproof.inputs.formats.streams import File, full_name
-from riskproof.inputs.harnesses.fields import fields_of
+from riskproof.inputs.harnesses.fields import fields_of, named_fields
 from riskproof.inputs.harnesses.runs import (
     Direction,
     Figure,
@@ -27,13 +26,14 @@ from riskproof.inputs.harnesses.runs import (
     Row,
     Run,
     as_log,
-    canonical_text,
+    canonical_bytes,
     digest,
     metrics_of,
     predates_schemas,
 )
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
-from riskproof.inputs.reading import FirstFormat, Reading
+from riskproof.inputs.reading import Reading, Recount
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import quoted_list
 
 _TIME = r"\d{4}-\d\d-\d\dT[\d.-]+"
@@ -42,7 +42,7 @@ _RESULTS = rf"results\.json|.*_{_TIME}\.json"
 _OF_SPEED = re.compile(r".*(batch_size|parallel).*|device|gpu_memory.*|num_concurrent|max_retries")
 _DESCRIBING = ("doc", "target", "doc_hash", "prompt_hash", "target_hash")
 _NO_METRICS = {*_DESCRIBING, "doc_id", "arguments", "resps", "filtered_resps", "filter", "metrics"}
-_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+>")
+_ADDRESS = re.compile(rb"0x[0-9A-Fa-f]{4,}>")
 """How an object such as an image is logged. It is another in each run, and so is the hash."""
 _MEDIA_FILE = re.compile(rb'\.(?i:png|jpe?g|gif|webp|wav|mp3|flac|mp4|pdf)"')
 
@@ -103,10 +103,11 @@ def _tasks(results: Any, wanted: str | None) -> list[str]:
 
 def _require_samples(source: str, lacking: Sequence[str]) -> None:
     if lacking:
-        raise InputError(
+        raise Refusal(
+            Check.CUT_LOG,
             f"{source} reports {quoted_list(lacking)}, but the input has no samples of that run "
             "for them; run it with --log_samples, or pass only the samples files that count and "
-            "give --tried for any other candidate"
+            "give --tried for any other candidate",
         )
 
 
@@ -119,8 +120,8 @@ def _described(run: Run, results: Any, reading: Reading) -> Run:
         tasks = [task for task in results.get("configs", {}) if path.stem.endswith(f"_{task}")]
         task, time = max(tasks, key=len, default=""), ""
         model = path.with_name(path.stem.removesuffix(f"_{task}") or path.stem)
-    if isinstance(reading, FirstFormat):  # its candidates are named after folders and times
-        results = {}
+    if isinstance(reading, Recount) and reading.format == 1:
+        results = {}  # its candidates are named after folders and times
     if named and results.get("model_name"):
         model = str(results["model_name"])
 
@@ -154,7 +155,7 @@ def _described(run: Run, results: Any, reading: Reading) -> Run:
         run.metrics,
         directions=_directions(of_task("higher_is_better") or {}, aggregations),
         figures=list(_figures(reported, aggregations, in_samples)),
-        drawn_from=sizes.get("original", _size_under(config.get("limit"), len(run.ids))),
+        drawn_from=sizes.get("original") or _size_under(config.get("limit"), documents),
         label=time,
         settings={
             **{key: value for key, value in settings.items() if not _OF_SPEED.fullmatch(key)},
@@ -167,9 +168,9 @@ def _described(run: Run, results: Any, reading: Reading) -> Run:
     )
 
 
-def _size_under(limit: Any, documents: int) -> float:
+def _size_under(limit: Any, documents: Counter[str]) -> float:
     """The size of a task whose results give only the run's limit, as a number or a fraction."""
-    return math.inf if limit is not None and float(limit) <= documents else documents
+    return math.inf if limit is not None and float(limit) <= max(documents.values()) else 0
 
 
 def _aggregations(config: Any, metrics: Sequence[str]) -> dict[str, str]:
@@ -200,41 +201,48 @@ def _figures(
     for name, aggregation in aggregations.items():
         for in_results, in_samples in filters.items():
             value = figure_value(reported.get(f"{name},{in_results}"))
-            where = (("filter", in_samples),)
             if value is None:
                 continue
             if aggregation in ("mean", "nanmean"):
-                yield Figure(name, value, where)
+                yield Figure(name, value, in_samples)
             elif aggregation == "perplexity":
-                yield Figure(name, -math.log(value), where)
+                yield Figure(name, -math.log(value), in_samples)
             else:
-                yield Figure(name, value, where, statistic=aggregation)
+                yield Figure(name, value, in_samples, statistic=aggregation)
 
 
 def _rows(records: Iterable[tuple[int, Any]], named: Sequence[str]) -> Iterator[Row]:
     turns: dict[str, int] = {}  # before 0.4.7, filters have no names and only follow one another
+    plain: dict[str, dict[str, Any]] = {}  # rows with no field but their filter share one dict
     for number, record in records:
         id = str(record["doc_id"])
         turns[id] = turn = turns.get(id, 0) + 1
-        fields = fields_of(record, _DESCRIBING if named else ("doc",), named)
-        fields["filter"] = str(record.get("filter", turn))
-        scores = {  # a list is the input of a metric of the whole corpus, such as BLEU
-            name: value
-            for name, value in record.items()
-            if name not in _NO_METRICS and not isinstance(value, (list, dict))
-        }
+        name = str(record.get("filter", turn))
+        fields = fields_of(record, "doc")
+        if named:
+            fields |= named_fields(record, _DESCRIBING, named)
+        if fields:
+            fields["filter"] = name
+        else:
+            fields = plain.get(name) or plain.setdefault(name, {"filter": name})
+        scores = {}
+        for metric in _metrics(tuple(record)):
+            if not isinstance(record[metric], (list, dict)):  # the input of BLEU, or the like
+                scores[metric] = record[metric]
         yield Row(number, id, scores, fields, _question(record))
 
 
+@lru_cache(maxsize=2**4)
+def _metrics(keys: tuple[str, ...]) -> list[str]:
+    return [key for key in keys if key not in _NO_METRICS]
+
+
 def _question(record: Any) -> Question | None:
-    document = record.get("doc")
-    try:
-        content = msgspec.json.encode(document)
-    except UnicodeEncodeError:
-        content = canonical_text(document).encode()
-    if b" at 0x" in content and _ADDRESS.search(content.decode()):
-        return Question(digest(_ADDRESS.sub("", canonical_text(document))), None)
-    if not (document or record.get("doc_hash")):
+    document, text = record.get("doc"), record.get("doc_hash")
+    if not (document or text):
         return None
-    text = str(record.get("doc_hash") or digest(document))
+    content = canonical_bytes(document)
+    if _ADDRESS.search(content):
+        return Question(digest(_ADDRESS.sub(b"", content).decode()), None)
+    text = str(text or digest(document))
     return Question(text, None if _MEDIA_FILE.search(content) else text)

@@ -9,14 +9,16 @@ from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.harnesses.runs import USAGE, Direction, Harness, Run, predates_schemas
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.reading import Keywords, Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import Cells
-from riskproof.text import option, quoted, quoted_list
+from riskproof.text import quoted, quoted_list
 
 _HIGHER = re.compile(
     r"(.*_)?(acc|accuracy|exact_match|em|f1|mc[12]|pass|correct|equiv|rouge|bleu)([_@\d].*)?"
 )
 """For logs that do not say which way is better."""
+_MOST_PROPOSALS = 3
 
 
 class Choice(NamedTuple):
@@ -28,26 +30,17 @@ class Choice(NamedTuple):
 
 def metrics(tasks: Mapping[str, Sequence[Run]], reading: Reading) -> dict[str, Choice]:
     """Each task's metric: the one that is named, or its headline, or its only one."""
-    offered = {
-        task: list(dict.fromkeys(name for run in runs for name in run.metrics))
-        for task, runs in tasks.items()
-    }
+    offered = {task: _metrics(runs) for task, runs in tasks.items()}
     for task, runs in tasks.items():
         if not offered[task]:
             raise InputError(f"{runs[0].source} has no score for any example; score the run first")
+    if reading.schema:
+        return {task: _exactly(_stored(task, reading), runs) for task, runs in tasks.items()}
     if reading.value in USAGE:
-        for task, runs in tasks.items():
-            if reading.value not in offered[task] + usage(runs):
-                raise InputError(f"{runs[0].source} does not record {quoted(reading.value)}")
-        return {task: Choice(reading.value, ()) for task in tasks}
+        return {task: _exactly(reading.value, runs) for task, runs in tasks.items()}
     wanted = _wanted(reading.value, offered, "metric")
     usual = {task: None if wanted else _headline(runs, reading) for task, runs in tasks.items()}
-    chosen, undecided = _choices(offered, wanted, usual)
-    if undecided:
-        task = undecided[0]
-        advice = option("--value", ",".join([*wanted, offered[task][0]]))
-        raise _undecided(tasks[task][0], "metric", offered[task], advice)
-    return chosen
+    return _choices(tasks, offered, wanted, usual, "metric")
 
 
 def variants(
@@ -68,11 +61,7 @@ def variants(
     }
     wanted = _wanted(dict(reading.where).get(field), offered, field)
     usual = dict.fromkeys(tasks, None if wanted else harness.usual_variant)
-    chosen, undecided = _choices(offered, wanted, usual)
-    if undecided:
-        task = undecided[0]
-        advice = option("--where", f"{field}={','.join([*wanted, offered[task][0]])}")
-        raise _undecided(tasks[task][0], field, offered[task], advice)
+    chosen = _choices(tasks, offered, wanted, usual, field)
     for run, own in of_run.items():
         if chosen[run.task].taken not in own:
             raise InputError(
@@ -82,12 +71,35 @@ def variants(
     return chosen
 
 
-def usage(runs: Sequence[Run]) -> list[str]:
-    """What some of the runs record of their cost, tokens and time."""
+def offered(runs: Sequence[Run]) -> tuple[tuple[str, Cells | None], ...]:
+    """All that `--value` can name in a task, each with its direction if that is known."""
+    directions = {name: _direction(name, runs) for name in [*_metrics(runs), *_usage(runs)]}
+    return tuple((name, each.cells if each else None) for name, each in directions.items())
+
+
+def _metrics(runs: Sequence[Run]) -> list[str]:
+    return list(dict.fromkeys(name for run in runs for name in run.metrics))
+
+
+def _usage(runs: Sequence[Run]) -> list[str]:
     return [name for name in USAGE if any(name in run.usage for run in runs)]
 
 
-def direction(metric: str, runs: Sequence[Run]) -> Direction | None:
+def _stored(task: str, reading: Reading) -> str:
+    """The metric that a certificate's schema has for a task."""
+    own = [schema for schema in reading.schema if task in schema.tasks]
+    return (own or reading.schema)[0].counted[0]
+
+
+def _exactly(name: str, runs: Sequence[Run]) -> Choice:
+    """A metric for which no other may stand in."""
+    metrics = _metrics(runs)
+    if name not in (*metrics, *_usage(runs)):
+        raise InputError(f"{runs[0].source} does not record {quoted(name)}")
+    return Choice(name, tuple(other for other in metrics if other != name))
+
+
+def _direction(metric: str, runs: Sequence[Run]) -> Direction | None:
     """Which way is better, as far as the logs or the metric's name tell."""
     stated = {run.directions[metric] for run in runs if metric in run.directions}
     if stated:
@@ -101,27 +113,28 @@ def direction(metric: str, runs: Sequence[Run]) -> Direction | None:
 
 def cells(metric: str, runs: Sequence[Run], reading: Reading) -> Cells:
     """Whether a metric is read as scores or losses. `--value` lets the options overrule the log."""
-    stated, source = direction(metric, runs), runs[0].source
+    stated, given = _direction(metric, runs), reading.cells
+    start = f"{runs[0].source}: {quoted(metric)}"
     if stated is None:
-        if reading.cells is None:
-            raise InputError(
-                f"{source}: say whether {quoted(metric)} holds 1 for right (--scores) or 1 for "
-                "wrong (--losses)"
+        if given is None:
+            raise Refusal(
+                Check.WHICH_METRIC,
+                f"{start} may hold 1 for right or 1 for wrong, and the log does not say which",
+                ["direction"],
+                [{"scores": True}, {"losses": True}],
             )
-        return reading.cells
-    if reading.cells in (None, stated.cells):
+        return given
+    if given is None or given == stated.cells:
         return stated.cells
+    if reading.value is not None and not stated.quantity:
+        return given
+    proposals: list[Keywords] = [{given: False}]
     if stated.quantity:
-        raise InputError(
-            f"{source}: {quoted(metric)} holds {stated.quantity}, which are {stated.cells}; "
-            f"leave out --{reading.cells}"
-        )
-    if reading.value is None:
-        raise InputError(
-            f"{source}: {quoted(metric)} holds {stated.cells}, not {reading.cells}; give "
-            f"--{stated.cells}, or name the metric with --value"
-        )
-    return reading.cells or stated.cells
+        message = f"{start} holds {stated.quantity}, which are {stated.cells} and not {given}"
+    else:
+        message = f"{start} holds {stated.cells}, not {given}"
+        proposals.append({"value": metric})
+    raise Refusal(Check.WRONG_DIRECTION, message, proposals=proposals)
 
 
 def notes(chosen: Mapping[str, Choice], noun: str, flag: str) -> Iterator[str]:
@@ -157,22 +170,36 @@ def _wanted(given: str | None, offered: Mapping[str, Sequence[str]], noun: str) 
 
 
 def _choices(
-    offered: Mapping[str, Sequence[str]], wanted: Sequence[str], usual: Mapping[str, str | None]
-) -> tuple[dict[str, Choice], list[str]]:
-    """What is taken of each task, and the tasks for which nothing settles that."""
-    chosen, undecided = {}, []
+    tasks: Mapping[str, Sequence[Run]],
+    offered: Mapping[str, Sequence[str]],
+    wanted: Sequence[str],
+    usual: Mapping[str, str | None],
+    noun: str,
+) -> dict[str, Choice]:
+    """What is taken of each task: the first that is wanted, or the usual, or its only one."""
+    chosen = {}
     for task, own in offered.items():
         found = [name for name in [*wanted, usual[task]] if name is not None and name in own]
         if found or len(own) == 1:
             taken = (found or own)[0]
             chosen[task] = Choice(taken, tuple(name for name in own if name != taken))
-        else:
-            undecided.append(task)
-    return chosen, undecided
-
-
-def _undecided(run: Run, noun: str, offered: Sequence[str], advice: str) -> InputError:
-    return InputError(
-        f"{run.source}: its task has the {noun}s {quoted_list(offered, 12)}; "
-        f"give {advice} to read the first"
+    undecided = [task for task in offered if task not in chosen]
+    if not undecided:
+        return chosen
+    proposals: list[Keywords] = []
+    for name in offered[undecided[0]][:_MOST_PROPOSALS]:
+        listed = [*wanted, name]
+        for own in offered.values():
+            if len(own) > 1 and set(own).isdisjoint(listed):
+                listed.append(own[0])
+        text = ",".join(listed)
+        proposals.append({"value": text} if noun == "metric" else {"where": {noun: text}})
+    flag = "--value" if noun == "metric" else f"--where {noun}=NAME"
+    raise Refusal(
+        Check.WHICH_METRIC,
+        f"{tasks[undecided[0]][0].source}: its task has the {noun}s "
+        f"{quoted_list(offered[undecided[0]], 12)}, and the logs put none first; choose with "
+        f"{flag}, and not by the results",
+        [noun],
+        proposals,
     )

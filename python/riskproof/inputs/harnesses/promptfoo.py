@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from riskproof.errors import InputError
 from riskproof.inputs.formats import csv_file, json_text
 from riskproof.inputs.formats.streams import File, unpacked_name
 from riskproof.inputs.harnesses import promptfoo_csv
-from riskproof.inputs.harnesses.fields import fields_of
+from riskproof.inputs.harnesses.fields import fields_of, named_fields
 from riskproof.inputs.harnesses.runs import (
     USAGE,
     Direction,
@@ -24,22 +23,25 @@ from riskproof.inputs.harnesses.runs import (
     Row,
     Run,
     as_log,
-    canonical_text,
+    canonical_bytes,
     metrics_of,
     usage_of,
 )
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import counted
 
 _ERROR = 2
 """The `failureReason` of a call that failed, as against an assertion."""
 _AT_RUN_TIME = re.compile("__.*|_conversation|sessionId")
 """Variables that promptfoo adds, which would make each repeat look like a new test."""
-_PLACEHOLDERS = ("[REDACTED]", "[object Object]", "[Circular Reference]", '"[...]"')
-"""What promptfoo writes in place of a variable, or of a part of one."""
+_HIDDEN = re.compile(r'^\{\}$|\[(REDACTED|object Object|Circular Reference)\]|"\[\.\.\.\]\\?"')
+"""What promptfoo writes in place of all the variables, of one, or of a part of one."""
 _DESCRIBING = ("vars", "metadata", "description")
 _COUNTS = ("testPassCount", "testFailCount", "testErrorCount")
+_SUMS = {"success": "testPassCount", "score": "score"}
+_UNMARKED = "The log does not mark a judge's failures, so any count as errors."
 
 
 def _numbered(runs: Sequence[Run], others: Sequence[str], reading: Reading) -> list[Run]:
@@ -103,67 +105,86 @@ def _runs(
     source, repeats = file.source, (document.get("runtimeOptions") or {}).get("repeat")
     columns = defaultdict[tuple[int, str], list[tuple[int, Row]]](list)
     tests: dict[int, _Test] = {}
-    graded = file.is_json
+    has_gradings = file.is_json
     for number, result in results:
         provider, test = result["provider"], result.get("testCase") or result
         index = int(result["testIdx"])
         if index not in tests:
-            tests[index] = _Test(
-                _variables(test), (test.get("options") or {}).get("repeat", repeats)
-            )
+            own_repeats = (test.get("options") or {}).get("repeat", repeats)
+            tests[index] = _Test(_variables(test), own_repeats)
         name = f"{provider.get('label') or provider['id']}/{result['prompt']['label']}"
-        fields = fields_of(test, _DESCRIBING, named)
+        fields = fields_of(test, "vars") | fields_of(test, "metadata")
+        fields |= named_fields(test, _DESCRIBING, named)
         row = Row(number, "", _scores(result), fields, void=_is_void(result, test))
         columns[int(result["promptIdx"]), " ".join(name.split())].append((index, row))
-        graded = graded and bool(row.void or result.get("gradingResult"))
+        if not (row.void or result.get("gradingResult")):
+            has_gradings = False
     if not columns:
-        raise InputError(f"{source} has no examples")
+        raise Refusal(Check.NO_EXAMPLES, f"{source} has no examples")
 
-    summary = document.get("results")
-    prompts = (summary.get("prompts") if isinstance(summary, dict) else None) or []
-    totals = [prompt.get("metrics") for prompt in prompts]
-    for position, total in enumerate(totals):
-        found = sum(len(rows) for (own, _), rows in columns.items() if own == position)
-        if total:
-            require_count(source, found, sum(total.get(key, 0) for key in _COUNTS), "result")
-        if not found:
-            raise InputError(f"{source} has no results for its prompt {position + 1}; resume it")
-    ids = _ids(source, tests)
-    configured = (document.get("config") or {}).get("tests")
-    size = len(configured) if isinstance(configured, list) else 0
-    is_part = sum(1 / (test.repeats or 1) for test in tests.values()) < size - 0.5
-    notes = [] if graded else ["The log does not mark a judge's failures, so any count as errors."]
-
+    found = Counter[int]()
+    for (position, _), answers in columns.items():
+        found[position] += len(answers)
+    figures, ids = _figures(source, document, found), _ids(source, tests)
     runs = []
     for (position, name), answers in sorted(columns.items()):
         rows = _rows(answers, ids)
         metrics = [key for key in dict.fromkeys(["success", *metrics_of(rows)]) if key not in USAGE]
-        runs.append(
-            Run(
-                source,
-                name,
-                "",
-                rows,
-                metrics,
-                headline="success",
-                directions=dict.fromkeys(metrics, Direction("scores")),
-                usage=usage_of(rows),
-                figures=list(_figures(totals[position] if position < len(totals) else None)),
-                drawn_from=size if is_part else 0,
-                label=unpacked_name(source).stem,
-                notes=notes,
-            )
+        run = Run(
+            source,
+            name,
+            "",
+            rows,
+            metrics,
+            headline="success",
+            directions=dict.fromkeys(metrics, Direction("scores")),
+            usage=usage_of(rows),
+            figures=figures.get(position, ()),
+            drawn_from=_drawn_from(document, tests),
+            label=unpacked_name(source).stem,
+            notes=[] if has_gradings else [_UNMARKED],
         )
+        runs.append(run)
     return runs
 
 
+def _figures(source: str, document: Any, found: Counter[int]) -> dict[int, list[Figure]]:
+    """Each column's means by promptfoo's own totals, which must count the results `found`."""
+    summary, figures = document.get("results"), {}
+    prompts = summary.get("prompts") if isinstance(summary, dict) else None
+    for position, prompt in enumerate(prompts or []):
+        totals = prompt.get("metrics") or {}
+        if totals:
+            stated = sum(totals.get(key, 0) for key in _COUNTS)
+            require_count(source, found[position], stated, "result")
+        if not found[position]:
+            message = f"{source} has no results for its prompt {position + 1}; resume the run"
+            raise Refusal(Check.CUT_LOG, message)
+        sums = {metric: figure_value(totals.get(key)) for metric, key in _SUMS.items()}
+        figures[position] = [
+            Figure(metric, total / found[position])
+            for metric, total in sums.items()
+            if total is not None
+        ]
+    return figures
+
+
+def _drawn_from(document: Any, tests: dict[int, _Test]) -> int:
+    """How many tests the configuration lists, if a filter or an interruption left some out."""
+    configured = (document.get("config") or {}).get("tests")
+    size = len(configured) if isinstance(configured, list) else 0
+    run = round(sum(1 / (test.repeats or 1) for test in tests.values()))
+    return size if run < size else 0
+
+
 def _variables(test: Any) -> str:
+    """A test's own variables as one text. A number is the same as its digits, as in a CSV."""
     variables = {
-        key: value if isinstance(value, str) else canonical_text(value)
+        key: value if isinstance(value, str) else canonical_bytes(value).decode()
         for key, value in (test.get("vars") or {}).items()
         if value != "" and not _AT_RUN_TIME.fullmatch(key)
     }
-    return canonical_text(variables)
+    return canonical_bytes(variables).decode()
 
 
 def _ids(source: str, tests: dict[int, _Test]) -> dict[int, str]:
@@ -173,18 +194,17 @@ def _ids(source: str, tests: dict[int, _Test]) -> dict[int, str]:
         alike[tests[index].variables].append(index)
     ids = {}
     for variables, indexes in alike.items():
-        plain = variables.replace('\\"', '"')
-        is_whole = variables != "{}" and not any(each in plain for each in _PLACEHOLDERS)
         repeats = {tests[index].repeats for index in indexes}
-        if is_whole or len(indexes) == 1 or repeats == {len(indexes)}:
+        if len(indexes) == 1 or repeats == {len(indexes)} or not _HIDDEN.search(variables):
             ids.update(dict.fromkeys(indexes, variables))
         elif repeats == {1}:
             ids.update({index: f"{variables} {k}" for k, index in enumerate(indexes)})
         else:
-            raise InputError(
+            raise Refusal(
+                Check.HIDDEN_TESTS,
                 f"{source} hides the variables of {counted(len(indexes), 'test')}, so nothing "
                 "tells which of them are repeats; pass the JSON of a run without --repeat, or give "
-                "each test a variable that promptfoo logs, such as an id"
+                "each test a variable that promptfoo logs, such as an id",
             )
     return ids
 
@@ -199,15 +219,8 @@ def _rows(answers: Sequence[tuple[int, Row]], ids: dict[int, str]) -> list[Row]:
     return rows
 
 
-def _figures(total: Any) -> Iterator[Figure]:
-    results = sum((total or {}).get(key, 0) for key in _COUNTS)
-    for metric, key in [("success", "testPassCount"), ("score", "score")]:
-        value = figure_value(total.get(key)) if results else None
-        if value is not None:
-            yield Figure(metric, value / results)
-
-
 def _scores(result: Any) -> dict[str, Any]:
+    """A result's metrics and what it took. An assertion's metric cannot replace the overall two."""
     latency = result.get("latencyMs")
     usage = {
         "cost": result.get("cost"),

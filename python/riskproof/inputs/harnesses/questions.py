@@ -1,10 +1,10 @@
 """The examples of some runs. The harness's ids define them: an id must stand for one question, and
 two ids are one example only if the logs have the whole of both questions, and they are the same."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from riskproof.errors import InputError
-from riskproof.inputs.harnesses.runs import Question, Run, grouped
+from riskproof.inputs.harnesses.runs import Question, Run
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import quoted
 
 
@@ -20,9 +20,9 @@ def differ(one: Question, other: Question) -> bool:
     return one.text != other.text
 
 
-def examples(runs: Sequence[Run]) -> dict[str, str]:
+def examples(runs_of: Mapping[str, Sequence[Run]]) -> dict[str, str]:
     """For each full id whose whole question is known, the first under which it was asked."""
-    tasks = {own[0].task: _whole_questions(own) for own in grouped(runs, lambda run: run.task)}
+    tasks = {task: _whole_questions(runs) for task, runs in runs_of.items()}
     # If a task has the same content in two contexts, then the context is part of the question.
     contextual = set()
     for questions in tasks.values():
@@ -55,10 +55,11 @@ def _whole_questions(runs: Sequence[Run]) -> dict[str, Question]:
     return whole
 
 
-def _two_questions(runs: Sequence[Run], run: Run, id: str) -> InputError:
+def _two_questions(runs: Sequence[Run], run: Run, id: str) -> Refusal:
     first = next(each for each in runs for row in each.rows if row.id == id and row.question)
-    return InputError(
+    return Refusal(
+        Check.UNLIKE_QUESTIONS,
         f"{run.source}: the question with the id {quoted(full_id(run.task, id))} differs, in its "
         f"text or hash, from that in {first.source}, so the candidates were not asked the same "
-        "questions; run them on the same data, or pass these logs apart"
+        "questions; run them on the same data, or pass these logs apart",
     )

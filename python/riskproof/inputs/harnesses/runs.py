@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import msgspec
 
 from riskproof.errors import InputError
-from riskproof.inputs.reading import FirstFormat, Reading
+from riskproof.inputs.reading import Reading, Recount
 from riskproof.inputs.schema import Cells
 from riskproof.text import shorten
 
@@ -26,6 +26,7 @@ _OF_BAD_FIELDS = (
     TypeError,
     ValueError,
 )
+_SORTED = msgspec.json.Encoder(order="sorted")
 canonical_text = json.JSONEncoder(sort_keys=True).encode
 """A text that equal values share."""
 
@@ -65,8 +66,10 @@ class Figure(NamedTuple):
 
     metric: str
     value: float
+    variant: str | None = None
+    """The filter, or the like, that it is for."""
     where: tuple[tuple[str, str], ...] = ()
-    """The fields of the answers that it covers, such as their filter."""
+    """The fields of the answers that it covers, such as their split."""
     statistic: str | None = None
     """Its name, unless it is a mean."""
     reducer: str | None = None
@@ -135,6 +138,8 @@ class Harness(NamedTuple):
     usual_variant: str | None = None
     reruns_are_repeats: bool = False
     """If not, each run of a task by one model is a candidate."""
+    has_own_grades: bool = False
+    """Whether a task may tell it that "no" is the right answer, whose scores are then losses."""
     companions: str = "(?!)"
     """A pattern for the names of the tool's other files."""
     complete: Callable[[Sequence[Any], Sequence[str], Reading], list[Run]] = _as_they_are
@@ -153,8 +158,16 @@ class Log(NamedTuple):
 _Run = TypeVar("_Run", bound=Run)
 
 
+def canonical_bytes(value: Any) -> bytes:
+    """Bytes that equal values share. They are quicker to make than `canonical_text`."""
+    try:
+        return _SORTED.encode(value)
+    except UnicodeEncodeError:  # a lone surrogate, which Python's JSON can hold
+        return canonical_text(value).encode()
+
+
 def digest(*values: Any) -> str:
-    return hashlib.blake2b(canonical_text(values).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(canonical_bytes(values), digest_size=16).hexdigest()
 
 
 def metrics_of(rows: Sequence[Row]) -> list[str]:
@@ -175,7 +188,7 @@ def grouped(runs: Iterable[_Run], key: Callable[[_Run], object]) -> list[list[_R
 
 def predates_schemas(reading: Reading) -> bool:
     """Whether this is the recount of a certificate that stores no schema, and so fewer choices."""
-    return isinstance(reading, FirstFormat)
+    return isinstance(reading, Recount) and not reading.schema
 
 
 @contextmanager

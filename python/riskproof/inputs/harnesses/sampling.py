@@ -1,11 +1,11 @@
-"""What kind of sample the runs are: a whole data set, a part of one, or one that stopped early."""
+"""Whether the runs are a random sample: of a whole data set, or of a part drawn at random."""
 
 import math
 from collections.abc import Iterable, Sequence
 
-from riskproof.errors import InputError
 from riskproof.inputs.harnesses.runs import Harness, Run, grouped, predates_schemas
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import counted
 
 
@@ -20,10 +20,11 @@ def parts(candidates: Iterable[Sequence[Run]], harness: Harness, reading: Readin
             if reading.shuffled:
                 return ["The runs have a part of their data set, which --shuffled says is random."]
             whole = "a larger set" if size == math.inf else f"{size:,}"
-            raise InputError(
+            raise Refusal(
+                Check.NOT_SHUFFLED,
                 f"{runs[0].source} has {counted(found, harness.example)} of {whole}, and does not "
                 "say that they were drawn at random. The first items of a data set are often the "
-                "easiest, or all of one kind; run all of it, or give --shuffled if its order is "
-                "random"
+                "easiest, or all of one kind; run all of it, unless its order is random",
+                proposals=[{"shuffled": True}],
             )
     return []

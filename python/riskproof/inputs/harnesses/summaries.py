@@ -1,15 +1,17 @@
-"""Reconciling a run with the harness's own summary of it: a difference is explained, or refused."""
+"""Reconciling runs with the harness's own summaries: a difference is explained, or refused."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from riskproof.errors import InputError
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, predates_schemas
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import counted, quoted, quoted_list
 
 _TOLERANCE = 1e-6
@@ -17,21 +19,13 @@ _TOLERANCE = 1e-6
 _MOST_NOTES = 4
 
 
-class Difference(NamedTuple):
-    """Why the mean that is read is not the harness's figure."""
-
-    run: Run
-    figure: Figure
-    cause: str
-    """What the harness does, in words that follow "it"."""
-
-
 def require_count(source: str, found: int, stated: int, noun: str) -> None:
     """Refuse a log that has another number of answers than its summary says."""
     if found != stated:
-        raise InputError(
+        raise Refusal(
+            Check.CUT_LOG,
             f"{source} has {counted(found, noun)}, but the run's own summary says {stated:,}, so "
-            "it was cut, edited or written without its samples; pass the whole log"
+            "it was cut, edited or written without its samples; pass the whole log",
         )
 
 
@@ -41,101 +35,138 @@ def figure_value(value: Any) -> float | None:
     return None if number is None or isinstance(number, str) else float(number)
 
 
-def reconcile(run: Run, figure: Figure, harness: Harness, reading: Reading) -> Difference | None:
-    """The difference between a run's results and one of its figures, or None if they agree."""
-    rows = run.rows
-    for name, value in figure.where:
-        rows = [row for row in rows if row.fields[name] == value]
-    numbers = _numbers(run, rows, figure.metric)
-    if numbers.count(None) == len(numbers):
-        return None  # every result is missing, whatever the harness makes of that
-    has_repeats = len({row.id for row in rows}) < len(rows)
-
-    def cause_of(value: float) -> str | None:
-        """Why the harness has this value: empty if it is the mean, and None if nothing tells."""
-        if figure.reducer:
-            cause = f"takes the {quoted(figure.reducer)} of the {harness.counter}s, averaged here"
-            return cause if _could_reduce_to(rows, numbers, value) else None
-        for mean, causes in _means(rows, numbers, has_repeats):
-            if math.isclose(mean, value, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE):
-                if run.stopped_early and has_repeats:
-                    causes = [*causes, f"averages the {harness.counter}s that it did not skip"]
-                return " and ".join(causes)
-        return None
-
-    cause = cause_of(figure.value)
-    # A task may tell its harness that "no" is the right answer. Its scores are then losses.
-    as_losses = cause_of(1 - figure.value) if cause is None else None
-    if cause is None and reading.cells == "losses":
-        cause = as_losses
-    affirmed = (reading.value and reading.cells) or predates_schemas(reading)
-    if cause is None and figure.statistic and affirmed:
-        cause = f"takes the {quoted(figure.statistic)} of the scores, and not their mean"
-    if cause is None:
-        mean = fmean(number for number in numbers if number is not None)
-        raise _disagreement(run, figure, harness, mean, as_losses is not None)
-    return Difference(run, figure, cause) if cause else None
-
-
-def notes(
-    harness: Harness, runs: int, differences: Sequence[Difference], unchecked: Sequence[Run]
-) -> Iterator[str]:
-    """What the report says of the summaries. `unchecked` are the runs that have no figure."""
-    for run, figure, cause in differences[:_MOST_NOTES]:
-        model = run.model if isinstance(run.model, str) else run.model.name
-        task = f" on {quoted(run.task)}" if run.task else ""
-        yield f"{harness.name} reports {figure.value:.4g} for {quoted(model)}{task}: it {cause}."
-    if len(differences) > _MOST_NOTES:
-        more = counted(len(differences) - _MOST_NOTES, "more figure")
-        yield f"Causes of the same kinds explain {more}."
-    if unchecked:
-        sources = list(dict.fromkeys(run.source for run in unchecked))
-        yield f"Found no summary to check the mean against for {quoted_list(sources)}."
-    if runs > len({*unchecked, *(each.run for each in differences)}):
-        which = "other run" if differences or unchecked else "run"
-        yield f"Each {which} agrees with its own summary."
-
-
-def _numbers(run: Run, rows: Sequence[Row], metric: str) -> list[float | None]:
-    """Each row's score, or None if it has none."""
-    scores = [row.scores.get(metric) for row in rows]
+def distinct_scores(run: Run, rows: Sequence[Row], scores: Sequence[Any], metric: str) -> set[Any]:
+    """The different scores of some rows. Each must be a number, or be missing."""
+    advice = "choose another metric with --value"
     try:
         distinct = set(scores)
     except TypeError:
+        raise InputError(f"{run.source}: {quoted(metric)} holds lists; {advice}") from None
+    words = [score for score in distinct - {None} if isinstance(meaning(str(score)), str)]
+    if words:
+        first = min(map(scores.index, words))
         raise InputError(
-            f"{run.source}: {quoted(metric)} holds lists, and not one score for each answer; "
-            "choose another metric with --value"
-        ) from None
-    numbers: dict[Any, float | None] = {None: None}
-    for score in distinct - {None}:
-        number = meaning(str(score))
-        if isinstance(number, str):
-            raise InputError(
-                f"{run.source}: row {rows[scores.index(score)].number} has {quoted(score)} for "
-                f"{quoted(metric)}, which is no number; choose another metric with --value"
+            f"{run.source}: row {rows[first].number} has {quoted(scores[first])} for "
+            f"{quoted(metric)}, which is no number; {advice}"
+        )
+    return distinct
+
+
+class Reconciliation:
+    """How the runs that are read compare with the figures that their harness reported."""
+
+    def __init__(self, harness: Harness, reading: Reading) -> None:
+        self._harness, self._reading = harness, reading
+        self._some_agree = False
+        self._differences: list[str] = []
+        self._unchecked: list[str] = []
+
+    def add(self, run: Run, rows: Sequence[Row], figures: Sequence[Figure] | None) -> None:
+        """Compare a run's rows with its figures, and refuse it if they differ for no known cause.
+        `figures` is None if no harness sums up what is read."""
+        if figures is None:
+            return
+        if not figures:
+            self._unchecked.append(run.source)
+            return
+        causes = [(figure, self._cause(run, rows, figure)) for figure in figures]
+        self._some_agree |= not any(cause for _, cause in causes)
+        for figure, cause in causes:
+            if cause:
+                model = quoted(run.model if isinstance(run.model, str) else run.model.name)
+                task = f" on {quoted(run.task)}" if run.task else ""
+                part = "".join(f", {name} {quoted(value)}" for name, value in figure.where if value)
+                self._differences.append(
+                    f"{self._harness.name} reports {figure.value:.4g} for {model}{task}{part}: "
+                    f"it {cause}."
+                )
+
+    def notes(self) -> Iterator[str]:
+        """What the report says of the summaries."""
+        yield from self._differences[:_MOST_NOTES]
+        if len(self._differences) > _MOST_NOTES:
+            more = counted(len(self._differences) - _MOST_NOTES, "more figure")
+            yield f"Causes of these kinds explain {more}."
+        if self._unchecked:
+            sources = quoted_list(list(dict.fromkeys(self._unchecked)))
+            yield f"Found no summary to check the mean against for {sources}."
+        if self._some_agree:
+            which = "other run" if self._differences or self._unchecked else "run"
+            yield f"Each {which} agrees with its own summary."
+
+    def _cause(self, run: Run, rows: Sequence[Row], figure: Figure) -> str:
+        """What the harness did otherwise, in words that follow "it". Nothing if they agree."""
+        for name, value in figure.where:
+            rows = [row for row in rows if row.fields[name] == value]
+        scores = [row.scores.get(figure.metric) for row in rows]
+        values = {s: figure_value(s) for s in distinct_scores(run, rows, scores, figure.metric)}
+        numbers = list(map(values.__getitem__, scores))
+        if numbers.count(None) == len(numbers):
+            return "has scores that the log lacks"
+        cause = self._explain(run, rows, numbers, figure)
+        if cause is not None:
+            return cause
+        as_losses, reading = None, self._reading
+        if self._harness.has_own_grades:
+            as_losses = self._explain(run, rows, numbers, figure._replace(value=1 - figure.value))
+        if as_losses is not None and reading.cells == "losses":
+            return as_losses
+        if figure.statistic and ((reading.value and reading.cells) or predates_schemas(reading)):
+            return f"takes the {quoted(figure.statistic)} of the scores, and not their mean"
+        mean = fmean(number for number in numbers if number is not None)
+        raise self._refusal(run, figure, mean, fits_losses=as_losses is not None)
+
+    def _explain(
+        self, run: Run, rows: Sequence[Row], numbers: Sequence[Any], figure: Figure
+    ) -> str | None:
+        """The same, or None if nothing that a harness is known to do gives the figure."""
+        counter = self._harness.counter
+        if figure.reducer:
+            cause = f"takes the {quoted(figure.reducer)} of the {counter}s, which are averaged here"
+            return cause if _could_reduce_to(rows, numbers, figure.value) else None
+        unscored = numbers.count(None)
+        void = sum(number is not None for number in compress(numbers, [r.void for r in rows]))
+        has_repeats = counter is not None and len({row.id for row in rows}) < len(rows)
+        causes = []
+        if unscored:
+            causes.append(f"leaves out {counted(unscored, 'missing result')}")
+        if void:
+            causes.append(f"gives a score to {counted(void, 'missing result')}")
+        if run.stopped_early and has_repeats:
+            causes.append(f"averages the {counter}s that it did not skip")
+        pooled = fmean([n for n in numbers if n is not None] if unscored else numbers)
+        mean = fmean(map(fmean, _by_example(rows, numbers))) if has_repeats else pooled
+        if _agree(mean, figure.value):
+            return " and ".join(causes)
+        if _agree(pooled, figure.value):
+            return " and ".join([*causes, "weighs each example by its number of repeats"])
+        return None
+
+    def _refusal(self, run: Run, figure: Figure, mean: float, fits_losses: bool) -> Refusal:
+        named = self._reading.value or figure.metric
+        as_scores = {"value": named, "scores": True, "losses": False}
+        as_losses = {"value": named, "scores": False, "losses": True}
+        if figure.statistic:
+            cause = f", which is their {quoted(figure.statistic)}, and only a mean can be bounded"
+            proposals = [as_scores, as_losses]
+        elif fits_losses:
+            cause, proposals = ", so the task seems to count 0, or 'no', as right", [as_losses]
+        else:
+            cause = (
+                "; the task has its own way to turn grades into numbers, or the log was edited, "
+                "so save the scores as a table"
             )
-        numbers[score] = None if number is None else float(number)
-    return list(map(numbers.__getitem__, scores))
+            proposals = []
+        return Refusal(
+            Check.UNLIKE_SUMMARY,
+            f"{run.source}: its scores for {quoted(figure.metric)} have the mean {mean:.6g}, but "
+            f"{self._harness.name} reports {figure.value:.6g}{cause}",
+            proposals=proposals,
+        )
 
 
-def _means(
-    rows: Sequence[Row], numbers: Sequence[Any], has_repeats: bool
-) -> Iterator[tuple[float, list[str]]]:
-    """The means that a harness may take, each with how it differs from the one that is read."""
-    unscored = numbers.count(None)
-    void = [k for k, row in enumerate(rows) if row.void and numbers[k] is not None]
-    causes = []
-    if unscored:
-        causes.append(f"leaves out {counted(unscored, 'missing result')}")
-    if void:
-        causes.append(f"gives a score to {counted(len(void), 'missing result')}")
-    if not has_repeats and not unscored:
-        yield fmean(numbers), causes
-        return
-    repeats = _by_example(rows, numbers)
-    yield fmean(map(fmean, repeats)), causes
-    pooled = fmean(number for own in repeats for number in own)
-    yield pooled, [*causes, "weighs each example by its number of repeats"]
+def _agree(mean: float, figure: float) -> bool:
+    return math.isclose(mean, figure, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)
 
 
 def _could_reduce_to(rows: Sequence[Row], numbers: Sequence[float | None], value: float) -> bool:
@@ -153,26 +184,3 @@ def _by_example(rows: Sequence[Row], numbers: Sequence[float | None]) -> list[li
         if number is not None:
             repeats[row.id].append(number)
     return list(repeats.values())
-
-
-def _disagreement(
-    run: Run, figure: Figure, harness: Harness, mean: float, fits_losses: bool
-) -> InputError:
-    start = (
-        f"{run.source}: its scores for {quoted(figure.metric)} have the mean {mean:.6g}, but "
-        f"{harness.name} reports {figure.value:.6g}"
-    )
-    if figure.statistic:
-        return InputError(
-            f"{start}, which is their {quoted(figure.statistic)}; to bound their mean all the "
-            "same, name the metric with --value, and give --scores or --losses"
-        )
-    if fits_losses:
-        return InputError(
-            f"{start}, so the task seems to count 0 or 'no' as right; if so, name the metric with "
-            "--value, and give --losses"
-        )
-    return InputError(
-        f"{start}; the task has its own way to turn grades into numbers, or the log was edited, "
-        "so save the scores as a table"
-    )

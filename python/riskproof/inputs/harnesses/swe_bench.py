@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, count, repeat
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from riskproof.errors import InputError
 from riskproof.inputs import names
@@ -23,6 +25,7 @@ from riskproof.inputs.harnesses.runs import (
 )
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import counted
 
 MAX_RESULTS = 10**7
@@ -85,9 +88,10 @@ def _require_reports(others: Sequence[str], models: set[object]) -> None:
     """Refuse a model whose instances were run, but of which none has a report."""
     for other in others:
         if Path(other).name == _INSTANCE_LOG and full_name(other).parents[1] not in models:
-            raise InputError(
+            raise Refusal(
+                Check.CUT_LOG,
                 f"{Path(other).parents[1]} is a run with no report.json for any instance; pass "
-                "the reports of the whole runs, or move it out of the folder and give --tried"
+                "the reports of the whole runs, or move it out of the folder and give --tried",
             )
 
 
@@ -181,9 +185,9 @@ def _are_bare_lists(parts: Mapping[Any, Any], reading: Reading) -> bool:
 
 
 def _rows(verdicts: Mapping[str, bool | None]) -> list[Row]:
-    scores = {True: {_METRIC: 1}, False: {_METRIC: 0}}
-    fields: dict[str, Any] = {}
-    return [
-        Row(number, id, scores[verdict is True], fields, None, verdict is None)
-        for number, (id, verdict) in enumerate(verdicts.items(), 1)
-    ]
+    scores = {True: {_METRIC: 1}, False: {_METRIC: 0}, None: {_METRIC: 0}}
+    own = map(scores.__getitem__, verdicts.values())
+    rows = list(map(Row, count(1), verdicts, own, repeat({})))
+    if None in verdicts.values():
+        rows = [msgspec.structs.replace(row, void=verdicts[row.id] is None) for row in rows]
+    return rows

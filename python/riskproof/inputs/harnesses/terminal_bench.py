@@ -31,6 +31,7 @@ from riskproof.inputs.harnesses.runs import (
 )
 from riskproof.inputs.harnesses.summaries import require_count
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import counted
 
 MAX_PLANNED = 10**7
@@ -43,9 +44,10 @@ def _completed(runs: Sequence[Run], others: Sequence[str], reading: Reading) -> 
     folders = {full_name(run.source).parent for run in runs}
     for other in map(Path, others):
         if other.name == _METADATA and full_name(str(other)).parent not in folders:
-            raise InputError(
+            raise Refusal(
+                Check.CUT_LOG,
                 f"{other.parent} is a run of terminal-bench with no results in results.json; "
-                "resume it, or move it out of the folder and give --tried for it"
+                "resume it, or move it out of the folder and give --tried for it",
             )
     numbered = []
     for own in grouped(runs, lambda run: (run.model, canonical_text(run.settings))):

@@ -1,0 +1,183 @@
+"""The layout that the tables of some runs share: which rows and columns are read of each task."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from riskproof.errors import InputError
+from riskproof.inputs.arrays import Array, from_objects, repeated
+from riskproof.inputs.cells import matches_condition, meaning
+from riskproof.inputs.harnesses import fields, measures, questions
+from riskproof.inputs.harnesses.questions import full_id
+from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, grouped
+from riskproof.inputs.harnesses.summaries import distinct_scores
+from riskproof.inputs.names import Hint
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.schema import Schema, Value
+from riskproof.inputs.selection import is_chosen
+from riskproof.inputs.table import Batch, Table
+from riskproof.text import counted, quoted
+
+_JUST_OVER_ONE = re.compile(r"1\.0{12}\d+")
+"""What a sum of floats leaves of a full score."""
+
+
+class Layout:
+    """What is settled for all the runs alike."""
+
+    def __init__(self, harness: Harness, runs: Sequence[Run], reading: Reading) -> None:
+        self.harness, self.reading, self._runs = harness, reading, runs
+        tasks = {own[0].task: own for own in grouped(runs, lambda run: run.task)}
+        self.examples = questions.examples(tasks)
+        self.metrics = measures.metrics(tasks, reading)
+        self.variants = measures.variants(tasks, harness, reading)
+        self._schemas = {task: self._schema(own) for task, own in tasks.items()}
+        self._named = [
+            name
+            for name in reading.describing
+            if name not in (harness.counter, harness.variant)
+            and any(name in row.fields for run in runs for row in run.rows)
+        ]
+        """The fields that options name, and some row has."""
+        self._checked = fields.checked(tasks, self._named)
+        self._id_columns: dict[tuple[str, ...], Array] = {}
+        """By the task and its ids, which most runs share."""
+
+    def _schema(self, runs: Sequence[Run]) -> Schema:
+        """The schema of a task's tables, but for the columns that it sets aside."""
+        metric = self.metrics[runs[0].task].taken
+        alike = [task for task, choice in self.metrics.items() if choice.taken == metric]
+        return Schema(
+            "long",
+            (Value((metric,), measures.cells(metric, runs, self.reading), self.reading.range),),
+            ids=(self.harness.example,),
+            logged=True,
+            tasks=tuple(alike) if len(alike) < len(self.metrics) else (),
+            offered=measures.offered(runs),
+            stopped_early=any(run.stopped_early for run in runs),
+        )
+
+    # The rows
+
+    def of_variant(self, run: Run) -> Sequence[Row]:
+        """A run's rows of the filter, or the like, that is read."""
+        variant = self.harness.variant
+        if variant is None or not self.variants[run.task].others:
+            return run.rows
+        return [row for row in run.rows if row.fields[variant] == self.variants[run.task].taken]
+
+    def figures(self, run: Run) -> list[Figure] | None:
+        """The harness's figures for what is read of a run, or None if that is its cost or such."""
+        metric = self.metrics[run.task].taken
+        if metric in run.usage and metric not in run.metrics:
+            return None
+        variant = self.variants[run.task].taken if self.variants else None
+        return [each for each in run.figures if (each.metric, each.variant) == (metric, variant)]
+
+    def chosen(self, run: Run, rows: Sequence[Row]) -> Sequence[Row]:
+        """Those of the rows that are read."""
+        counter = self.harness.counter
+        if run.stopped_early:  # whether a later repeat was made may depend on the first
+            rows = [row for row in rows if row.fields[str(counter)] == 1]
+        if self._named:
+            rows = [row if row.scores else self._with_fields(run, row) for row in rows]
+        for name, value in self.reading.where:
+            if name in (*self._named, counter):
+                rows = [r for r in rows if matches_condition(str(r.fields.get(name, "")), value)]
+        return rows
+
+    def _with_fields(self, run: Run, row: Row) -> Row:
+        """The row of an answer that never came, with the fields that another run has for it."""
+        id = full_id(run.task, row.id)
+        known = {**self._fields_by_id.get(id, {}), **row.fields}
+        for name, _ in self.reading.where:
+            if name in self._named and name not in known and id not in self._fields_by_id:
+                raise InputError(
+                    f"{run.source}: no run got as far as {quoted(id)}, so its {quoted(name)} is "
+                    "not known; finish the run, or leave that out of --where"
+                )
+        return msgspec.structs.replace(row, fields=known)
+
+    @cached_property
+    def _fields_by_id(self) -> dict[str, Mapping[str, Any]]:
+        return {
+            full_id(run.task, row.id): row.fields
+            for run in self._runs
+            for row in run.rows
+            if row.scores or row.question
+        }
+
+    # The columns
+
+    def table(self, owner: str, run: Run, rows: Sequence[Row]) -> Table:
+        """The table of some rows of one of a candidate's runs."""
+        harness, ids = self.harness, [row.id for row in rows]
+        schema = self._schemas[run.task]
+        [metric] = schema.counted
+        aside = self._aside(run, rows)
+        columns = [self._id_column(run.task, ids), self._score_column(owner, run, rows, metric)]
+        columns += [cells for _, _, cells in aside]
+        numbers = np.array([row.number for row in rows], np.int64)
+        return Table(
+            run.source,
+            [harness.example, metric, *(name for name, _, _ in aside)],
+            lambda: iter([Batch.of(columns, numbers, 1)]),
+            owner=owner,
+            schema=msgspec.structs.replace(schema, aside=tuple((n, hint) for n, hint, _ in aside)),
+        )
+
+    def _aside(self, run: Run, rows: Sequence[Row]) -> list[tuple[str, Hint, Array]]:
+        """The columns that are not counted, each with its name and what the checks take it for."""
+        harness, where = self.harness, dict(self.reading.where)
+
+        def cells(name: str) -> Array:
+            return from_objects([row.fields.get(name) for row in rows])
+
+        columns = [(name, Hint.DETAIL, cells(name)) for name in self._named]
+        for name, hint in self._checked.items():
+            columns.append((name, hint, from_objects(fields.checked_cells(name, run.task, rows))))
+        if harness.id in self.reading.describing:
+            full_ids = [full_id(run.task, row.id) for row in rows]
+            columns.append((harness.id, Hint.DETAIL, from_objects(full_ids)))
+        if run.task:
+            columns.append(("task", Hint.TASK, repeated(run.task, len(rows))))
+        if harness.counter:
+            columns.append((harness.counter, Hint.COUNTER, cells(harness.counter)))
+        if harness.variant in where:  # which these rows already satisfy
+            condition = repeated(where[harness.variant], len(rows))
+            columns.append((harness.variant, Hint.MEASURE, condition))
+        return columns
+
+    def _id_column(self, task: str, ids: Sequence[str]) -> Array:
+        key = (task, *ids)
+        if key not in self._id_columns:
+            full_ids = (full_id(task, id) for id in ids)
+            self._id_columns[key] = from_objects([self.examples.get(id, id) for id in full_ids])
+        return self._id_columns[key]
+
+    def _score_column(self, owner: str, run: Run, rows: Sequence[Row], metric: str) -> Array:
+        scores = [None if row.void else row.scores.get(metric) for row in rows]
+        distinct = distinct_scores(run, rows, scores, metric)
+        if not self.reading.missing and is_chosen(owner, self.reading):
+            missing = {score for score in distinct if score is None or meaning(str(score)) is None}
+            if missing:
+                lacking = [row for row, score in zip(rows, scores, strict=True) if score in missing]
+                raise Refusal(
+                    Check.MISSING_RESULTS,
+                    f"{run.source}: {len(lacking):,} of {counted(len(rows), 'answer')} failed, "
+                    f"never came or got no {quoted(metric)} from their judge "
+                    f"({quoted(full_id(run.task, lacking[0].id))}, for one)",
+                )
+        if any(self._cell(score) is not score for score in distinct):
+            scores = list(map(self._cell, scores))
+        return from_objects(scores)
+
+    def _cell(self, score: Any) -> Any:
+        if isinstance(score, str) and not self.reading.range and _JUST_OVER_ONE.fullmatch(score):
+            return 1
+        return int(score) if isinstance(score, bool) else score
