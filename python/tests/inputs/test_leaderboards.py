@@ -6,15 +6,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from loaded import load_losses
 
 from riskproof import InputError
-from riskproof.inputs.reading import Reading
-from riskproof.loading import load_losses
 
 
 def count(data, examples, scores=False, losses=False, **options):
-    reading = Reading().updated(None, scores, losses, {"examples": examples, **options})
-    return load_losses(data, reading)[0]
+    return load_losses(data, scores=scores, losses=losses, examples=examples, **options)[0]
 
 
 def hulls(counts):
@@ -76,22 +74,22 @@ def test_repeated_names_stay_separate_candidates():
 @pytest.mark.parametrize(
     ("data", "options", "message"),
     [
-        ({"errors": [1, 0]}, {}, "name the candidates with --candidate"),
+        ({"errors": [1, 0]}, {}, "name them with candidate=COL"),
         (board("score", 0.9), {}, "say whether 'score' holds"),
         (board("accuracy", 0.9), {"losses": True}, "holds scores, not losses"),
-        (board("score", 90, 80), {"scores": True}, "--unit"),
-        (board("accuracy", 0.9, 1.2), {}, "--unit"),
-        (board("correct", "1.500", "900"), {}, "--unit"),
+        (board("score", 90, 80), {"scores": True}, "unknown-unit"),
+        (board("accuracy", 0.9, 1.2), {}, "unknown-unit"),
+        (board("correct", "1.500", "900"), {}, "unknown-unit"),
         (board("errors", 2001), {}, "'2001' is not a count from 0 to 2,000"),
         (board("accuracy", 101), {}, "'101' is not from 0 to 100"),
         (board("accuracy", "0.90026"), {}, "not a rounding of any count out of 2,000"),
-        (board("accuracy", "0.9", "n/a"), {}, "row 1, .* is a missing value"),
+        (board("accuracy", "0.9", "n/a"), {}, "row 1, .* is a missing result"),
         (board("accuracy", "0.9 ± 0.1"), {}, "is not a number"),
-        (board("errors", 1) | {"n": [500]}, {}, "'500' is not --examples 2000"),
+        (board("errors", 1) | {"n": [500]}, {}, "'n' is not 2,000 in every row"),
         (
             board("correct", 1, 0) | {"doc_id": [7, 7]},
             {},
-            "rows for 1 example, but --examples is 2,000",
+            "rows for 1 example, but `examples` is 2,000",
         ),
     ],
 )
