@@ -95,9 +95,13 @@ def load(
     arrays = arrays_in(request.keywords)
     with Source(request.data, arrays, request.names, request.features) as source:
 
+        def reading_with(keywords: Keywords) -> Reading:
+            """Advice may also propose `anytime`, which is no part of a reading."""
+            return stored.updated({**keywords, "anytime": None})
+
         def losses_with(keywords: Keywords) -> tuple[Losses, Reading]:
-            reading = stored.updated(keywords)
-            return read(source.tables(reading), reading, anytime)
+            reading = reading_with(keywords)
+            return read(source.tables(reading), reading, anytime or "anytime" in keywords)
 
         def attempt(keywords: Keywords) -> tuple[Losses, Reading]:
             found = losses_with(keywords)
@@ -110,7 +114,7 @@ def load(
             from riskproof.inputs.advice import advise
             from riskproof.inputs.advice.sketch import Sketch
 
-            sketch = Sketch(source.first_table, stored.updated, comparing)
+            sketch = Sketch(source.first_table, reading_with, comparing)
             refusal.advice = advise(refusal, request.keywords, attempt, sketch)
             raise
 

@@ -10,7 +10,7 @@ from riskproof.text import quoted
 FORMATS = (
     "a CSV, TSV, Parquet, Feather, JSON, JSONL, xlsx or .npy file, perhaps compressed, or - for "
     "standard input; several files, or a folder, with one candidate each; or the logs of Inspect, "
-    "promptfoo, HELM, lm-evaluation-harness or SWE-bench"
+    "promptfoo, HELM, lm-evaluation-harness, terminal-bench or SWE-bench"
 )
 
 _REPEATABLE = [

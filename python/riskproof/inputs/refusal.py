@@ -171,6 +171,36 @@ class Check(Enum):
         "`--where COL=VALUE`, or `--candidate COL` for a column that tells candidates apart",
     )
 
+    # The logs of harnesses.
+    CUT_LOG = (
+        "A run that is cut, half written or without its samples, or has another number of them "
+        "than its own summary says.",
+        "Pass the whole log. Or move the run out of the folder, and give `--tried`",
+    )
+    WHICH_METRIC = (
+        "A log with several metrics or filters, of which it puts none first. Or a metric of "
+        "unknown direction.",
+        "`--value NAME` or `--where filter=NAME`. `--scores` or `--losses`",
+    )
+    UNLIKE_SUMMARY = (
+        "Scores whose mean is not the figure that the harness reported, for no known cause.",
+        "`--value NAME` with `--scores` or `--losses`, if the figure is no mean or counts 0 as "
+        "right",
+    )
+    UNLIKE_QUESTIONS = "Logs that give one id to different questions.", "Pass them apart."
+    HIDDEN_TESTS = (
+        "Tests of promptfoo that may be repeats, as the log hides their variables.",
+        "Pass the JSON of a run with no repeats.",
+    )
+    NOT_SHUFFLED = (
+        "A run of a part of its data set, which the log does not say was drawn at random.",
+        "`--shuffled`, if it was",
+    )
+    STOPPED_EARLY = (
+        "A run that was stopped early, or that passed over samples, as its results came in.",
+        "`--anytime`, if it ran the first samples",
+    )
+
     @property
     def code(self) -> str:
         """What messages and the manual call it, such as `split-rows`."""

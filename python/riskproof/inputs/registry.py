@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 from contextlib import ExitStack
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple
 
 from riskproof.errors import InputError
@@ -91,13 +90,25 @@ def open_file(path: str, reading: Reading, stack: ExitStack) -> tuple[File, Form
 
 
 def read_table(file: File, found: Format, reading: Reading) -> Table:
+    if found is JSON and _is_lm_eval_summary(file):
+        raise streams.NotATable(
+            f"{file.source} has only the means of a run of lm-evaluation-harness; run that with "
+            "--log_samples, and pass its folder"
+        )
     with streams.as_utf8(file):
         table: Table = import_module(f"riskproof.inputs.formats.{found.module}").read(file, reading)
     return table
 
 
+def _is_lm_eval_summary(file: File) -> bool:
+    if not re.match(rb'\s*\{\s*"results"\s*:\s*\{', file.start):
+        return False
+    with file.open() as content:
+        return b'"n-shot"' in content.read(HEAD_BYTES)
+
+
 def read_log(file: File, found: Format, reading: Reading) -> Log | None:
-    with Path(file.path).open("rb") as content:
+    with file.open() as content:
         head = content.readline(HEAD_BYTES)
         if not (found is JSON and json_text.is_object(head)):  # a log's first value shows it
             head += content.read(HEAD_BYTES - len(head))

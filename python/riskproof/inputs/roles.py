@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+import msgspec
+
 from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.names import Hint
@@ -323,18 +325,16 @@ class _Header:
         label = self.label if cells == "predictions" else None
         self._take([*columns, *(name for name, _ in self.where), *filter(None, [label])])
         values = (Value(tuple(columns), cells, self.reading.range),)
-        return Schema(
-            layout,
-            self.declared.values if self.declared else values,
-            label,
-            tuple(self.ids),
-            tuple(self.candidate),
-            self.grouping,
-            tuple(self.where),
-            tuple(left_out),
-            tuple((column, self._hint_aside(column)) for column in self.free),
-            tuple(self.ignored),
-            logged=self.declared is not None and self.declared.logged,
+        return msgspec.structs.replace(
+            self.declared or Schema(layout, values),
+            label=label,
+            ids=tuple(self.ids),
+            candidate=tuple(self.candidate),
+            grouping=self.grouping,
+            where=tuple(self.where),
+            left_out=tuple(left_out),
+            aside=tuple((column, self._hint_aside(column)) for column in self.free),
+            ignored=tuple(self.ignored),
         )
 
     def _hint_aside(self, column: str) -> Hint:

@@ -47,6 +47,12 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     """Columns that nothing looks at."""
     logged: bool = False
     """Whether a harness wrote the rows, so that those with one id are known to be repeats."""
+    tasks: tuple[str, ...] = ()
+    """The tasks of a log that this metric is read for, if others are read for another."""
+    offered: tuple[tuple[str, Cells | None], ...] = ()
+    """A log's metrics, cost, tokens and seconds, each with its direction if that is known."""
+    stopped_early: bool = False
+    """Whether a log says that its results decided when to stop."""
 
     @property
     def counted(self) -> list[str]:

@@ -32,6 +32,15 @@ def may_be_chosen(name: str, reading: Reading) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in reading.only or "*")
 
 
+def is_chosen(name: str, reading: Reading) -> bool:
+    """Whether `only` and `exclude` leave a candidate."""
+
+    def matches(patterns: Sequence[str]) -> bool:
+        return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
+
+    return matches(reading.only or "*") and not matches(reading.exclude)
+
+
 def _matches(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
     known, found = set(names), set[str]()
     for pattern in patterns:

@@ -153,8 +153,6 @@ class Table:
     """The Arrow types of the columns, as far as they are known."""
     owner: str = ""
     """The candidate, if the table holds one and no column names it."""
-    metric: str | None = None
-    """The column of results, if a harness wrote the rows. Those with one id are then repeats."""
     schema: Schema | None = None
     """What a harness's reader declares. The options are then applied to it."""
     decimal_comma: bool = False

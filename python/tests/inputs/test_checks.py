@@ -3,6 +3,7 @@
 After changing `Check`, write the manual's table again: `python python/tests/inputs/test_checks.py`
 """
 
+import json
 import re
 
 import numpy as np
@@ -14,6 +15,7 @@ from riskproof.inputs.refusal import Check, Refusal
 from riskproof.lean.toolchain import PROJECT
 
 MANUAL = PROJECT / "docs/rules.md"
+LOGS = PROJECT / "python/tests/data/logs"
 TABLE = re.compile(r"(?m)^\| Code \|.*\n(\|.*\n)+")
 
 ROWS = np.arange(120)
@@ -40,6 +42,13 @@ def two_sheets(folder):
         LONG.to_excel(book, sheet_name="dev", index=False)
         LONG.to_excel(book, sheet_name="test", index=False)
     return folder / "t.xlsx"
+
+
+def other_documents(folder):
+    for model in "ab":
+        sample = {"doc_id": 0, "doc": {"question": model}, "filtered_resps": [], "acc": 1}
+        (folder / f"{model}.jsonl").write_text(json.dumps(sample))
+    return folder
 
 
 REFUSED = {
@@ -89,6 +98,13 @@ REFUSED = {
     Check.NOT_A_COUNT: ({"model": ["x", "y"], "F1": [0.8, 0.9]}, SIZED | AS_SCORES),
     Check.UNKNOWN_UNIT: ({"model": ["x", "y"], "score": [80, 90]}, SIZED | AS_SCORES),
     Check.SEVERAL_DATA_SETS: (BOARD | {"dataset": ["mnist", "cifar"]}, SIZED),
+    Check.CUT_LOG: (LOGS / "cases/lmeval-cut", {}),
+    Check.WHICH_METRIC: (LOGS / "helm/trials", {}),
+    Check.UNLIKE_SUMMARY: (LOGS / "cases/inspect-own-grades", {}),
+    Check.UNLIKE_QUESTIONS: (other_documents, {}),
+    Check.HIDDEN_TESTS: (LOGS / "cases/promptfoo-objects.csv", {}),
+    Check.NOT_SHUFFLED: (LOGS / "cases/lmeval-limit", {}),
+    Check.STOPPED_EARLY: (LOGS / "cases/inspect-early-stopping", {}),
 }
 """For each check, data or a function that saves it in a folder, and the options."""
 OF_RECOUNTS = {Check.UNLISTED_COLUMN}

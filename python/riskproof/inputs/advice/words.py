@@ -58,6 +58,8 @@ def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
         yield f"from the sheet {quoted(reading.sheet)}"
     if reading.shuffled:
         yield "taken to be in random order"
+    if any(each.stopped_early for each in reading.schema):
+        yield "with bounds that hold at any time"
     if reading.repeats:
         yield _REPEATS[reading.repeats]
     if reading.match:

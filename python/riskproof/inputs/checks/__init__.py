@@ -27,6 +27,7 @@ OF_ROWS: tuple[Callable[[Scan], None], ...] = (
     rows.refuse_unlike_examples,
     rows.refuse_counted_repeats,
     coverage.refuse_wrong_size,
+    coverage.refuse_early_stop,
 )
 OF_RESULTS: tuple[Callable[[Results], None], ...] = (
     coverage.refuse_nothing_shared,

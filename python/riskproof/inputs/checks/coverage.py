@@ -50,6 +50,17 @@ def refuse_wrong_size(scan: Scan) -> None:
         raise Refusal(Check.WRONG_SIZE, f"{message}; {needs}")
 
 
+def refuse_early_stop(scan: Scan) -> None:
+    """Only a bound that holds at any time covers a sample whose results decided its size."""
+    if any(schema.stopped_early for schema in scan.schemas) and not scan.anytime:
+        raise Refusal(
+            Check.STOPPED_EARLY,
+            "the log says that its run was stopped early, so the results may have decided how many "
+            "there are; only --anytime covers that",
+            proposals=[{"anytime": True}] if scan.reading.grouping is None else [],
+        )
+
+
 def refuse_nothing_shared(results: Results) -> None:
     census = results.scan.census
     if len(census.covered) > 1 and census.covered.total() == census.examples:

@@ -29,6 +29,7 @@ class Scan:
         self.schemas, self.schema, self.reading = schemas, schemas[0], reading
         self.source = tables[0].source
         self.places = Places([table.source for table in tables], tables[0].cluster is not None)
+        self.anytime = anytime
         self.growing = anytime and not reading.missing and reading.grouping is None
         """Whether a candidate may lack the last few examples."""
         self.draws = reading.repeats == "draws"

@@ -203,7 +203,7 @@ def _ids(source: str, tests: dict[int, _Test]) -> dict[int, str]:
             raise Refusal(
                 Check.HIDDEN_TESTS,
                 f"{source} hides the variables of {counted(len(indexes), 'test')}, so nothing "
-                "tells which of them are repeats; pass the JSON of a run without --repeat, or give "
+                "tells which of them are repeats; pass the JSON of a run that has none, or give "
                 "each test a variable that promptfoo logs, such as an id",
             )
     return ids

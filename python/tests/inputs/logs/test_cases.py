@@ -2,9 +2,9 @@
 
 import pytest
 from harness_logs import advice, notes, read, refusal
-from riskproof.inputs.refusal import Check
 
 from riskproof.cli import main
+from riskproof.inputs.refusal import Check
 
 MOCKS = {"mockllm/good": 4, "mockllm/bad": 28}
 READ = [

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from harness_logs import AS_ERRORS, EXACT, advice, edit, notes, only, read, refusal, save
+
 from riskproof.inputs.refusal import Check
 
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from harness_logs import AS_ERRORS, advice, count, notes, only, read, refusal, save
+
 from riskproof.inputs.refusal import Check
 
 
@@ -132,7 +133,7 @@ def test_only_an_image_itself_makes_two_ids_one_question(image, examples):
 
 
 def test_a_text_that_every_id_has_is_a_placeholder():
-    samples = dict.fromkeys(range(3), {"input": "unused"})
+    samples = {n: {"input": "unused"} for n in range(3)}
     assert read(inspect_log("a.json", "CIC", samples=samples)) == (3, {"m": 1})
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from harness_logs import EXACT, FLEXIBLE, advice, count, edit, edit_lines, only, read, refusal, save
 from loaded import load_losses
-from riskproof.inputs.refusal import Check
 
 from riskproof.inputs.reading import Reading, Recount
+from riskproof.inputs.refusal import Check
 
 
 def test_a_task_that_was_run_again_makes_a_second_whole_candidate():
@@ -79,6 +79,12 @@ def test_an_old_log_says_only_that_it_had_a_limit(limit, is_part):
         assert "6 questions of a larger set" in refusal("lm_eval/0.4.2", value="acc")
     else:
         assert read("lm_eval/0.4.2", value="acc")[0] == 6
+
+
+def test_a_results_file_alone_is_no_table():
+    folder = "cases/lmeval-no-samples/org__large"
+    assert "run that with --log_samples" in refusal(only(f"{folder}/results*"))
+    assert "no log with the result of each example" in refusal(folder)
 
 
 def test_only_the_tasks_that_are_read_need_their_samples():

@@ -15,6 +15,7 @@ from harness_logs import (
     refusal,
     save,
 )
+
 from riskproof.inputs.refusal import Check
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from harness_logs import AS_ERRORS, advice, edit, notes, read, refusal, save
+
 from riskproof.inputs.refusal import Check
 
 GOOD = "terminal_bench/good"
