@@ -64,7 +64,7 @@ HARNESSES = (
     LogFormat("promptfoo", CSV, _PROMPTFOO_CSV, rb"(?i)\A.*named scores"),
     LogFormat("helm", JSON, [b'"train_trial_index"']),
     LogFormat("lm_eval", JSON, [b'"doc_id"']),
-    LogFormat("terminal_bench", JSON, [], rb'\A[^]]{0,200}"trial_name"'),
+    LogFormat("terminal_bench", JSON, [b'"trial_name"']),
     LogFormat("swe_bench", JSON, [b'"resolved_ids"', b'"resolved"'], _BARE_LIST),
 )
 INSPECT_SUFFIX = ".eval"

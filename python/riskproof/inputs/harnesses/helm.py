@@ -12,7 +12,6 @@ from riskproof.errors import InputError
 from riskproof.inputs.formats import json_text
 from riskproof.inputs.formats.streams import File, full_name
 from riskproof.inputs.harnesses.runs import (
-    USAGE,
     Figure,
     Harness,
     Log,
@@ -99,7 +98,7 @@ def _run(source: str, folder: Path, entries: Any, reading: Reading) -> Run:
     asked = [name for each in spec["metric_specs"] for name in each["args"].get("names") or []]
     found = [name for name in metrics_of(rows) if not _BOOKKEEPING.fullmatch(name)]
     likeliest = [name for name in [*asked, "exact_match"] if name in found]
-    metrics = [name for name in dict.fromkeys([*likeliest, *found]) if name not in USAGE]
+    metrics = list(dict.fromkeys([*likeliest, *found]))
     scenario, _, options = spec["name"].partition(":")
     subset = ",".join(f"{k}={v}" for k, v in sorted(spec["scenario_spec"]["args"].items()))
     splits, notes = sorted({row.fields["split"] for row in rows} - {""}), []
@@ -112,7 +111,7 @@ def _run(source: str, folder: Path, entries: Any, reading: Reading) -> Run:
         rows,
         metrics,
         usage=usage_of(rows),
-        figures=list(_figures(source, _optional(folder / "stats.json", []), rows, entries[:1])),
+        figures=list(_figures(source, _optional(folder / "stats.json", []), rows, entries)),
         settings={"model_deployment": spec["adapter_spec"].get("model_deployment")},
         arguments=dict(option.partition("=")[::2] for option in options.split(",")),
         notes=notes,
@@ -130,7 +129,8 @@ def _figures(source: str, stats: Any, rows: Sequence[Row], entries: Any) -> Iter
         if row.fields["perturbation"] == _ORIGINAL:
             ids[row.fields["split"], row.fields["sub_split"]].add(row.id)
     # An instance that has several values of a metric weighs that much more in HELM's mean.
-    weighted = {s["name"]["name"] for entry in entries for s in entry["stats"] if s["count"] > 1}
+    of_first = [each for each in entries if each["instance_id"] == entries[0]["instance_id"]]
+    weighted = {s["name"]["name"] for each in of_first for s in each["stats"] if s["count"] > 1}
     for stat in stats:
         context, value = stat["name"], figure_value(stat.get("mean"))
         if value is None or context.get("perturbation"):
@@ -172,8 +172,8 @@ def _rows(entries: Any, states: Any) -> Iterator[Row]:
             "split": answer.split,
             "sub_split": answer.sub_split,
         }
-        _add_usage(answer.scores)
-        yield Row(number, str(id), answer.scores, fields, answer.question, answer.failed)
+        usage = _usage(answer.scores)
+        yield Row(number, str(id), answer.scores, fields, answer.question, answer.failed, usage)
 
 
 def _key(id: str, trial: int, perturbation: Any) -> tuple[str, int, str, str]:
@@ -193,9 +193,8 @@ def _question(instance: Any) -> Question:
     return Question(text, digest(text, rest) if rest else text, context)
 
 
-def _add_usage(scores: dict[str, Any]) -> None:
-    tokens = [figure_value(scores.get(f"num_{part}_tokens")) for part in ("prompt", "output")]
-    if None not in tokens:
-        scores.setdefault("tokens", sum(filter(None, tokens)))
-    if "inference_runtime" in scores:
-        scores.setdefault("seconds", scores["inference_runtime"])
+def _usage(scores: dict[str, Any]) -> dict[str, Any]:
+    prompt = figure_value(scores.get("num_prompt_tokens"))
+    output = figure_value(scores.get("num_output_tokens"))
+    tokens = None if prompt is None or output is None else prompt + output
+    return {"tokens": tokens, "seconds": scores.get("inference_runtime")}

@@ -188,8 +188,8 @@ def _row(
     fields = fields_of(sample, "metadata") | named_fields(sample, ("metadata", "target"), named)
     fields["epoch"] = int(sample["epoch"])
     void = sample.get("invalidation") or (sample.get("error") and not score_on_error)
-    results = {**_usage(sample), **scores}
-    return Row(number, str(sample["id"]), results, fields, _question(sample), bool(void))
+    id = str(sample["id"])
+    return Row(number, id, scores, fields, _question(sample), bool(void), _usage(sample))
 
 
 def _scores(scores: Any) -> Iterator[tuple[str, Any]]:

@@ -73,8 +73,8 @@ class Layout:
 
     def figures(self, run: Run) -> list[Figure] | None:
         """The harness's figures for what is read of a run, or None if that is its cost or such."""
-        metric = self.metrics[run.task].taken
-        if metric in run.usage and metric not in run.metrics:
+        metric, _, is_usage = self.metrics[run.task]
+        if is_usage:
             return None
         variant = self.variants[run.task].taken if self.variants else None
         return [each for each in run.figures if (each.metric, each.variant) == (metric, variant)]
@@ -161,7 +161,10 @@ class Layout:
         return self._id_columns[key]
 
     def _score_column(self, owner: str, run: Run, rows: Sequence[Row], metric: str) -> Array:
-        scores = [None if row.void else row.scores.get(metric) for row in rows]
+        if self.metrics[run.task].is_usage:
+            scores = [None if row.void else (row.usage or {}).get(metric) for row in rows]
+        else:
+            scores = [None if row.void else row.scores.get(metric) for row in rows]
         distinct = distinct_scores(run, rows, scores, metric)
         if not self.reading.missing and is_chosen(owner, self.reading):
             missing = {score for score in distinct if score is None or meaning(str(score)) is None}

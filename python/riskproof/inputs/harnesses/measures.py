@@ -26,6 +26,8 @@ class Choice(NamedTuple):
 
     taken: str
     others: tuple[str, ...]
+    is_usage: bool = False
+    """Whether it is what the answers took, and none of their scores."""
 
 
 def metrics(tasks: Mapping[str, Sequence[Run]], reading: Reading) -> dict[str, Choice]:
@@ -36,7 +38,7 @@ def metrics(tasks: Mapping[str, Sequence[Run]], reading: Reading) -> dict[str, C
             raise InputError(f"{runs[0].source} has no score for any example; score the run first")
     if reading.schema:
         return {task: _exactly(_stored(task, reading), runs) for task, runs in tasks.items()}
-    if reading.value in USAGE:
+    if reading.value in USAGE and not any(reading.value in own for own in offered.values()):
         return {task: _exactly(reading.value, runs) for task, runs in tasks.items()}
     wanted = _wanted(reading.value, offered, "metric")
     usual = {task: None if wanted else _headline(runs, reading) for task, runs in tasks.items()}
@@ -96,7 +98,8 @@ def _exactly(name: str, runs: Sequence[Run]) -> Choice:
     metrics = _metrics(runs)
     if name not in (*metrics, *_usage(runs)):
         raise InputError(f"{runs[0].source} does not record {quoted(name)}")
-    return Choice(name, tuple(other for other in metrics if other != name))
+    others = tuple(other for other in metrics if other != name)
+    return Choice(name, others, is_usage=name not in metrics)
 
 
 def _direction(metric: str, runs: Sequence[Run]) -> Direction | None:
@@ -104,7 +107,7 @@ def _direction(metric: str, runs: Sequence[Run]) -> Direction | None:
     stated = {run.directions[metric] for run in runs if metric in run.directions}
     if stated:
         return stated.pop() if len(stated) == 1 else None
-    if names.hint(metric) is Hint.WRONG or metric in USAGE:
+    if names.hint(metric) is Hint.WRONG or metric not in _metrics(runs):
         return Direction("losses")
     if names.hint(metric) is Hint.RIGHT or _HIGHER.fullmatch(metric):
         return Direction("scores")
@@ -141,7 +144,7 @@ def notes(chosen: Mapping[str, Choice], noun: str, flag: str) -> Iterator[str]:
     tasks = defaultdict[Choice, list[str]](list)
     for task, choice in chosen.items():
         tasks[choice].append(task)
-    for (taken, others), own in tasks.items():
+    for (taken, others, _), own in tasks.items():
         where = f" for {quoted_list(own)}" if len(tasks) > 1 else ""
         rest = f", and not {quoted_list(others, 12)} ({flag} chooses)" if others else ""
         if where or rest:

@@ -15,7 +15,6 @@ from riskproof.inputs.formats.streams import File, unpacked_name
 from riskproof.inputs.harnesses import promptfoo_csv
 from riskproof.inputs.harnesses.fields import fields_of, named_fields
 from riskproof.inputs.harnesses.runs import (
-    USAGE,
     Direction,
     Figure,
     Harness,
@@ -108,14 +107,14 @@ def _runs(
     has_gradings = file.is_json
     for number, result in results:
         provider, test = result["provider"], result.get("testCase") or result
-        index = int(result["testIdx"])
+        index = int(result.get("testIdx", number))
         if index not in tests:
             own_repeats = (test.get("options") or {}).get("repeat", repeats)
             tests[index] = _Test(_variables(test), own_repeats)
         name = f"{provider.get('label') or provider['id']}/{result['prompt']['label']}"
         fields = fields_of(test, "vars") | fields_of(test, "metadata")
         fields |= named_fields(test, _DESCRIBING, named)
-        row = Row(number, "", _scores(result), fields, void=_is_void(result, test))
+        row = Row(number, "", _scores(result), fields, None, _is_void(result, test), _usage(result))
         columns[int(result["promptIdx"]), " ".join(name.split())].append((index, row))
         if not (row.void or result.get("gradingResult")):
             has_gradings = False
@@ -129,7 +128,7 @@ def _runs(
     runs = []
     for (position, name), answers in sorted(columns.items()):
         rows = _rows(answers, ids)
-        metrics = [key for key in dict.fromkeys(["success", *metrics_of(rows)]) if key not in USAGE]
+        metrics = list(dict.fromkeys(["success", *metrics_of(rows)]))
         run = Run(
             source,
             name,
@@ -220,15 +219,18 @@ def _rows(answers: Sequence[tuple[int, Row]], ids: dict[int, str]) -> list[Row]:
 
 
 def _scores(result: Any) -> dict[str, Any]:
-    """A result's metrics and what it took. An assertion's metric cannot replace the overall two."""
+    """A result's metrics. An assertion's cannot replace the overall two."""
+    overall = {key: result[key] for key in ("success", "score") if key in result}
+    return {**overall, **(result.get("namedScores") or {}), **overall}
+
+
+def _usage(result: Any) -> dict[str, Any]:
     latency = result.get("latencyMs")
-    usage = {
+    return {
         "cost": result.get("cost"),
         "tokens": (result.get("tokenUsage") or {}).get("total"),
         "seconds": None if latency is None else float(latency) / 1000,
     }
-    overall = {key: result[key] for key in ("success", "score") if key in result}
-    return {**overall, **usage, **(result.get("namedScores") or {}), **overall}
 
 
 def _is_void(result: Any, test: Any) -> bool:

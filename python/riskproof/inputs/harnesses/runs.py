@@ -32,7 +32,7 @@ canonical_text = json.JSONEncoder(sort_keys=True).encode
 
 
 USAGE = ("cost", "tokens", "seconds")
-"""What an answer took. `--value` can name these beside the metrics, and less of each is better."""
+"""What an answer took. `--value` can name these, unless a metric has the same name."""
 
 
 class Question(msgspec.Struct, frozen=True, gc=False):
@@ -59,6 +59,8 @@ class Row(msgspec.Struct, frozen=True, gc=False):
     question: Question | None = None
     void: bool = False
     """Whether its results are missing whatever its scores say, as when the judge failed."""
+    usage: Mapping[str, Any] | None = None
+    """What it took, by the names in `USAGE`."""
 
 
 class Figure(NamedTuple):
@@ -99,7 +101,7 @@ class Run:
     """The metric that the harness itself puts first, if it names one."""
     directions: Mapping[str, Direction] = field(default_factory=dict)
     usage: Sequence[str] = ()
-    """Those of `USAGE` that its rows have among their scores."""
+    """Those of `USAGE` that some of its rows record."""
     figures: Sequence[Figure] = ()
     drawn_from: float = 0
     """The size of the data set, unless the harness drew from it at random. It is infinite if the
@@ -176,7 +178,9 @@ def metrics_of(rows: Sequence[Row]) -> list[str]:
 
 
 def usage_of(rows: Sequence[Row]) -> list[str]:
-    return [name for name in USAGE if any(row.scores.get(name) is not None for row in rows)]
+    """Those of `USAGE` that some of the rows record."""
+    recorded = [row.usage for row in rows if row.usage]
+    return [name for name in USAGE if any(usage.get(name) is not None for usage in recorded)]
 
 
 def grouped(runs: Iterable[_Run], key: Callable[[_Run], object]) -> list[list[_Run]]:

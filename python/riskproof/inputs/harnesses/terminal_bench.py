@@ -85,7 +85,7 @@ def read(file: File, reading: Reading) -> Log | None:
 
 def _run(source: str, document: Any) -> Run:
     trials, path = document["results"], full_name(source)
-    stated = document["n_resolved"] + document["n_unresolved"]
+    stated = int(document["n_resolved"]) + int(document["n_unresolved"])
     require_count(source, len(trials), stated, "attempt")
     metadata, lock = _beside(path, _METADATA), _beside(path, "tb.lock")
     model: str | Path = path.parent if path.stem == "results" else path.with_suffix("")
@@ -130,14 +130,14 @@ def _beside(path: Path, name: str) -> Any:
 
 
 def _row(number: int, trial: Any) -> Row:
-    scores: dict[str, Any] = {_METRIC: int(trial.get("is_resolved") is True)}
+    scores, usage = {_METRIC: int(trial.get("is_resolved") is True)}, dict[str, float]()
     tokens = [trial.get("total_input_tokens"), trial.get("total_output_tokens")]
     if None not in tokens:
-        scores["tokens"] = sum(tokens)
+        usage["tokens"] = sum(tokens)
     times = [trial.get("agent_started_at"), trial.get("agent_ended_at")]
     if all(times):
         start, end = map(datetime.fromisoformat, times)
-        scores["seconds"] = (end - start).total_seconds()
+        usage["seconds"] = (end - start).total_seconds()
     # The instruction is only a part of a task, beside its container and its tests.
     question = Question(digest(trial.get("instruction")), None)
-    return Row(number, str(trial["task_id"]), scores, {}, question)
+    return Row(number, str(trial["task_id"]), scores, {}, question, usage=usage)

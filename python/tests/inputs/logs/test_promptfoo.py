@@ -131,6 +131,13 @@ def test_a_verdict_that_was_changed_is_refused():
     assert "but promptfoo reports 0;" in refusal(log)
 
 
+def test_an_assertion_called_cost_is_a_score_and_not_what_the_answer_cost():
+    log = edit_lines("promptfoo/repeat.jsonl", lambda _, r: r["namedScores"].update(cost=0.75))
+    assert read(log, value="cost") == (3, dict.fromkeys(PROMPTS, 0.75))
+    edit_lines(log, lambda n, r: r["namedScores"].pop("cost") if n == 0 else None)
+    assert "1 of 6 answers" in refusal(log, value="cost")
+
+
 def test_no_message_shows_a_tests_variables():
     log = edit_lines(
         "promptfoo/errored.jsonl", lambda n, r: r["testCase"]["vars"].update(to=f"{n}@example.org")
