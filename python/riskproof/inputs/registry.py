@@ -6,7 +6,6 @@ Each has a module with a function `read(file, reading)`, which is imported only 
 import re
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple
 
 from riskproof.errors import InputError
@@ -18,6 +17,8 @@ from riskproof.inputs.table import Table
 
 
 class Format(NamedTuple):
+    """A kind of file that holds a table."""
+
     module: str
     start: bytes
     """A pattern for the first bytes."""
@@ -37,30 +38,33 @@ CSV = Format("csv_file", b"", (".csv", ".tsv"))
 
 
 class LogFormat(NamedTuple):
-    """Its `read` gives None if the file turns out to be something else."""
+    """A kind of log. Its module's `read` gives None if the file turns out to be something else."""
 
     module: str
     format: Format
-    marks: Sequence[bytes]
-    """A log has one of these patterns within `HEAD_BYTES`. Apart, they are found much faster."""
+    words: Sequence[bytes]
+    """A log has one of these within `HEAD_BYTES`, or else the pattern, which is slower to find."""
+    pattern: bytes | None = None
+
+    def may_be(self, head: bytes) -> bool:
+        """Whether a file that starts so has the marks of such a log."""
+        if any(word in head for word in self.words):
+            return True
+        return self.pattern is not None and re.search(self.pattern, head) is not None
 
 
 HEAD_BYTES = 2**22
 _BARE_LIST = rb'\A(\xef\xbb\xbf)?\s*(\{\s*"[^"]*"\s*:\s*)?\[\s*["\]]'
-_PROMPTFOO_CSV = [
-    rb"Grader Reason",
-    rb"Named Scores",
-    rb"\[(PASS|FAIL)\]",
-    rb"(?i)\A.*named scores",
-]
+_PROMPTFOO_CSV = [b"Grader Reason", b"Named Scores", b"[PASS]", b"[FAIL]"]
 HARNESSES = (
-    LogFormat("inspect_ai", WORKBOOK, [rb"_journal/", rb"header\.json", rb"_epoch_\d+\.json"]),
-    LogFormat("inspect_ai", JSON, [rb'"eval"\s*:\s*\{']),
-    LogFormat("promptfoo", JSON, [rb'"promptIdx"', rb'"testPassCount"']),
-    LogFormat("promptfoo", CSV, _PROMPTFOO_CSV),
-    LogFormat("helm", JSON, [rb'"train_trial_index"']),
-    LogFormat("lm_eval", JSON, [rb'"doc_id"']),
-    LogFormat("swe_bench", JSON, [rb'"resolved(_ids)?"', _BARE_LIST]),
+    LogFormat("inspect_ai", WORKBOOK, [b"_journal/", b"header.json"], rb"_epoch_\d+\.json"),
+    LogFormat("inspect_ai", JSON, [], rb'"eval"\s*:\s*\{'),
+    LogFormat("promptfoo", JSON, [b'"testPassCount"', b'"promptIdx"'], rb'\A\s*\{\s*"evalId"'),
+    LogFormat("promptfoo", CSV, _PROMPTFOO_CSV, rb"(?i)\A.*named scores"),
+    LogFormat("helm", JSON, [b'"train_trial_index"']),
+    LogFormat("lm_eval", JSON, [b'"doc_id"']),
+    LogFormat("terminal_bench", JSON, [b'"trial_name"']),
+    LogFormat("swe_bench", JSON, [b'"resolved_ids"', b'"resolved"'], _BARE_LIST),
 )
 INSPECT_SUFFIX = ".eval"
 
@@ -85,19 +89,31 @@ def open_file(path: str, reading: Reading, stack: streams.OpenFiles) -> tuple[Fi
 
 
 def read_table(file: File, found: Format, reading: Reading) -> Table:
+    if found is JSON and _is_lm_eval_summary(file):
+        raise streams.NotATable(
+            f"{file.source} has only the means of a run of lm-evaluation-harness; run that with "
+            "--log_samples, and pass its folder"
+        )
     with streams.as_utf8(file):
         table: Table = import_module(f"riskproof.inputs.formats.{found.module}").read(file, reading)
     return table
 
 
+def _is_lm_eval_summary(file: File) -> bool:
+    if not re.match(rb'\s*\{\s*"results"\s*:\s*\{', file.start):
+        return False
+    with file.open() as content:
+        return b'"n-shot"' in content.read(HEAD_BYTES)
+
+
 def read_log(file: File, found: Format, reading: Reading) -> Log | None:
-    with Path(file.path).open("rb") as content:
+    with file.open() as content:
         head = content.readline(HEAD_BYTES)
         if not (found is JSON and json_text.is_object(head)):  # a log's first value shows it
             head += content.read(HEAD_BYTES - len(head))
-    for module, expected, marks in HARNESSES:
-        if expected is found and any(re.search(mark, head) for mark in marks):
-            reader = import_module(f"riskproof.inputs.harnesses.{module}")
+    for kind in HARNESSES:
+        if kind.format is found and kind.may_be(head):
+            reader = import_module(f"riskproof.inputs.harnesses.{kind.module}")
             with streams.as_utf8(file):
                 log: Log | None = reader.read(file, reading)
             if log:
