@@ -109,7 +109,7 @@ def certify(
 
     settings = Settings.read(method, delta, eta, tried, anytime)
     request = Request.of(data, label, scores, losses, names, X, y, options)
-    certificate, found = load_sample(request, settings, strongest)
+    certificate, found = load_sample(request, settings, strongest, "selection")
     result = Result.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -148,7 +148,7 @@ def compare(
     def search(found: Losses, settings: Settings, reading: Reading) -> Envelope:
         return strongest(found, str(baseline), settings, reading)
 
-    certificate, found = load_sample(request, settings, search, comparing=True)
+    certificate, found = load_sample(request, settings, search, "comparison")
     result = Comparison.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -181,7 +181,7 @@ def rank(
 
     settings = Settings.read("auto", delta, "0", tried, anytime)
     request = Request.of(data, label, scores, losses, names, X, y, options)
-    certificate, found = load_sample(request, settings, strongest)
+    certificate, found = load_sample(request, settings, strongest, "ranking")
     result = Ranking.of(certificate, counted=True, notes=found.notes)
     return check_in_kernel(result) if verify else result
 
@@ -445,7 +445,7 @@ def _recount(certificate: Envelope, request: Request) -> tuple[str, ...]:
     """Count the data again, and compare. Gives the notes on how it was read."""
     kind, stored = kind_of(certificate), certificate.reading or Reading()
 
-    def compared(found: Losses, reading: Reading) -> tuple[str, ...]:
+    def compared(found: Losses, reading: Reading, _: bool) -> tuple[str, ...]:
         _reject(kind.checks().miscounts(certificate, found))
         if certificate.tried < found.candidates:
             tried = f"{counted(certificate.tried, 'candidate')} tried"

@@ -62,26 +62,28 @@ def load_sample(
     request: Request,
     settings: Settings,
     search: Callable[[Losses, Settings, Reading], T],
-    comparing: bool = False,
+    question: str | None = None,
 ) -> tuple[T, Losses]:
     """What a search makes of the input's losses, and those losses."""
 
-    def searched(losses: Losses, reading: Reading) -> tuple[T, Losses]:
-        return search(losses, _with_left_out(settings, losses), reading), losses
+    def searched(losses: Losses, reading: Reading, anytime: bool) -> tuple[T, Losses]:
+        implied = replace(_with_left_out(settings, losses), anytime=anytime)
+        return search(losses, implied, reading), losses
 
-    return load(request, Reading(), searched, settings.anytime, comparing)
+    return load(request, Reading(), searched, settings.anytime, question)
 
 
 def load(
     request: Request,
     stored: Reading,
-    use: Callable[[Losses, Reading], T],
+    use: Callable[[Losses, Reading, bool], T],
     anytime: bool = False,
-    comparing: bool = False,
+    question: str | None = None,
 ) -> T:
-    """Read an input and use its losses. The request's options replace any that are `stored`.
+    """Read an input, and `use` its losses, its reading and whether they are to hold at any time.
 
-    A refusal comes with advice, each piece of which has been tried as far as the end of `use`.
+    The request's options replace any that are `stored`. A refusal comes with advice, each piece of
+    which has been tried as far as the end of `use`. `question` is the kind of a new certificate.
     """
     from riskproof.inputs.opening import Source
     from riskproof.inputs.refusal import Refusal
@@ -91,7 +93,7 @@ def load(
     if len(paths) == 1 and is_race_log(paths[0]):
         from riskproof.racing.log import recount
 
-        return use(*recount(paths[0], stored.updated(request.keywords), anytime))
+        return use(*recount(paths[0], stored.updated(request.keywords), anytime), anytime)
 
     arrays = arrays_in(request.keywords)
     with Source(request.data, arrays, request.names, request.features) as source:
@@ -100,22 +102,20 @@ def load(
             """Advice may also propose `anytime`, which is no part of a reading."""
             return stored.updated({**keywords, "anytime": None})
 
-        def losses_with(keywords: Keywords) -> tuple[Losses, Reading]:
-            reading = reading_with(keywords)
-            return read(source.tables(reading), reading, anytime or "anytime" in keywords)
-
-        def attempt(keywords: Keywords) -> tuple[Losses, Reading]:
-            found = losses_with(keywords)
-            use(*found)
-            return found
+        def attempt(keywords: Keywords) -> tuple[Losses, Reading, T]:
+            if "anytime" in keywords and question is None:
+                raise InputError("only a new certificate can be made to hold at any time")
+            reading, looks_again = reading_with(keywords), anytime or "anytime" in keywords
+            losses, reading = read(source.tables(reading), reading, looks_again)
+            return losses, reading, use(losses, reading, looks_again)
 
         try:
-            return use(*losses_with(request.keywords))
+            return attempt(request.keywords)[2]
         except Refusal as refusal:
             from riskproof.inputs.advice import advise
             from riskproof.inputs.advice.sketch import Sketch
 
-            sketch = Sketch(source.first_table, reading_with, comparing)
+            sketch = Sketch(source.first_table, reading_with, comparing=question == "comparison")
             refusal.advice = advise(refusal, request.keywords, attempt, sketch)
             raise
 

@@ -67,7 +67,9 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
         monkeypatch.setattr(api, "_prove", lambda _: None)
         result = verify(honest, data=losses, **options)
         found = load_losses(losses, result.reading, **options)
-        monkeypatch.setattr(api, "load_input", lambda _, __, use, ___, found=found: use(*found))
+        monkeypatch.setattr(
+            api, "load_input", lambda _, __, use, ___, found=found: use(*found, False)
+        )
         monkeypatch.setattr(kind_of(result).checks(), "overclaims", lambda _: iter(()))
         statuses = set()
         for path, value in miscounted(honest):

@@ -74,7 +74,7 @@ class _Trial(NamedTuple):
 def advise(
     refusal: Refusal,
     given: Keywords,
-    attempt: Callable[[Keywords], tuple[Losses, Reading]],
+    attempt: Callable[[Keywords], tuple[Losses, Reading, object]],
     sketch: Sketch,
 ) -> list[Advice]:
     """Up to three ways to read the input, likeliest first. `attempt` reads it with keywords."""
@@ -91,7 +91,7 @@ def advise(
             continue
         tried.append(trial.keywords)
         try:
-            losses, reading = attempt(trial.keywords)
+            losses, reading, _ = attempt(trial.keywords)
         except Refusal as another:
             for further in _next_trials(trial, another, sketch, turns):
                 heapq.heappush(pending, further)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, strings
+from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, from_objects, strings
 from riskproof.inputs.cells import identity, meaning
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.schema import Range
@@ -126,7 +126,8 @@ class Profiles(dict[str, Profile]):
 def glance(cells: Array) -> Array:
     """The first few cells, without the dictionary of all the others."""
     first = cells[:_GLANCE]
-    return first.dictionary_decode() if pa.types.is_dictionary(first.type) else first
+    is_coded = pa.types.is_dictionary(first.type) and len(first.dictionary) > _GLANCE
+    return from_objects(first.to_pylist()) if is_coded else first
 
 
 def _as_scores(cells: Array, ends: Range | None, decimal_comma: bool) -> tuple[Any, Any]:

@@ -13,6 +13,7 @@ from riskproof.inputs.names import Hint
 _CHECKED = {
     Hint.CLUSTER: Hint.CLUSTER,
     Hint.ID: Hint.CLUSTER,  # the harness has its own id, so this one can only tie examples together
+    Hint.SUBJECT: Hint.SUBJECT,
     Hint.WEIGHT: Hint.WEIGHT,
     Hint.SPLIT: Hint.SPLIT,
 }
