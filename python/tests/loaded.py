@@ -7,4 +7,4 @@ from riskproof.loading import Request, load
 def load_losses(data, reading=None, *, X=None, anytime=False, **keywords):
     """The losses, and the reading with its schema. The keywords replace those of `reading`."""
     request = Request(data, keywords, features=X)
-    return load(request, reading or Reading(), lambda *found: found[:2], anytime)
+    return load(request, reading or Reading(), lambda *found: found[:2], anytime, "selection")
