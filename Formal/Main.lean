@@ -8,6 +8,7 @@ import Formal.Main.Linear
 import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions
+import Formal.Main.Ratios
 import Formal.Main.Robustness
 import Formal.Main.RobustnessExamples
 import Formal.Main.SampleSize

@@ -24,12 +24,17 @@ structure Stake where
 inductive Sampling
   /-- A fixed number of independent draws from one law. -/
   | independent
-  /-- Independent units of any laws and of fixed weights up to `heaviest`, as in groups or
-  clusters. Risks are weighted means. -/
+  /-- Independent units of any laws and of fixed weights up to `heaviest`, as in groups.
+  Risks are weighted means. -/
   | weighted (stakes : List Stake) (heaviest : Nat)
   /-- Independent draws from one law, of which any first few may be used. Unless `pool` is zero, it
   is the number of draws, and the duel on them all gets the part `share`. -/
   | anytime (stakes : List Stake) (pool : Nat) (share : Decimal)
+  /-- A fixed number of independent clusters, whose sizes are random but at most `cap`. Each weighs
+  as much as its size, so risks are per example. -/
+  | sized (cap : Nat)
+  /-- Such clusters, of which any first few may be used. -/
+  | sizedAnytime (stakes : List Stake) (cap : Nat)
 
 /-- How the sample is drawn, and how often a guarantee may fail. -/
 structure Design where
@@ -48,12 +53,16 @@ def Decimal.raised (level share : Decimal) : Decimal :=
 /-- Whether a number is above zero and at most one. -/
 def isShare (x : Decimal) : Bool := Nat.blt 0 x.digits && Nat.ble x.digits (10 ^ x.places)
 
-/-- The stakes lie strictly between zero and one, and the shares add up to at most one. -/
+/-- The stakes lie strictly between zero and one, and the shares add up to at most one. A cap
+is positive. -/
 def Sampling.valid : Sampling → Bool
   | .independent => true
   | .weighted stakes _ => stakes.all (isStake ·.size) && Decimal.sum (stakes.map (·.share)) ≤? 1
   | .anytime stakes _ share =>
     stakes.all (isStake ·.size) && Decimal.sum (stakes.map (·.share)) + share ≤? 1
+  | .sized cap => Nat.blt 0 cap
+  | .sizedAnytime stakes cap =>
+    stakes.all (isStake ·.size) && Decimal.sum (stakes.map (·.share)) ≤? 1 && Nat.blt 0 cap
 
 /-- Whether a test of Gaffke's p-value confirms the limit. -/
 def Limit.byDuel (limit : Limit) (level : Decimal) : Digest → Bool
@@ -68,6 +77,13 @@ def Limit.byStake (limit : Limit) (level : Decimal) (digest : Digest) (stakes : 
   | .bet size => stakes.any fun stake => size ≤? stake.size && stake.size ≤? size &&
     isShare stake.share &&
     digest.betTest (up (level.raised stake.share)) heaviest stake.size limit.bound
+  | _ => false
+
+/-- Whether the test of a ratio confirms the limit. Its p-value is bounded by a bet, whose stake may
+be picked after looking. -/
+def Limit.byRatio (limit : Limit) (level : Decimal) (digest : Digest) (cap : Nat) : Bool :=
+  match limit.test with
+  | .bet stake => isStake stake && digest.betTest (up level) cap stake limit.bound
   | _ => false
 
 namespace Design
@@ -91,11 +107,13 @@ def confirms (level : Decimal) (digest : Digest) (limit : Limit) : Bool :=
     | .weighted stakes heaviest => limit.byStake level digest stakes heaviest
     | .anytime stakes pool share => limit.byStake level digest stakes 1 ||
       Nat.beq digest.examples pool && isShare share && limit.byDuel (level.raised share) digest
+    | .sized cap => limit.byRatio level digest cap
+    | .sizedAnytime stakes cap => limit.byStake level digest stakes cap
 
-/-- False if no sample of this size has the digest. Only under `anytime` may it cover fewer. -/
+/-- False if no sample of this size has the digest. Only at any time may it cover fewer. -/
 def admits (examples : Nat) (digest : Digest) : Bool :=
   digest.possible && match d.sampling with
-    | .anytime .. => Nat.ble digest.examples examples
+    | .anytime .. | .sizedAnytime .. => Nat.ble digest.examples examples
     | _ => Nat.beq digest.examples examples
 
 end Design

@@ -31,24 +31,25 @@ structure Family (ℝ : Type) (Z : Type v) where
   statistics : List (Z → ℝ)
 
 /-- The digest is true of the statistic `f` on the sample `s`. -/
-def Design.Describes (d : Design) (weight : Fin m → Nat) (s : Fin m → Z) (digest : Digest)
+def Design.Describes (d : Design) (weight : Fin m → Z → Nat) (s : Fin m → Z) (digest : Digest)
     (f : Z → ℝ) : Prop :=
-  d.sampling.Describes weight digest fun i => f (s i)
+  d.sampling.Describes (fun i => weight i (s i)) digest fun i => f (s i)
 
 variable [MeasurableSpace Ω] [MeasurableSpace Z]
 
 /-- The sample `s` does not reject the true mean of `f`, at one of so many shares of `δ`. -/
-def Design.Plausible (d : Design) (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z)
+def Design.Plausible (d : Design) (P : Probability ℝ Z) (weight : Fin m → Z → Nat) (s : Fin m → Z)
     (shares : Nat) (f : Z → ℝ) : Prop :=
-  d.sampling.Plausible (d.delta.toReal / shares : ℝ) (expect P f) weight fun i => f (s i)
+  d.sampling.Plausible (d.delta.toReal / shares : ℝ) (expect P f) (fun i => weight i (s i))
+    fun i => f (s i)
 
 /-- The **good event**: the sample rejects the true mean of no statistic of any family. -/
-def Design.Good (d : Design) (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z)
+def Design.Good (d : Design) (P : Probability ℝ Z) (weight : Fin m → Z → Nat) (s : Fin m → Z)
     (families : List (Family ℝ Z)) : Prop :=
   ∀ family ∈ families, ∀ f ∈ family.statistics, d.Plausible P weight s family.shares f
 
 variable {d : Design} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f g : Z → ℝ}
-  {weight : Fin m → Nat} {shares : Nat}
+  {weight : Fin m → Z → Nat} {shares : Nat}
 
 /-- A difference of losses is a statistic. -/
 theorem MeasurableIn.difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1 g) :

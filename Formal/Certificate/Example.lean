@@ -25,15 +25,16 @@ theorem miss_mem (h : Bool) : MeasurableIn 0 1 (miss h : Bool → ℝ) :=
 def outcomes (_ : Fin 20) : Bool := true
 
 /-- A statistic is constant on it, so its digest need only be true of `n` equal values. -/
-private theorem describes {d : Design} {weight : Fin 20 → Nat} {cap n : Nat} {summary : Summary}
-    {f : Bool → ℝ} (y : ℝ) (h : summary.Describes (.replicate n y))
+private theorem describes {d : Design} {weight : Fin 20 → Bool → Nat} {cap n : Nat}
+    {summary : Summary} {f : Bool → ℝ} (y : ℝ) (h : summary.Describes (.replicate n y))
     (value : f true = y := by grind [difference, miss])
-    (light : ∀ i, d.sampling.weights weight n i ≤ cap := by decide)
-    (size : repeated (.ofFn fun i => (d.sampling.weights weight n i, y)) =
+    (light : ∀ i, d.sampling.weights (weight · true) n i ≤ cap := by decide)
+    (size : repeated (.ofFn fun i => (d.sampling.weights (weight · true) n i, y)) =
       .replicate n y := by rfl) :
     d.Describes weight outcomes [⟨cap, n, summary⟩] f := by
   subst value
-  exact ⟨.ofFn fun i => (d.sampling.weights weight n i, f true), [], by rw [List.append_nil]; rfl,
+  exact ⟨.ofFn fun i => (d.sampling.weights (weight · true) n i, f true), [],
+    by rw [List.append_nil]; rfl,
     ⟨List.forall_mem_ofFn light, by rw [size, List.length_replicate], size ▸ h⟩, rfl⟩
 
 /-! ### The best of two -/
@@ -70,7 +71,7 @@ theorem certificate_accepted : Selection.check certificate witness := by decide 
 
 /-- The sample has its digests. -/
 theorem certificate_counts :
-    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ => 1) outcomes (· == 0) := by
+    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ _ => 1) outcomes (· == 0) := by
   have two {i : Nat} (hi : i < certificate.candidates.length) : i = 0 ∨ i = 1 := by
     simp [certificate] at hi; omega
   have binary {n : Nat} {y : ℝ} (hy : y = 0 ∨ y = 1) (total : (20 : Nat) * y = n) :
@@ -106,7 +107,7 @@ def comparison (sampling : Sampling) (cap n : Nat) (lower : Decimal) (loss : Lim
 def plainGain := comparison .independent 1 20 1.66 ⟨0.17, .exact⟩
 
 /-- Ten outcomes weigh one, and ten weigh two. -/
-def weights (i : Fin 20) : Nat := if i.val < 10 then 1 else 2
+def weights {Z : Type v} (i : Fin 20) (_ : Z) : Nat := if i.val < 10 then 1 else 2
 
 /-- With those weights, they show a gain of 0.52. -/
 def weightedGain := comparison (.weighted [⟨0.9, 1⟩] 2) 2 30 1.52 ⟨0.24, .bet 0.9⟩
@@ -121,20 +122,42 @@ theorem gains_accepted :
 
 /-- The sample has their digests. -/
 theorem gains_counts :
-    plainGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ => 1) outcomes (fun _ => true) ∧
+    plainGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ _ => 1) outcomes (fun _ => true) ∧
     weightedGain.Counts (miss (ℝ := ℝ)) false [true] weights outcomes (fun _ => true) ∧
-    anytimeGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ => 1) outcomes fun _ => true := by
+    anytimeGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ _ => 1) outcomes fun _ => true := by
   refine ⟨fun | 0, _ => ?_, fun | 0, _ => ?_, fun | 0, _ => ?_⟩ <;>
     exact ⟨.head _, describes 1 (.refl _)⟩
 
 /-- An IID sample meets the assumptions of each sampling. -/
 theorem gains_draws {Ω : Type u} {Z : Type v} [MeasurableSpace Ω] [MeasurableSpace Z]
     {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin 20 → Ω → Z} (iid : IID Pr S P) :
-    plainGain.sampling.Draws Pr S (fun _ => 1) P ∧ weightedGain.sampling.Draws Pr S weights P ∧
-      anytimeGain.sampling.Draws Pr S (fun _ => 1) P :=
-  ⟨⟨iid, fun _ => rfl⟩,
-    ⟨iid.independent, by decide, fun A hA => by simp only [iid.law _ A hA, sum_mul_right]⟩,
+    plainGain.sampling.Draws Pr S (fun _ _ => 1) P ∧ weightedGain.sampling.Draws Pr S weights P ∧
+      anytimeGain.sampling.Draws Pr S (fun _ _ => 1) P :=
+  ⟨⟨iid, fun _ _ => rfl⟩,
+    ⟨iid.independent, fun _ => ⟨fun _ _ => by grind only [weights],
+      fun A hA => by simp only [iid.law _ A hA, sum_mul_right]⟩⟩,
     iid, .inl rfl⟩
+
+/-! ### Clusters of random sizes -/
+
+/-- An outcome `true` is a cluster of two examples, and `false` is a cluster of one. -/
+def sizes (_ : Fin 20) (z : Bool) : Nat := if z then 2 else 1
+
+/-- As twenty clusters, the outcomes show a gain of 0.62 per example. -/
+def sizedGain := comparison (.sized 2) 2 40 1.62 ⟨0.19, .bet 0.9⟩
+
+/-- The first fifteen show 0.52, even if that number was picked after looking. -/
+def sizedAnytimeGain := comparison (.sizedAnytime [⟨0.9, 1⟩] 2) 2 30 1.52 ⟨0.24, .bet 0.9⟩
+
+/-- The checker accepts both. -/
+theorem sized_accepted : [sizedGain, sizedAnytimeGain].all (Comparison.check · ⟨3.69⟩) := by
+  decide +kernel
+
+/-- The sample has their digests. -/
+theorem sized_counts :
+    sizedGain.Counts (miss (ℝ := ℝ)) false [true] sizes outcomes (fun _ => true) ∧
+    sizedAnytimeGain.Counts (miss (ℝ := ℝ)) false [true] sizes outcomes fun _ => true := by
+  refine ⟨fun | 0, _ => ?_, fun | 0, _ => ?_⟩ <;> exact ⟨.head _, describes 1 (.refl _)⟩
 
 /-! ### Ranks -/
 
@@ -150,8 +173,8 @@ theorem ranking_accepted : Ranking.check ranking ⟨2, [2], .leaf 1, .leaf 1, 0�
 
 /-- The sample has its digests. -/
 theorem ranking_counts :
-    ranking.Counts (miss (ℝ := ℝ)) [true, false] (fun _ => 1) outcomes (· == 0) := by
-  have win : ranking.Describes (fun _ => 1) outcomes [⟨1, 20, .ternary 0 0 20⟩]
+    ranking.Counts (miss (ℝ := ℝ)) [true, false] (fun _ _ => 1) outcomes (· == 0) := by
+  have win : ranking.Describes (fun _ _ => 1) outcomes [⟨1, 20, .ternary 0 0 20⟩]
       (difference (miss true) (miss false) : Bool → ℝ) := describes 0 (.refl _)
   simpa [Ranking.Certificate.Counts, ranking] using win
 

@@ -14,7 +14,7 @@ open Selection
 universe u v w
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} {m : Nat} {ℓ : ι → Z → ℝ}
-  {H : List ι} {listed : Nat → ι} {weight : Fin m → Nat}
+  {H : List ι} {listed : Nat → ι} {weight : Fin m → Z → Nat}
 
 /-! ## Certificates -/
 
@@ -50,24 +50,30 @@ theorem layered_characterization (units : List (Nat × ℝ)) (layer : Layer) (di
         x.length = layer.examples ∧ layer.summary.Describes x) ∧ Layered digest rest) :=
   ⟨.rfl, .rfl⟩
 
-/-- A digest of a statistic `f` describes the whole sample `s`. Under `anytime`, it describes the
-first `n` examples, where `n` is the number that it counts. -/
+/-- A digest of a statistic `f` describes the whole sample `s`. At any time, it describes the
+first `n` examples, where `n` is the number that it counts. The `j`-th unit has the weight
+`weight j (s j)`. -/
 theorem digest_characterization (d : Design) (s : Fin m → Z) (digest : Digest) (f : Z → ℝ)
     (stakes : List Stake) (n k : Nat) (share : Decimal) :
+    let own (j : Fin m) := weight j (s j)
     (d.Describes weight s digest f ↔ Layered digest
-      (.ofFn fun j => (d.sampling.weights weight digest.examples j, f (s j)))) ∧
-    Sampling.independent.weights weight n = weight ∧
-    (Sampling.weighted stakes k).weights weight n = weight ∧
-    (Sampling.anytime stakes k share).weights weight n = fun j => if j.val < n then 1 else 0 :=
-  ⟨.rfl, rfl, rfl, rfl⟩
+      (.ofFn fun j => (d.sampling.weights own digest.examples j, f (s j)))) ∧
+    Sampling.independent.weights own n = own ∧
+    (Sampling.weighted stakes k).weights own n = own ∧
+    (Sampling.sized k).weights own n = own ∧
+    ((Sampling.anytime stakes k share).weights own n = fun j => if j.val < n then 1 else 0) ∧
+    (Sampling.sizedAnytime stakes k).weights own n =
+      fun j => if ((List.ofFn own).take (j.val + 1)).sum ≤ n then own j else 0 :=
+  ⟨.rfl, rfl, rfl, rfl, rfl, rfl⟩
 
 /-- `Counts`: the certificate's digests are true of the sample `s`. Its `i`-th candidate stands for
 `listed i`, one of the hypotheses `H` that were tried. -/
 theorem counts_characterization (c : Certificate) (s : Fin m → Z) : c.Counts ℓ H weight s listed ↔
-    ∑ j, (c.sampling.weights weight c.examples j : ℝ) = c.examples ∧
+    ∑ j, (c.sampling.weights (fun j => weight j (s j)) c.examples j : ℝ) = c.examples ∧
     (c.complete → ∀ h ∈ H, ∃ i, i < c.candidates.length ∧ listed i = h) ∧
     ∀ i (_ : i < c.candidates.length),
-      let total := ∑ j, c.sampling.weights weight c.examples j * ℓ (listed i) (s j)
+      let total := ∑ j, c.sampling.weights (fun j => weight j (s j)) c.examples j *
+        ℓ (listed i) (s j)
       listed i ∈ H ∧
       (c.candidates[i].errorsAtLeast.toReal ≤ total ∧ total ≤ c.candidates[i].errors.toReal) ∧
       c.Describes weight s c.candidates[i].losses (ℓ (listed i)) ∧
@@ -100,7 +106,7 @@ plan alone, and not on anything that the certificate reports or claims. -/
 theorem guarantee_characterization (c : Certificate) : Guarantee.{u, v, w} c ↔
     ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
       [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat}
-      {S : Fin m → Ω → Z} {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
+      {S : Fin m → Ω → Z} {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
       c.sampling.Draws Pr S weight P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
       Pr.AtLeast (1 - c.delta.toReal) (fun ω => c.toPlan.Good P weight (S · ω) ℓ H) ∧
         ∀ s, c.toPlan.Good P weight s ℓ H → ∀ listed, c.Counts ℓ H weight s listed →
@@ -110,16 +116,24 @@ theorem guarantee_characterization (c : Certificate) : Guarantee.{u, v, w} c ↔
 variable [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z}
   {S : Fin m → Ω → Z}
 
-/-- The three samplings. Weighted units are independent but may have any laws, and `P` is the
-weighted mean of those laws. Under `anytime`, `m` is any size that the sample will not exceed. -/
+/-- The samplings. Weighted units are independent but may have any laws, their weights are fixed,
+and `P` is the weighted mean of those laws. At any time, `m` is any size that the sample will not
+exceed. Under `sized`, a unit is a cluster, its weight is its size, and `P` is its law with each
+cluster counted as often as its size: `Formal.Main.Ratios` says more. -/
 theorem draws_characterization (stakes : List Stake) (heaviest pool : Nat) (share : Decimal) :
-    (Sampling.independent.Draws Pr S weight P ↔ IID Pr S P ∧ ∀ i, weight i = 1) ∧
-    ((Sampling.weighted stakes heaviest).Draws Pr S weight P ↔ Independent Pr S ∧
-      (∀ i, weight i ≤ heaviest) ∧ ∀ A, MeasurableSet A →
-        ∑ i, weight i * Pr (fun ω => A (S i ω)) = (∑ i, (weight i : ℝ)) * P A) ∧
+    (Sampling.independent.Draws Pr S weight P ↔ IID Pr S P ∧ ∀ i z, weight i z = 1) ∧
+    ((Sampling.weighted stakes heaviest).Draws Pr S weight P ↔ Independent Pr S ∧ ∀ z,
+      (∀ i z', weight i z' = weight i z ∧ weight i z ≤ heaviest) ∧ ∀ A, MeasurableSet A →
+        ∑ i, weight i z * Pr (fun ω => A (S i ω)) = (∑ i, (weight i z : ℝ)) * P A) ∧
     ((Sampling.anytime stakes pool share).Draws Pr S weight P ↔
-      IID Pr S P ∧ (pool = 0 ∨ pool = m)) :=
-  ⟨.rfl, .rfl, .rfl⟩
+      IID Pr S P ∧ (pool = 0 ∨ pool = m)) ∧
+    ((Sampling.sized heaviest).Draws Pr S weight P ↔ Independent Pr S ∧
+      ∀ i, Measurable (weight i) ∧ (∀ z, weight i z ≤ heaviest) ∧ ∀ A, MeasurableSet A →
+        expect Pr (fun ω => weight i (S i ω) * indicator (A (S i ω))) =
+          expect Pr (fun ω => weight i (S i ω)) * P A) ∧
+    ((Sampling.sizedAnytime stakes heaviest).Draws Pr S weight P ↔
+      (Sampling.sized heaviest).Draws Pr S weight P) :=
+  ⟨.rfl, .rfl, .rfl, .rfl, .rfl⟩
 
 /-- **Soundness of certificates**. A plan fixes the sampling, `K` and `δ`, and with them one event
 of probability at least `1 - δ`, before any certificate is written. On it, every accepted
@@ -139,7 +153,7 @@ theorem jointGuarantee_characterization (delta : Decimal) (all : List Certificat
     JointGuarantee.{u, v, w} delta all ↔
     ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
       [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Fin all.length → Probability ℝ Z}
-      {m : Fin all.length → Nat} {S : ∀ k, Fin (m k) → Ω → Z} {weight : ∀ k, Fin (m k) → Nat}
+      {m : Fin all.length → Nat} {S : ∀ k, Fin (m k) → Ω → Z} {weight : ∀ k, Fin (m k) → Z → Nat}
       {ℓ : ι → Z → ℝ} {H : List ι}, (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) →
       (∀ k : Fin all.length,
         all[k].sampling.Draws Pr (S k) (weight k) (P k) ∧ H.length ≤ all[k].tried) →
@@ -164,7 +178,7 @@ open Example in
 digests. -/
 theorem worked_certificate : check certificate witness ∧
     (∀ h, MeasurableIn 0 1 (miss h : Bool → ℝ)) ∧
-    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ => 1) outcomes (· == 0) :=
+    certificate.Counts (miss (ℝ := ℝ)) [true, false] (fun _ _ => 1) outcomes (· == 0) :=
   ⟨certificate_accepted, miss_mem, certificate_counts⟩
 
 end RiskProof.Main

@@ -4,7 +4,7 @@ import Formal.Certificate.Example
 # Comparisons and ranks
 
 What the Lean files of `compare` and `rank` prove, spelled out. The notation is that of
-`Formal.Main.Certificates`. Each holds under any of the three samplings.
+`Formal.Main.Certificates`. Each holds under every sampling.
 -/
 
 namespace RiskProof.Main
@@ -18,7 +18,7 @@ digests of the differences from the baseline put every listed rival's gain in it
 theorem comparison_sound {c : Comparison.Certificate} {witness : Comparison.Witness}
     (accepted : Comparison.check c witness) {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v}
     {ι : Type w} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
-    {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z} {weight : Fin m → Nat} {ℓ : ι → Z → ℝ}
+    {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z} {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ}
     {baseline : ι} {rivals : List ι} (draws : c.sampling.Draws Pr S weight P)
     (unit : ∀ h ∈ baseline :: rivals, MeasurableIn 0 1 (ℓ h)) (few : rivals.length < c.tried) :
     Pr.AtLeast (1 - c.delta.toReal) (fun ω => c.toPlan.Good P weight (S · ω) ℓ baseline rivals) ∧
@@ -36,7 +36,7 @@ are broken. -/
 theorem ranking_sound {c : Ranking.Certificate} {witness : Ranking.Witness}
     (accepted : Ranking.check c witness) {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v}
     {ι : Type w} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
-    {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z} {weight : Fin m → Nat} {ℓ : ι → Z → ℝ}
+    {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z} {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ}
     {H : List ι} (draws : c.sampling.Draws Pr S weight P)
     (unit : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ c.tried) :
     Pr.AtLeast (1 - c.delta.toReal) (fun ω => c.toPlan.Good P weight (S · ω) ℓ H) ∧
@@ -59,7 +59,7 @@ prefix, and so every rule for stopping. -/
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
   [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
-  {weight : Fin m → Nat} {ℓ : ι → Z → ℝ}
+  {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ}
 
 /-- On one event, every accepted comparison of a plan that reports true digests has true gains. -/
 theorem comparison_plan_sound (plan : Comparison.Plan) {baseline : ι} {rivals : List ι}
@@ -90,6 +90,31 @@ theorem ranking_plan_sound (plan : Ranking.Plan) {H : List ι}
         c.candidates.countP (fun y => R y ≤ R x) ≤ x.worstRank :=
   plan.atLeast_claims draws unit hHK
 
+/-! ## Certificates of any kind under one δ -/
+
+/-- What an accepted certificate of each kind says is a sound `Statement`. Its good event and its
+claims are those above, and a comparison's baseline is the first of the candidates. -/
+theorem statement_spec :
+    (∀ c witness, Selection.check c witness → (c.statement : Statement ℝ Z ι).Sound Pr) ∧
+    (∀ c witness, Comparison.check c witness → (c.statement : Statement ℝ Z ι).Sound Pr) ∧
+    (∀ c witness, Ranking.check c witness → (c.statement : Statement ℝ Z ι).Sound Pr) :=
+  ⟨fun _ _ => Selection.sound_of_check, fun _ _ => Comparison.sound_of_check,
+    fun _ _ => Ranking.sound_of_check⟩
+
+/-- **Joint soundness**. Sound statements of any kinds, each with a sample, a law, candidates and
+losses of its own, hold on one event of probability at least `1 - δ`, if their `δ`s add up to at
+most that. The samples may overlap. -/
+theorem joint_sound {n : Nat} {all : Fin n → Statement ℝ Z ι} {P : Fin n → Probability ℝ Z}
+    {m : Fin n → Nat} {S : ∀ k, Fin (m k) → Ω → Z} {weight : ∀ k, Fin (m k) → Z → Nat}
+    {ℓ : Fin n → ι → Z → ℝ} {H : Fin n → List ι} {δ : ℝ} (sound : ∀ k, (all k).Sound Pr)
+    (budget : ∑ k, (all k).delta.toReal ≤ δ)
+    (draws : ∀ k, (all k).sampling.Draws Pr (S k) (weight k) (P k))
+    (unit : ∀ k, ∀ h ∈ H k, MeasurableIn 0 1 (ℓ k h)) (few : ∀ k, (H k).length ≤ (all k).tried) :
+    Pr.AtLeast (1 - δ) (fun ω => ∀ k, (all k).Good (ℓ k) (P k) (H k) (weight k) (S k · ω)) ∧
+      ∀ k s, (all k).Good (ℓ k) (P k) (H k) (weight k) s →
+        (all k).HoldsOn (ℓ k) (P k) (H k) (weight k) s :=
+  Statement.joint sound budget draws unit few
+
 /-! ## Comparisons and ranks: worked instances -/
 
 open Example
@@ -97,18 +122,18 @@ open Example
 /-- Under each sampling, the hypotheses can hold. Twenty outcomes show a gain of 0.66. With unequal
 weights, or stopped after fifteen, they show 0.52. -/
 theorem worked_comparison : [plainGain, weightedGain, anytimeGain].all (Comparison.check · ⟨3.69⟩) ∧
-    (plainGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ => 1) outcomes (fun _ => true) ∧
+    (plainGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ _ => 1) outcomes (fun _ => true) ∧
       weightedGain.Counts (miss (ℝ := ℝ)) false [true] weights outcomes (fun _ => true) ∧
-      anytimeGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ => 1) outcomes fun _ => true) ∧
+      anytimeGain.Counts (miss (ℝ := ℝ)) false [true] (fun _ _ => 1) outcomes fun _ => true) ∧
     ∀ (Pr : Probability ℝ (Fin 20 → Bool)) (P : Probability ℝ Bool), IID Pr (fun i s => s i) P →
-      plainGain.sampling.Draws Pr (fun i s => s i) (fun _ => 1) P ∧
+      plainGain.sampling.Draws Pr (fun i s => s i) (fun _ _ => 1) P ∧
       weightedGain.sampling.Draws Pr (fun i s => s i) weights P ∧
-      anytimeGain.sampling.Draws Pr (fun i s => s i) (fun _ => 1) P :=
+      anytimeGain.sampling.Draws Pr (fun i s => s i) (fun _ _ => 1) P :=
   ⟨gains_accepted, gains_counts, fun _ _ => gains_draws⟩
 
 /-- The same outcomes put the two forecasters in order. -/
 theorem worked_ranking : Ranking.check ranking ⟨2, [2], .leaf 1, .leaf 1, 0⟩ ∧
-    ranking.Counts (miss (ℝ := ℝ)) [true, false] (fun _ => 1) outcomes (· == 0) :=
+    ranking.Counts (miss (ℝ := ℝ)) [true, false] (fun _ _ => 1) outcomes (· == 0) :=
   ⟨ranking_accepted, ranking_counts⟩
 
 end RiskProof.Main

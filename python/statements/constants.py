@@ -101,6 +101,7 @@ CORE = {
     "List.countP": "sum(map({1}, {2}))",
     "List.erase": "without({1}, [{2}])",
     "List.Perm": "(Counter({1}) == Counter({2}))",
+    "List.take": "{2}[:{1}]",
     "List.sum": "sum({1})",
     "List.getD": "[*{1}[{2}:], {3}][0]",
     "List.find?": "list(filter({1}, {2}))[:1]",

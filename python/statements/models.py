@@ -37,6 +37,16 @@ def independent(*laws: Law) -> Law:
     return Law((points, math.prod(masses)) for points, masses in draws)
 
 
+def fixed(*weights: int) -> Any:
+    """Weights that depend on a unit's place in the sample, and not on the unit."""
+    return lambda i: lambda _: weights[i]
+
+
+def unweighted(_: int) -> Any:
+    """The weight of every unit is one."""
+    return lambda _: 1
+
+
 def coordinates(i: int) -> Any:
     return lambda sample: sample[i]
 

@@ -24,6 +24,8 @@ CONSTRUCTORS = {
     "Sampling.independent": "",
     "Sampling.weighted": "stakes:[Stake] heaviest:Nat",
     "Sampling.anytime": "stakes:[Stake] pool:Nat share:Decimal",
+    "Sampling.sized": "cap:Nat",
+    "Sampling.sizedAnytime": "stakes:[Stake] cap:Nat",
     "Design.mk": "sampling:Sampling delta:Decimal",
     "Selection.Plan.mk": "toDesign:Design paired:Bool complete:Bool tried:Nat",
     "Selection.Candidate.mk": (

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 import riskproof
-from statements.models import coordinates, grid, independent, law, sample, support, table
+from statements.models import coordinates, fixed, grid, independent, law, sample, support, table
 from statements.records import field, fraction, saved
 from statements.registry import Slack, enumerated
 from statements.values import Data, Law, Points, Real, vector
@@ -35,7 +35,7 @@ class Study:
     def model(self, s: Sample) -> dict[str, Any]:
         """A sample, as the variables of a theorem."""
         problem = {"loss": LOSS, "H": H, "P": COIN}
-        return problem | {"m": len(s), "weight": vector(*self.weights), "s": vector(*s)}
+        return problem | {"m": len(s), "weight": fixed(*self.weights), "s": vector(*s)}
 
     def result(self, function: str, s: Sample) -> tuple[Any, list[Data]]:
         """What the package makes of these units, and the certificates in its Lean file."""
@@ -114,4 +114,4 @@ def tosses(*weights: int) -> dict[str, Any]:
     Pr = independent(*[COIN] * len(weights))
     model = {"reals": grid("1/4 1/2 3/4"), "Omega": support(Pr), "Z": support(COIN), "Pr": Pr}
     model |= {"iota": Points(range(2)), "P": COIN, "m": len(weights), "S": coordinates}
-    return model | {"weight": vector(*weights), "loss": LOSS}
+    return model | {"weight": fixed(*weights), "loss": LOSS}

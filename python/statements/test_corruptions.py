@@ -226,6 +226,18 @@ CORRUPTIONS = {
         ("Sampling.Draws", any_law, "draws_characterization"),
         {"draws_tell_samplings_apart"},
     ),
+    "a ratio without the unit that the sample missed": (
+        ("ratioPValue", no_extra_entry, "ratio_upper_limit"),
+        {"ratio_limit_enumerated", "ratio_limit_is_attained"},
+    ),
+    "a ratio whose wholes have no cap": (
+        ("ratio_upper_limit", always("MeasurableIn"), "ratio_upper_limit"),
+        {"ratio_needs_its_cap", "ratios_end_where_intended"},
+    ),
+    "clusters of any law": (
+        ("Sampling.Draws", always("SizeBiased"), "draws_characterization"),
+        {"sizes_may_be_random"},
+    ),
     "a good event of one look": (
         ("Sampling.Plausible", first_look_only, "comparison_sound"),
         {"ties_are_not_broken", "good_event_spends_delta"},

@@ -1,6 +1,6 @@
 import Formal.Learning.Risk
 import Formal.Certificate.Comparison.Checker
-import Formal.Certificate.Evidence
+import Formal.Certificate.Joint
 
 /-!
 # Soundness of comparisons
@@ -20,7 +20,7 @@ variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} {m : Nat}
 
 /-- The certificate reports true digests of some rivals on the sample `s`. -/
 def Certificate.Counts (c : Certificate) (ℓ : ι → Z → ℝ) (baseline : ι) (rivals : List ι)
-    (weight : Fin m → Nat) (s : Fin m → Z) (listed : Nat → ι) : Prop :=
+    (weight : Fin m → Z → Nat) (s : Fin m → Z) (listed : Nat → ι) : Prop :=
   ∀ i (_ : i < c.candidates.length), listed i ∈ rivals ∧
     c.Describes weight s c.candidates[i].versus (difference (ℓ baseline) (ℓ (listed i)))
 
@@ -31,7 +31,7 @@ def Certificate.Claims (c : Certificate) (R : ι → ℝ) (baseline : ι) (liste
       R baseline - R (listed i) ≤ c.candidates[i].upper.toReal - 1
 
 /-- The good event: of each rival's difference from the baseline, and its opposite. -/
-def Plan.Good [MeasurableSpace Z] (p : Plan) (P : Probability ℝ Z) (weight : Fin m → Nat)
+def Plan.Good [MeasurableSpace Z] (p : Plan) (P : Probability ℝ Z) (weight : Fin m → Z → Nat)
     (s : Fin m → Z) (ℓ : ι → Z → ℝ) (baseline : ι) (rivals : List ι) : Prop :=
   p.toDesign.Good P weight s [⟨p.shares, rivals.map (fun g => difference (ℓ baseline) (ℓ g)) ++
     rivals.map fun g z => 1 - difference (ℓ baseline) (ℓ g) z⟩]
@@ -42,7 +42,7 @@ certificate reports the sample's digests, its claims are true. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
-    {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {baseline : ι} {rivals : List ι},
+    {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ} {baseline : ι} {rivals : List ι},
     c.sampling.Draws Pr S weight P → (∀ h ∈ baseline :: rivals, MeasurableIn 0 1 (ℓ h)) →
     rivals.length < c.tried →
     let good (s : Fin m → Z) := c.toPlan.Good P weight s ℓ baseline rivals
@@ -75,7 +75,7 @@ theorem guarantee_of_check {c : Certificate} {w : Witness} (accepted : check c w
 
 /-- One event serves every accepted certificate of a plan, since its good event is the plan's. -/
 theorem Plan.atLeast_claims {Ω : Type u} [MeasurableSpace Ω] [MeasurableSpace Z]
-    {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {weight : Fin m → Nat}
+    {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {weight : Fin m → Z → Nat}
     {ℓ : ι → Z → ℝ} {baseline : ι} {rivals : List ι} (p : Plan)
     (hS : p.sampling.Draws Pr S weight P) (hℓ : ∀ h ∈ baseline :: rivals, MeasurableIn 0 1 (ℓ h))
     (few : rivals.length < p.tried) :
@@ -89,5 +89,27 @@ theorem Plan.atLeast_claims {Ω : Type u} [MeasurableSpace Ω] [MeasurableSpace 
     exact (guarantee_of_check accepted hS hℓ few).2 _ good
   · exact .of_forall (toReal_nonneg _)
       fun _ c witness accepted same => (used ⟨c, witness, accepted, same⟩).elim
+
+/-- What the certificate says, in the form that every kind shares. The first of the candidates that
+were tried is the baseline. -/
+def Certificate.statement [MeasurableSpace Z] (c : Certificate) : Statement ℝ Z ι where
+  toDesign := c.toDesign
+  tried := c.tried
+  Good ℓ P H weight s := match H with
+    | [] => True
+    | baseline :: rivals => c.toPlan.Good P weight s ℓ baseline rivals
+  HoldsOn ℓ P H weight s := match H with
+    | [] => True
+    | baseline :: rivals => ∀ listed,
+      c.Counts ℓ baseline rivals weight s listed → c.Claims (risk ℓ P) baseline listed
+
+/-- An accepted certificate may share a `δ` with others. -/
+theorem sound_of_check {Ω : Type u} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
+    {c : Certificate} {w : Witness} (accepted : check c w) :
+    (c.statement : Statement ℝ Z ι).Sound Pr := by
+  intro P m S weight ℓ H hS hℓ few
+  cases H with
+  | nil => exact ⟨.of_forall (toReal_nonneg _) fun _ => trivial, fun _ _ => trivial⟩
+  | cons baseline rivals => exact guarantee_of_check accepted hS hℓ few
 
 end RiskProof.Comparison

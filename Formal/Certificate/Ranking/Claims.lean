@@ -17,7 +17,7 @@ universe v w
 variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} {m : Nat}
 
 /-- The certificate reports true digests of different members of `H` on the sample `s`. -/
-def Certificate.Counts (c : Certificate) (ℓ : ι → Z → ℝ) (H : List ι) (weight : Fin m → Nat)
+def Certificate.Counts (c : Certificate) (ℓ : ι → Z → ℝ) (H : List ι) (weight : Fin m → Z → Nat)
     (s : Fin m → Z) (listed : Nat → ι) : Prop :=
   ∀ x ∈ c.candidates, listed x.index ∈ H ∧
     (¬c.paired → c.Describes weight s x.losses (ℓ (listed x.index))) ∧
@@ -42,7 +42,7 @@ noncomputable def unordered (R : ι → ℝ) (H : List ι) : List (ι × ι) :=
   (orderedPairs H).filter fun pair => R pair.2 ≤ R pair.1
 
 /-- The good event: of the differences in those pairs, or else of each loss and its success. -/
-def Plan.Good [MeasurableSpace Z] (p : Plan) (P : Probability ℝ Z) (weight : Fin m → Nat)
+def Plan.Good [MeasurableSpace Z] (p : Plan) (P : Probability ℝ Z) (weight : Fin m → Z → Nat)
     (s : Fin m → Z) (ℓ : ι → Z → ℝ) (H : List ι) : Prop :=
   let nulls := unordered (risk ℓ P) H
   p.toDesign.Good P weight s [bif p.paired

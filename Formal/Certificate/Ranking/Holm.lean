@@ -52,7 +52,7 @@ theorem of_checkWin {win : Win} (h : checkWin c w x win) :
   obtain ⟨⟨⟨⟨other, listed⟩, -⟩, half⟩, _, round, rfl, confirmed⟩ := h
   exact ⟨other, listed, round, half, confirmed⟩
 
-variable [MeasurableSpace Z] {P : Probability ℝ Z} {ℓ : ι → Z → ℝ} {weight : Fin m → Nat}
+variable [MeasurableSpace Z] {P : Probability ℝ Z} {ℓ : ι → Z → ℝ} {weight : Fin m → Z → Nat}
   {s : Fin m → Z} (valid : c.valid) (paired : c.paired) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h))
   (good : c.Good P weight s ℓ H) (counts : c.Counts ℓ H weight s listed)
   (wins : ∀ x ∈ c.candidates, ∀ win ∈ x.wins, checkWin c w x win)

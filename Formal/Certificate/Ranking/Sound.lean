@@ -1,3 +1,4 @@
+import Formal.Certificate.Joint
 import Formal.Certificate.Ranking.Holm
 
 /-!
@@ -15,7 +16,7 @@ universe u v w
 
 variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} [MeasurableSpace Z] {m : Nat}
   {c : Certificate} {w : Witness} {H : List ι} {listed : Nat → ι} {P : Probability ℝ Z}
-  {ℓ : ι → Z → ℝ} {weight : Fin m → Nat} {s : Fin m → Z}
+  {ℓ : ι → Z → ℝ} {weight : Fin m → Z → Nat} {s : Fin m → Z}
 
 private theorem countP_lt_range (n K : Nat) : (List.range K).countP (· < n) = min n K := by
   induction K with
@@ -174,7 +175,7 @@ if the certificate reports the sample's digests, its claims are true. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
-    {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
+    {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
     c.sampling.Draws Pr S weight P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
     let good (s : Fin m → Z) := c.toPlan.Good P weight s ℓ H
     Pr.AtLeast (1 - c.delta.toReal) (fun ω => good (S · ω)) ∧ ∀ s, good s → ∀ listed,
@@ -214,5 +215,17 @@ theorem Plan.atLeast_claims {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability
     exact (guarantee_of_check accepted hS hℓ hHK).2 _ good
   · exact .of_forall (toReal_nonneg _)
       fun _ c witness accepted same => (used ⟨c, witness, accepted, same⟩).elim
+
+/-- What the certificate says, in the form that every kind shares. -/
+def Certificate.statement (c : Certificate) : Statement ℝ Z ι where
+  toDesign := c.toDesign
+  tried := c.tried
+  Good ℓ P H weight s := c.toPlan.Good P weight s ℓ H
+  HoldsOn ℓ P H weight s := ∀ listed, c.Counts ℓ H weight s listed → c.Claims (risk ℓ P) listed
+
+/-- An accepted certificate may share a `δ` with others. -/
+theorem sound_of_check {Ω : Type u} [MeasurableSpace Ω] {Pr : Probability ℝ Ω}
+    (accepted : check c w) : (c.statement : Statement ℝ Z ι).Sound Pr :=
+  guarantee_of_check accepted
 
 end RiskProof.Ranking

@@ -21,17 +21,17 @@ universe u v
 variable {ℝ : Type} [RealField ℝ] {ι : Type u} {Z : Type v} {m : Nat} (c : Certificate)
 
 /-- The certificate reports true digests of members of `H` on the sample `s`. -/
-structure Counts (ℓ : ι → Z → ℝ) (H : List ι) (weight : Fin m → Nat) (s : Fin m → Z)
+structure Counts (ℓ : ι → Z → ℝ) (H : List ι) (weight : Fin m → Z → Nat) (s : Fin m → Z)
     (listed : Nat → ι) : Prop where
   /-- The sample has the stated size. -/
-  examples : ∑ j, (c.sampling.weights weight c.examples j : ℝ) = c.examples
+  examples : ∑ j, (c.sampling.weights (fun j => weight j (s j)) c.examples j : ℝ) = c.examples
   /-- Every listed candidate is among those tried. -/
   mem : ∀ i, i < c.candidates.length → listed i ∈ H
   /-- A complete certificate lists all that were tried. -/
   complete : c.complete → ∀ h ∈ H, ∃ i, i < c.candidates.length ∧ listed i = h
   /-- Every listed candidate's total loss is as stated. -/
   errors : ∀ i (_ : i < c.candidates.length),
-    let total := ∑ j, c.sampling.weights weight c.examples j * ℓ (listed i) (s j)
+    let total := ∑ j, c.sampling.weights (fun j => weight j (s j)) c.examples j * ℓ (listed i) (s j)
     c.candidates[i].errorsAtLeast.toReal ≤ total ∧ total ≤ c.candidates[i].errors.toReal
   /-- So is the digest of its losses. -/
   losses : ∀ i (_ : i < c.candidates.length),
@@ -70,7 +70,7 @@ structure Claims (R : ι → ℝ) (has : Digest → ι → Prop) (H : List ι) (
 
 /-- If the certificate reports the summaries of the sample `s`, then its claims are true. -/
 def HoldsOn [MeasurableSpace Z] (ℓ : ι → Z → ℝ) (P : Probability ℝ Z) (H : List ι)
-    (weight : Fin m → Nat) (s : Fin m → Z) : Prop :=
+    (weight : Fin m → Z → Nat) (s : Fin m → Z) : Prop :=
   ∀ listed, c.Counts ℓ H weight s listed →
     c.Claims (risk ℓ P) (fun digest g => c.Describes weight s digest (ℓ g)) H listed
 

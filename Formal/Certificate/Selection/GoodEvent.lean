@@ -34,13 +34,13 @@ noncomputable def pairs (ℓ : ι → Z → ℝ) (R : ι → ℝ) (H : List ι) 
 variable [MeasurableSpace Ω] [MeasurableSpace Z]
 
 /-- The good event of the plan's statistics. -/
-def Good (P : Probability ℝ Z) (weight : Fin m → Nat) (s : Fin m → Z) (ℓ : ι → Z → ℝ)
+def Good (P : Probability ℝ Z) (weight : Fin m → Z → Nat) (s : Fin m → Z) (ℓ : ι → Z → ℝ)
     (H : List ι) : Prop :=
   p.toDesign.Good P weight s
     (p.intervals ℓ H :: bif p.paired then [p.pairs ℓ (risk ℓ P) H] else [])
 
 variable {p} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {s : Fin m → Z}
-  {ℓ : ι → Z → ℝ} {H : List ι} {g best : ι} {weight : Fin m → Nat}
+  {ℓ : ι → Z → ℝ} {H : List ι} {g best : ι} {weight : Fin m → Z → Nat}
 
 /-- On it, every candidate's loss is plausible. -/
 theorem Good.loss (good : p.Good P weight s ℓ H) (hg : g ∈ H) :

@@ -1,3 +1,4 @@
+import Formal.Certificate.Joint
 import Formal.Certificate.Selection.Accepted
 import Formal.Certificate.Selection.GoodEvent
 
@@ -20,7 +21,7 @@ universe u v w
 
 variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness} {ι : Type u} {Z : Type v}
   [MeasurableSpace Z] {ℓ : ι → Z → ℝ} {P : Probability ℝ Z} {H : List ι} {listed : Nat → ι}
-  {m : Nat} {weight : Fin m → Nat} {s : Fin m → Z}
+  {m : Nat} {weight : Fin m → Z → Nat} {s : Fin m → Z}
 
 /-! ### On the good event -/
 
@@ -149,7 +150,7 @@ certificate holds on it. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}
-    {weight : Fin m → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
+    {weight : Fin m → Z → Nat} {ℓ : ι → Z → ℝ} {H : List ι},
     c.sampling.Draws Pr S weight P → (∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) → H.length ≤ c.tried →
     let good (s : Fin m → Z) := c.toPlan.Good P weight s ℓ H
     Pr.AtLeast (1 - c.delta.toReal) (fun ω => good (S · ω)) ∧
@@ -160,5 +161,17 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
   intro ℝ _ Ω Z ι _ _ Pr P m S weight ℓ H hS hℓ hHK
   exact ⟨Plan.atLeast_good hS (accepted_of_check accepted).valid hℓ hHK,
     fun _ => holdsOn_of_check accepted hℓ⟩
+
+/-- What the certificate says, in the form that every kind shares. -/
+def Certificate.statement (c : Certificate) : Statement ℝ Z ι where
+  toDesign := c.toDesign
+  tried := c.tried
+  Good ℓ P H weight s := c.toPlan.Good P weight s ℓ H
+  HoldsOn ℓ P H weight s := c.HoldsOn ℓ P H weight s
+
+/-- An accepted certificate may share a `δ` with others. -/
+theorem sound_of_check {Ω : Type w} [MeasurableSpace Ω] {Pr : Probability ℝ Ω}
+    (accepted : check c w) : (c.statement : Statement ℝ Z ι).Sound Pr :=
+  guarantee_of_check accepted
 
 end RiskProof.Selection

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 import riskproof
 from statements.models import (
     coordinates,
+    fixed,
     fractions,
     grid,
     independent,
@@ -15,6 +16,7 @@ from statements.models import (
     problem,
     support,
     table,
+    unweighted,
 )
 from statements.records import decimal, field, fraction, record
 from statements.registry import checks, enumerated
@@ -89,7 +91,7 @@ def counts_tell_certificates_apart(theorem):
         rows = [winner, candidate(**rival | slip)]
         c = certificate(rows, examples, selected, complete=complete, sampling=".weighted [] 2")
         model = {"iota": Points(range(3)), "Z": Points(range(3)), "m": 3, "c": c, "loss": loss}
-        model |= {"H": list(H), "weight": vector(*weights), "s": s, "listed": lambda i: i}
+        model |= {"H": list(H), "weight": fixed(*weights), "s": s, "listed": lambda i: i}
         theorem.holds(**model)
         return theorem.library.call(COUNTS, REALS, *model.values())
 
@@ -159,7 +161,7 @@ def guarantee_tells_certificates_apart(theorem):
     Pr = independent(*[P] * 3)
     model = {"Omega": support(Pr), "Z": support(P), "iota": Points(H), "Pr": Pr, "P": P}
     model |= {"S": coordinates, "loss": loss, "H": H, "reals": grid("1/8 1/4 7/16 9/16 3/4 7/8")}
-    model |= {"m": 3, "weight": lambda _: 1}
+    model |= {"m": 3, "weight": unweighted}
     result = certified(loss, H, (0, 0, 0), delta="0.5")
     first, second = result.candidates
     forgeries = [
@@ -194,7 +196,7 @@ def good_event_enumerated(theorem):
     [probability], confidence = model["Pr"], number(theorem.below("G"), toReal=level)
     for paired in BOOLEANS:
         p = record("Selection.Plan", **plan(level, paired))
-        good = call("Selection.Plan.Good", *types, p, model["P"], lambda _: 1)
+        good = call("Selection.Plan.Good", *types, p, model["P"], unweighted)
         chance = probability(lambda s, good=good: good(s.__getitem__)(model["loss"])(model["H"]))
         assert confidence <= chance
         yield enumerated(f"m = {size}, K = 2" + ", paired" * paired, [(confidence, chance)])
@@ -207,7 +209,7 @@ def losses_span_the_unit_interval(theorem):
     Pr = independent(P)
     model = {"Omega": support(Pr), "Z": support(P), "iota": Points(range(3)), "Pr": Pr, "P": P}
     model |= {"S": coordinates, "loss": table(*["0 1"] * 3), "H": [0, 1]}
-    model |= {"m": 1, "weight": lambda _: 1}
+    model |= {"m": 1, "weight": unweighted}
     if theorem.name == "certificate_sound":
         statements, model = (
             [theorem],
@@ -245,7 +247,7 @@ def package_claims_hold(theorem):
             c = as_data(result)
             for row, name in itertools.product(field(c, "candidates"), ("losses", "versus")):
                 forms.add((name, field(field(row, name)[0], "summary").constructor))
-            sampled = model["P"], size, lambda _: 1, vector(*draw)
+            sampled = model["P"], size, unweighted, vector(*draw)
             return claims_hold(call, c, H.__getitem__, loss, H, *sampled)
 
         return probability(holds)
@@ -283,7 +285,7 @@ def package_groups_hold(theorem):
         winner = vector(field(whole, "selected"))
         by_size = {field(c, "examples"): c for c in groups}
         for size, _, P in GROUPS.strata:
-            own = {"P": P, "m": size, "weight": lambda _: 1, "s": vector(*s[start : start + size])}
+            own = {"P": P, "m": size, "weight": unweighted, "s": vector(*s[start : start + size])}
             found.append(claims_hold(call, by_size[size], winner, **model | own))
             start += size
         return claims_hold(call, whole, lambda i: i, **model) and all(found)
@@ -299,7 +301,7 @@ def joint_guarantee_tells_certificates_apart(theorem):
     model = tosses(2, 1, 1) | {"Omega": support(Pr), "Pr": Pr, "H": H, "delta": decimal(DELTA)}
     model |= {"P": vector(COIN, HEADS, TAILS), "m": vector(3, 1, 2)}
     model |= {"S": vector(coordinates, coordinates, lambda i: coordinates(i + 1))}
-    model |= {"weight": vector(model["weight"], vector(1), vector(1, 1))}
+    model |= {"weight": vector(model["weight"], unweighted, unweighted)}
     result = certified(LOSS, H, (0, 0, 0), delta=DELTA, by=["a", "b", "b"])
     (first, second), (a, b) = result.candidates, result.groups
     forgeries = [
@@ -309,7 +311,7 @@ def joint_guarantee_tells_certificates_apart(theorem):
     ]
     # Each of these good events leaves out a quarter, so together they leave out 7/16.
     quarters = {"all": [certificate([], 0, delta="0.9", paired=False, tried=1)] * 2, "H": [0]}
-    quarters |= {"P": vector(HEADS, TAILS), "m": lambda _: 1, "weight": lambda _: vector(1)}
+    quarters |= {"P": vector(HEADS, TAILS), "m": lambda _: 1, "weight": lambda _: unweighted}
     quarters |= {"S": lambda k: vector(coordinates(k)), "reals": grid("1/4 3/4")}
     for side in theorem.sides():
         side.holds(**model, all=certificates_of(result))
@@ -344,7 +346,7 @@ def worked_sample_is_certified(theorem):
     for trues in 19, 20:
         s = vector(*(i < trues for i in range(20)))
         counts = call(
-            COUNTS, REALS, BOOLEANS, BOOLEANS, 20, c, miss, H, lambda _: 1, s, lambda i: i == 0
+            COUNTS, REALS, BOOLEANS, BOOLEANS, 20, c, miss, H, unweighted, s, lambda i: i == 0
         )
         assert counts == (trues == 20)
     result = certified(miss, H, [True] * 20)

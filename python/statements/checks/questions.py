@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import riskproof
 from riskproof.kinds.ranking.claims import Tables
-from statements.models import law, sample, table
+from statements.models import coordinates, independent, law, sample, support, table, unweighted
 from statements.records import field, fraction, record
 from statements.registry import checks, enumerated
 from statements.studies import COIN, DELTA, LOSS, STUDIES, H, certificates_of, tosses
@@ -19,6 +19,8 @@ SAMPLINGS = {
     "weighted": (".weighted [⟨0.9, 1⟩] 2", (2, 2, 1, 1), 6, ((1 + STAKE) * (1 + STAKE / 2)) ** -2),
     "anytime": (".anytime [⟨0.9, 1⟩] 0 0", (1, 1, 1, 1), 3, (1 + STAKE) ** -3),
     "anytime, with a pool": (".anytime [⟨0.9, 0.5⟩] 4 0.5", (1, 1, 1, 1), 4, Fraction(1, 8)),
+    "sized": (".sized 2", (2, 2, 1, 1), 6, Fraction(1, 9)),
+    "sized, at any time": (".sizedAnytime [⟨0.9, 1⟩] 2", (2, 2, 2, 1), 6, (1 + STAKE) ** -3),
 }
 """A sampling of four tosses, their weights, and the weight that a certificate counts. Last, the
 level at which a run of so many heads rejects a fair coin."""
@@ -157,7 +159,7 @@ def gains_tell_certificates_apart(theorem):
     """True digests and gains that are just true meet it, and a slip in any one does not."""
     parts, true = Parts(theorem), "[⟨1, 3, .bins 8 [⟨1, 1, 2, 2, 2⟩, ⟨4, 4, 1, 4, 4⟩]⟩]"
     model = {"loss": LOSS, "P": COIN, "baseline": 0, "rivals": [1, 2], "listed": lambda _: 2}
-    model |= {"m": 3, "weight": lambda _: 1, "s": vector(0, 1, 0)}
+    model |= {"m": 3, "weight": unweighted, "s": vector(0, 1, 0)}
 
     def meets(part, versus=true, lower="0.625", upper="0.625", **change):
         return part(**model | change, c=comparison(f"⟨{versus}, {lower}, {upper}⟩"))
@@ -175,7 +177,7 @@ def ranks_tell_certificates_apart(theorem):
     """True digests and ranges that allow for ties meet it, and a slip in any one does not."""
     parts = Parts(theorem)
     model = {"loss": LOSS, "P": COIN, "H": H, "listed": lambda i: i}
-    model |= {"m": 3, "weight": lambda _: 1, "s": vector(0, 1, 0)}
+    model |= {"m": 3, "weight": unweighted, "s": vector(0, 1, 0)}
 
     def counts(win="1, 2, [⟨1, 3, .ternary 1 0 2⟩]", ones=2, paired=True, **change):
         first = f"⟨0, 1, 2, [{f'⟨{win}⟩' if win else ''}], [⟨1, 3, .binary 1 1⟩]⟩"
@@ -249,6 +251,26 @@ def package_ranks_hold(theorem):
     yield enumerated("`rank`, m = 7, totals", [(confidence, chance)])
 
 
+@checks("joint_sound")
+def kinds_share_delta(theorem):
+    """It holds whole of a comparison and a ranking on tosses of their own, if δ covers both. With
+    less, the two good events are not likely enough together."""
+    call, Pr = theorem.library.call, independent(*[COIN] * 4)
+    plan = {"delta": "0.5", "tried": 2}
+    statements = [
+        call(f"{kind}.Certificate.statement", REALS, None, None, c)
+        for kind, c in (("Comparison", comparison(**plan)), ("Ranking", ranking(**plan)))
+    ]
+    model = tosses(1, 1) | {"Omega": support(Pr), "Pr": Pr, "n": 2, "all": vector(*statements)}
+    model |= {name: lambda _, x=model[name]: x for name in ("P", "m", "weight", "loss")}
+    model |= {"S": lambda k: lambda i: coordinates(2 * k + i), "H": lambda _: [0, 1], "sound": True}
+    theorem.holds(**model, delta=1)
+    assert not theorem.admits(**model, delta=Fraction(99, 100))
+    # Each good event leaves out a half, so together they leave out three quarters.
+    theorem.holds(**model, delta=Fraction(3, 4), budget=True)
+    assert theorem.is_refuted(**model, delta=Fraction(74, 100), budget=True)
+
+
 def twenty(theorem, kind, c, trues, *arguments):
     """Whether a worked certificate counts the sample whose first so many outcomes are `true`."""
     call, (*candidates, weight, listed) = theorem.library.call, arguments
@@ -263,9 +285,9 @@ def worked_gains(theorem):
     independent draws, `compare` is as tight."""
     call = theorem.library.call
     for name, weight, needed, gain in (
-        ("plainGain", lambda _: 1, 20, "0.66"),
-        ("weightedGain", call("Example.weights"), 20, "0.52"),
-        ("anytimeGain", lambda _: 1, 15, "0.52"),
+        ("plainGain", unweighted, 20, "0.66"),
+        ("weightedGain", call("Example.weights", BOOLEANS), 20, "0.52"),
+        ("anytimeGain", unweighted, 15, "0.52"),
     ):
         c, rest = call(f"Example.{name}"), (False, [True], weight, lambda _: True)
         assert twenty(theorem, "Comparison", c, needed, *rest)
@@ -280,7 +302,7 @@ def worked_ranks(theorem):
     """Its certificate counts twenty `true`s and no fewer, and `rank` gives the same ranks."""
     c, rest = (
         theorem.library.call("Example.ranking"),
-        ([True, False], lambda _: 1, lambda i: i == 0),
+        ([True, False], unweighted, lambda i: i == 0),
     )
     assert [twenty(theorem, "Ranking", c, trues, *rest) for trues in (19, 20)] == [False, True]
     result = riskproof.rank({"0": [0] * 20, "1": [1] * 20}, losses=True)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from statements.models import coordinates, fractions, independent, law, support
+from statements.models import coordinates, fixed, fractions, independent, law, support
 from statements.records import bins, decimal, read, record
 from statements.registry import checks
 from statements.values import REALS, Data, Each, vector
@@ -100,14 +100,17 @@ def layers_tell_samples_apart(theorem):
 
 @checks("digest_characterization")
 def digests_follow_the_sampling(theorem):
-    """It holds whole. A digest is of all weighted units, or under `anytime` of the first few."""
+    """It holds whole. A digest is of all weighted units, or at any time of the first few."""
     digests = [f"[⟨2, {n}, .binary {k} {k}⟩]" for n, k in ((4, 3), (3, 2), (2, 1), (2, 2))]
     digests = [read("[Layer]", text) for text in digests]
     s, f = vector(1, 0, 1), vector(0, 1)
     for sampling, weight, true in (
-        (".independent", vector(1, 1, 1), [1]),
-        (".weighted [] 2", vector(1, 1, 2), [0]),
-        (".anytime [] 0 0", vector(1, 1, 2), [1, 2]),
+        (".independent", fixed(1, 1, 1), [1]),
+        (".weighted [] 2", fixed(1, 1, 2), [0]),
+        (".anytime [] 0 0", fixed(1, 1, 2), [1, 2]),
+        (".sized 2", lambda _: vector(2, 1), []),
+        (".sized 2", fixed(1, 1, 2), [0]),
+        (".sizedAnytime [] 2", lambda _: vector(1, 2), [1, 3]),
     ):
         d = record("Design", sampling=sampling, delta="0.05")
         describes = theorem.library.call("Design.Describes", REALS, None, 3, d, weight, s)
@@ -135,9 +138,28 @@ def draws_tell_samplings_apart(theorem):
         (law("1/3 2/3", [(0, 0), (1, 1)]), (1, 1), []),
     ]:
         model = {"Omega": support(Pr), "Z": support(P), "m": 2, "Pr": Pr, "S": coordinates}
-        model |= {"weight": vector(*weights), "P": P}
+        model |= {"weight": fixed(*weights), "P": P}
         draws = theorem.library.call("Sampling.Draws", REALS, *model.values())
         assert [i for i, sampling in enumerate(samplings) if draws(sampling)] == true
         theorem.holds(
             **model, stakes=[], share=decimal(0), heaviest=Each([1, 2]), pool=Each([0, 1, 2])
         )
+
+
+@checks("draws_characterization")
+def sizes_may_be_random(theorem):
+    """It holds whole. Only the samplings of clusters admit weights that depend on the unit, and
+    those need the size-biased law, a cap on every size, and independence."""
+    Q, biased = law("1/2 1/2"), law("1/3 2/3")
+    texts = ".independent", ".weighted [] 2", ".sized 1", ".sized 2", ".sizedAnytime [] 2"
+    samplings = [read("Sampling", text) for text in texts]
+    for Pr, P, true in [
+        (independent(Q, Q), biased, [3, 4]),
+        (independent(Q, Q), Q, []),
+        (law("1/2 1/2", [(0, 0), (1, 1)]), biased, []),
+    ]:
+        model = {"Omega": support(Pr), "Z": support(P), "m": 2, "Pr": Pr, "S": coordinates}
+        model |= {"weight": lambda _: vector(1, 2), "P": P}
+        draws = theorem.library.call("Sampling.Draws", REALS, *model.values())
+        assert [i for i, sampling in enumerate(samplings) if draws(sampling)] == true
+        theorem.holds(**model, stakes=[], share=decimal(0), heaviest=Each([1, 2]), pool=0)
