@@ -17,12 +17,13 @@ from msgspec.structs import replace
 import riskproof
 from riskproof.bounds.summaries import Histogram
 from riskproof.bounds.witnesses import HALF, Bet, Limit
-from riskproof.certificate import Envelope, Layer
+from riskproof.certificate import Envelope
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import KINDS, kind_of
 from riskproof.kinds.comparison.claims import gains
 from riskproof.kinds.ranking.claims import ranks
 from riskproof.kinds.selection.search import _with_claims
+from riskproof.samplings.sample import Layer
 
 from .kinds_oracle import unsupported
 from .mutations import accepted_after_damage, nudged, rebinned

@@ -28,6 +28,7 @@ from riskproof.outcome import Outcome
 from riskproof.reports.roles import roles_note
 from riskproof.robust.classifiers import Model, are_models
 from riskproof.robust.record import Robustness, real
+from riskproof.samplings import sampling_of
 from riskproof.settings import Settings
 from riskproof.text import counted
 
@@ -454,7 +455,7 @@ def _recount(certificate: Envelope, request: Request) -> tuple[str, ...]:
         return ("Recounted: the counts match the data.", *other_roles, *found.notes)
 
     recount = Recount.of(stored, certificate.format, kind.names(certificate))
-    return load_input(request, recount, compared, certificate.sampling == "anytime")
+    return load_input(request, recount, compared, sampling_of(certificate).looks_again)
 
 
 def check_in_kernel(result: _Result) -> _Result:

@@ -1,7 +1,6 @@
 """What every kind of certificate has, and its JSON form. See `docs/certificate.md`."""
 
 import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -15,6 +14,8 @@ from riskproof.errors import InputError
 from riskproof.files import StrPath, without_repeats, write_atomically
 from riskproof.inputs.reading import Reading
 from riskproof.robust.record import Robustness
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Layer, SamplingName
 from riskproof.text import printable_json, quoted, shorten
 
 FORMAT = 2
@@ -24,14 +25,6 @@ _digits = "{:f}".format
 _encode = json.JSONEncoder(default=_digits).encode
 
 Method: TypeAlias = Literal["hoeffding", "kl", "exact", "kl+paired", "exact+paired"]
-
-
-class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A group, or the clusters of much the same size."""
-
-    name: str
-    """The group's name, or the size of the largest of those clusters."""
-    examples: int
 
 
 class _Opening(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -49,7 +42,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
     kind: str | None = None
     """The question that it answers. Format 1 names none: it is a selection."""
-    sampling: Literal["independent", "groups", "clusters", "anytime"] | None = None
+    sampling: SamplingName | None = None
     """How the examples are drawn. In format 1, independently."""
     layers: tuple[Layer, ...] = ()
     """With groups or clusters, the parts of the sample that are counted apart."""
@@ -78,35 +71,10 @@ class Envelope(_Opening, frozen=True, kw_only=True):
             self.robust.check()
 
     def _check_sampling(self) -> None:
-        plain = self.sampling in (None, "independent")
-        if not plain and (self.robust or not self.method.startswith("exact")):
-            raise InputError(f"the sampling {self.sampling} needs an exact method and plain losses")
-        if bool(self.layers) != (self.sampling in ("groups", "clusters")):
-            raise InputError("groups and clusters have layers, and no other sampling has")
-        if (self.clusters is None) == (self.sampling == "clusters"):
-            raise InputError("the number of clusters goes with that sampling, and with no other")
-        if self.pool is not None:
-            limits.whole("the pool", self.pool, self.examples, limits.MAX_EXAMPLES)
-            if self.sampling != "anytime":
-                raise InputError("only the sampling anytime has a pool")
-        if not self.layers:
-            return
-        limits.whole("the number of layers", len(self.layers), 1, limits.MAX_GROUPS)
-        sizes = [limits.examples(layer.examples) for layer in self.layers]
-        if sum(sizes) != self.examples or len({layer.name for layer in self.layers}) < len(sizes):
-            raise InputError("the layers must have different names, and add up to the examples")
-        if self.clusters is not None:
-            self._check_clusters(self.clusters)
-
-    def _check_clusters(self, clusters: int) -> None:
-        """The bounds rest on the layers' names, so these must fit the number that is reported."""
-        fewest = most = 0
-        for name, examples in ((layer.name, layer.examples) for layer in self.layers):
-            if not re.fullmatch("[1-9][0-9]{0,9}", name) or int(name) > examples:
-                raise InputError("a layer of clusters must be named by its largest one's size")
-            fewest += -(-examples // int(name))
-            most += examples - int(name) + 1
-        limits.whole("the number of clusters in these layers", clusters, fewest, most)
+        sampling = sampling_of(self)
+        if not sampling.is_plain and (self.robust or not self.method.startswith("exact")):
+            raise InputError(f"the sampling {sampling.name} needs an exact method and plain losses")
+        sampling.check()
 
     def to_json(self) -> str:
         """The certificate as JSON, with every decimal as a string."""

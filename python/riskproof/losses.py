@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from decimal import Context
 from functools import partial, reduce
 from itertools import islice
-from typing import IO, Any, Literal, NamedTuple, TypeAlias
+from typing import IO, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -285,7 +285,8 @@ class Losses:
     """The other candidates that the input has."""
     notes: tuple[str, ...] = ()
     """What a reader should know about how the input was read."""
-    sampling: Literal["independent", "groups", "clusters"] = "independent"
+    sampling: str = "independent"
+    """The name of the sampling that `layers` were counted for."""
     layers: Mapping[str, "Losses"] = field(default_factory=dict)
     """The examples again, with the same candidates. Groups go by name, in sorted order. Clusters of
     much the same size go by the largest, ascending, and each row has its cluster's mean loss."""

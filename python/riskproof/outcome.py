@@ -17,7 +17,7 @@ from riskproof.files import StrPath, write_atomically
 from riskproof.reports.content import Entry, Findings, Gate, Report
 from riskproof.reports.roles import roles
 from riskproof.reports.terminal import render
-from riskproof.reports.units import by_class
+from riskproof.samplings import sampling_of
 from riskproof.text import confidence, counted, quoted
 
 if TYPE_CHECKING:
@@ -176,11 +176,11 @@ def _omission(result: Outcome) -> str | None:
 
 def _grounds(result: Outcome) -> Iterator[Entry]:
     """What was measured, what was checked, what is assumed, and how the input was read."""
-    sample, assumption = _sampling(result)
+    sampling = sampling_of(result)
     if 2 * Fraction(result.delta) > 1:
         yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
     tried = counted(result.tried, "candidate")
-    yield Entry("Sample", f"{sample}; {tried} tried; method {result.method}")
+    yield Entry("Sample", f"{sampling.description()}; {tried} tried; method {result.method}")
     if result.robust:
         yield Entry("Robustness", result.robust.describe())
     yield Entry(
@@ -193,35 +193,8 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",
-        f"{assumption} Lean cannot check that, nor the counts"
+        f"{sampling.assumption()} Lean cannot check that, nor the counts"
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:
         yield Entry("Race" if result.pool else "Notes", " ".join(result.notes))
-
-
-def _sampling(result: Outcome) -> tuple[str, str]:
-    """What the sample is, and what its theorem assumes of it."""
-    examples = counted(result.examples, "example")
-    fixed = "all candidates were fixed before seeing them."
-    draws = "The examples are independent draws from the population of interest"
-    if result.sampling == "groups":
-        one, many = ("class", "classes") if by_class(result.reading) else ("group", "groups")
-        groups = f"{len(result.layers):,} {many if result.layers[1:] else one}"
-        return (
-            f"{examples} in {groups}, and each {one} weighs equally",
-            f"The examples are independent draws, each from its own {one}, and {fixed}",
-        )
-    if result.clusters:
-        return (
-            f"{examples} in {counted(result.clusters, 'cluster')}, which are the independent units",
-            "The clusters are independent draws, given their sizes, though the examples within "
-            f"one may depend on each other, and {fixed}",
-        )
-    if result.sampling == "anytime":
-        return (
-            f"{examples} so far, and the result holds whenever you stop",
-            f"{draws}, new ones are only added at the end, and all candidates were fixed before "
-            "the first look.",
-        )
-    return examples, f"{draws}, and {fixed}"

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import riskproof
+from riskproof.samplings import SAMPLINGS
 
 ROOT = Path(riskproof.__file__).parent
 PLUMBING = {"errors", "files", "keywords", "limits", "progress", "settings", "shards", "text"}
@@ -19,21 +20,23 @@ MAY_IMPORT = {
     "bounds": ("unknown",),
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
+    "samplings": ("bounds", "inputs.reading", "lean.source"),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
     "robust": ("losses",),
     "planning": ("inputs.reading", "kinds", "loading", "losses", "reports"),
-    "certificate": ("inputs.reading", "robust.record"),
-    "outcome": ("certificate", "reports"),
+    "certificate": ("inputs.reading", "robust.record", "samplings"),
+    "outcome": ("certificate", "reports", "samplings"),
     "kinds": (
         *("bounds", "certificate", "inputs.reading", "lean.source", "losses"),
         *("outcome", "reports.content", "reports.outlook", "reports.units", "robust.record"),
+        "samplings",
     ),
-    "racing": ("bounds", "inputs", "kinds", "losses", "prefixes"),
+    "racing": ("bounds", "inputs", "kinds", "losses", "prefixes", "samplings.testing"),
     "loading": ("inputs", "losses", "racing"),
     "api": (
         *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
-        *("losses", "outcome", "racing", "reports.roles", "robust"),
+        *("losses", "outcome", "racing", "reports.roles", "robust", "samplings"),
     ),
     "cli": (
         *(
@@ -99,6 +102,43 @@ def test_no_files_or_folders_import_each_other():
 
 def test_a_layer_imports_only_those_below_it():
     assert breaches(ROOT) == set()
+
+
+def switches(root):
+    """Each place outside `samplings` that tells the samplings apart by name or by class."""
+    classes = {sampling.__name__ for sampling in SAMPLINGS.values()}
+    for path in root.rglob("*.py"):
+        if path.parent.name == "samplings":
+            continue
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            is_test = isinstance(node, ast.Call) and ast.unparse(node.func) == "isinstance"
+            if isinstance(node, ast.Compare) or is_test:
+                parts = list(ast.walk(node))
+            elif isinstance(node, ast.Match):
+                parts = [node.subject, *(n for c in node.cases for n in ast.walk(c.pattern))]
+            else:
+                continue
+            texts = {part.value for part in parts if isinstance(part, ast.Constant)}
+            names = {getattr(part, "id", None) or getattr(part, "attr", None) for part in parts}
+            if names & classes or ("sampling" in names and texts & set(SAMPLINGS)):
+                yield f"{path.relative_to(root)}:{node.lineno}"
+
+
+def test_only_the_samplings_know_their_cases():
+    assert list(switches(ROOT)) == []
+
+
+@pytest.mark.parametrize(
+    "switch",
+    [
+        'c.sampling == "groups"',
+        'c.sampling in (None, "independent")',
+        "isinstance(sampling, AnyTime)",
+        'match c.sampling:\n case "clusters": pass',
+    ],
+)
+def test_a_switch_on_the_sampling_is_found(tmp_path, switch):
+    assert list(switches(written(tmp_path, {"kinds/a.py": switch}))) == ["kinds/a.py:1"]
 
 
 def written(root, sources):

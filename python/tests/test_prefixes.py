@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 import riskproof
 from riskproof import CertificateRejected, InputError
-from riskproof.kinds.design import Design
 from riskproof.kinds.selection.claims import overclaims
+from riskproof.samplings import sampling_of
 
 SIZES = {"a": 400, "b": 250, "c": 60}
 VERBS = {
@@ -53,12 +53,12 @@ def test_each_candidate_shows_its_own_counts_and_the_kernel_agrees(verb, fractio
     own = runs(fractional)
     for table in (wide(own), long(own), long(own, by_example=True)):
         result = VERBS[verb](table, losses=True, anytime=True)
-        design = Design(result)
+        sampling = sampling_of(result)
         for name, c in listed(result).items():
             total = Fraction(sum(own[name]))
             assert (c.examples, c.errors) == (SIZES[name], total)
-            assert design.observed(c) == total / SIZES[name]
-            assert (design.total(c).least, design.total(c).most) == (
+            assert sampling.observed(c) == total / SIZES[name]
+            assert (sampling.total(c).least, sampling.total(c).most) == (
                 total,
                 total + 400 - c.examples,
             )

@@ -98,6 +98,13 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         return "--cluster" if self.by is None else "--by"
 
     @property
+    def by_class(self) -> bool:
+        """Whether the groups are the true labels."""
+        if self.by is None:
+            return False
+        return self.cells == "predictions" and self.by in (LABEL, self.label)
+
+    @property
     def describing(self) -> list[str]:
         """The columns that options name to choose, identify or group the rows, or to ignore."""
         named = (*self.id, *self.ignore, self.grouping, *(name for name, _ in self.where))

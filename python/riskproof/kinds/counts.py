@@ -1,27 +1,22 @@
 """What every kind of certificate records of a candidate, and when that is well formed."""
 
 from decimal import Decimal
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from riskproof import limits
-from riskproof.bounds.summaries import Histogram
+from riskproof.bounds.statistics import Loss, Statistic
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
 from riskproof.limits import LossSum
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms, each_layer
 from riskproof.text import quoted
-
-Histograms: TypeAlias = Histogram | tuple[Histogram, ...]
-"""Of one statistic. With groups or clusters there is one for each of the certificate's layers."""
-
-
-def each_layer(histograms: Histograms) -> tuple[Histogram, ...]:
-    return histograms if isinstance(histograms, tuple) else (histograms,)
 
 
 def check_histograms(
-    histograms: Histograms, name: str, certificate: Envelope, *, difference: bool
+    histograms: Histograms, name: str, certificate: Envelope, statistic: type[Statistic]
 ) -> None:
     """Refuse histograms that are malformed, or not one for each layer."""
     if (len(histograms) if isinstance(histograms, tuple) else None) != (
@@ -29,7 +24,7 @@ def check_histograms(
     ):
         raise InputError(f"{name} must be a list with one for each layer, or one if there are none")
     for histogram in each_layer(histograms):
-        histogram.check(name, certificate.examples, difference)
+        statistic.check(histogram, name, certificate.examples)
 
 
 class Counted(
@@ -73,21 +68,12 @@ class Counted(
         name = quoted(self.name)
         if self.examples is not None:
             limits.whole(f"the examples of {name}", self.examples, 1, certificate.examples)
-            if self.examples < certificate.examples and certificate.sampling != "anytime":
-                raise InputError(f"{name} lacks some examples, as only the sampling anytime allows")
         limits.total(f"the errors of {name}", self.errors, 0, self.examples or certificate.examples)
         if self.errors_at_least is not None:
             limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
         if self.histogram is not None:
             described = f"the histogram of {name}"
-            check_histograms(self.histogram, described, certificate, difference=False)
-        if certificate.sampling != "groups":
-            return
-        if self.histogram is None:
-            raise InputError(f"with groups, {name} must have a histogram")
-        # No claim is drawn from this total, so nothing else would test it.
-        if self.errors != sum(histogram.loss().most for histogram in each_layer(self.histogram)):
-            raise InputError(f"with groups, the errors of {name} must be its histograms' total")
+            check_histograms(self.histogram, described, certificate, Loss)
 
     def check_losses(self, certificate: Envelope) -> None:
         """Refuse counts that give no interval by the certificate's method."""
@@ -112,12 +98,13 @@ def too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
 def check_names(candidates: tuple[Counted, ...], certificate: Envelope) -> set[str]:
     """Check each candidate, and return their names, which must differ."""
     limits.candidates(len(candidates))
-    if sizes := [layer.examples for layer in certificate.layers]:
-        limits.layers(len(candidates), sizes, clustered=certificate.sampling == "clusters")
+    sampling = sampling_of(certificate)
+    sampling.check_listed(len(candidates))
     names: set[str] = set()
     for candidate in candidates:
         if candidate.name in names:
             raise InputError(f"two candidates are named {quoted(candidate.name)}")
         names.add(candidate.name)
         candidate.check(certificate)
+        sampling.check_counts(candidate)
     return names

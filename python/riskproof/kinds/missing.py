@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram
-from riskproof.kinds.counts import Counted, Histograms
-from riskproof.kinds.design import Design
+from riskproof.kinds.counts import Counted
 from riskproof.kinds.shown import observed_difference, scored_on
 from riskproof.reports.content import Entry
 from riskproof.reports.units import percentage
+from riskproof.samplings import Sampling
+from riskproof.samplings.sample import Histograms
 from riskproof.text import counted
 
 ROUNDING = Fraction(1, 10**8)
@@ -30,9 +32,9 @@ class Observed(NamedTuple):
 class Unknown:
     """The unknown results of a certificate's candidates. It is false if there are none."""
 
-    def __init__(self, design: Design, candidates: Sequence[Counted]) -> None:
-        self._design = design
-        reading = design.certificate.reading
+    def __init__(self, sampling: Sampling, candidates: Sequence[Counted]) -> None:
+        self._sampling = sampling
+        reading = sampling.sample.reading
         declared = reading is not None and reading.missing == "unknown"
         self._lacking = {c.name: c for c in candidates if declared and self._has_some(c)}
 
@@ -46,21 +48,21 @@ class Unknown:
 
     def _open_share(self, candidate: Counted) -> Fraction:
         """The part of its examples that its total loss leaves open, whatever they weigh."""
-        return _open_total(candidate) / scored_on(self._design.certificate, candidate)
+        return _open_total(candidate) / scored_on(self._sampling.sample, candidate)
 
     def risk(self, candidate: Counted) -> Observed:
         """A candidate's mean loss."""
-        most = self._design.observed(candidate)
+        most = self._sampling.observed(candidate)
         if candidate.name not in self._lacking:
             return Observed(most, most)
-        return Observed(self._design.least_observed(candidate), most)
+        return Observed(self._sampling.least_observed(candidate), most)
 
     def difference(self, first: Counted, second: Counted, histograms: Histograms) -> Observed:
         """The mean of one candidate's loss less another's, which has these histograms."""
         if first.name not in self._lacking and second.name not in self._lacking:
-            mean = observed_difference(self._design, histograms)
+            mean = observed_difference(self._sampling, histograms)
             return Observed(mean, mean)
-        digest = self._design.digest(histograms, difference=True)
+        digest = self._sampling.digest(histograms, Difference)
         total = digest.total()
         return Observed(
             *(Fraction(2 * end, digest.weight) - 1 for end in (total.least, total.most))
@@ -69,7 +71,7 @@ class Unknown:
     def entry(self, effect: str) -> Entry:
         """How many results are unknown. `effect` says what they do to the bounds."""
         worst = max(self._lacking.values(), key=self._open_share)
-        examples = counted(scored_on(self._design.certificate, worst), "example")
+        examples = counted(scored_on(self._sampling.sample, worst), "example")
         number = f"{float(_open_total(worst)):,.2f}".rstrip("0").removesuffix(".")
         share, lacking = percentage(self._open_share(worst)), len(self._lacking)
         amount = f"{share} of the results of {worst.name} are unknown"

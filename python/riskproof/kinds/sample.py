@@ -6,19 +6,22 @@ from operator import itemgetter
 from typing import Any, TypeAlias
 
 from riskproof.bounds.histograms import LADDER, merged, untrue
+from riskproof.bounds.statistics import Difference, Loss, Statistic
 from riskproof.bounds.summaries import Histogram
-from riskproof.certificate import FORMAT, Envelope, Layer
+from riskproof.certificate import FORMAT, Envelope
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
-from riskproof.kinds.counts import Counted, Histograms, each_layer, total_text
+from riskproof.kinds.counts import Counted, total_text
 from riskproof.limits import BILLION
 from riskproof.losses import Losses, Tally
+from riskproof.samplings import SAMPLINGS, chosen
+from riskproof.samplings.sample import Histograms, Layer, each_layer
 from riskproof.settings import Settings
 from riskproof.text import counted, quoted, quoted_list
 
 Pair: TypeAlias = tuple[int, int]
-Asked: TypeAlias = tuple[str | None, Sequence[str]]
-"""The loss of a candidate less that of each of some others, or without one, just theirs."""
+Asked: TypeAlias = tuple[Statistic, Sequence[str]]
+"""A statistic, and the candidates to count it for."""
 
 PAIRS_AT_ONCE = 400
 """Enough to share the cost of NumPy's calls, and few enough for their tallies to stay small."""
@@ -34,22 +37,15 @@ def opening(
             f"tried is {tried}, but the input has {counted(len(losses.errors), 'candidate')}; "
             "it must count every candidate that was tried on these examples"
         )
-    if settings.anytime and (losses.layers or not losses.has_rows):
-        raise InputError("no theorem covers --anytime with --by, --cluster or a table of totals")
-    if (settings.anytime or losses.layers) and settings.method not in ("auto", "exact"):
-        raise InputError(
-            f"no theorem covers the method {settings.method} with --by, --cluster or --anytime; "
-            "use auto or exact"
-        )
+    sampling = chosen(losses.sampling, settings.method, settings.anytime, losses.has_rows)
     return {
         "format": FORMAT,
         "kind": kind,
-        "sampling": "anytime" if settings.anytime else losses.sampling,
+        "sampling": sampling.name,
         "examples": losses.examples,
         "tried": tried,
         "delta": settings.delta,
-        "layers": _layers(losses),
-        "clusters": losses.clusters,
+        **_units(losses),
         "pool": settings.pool,
         "reading": reading,
     }
@@ -60,8 +56,10 @@ def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
     return losses.size(name) if settings.anytime else None
 
 
-def _layers(losses: Losses) -> tuple[Layer, ...]:
-    return tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
+def _units(losses: Losses) -> dict[str, Any]:
+    """The keys of a certificate that say how these losses' examples are grouped."""
+    layers = tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
+    return {"layers": layers, "clusters": losses.clusters}
 
 
 class Statistics:
@@ -70,16 +68,20 @@ class Statistics:
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
         self._layered = bool(losses.layers)
         self._counts = [
-            Tally.stack([layer.tally(*each) for each in asked])
+            Tally.stack([layer.tally(statistic.versus, names) for statistic, names in asked])
             if layer.fractional
-            else [histogram for each in asked for histogram in _atoms(layer, *each)]
+            else [
+                histogram
+                for statistic, names in asked
+                for histogram in _atoms(layer, statistic.versus, names)
+            ]
             for layer in losses.layers.values() or [losses]
         ]
 
     @classmethod
-    def of(cls, losses: Losses, versus: str | None = None) -> "Statistics":
-        """Each candidate's loss, or the loss of `versus` less that."""
-        return cls(losses, [(versus, list(losses.errors))])
+    def of(cls, losses: Losses, statistic: Statistic) -> "Statistics":
+        """One statistic of every candidate."""
+        return cls(losses, [(statistic, list(losses.errors))])
 
     def histograms(self, positions: Sequence[int], most_bins: int) -> dict[int, Histograms]:
         """Layers share the bins, so that many of them do not slow the kernel as much."""
@@ -114,7 +116,7 @@ def differences(
     size = max(PAIRS_AT_ONCE // max(len(losses.layers), 1), len(names))
     for batch in (pairs[start : start + size] for start in range(0, len(pairs), size)):
         runs = groupby(batch, itemgetter(0))
-        asked = [(names[first], [names[p] for _, p in run]) for first, run in runs]
+        asked = [(Difference(names[first]), [names[p] for _, p in run]) for first, run in runs]
         statistics, places = Statistics(losses, asked), range(len(batch))
         rungs = [statistics.histograms(places, bins) for bins in ladder]
         yield from ([rung[place] for rung in rungs] for place in places)
@@ -122,9 +124,9 @@ def differences(
 
 def group_totals(losses: Losses) -> dict[str, Histograms]:
     """With groups, each candidate's total in each, which gives its mean over them."""
-    if losses.sampling != "groups":
+    if not SAMPLINGS[losses.sampling].has_groups:
         return {}
-    found = Statistics.of(losses).histograms(range(len(losses.errors)), 1)
+    found = Statistics.of(losses, Loss()).histograms(range(len(losses.errors)), 1)
     return dict(zip(losses.errors, found.values(), strict=True))
 
 
@@ -152,7 +154,7 @@ def miscounted(
     """Describe each difference in the examples, the candidates or their totals."""
     if certificate.examples != losses.examples:
         yield f"it claims {certificate.examples:,} examples, but the data has {losses.examples:,}"
-    elif (certificate.layers, certificate.clusters) != (_layers(losses), losses.clusters):
+    elif any(getattr(certificate, key) != value for key, value in _units(losses).items()):
         yield "its groups or clusters are not the data's"
     for claimed in candidates:
         name = quoted(claimed.name)
@@ -172,7 +174,7 @@ def miscounted(
 
 
 def misdescribed(
-    histograms: Mapping[str, Histograms | None], losses: Losses, versus: str | None = None
+    histograms: Mapping[str, Histograms | None], losses: Losses, statistic: Statistic
 ) -> Iterator[str]:
     """Describe each histogram that is not true of the data. The totals must be the data's."""
     given = {name: each_layer(each) for name, each in histograms.items() if each is not None}
@@ -181,12 +183,9 @@ def misdescribed(
         return
     wrong: dict[str, None] = {}
     for place, layer in enumerate(losses.layers.values() or [losses]):
-        wrong |= dict.fromkeys(untrue({n: each[place] for n, each in given.items()}, layer, versus))
-    for name in map(quoted, wrong):
-        if versus is None:
-            yield f"the histogram of {name} is not the data's"
-        else:
-            yield f"the differences of {name} from {quoted(versus)} are not the data's"
+        own = {name: each[place] for name, each in given.items()}
+        wrong |= dict.fromkeys(untrue(own, layer, statistic.versus))
+    yield from map(statistic.mismatch, wrong)
 
 
 def not_binary(candidates: Sequence[Counted], losses: Losses) -> Iterator[str]:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from riskproof.bounds.levels import level
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
-from riskproof.kinds.design import stakes_at_any_time
 from riskproof.kinds.selection.claims import Claims
 from riskproof.kinds.selection.record import Certificate
 from riskproof.kinds.selection.search import strongest
@@ -18,6 +17,7 @@ from riskproof.progress import progress
 from riskproof.racing.calls import Calls, Request
 from riskproof.racing.results import Integers
 from riskproof.racing.standings import Standings
+from riskproof.samplings.testing import stakes_at_any_time
 from riskproof.settings import Settings
 from riskproof.text import counted
 

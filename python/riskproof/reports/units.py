@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, Self, TypeAlias
 
-from riskproof.inputs.reading import LABEL, Reading
+from riskproof.inputs.reading import Reading
 from riskproof.reports.content import Interval
 
 Exact: TypeAlias = Decimal | Fraction
@@ -34,7 +34,7 @@ class Units(NamedTuple):
             low, high = Fraction(0), Fraction(100)
         else:
             noun, low, high = "mean loss", Fraction(0), Fraction(1)
-        if by_class(reading):
+        if reading.by_class:
             noun = "balanced accuracy"
         best, worst = (high, low) if scored else (low, high)
         return cls(noun, best, worst, percent=not reading.range and high == 100)
@@ -141,13 +141,6 @@ class Units(NamedTuple):
 
     def drawn_gain(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
         return Interval(*(float(self.size(each)) for each in (lower, observed, upper)))
-
-
-def by_class(reading: Reading | None) -> bool:
-    """Whether the groups are the true labels."""
-    if reading is None or reading.by is None:
-        return False
-    return reading.cells == "predictions" and reading.by in (LABEL, reading.label)
 
 
 def percentage(share: Fraction) -> str:

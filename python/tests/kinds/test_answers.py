@@ -11,7 +11,7 @@ from scipy import stats
 
 import riskproof
 from riskproof.bounds import stakes
-from riskproof.kinds.design import Design
+from riskproof.samplings import sampling_of
 
 CASES = Path(__file__).parents[1] / "data/cases"
 
@@ -119,7 +119,7 @@ def test_by_label_gives_balanced_accuracy_and_each_recall():
         assert 0 <= float(group.upper) - exact.high < 2e-6
         recalls.append(1 - wrong.mean())
     assert [group.name for group in result.groups] == ["common", "rare"]
-    assert 1 - Design(result).observed(result.winner) == pytest.approx(np.mean(recalls))
+    assert 1 - sampling_of(result).observed(result.winner) == pytest.approx(np.mean(recalls))
     assert result.winner.lower < 1 - np.mean(recalls) < result.winner.upper
     assert result.worst_group.name == "common"
 

@@ -21,12 +21,12 @@ from riskproof.cli import main
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import kind_of, load
 from riskproof.kinds.comparison import search as comparison
-from riskproof.kinds.counts import each_layer
 from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import search as selection
 from riskproof.limits import BILLION
 from riskproof.losses import Ledger, Losses, Piece
 from riskproof.prefixes import of_prefixes
+from riskproof.samplings.sample import each_layer
 from riskproof.settings import Settings
 from riskproof.shards import Local
 

@@ -6,11 +6,12 @@ from decimal import Decimal
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
 from riskproof.bounds.rounding import ONE, Rounding, decimal, units
+from riskproof.bounds.statistics import Difference, Loss
 from riskproof.kinds.comparison.record import Certificate, Limits
 from riskproof.kinds.counts import too_strong
-from riskproof.kinds.design import Design
 from riskproof.kinds.sample import miscounted, misdescribed
 from riskproof.losses import Losses
+from riskproof.samplings import sampling_of
 from riskproof.text import counted, quoted
 
 
@@ -25,8 +26,8 @@ def level_of(certificate: Certificate) -> Decimal:
 
 def digests(certificate: Certificate) -> list[Digest]:
     """For each candidate, of the baseline's losses less its own."""
-    design = Design(certificate)
-    return [design.digest(c.differences, difference=True) for c in certificate.candidates]
+    sampling = sampling_of(certificate)
+    return [sampling.digest(c.differences, Difference) for c in certificate.candidates]
 
 
 def gains(witness: Sequence[Limits]) -> tuple[list[tuple[int, int]], Rounding]:
@@ -37,10 +38,10 @@ def gains(witness: Sequence[Limits]) -> tuple[list[tuple[int, int]], Rounding]:
 
 def impossibilities(certificate: Certificate) -> Iterator[str]:
     """Describe each digest that no sample can have beside the totals."""
-    design = Design(certificate)
-    baseline = design.total(certificate.baseline)
+    sampling = sampling_of(certificate)
+    baseline = sampling.total(certificate.baseline)
     for candidate, digest in zip(certificate.candidates, digests(certificate), strict=True):
-        if not design.fits_between(digest, baseline, design.total(candidate)):
+        if not sampling.fits_between(digest, baseline, sampling.total(candidate)):
             name = quoted(candidate.name)
             yield f"the differences of {name} do not fit its errors and the baseline's"
 
@@ -66,5 +67,7 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
     if totals := list(miscounted(certificate, (baseline, *others), losses)):
         yield from totals
         return
-    yield from misdescribed({c.name: c.histogram for c in (baseline, *others)}, losses)
-    yield from misdescribed({c.name: c.differences for c in others}, losses, baseline.name)
+    yield from misdescribed({c.name: c.histogram for c in (baseline, *others)}, losses, Loss())
+    yield from misdescribed(
+        {c.name: c.differences for c in others}, losses, Difference(baseline.name)
+    )

@@ -6,11 +6,13 @@ from typing import Literal
 import msgspec
 
 from riskproof import limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.limits import LossSum
+from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
 
 
@@ -48,7 +50,7 @@ class Candidate(Counted, frozen=True):
         limits.total(f"gain_lower of {name}", self.gain_lower, -1, 1)
         limits.total(f"gain_upper of {name}", self.gain_upper, -1, 1)
         described = f"the differences of {name}"
-        check_histograms(self.differences, described, certificate, difference=True)
+        check_histograms(self.differences, described, certificate, Difference)
 
 
 class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

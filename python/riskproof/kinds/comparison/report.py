@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
+from riskproof.bounds.statistics import Difference
 from riskproof.kinds.comparison.record import Candidate, Certificate
-from riskproof.kinds.design import Design
 from riskproof.kinds.missing import Observed, Unknown
 from riskproof.kinds.shown import best_first, observed_difference, shared_columns, units_of
 from riskproof.reports.content import (
@@ -21,17 +21,18 @@ from riskproof.reports.content import (
 )
 from riskproof.reports.outlook import examples_to_clear, outlook
 from riskproof.reports.units import Units
+from riskproof.samplings import Sampling, sampling_of
 from riskproof.text import confidence, counted
 
 EMPHASES: Mapping[str, Emphasis] = {"better": "strong", "undecided": "plain", "worse": "adverse"}
 
 
 def findings(certificate: Certificate) -> Findings:
-    design, baseline = Design(certificate), certificate.baseline
+    sampling, baseline = sampling_of(certificate), certificate.baseline
     units = units_of(certificate, (baseline, *certificate.candidates))
-    ranked = _highest_gain_first(design, certificate)
+    ranked = _highest_gain_first(sampling, certificate)
     places = units.gain_places(ranked[0].gain_lower, ranked[0].gain_upper)
-    unknown = Unknown(design, (baseline, *certificate.candidates))
+    unknown = Unknown(sampling, (baseline, *certificate.candidates))
 
     def observed_gain(c: Candidate) -> Observed:
         return unknown.difference(baseline, c, c.differences)
@@ -69,16 +70,16 @@ def findings(certificate: Certificate) -> Findings:
         sections=[Section(table, [Panel(axis, interval, signed=True)])],
         legend={emphasis: verdict for verdict, emphasis in EMPHASES.items()},
         caption=caption,
-        remarks=list(_remarks(certificate, design, units, unknown)),
+        remarks=list(_remarks(certificate, sampling, units, unknown)),
     )
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    design, candidates = Design(certificate), certificate.candidates
+    sampling, candidates = sampling_of(certificate), certificate.candidates
     baseline = certificate.baseline
-    unknown = Unknown(design, (baseline, *candidates))
+    unknown = Unknown(sampling, (baseline, *candidates))
     return {
-        **shared_columns(design, candidates),
+        **shared_columns(sampling, candidates),
         **unknown.columns(candidates),
         "gain": [float(unknown.difference(baseline, c, c.differences).least) for c in candidates],
         "gain_lower": [float(c.gain_lower) for c in candidates],
@@ -87,11 +88,13 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     }
 
 
-def _highest_gain_first(design: Design, certificate: Certificate) -> list[Candidate]:
+def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Candidate]:
     """That is by observed risk, unless the candidates have different examples."""
-    if certificate.sampling != "anytime":
-        return best_first(design, certificate.candidates)
-    return sorted(certificate.candidates, key=lambda c: -observed_difference(design, c.differences))
+    if not sampling.looks_again:
+        return best_first(sampling, certificate.candidates)
+    return sorted(
+        certificate.candidates, key=lambda c: -observed_difference(sampling, c.differences)
+    )
 
 
 def _verdict(certificate: Certificate, units: Units, places: int) -> str:
@@ -128,13 +131,13 @@ def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str
 
 
 def _remarks(
-    certificate: Certificate, design: Design, units: Units, unknown: Unknown
+    certificate: Certificate, sampling: Sampling, units: Units, unknown: Unknown
 ) -> Iterator[Entry]:
     if unknown:
         yield unknown.entry(_effect_of_unknown(certificate, units, unknown))
-    if certificate.sampling == "anytime":
+    if sampling.looks_again:
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
-        needs = [_examples_to_decide(design, c) for c in undecided]
+        needs = [_examples_to_decide(sampling, c) for c in undecided]
         yield from outlook(
             "a gain could have either sign",
             certificate.examples,
@@ -161,8 +164,8 @@ def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown)
     )
 
 
-def _examples_to_decide(design: Design, candidate: Candidate) -> float:
-    gain = float(observed_difference(design, candidate.differences))
-    shared = design.digest(candidate.differences, difference=True).weight
+def _examples_to_decide(sampling: Sampling, candidate: Candidate) -> float:
+    gain = float(observed_difference(sampling, candidate.differences))
+    shared = sampling.digest(candidate.differences, Difference).weight
     end = candidate.gain_lower if gain > 0 else candidate.gain_upper
     return examples_to_clear(shared, abs(gain), abs(gain - float(end)))

@@ -5,14 +5,16 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import HALF, MAX_ALL_STEPS
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
 from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
-from riskproof.kinds.design import WRITING_MARGINS, Design, are_quick, steps
+from riskproof.kinds.kernel import WRITING_MARGINS, are_quick, steps
 from riskproof.kinds.sample import Statistics, group_totals, opening, own_examples
 from riskproof.losses import Losses
+from riskproof.samplings import sampling_of
 from riskproof.settings import Settings
 from riskproof.text import quoted, quoted_list
 
@@ -40,7 +42,7 @@ def strongest(
     leading = sorted(
         others, key=lambda p: Fraction(losses.errors[names[p]]) / losses.size(names[p])
     )
-    differences = Statistics.of(losses, baseline).laddered(leading, LEAST_BINS)
+    differences = Statistics.of(losses, Difference(baseline)).laddered(leading, LEAST_BINS)
     totals = group_totals(losses)
     draft = Certificate(
         **opening("comparison", losses, settings, reading),
@@ -77,13 +79,13 @@ def strongest(
 
 def _witness(certificate: Certificate, margins: int) -> tuple[Limits, ...]:
     """The ends nearest to a gain of zero are exact, while the kernel has time."""
-    design, level, own = Design(certificate), level_of(certificate), digests(certificate)
+    sampling, level, own = sampling_of(certificate), level_of(certificate), digests(certificate)
     both = [*own, *(digest.mirror() for digest in own)]
-    found, spare = design.limits(both, level, margins), MAX_ALL_STEPS
+    found, spare = sampling.test.limits(both, level, margins), MAX_ALL_STEPS
     for place in sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))[
         :EXACT_ENDS
     ]:
-        found[place] = design.tightened(both[place], found[place], level, margins, spare)
+        found[place] = sampling.test.tightened(both[place], found[place], level, margins, spare)
         spare -= steps(both[place], found[place])
     return tuple(map(Limits, found[: len(own)], found[len(own) :]))
 

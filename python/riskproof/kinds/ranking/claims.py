@@ -12,11 +12,12 @@ from itertools import accumulate, takewhile
 
 from riskproof.bounds.levels import level
 from riskproof.bounds.rounding import ONE, units
+from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF
-from riskproof.kinds.design import Design
 from riskproof.kinds.ranking.record import Certificate, Limits, Tested, Win
 from riskproof.kinds.sample import miscounted, misdescribed, not_binary
 from riskproof.losses import Losses
+from riskproof.samplings import sampling_of
 from riskproof.text import counted, quoted
 
 
@@ -60,11 +61,11 @@ class Tables:
     """
 
     def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
-        design, candidates = Design(certificate), certificate.candidates
+        sampling, candidates = sampling_of(certificate), certificate.candidates
         floorless = [each.success.bound == 1 for each in witness]
 
         def place(position: int) -> tuple[Fraction, bool]:
-            observed = design.observed(candidates[position])
+            observed = sampling.observed(candidates[position])
             return observed, observed == 1 and floorless[position]
 
         self.order = sorted(range(len(candidates)), key=place)
@@ -96,14 +97,14 @@ def ranks(certificate: Certificate, witness: Sequence[Limits]) -> list[tuple[int
 
 def impossibilities(certificate: Certificate) -> Iterator[str]:
     """Describe each digest that no sample can have beside the totals."""
-    design = Design(certificate)
-    totals = {c.name: design.total(c) for c in certificate.candidates}
+    sampling = sampling_of(certificate)
+    totals = {c.name: sampling.total(c) for c in certificate.candidates}
     for c in certificate.candidates:
-        if c.histogram and not design.fits(design.losses(c), totals[c.name]):
+        if c.histogram and not sampling.fits(sampling.losses(c), totals[c.name]):
             yield f"the histogram of {quoted(c.name)} does not fit its errors"
         for win in c.wins:
-            digest = design.digest(win.differences, difference=True)
-            if not design.fits_between(digest, totals[c.name], totals[win.rival]):
+            digest = sampling.digest(win.differences, Difference)
+            if not sampling.fits_between(digest, totals[c.name], totals[win.rival]):
                 both = f"{quoted(c.name)} from {quoted(win.rival)}"
                 yield f"the differences of {both} do not fit their errors"
 
@@ -131,6 +132,8 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
         return
     if not certificate.paired:
         yield from not_binary(candidates, losses)
-    yield from misdescribed({c.name: c.histogram for c in candidates}, losses)
+    yield from misdescribed({c.name: c.histogram for c in candidates}, losses, Loss())
     for c in candidates:
-        yield from misdescribed({win.rival: win.differences for win in c.wins}, losses, c.name)
+        yield from misdescribed(
+            {win.rival: win.differences for win in c.wins}, losses, Difference(c.name)
+        )

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from riskproof.kinds.counts import Histograms, each_layer
-from riskproof.kinds.design import Design
 from riskproof.kinds.ranking.record import Candidate, Certificate
 from riskproof.limits import BILLION
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms, each_layer
 
 STAKE_SHARE = 0.05
 """About the part of δ that the deciding stake has."""
@@ -15,12 +15,12 @@ STAKE_SHARE = 0.05
 
 def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> list[float]:
     """For each two neighbours that are not yet in order, by the normal approximation."""
-    design, needs = Design(certificate), []
+    sampling, needs = sampling_of(certificate), []
     level = math.log(2 * certificate.tried) - math.log(float(certificate.delta) * STAKE_SHARE)
     for first, second in pairwise(ranked):
         if first.worst_rank < second.best_rank or any(w.rival == second.name for w in first.wins):
             continue
-        p, q = (float(design.observed(c)) for c in (first, second))
+        p, q = (float(sampling.observed(c)) for c in (first, second))
         # An open pair's differences are not recorded, so those of the nearest win stand in.
         unpaired = (p * (1 - p) + q * (1 - q)) * (1 if certificate.paired else 2)
         variance = min([unpaired, *(_variance(win.differences) for win in first.wins)])

@@ -7,12 +7,14 @@ from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
 from riskproof.bounds.rounding import decimal
 from riskproof.bounds.search import hoeffding_limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Bins
 from riskproof.bounds.witnesses import HALF, Hoeffding, Limit
-from riskproof.kinds.design import Design, depth
+from riskproof.kinds.kernel import depth
 from riskproof.kinds.ranking.claims import Tables, confirmed, interval_level
 from riskproof.kinds.ranking.record import Certificate, Tested, Win
 from riskproof.lean.source import boolean, digest, lean_file, limit, number
+from riskproof.samplings import Sampling, sampling_of
 
 
 def lean_source(certificate: Certificate) -> str:
@@ -21,12 +23,12 @@ def lean_source(certificate: Certificate) -> str:
     It lists the candidates from the best observed.
     """
     assert certificate.witness is not None
-    design, tables = Design(certificate), Tables(certificate, certificate.witness)
+    sampling, tables = sampling_of(certificate), Tables(certificate, certificate.witness)
     wins, rounds = confirmed(certificate, certificate.witness)
     steps = depth(level(min(rounds), certificate.delta) if rounds else interval_level(certificate))
     indexes = {certificate.candidates[p].name: index for index, p in enumerate(tables.order)}
     beaten = [{indexes[win.rival]: (win, tested) for win, tested in wins[p]} for p in tables.order]
-    claims = design.terms() | {"paired": boolean(certificate.paired)}
+    claims = sampling.test.terms() | {"paired": boolean(certificate.paired)}
     # The kernel's own levels are a little higher than Python's.
     ample = level(2 * max(rounds, default=1), certificate.delta)
     rows = []
@@ -35,15 +37,15 @@ def lean_source(certificate: Certificate) -> str:
         won = []
         for rival in needed:
             win, tested = beaten[index][rival]
-            versus, bound = design.digest(win.differences, difference=True), tested.limit
-            if claims["sampling"] == ".independent":
-                versus, bound = _by_total(design, versus, ample) or (versus, bound)
+            versus, bound = sampling.digest(win.differences, Difference), tested.limit
+            if sampling.test.allows_hoeffding:
+                versus, bound = _by_total(sampling, versus, ample) or (versus, bound)
             won.append(f"⟨{rival:d}, {tested.shares:d}, {digest(versus)}, {limit(bound, steps)}⟩")
         rows.append(
             (
                 *map(number, (index, c.best_rank, c.worst_rank)),
                 "[" + ",\n    ".join(won) + "]",
-                "[]" if certificate.paired else digest(design.losses(c)),
+                "[]" if certificate.paired else digest(sampling.losses(c)),
                 *(limit(each, steps) for each in (limits.risk, limits.success)),
             )
         )
@@ -75,13 +77,13 @@ def _needed(beaten: Sequence[Mapping[int, tuple[Win, Tested]]]) -> list[list[int
     return needed
 
 
-def _by_total(design: Design, versus: Digest, level: Decimal) -> tuple[Digest, Limit] | None:
+def _by_total(sampling: Sampling, versus: Digest, level: Decimal) -> tuple[Digest, Limit] | None:
     """A histogram's total, if that alone shows a win. It costs Lean a third as much."""
     if not (isinstance(versus.plain, Bins) and versus.possible()):
         return None
     total = versus.total()
-    [found] = hoeffding_limits([total], design.weight, level, margins=1)
-    return (design.plain(total), Hoeffding(HALF)) if found.bound <= HALF else None
+    [found] = hoeffding_limits([total], sampling.weight, level, margins=1)
+    return (sampling.plain(total), Hoeffding(HALF)) if found.bound <= HALF else None
 
 
 def _table(values: Sequence[int], start: int) -> str:

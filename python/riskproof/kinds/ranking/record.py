@@ -3,11 +3,13 @@
 import msgspec
 
 from riskproof import limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.limits import LossSum
+from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
 
 MAX_PAIRED = 100
@@ -43,7 +45,7 @@ class Candidate(Counted, frozen=True):
             self.check_losses(certificate)
         for win in self.wins:
             described = f"the differences of {name}"
-            check_histograms(win.differences, described, certificate, difference=True)
+            check_histograms(win.differences, described, certificate, Difference)
 
 
 class Tested(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

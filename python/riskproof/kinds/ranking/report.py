@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from riskproof.kinds.design import Design
 from riskproof.kinds.missing import Unknown
 from riskproof.kinds.ranking.forecast import examples_to_order
 from riskproof.kinds.ranking.record import Candidate, Certificate
@@ -12,20 +11,21 @@ from riskproof.kinds.shown import best_first, shared_columns, those_listed, unit
 from riskproof.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
 from riskproof.reports.outlook import outlook
 from riskproof.reports.units import Units
+from riskproof.samplings import sampling_of
 from riskproof.text import confidence
 
 
 def findings(certificate: Certificate) -> Findings:
-    design, units = Design(certificate), units_of(certificate, certificate.candidates)
-    ranked = best_first(design, certificate.candidates)
-    unknown = Unknown(design, certificate.candidates)
+    sampling, units = sampling_of(certificate), units_of(certificate, certificate.candidates)
+    ranked = best_first(sampling, certificate.candidates)
+    unknown = Unknown(sampling, certificate.candidates)
 
     def cells(c: Candidate) -> Sequence[str]:
         return units.observed_range(*unknown.risk(c)), _ranks(c)
 
     def interval(place: int) -> Interval:
         c = ranked[place]
-        ahead = bisect_left(ranked, design.observed(c), hi=place, key=design.observed)
+        ahead = bisect_left(ranked, sampling.observed(c), hi=place, key=sampling.observed)
         return Interval(c.best_rank, 1 + ahead, c.worst_rank)
 
     rows = [
@@ -52,10 +52,10 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    design, candidates = Design(certificate), certificate.candidates
+    sampling, candidates = sampling_of(certificate), certificate.candidates
     return {
-        **shared_columns(design, candidates),
-        **Unknown(design, candidates).columns(candidates),
+        **shared_columns(sampling, candidates),
+        **Unknown(sampling, candidates).columns(candidates),
         "best_rank": [c.best_rank for c in candidates],
         "worst_rank": [c.worst_rank for c in candidates],
     }
@@ -89,7 +89,7 @@ def _remarks(
     if unknown:
         widest = units.amount(max(unknown.risk(c).width for c in ranked))
         yield unknown.entry(f"They leave a candidate's {units.noun} open by up to {widest}.")
-    if certificate.sampling == "anytime" and ranked[1:]:
+    if sampling_of(certificate).looks_again and ranked[1:]:
         needs = examples_to_order(certificate, ranked)
         yield from outlook(
             "some ranks are open",

@@ -7,10 +7,10 @@ from statistics import NormalDist
 from msgspec.structs import replace
 
 from riskproof.bounds.levels import level
+from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF, TRIVIAL, Exact
 from riskproof.inputs.reading import Reading
-from riskproof.kinds.counts import Histograms
-from riskproof.kinds.design import WRITING_MARGINS, Design
+from riskproof.kinds.kernel import WRITING_MARGINS
 from riskproof.kinds.ranking.claims import impossibilities, interval_level, pairs, ranks
 from riskproof.kinds.ranking.record import MAX_PAIRED, Candidate, Certificate, Limits, Tested, Win
 from riskproof.kinds.sample import (
@@ -22,6 +22,8 @@ from riskproof.kinds.sample import (
     own_examples,
 )
 from riskproof.losses import Losses
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms
 from riskproof.settings import Settings
 
 BINS = (3, 8, 32)
@@ -64,28 +66,30 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
 
 
 def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
-    candidates, design = list(draft.candidates), Design(draft)
+    candidates, sampling = list(draft.candidates), sampling_of(draft)
     binary = set() if losses.layers else losses.binary_candidates()
     if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
-        graded.sort(key=lambda position: design.observed(candidates[position]))
-        for position, histogram in Statistics.of(losses).laddered(graded, LEAST_BINS).items():
+        graded.sort(key=lambda position: sampling.observed(candidates[position]))
+        for position, histogram in (
+            Statistics.of(losses, Loss()).laddered(graded, LEAST_BINS).items()
+        ):
             candidates[position] = replace(candidates[position], histogram=histogram)
     draft = replace(draft, candidates=tuple(candidates))
     return replace(draft, witness=_intervals(draft, WRITING_MARGINS))
 
 
 def _intervals(certificate: Certificate, margins: int) -> tuple[Limits, ...]:
-    design = Design(certificate)
-    own = list(map(design.losses, certificate.candidates))
+    sampling = sampling_of(certificate)
+    own = list(map(sampling.losses, certificate.candidates))
     both = [*own, *(digest.mirror() for digest in own)]
-    found = design.limits(both, interval_level(certificate), margins)
+    found = sampling.test.limits(both, interval_level(certificate), margins)
     return tuple(map(Limits, found[: len(own)], found[len(own) :]))
 
 
 def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
     """Only a candidate that did better than a rival can be shown to beat it."""
-    candidates, design = draft.candidates, Design(draft)
-    totals = list(map(design.total, candidates))
+    candidates, sampling = draft.candidates, sampling_of(draft)
+    totals = list(map(sampling.total, candidates))
     ahead = [
         (a, b) for a, b in permutations(range(len(totals)), 2) if totals[a].least < totals[b].most
     ]
@@ -97,7 +101,7 @@ def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
     close = {
         pair: ladder
         for pair, ladder in rough.items()
-        if pair not in won and design.digest(ladder[0], difference=True).lead() >= needed
+        if pair not in won and sampling.digest(ladder[0], Difference).lead() >= needed
     }
     if any(layer.fractional for layer in (losses, *losses.layers.values())):
         finer = zip(close, differences(losses, list(close), BINS), strict=True)
@@ -126,11 +130,11 @@ def _round(
     margins: int,
 ) -> dict[Pair, tuple[Histograms, Tested]]:
     """The pairs that are put in order at δ / `shares`, each by its first histograms that do."""
-    design, won = Design(certificate), dict[Pair, tuple[Histograms, Tested]]()
+    sampling, won = sampling_of(certificate), dict[Pair, tuple[Histograms, Tested]]()
     for rung in range(len(BINS)):
         trying = {p: each[rung] for p, each in ladders.items() if rung < len(each) and p not in won}
-        digests = [design.digest(each, difference=True) for each in trying.values()]
-        found = design.signs(digests, level(shares, certificate.delta), margins)
+        digests = [sampling.digest(each, Difference) for each in trying.values()]
+        found = sampling.test.signs(digests, level(shares, certificate.delta), margins)
         for (pair, each), limit in zip(trying.items(), found, strict=True):
             if limit.bound <= HALF:
                 won[pair] = each, Tested(shares, limit)

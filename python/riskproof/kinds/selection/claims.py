@@ -53,7 +53,7 @@ def faults(certificate: Certificate) -> Iterator[str]:
         yield f"tried is {certificate.tried}, but it lists {counted(len(candidates), 'candidate')}"
     evidence = Evidence(certificate)
     totals = [evidence.total(candidate).most for candidate in candidates]
-    due = candidates[select(totals, evidence.design.weight, certificate.eta)]
+    due = candidates[select(totals, evidence.sampling.weight, certificate.eta)]
     if due is not winner:
         yield (
             f"the selected candidate is {quoted(winner.name)}, "

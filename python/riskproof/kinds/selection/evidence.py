@@ -8,11 +8,14 @@ from decimal import ROUND_DOWN, Context, Decimal
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Binary, Moments, Rational, Ternary, Total, exact
-from riskproof.kinds.counts import each_layer
-from riskproof.kinds.design import IMPOSSIBLE, Design, depth
+from riskproof.kinds.kernel import depth
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.limits import BILLION
+from riskproof.samplings import Independent, sampling_of
+from riskproof.samplings.sample import each_layer
+from riskproof.samplings.sampling import IMPOSSIBLE
 from riskproof.text import quoted
 
 GROUPS_SHARE = Decimal("0.2")
@@ -37,7 +40,7 @@ def _differs(candidate: Candidate) -> bool:
     return any(
         count and not low <= BILLION <= high  # where a summary puts a difference of 0
         for histogram in each_layer(candidate.differences)
-        for low, high, count, _, _ in histogram.summary(difference=True).bins
+        for low, high, count, _, _ in histogram.summary(Difference.signed).bins
     )
 
 
@@ -45,9 +48,9 @@ class Evidence:
     """The levels of a certificate's tests, and the digests that they are applied to."""
 
     def __init__(self, certificate: Certificate) -> None:
-        self.certificate, self.design = certificate, Design(certificate)
+        self.certificate, self.sampling = certificate, sampling_of(certificate)
         self.winner, self.delta = certificate.winner, certificate.delta
-        if certificate.sampling == "groups":
+        if self.sampling.groups:
             self.delta = _EXACT.multiply(self.delta, _EXACT.subtract(1, GROUPS_SHARE))
         self.level = self.pair_level = level(interval_shares(certificate), self.delta)
         if certificate.paired:
@@ -57,7 +60,7 @@ class Evidence:
         self._floor: Rational = 0
         if certificate.ragged:
             tolerance = int(exact(certificate.eta) * certificate.examples)
-            self._floor = self.design.total(self.winner).most + tolerance + 1
+            self._floor = self.sampling.total(self.winner).most + tolerance + 1
 
     def total(self, candidate: Candidate) -> Total:
         """Errors that are only upper bounds could be none at all.
@@ -65,49 +68,49 @@ class Evidence:
         Lean selects by the upper ends, which count each example that a candidate lacks as an error.
         So that a short run can win, the others' ends are raised above its own, and stay true.
         """
-        total = self.design.total(candidate)
+        total = self.sampling.total(candidate)
         if candidate is not self.winner and total.most < self._floor:
             total = Total(total.least, self._floor)
         return Total(0, total.most) if candidate.name in self._upper_only else total
 
     def losses(self, candidate: Candidate) -> Digest:
         if candidate.name not in self._upper_only:
-            return self.design.losses(candidate)
+            return self.sampling.losses(candidate)
         if self.certificate.method.startswith("exact"):
-            return self.design.plain(Binary(0, int(candidate.errors)))
-        return self.design.plain(self.total(candidate))
+            return self.sampling.plain(Binary(0, int(candidate.errors)))
+        return self.sampling.plain(self.total(candidate))
 
     def versus(self, rival: Candidate) -> Digest | None:
         """The selected candidate's losses less the rival's, if anything is known of them."""
         if self._upper_only & {rival.name, self.winner.name}:
             return None
         if rival is self.winner and _differs(rival):
-            return self.design.plain(IMPOSSIBLE)
+            return self.sampling.plain(IMPOSSIBLE)
         if rival.differences is not None:
-            return self.design.digest(rival.differences, difference=True)
+            return self.sampling.digest(rival.differences, Difference)
         if rival.disagreements is None and rival.moments is None:
             return None
         own, other = self.total(self.winner), self.total(rival)
         if rival.moments:
             squares, cubes, fourths = map(exact, rival.moments)
             sums = Moments(own.most - other.least, squares, cubes, fourths, own.least - other.most)
-            return self.design.plain(sums)
+            return self.sampling.plain(sums)
         assert rival.disagreements is not None
         ones, odd = divmod(int(rival.disagreements + own.most - other.most), 2)
         whole = self.winner.is_whole and rival.is_whole
         if odd or not (whole and 0 <= ones <= rival.disagreements):
-            return self.design.plain(IMPOSSIBLE)
-        agreements = self.design.weight - rival.disagreements
-        return self.design.plain(Ternary(ones, agreements, rival.disagreements - ones))
+            return self.sampling.plain(IMPOSSIBLE)
+        agreements = self.sampling.weight - rival.disagreements
+        return self.sampling.plain(Ternary(ones, agreements, rival.disagreements - ones))
 
     def unlisted(self) -> Digest | None:
         """If the winner is listed alone of several, the losses of any other that did no better."""
         if not self.certificate.covers_unlisted:
             return None
-        m = self.design.weight
+        m = self.sampling.weight
         if isinstance(own := self.losses(self.winner).plain, Binary):
-            return self.design.plain(Binary(own.least, m))
-        return self.design.plain(Total(self.total(self.winner).least, m))
+            return self.sampling.plain(Binary(own.least, m))
+        return self.sampling.plain(Total(self.total(self.winner).least, m))
 
     def groups(self) -> list[Certificate]:
         """For each group, a certificate of the winner alone on its rows. It claims no gap."""
@@ -132,7 +135,7 @@ class Evidence:
                 Certificate(
                     format=whole.format,
                     kind=whole.kind,
-                    sampling="independent",
+                    sampling=Independent.name,
                     method="exact",
                     examples=layer.examples,
                     tried=whole.tried,
@@ -152,10 +155,10 @@ class Evidence:
         own = self.total(self.winner)
         for candidate in self.certificate.candidates:
             name, total = quoted(candidate.name), self.total(candidate)
-            if candidate.histogram and not self.design.fits(self.losses(candidate), total):
+            if candidate.histogram and not self.sampling.fits(self.losses(candidate), total):
                 yield f"the histogram of {name} does not fit its errors"
             versus = self.versus(candidate)
-            if versus and not self.design.fits_between(versus, own, total):
+            if versus and not self.sampling.fits_between(versus, own, total):
                 field = next(
                     field
                     for field in ("differences", "moments", "disagreements")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from riskproof.kinds.design import Design
 from riskproof.kinds.missing import Unknown
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.kinds.shown import scored_on
 from riskproof.reports.outlook import examples_to_clear
+from riskproof.samplings import sampling_of
 
 MOST_TIMES = 64
 NEGLIGIBLE = 0.001
@@ -30,7 +30,7 @@ class Leads:
     def __init__(self, certificate: Certificate) -> None:
         self._certificate, self._unknown = (
             certificate,
-            Unknown(Design(certificate), certificate.candidates),
+            Unknown(sampling_of(certificate), certificate.candidates),
         )
         self._winner, self._contenders = certificate.winner, set(certificate.contenders)
         witnesses = zip(certificate.candidates, certificate.witness or (), strict=False)

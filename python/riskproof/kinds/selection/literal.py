@@ -36,7 +36,7 @@ def _group(evidence: Evidence) -> str:
 
 
 def _terms(evidence: Evidence) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:
-    certificate, winner, design = evidence.certificate, evidence.winner, evidence.design
+    certificate, winner, sampling = evidence.certificate, evidence.winner, evidence.sampling
     assert certificate.witness is not None
     contenders, totals = (
         set(certificate.contenders),
@@ -48,7 +48,7 @@ def _terms(evidence: Evidence) -> tuple[dict[str, str], dict[str, str], list[tup
             number(total.least),
             number(total.most, up=True),
             digest(evidence.losses(c)),
-            digest(evidence.versus(c) or design.unknown()),
+            digest(evidence.versus(c) or sampling.unknown()),
             *map(number, (c.lower, c.upper)),
             *map(boolean, (c is winner, c.name in contenders)),
             *(limit(each, evidence.depth) for each in (limits.risk, limits.success, limits.lead)),
@@ -57,7 +57,7 @@ def _terms(evidence: Evidence) -> tuple[dict[str, str], dict[str, str], list[tup
             certificate.candidates, totals, certificate.witness, strict=True
         )
     ]
-    claims = design.terms(evidence.delta) | {
+    claims = sampling.test.terms(evidence.delta) | {
         "paired": boolean(certificate.paired),
         "complete": boolean(certificate.complete),
         "eta": number(certificate.eta),

@@ -7,15 +7,16 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 
 from riskproof.bounds.digests import Digest
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram, as_bins
 from riskproof.bounds.witnesses import MAX_STEPS
-from riskproof.certificate import Layer
-from riskproof.kinds.counts import each_layer
-from riskproof.kinds.design import WRITING_MARGINS, Design
+from riskproof.kinds.kernel import WRITING_MARGINS
 from riskproof.kinds.sample import Statistics
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Certificate
 from riskproof.losses import Losses
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import each_layer
 
 LEAST_BINS = 6
 SIZES = sorted({n * 10**power for n in range(1, 101) for power in range(8)})
@@ -29,10 +30,10 @@ class Projection:
         evidence, candidates = Evidence(pilot), pilot.candidates
         rivals = [p for p, c in enumerate(candidates) if c is not evidence.winner]
         rivals.sort(key=lambda position: evidence.total(candidates[position]).most)
-        found = Statistics.of(losses, pilot.selected).laddered(rivals, LEAST_BINS)
+        found = Statistics.of(losses, Difference(pilot.selected)).laddered(rivals, LEAST_BINS)
         self._pilot, self._level = pilot, evidence.pair_level
         self._differences = list(dict.fromkeys(found.values()))
-        digests = [evidence.design.digest(each, difference=True) for each in self._differences]
+        digests = [evidence.sampling.digest(each, Difference) for each in self._differences]
         self._luck = list(map(_luck, digests))
         self.has_unknown = any(h.unknown for each in self._differences for h in each_layer(each))
         self.floor = 2 * max(map(_greatest_mean, digests)) - 1
@@ -44,31 +45,19 @@ class Projection:
         return SIZES[place] if place < len(SIZES) else None
 
     def _reaches(self, gap: float, examples: int, lucky: bool) -> bool:
-        pilot = self._pilot
-        layers = pilot.layers or (Layer("", pilot.examples),)
-        # Clusters come whole.
-        units = [int(layer.name) if pilot.clusters else 1 for layer in layers]
-        sizes = [
-            unit * max(layer.examples * examples // (pilot.examples * unit), 1)
-            for layer, unit in zip(layers, units, strict=True)
-        ]
-        design = Design(
-            replace(
-                pilot,
-                examples=sum(sizes),
-                layers=tuple(map(Layer, (layer.name for layer in pilot.layers), sizes)),
-                clusters=pilot.clusters and pilot.clusters * sum(sizes) // pilot.examples,
-            )
-        )
+        keys, sizes, steps = sampling_of(self._pilot).resized(examples)
+        sampling = sampling_of(replace(self._pilot, **keys))
         digests = [
-            design.digest(tuple(map(_scaled, each_layer(each), sizes, units)), difference=True)
+            sampling.digest(tuple(map(_scaled, each_layer(each), sizes, steps)), Difference)
             for each in self._differences
         ]
-        found = design.limits(digests, self._level, WRITING_MARGINS)
+        found = sampling.test.limits(digests, self._level, WRITING_MARGINS)
         for digest, limit, luck in zip(digests, found, self._luck, strict=True):
             allowed = (1 + gap - luck * lucky) / 2
             if limit.bound > allowed:
-                exact = design.tightened(digest, limit, self._level, WRITING_MARGINS, MAX_STEPS)
+                exact = sampling.test.tightened(
+                    digest, limit, self._level, WRITING_MARGINS, MAX_STEPS
+                )
                 if exact.bound > allowed:
                     return False
         return True

@@ -6,11 +6,14 @@ from typing import TypeAlias
 import msgspec
 
 from riskproof import limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.limits import LossSum
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
 
 Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
@@ -49,7 +52,7 @@ class Candidate(Counted, frozen=True):
             raise InputError("only the exact methods have histograms, and not of robust losses")
         if self.differences is not None:
             described = f"the differences of {name}"
-            check_histograms(self.differences, described, certificate, difference=True)
+            check_histograms(self.differences, described, certificate, Difference)
             if method != "exact+paired" or self.disagreements is not None or certificate.robust:
                 raise InputError("only exact+paired has differences, in place of disagreements")
         if self.disagreements is not None:
@@ -133,7 +136,7 @@ class Certificate(Envelope, frozen=True):
             self._check_from_above(self.robust.upper_only)
 
     def _check_groups(self) -> None:
-        due = [layer.name for layer in self.layers if self.sampling == "groups"]
+        due = [layer.name for layer in sampling_of(self).groups]
         if [group.name for group in self.groups] != due:
             raise InputError("the groups must be the layers of that sampling, in their order")
         for group in self.groups:
@@ -183,7 +186,7 @@ class Certificate(Envelope, frozen=True):
     @property
     def covers_unlisted(self) -> bool:
         """Whether the gap of a candidate listed alone covers the others that did no better."""
-        return len(self.candidates) == 1 < self.tried and self.sampling in (None, "independent")
+        return len(self.candidates) == 1 < self.tried and sampling_of(self).is_plain
 
     @property
     def winner(self) -> Candidate:

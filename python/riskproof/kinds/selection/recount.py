@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from riskproof.bounds.statistics import Difference, Loss
 from riskproof.kinds.sample import miscounted, misdescribed, not_binary
 from riskproof.kinds.selection.record import Certificate
 from riskproof.losses import MOMENT_ERROR, Losses
@@ -21,8 +22,10 @@ def _rows(certificate: Certificate, losses: Losses) -> Iterator[str]:
     moments = {c.name: c.moments for c in candidates if c.moments}
     if certificate.method.startswith("exact"):
         yield from not_binary(candidates, losses)
-    yield from misdescribed({c.name: c.histogram for c in candidates}, losses)
-    yield from misdescribed({c.name: c.differences for c in candidates}, losses, selected)
+    yield from misdescribed({c.name: c.histogram for c in candidates}, losses, Loss())
+    yield from misdescribed(
+        {c.name: c.differences for c in candidates}, losses, Difference(selected)
+    )
     if (differing or moments) and not losses.has_rows:
         yield "it compares the examples one by one, but the data has only totals"
         return

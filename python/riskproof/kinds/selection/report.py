@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
-from riskproof.kinds.counts import each_layer
-from riskproof.kinds.design import Design
 from riskproof.kinds.missing import Observed, Unknown, observed_in
 from riskproof.kinds.selection import forecast
 from riskproof.kinds.selection.record import Candidate, Certificate, Group
@@ -21,7 +19,9 @@ from riskproof.reports.content import (
     Table,
 )
 from riskproof.reports.outlook import outlook, roughly
-from riskproof.reports.units import Units, by_class
+from riskproof.reports.units import Units
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import each_layer
 from riskproof.text import confidence, counted
 
 LEGEND: Mapping[Emphasis, str] = {
@@ -33,9 +33,9 @@ LEGEND: Mapping[Emphasis, str] = {
 
 def findings(certificate: Certificate) -> Findings:
     units = units_of(certificate, certificate.candidates)
-    design = Design(certificate)
-    ranked = best_first(design, certificate.candidates)
-    unknown = Unknown(design, certificate.candidates)
+    sampling = sampling_of(certificate)
+    ranked = best_first(sampling, certificate.candidates)
+    unknown = Unknown(sampling, certificate.candidates)
     sections = [_candidates(certificate, units, ranked, unknown)]
     caption = f"A marker is the observed {units.noun}, and its line holds the true one."
     if unknown:
@@ -60,11 +60,11 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    design, candidates = Design(certificate), certificate.candidates
+    sampling, candidates = sampling_of(certificate), certificate.candidates
     contenders = set(certificate.contenders)
     return {
-        **shared_columns(design, candidates),
-        **Unknown(design, candidates).columns(candidates),
+        **shared_columns(sampling, candidates),
+        **Unknown(sampling, candidates).columns(candidates),
         "lower": [float(c.lower) for c in candidates],
         "upper": [float(c.upper) for c in candidates],
         "selected": [c.name == certificate.selected for c in candidates],
@@ -88,8 +88,8 @@ def _verdict(certificate: Certificate, units: Units, leader: Candidate, unknown:
     if _is_best(certificate):
         best = f"the best of {those_listed(certificate, listed)}, or tied for best"
         return f"{sure} {winner.name} is {best}, and its {bound}."
-    design = Design(certificate)
-    ahead = design.observed(winner) == design.observed(leader)
+    sampling = sampling_of(certificate)
+    ahead = sampling.observed(winner) == sampling.observed(leader)
     others = len(set(certificate.contenders) - {winner.name})
     return (
         f"{winner.name} {unknown.did_best() if ahead else 'was selected'}, but "
@@ -146,7 +146,7 @@ def _remarks(
             f"the first candidate within {certificate.eta:f} of the lowest observed risk, on the "
             "loss scale from 0 to 1, is selected",
         )
-    if certificate.sampling == "anytime":
+    if sampling_of(certificate).looks_again:
         if len(certificate.candidates) > 1:
             needs = (
                 [] if _is_best(certificate) else forecast.examples_to_decide(certificate, rivals)
@@ -164,10 +164,10 @@ def _remarks(
 
 def _estimate(certificate: Certificate, closest: Candidate) -> Iterator[Entry]:
     if examples := forecast.examples_to_halve_gap(certificate, closest):
-        alike = ", in clusters like these," * bool(certificate.clusters)
+        fresh = sampling_of(certificate).fresh_examples()
         yield Entry(
             "Estimate",
-            f"{roughly(examples)} fresh examples{alike} might halve the gap (no guarantee)",
+            f"{roughly(examples)} {fresh} might halve the gap (no guarantee)",
         )
 
 
@@ -191,7 +191,11 @@ def _effect_of_unknown(
 def _candidates(
     certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Section:
-    design, winner, leads = Design(certificate), certificate.winner, forecast.Leads(certificate)
+    sampling, winner, leads = (
+        sampling_of(certificate),
+        certificate.winner,
+        forecast.Leads(certificate),
+    )
     places, contenders = units.places(winner.lower, winner.upper), set(certificate.contenders)
     uneven = len({scored_on(certificate, c) for c in ranked}) > 1
 
@@ -208,7 +212,7 @@ def _candidates(
 
     def risk(place: int) -> Interval:
         c = ranked[place]
-        return units.drawn(c.lower, design.observed(c), c.upper)
+        return units.drawn(c.lower, sampling.observed(c), c.upper)
 
     def lead(place: int) -> Interval:
         observed, most = leads.of(ranked[place])
@@ -225,7 +229,8 @@ def _candidates(
 
 def _group_words(certificate: Certificate, units: Units) -> tuple[str, str]:
     """What a group is called, and what is measured in one."""
-    return ("class", "recall") if by_class(certificate.reading) else ("group", units.noun)
+    by_class = certificate.reading is not None and certificate.reading.by_class
+    return ("class", "recall") if by_class else ("group", units.noun)
 
 
 def _groups(certificate: Certificate, units: Units) -> Section:

@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from riskproof.bounds.rounding import ONE, Rounding, units
 from riskproof.bounds.search import hoeffding_radius
+from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF
 from riskproof.certificate import Method
 from riskproof.inputs.reading import Reading
-from riskproof.kinds.counts import Histograms
-from riskproof.kinds.design import WRITING_MARGINS as MARGINS
-from riskproof.kinds.design import Design
+from riskproof.kinds.kernel import WRITING_MARGINS as MARGINS
 from riskproof.kinds.sample import Statistics, opening, own_examples
 from riskproof.kinds.selection import witness
 from riskproof.kinds.selection.claims import Claims, select
@@ -22,6 +21,8 @@ from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Candidate, Certificate, Group, Limits
 from riskproof.losses import Losses
 from riskproof.robust.record import Robustness
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms
 from riskproof.settings import Settings
 
 FURTHER_BINS = (3, 4, 6, 12)
@@ -55,10 +56,10 @@ def strongest(
             )
             for name, errors in losses.errors.items()
         ),
-        groups=tuple(Group(name, zero, one) for name in losses.layers if not losses.clusters),
         robust=robust,
     )
-    draft = _with_counts(draft, losses)
+    groups = tuple(Group(layer.name, zero, one) for layer in sampling_of(draft).groups)
+    draft = _with_counts(replace(draft, groups=groups), losses)
     limits = witness.intervals(Evidence(draft), MARGINS)
     if draft.paired:
         draft = _with_differences(draft, losses, limits)
@@ -80,7 +81,7 @@ def _ahead(certificate: Certificate) -> str | None:
     It lost only because each example that it lacks was counted as an error.
     """
     evidence, names = Evidence(certificate), set(certificate.contenders)
-    observed = evidence.design.observed
+    observed = evidence.sampling.observed
 
     def did_better(rival: Candidate) -> bool:
         versus = evidence.versus(rival)
@@ -98,14 +99,16 @@ def _method(asked: str, comparable: bool) -> Method:
 
 def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
     """Select a candidate, and add what each one's interval and its comparison need."""
-    candidates, design = list(draft.candidates), Design(draft)
+    candidates, sampling = list(draft.candidates), sampling_of(draft)
     binary = set() if losses.layers else losses.binary_candidates()
     graded = [p for p, c in enumerate(candidates) if c.name not in binary]
-    statistics = Statistics.of(losses) if graded and draft.method.startswith("exact") else None
+    statistics = (
+        Statistics.of(losses, Loss()) if graded and draft.method.startswith("exact") else None
+    )
     if statistics and draft.groups:  # the mean over the groups needs each one's total
         _record(candidates, "histogram", statistics.histograms(graded, 1))
-    totals = [design.total(candidate).most for candidate in candidates]
-    selected = select(totals, design.weight, draft.eta)
+    totals = [sampling.total(candidate).most for candidate in candidates]
+    selected = select(totals, sampling.weight, draft.eta)
     if statistics:
         graded.sort(key=lambda position: (position != selected, totals[position]))
         _record(candidates, "histogram", statistics.laddered(graded))
@@ -131,10 +134,10 @@ def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limit
     rivals = [p for p in witness.rivals(draft, limits) if candidates[p].disagreements is None]
     if not rivals:
         return draft
-    statistics, evidence = Statistics.of(losses, draft.selected), Evidence(draft)
+    statistics, evidence = Statistics.of(losses, Difference(draft.selected)), Evidence(draft)
 
     def leads(histograms: Mapping[int, Histograms]) -> dict[int, Decimal]:
-        digests = {p: evidence.design.digest(h, difference=True) for p, h in histograms.items()}
+        digests = {p: evidence.sampling.digest(h, Difference) for p, h in histograms.items()}
         return {p: limit.bound for p, limit in witness.leads(evidence, digests, MARGINS).items()}
 
     rivals.sort(

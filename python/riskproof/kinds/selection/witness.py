@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.rounding import ONE, units
 from riskproof.bounds.witnesses import MAX_ALL_STEPS, TRIVIAL, Limit
-from riskproof.kinds.design import are_quick, steps
+from riskproof.kinds.kernel import are_quick, steps
 from riskproof.kinds.selection.claims import Claims
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Certificate, Limits
@@ -19,7 +19,7 @@ def intervals(evidence: Evidence, margins: int) -> list[Limits]:
     losses = list(map(evidence.losses, candidates))
     lone = [digest] if (digest := evidence.unlisted()) else []
     digests = [*losses, *(digest.mirror() for digest in (*losses, *lone))]
-    found = evidence.design.limits(digests, evidence.level, margins, evidence.depth)
+    found = evidence.sampling.test.limits(digests, evidence.level, margins, evidence.depth)
     unlisted = found[-1] if lone else TRIVIAL
     groups = tuple(
         replace(intervals(Evidence(alone), margins)[0], unlisted=TRIVIAL)
@@ -34,7 +34,7 @@ def intervals(evidence: Evidence, margins: int) -> list[Limits]:
 def leads(evidence: Evidence, digests: Mapping[int, Digest], margins: int) -> dict[int, Limit]:
     """The quick limits on some rivals' leads."""
     level, depth = evidence.pair_level, evidence.depth
-    found = evidence.design.limits(list(digests.values()), level, margins, depth)
+    found = evidence.sampling.test.limits(list(digests.values()), level, margins, depth)
     return dict(zip(digests, found, strict=True))
 
 
@@ -63,7 +63,9 @@ def with_leads(evidence: Evidence, witness: Sequence[Limits], margins: int) -> t
             break
         limit = witness[position].lead
         if digest := known.get(position):
-            limit = evidence.design.tightened(digest, limit, evidence.pair_level, margins, spare)
+            limit = evidence.sampling.test.tightened(
+                digest, limit, evidence.pair_level, margins, spare
+            )
             witness[position] = replace(witness[position], lead=limit)
             spare -= steps(digest, limit)
         gap = max(gap, min(quick, 2 * units(limit) - ONE))

@@ -1,0 +1,66 @@
+"""What a sampling reads of a certificate, and of each of its candidates."""
+
+from decimal import Decimal
+from typing import Literal, Protocol, TypeAlias
+
+import msgspec
+
+from riskproof.bounds.summaries import Histogram
+from riskproof.inputs.reading import Reading
+from riskproof.limits import LossSum
+
+SamplingName: TypeAlias = Literal["independent", "groups", "clusters", "anytime"]
+"""The values of a certificate's key `sampling`."""
+
+Histograms: TypeAlias = Histogram | tuple[Histogram, ...]
+"""Of one statistic. With groups or clusters there is one for each of the certificate's layers."""
+
+
+def each_layer(histograms: Histograms) -> tuple[Histogram, ...]:
+    return histograms if isinstance(histograms, tuple) else (histograms,)
+
+
+class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A group, or the clusters of much the same size."""
+
+    name: str
+    """The group's name, or the size of the largest of those clusters."""
+    examples: int
+
+
+class Sample(Protocol):
+    """The keys of a certificate that describe its sample and its plan. `Envelope` defines them."""
+
+    @property
+    def sampling(self) -> SamplingName | None: ...
+    @property
+    def method(self) -> str: ...
+    @property
+    def examples(self) -> int: ...
+    @property
+    def tried(self) -> int: ...
+    @property
+    def delta(self) -> Decimal: ...
+    @property
+    def layers(self) -> tuple[Layer, ...]: ...
+    @property
+    def clusters(self) -> int | None: ...
+    @property
+    def pool(self) -> int | None: ...
+    @property
+    def reading(self) -> Reading | None: ...
+
+
+class Counts(Protocol):
+    """What a certificate of any kind records of one candidate. `Counted` defines it."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def errors(self) -> LossSum: ...
+    @property
+    def fewest_errors(self) -> LossSum: ...
+    @property
+    def histogram(self) -> Histograms | None: ...
+    @property
+    def examples(self) -> int | None: ...

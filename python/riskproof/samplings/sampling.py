@@ -1,0 +1,229 @@
+"""The base class of the samplings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from riskproof import limits
+from riskproof.bounds.digests import Digest, Layer
+from riskproof.bounds.statistics import Loss, Statistic
+from riskproof.bounds.summaries import Binary, Histogram, Summary, Ternary, Total, exact
+from riskproof.errors import InputError
+from riskproof.samplings import sample as record
+from riskproof.samplings.sample import Counts, Histograms, Sample, SamplingName, each_layer
+from riskproof.text import counted, quoted
+
+if TYPE_CHECKING:
+    from riskproof.samplings.testing import Test
+
+IMPOSSIBLE = Total(1, 0)
+
+DRAWS = "The examples are independent draws from the population of interest"
+FIXED = "all candidates were fixed before seeing them"
+
+
+class Stratum(NamedTuple):
+    """The shape of one layer of a digest."""
+
+    cap: int
+    """The most that one of its units weighs."""
+    examples: int
+    times: int = 1
+    """What each of its examples weighs."""
+
+
+class Resized(NamedTuple):
+    """A sample like a pilot's, of another size."""
+
+    keys: dict[str, Any]
+    """The keys of the certificate that change."""
+    sizes: Sequence[int]
+    """The examples in each layer, or in the whole sample if it has none."""
+    steps: Sequence[int]
+    """For each of those, how many examples come together."""
+
+
+class Sampling:
+    """How a certificate's examples were drawn: their weights, their test, and the words for it.
+
+    The defaults are those of examples that each weigh 1. Making one costs nothing. All but `check`
+    may assume that the certificate has passed it.
+    """
+
+    name: ClassVar[SamplingName]
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The optional keys that its certificates must have."""
+    allows: ClassVar[tuple[str, ...]] = ()
+    """The other optional keys that they may have."""
+    is_plain: ClassVar[bool] = False
+    """Whether the examples are a fixed number of IID draws, as every method and theorem allows."""
+    looks_again: ClassVar[bool] = False
+    """Whether the result holds whenever one stops, so that candidates may lack the last rows."""
+    has_groups: ClassVar[bool] = False
+    """Whether each layer has a risk of its own, so that a candidate needs its total in each."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+
+    # Well-formedness
+
+    def check(self) -> None:
+        """Refuse a certificate whose keys do not describe a sample of this sampling."""
+        sample = self.sample
+        present = {
+            "layers": bool(sample.layers),
+            "clusters": sample.clusters is not None,
+            "pool": sample.pool is not None,
+        }
+        for key, is_present in present.items():
+            if is_present and key not in (*self.needs, *self.allows):
+                raise InputError(f"the sampling {self.name} has no {key}")
+            if not is_present and key in self.needs:
+                raise InputError(f"the sampling {self.name} needs the key {key}")
+        if sample.pool is not None:
+            limits.whole("the pool", sample.pool, sample.examples, limits.MAX_EXAMPLES)
+        if sample.layers:
+            limits.whole("the number of layers", len(sample.layers), 1, limits.MAX_GROUPS)
+            total = sum(limits.examples(layer.examples) for layer in sample.layers)
+            names = {layer.name for layer in sample.layers}
+            if total != sample.examples or len(names) < len(sample.layers):
+                raise InputError("the layers must have different names, and add up to the examples")
+
+    def check_listed(self, candidates: int) -> None:
+        """Refuse more candidates than the kernel can take in these layers."""
+
+    def check_counts(self, candidate: Counts) -> None:
+        """Refuse a candidate's counts that this sampling cannot give."""
+        if self._lacks(candidate) and not self.looks_again:
+            name = quoted(candidate.name)
+            raise InputError(f"{name} lacks some examples, as only the sampling anytime allows")
+
+    # Weights
+
+    @cached_property
+    def strata(self) -> Sequence[Stratum]:
+        """The layers of a digest of the whole sample."""
+        return [Stratum(1, self.sample.examples)]
+
+    @cached_property
+    def weight(self) -> int:
+        """The weight of the whole sample."""
+        return sum(stratum.times * stratum.examples for stratum in self.strata)
+
+    @cached_property
+    def heaviest(self) -> int:
+        """The most that one independent unit weighs."""
+        return max(stratum.cap for stratum in self.strata)
+
+    @property
+    def groups(self) -> tuple[record.Layer, ...]:
+        """The layers that have risks of their own."""
+        return self.sample.layers if self.has_groups else ()
+
+    @cached_property
+    def test(self) -> Test:
+        """The test that fits these units. It needs NumPy, so it is imported late."""
+        from riskproof.samplings.testing import Gaffke
+
+        return Gaffke(self.sample, self.weight)
+
+    def resized(self, examples: int) -> Resized:
+        """A sample of about so many examples, with the same shares in its layers."""
+        whole = self.sample.examples
+        parts = [layer.examples for layer in self.sample.layers] or [whole]
+        steps = self._steps()
+        sizes = [
+            step * max(part * examples // (whole * step), 1)
+            for part, step in zip(parts, steps, strict=True)
+        ]
+        layers = tuple(map(record.Layer, (layer.name for layer in self.sample.layers), sizes))
+        return Resized({"examples": sum(sizes), "layers": layers}, sizes, steps)
+
+    def _steps(self) -> list[int]:
+        """For each layer, how many examples come together."""
+        return [1] * max(len(self.sample.layers), 1)
+
+    # What the counts say
+
+    def plain(self, summary: Summary) -> Digest:
+        """The digest of a summary of the whole sample."""
+        return Digest((Layer(self.heaviest, self.weight, summary),))
+
+    def unknown(self) -> Digest:
+        """The digest that says nothing."""
+        return self.plain(Total(0, self.weight))
+
+    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
+        """What histograms say. It is impossible if they count other examples than there are."""
+        return self._digest(each_layer(histograms), self.strata, statistic)
+
+    def _digest(
+        self, histograms: Sequence[Histogram], strata: Sequence[Stratum], statistic: type[Statistic]
+    ) -> Digest:
+        if [each.examples for each in histograms] != [each.examples for each in strata]:
+            return self.plain(IMPOSSIBLE)
+        layers = (
+            Layer(cap, examples, statistic.summary(histogram), times)
+            for histogram, (cap, examples, times) in zip(histograms, strata, strict=True)
+        )
+        return Digest(tuple(layers))
+
+    def total(self, candidate: Counts) -> Total:
+        """The range of a candidate's weighted total loss. An example that it lacks adds 0 to 1."""
+        most = exact(candidate.errors) + self._lacks(candidate)
+        return Total(exact(candidate.fewest_errors), most)
+
+    def observed(self, candidate: Counts) -> Fraction:
+        """A candidate's mean loss on its own examples, or the most that it could be."""
+        lacks = self._lacks(candidate)
+        return Fraction(self.total(candidate).most - lacks, self.weight - lacks)
+
+    def least_observed(self, candidate: Counts) -> Fraction:
+        """The least that its mean loss on its own examples could be."""
+        return Fraction(self.total(candidate).least, self.weight - self._lacks(candidate))
+
+    def _lacks(self, candidate: Counts) -> int:
+        return self.sample.examples - (candidate.examples or self.sample.examples)
+
+    def losses(self, candidate: Counts) -> Digest:
+        """The digest of its losses. With no histogram, an exact method takes them to be 0 or 1."""
+        if candidate.histogram is not None:
+            return self.digest(candidate.histogram, Loss)
+        total = self.total(candidate)
+        if lacks := self._lacks(candidate):
+            own = Binary(int(total.least), int(total.most) - lacks)
+            return Digest((Layer(1, self.weight - lacks, own),))
+        nothing_known = total == Total(0, self.weight)
+        if self.sample.method.startswith("exact") and not nothing_known:
+            return self.plain(Binary(int(total.least), int(total.most)))
+        return self.plain(total)
+
+    def fits(self, digest: Digest, total: Total) -> bool:
+        """False if no sample has this digest, and a weighted sum in this range."""
+        return digest.possible() and (digest.weight < self.weight or digest.meets(total))
+
+    def fits_between(self, digest: Digest, first: Total, second: Total) -> bool:
+        """The same for the difference of two losses that have these totals."""
+        ends = self.weight + first.least - second.most, self.weight + first.most - second.least
+        summary = digest.plain
+        return self.fits(digest, Total(*(Fraction(end, 2) for end in ends))) and not (
+            isinstance(summary, Ternary)
+            and (summary.ones > first.most or first.least + summary.zeros > self.weight)
+        )
+
+    # The report's words
+
+    def description(self) -> str:
+        """What the sample is."""
+        return counted(self.sample.examples, "example")
+
+    def assumption(self) -> str:
+        """What the theorem assumes of the sample, as a sentence."""
+        raise NotImplementedError
+
+    def fresh_examples(self) -> str:
+        """What an estimate calls the examples of another such sample."""
+        return "fresh examples"

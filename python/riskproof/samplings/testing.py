@@ -1,0 +1,148 @@
+"""The tests that turn digests into upper limits: one for each case of Lean's `Sampling`."""
+
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import ClassVar
+
+from riskproof.bounds import search, stakes
+from riskproof.bounds.digests import Digest
+from riskproof.bounds.summaries import Ternary
+from riskproof.bounds.witnesses import MAX_STEPS, Limit
+from riskproof.lean.source import number
+from riskproof.samplings.sample import Sample
+
+POOL_SHARE = Decimal("0.3")
+"""At any time, the part of each statistic's share that is kept for Gaffke's test on a pool."""
+
+
+class Test:
+    """A way to bound the mean of a statistic. Each limit fails with chance at most exp(-level)."""
+
+    allows_hoeffding: ClassVar[bool] = False
+    """Whether the kernel accepts a limit that Hoeffding's inequality draws from a total."""
+
+    def __init__(self, sample: Sample, weight: int) -> None:
+        self._sample, self._weight = sample, weight
+
+    def limits(
+        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
+    ) -> list[Limit]:
+        """Each digest's best limit among those that the kernel checks in constant time."""
+        raise NotImplementedError
+
+    def signs(self, digests: Sequence[Digest], level: Decimal, margins: int) -> list[Limit]:
+        """Limits that are at most 1/2 wherever any is."""
+        return self.limits(digests, level, margins)
+
+    def tightened(
+        self, digest: Digest, limit: Limit, level: Decimal, margins: int, steps: int
+    ) -> Limit:
+        """The limit of Gaffke's exact test, if that applies, is better, and takes the kernel at
+        most so many steps."""
+        summary, own_level = digest.plain, self._gaffke_level(digest, level)
+        if isinstance(summary, Ternary) and own_level is not None:
+            return search.exact_limit(summary, limit, own_level, margins, min(steps, MAX_STEPS))
+        return limit
+
+    def _gaffke_level(self, digest: Digest, level: Decimal) -> float | None:
+        """The level at which Gaffke's test applies to a digest, if it does."""
+        return None
+
+    def terms(self, delta: Decimal | None = None) -> dict[str, str]:
+        """The fields that a certificate of any kind has in Lean."""
+        return {
+            "sampling": self._term(),
+            "delta": number(delta or self._sample.delta),
+            "tried": number(self._sample.tried),
+            "examples": number(self._weight),
+        }
+
+    def _term(self) -> str:
+        """A `Sampling` in Lean."""
+        raise NotImplementedError
+
+
+class Gaffke(Test):
+    """Gaffke's test and the bounds on its p-value, for a fixed number of IID units."""
+
+    allows_hoeffding = True
+
+    def limits(
+        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
+    ) -> list[Limit]:
+        summaries = [digest.layers[0].summary for digest in digests]
+        if self._sample.method == "hoeffding":
+            return search.hoeffding_limits(summaries, self._weight, level, margins)
+        return search.cheap_limits(summaries, self._weight, level, margins, depth)
+
+    def signs(self, digests: Sequence[Digest], level: Decimal, margins: int) -> list[Limit]:
+        """On differences of 0-1 losses, the sign test is exact and quickest."""
+        plain = [digest.plain for digest in digests]
+        counts = [summary for summary in plain if isinstance(summary, Ternary)]
+        if len(counts) < len(digests):
+            return self.limits(digests, level, margins)
+        return search.sign_limits(counts, level, margins)
+
+    def _gaffke_level(self, digest: Digest, level: Decimal) -> float:
+        return float(level)
+
+    def _term(self) -> str:
+        return ".independent"
+
+
+class WeightedBets(Test):
+    """Bets with fixed stakes, for so many independent units of unequal weights."""
+
+    def __init__(self, sample: Sample, weight: int, heaviest: int, units: int) -> None:
+        super().__init__(sample, weight)
+        self._heaviest, self._stakes = heaviest, stakes.for_units(units)
+
+    def limits(
+        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
+    ) -> list[Limit]:
+        return stakes.staked_limits(digests, self._stakes, self._heaviest, level, margins)
+
+    def _term(self) -> str:
+        return f".weighted {_listed(self._stakes)} {number(self._heaviest)}"
+
+
+class BetsAtAnyTime(Test):
+    """Bets that hold at every look, and Gaffke's test once a fixed pool has been used up."""
+
+    def __init__(self, sample: Sample, weight: int) -> None:
+        super().__init__(sample, weight)
+        self._pool = sample.pool or 0
+        self._stakes = stakes_at_any_time(pooled=bool(self._pool))
+
+    def limits(
+        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
+    ) -> list[Limit]:
+        found = stakes.staked_limits(digests, self._stakes, 1, level, margins)
+        whole = [place for place, digest in enumerate(digests) if digest.weight == self._pool]
+        if whole:
+            summaries = [digests[place].layers[0].summary for place in whole]
+            others = search.cheap_limits(summaries, self._weight, _pool_level(level), margins)
+            for place, other in zip(whole, others, strict=True):
+                found[place] = min(found[place], other, key=lambda limit: limit.bound)
+        return found
+
+    def _gaffke_level(self, digest: Digest, level: Decimal) -> float | None:
+        return _pool_level(level) if digest.weight == self._pool else None
+
+    def _term(self) -> str:
+        share = POOL_SHARE if self._pool else 0
+        return f".anytime {_listed(self._stakes)} {self._pool:d} {number(share)}"
+
+
+def stakes_at_any_time(*, pooled: bool) -> list[stakes.Stake]:
+    """The stakes of `BetsAtAnyTime`. With a pool, they leave a share for Gaffke's test."""
+    return stakes.for_any_time(1 - POOL_SHARE if pooled else Decimal(1))
+
+
+def _pool_level(level: Decimal) -> float:
+    return float(level) - math.log(POOL_SHARE)
+
+
+def _listed(fixed: Sequence[stakes.Stake]) -> str:
+    return "[" + ", ".join(f"⟨{number(size)}, {number(share)}⟩" for size, share in fixed) + "]"
