@@ -83,6 +83,13 @@ def test_a_pages_commands_run_on_its_files(name):
     assert {run(command) for command in "".join(code(page, "sh")).splitlines()} == {0}
 
 
+def test_the_page_of_rules_shows_a_real_refusal(capsys):
+    [table] = [block for block in blocks("docs/rules.md") if block.file]
+    Path(table.file).write_text(table.text)
+    command, _, shown = code("docs/rules.md", "text")[0].removeprefix("$ ").partition("\n")
+    assert (run(command), capsys.readouterr().err) == (2, shown)
+
+
 def test_the_walkthrough_gives_the_output_that_it_shows():
     logs = "python/tests/data/logs"
     shutil.copytree(PROJECT / logs, logs)

@@ -129,6 +129,12 @@ def test_a_cluster_agrees_under_a_further_option(distribute, further):
         assert outcome(distribute(table), options) == outcome(table, options)
 
 
+def test_a_cluster_gets_advice(distribute):
+    table = pa.table({"llm": [*"aabb"], "id": [1, 2, 1, 2], "result": [1, 0, 1, 1]})
+    with pytest.raises(riskproof.InputError, match="candidate='llm'"):
+        riskproof.certify(distribute(table), scores=True)
+
+
 def test_a_cluster_reads_a_leaderboard(distribute):
     table = pa.table({"model": ["gpt-4.1", "b", "c"], "accuracy": [0.91, 0.85, 0.9]})
     assert outcome(distribute(table), {"examples": 500}) == outcome(table, {"examples": 500})

@@ -301,7 +301,7 @@ class _Header:
             )
 
     def _undeclared(self, subject: str, columns: Sequence[str] = ()) -> Refusal:
-        message = f"{self.source} has no column {quoted(LABEL)}; say whether {subject} {_SAY_WHAT}"
+        message = f"{self.source}: say whether {subject} {_SAY_WHAT}"
         return Refusal(Check.UNDECLARED_CELLS, message, columns)
 
     def _scores_beside_label(self, column: str) -> Refusal:

@@ -103,7 +103,7 @@ def test_counts_carry_across_blocks():
         (np.zeros((0, 2)), {"scores": True}, "no examples"),
         ({}, {"scores": True}, "no column of a candidate"),
         (np.array([A, A]), {"label": LABELS}, "one row per example"),
-        ({"a": A}, {}, "no column 'label'"),
+        ({"a": A}, {}, "say whether the cells are predictions"),
         ({"a": [1]}, {"label": [NAN]}, "row 0, column 'label': '' is a missing label"),
         ({"a": [1, 2]}, {"label": [1, None]}, "row 1, .* missing label"),
         ({"a": [1, 1.5]}, {"scores": True}, "row 1, column 'a': '1.5' is not from 0 to 1"),

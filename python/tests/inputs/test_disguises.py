@@ -99,8 +99,17 @@ ASKED = {
         "",
         RIGHT_SCORES,
     ),
+    "some repeats, beside tasks": (
+        pd.concat([LONG, LONG[:5]]).assign(task=lambda rows: rows["id"] % 2),
+        "",
+        RIGHT_SCORES,
+    ),
     "samples": (pd.concat(LONG.assign(sample_id=n) for n in range(2)), "", RIGHT_SCORES),
-    "sample": (pd.concat(LONG.assign(sample=n) for n in range(2)), "", RIGHT_SCORES),
+    "sample": (
+        pd.concat(LONG[LONG["id"] < 12].assign(sample=n) for n in range(5)),
+        "",
+        (12, {"a": 3, "b": 4}),
+    ),
     "status": (LONG.assign(status=["ok"] * 239 + ["timeout"]), "", RIGHT_SCORES),
     "ratings": (SCORES.assign(a=SCORES["a"] * 10, b=SCORES["b"] * 10), "--scores", RIGHT_SCORES),
     "no results": (SCORES[["a", "b"]].drop(7).reindex(ROWS), "--scores", (120, {"a": 31, "b": 41})),

@@ -127,7 +127,7 @@ def test_a_truncated_file_is_refused(name, tmp_path):
     ("content", "message"),
     [
         (random.Random(0).randbytes(5000), "not UTF-8"),
-        (bytes(5000), "is empty|no column"),
+        (bytes(5000), "is empty|say whether the cells"),
         (b"FEA1" + bytes(50), "Feather version 1"),
         (pickle.dumps(FRAME), "is a pickle"),
         (lzma.compress(b"label,a\n1,1\n"), "compressed with xz"),

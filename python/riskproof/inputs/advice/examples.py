@@ -36,46 +36,61 @@ def find_shared_examples(doubt: Doubt) -> Proposals:
 
 
 def settle_repeats(doubt: Doubt) -> Proposals:
-    """The rows are repeats, or some column tells apart their candidates or their examples."""
-    reading = doubt.reading
-    ids = list(reading.id) or (doubt.free(Hint.ID) or doubt.free(Hint.EXAMPLE))[:1]
-    naming = list(reading.candidate) or doubt.free(Hint.CANDIDATE)
-    is_long = bool(naming or reading.value or doubt.free(*LIKE_THE_RESULT))
-    files = doubt.free(Hint.FILE)
+    """The rows are repeats, or some column tells apart their candidates or their examples.
 
-    def varied(*hints: Hint) -> list[str]:
-        found = [column for column in doubt.free(*hints) if column not in ids]
-        if doubt.columns:
-            return [column for column in found if column in doubt.columns]
-        return [column for column in found if doubt.profile(column).varies]
-
-    # A counter may differ only from file to file, and just the first has been looked at.
-    counters = doubt.free(Hint.COUNTER, Hint.TASK) if files else varied(Hint.COUNTER, Hint.TASK)
-    counters = [column for column in counters if not doubt.columns or column in doubt.columns]
-    numbered = [c for c in (*counters, *varied(Hint.ID)) if _has_few_numbers(doubt, c)]
-    if numbered or (doubt.columns and counters):
+    The columns in doubt are those that are known to differ between the rows.
+    """
+    counters = _differing(doubt, Hint.COUNTER, Hint.ID, Hint.EXAMPLE)
+    counters = [column for column in counters if _has_few_numbers(doubt, column)]
+    if counters or doubt.reading.repeats == "draws":
         yield {"repeats": "average"}
         yield LAST_RESORT
-    others = varied(Hint.UNKNOWN, Hint.TEXT, Hint.DETAIL, Hint.CLUSTER, Hint.ID)
-    few_valued = doubt.naming(others)[:2] if is_long else []
-    settings = [*varied(Hint.SETTING), *(c for c in counters if c not in numbered), *few_valued]
-    if is_long:
-        yield from ({"candidate": [*(naming or files), column]} for column in settings)
-    if naming and files:
-        yield {"candidate": [*naming, *files]}
-    for column in (*varied(*_GROUPS), *([] if is_long else files)):
-        yield {"id": [column, *ids]}
-    for column in varied(Hint.MEASURE, Hint.GROUP):
-        yield from ({"where": {column: value}} for value in doubt.profile(column).values[:1])
-    for column in varied(Hint.ID, Hint.EXAMPLE):
-        yield {"id": [column]}
-    if not is_long and doubt.hint(ids[0]) is Hint.EXAMPLE and not reading.id:
-        yield from (doubt.as_candidates([c]) for c in ids if len(doubt.profile(c).values) < 10)
-    if settings or varied(*_GROUPS) or (files and not is_long):
+    apart = [*_as_other_candidates(doubt, counters), *_as_other_examples(doubt)]
+    yield from apart
+    if apart and not doubt.free(Hint.FILE):  # files may well be repeats
         yield LAST_RESORT
-    yield from ({"id": [column, *ids]} for column in few_valued)
-    if not doubt.columns and ("id" not in doubt.guessed or doubt.hint(ids[0]) is not Hint.UNKNOWN):
+    # If advice chose an id of unknown name, that it recurs only shows that it is none.
+    is_guess = "id" in doubt.guessed and doubt.hint(doubt.reading.id[0]) is Hint.UNKNOWN
+    if doubt.reading.repeats is None and not is_guess:
         yield from ({"repeats": "average"}, {"repeats": "draws"})
+
+
+def _as_other_candidates(doubt: Doubt, counters: list[str]) -> Proposals:
+    if not _is_long(doubt):
+        texts = [] if doubt.reading.id or doubt.free(Hint.ID) else doubt.free(Hint.EXAMPLE)[:1]
+        yield from (
+            doubt.as_candidates([c]) for c in texts if 0 < len(doubt.profile(c).values) < 10
+        )
+        return
+    naming = list(doubt.reading.candidate) or doubt.free(Hint.CANDIDATE)
+    files = doubt.free(Hint.FILE)
+    others = _differing(doubt, Hint.TEXT, Hint.CLUSTER, Hint.ID)
+    if doubt.reading.repeats is None:
+        others += doubt.free(Hint.UNKNOWN, Hint.DETAIL)
+    for column in (*_differing(doubt, Hint.SETTING, Hint.COUNTER), *doubt.naming(others)[:2]):
+        if column not in counters:
+            yield {"candidate": [*(naming or files), column]}
+    if naming and files and doubt.reading.repeats is None:
+        yield {"candidate": [*naming, *files]}
+
+
+def _as_other_examples(doubt: Doubt) -> Proposals:
+    shared = [c for c in doubt.free(Hint.ID) + doubt.free(Hint.EXAMPLE) if c not in doubt.columns]
+    ids = list(doubt.reading.id) or shared[:1]
+    files = [] if _is_long(doubt) else doubt.free(Hint.FILE)
+    yield from ({"id": [column, *ids]} for column in (*_differing(doubt, *_GROUPS), *files))
+    for column in _differing(doubt, Hint.MEASURE, Hint.GROUP):
+        yield from ({"where": {column: value}} for value in doubt.profile(column).values[:1])
+    yield from ({"id": [column]} for column in _differing(doubt, Hint.ID, Hint.EXAMPLE))
+
+
+def _differing(doubt: Doubt, *hints: Hint) -> list[str]:
+    return [column for column in doubt.columns if doubt.hint(column) in hints]
+
+
+def _is_long(doubt: Doubt) -> bool:
+    reading = doubt.reading
+    return bool(reading.candidate or reading.value or doubt.free(Hint.CANDIDATE, *LIKE_THE_RESULT))
 
 
 def _has_few_numbers(doubt: Doubt, column: str) -> bool:

@@ -27,6 +27,7 @@ def refuse_repeated_examples(scan: Scan) -> None:
             Check.REPEATED_EXAMPLES,
             f"{_both(scan, pair)} have the same {same}, so they are repeats (--repeats), or else "
             "belong to different candidates (--candidate) or examples (--id)",
+            [column for column in scan.keyed if ("within", column) in scan.census.pairs],
         )
 
 
