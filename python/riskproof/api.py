@@ -85,8 +85,9 @@ def certify(
         verify: Also have Lean's kernel check the result.
         **options: The other reading options, which `docs/inputs.md` explains: `id`, `candidate`,
             `value`, `ignore`, `only`, `exclude`, `where`, `missing`, `repeats`, `match`,
-            `examples`, `unit`, `places`, `range`, `by` and `cluster`. The last two take a column's
-            name or, as `label` does, an array. `docs/formats.md` has `sheet` and `encoding`.
+            `examples`, `unit`, `places`, `range`, `by`, `cluster` and `cluster_size`. `by` and
+            `cluster` take a column's name or, as `label` does, an array. `docs/formats.md` has
+            `sheet` and `encoding`.
 
     Raises:
         InputError: The data or an argument is malformed or ambiguous.
@@ -454,8 +455,9 @@ def _recount(certificate: Envelope, request: Request) -> tuple[str, ...]:
         other_roles = [] if reading.schema == stored.schema else [roles_note(reading)]
         return ("Recounted: the counts match the data.", *other_roles, *found.notes)
 
-    recount = Recount.of(stored, certificate.format, kind.names(certificate))
-    return load_input(request, recount, compared, sampling_of(certificate).looks_again)
+    sampling, listed = sampling_of(certificate), kind.names(certificate)
+    recount = Recount.of(stored, certificate.format, listed, given_sizes=sampling.is_given_sizes)
+    return load_input(request, recount, compared, sampling.looks_again)
 
 
 def check_in_kernel(result: _Result) -> _Result:

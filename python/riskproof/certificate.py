@@ -45,9 +45,11 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     sampling: SamplingName | None = None
     """How the examples are drawn. In format 1, independently."""
     layers: tuple[Layer, ...] = ()
-    """With groups or clusters, the parts of the sample that are counted apart."""
+    """With groups, or clusters that weigh by size, the parts of the sample that are counted apart."""
     clusters: int | None = None
     """How many there are."""
+    cluster_size: int | None = None
+    """The most examples that any cluster could have, if that was fixed beforehand."""
     pool: int | None = None
     """At any time, the most examples that could ever be used, if that was fixed beforehand."""
     reading: Reading | None = None

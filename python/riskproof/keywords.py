@@ -7,7 +7,7 @@ _SWITCHES = ("scores", "losses", "anytime", "shuffled", "realizable", "verify")
 _OTHERS = (
     *("label", "id", "candidate", "value", "ignore", "only", "exclude", "where", "missing"),
     *("repeats", "match", "sheet", "encoding", "examples", "unit", "places", "range", "by"),
-    *("cluster", "tried", "baseline", "method", "max-risk", "max-regression"),
+    *("cluster", "cluster-size", "tried", "baseline", "method", "max-risk", "max-regression"),
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CHOICE = "unknown|error|exclude|average|draws|text|number|count|fraction|percent"

@@ -292,6 +292,13 @@ class Losses:
     much the same size go by the largest, ascending, and each row has its cluster's mean loss."""
     clusters: int | None = None
     """How many there are, if the examples come in clusters."""
+    cluster_means: "Losses | None" = None
+    """In place of layers, if the clusters weigh equally: a row for each, with its mean loss."""
+    cluster_size: int | None = None
+    """The cap on the clusters' sizes, if one was declared."""
+    possible_layers: int = 0
+    """The most layers that the sample could have had. A plan may depend on this, as it must not on
+    the sizes that were drawn."""
     sizes: Mapping[str, int] = field(default_factory=dict)
     """How many of the first examples each candidate has, if they do not all have them all."""
     padding_unknown: bool = False
@@ -331,6 +338,11 @@ class Losses:
     def has_rows(self) -> bool:
         """Whether candidates can be compared example by example."""
         return self.ledgers is not None
+
+    @property
+    def reweighed(self) -> Sequence["Losses"]:
+        """The losses that the tests see in place of these: the layers, or the clusters' means."""
+        return [self.cluster_means] if self.cluster_means else list(self.layers.values())
 
     def size(self, name: str, versus: str | None = None) -> int:
         """How many examples a candidate has, or shares with another."""

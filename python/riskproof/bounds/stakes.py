@@ -1,7 +1,8 @@
-"""Limits from stakes that are fixed beforehand, for weighted units and for looking again.
+"""Limits from bets, for weighted units, for ratios and for looking again.
 
-Each stake gets a part of the failure probability, so the best may be picked after looking. Saved
-certificates name their stake and not the list, so neither list may ever change.
+Where stakes are fixed beforehand, each gets a part of the failure probability, so the best may be
+picked after looking. Saved certificates name their stake and not the list, so those of `for_units`
+and `for_any_time` may never change.
 """
 
 import math
@@ -51,6 +52,17 @@ def for_any_time(share: Decimal) -> list[Stake]:
         Stake(size, _SHARE.divide(_SHARE.multiply(2, share), (power + 2) * (power + 3)))
         for power, size in enumerate(SIZES)
     ]
+
+
+def for_ratio(units: int) -> list[Stake]:
+    """Stakes to search among. All bound one p-value, so each has the whole failure probability.
+
+    Neighbours differ by a fifth, so the nearest to the best widens a margin by under 1%.
+    """
+    sizes = [Decimal("0.9999"), Decimal("0.99"), Decimal("0.95"), Decimal("0.88")]
+    while sizes[-1] * units > 1:
+        sizes.append(_SHARE.multiply(sizes[-1], Decimal("0.8")))
+    return [Stake(size, Decimal(1)) for size in sizes]
 
 
 def staked_limits(

@@ -51,7 +51,17 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "--by", metavar="COL", help="weigh each group equally; --by label groups by the true label"
     )
     units.add_argument(
-        "--cluster", metavar="COL", help="examples that share a value of COL are not independent"
+        "--cluster",
+        metavar="COL",
+        help="examples that share a value of COL are one independent unit, and each unit weighs "
+        "equally",
+    )
+    units.add_argument(
+        "--cluster-size",
+        metavar="N",
+        type=int,
+        help="weigh each example equally instead; no cluster that could be drawn has more than N, "
+        "a cap fixed beforehand",
     )
 
     part = parser.add_argument_group("part of the input (candidates left out still count as tried)")

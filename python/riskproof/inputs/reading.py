@@ -52,6 +52,7 @@ class Options(TypedDict, total=False):
     range: tuple[limits.Number, limits.Number] | None
     by: "str | ArrayLike | None"
     cluster: "str | ArrayLike | None"
+    cluster_size: int | None
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -78,6 +79,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     range: Range | None = None
     by: str | None = None
     cluster: str | None = None
+    cluster_size: int | None = None
     shuffled: bool = False
     schema: tuple[Schema, ...] = ()
     """Once the input has been read, one for each different header that it has."""
@@ -87,6 +89,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             limits.ends(*self.range)
         if self.by is not None and self.cluster is not None:
             raise InputError("give only one of --by and --cluster, as no theorem covers both")
+        if self.cluster_size is not None and self.cluster is None:
+            raise InputError("--cluster-size is a cap on clusters, so it needs --cluster COL")
 
     @property
     def grouping(self) -> str | None:
@@ -96,6 +100,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     @property
     def grouping_flag(self) -> str:
         return "--cluster" if self.by is None else "--by"
+
+    @property
+    def weighs_by_size(self) -> bool:
+        """Whether a cluster weighs as much as its examples, and not as much as any other."""
+        return self.cluster_size is not None
 
     @property
     def by_class(self) -> bool:
@@ -158,15 +167,23 @@ class Recount(Reading, frozen=True):
 
     format: int = 2
     listed: tuple[str, ...] = ()
+    given_sizes: bool = False
+    """Whether the certificate's clusters weigh by their sizes, with no cap."""
 
     @classmethod
-    def of(cls, reading: Reading, format: int, listed: Sequence[str]) -> "Recount":
+    def of(
+        cls, reading: Reading, format: int, listed: Sequence[str], *, given_sizes: bool = False
+    ) -> "Recount":
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"
         if format == 1:
             fields["match"] = reading.match or "number"
-        return cls(**fields, format=format, listed=tuple(listed))
+        return cls(**fields, format=format, listed=tuple(listed), given_sizes=given_sizes)
+
+    @property
+    def weighs_by_size(self) -> bool:
+        return self.given_sizes or super().weighs_by_size
 
     @property
     def affirmed(self) -> set[str]:
@@ -189,6 +206,8 @@ def _as_recorded(option: str, value: Any) -> object:
         return tuple(map(limits.as_decimal, value))
     if option == "examples":
         return limits.examples(value)
+    if option == "cluster_size":
+        return limits.whole("--cluster-size", value, 1, limits.MAX_EXAMPLES)
     if option == "where" and isinstance(value, Mapping):
         return [(str(column), str(cell)) for column, cell in value.items()]
     if isinstance(getattr(Reading(), option), tuple):

@@ -126,6 +126,15 @@ class Check(Enum):
         "Or that share one of ten or more numbered subjects.",
         "`--cluster COL`, `--id COL --repeats average`, or `--ignore COL` if they are unrelated",
     )
+    OVERSIZED_CLUSTER = (
+        "A cluster with more examples than `--cluster-size`.",
+        "Leave that option out, so that clusters weigh equally. Never take a cap from the sample.",
+    )
+    UNFINISHED_CLUSTER = (
+        "Under `--anytime`, a cluster that gains an example after another has begun, or a log of "
+        "clusters that was stopped early.",
+        "Draw and score whole clusters, one after another.",
+    )
     COUNTED_REPEATS = (
         "A counter such as `epoch`, but no id that says which rows are one example.",
         "`--id COL --repeats average`, or `--ignore COL`",

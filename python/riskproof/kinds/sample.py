@@ -59,7 +59,7 @@ def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
 def _units(losses: Losses) -> dict[str, Any]:
     """The keys of a certificate that say how these losses' examples are grouped."""
     layers = tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
-    return {"layers": layers, "clusters": losses.clusters}
+    return {"layers": layers, "clusters": losses.clusters, "cluster_size": losses.cluster_size}
 
 
 class Statistics:
@@ -75,7 +75,7 @@ class Statistics:
                 for statistic, names in asked
                 for histogram in _atoms(layer, statistic.versus, names)
             ]
-            for layer in losses.layers.values() or [losses]
+            for layer in losses.reweighed or [losses]
         ]
 
     @classmethod
@@ -122,9 +122,9 @@ def differences(
         yield from ([rung[place] for rung in rungs] for place in places)
 
 
-def group_totals(losses: Losses) -> dict[str, Histograms]:
-    """With groups, each candidate's total in each, which gives its mean over them."""
-    if not SAMPLINGS[losses.sampling].has_groups:
+def weighted_totals(losses: Losses) -> dict[str, Histograms]:
+    """If examples weigh unequally, the least that gives each candidate's mean loss: its totals."""
+    if not SAMPLINGS[losses.sampling].reweighs:
         return {}
     found = Statistics.of(losses, Loss()).histograms(range(len(losses.errors)), 1)
     return dict(zip(losses.errors, found.values(), strict=True))
@@ -182,7 +182,7 @@ def misdescribed(
         yield "it describes the examples one by one, but the data has only totals"
         return
     wrong: dict[str, None] = {}
-    for place, layer in enumerate(losses.layers.values() or [losses]):
+    for place, layer in enumerate(losses.reweighed or [losses]):
         own = {name: each[place] for name, each in given.items()}
         wrong |= dict.fromkeys(untrue(own, layer, statistic.versus))
     yield from map(statistic.mismatch, wrong)

@@ -6,19 +6,38 @@ There is one class for each, and no file outside this package tells them apart b
 
 from riskproof.errors import InputError
 from riskproof.samplings.anytime import AnyTime
-from riskproof.samplings.clusters import ClustersGivenSizes
+from riskproof.samplings.cluster_means import ClusterMeans, ClusterMeansAtAnyTime
 from riskproof.samplings.groups import Groups
 from riskproof.samplings.independent import Independent
 from riskproof.samplings.sample import Sample
 from riskproof.samplings.sampling import Sampling
+from riskproof.samplings.sized_clusters import (
+    CappedClusters,
+    CappedClustersAtAnyTime,
+    ClustersGivenSizes,
+)
 
 __all__ = ["SAMPLINGS", "Independent", "Sampling", "chosen", "sampling_of"]
 
 SAMPLINGS: dict[str, type[Sampling]] = {
-    each.name: each for each in (Independent, Groups, ClustersGivenSizes, AnyTime)
+    each.name: each
+    for each in (
+        Independent,
+        AnyTime,
+        Groups,
+        ClusterMeans,
+        ClusterMeansAtAnyTime,
+        CappedClusters,
+        CappedClustersAtAnyTime,
+        ClustersGivenSizes,
+    )
 }
 
-_AT_ANY_TIME: dict[str, type[Sampling]] = {Independent.name: AnyTime}
+_AT_ANY_TIME: dict[str, type[Sampling]] = {
+    Independent.name: AnyTime,
+    ClusterMeans.name: ClusterMeansAtAnyTime,
+    CappedClusters.name: CappedClustersAtAnyTime,
+}
 """What a sampling becomes if its result must hold however often it is looked at."""
 
 
@@ -30,7 +49,7 @@ def sampling_of(sample: Sample) -> Sampling:
 def chosen(counted_as: str, method: str, anytime: bool, has_rows: bool) -> type[Sampling]:
     """The sampling for losses that were counted in this way, if a theorem covers the settings."""
     if anytime and not (has_rows and counted_as in _AT_ANY_TIME):
-        raise InputError("no theorem covers --anytime with --by, --cluster or a table of totals")
+        raise InputError("no theorem covers --anytime with --by or a table of totals")
     sampling = _AT_ANY_TIME[counted_as] if anytime else SAMPLINGS[counted_as]
     if not sampling.is_plain and method not in ("auto", "exact"):
         raise InputError(

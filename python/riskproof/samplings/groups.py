@@ -24,6 +24,7 @@ class Groups(Sampling):
     name = "groups"
     needs = ("layers",)
     has_groups = True
+    reweighs = True
 
     def check_listed(self, candidates: int) -> None:
         limits.layers(candidates, [group.examples for group in self.groups], clustered=False)

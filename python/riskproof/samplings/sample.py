@@ -9,11 +9,20 @@ from riskproof.bounds.summaries import Histogram
 from riskproof.inputs.reading import Reading
 from riskproof.limits import LossSum
 
-SamplingName: TypeAlias = Literal["independent", "groups", "clusters", "anytime"]
+SamplingName: TypeAlias = Literal[
+    "independent",
+    "anytime",
+    "groups",
+    "cluster-means",
+    "cluster-means+anytime",
+    "capped-clusters",
+    "capped-clusters+anytime",
+    "clusters",
+]
 """The values of a certificate's key `sampling`."""
 
 Histograms: TypeAlias = Histogram | tuple[Histogram, ...]
-"""Of one statistic. With groups or clusters there is one for each of the certificate's layers."""
+"""Of one statistic. If the certificate has layers, there is one for each."""
 
 
 def each_layer(histograms: Histograms) -> tuple[Histogram, ...]:
@@ -45,6 +54,8 @@ class Sample(Protocol):
     def layers(self) -> tuple[Layer, ...]: ...
     @property
     def clusters(self) -> int | None: ...
+    @property
+    def cluster_size(self) -> int | None: ...
     @property
     def pool(self) -> int | None: ...
     @property

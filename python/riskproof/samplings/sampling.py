@@ -61,9 +61,13 @@ class Sampling:
     is_plain: ClassVar[bool] = False
     """Whether the examples are a fixed number of IID draws, as every method and theorem allows."""
     looks_again: ClassVar[bool] = False
-    """Whether the result holds whenever one stops, so that candidates may lack the last rows."""
+    """Whether the result holds whenever one stops."""
     has_groups: ClassVar[bool] = False
-    """Whether each layer has a risk of its own, so that a candidate needs its total in each."""
+    """Whether each layer has a risk of its own."""
+    reweighs: ClassVar[bool] = False
+    """Whether examples weigh unequally, so that only histograms give a candidate's mean loss."""
+    is_given_sizes: ClassVar[bool] = False
+    """Whether clusters weigh by their sizes with no cap, which only a recount can ask for."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -76,6 +80,7 @@ class Sampling:
         present = {
             "layers": bool(sample.layers),
             "clusters": sample.clusters is not None,
+            "cluster_size": sample.cluster_size is not None,
             "pool": sample.pool is not None,
         }
         for key, is_present in present.items():
@@ -83,6 +88,8 @@ class Sampling:
                 raise InputError(f"the sampling {self.name} has no {key}")
             if not is_present and key in self.needs:
                 raise InputError(f"the sampling {self.name} needs the key {key}")
+        if sample.reading and sample.reading.cluster_size != sample.cluster_size:
+            raise InputError("the cluster_size of the reading must be that of the certificate")
         if sample.pool is not None:
             limits.whole("the pool", sample.pool, sample.examples, limits.MAX_EXAMPLES)
         if sample.layers:
@@ -117,6 +124,11 @@ class Sampling:
     def heaviest(self) -> int:
         """The most that one independent unit weighs."""
         return max(stratum.cap for stratum in self.strata)
+
+    @property
+    def examples_per_unit(self) -> float:
+        """The mean number of examples in an independent unit."""
+        return self.sample.examples / (self.sample.clusters or self.sample.examples)
 
     @property
     def groups(self) -> tuple[record.Layer, ...]:

@@ -91,20 +91,52 @@ class Gaffke(Test):
         return ".independent"
 
 
-class WeightedBets(Test):
-    """Bets with fixed stakes, for so many independent units of unequal weights."""
+class _Bets(Test):
+    """Bets on units of unequal weights. A stake is that on a unit which weighs `heaviest`."""
 
-    def __init__(self, sample: Sample, weight: int, heaviest: int, units: int) -> None:
+    def __init__(
+        self, sample: Sample, weight: int, heaviest: int, tried: Sequence[stakes.Stake]
+    ) -> None:
         super().__init__(sample, weight)
-        self._heaviest, self._stakes = heaviest, stakes.for_units(units)
+        self._heaviest, self._stakes = heaviest, tried
 
     def limits(
         self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
     ) -> list[Limit]:
         return stakes.staked_limits(digests, self._stakes, self._heaviest, level, margins)
 
+
+class WeightedBets(_Bets):
+    """Bets with fixed stakes, for so many independent units whose weights are fixed too."""
+
+    def __init__(self, sample: Sample, weight: int, heaviest: int, units: int) -> None:
+        super().__init__(sample, weight, heaviest, stakes.for_units(units))
+
     def _term(self) -> str:
         return f".weighted {_listed(self._stakes)} {number(self._heaviest)}"
+
+
+class Ratio(_Bets):
+    """Gaffke's test of a ratio, for a fixed number of IID clusters of at most `cap` examples.
+
+    Every bet bounds its p-value, so the best stake may be picked after looking.
+    """
+
+    def __init__(self, sample: Sample, weight: int, cap: int) -> None:
+        super().__init__(sample, weight, cap, stakes.for_ratio(sample.clusters or 1))
+
+    def _term(self) -> str:
+        return f".sized {number(self._heaviest)}"
+
+
+class RatioAtAnyTime(_Bets):
+    """Bets that hold at every look, for IID clusters of at most `cap` examples."""
+
+    def __init__(self, sample: Sample, weight: int, cap: int) -> None:
+        super().__init__(sample, weight, cap, stakes_at_any_time(pooled=False))
+
+    def _term(self) -> str:
+        return f".sizedAnytime {_listed(self._stakes)} {number(self._heaviest)}"
 
 
 class BetsAtAnyTime(Test):

@@ -11,7 +11,7 @@ from statements.registry import checks, enumerated
 from statements.studies import COIN, DELTA, LOSS, STUDIES, H, certificates_of, tosses
 from statements.symbolic import symbols
 from statements.terms import names, rewritten, spelled
-from statements.values import BOOLEANS, REALS, vector
+from statements.values import BOOLEANS, REALS, Points, vector
 
 STAKE = Fraction(9, 10)
 SAMPLINGS = {
@@ -20,7 +20,7 @@ SAMPLINGS = {
     "anytime": (".anytime [⟨0.9, 1⟩] 0 0", (1, 1, 1, 1), 3, (1 + STAKE) ** -3),
     "anytime, with a pool": (".anytime [⟨0.9, 0.5⟩] 4 0.5", (1, 1, 1, 1), 4, Fraction(1, 8)),
     "sized": (".sized 2", (2, 2, 1, 1), 6, Fraction(1, 9)),
-    "sized, at any time": (".sizedAnytime [⟨0.9, 1⟩] 2", (2, 2, 2, 1), 6, (1 + STAKE) ** -3),
+    "sized, at any time": (".sizedAnytime [⟨0.9, 1⟩] 2", (1, 1, 1, 1), 4, (1 + STAKE / 2) ** -4),
 }
 """A sampling of four tosses, their weights, and the weight that a certificate counts. Last, the
 level at which a run of so many heads rejects a fair coin."""
@@ -258,7 +258,7 @@ def kinds_share_delta(theorem):
     call, Pr = theorem.library.call, independent(*[COIN] * 4)
     plan = {"delta": "0.5", "tried": 2}
     statements = [
-        call(f"{kind}.Certificate.statement", REALS, None, None, c)
+        call(f"{kind}.Certificate.statement", REALS, support(COIN), Points(range(2)), c)
         for kind, c in (("Comparison", comparison(**plan)), ("Ranking", ranking(**plan)))
     ]
     model = tosses(1, 1) | {"Omega": support(Pr), "Pr": Pr, "n": 2, "all": vector(*statements)}

@@ -98,7 +98,9 @@ def ratio_sequence_enumerated(theorem):
     assert sides == [(1 - a, probability(lambda x, a=a: a * peak(x) < 1)) for a in levels]
     yield enumerated("4 looks", sides)
     bold = Fraction(99, 100)
-    slack = enumerated("4 looks, a bold stake", theorem.holds(**model, s=bold, alpha=(1 + bold) ** -2))
+    slack = enumerated(
+        "4 looks, a bold stake", theorem.holds(**model, s=bold, alpha=(1 + bold) ** -2)
+    )
     assert slack.found > 0.95 * slack.allowed
     yield slack
 
@@ -142,7 +144,9 @@ def worked_ratio_numbers(theorem):
     a, b = (theorem.library.call(f"Example.cluster{name}", REALS) for name in ("Errors", "Size"))
     coin = law("1/2 1/2", [False, True])
     truth = ratio(coin, a, b)
-    assert number(theorem.about("expect").rhs) == truth != expect(coin, lambda z: a(z) / b(z))
+    assert (
+        number(theorem.about("expect").rhs) == truth != expect(coin, lambda z: Fraction(a(z), b(z)))
+    )
     level = p_value(theorem, [(a(False), b(False))] * 2, truth)
     assert number(theorem.above("ratioPValue")) == number(theorem.above("Pr")) == level == HALF**2
 

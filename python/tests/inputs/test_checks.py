@@ -84,6 +84,8 @@ REFUSED = {
     ),
     Check.UNLIKE_EXAMPLES: (LONG.assign(question=range(240)), {}),
     Check.SHARED_ID: (LONG.assign(patient_id=LONG["id"] // 4), {}),
+    Check.OVERSIZED_CLUSTER: (LONG.assign(z=LONG["id"] // 4), {"cluster": "z", "cluster_size": 3}),
+    Check.UNFINISHED_CLUSTER: (LONG.assign(z=LONG["id"] % 30), {"cluster": "z", "anytime": True}),
     Check.COUNTED_REPEATS: (SCORES.assign(epoch=ROWS % 3 + 1), AS_SCORES),
     Check.ROWS_OF_MEANS: ({"fold": [0, 1, 2], "svm": [0.9, 0.8, 0.7]}, AS_SCORES),
     Check.WRONG_SIZE: (LONG.assign(n_total=500), {}),

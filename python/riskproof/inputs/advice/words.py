@@ -34,6 +34,8 @@ def _examples(losses: Losses, schema: Schema) -> str:
     words = counted(losses.examples, "example")
     if losses.clusters:
         words += f" in {counted(losses.clusters, 'cluster')} of {quoted(schema.grouping)}"
+        if losses.cluster_means:
+            words += " that weigh equally"
     elif schema.ids:
         words += f" by {' and '.join(map(quoted, schema.ids))}"
     return words

@@ -6,7 +6,7 @@ codes, and what the manual says of them.
 
 from collections.abc import Callable
 
-from riskproof.inputs.checks import cells, columns, coverage, leaderboards, rows
+from riskproof.inputs.checks import cells, clusters, columns, coverage, leaderboards, rows
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
@@ -28,6 +28,8 @@ OF_ROWS: tuple[Callable[[Scan], None], ...] = (
     rows.refuse_counted_repeats,
     coverage.refuse_wrong_size,
     coverage.refuse_early_stop,
+    clusters.refuse_oversized_clusters,
+    clusters.refuse_unfinished_clusters,
 )
 OF_RESULTS: tuple[Callable[[Results], None], ...] = (
     coverage.refuse_nothing_shared,

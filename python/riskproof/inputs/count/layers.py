@@ -1,7 +1,7 @@
-"""Sorting the examples into layers: one for each group, or for each band of sizes of clusters."""
+"""Grouping the examples: into a layer for each group or band of sizes, or into clusters' means."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import methodcaller
@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 
 from riskproof import limits
 from riskproof.inputs.count.part import GRID_CELLS, GROUP, Part, mean_bounds
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.count.scan import Scan
 from riskproof.losses import Ledger, Losses, Piece, Values, as_bounds, taken
 from riskproof.shards import Keyed, Shards
 from riskproof.text import counted, quoted
 
 Arrange: TypeAlias = Callable[[Part], Ledger]
+_ALL = "all"
+"""The key of the one ledger that the means of clusters have."""
 
 
 def _band_starts() -> Iterator[int]:
@@ -31,65 +33,124 @@ def _band_starts() -> Iterator[int]:
 BAND_STARTS = list(_band_starts())
 
 
-def layered(
-    whole: Losses, parts: Shards[Part], arrange: Arrange, column: str, reading: Reading
-) -> Losses:
-    """The same losses with their layers. `parts` each have all the rows of their examples."""
-    if clustered := reading.cluster is not None:
-        parts = parts.regroup(partial(Part.split, key=GROUP), Part.join)
-    draws = reading.repeats == "draws"
-    census = parts.summaries(partial(_census, draws, clustered))
-    examples = sum((each[0] for each in census), Counter[str]())
-    sizes = sum((each[1] for each in census), Counter[int]())
-    limits.layers(len(whole.errors), examples.values(), clustered=clustered)
-    shards = parts.map(partial(_layers, arrange, draws, clustered))
-    found = shards.summaries(_totals)
-    largest = {str(_band(size)): str(size) for size in sorted(sizes)}
-    keys = largest or {key: key for key in sorted(examples)}
-    layers = {}
-    for key, name in keys.items():
-        totals = np.sum([each[key] for each in found if key in each], axis=0)
-        fractional = whole.fractional or (clustered and name != "1")
-        ledgers = Keyed[Ledger](shards, methodcaller("get", key))
-        layer = Losses.of_totals(examples[key], whole.positions, totals, fractional, ledgers)
-        layers[name] = replace(layer, left_out=whole.left_out)
-    span = list(sizes or examples.values())
-    number = counted(sizes.total(), "cluster") if clustered else counted(len(layers), "group")
-    size = f"{min(span):,} to " * (min(span) < max(span)) + counted(max(span), "example")
+def by_group(whole: Losses, scan: Scan, arrange: Arrange) -> Losses:
+    """The same losses, with a layer for each group."""
+    examples = sum(scan.parts.summaries(partial(_group_sizes, scan.draws)), Counter[str]())
+    limits.layers(len(whole.errors), examples.values(), clustered=False)
+    shards = scan.parts.map(partial(_group_ledgers, arrange, scan.draws))
+    layers = _gathered(whole, shards, {name: examples[name] for name in sorted(examples)})
+    note = _note(scan, counted(len(layers), "group"), examples.values())
     return replace(
         whole,
-        sampling="clusters" if clustered else "groups",
+        sampling="groups",
         layers=layers,
-        clusters=sizes.total() or None,
-        notes=(*whole.notes, f"{number} of {quoted(column)}, of {size} each."),
+        possible_layers=len(layers),
+        notes=(*whole.notes, note),
     )
+
+
+def by_size(whole: Losses, scan: Scan, arrange: Arrange) -> Losses:
+    """The same losses, with a layer for each band of sizes of clusters."""
+    sizes, cap = _cluster_sizes(scan), scan.reading.cluster_size
+    examples, largest = Counter[str](), dict[str, int]()
+    for size in sorted(sizes):
+        band = str(_band(size))
+        examples[band] += size * sizes[size]
+        largest[band] = size
+    limits.layers(len(whole.errors), examples.values(), clustered=True)
+    shards = scan.whole_clusters.map(partial(_band_ledgers, arrange, scan.draws))
+    averaged = {band for band, size in largest.items() if size > 1}
+    layers = _gathered(whole, shards, examples, averaged)
+    return replace(
+        _with_clusters(whole, scan, sizes),
+        sampling="clusters" if cap is None else "capped-clusters",
+        layers={str(largest[band]): layer for band, layer in layers.items()},
+        cluster_size=cap,
+        possible_layers=len(layers) if cap is None else int(_band(cap)),
+    )
+
+
+def of_cluster_means(whole: Losses, scan: Scan, arrange: Arrange) -> Losses:
+    """The same losses, with each cluster's mean."""
+    sizes = _cluster_sizes(scan)
+    shards = scan.whole_clusters.map(partial(_mean_ledgers, arrange, scan.draws))
+    averaged = {_ALL} if max(sizes) > 1 else set()
+    means = _gathered(whole, shards, {_ALL: sizes.total()}, averaged)[_ALL]
+    return replace(
+        _with_clusters(whole, scan, sizes), sampling="cluster-means", cluster_means=means
+    )
+
+
+def groups_of(part: Part, draws: bool) -> NDArray[Any]:
+    """The group or cluster of each example."""
+    return part[GROUP].of_row[(part.draws if draws else part.examples).first]
+
+
+def _gathered(
+    whole: Losses,
+    shards: Shards[dict[str, Ledger]],
+    rows: Mapping[str, int],
+    averaged: Container[str] = (),
+) -> dict[str, Losses]:
+    """The losses under each key of the shards, which have so many `rows`. Some may be means."""
+    found, layers = shards.summaries(_totals), {}
+    for key, number in rows.items():
+        totals = np.sum([each[key] for each in found if key in each], axis=0)
+        fractional = whole.fractional or key in averaged
+        ledgers = Keyed[Ledger](shards, methodcaller("get", key))
+        layer = Losses.of_totals(number, whole.positions, totals, fractional, ledgers)
+        layers[key] = replace(layer, left_out=whole.left_out)
+    return layers
+
+
+def _with_clusters(whole: Losses, scan: Scan, sizes: Counter[int]) -> Losses:
+    note = _note(scan, counted(sizes.total(), "cluster"), sizes)
+    return replace(whole, clusters=sizes.total(), notes=(*whole.notes, note))
+
+
+def _note(scan: Scan, number: str, sizes: Collection[int]) -> str:
+    span = counted(max(sizes), "example")
+    if min(sizes) < max(sizes):
+        span = f"{min(sizes):,} to {span}"
+    return f"{number} of {quoted(scan.schema.grouping)}, of {span} each."
 
 
 def _band(sizes: Any) -> Any:
     return np.searchsorted(BAND_STARTS, sizes, side="right")
 
 
-def _groups_of(part: Part, draws: bool) -> NDArray[Any]:
-    """The group or cluster of each example."""
-    return part[GROUP].of_row[(part.draws if draws else part.examples).first]
+def _cluster_sizes(scan: Scan) -> Counter[int]:
+    """How many clusters have each size."""
+    return sum(scan.whole_clusters.summaries(partial(_sizes_in, scan.draws)), Counter[int]())
 
 
-def _census(draws: bool, clustered: bool, part: Part) -> tuple[Counter[str], Counter[int]]:
-    """Each layer's number of examples, and how many clusters have each size."""
-    counts = np.bincount(_groups_of(part, draws)).tolist()
-    if not clustered:
-        return Counter(dict(zip(part[GROUP].texts.to_pylist(), counts, strict=True))), Counter()
-    examples, sizes = Counter[str](), Counter(counts)
-    for size, clusters in sizes.items():
-        examples[str(_band(size))] += size * clusters
-    return examples, sizes
+# The work on one part
 
 
-def _layers(arrange: Arrange, draws: bool, clustered: bool, part: Part) -> dict[str, Ledger]:
-    runs = _runs(arrange(part), groups := _groups_of(part, draws))
-    if clustered:
-        return Ledger.by_key(_means(runs, np.bincount(groups)))
+def _sizes_in(draws: bool, part: Part) -> Counter[int]:
+    return Counter(np.bincount(groups_of(part, draws)).tolist())
+
+
+def _group_sizes(draws: bool, part: Part) -> Counter[str]:
+    counts = np.bincount(groups_of(part, draws)).tolist()
+    return Counter(dict(zip(part[GROUP].texts.to_pylist(), counts, strict=True)))
+
+
+def _group_ledgers(arrange: Arrange, draws: bool, part: Part) -> dict[str, Ledger]:
+    runs = _runs(arrange(part), groups_of(part, draws))
     return Ledger.by_key(_groups(runs, part[GROUP].texts.to_pylist()))
+
+
+def _band_ledgers(arrange: Arrange, draws: bool, part: Part) -> dict[str, Ledger]:
+    """By band, a row for each example, with the mean losses of its cluster."""
+    clusters = _Clusters(arrange(part), groups_of(part, draws))
+    return Ledger.by_key(clusters.by_band())
+
+
+def _mean_ledgers(arrange: Arrange, draws: bool, part: Part) -> dict[str, Ledger]:
+    """A row for each cluster, with its mean losses."""
+    clusters = _Clusters(arrange(part), groups_of(part, draws))
+    return {_ALL: Ledger(clusters.means(np.arange(len(clusters.sizes))))}
 
 
 def _totals(layers: dict[str, Ledger]) -> dict[str, Any]:
@@ -114,19 +175,30 @@ def _groups(runs: _Runs, names: Sequence[str]) -> Iterator[tuple[str, Piece]]:
             yield names[group], Piece.of(taken(values, slice(start, stop)))
 
 
-def _means(runs: _Runs, sizes: NDArray[Any]) -> Iterator[tuple[str, Piece]]:
-    """By band, a row for each example, with the mean losses of its cluster."""
-    sums = None
-    for values, clusters, starts in runs:
-        more = np.stack([np.add.reduceat(b, starts, 1, np.int64) for b in as_bounds(values)])
-        if sums is None:
-            sums = np.zeros((*more.shape[:2], len(sizes)), np.int64)
-        sums[:, :, clusters] += more
-    assert sums is not None
-    bands, step = _band(sizes), max(1, GRID_CELLS // sums.shape[1])
-    for band in np.unique(bands).tolist():
-        rows = np.repeat(inside := np.flatnonzero(bands == band), sizes[inside])
+class _Clusters:
+    """The sizes of some clusters, and each candidate's total loss in each."""
+
+    def __init__(self, ledger: Ledger, of_example: NDArray[Any]) -> None:
+        self.sizes = np.bincount(of_example)
+        candidates = len(ledger[0].cells)
+        self._sums = np.zeros((2, candidates, len(self.sizes)), np.int64)
+        """Of the cells rounded down, and rounded up."""
+        for values, clusters, starts in _runs(ledger, of_example):
+            more = [np.add.reduceat(ends, starts, 1, np.int64) for ends in as_bounds(values)]
+            self._sums[:, :, clusters] += np.stack(more)
+
+    def means(self, rows: NDArray[Any]) -> Iterator[Piece]:
+        """The mean losses of these clusters, rounded outward. One may be named many times."""
+        step = max(1, GRID_CELLS // self._sums.shape[1])
         for start in range(0, len(rows), step):
             clusters, places = np.unique(rows[start : start + step], return_inverse=True)
-            low, high = sums[:, :, clusters]
-            yield str(band), Piece.of(taken(mean_bounds(low, high, sizes[clusters]), places))
+            low, high = self._sums[:, :, clusters]
+            yield Piece.of(taken(mean_bounds(low, high, self.sizes[clusters]), places))
+
+    def by_band(self) -> Iterator[tuple[str, Piece]]:
+        """Each band's clusters' means, each as many times as the cluster has examples."""
+        bands = _band(self.sizes)
+        for band in np.unique(bands).tolist():
+            inside = np.flatnonzero(bands == band)
+            for piece in self.means(np.repeat(inside, self.sizes[inside])):
+                yield str(band), piece

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from riskproof.inputs.count.layers import Arrange, layered
+from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster_means
 from riskproof.inputs.count.part import Part
 from riskproof.inputs.count.prefixes import as_prefixes
 from riskproof.inputs.count.scan import Scan
@@ -133,13 +133,16 @@ class Results:
 
     @cached_property
     def losses(self) -> Losses:
-        """The same, cut to each candidate's own examples or sorted into layers, if need be."""
+        """The same, cut to each candidate's own examples or grouped, if need be."""
         scan = self.scan
         if scan.growing and (self.missing or (self.is_wide and self.empty)):
             return self._prefixes()
         if scan.schema.grouping is None:
             return self.padded
-        return layered(self.padded, scan.parts, self._arrange, scan.schema.grouping, scan.reading)
+        if scan.reading.by is not None:
+            return by_group(self.padded, scan, self._arrange)
+        grouped = by_size if scan.reading.weighs_by_size else of_cluster_means
+        return grouped(self.padded, scan, self._arrange)
 
     def _prefixes(self) -> Losses:
         scan = self.scan

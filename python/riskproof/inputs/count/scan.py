@@ -89,6 +89,11 @@ class Scan:
         return self._parts.regroup(partial(Part.split, key=EXAMPLE), Part.join)
 
     @cached_property
+    def whole_clusters(self) -> Shards[Part]:
+        """The parts again, such that each has all the rows of its clusters."""
+        return self.parts.regroup(partial(Part.split, key=GROUP), Part.join)
+
+    @cached_property
     def aside(self) -> dict[str, Hint]:
         """The columns that are not counted, in any of the tables."""
         return {column: hint for schema in self.schemas for column, hint in schema.aside}

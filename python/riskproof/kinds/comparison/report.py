@@ -166,6 +166,7 @@ def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown)
 
 def _examples_to_decide(sampling: Sampling, candidate: Candidate) -> float:
     gain = float(observed_difference(sampling, candidate.differences))
-    shared = sampling.digest(candidate.differences, Difference).weight
+    share = Fraction(sampling.digest(candidate.differences, Difference).weight, sampling.weight)
+    shared = int(share * sampling.sample.examples)
     end = candidate.gain_lower if gain > 0 else candidate.gain_upper
     return examples_to_clear(shared, abs(gain), abs(gain - float(end)))

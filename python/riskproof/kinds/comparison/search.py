@@ -12,7 +12,7 @@ from riskproof.inputs.reading import Reading
 from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
 from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
 from riskproof.kinds.kernel import WRITING_MARGINS, are_quick, steps
-from riskproof.kinds.sample import Statistics, group_totals, opening, own_examples
+from riskproof.kinds.sample import Statistics, opening, own_examples, weighted_totals
 from riskproof.losses import Losses
 from riskproof.samplings import sampling_of
 from riskproof.settings import Settings
@@ -43,7 +43,7 @@ def strongest(
         others, key=lambda p: Fraction(losses.errors[names[p]]) / losses.size(names[p])
     )
     differences = Statistics.of(losses, Difference(baseline)).laddered(leading, LEAST_BINS)
-    totals = group_totals(losses)
+    totals = weighted_totals(losses)
     draft = Certificate(
         **opening("comparison", losses, settings, reading),
         method="exact+paired",

@@ -24,7 +24,8 @@ def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> 
         # An open pair's differences are not recorded, so those of the nearest win stand in.
         unpaired = (p * (1 - p) + q * (1 - q)) * (1 if certificate.paired else 2)
         variance = min([unpaired, *(_variance(win.differences) for win in first.wins)])
-        needs.append(2 * level * (variance / (q - p) + 1) / (q - p) if p < q else math.inf)
+        units = 2 * level * (variance / (q - p) + 1) / (q - p) if p < q else math.inf
+        needs.append(units * sampling.examples_per_unit)
     if not needs and any(c.best_rank < c.worst_rank for c in ranked):
         return [certificate.examples]  # every neighbour is in order, so the rest soon will be
     return needs

@@ -17,9 +17,9 @@ from riskproof.kinds.sample import (
     Pair,
     Statistics,
     differences,
-    group_totals,
     opening,
     own_examples,
+    weighted_totals,
 )
 from riskproof.losses import Losses
 from riskproof.samplings import sampling_of
@@ -31,7 +31,7 @@ BINS = (3, 8, 32)
 REACH = 0.8
 """No test puts a pair in order with under this share of the lead that normal theory asks for."""
 MAX_PAIRED_LAYERS = 20_000
-"""The most pairs times layers that are tested. Beyond that, ranks come from intervals."""
+"""The most pairs times possible layers that are tested. Beyond that, ranks come from intervals."""
 LEAST_BINS = 4
 MAX_ROUNDS = 30
 """In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
@@ -40,8 +40,8 @@ MAX_ROUNDS = 30
 def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Certificate:
     """The narrowest ranges of ranks that the losses support."""
     fields, listed = opening("ranking", losses, settings, reading), len(losses.errors)
-    tried, totals = fields["tried"], group_totals(losses)
-    few = 1 < tried <= MAX_PAIRED and tried**2 * len(losses.layers) <= 2 * MAX_PAIRED_LAYERS
+    tried, totals = fields["tried"], weighted_totals(losses)
+    few = 1 < tried <= MAX_PAIRED and tried**2 * losses.possible_layers <= 2 * MAX_PAIRED_LAYERS
     draft = Certificate(
         **fields,
         method="exact+paired" if few and losses.has_rows else "exact",
@@ -67,7 +67,7 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
 
 def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
     candidates, sampling = list(draft.candidates), sampling_of(draft)
-    binary = set() if losses.layers else losses.binary_candidates()
+    binary = set() if losses.reweighed else losses.binary_candidates()
     if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
         graded.sort(key=lambda position: sampling.observed(candidates[position]))
         for position, histogram in (
@@ -103,7 +103,7 @@ def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
         for pair, ladder in rough.items()
         if pair not in won and sampling.digest(ladder[0], Difference).lead() >= needed
     }
-    if any(layer.fractional for layer in (losses, *losses.layers.values())):
+    if any(layer.fractional for layer in (losses, *losses.reweighed)):
         finer = zip(close, differences(losses, list(close), BINS), strict=True)
         close = {pair: list(dict.fromkeys(ladder)) for pair, ladder in finer}
     won |= _holm(draft, close, pairs(draft) - len(won), WRITING_MARGINS)

@@ -103,7 +103,7 @@ def _guarantees(certificate: Certificate, units: Units, unknown: Unknown) -> Ite
     winner, listed = certificate.winner, len(certificate.candidates)
     places = units.places(winner.lower, winner.upper)
     seen = f"observed {units.observed_range(*unknown.risk(winner), places)}"
-    if isinstance(winner.errors, int) and units.percent and not certificate.groups:
+    if isinstance(winner.errors, int) and units.percent and not sampling_of(certificate).reweighs:
         errors = counted(winner.errors, "error") if winner.is_whole else f"{winner.total()} errors"
         seen += f", or {errors} in {counted(scored_on(certificate, winner), 'example')}"
     interval = units.interval(winner.lower, winner.upper, places)

@@ -100,12 +100,12 @@ def _method(asked: str, comparable: bool) -> Method:
 def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
     """Select a candidate, and add what each one's interval and its comparison need."""
     candidates, sampling = list(draft.candidates), sampling_of(draft)
-    binary = set() if losses.layers else losses.binary_candidates()
+    binary = set() if losses.reweighed else losses.binary_candidates()
     graded = [p for p, c in enumerate(candidates) if c.name not in binary]
     statistics = (
         Statistics.of(losses, Loss()) if graded and draft.method.startswith("exact") else None
     )
-    if statistics and draft.groups:  # the mean over the groups needs each one's total
+    if statistics and sampling.reweighs:  # only a histogram gives such a mean
         _record(candidates, "histogram", statistics.histograms(graded, 1))
     totals = [sampling.total(candidate).most for candidate in candidates]
     selected = select(totals, sampling.weight, draft.eta)

@@ -1,0 +1,62 @@
+"""Checks that the clusters are as the options declare: under their cap, and complete when seen."""
+
+from functools import partial
+
+import numpy as np
+
+from riskproof.inputs.count.layers import groups_of
+from riskproof.inputs.count.part import GROUP, Part
+from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.refusal import Check, Refusal
+from riskproof.shards import Local
+from riskproof.text import counted, quoted
+
+
+def refuse_oversized_clusters(scan: Scan) -> None:
+    """It names no size, and proposes none: a cap that is taken from the sample proves nothing."""
+    cap = scan.reading.cluster_size
+    if cap is None:
+        return
+    found = scan.whole_clusters.summaries(partial(_first_oversized, scan.draws, cap))
+    rows = [row for row in found if row is not None]
+    if rows:
+        raise Refusal(
+            Check.OVERSIZED_CLUSTER,
+            f"{scan.places(min(rows))} is in a cluster of {quoted(scan.schema.grouping)} that has "
+            f"more than {counted(cap, 'example')}, so --cluster-size is no cap; it must hold for "
+            "every cluster that could have been drawn, and cannot be taken from the sample",
+            proposals=[{"cluster_size": None}],
+        )
+
+
+def _first_oversized(draws: bool, cap: int, part: Part) -> int | None:
+    """The first row of any cluster that has more examples than the cap."""
+    oversized = np.bincount(groups_of(part, draws)) > cap
+    rows = part.rows[oversized[part[GROUP].of_row]]
+    return int(rows.min()) if len(rows) else None
+
+
+def refuse_unfinished_clusters(scan: Scan) -> None:
+    """At any time, a cluster must have all its examples before the next one starts.
+
+    The examples are in the order of their first rows. A distributed frame has no order to check.
+    """
+    if not scan.anytime or scan.reading.cluster is None:
+        return
+    needs = "--anytime needs each cluster to be complete when it is first seen"
+    if any(schema.stopped_early for schema in scan.schemas):
+        message = f"the log says that its run was stopped early, perhaps within a cluster; {needs}"
+        raise Refusal(Check.UNFINISHED_CLUSTER, message)
+    if not isinstance(scan.parts, Local):
+        return
+    part = scan.parts.shard
+    # Clusters are numbered as they appear, so the number falls only where one is taken up again.
+    resumed = np.flatnonzero(np.diff(groups_of(part, scan.draws)) < 0)
+    if len(resumed):
+        examples = part.draws if scan.draws else part.examples
+        row = int(part.rows[examples.first[resumed[0] + 1]])
+        raise Refusal(
+            Check.UNFINISHED_CLUSTER,
+            f"{scan.places(row)} adds an example to a cluster of {quoted(scan.schema.grouping)} "
+            f"after another has begun; {needs}",
+        )
