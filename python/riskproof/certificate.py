@@ -16,9 +16,8 @@ from riskproof.inputs.reading import Reading
 from riskproof.robust.record import Robustness
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Layer, SamplingName
-from riskproof.text import printable_json, quoted, shorten
-
-FORMAT = 2
+from riskproof.text import printable_json, shorten
+from riskproof.versions import format_of
 
 _FIRST = ("format", "kind", "sampling")
 _digits = "{:f}".format
@@ -57,9 +56,10 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
     def check(self) -> None:
         """Refuse a certificate that is not well formed."""
-        if [self.kind, self.sampling].count(None) != (2 if self.format == 1 else 0):
+        rules = format_of(self.format)
+        if [self.kind, self.sampling].count(None) != (0 if rules.names_kind else 2):
             raise InputError("every format but 1 must name a kind and a sampling, and 1 names none")
-        if self.method == "kl+paired" and self.format != 1:
+        if self.method == "kl+paired" and not rules.has_moments:
             raise InputError("only format 1 has the method kl+paired")
         limits.examples(self.examples)
         limits.tried(self.tried)
@@ -80,7 +80,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
         """The certificate as JSON, with every decimal as a string."""
         fields = msgspec.to_builtins(self, builtin_types=(Decimal,))
         keys = [key for key in fields if key not in self._UNSAVED]
-        if self.format == 1:
+        if not format_of(self.format).has_line_per_record:
             saved = {key: fields[key] for key in keys}
             return printable_json(json.dumps(saved, indent=1, default=_digits) + "\n")
         keys.sort(key=lambda key: (key not in _FIRST, key == "witness"))
@@ -118,8 +118,8 @@ def fields_in(path: StrPath) -> Iterator[dict[str, Any]]:
     try:
         parsed = json.loads(content, parse_float=Decimal, object_pairs_hook=without_repeats)
         fields = msgspec.convert(parsed, dict)
-        if isinstance(number := fields.get("format"), int) and not 1 <= number <= FORMAT:
-            raise InputError(f"its format is {quoted(number)}; this version reads 1 to {FORMAT}")
+        if isinstance(fields.get("format"), int):
+            format_of(fields["format"])  # a later format may have keys that this version lacks
         yield fields
     except (ValueError, ArithmeticError, RecursionError, msgspec.ValidationError) as error:
         raise InputError(f"{path} is not a valid certificate: {shorten(str(error), 200)}") from None

@@ -70,7 +70,9 @@ def load_sample(
         implied = replace(_with_left_out(settings, losses), anytime=anytime)
         return search(losses, implied, reading), losses
 
-    return load(request, Reading(), searched, settings.anytime, question)
+    # No such method holds at any time, and the search says so.
+    reading = Reading(means=settings.takes_means and not settings.anytime)
+    return load(request, reading, searched, settings.anytime, question)
 
 
 def load(

@@ -151,9 +151,11 @@ class Outcome(Envelope, frozen=True, kw_only=True):
 def _report(
     result: Outcome, gate: limits.Number | None = None, source: str | None = None
 ) -> Report:
+    findings = result._findings()
+    conditions = ", ".join(filter(None, [confidence(result.delta), findings.rows]))
     return Report(
-        findings=result._findings(),
-        preamble=f"With {confidence(result.delta)}, all of these hold at once:",
+        findings=findings,
+        preamble=f"With {conditions}, all of these hold at once:",
         grounds=list(_grounds(result)),
         roles=roles(result.reading),
         gate=None if gate is None else result.gate(gate),

@@ -33,6 +33,7 @@ class _Answer(msgspec.Struct, frozen=True):
     def to_json(self) -> str:
         """The fields as JSON, with every decimal as a string."""
         fields = msgspec.structs.asdict(self)
+        fields.pop("gap_in_words", None)  # only the report has it
         document = json.dumps(fields, indent=1, default=lambda number: f"{number:f}")
         return printable_json(document + "\n")
 
@@ -83,11 +84,14 @@ class SampleEstimate(_Answer, frozen=True):
     """How the pilot was read."""
     estimate: bool = True
     """It tells this JSON from that of a guarantee."""
+    gap_in_words: str | None = None
+    """The gap in the pilot's metric, such as "1 point of the best in accuracy"."""
 
     def __repr__(self) -> str:
+        within = self.gap_in_words or f"{self.gap:f} of the best in true risk"
         aim = (
-            f"certify the winner of these {self.tried:,} candidates within {self.gap:f} of the "
-            f"best in true risk, with {confidence(self.delta)}"
+            f"certify the winner of these {self.tried:,} candidates within {within}, "
+            f"with {confidence(self.delta)}"
         )
         basis = (
             f"This is no guarantee. It scales a pilot of {counted(self.pilot_examples, 'example')}"
@@ -171,6 +175,7 @@ def plan(
 
     from riskproof.kinds.selection.projection import Projection
     from riskproof.kinds.selection.search import strongest
+    from riskproof.kinds.shown import metric_of
 
     def search(found: Losses, settings: Settings, reading: Reading) -> Certificate:
         if not found.has_rows or len(found.errors) < 2:
@@ -195,6 +200,7 @@ def plan(
     notes = [roles_note(certificate.reading), *found.notes]
     if projection.has_unknown:
         notes.append(_AS_MANY_MISSING)
+    metric = metric_of(certificate, certificate.candidates)
     return SampleEstimate(
         needed,
         min(hoped, needed),
@@ -203,6 +209,7 @@ def plan(
         gap,
         settings.delta,
         tuple(notes),
+        gap_in_words=f"{metric.units.allowed(gap)} of the best in {metric.phrase}",
     )
 
 

@@ -24,6 +24,11 @@ class Settings:
     pool: int | None = None
     """If so, the most examples that could ever be used, if that is known."""
 
+    @property
+    def takes_means(self) -> bool:
+        """Whether the method holds for a mean of any losses, and needs nothing else of them."""
+        return self.method in ("kl", "hoeffding")
+
     @classmethod
     def read(
         cls,

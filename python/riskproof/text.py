@@ -51,6 +51,11 @@ def quoted_list(values: Sequence[object], most: int = 4) -> str:
     return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
 
 
+def conditions(where: Sequence[tuple[str, str]]) -> list[str]:
+    """The columns and values of `--where`, each as "'split' is 'test'"."""
+    return [f"{quoted(column)} is {quoted(value)}" for column, value in where]
+
+
 def option(flag: str, *values: str) -> str:
     """A flag with each of its values, as a message names them."""
     return " ".join(f"{flag} {value!r}" for value in values)

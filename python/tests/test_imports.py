@@ -1,6 +1,7 @@
 """Imports go one way. Those inside functions, and those only for types, count too."""
 
 import ast
+import re
 import subprocess
 import sys
 from graphlib import CycleError, TopologicalSorter
@@ -12,7 +13,10 @@ import riskproof
 from riskproof.samplings import SAMPLINGS
 
 ROOT = Path(riskproof.__file__).parent
-PLUMBING = {"errors", "files", "keywords", "limits", "progress", "settings", "shards", "text"}
+PLUMBING = {
+    *("errors", "files", "keywords", "limits", "progress", "settings", "shards", "text"),
+    "versions",
+}
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
     "unknown": (),
@@ -21,6 +25,7 @@ MAY_IMPORT = {
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "samplings": ("bounds", "inputs.reading", "lean.source"),
+    "metrics": ("inputs.names", "inputs.reading", "reports.content", "samplings"),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
     "robust": ("losses",),
@@ -29,7 +34,7 @@ MAY_IMPORT = {
     "outcome": ("certificate", "reports", "samplings"),
     "kinds": (
         *("bounds", "certificate", "inputs.reading", "lean.source", "losses"),
-        *("outcome", "reports.content", "reports.outlook", "reports.units", "robust.record"),
+        *("outcome", "reports.content", "reports.outlook", "metrics", "robust.record"),
         "samplings",
     ),
     "racing": ("bounds", "inputs", "kinds", "losses", "prefixes", "samplings.testing"),
@@ -139,6 +144,11 @@ def test_only_the_samplings_know_their_cases():
 )
 def test_a_switch_on_the_sampling_is_found(tmp_path, switch):
     assert list(switches(written(tmp_path, {"kinds/a.py": switch}))) == ["kinds/a.py:1"]
+
+
+def test_only_one_module_knows_the_older_formats():
+    numbered = re.compile(r"\bformat (==|!=|<=?|>=?|in) [\d(]")
+    assert [path for path in ROOT.rglob("*.py") if numbered.search(path.read_text("utf-8"))] == []
 
 
 def written(root, sources):

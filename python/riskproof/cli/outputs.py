@@ -41,7 +41,7 @@ def add_options(
             _flag(gate),
             metavar="R",
             help=f"exit with status 4 unless {GATES[gate]}; R is on the loss scale from 0 to 1, "
-            "so 0.01 is one point of accuracy",
+            "so 0.01 is one point",
         )
 
 

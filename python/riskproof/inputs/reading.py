@@ -8,6 +8,7 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.schema import Cells, Range, Schema
+from riskproof.versions import CURRENT, Format, format_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -79,6 +80,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     by: str | None = None
     cluster: str | None = None
     shuffled: bool = False
+    means: bool = False
+    """Whether a leaderboard's rates are means of any scores, and not shares of right answers."""
     schema: tuple[Schema, ...] = ()
     """Once the input has been read, one for each different header that it has."""
 
@@ -115,6 +118,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         """The names that are known to be candidates', whatever they look like."""
         return {*self.only, *self.exclude}
 
+    @property
+    def rules(self) -> Format:
+        """Those of the format that the input is counted for."""
+        return CURRENT
+
     def updated(self, keywords: Keywords) -> Self:
         """This reading, with whatever a caller's keywords say in its place."""
         options = {option: value for option, value in keywords.items() if value is not None}
@@ -144,6 +152,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     def check(self) -> None:
         """Refuse a stored schema that counts something else than these options, and so the report,
         say that it does."""
+        if self.means and [schema.layout for schema in self.schema[:1]] != ["leaderboard"]:
+            raise InputError("only the reading of a leaderboard has means")
         for schema in self.schema:
             schema.check()
             said = self.cells, self.range, [value for _, value in self.where], self.grouping is None
@@ -156,7 +166,7 @@ class Recount(Reading, frozen=True):
     """The reading of a saved certificate. If that has no schema, its own candidates help to make
     one, and the defaults of the release that saved it stand in for options that it lacks."""
 
-    format: int = 2
+    format: int = CURRENT.number
     listed: tuple[str, ...] = ()
 
     @classmethod
@@ -164,13 +174,16 @@ class Recount(Reading, frozen=True):
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"
-        if format == 1:
-            fields["match"] = reading.match or "number"
+        fields["match"] = reading.match or format_of(format).match
         return cls(**fields, format=format, listed=tuple(listed))
 
     @property
     def affirmed(self) -> set[str]:
         return {*self.only, *self.exclude, *self.listed}
+
+    @property
+    def rules(self) -> Format:
+        return format_of(self.format)
 
 
 def arrays_in(keywords: Keywords) -> dict[str, Any]:

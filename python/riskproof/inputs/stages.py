@@ -27,6 +27,7 @@ def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Loss
         reading,
         cells=first.values[0].cells,
         label=first.label and (reading.label or first.label),
+        means=reading.means and first.layout == "leaderboard",
         schema=tuple(dict.fromkeys(schemas)),
     )
 

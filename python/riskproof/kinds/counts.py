@@ -59,6 +59,10 @@ class Counted(
         """Whether its total loss is a whole number that is known exactly."""
         return self.fewest_errors == self.errors == int(self.errors)
 
+    def all_histograms(self) -> list[Histograms]:
+        """Those of its losses, and of its differences from other candidates."""
+        return [] if self.histogram is None else [self.histogram]
+
     def total(self) -> str:
         """Its total loss, as text."""
         return total_text(self.fewest_errors, self.errors)

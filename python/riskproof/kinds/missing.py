@@ -8,8 +8,8 @@ from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram
 from riskproof.kinds.counts import Counted
 from riskproof.kinds.shown import observed_difference, scored_on
+from riskproof.metrics.units import percentage
 from riskproof.reports.content import Entry
-from riskproof.reports.units import percentage
 from riskproof.samplings import Sampling
 from riskproof.samplings.sample import Histograms
 from riskproof.text import counted
@@ -36,13 +36,16 @@ class Unknown:
         self._sampling = sampling
         reading = sampling.sample.reading
         declared = reading is not None and reading.missing == "unknown"
+        self._of_means = reading is not None and reading.means
         self._lacking = {c.name: c for c in candidates if declared and self._has_some(c)}
 
     def __bool__(self) -> bool:
         return bool(self._lacking)
 
     def _has_some(self, candidate: Counted) -> bool:
-        if isinstance(candidate.errors, int):  # a leaderboard's rate may just be rounded
+        if self._of_means or isinstance(
+            candidate.errors, int
+        ):  # a leaderboard's rate may just be rounded
             return self._open_share(candidate) == 1
         return self._open_share(candidate) > ROUNDING
 

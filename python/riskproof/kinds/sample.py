@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from riskproof.bounds.histograms import LADDER, merged, untrue
 from riskproof.bounds.statistics import Difference, Loss, Statistic
 from riskproof.bounds.summaries import Histogram
-from riskproof.certificate import FORMAT, Envelope
+from riskproof.certificate import Envelope
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Counted, total_text
@@ -18,6 +18,7 @@ from riskproof.samplings import SAMPLINGS, chosen
 from riskproof.samplings.sample import Histograms, Layer, each_layer
 from riskproof.settings import Settings
 from riskproof.text import counted, quoted, quoted_list
+from riskproof.versions import CURRENT
 
 Pair: TypeAlias = tuple[int, int]
 Asked: TypeAlias = tuple[Statistic, Sequence[str]]
@@ -39,7 +40,7 @@ def opening(
         )
     sampling = chosen(losses.sampling, settings.method, settings.anytime, losses.has_rows)
     return {
-        "format": FORMAT,
+        "format": CURRENT.number,
         "kind": kind,
         "sampling": sampling.name,
         "examples": losses.examples,

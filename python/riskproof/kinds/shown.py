@@ -6,17 +6,37 @@ from typing import TypeVar
 
 from riskproof.bounds.statistics import Difference
 from riskproof.certificate import Envelope
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Counted
-from riskproof.reports.units import Units
-from riskproof.samplings import Sampling
-from riskproof.samplings.sample import Histograms, Sample
+from riskproof.limits import BILLION
+from riskproof.metrics import Measured, Metric, metric_for
+from riskproof.samplings import Sampling, sampling_of
+from riskproof.samplings.sample import Histograms, Sample, each_layer
 
 _Candidate = TypeVar("_Candidate", bound=Counted)
 
 
-def units_of(certificate: Envelope, candidates: Sequence[Counted]) -> Units:
-    counts = all(isinstance(candidate.errors, int) for candidate in candidates)
-    return Units.of(certificate.reading, counts=counts, robust=certificate.robust is not None)
+def metric_of(certificate: Envelope, candidates: Sequence[Counted]) -> Metric:
+    """The metric of a certificate that lists these candidates."""
+    reading = certificate.reading or Reading()
+    binary = all(isinstance(candidate.errors, int) for candidate in candidates)
+    if not binary and reading.missing == "unknown":
+        binary = _known_losses_are_binary(candidates)
+    robust = certificate.robust is not None
+    return metric_for(Measured(reading, sampling_of(certificate), binary, robust))
+
+
+def _known_losses_are_binary(candidates: Sequence[Counted]) -> bool:
+    """Unknown results make every total a decimal, so only the histograms can tell."""
+    totals = [total for c in candidates for total in (c.errors, c.fewest_errors)]
+    histograms = [h for c in candidates for each in c.all_histograms() for h in each_layer(each)]
+    if not histograms or any(total != int(total) for total in totals):
+        return False
+    return all(
+        not histogram.slack and low % BILLION == high % BILLION == total % BILLION == 0
+        for histogram in histograms
+        for low, high, _, total in histogram.bins
+    )
 
 
 def those_listed(certificate: Envelope, listed: int) -> str:

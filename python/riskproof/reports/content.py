@@ -78,6 +78,10 @@ class Findings(NamedTuple):
     caption: str
     """How to read the plot."""
     remarks: Sequence[Entry]
+    rows: str
+    """Which rows of the input the guarantees are about, or nothing if they are about all."""
+    title: str
+    """The metric and its population, for the plot, or nothing if its axes say it all."""
 
 
 class Gate(NamedTuple):

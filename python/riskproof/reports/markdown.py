@@ -20,7 +20,7 @@ def document(report: Report) -> str:
     source = [Entry("Source", report.source)] if report.source else []
     blocks = [
         *(f"**{heading}:** {_escaped(text)}" for heading, text in report.opening),
-        report.preamble,
+        _escaped(report.preamble),
         _items(findings.guarantees),
         "\n".join(_lines(first)),
         *("\n".join([f"{table.title}:\n", *_lines(table)]) for table in others),
@@ -44,7 +44,7 @@ def _roles(roles: Iterable[Entry]) -> str:
 
 
 def _lines(table: Table) -> Iterator[str]:
-    yield f"| {' | '.join(table.headings)} |"
+    yield f"| {' | '.join(map(_escaped, table.headings))} |"
     yield "|:--|" + "--:|" * (len(table.headings) - 1)
     for row in (shown := brief(table, TABLE_ROWS)):
         yield f"| {' | '.join([_escaped(shorten(row.name, 100)), *row.cells()])} |"

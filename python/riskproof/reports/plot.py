@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Sequence
 
@@ -20,10 +21,13 @@ from riskproof.reports.content import (
     leading,
     short_names,
 )
+from riskproof.text import printable
 
 NAMED_ROWS = 30
 LEADERS = 20
 NAME_WIDTH = 40
+AXIS_WIDTH = 60
+TITLE_WIDTH = 100
 ROW_INCHES = 0.25
 CROWD_INCHES = 3
 ZOOM = 4
@@ -48,7 +52,11 @@ def forest(findings: Findings) -> Figure:
         CROWD_INCHES if len(places) > NAMED_ROWS else ROW_INCHES * (len(places) + 1)
         for _, places in strips
     ]
-    figure = Figure(figsize=(9, sum(heights) + 0.85 * len(heights) + 0.4), layout="constrained")
+    title = _wrapped(findings.title, TITLE_WIDTH)
+    height = sum(heights) + 0.85 * len(heights) + 0.4 + ROW_INCHES * len(title.splitlines())
+    figure = Figure(figsize=(9, height), layout="constrained")
+    if title:
+        figure.supxlabel(title, fontsize="medium", parse_math=False, usetex=False)
     columns = max(len(section.panels) for section in findings.sections)
     grid = figure.add_gridspec(len(strips), columns, height_ratios=heights)
     for line, (section, places) in enumerate(strips):
@@ -82,6 +90,11 @@ def image(findings: Findings, file_format: str) -> bytes:
             )
         forest(findings).savefig(file, format=file_format, dpi=150, metadata=metadata)
     return file.getvalue()
+
+
+def _wrapped(text: str, width: int) -> str:
+    """Text that may hold the user's words, in lines that fit."""
+    return textwrap.fill(printable(text), width)
 
 
 def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
@@ -142,7 +155,7 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
         axes.locator_params(axis="x", nbins=6)
     pad = max(0.6, len(places) / 40)
     axes.set_ylim(len(places) + pad, 1 - pad)
-    axes.set_xlabel(panel.axis)
+    axes.set_xlabel(_wrapped(panel.axis, AXIS_WIDTH), parse_math=False, usetex=False)
     axes.grid(axis="x", color="#e6e6e6")
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)

@@ -6,7 +6,7 @@ from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Schema
 from riskproof.reports.content import Entry
-from riskproof.text import quoted, quoted_list
+from riskproof.text import conditions, quoted_list
 
 SHOWN_RESULTS = 2
 SHOWN_COLUMNS = 12
@@ -39,7 +39,7 @@ def _roles(schema: Schema, clustered: bool) -> Iterator[tuple[str, Sequence[str]
     yield "label", [] if schema.label is None else [schema.label]
     yield from ((value.cells, value.columns) for value in schema.values)
     yield "cluster" if clustered else "group", [] if schema.grouping is None else [schema.grouping]
-    yield "rows where", [f"{quoted(column)} is {quoted(value)}" for column, value in schema.where]
+    yield "rows where", conditions(schema.where)
     empty = (Hint.FILE, Hint.UNNAMED) if schema.layout == "wide" else (Hint.FILE,)
     yield "not used", [column for column, hint in schema.aside if hint not in empty]
     yield "ignored", [column for column in schema.ignored if column != schema.grouping]

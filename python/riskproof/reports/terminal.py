@@ -18,7 +18,7 @@ def render(report: Report) -> str:
     first, *others = (section.table for section in findings.sections)
     sections = [
         entries(report.opening),
-        f"{report.preamble}\n{entries(findings.guarantees)}".rstrip(),
+        f"{entries([('', report.preamble)], 0)}\n{entries(findings.guarantees)}".rstrip(),
         "\n".join(_lines(first)) if first.rows[1:] else "",
         *("\n".join([f"{table.title}:", *_lines(table)]) for table in others),
         entries(report.closing),
@@ -51,10 +51,11 @@ def entries(statements: Iterable[tuple[str, str]], margin: int = MARGIN) -> str:
 def _lines(table: Table) -> Iterator[str]:
     """The names get whatever width the figures leave."""
     shown = brief(table, TABLE_ROWS)
-    figures = [table.headings[1:], *(row.cells() for row in shown)]
+    headings = list(map(printable, table.headings))
+    figures = [headings[1:], *(row.cells() for row in shown)]
     widths = [max(map(len, column)) for column in zip(*figures, strict=True)]
     room = max(WIDTH - 2 - sum(width + 2 for width in widths), LEAST_NAME_WIDTH)
-    names = [table.headings[0], *short_names(shown, room)]
+    names = [headings[0], *short_names(shown, room)]
     longest = max(map(len, names))
     for name, cells in zip(names, figures, strict=True):
         yield f"  {'  '.join([name.ljust(longest), *map(str.rjust, cells, widths)])}"

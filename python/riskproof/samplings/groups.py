@@ -12,10 +12,13 @@ from riskproof.bounds.summaries import Total
 from riskproof.errors import InputError
 from riskproof.samplings.sample import Counts, each_layer
 from riskproof.samplings.sampling import FIXED, Sampling, Stratum
-from riskproof.text import counted, quoted
+from riskproof.text import counted, quoted, quoted_list
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
+
+NAMED_GROUPS = 10
+"""A verdict names at most so many. The certificate has them all."""
 
 
 class Groups(Sampling):
@@ -59,16 +62,23 @@ class Groups(Sampling):
         )
 
     def description(self) -> str:
-        one, many = self._nouns()
-        groups = f"{len(self.groups):,} {many if len(self.groups) > 1 else one}"
         examples = counted(self.sample.examples, "example")
-        return f"{examples} in {groups}, and each {one} weighs equally"
+        return f"{examples} in {self._number()}, and each {self.group_noun()} weighs equally"
 
     def assumption(self) -> str:
-        one, _ = self._nouns()
-        return f"The examples are independent draws, each from its own {one}, and {FIXED}."
+        noun = self.group_noun()
+        return f"The examples are independent draws, each from its own {noun}, and {FIXED}."
 
-    def _nouns(self) -> tuple[str, str]:
-        """What one group is called, and what several are."""
+    def population(self) -> str:
+        listed = quoted_list([group.name for group in self.groups], NAMED_GROUPS)
+        return f"over the {self._number()} in the sample ({listed})"
+
+    def group_noun(self) -> str:
         reading = self.sample.reading
-        return ("class", "classes") if reading and reading.by_class else ("group", "groups")
+        return "class" if reading and reading.by_class else "group"
+
+    def _number(self) -> str:
+        """Such as "3 groups"."""
+        if self.group_noun() == "class" and len(self.groups) > 1:
+            return f"{len(self.groups):,} classes"
+        return counted(len(self.groups), self.group_noun())

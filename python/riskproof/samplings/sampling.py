@@ -224,6 +224,14 @@ class Sampling:
         """What the theorem assumes of the sample, as a sentence."""
         raise NotImplementedError
 
+    def population(self) -> str:
+        """What a verdict adds to its metric, if a risk is not the mean over all examples."""
+        return ""
+
+    def group_noun(self) -> str:
+        """What one of its groups is called."""
+        return "group"
+
     def fresh_examples(self) -> str:
         """What an estimate calls the examples of another such sample."""
         return "fresh examples"

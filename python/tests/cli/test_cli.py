@@ -47,12 +47,12 @@ def test_certify_then_verify(run):
 def test_a_regression_fails_compare_and_max_risk_says_whom_it_tested(run):
     status, report, _ = run("certify", *REGRESSED, "--max-risk", "0.1")
     assert status == 0
-    assert "passed: the risk of the selected candidate, 'prod'" in report
+    assert "passed: for the selected candidate, 'prod'" in report
     assert "'prod'" in run("certify", *REGRESSED, "--max-risk", "0.1", "--json")[2]
 
     gated = ("compare", *REGRESSED, "--baseline", "prod", "--max-regression")
     status, report, message = run(*gated, "0.01", "--out", "c.json", "--report", "r.html")
-    assert (status, "FAILED: 'new'" in report, "loss scale" in message) == (4, True, True)
+    assert (status, "FAILED: 'new'" in report, "the gate allows" in message) == (4, True, True)
     page = Path("r.html").read_text(encoding="utf-8")
     assert '<p class="gate"><strong>Gate</strong> FAILED' in page
     assert REGRESSED[0] in page

@@ -1,13 +1,17 @@
 """Leaderboards: every count that fits the rounding, and no other."""
 
+from decimal import Decimal
 from fractions import Fraction
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from loaded import load_losses
+from msgspec.structs import replace
 
+import riskproof
 from riskproof import InputError
 
 
@@ -96,3 +100,41 @@ def test_repeated_names_stay_separate_candidates():
 def test_what_is_in_doubt_is_refused(data, options, message):
     with pytest.raises(InputError, match=message):
         count(data, 2000, **options)
+
+
+@pytest.mark.parametrize("method", ["kl", "hoeffding"])
+@pytest.mark.parametrize(
+    ("data", "expected"),
+    [
+        (
+            board("accuracy", "0.9", "0.926", "1.0"),
+            [("1.5", "4.5"), ("2.205", "2.235"), (0, "1.5")],
+        ),
+        (board("error_rate", "7.4%"), [("2.205", "2.235")]),
+        (board("errors", 2), [(2, 2)]),
+    ],
+)
+def test_a_method_for_means_takes_a_rate_as_it_is(data, expected, method, tmp_path):
+    riskproof.certify(data, examples=30, method=method).save(tmp_path / "c.json")
+    result = riskproof.verify(tmp_path / "c.json", data=data)
+    found = [(c.fewest_errors, c.errors) for c in result.candidates]
+    assert found == [tuple(map(Decimal, ends)) for ends in expected]
+
+
+def test_a_rounded_mean_is_no_unknown_result():
+    data = board("accuracy", "0.9", None)
+    result = riskproof.certify(data, examples=30, method="kl", missing="unknown")
+    assert "100% of the results of m1 are unknown" in " ".join(str(result).split())
+
+
+def test_a_certificate_that_read_a_rate_as_a_count_is_recounted_so():
+    saved = Path(__file__).parents[1] / "data/released/format-2-cases/leaderboard-kl.json"
+    result = riskproof.verify(saved, data=board("accuracy", "0.9", "0.7"))
+    assert [(c.fewest_errors, c.errors) for c in result.candidates] == [(2, 4), (8, 10)]
+
+
+def test_only_a_leaderboard_is_read_as_means():
+    result = riskproof.certify({"a": [0, 1]}, losses=True, method="kl")
+    assert "means" not in result.to_json()
+    with pytest.raises(InputError, match="only the reading of a leaderboard"):
+        riskproof.verify(replace(result, reading=replace(result.reading, means=True)))

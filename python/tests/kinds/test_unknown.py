@@ -384,7 +384,7 @@ def test_a_regression_does_not_hide_behind_the_gaps_of_the_baseline():
     result = riskproof.compare(GAPS, scores=True, baseline="old", **UNKNOWN)
     assert not result.gate(0.01).passed
     assert result.candidates[0].verdict == "undecided"
-    assert "(observed -7.5 to +2.5: accuracy 87.50% against 85.00% to 95.00%)" in words(result)
+    assert "(observed -7.5 to +2.5: mean score 87.50% against 85.00% to 95.00%)" in words(result)
     assert "10.0% of the results of old are unknown, the equivalent of 40 of" in words(result)
     assert re.search(r"They account for 10\.0 of the 1\d\.\d points", words(result))
     assert result.to_frame()["gain"][0] == -0.075

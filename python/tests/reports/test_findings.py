@@ -13,10 +13,9 @@ from hypothesis import strategies as st
 import riskproof
 from riskproof import certify, compare, rank
 from riskproof.bounds import search, stakes
-from riskproof.inputs.reading import Reading
 from riskproof.lean.toolchain import PROJECT
+from riskproof.metrics.units import FALLING_PERCENT, RISING_PERCENT, Units
 from riskproof.reports.outlook import outlook
-from riskproof.reports.units import Units
 
 NUMBER = r"[+-]?\d[\d,]*(?:\.\d+)?"
 VERBS = [certify, partial(compare, baseline="0"), rank]
@@ -32,7 +31,7 @@ def wrong(rates, examples=600, seed=0):
 LOSSES = wrong([0.2, 0.19, 0.21, 0.5, 0.205])
 GRADED = np.round(LOSSES * np.random.default_rng(1).random(LOSSES.shape), 2)
 SCALES = {  # the input, and the values at risks 0 and 1
-    "accuracy": (~LOSSES, {"scores": True}, 100, 0),
+    "mean score ": (~LOSSES, {"scores": True}, 100, 0),
     "error rate": (LOSSES, {"losses": True}, 0, 100),
     "mean score": (np.round(10 - 9 * GRADED), {"scores": True, "range": (1, 10)}, 10, 1),
     "mean loss": (GRADED, {"losses": True}, 0, 1),
@@ -70,6 +69,8 @@ def assert_just_outside(text, ends):
 def test_every_printed_bound_is_on_the_safe_side(noun, sampling):
     cells, options, best, worst = SCALES[noun]
     span, noun = abs(worst - best), noun.strip()
+    if "by" in sampling:
+        noun = f"mean per-group {noun.removeprefix('mean ')}"
 
     def ends(bounded):
         return [best + (worst - best) * Fraction(end) for end in (bounded.lower, bounded.upper)]
@@ -85,7 +86,7 @@ def test_every_printed_bound_is_on_the_safe_side(noun, sampling):
         assert_just_outside(interval := rows(result)[candidate.name][1], ends(candidate))
         assert interval in text
     assert_just_outside(re.search(rf": true {noun} (.*?) \(", text)[1], ends(result.winner))
-    assert_no_better(re.search(rf"its {noun} is at (\w+) (\S+)", text).groups(), result.winner)
+    assert_no_better(re.search(rf"its {noun} .*?is at (\w+) (\S+)", text).groups(), result.winner)
     gaps = re.findall(rf"within ({NUMBER})|best at most ({NUMBER})", text)
     assert len(gaps) == 2
     for [gap] in map(numbers, map("".join, gaps)):
@@ -94,7 +95,8 @@ def test_every_printed_bound_is_on_the_safe_side(noun, sampling):
         assert_just_outside(rows(result, 1)[group.name][2], ends(group))
     if result.groups:
         assert_no_better(
-            re.search(r"every group.*? at (\w+) (\S+)", text).groups(), result.worst_group
+            re.search(r"each group of the sample.*? at (\w+) (\S+)", text).groups(),
+            result.worst_group,
         )
 
     comparison = compare(cells, baseline="0", **options, **sampling)
@@ -115,10 +117,12 @@ RISKS = st.decimals(0, 1, places=30) | st.decimals(0, Decimal("1e-9"), places=30
 ENDS = st.lists(st.decimals(-(10**9), 10**9, places=3), min_size=2, max_size=2, unique=True)
 
 
-@given(RISKS, RISKS, st.sampled_from(["scores", "losses"]), st.none() | ENDS, st.booleans())
-def test_rounding_is_exact_in_any_decimal_context(first, second, cells, scale, counts):
+UNITS = st.sampled_from([RISING_PERCENT, FALLING_PERCENT, Units(Fraction(0), Fraction(1))])
+
+
+@given(RISKS, RISKS, UNITS | ENDS.map(lambda ends: Units(*map(Fraction, ends))))
+def test_rounding_is_exact_in_any_decimal_context(first, second, units):
     lower, upper = sorted((first, second))
-    units = Units.of(Reading(cells, range=scale and tuple(sorted(scale))), counts=counts)
     with localcontext(prec=1):
         low, high = numbers(units.interval(lower, upper, units.places(lower, upper)))
         [gap] = numbers(units.gap(upper))
@@ -128,7 +132,7 @@ def test_rounding_is_exact_in_any_decimal_context(first, second, cells, scale, c
 
 
 def test_a_gain_that_is_barely_positive_prints_as_positive():
-    units = Units.of(Reading("scores"), counts=True)
+    units = RISING_PERCENT
     assert units.gains(Decimal("0.000013"), Decimal("0.052341"), 2) == "+0.001 to +5.24"
 
 
@@ -163,9 +167,15 @@ def test_a_bound_has_one_rounding_in_a_report():
 @pytest.mark.parametrize(
     ("rates", "verdict"),
     [
-        ([0.3, 0.1, 0.1], "With 95% confidence, 2 of the 2 candidates are better than 0."),
-        ([0.3, 0.1, 0.5], "1 of the 2 candidates is better than 0, and 1 is worse."),
-        ([0.3, 0.3, 0.5], "1 of the 2 candidates is worse than 0. The other 1 is undecided."),
+        (
+            [0.3, 0.1, 0.1],
+            "With 95% confidence, 2 of the 2 candidates are better than 0 in error rate.",
+        ),
+        ([0.3, 0.1, 0.5], "1 of the 2 candidates is better than 0 in error rate, and 1 is worse."),
+        (
+            [0.3, 0.3, 0.5],
+            "1 of the 2 candidates is worse than 0 in error rate. The other 1 is undecided.",
+        ),
         ([0.3, 0.3, 0.3], "It is undecided whether any of the 2 candidates is better or worse"),
     ],
 )
@@ -210,10 +220,10 @@ def test_every_contender_that_fits_is_shown(close):
     assert max(map(len, lines)) <= 80
 
 
-def test_by_label_gives_balanced_accuracy_and_each_recall():
+def test_by_label_gives_a_mean_over_classes_and_each_recall():
     labels = ["cat"] * 180 + ["dog"] * 20
     result = certify({"m": ["cat"] * 190 + ["dog"] * 10}, label=labels, by="label")
-    assert "balanced accuracy" in flat(result) and "each class weighs equally" in flat(result)
+    assert "mean per-class recall" in flat(result) and "each class weighs equally" in flat(result)
     assert "Worst class dog" in flat(result) and "true recall" in flat(result)
     assert numbers(rows(result)["m"][0]) == [75]
     assert [(name, numbers(cells[1])) for name, cells in rows(result, 1).items()] == [

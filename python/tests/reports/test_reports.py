@@ -84,7 +84,7 @@ def test_the_gate_goes_by_the_upper_bound_and_loses_nothing(capsys):
     upper = riskproof.bound(examples=2000, errors=138).winner.upper
     assert main([*BOUND, "--max-risk", str(upper)]) == 0
     assert main([*BOUND, "--max-risk", "0.08", "--out", "c.json"]) == 4  # the error rate is 0.069
-    assert f"at most {upper}, and the gate allows 0.08" in capsys.readouterr().err
+    assert "at most 8.11%, and the gate asks for at most 8%" in capsys.readouterr().err
     assert json.loads(Path("c.json").read_text())["examples"] == 2000
 
 

@@ -18,7 +18,6 @@ from riskproof.inputs.count.census import first_lacking
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import Recount
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import SEPARATOR
 from riskproof.limits import BILLION
@@ -77,7 +76,7 @@ def refuse_one_sided(results: Results) -> None:
     scan, reading = results.scan, results.scan.reading
     if results.is_wide or not results.absent:
         return
-    if isinstance(reading, Recount) and reading.format == 1:
+    if not reading.rules.refuses_one_sided:
         return
     total = int(scan.findings.totals[results.place][1, 0])
     if total == scan.findings.rows * BILLION:

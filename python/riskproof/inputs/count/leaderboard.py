@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import chain
 
@@ -19,10 +19,12 @@ from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.reading import Unit
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import chosen, complete
+from riskproof.limits import BILLION, LossSum
 from riskproof.losses import Losses
 from riskproof.text import counted, quoted
 
 MAX_ROWS = 10**6
+_EXACT = Context(prec=40)  # not the caller's, which may be too coarse
 _FLOAT_ERROR = Fraction(1, 10**7)
 """A rate that was worked out in single precision can be off by this, however many digits it has."""
 _GROUPED = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
@@ -72,7 +74,8 @@ class Leaderboard:
         listed = {name: self.listed[name] for name in complete(list(self.listed), missing, reading)}
         given = [entry for entry in listed.values() if entry.number is not None]
         unit = reading.unit or _unit(self.scan.source, self.column, given, examples)
-        most, fewest = {}, {}
+        most: dict[str, LossSum] = {}
+        fewest: dict[str, LossSum] = {}
         for name, entry in listed.items():
             low, most[name] = self._errors(entry, unit)
             if low < most[name]:
@@ -80,7 +83,9 @@ class Leaderboard:
         rounded = len(fewest.keys() - missing)
         notes = tuple(self._notes(unit, given, rounded, len(missing & listed.keys())))
         left_out = [name for name in self.every if name not in listed]
-        return Losses(examples, most, fewest, left_out=left_out, notes=notes)
+        return Losses(
+            examples, most, fewest, self._reads_means(unit), left_out=left_out, notes=notes
+        )
 
     def _refuse_bad_cells(self) -> None:
         for entry in self.entries:
@@ -93,16 +98,32 @@ class Leaderboard:
             if entry.number is None and not self.scan.reading.missing:
                 raise self._refusal(Check.MISSING_RESULTS, entry, "is a missing result")
 
-    def _errors(self, entry: Entry, unit: Unit) -> tuple[int, int]:
+    def _errors(self, entry: Entry, unit: Unit) -> tuple[LossSum, LossSum]:
         """The fewest and the most that a row can stand for."""
         reading, examples = self.scan.reading, self.examples
         if entry.number is None:
             return (0 if reading.missing == "unknown" else examples), examples
+        # A mean's total is held in billionths, and a count in ones.
+        grid = BILLION if self._reads_means(unit) else 1
         try:
-            low, high = _hull(entry, unit, examples, reading.places)
+            if unit == "count":
+                low = high = _count(entry, examples)
+            elif self._reads_means(unit):
+                least, most = _rates(entry, unit, reading.places)
+                low, high = math.floor(least * examples * grid), math.ceil(most * examples * grid)
+            else:
+                low, high = _counts(*_rates(entry, unit, reading.places), examples)
         except ValueError as problem:
             raise self._refusal(Check.NOT_A_COUNT, entry, str(problem)) from None
-        return (examples - high, examples - low) if self._holds_scores else (low, high)
+        if self._holds_scores:
+            low, high = examples * grid - high, examples * grid - low
+        if self._reads_means(unit):
+            return _EXACT.divide(low, grid), _EXACT.divide(high, grid)
+        return low, high
+
+    def _reads_means(self, unit: Unit) -> bool:
+        """Whether a rate is taken as it is, and not as a count of right answers."""
+        return self.scan.reading.means and unit != "count"
 
     @property
     def _holds_scores(self) -> bool:
@@ -116,11 +137,15 @@ class Leaderboard:
         reading = self.scan.reading
         outcome = "right" if self._holds_scores else "wrong"
         word = {"count": "number", "fraction": "fraction", "percent": "percentage"}[unit]
-        yield f"Read {quoted(self.column)} as the {word} of examples {outcome}."
+        if self._reads_means(unit):
+            yield f"Read {quoted(self.column)} as a mean over the examples, given as a {word}."
+        else:
+            yield f"Read {quoted(self.column)} as the {word} of examples {outcome}."
         if rounded:
+            total = "mean" if self._reads_means(unit) else "count"
             yield (
                 f"Rounding leaves the errors of {counted(rounded, 'candidate')} open, so the "
-                "bounds cover every count that fits."
+                f"bounds cover every {total} that fits."
             )
             shown = {_places(entry) for entry in given}
             if reading.places is None and len(shown) > 1:
@@ -170,30 +195,39 @@ def _places(entry: Entry) -> int:
     return max(0, -int(entry.number.as_tuple().exponent))
 
 
-def _hull(entry: Entry, unit: Unit, examples: int, places: int | None) -> tuple[int, int]:
-    """The least and the greatest count that could have been written so. Ties round either way."""
+def _count(entry: Entry, examples: int) -> int:
+    """The count that an entry gives."""
+    grouped = _GROUPED.fullmatch(entry.text)
+    count = Decimal(entry.text.replace(",", "")) if grouped else entry.number
+    if not (
+        _COUNT.fullmatch(entry.text)
+        and isinstance(count, Decimal)
+        and count <= examples
+        and count % 1 == 0
+    ):
+        raise ValueError(f"is not a count from 0 to {examples:,}; check --examples and --unit")
+    return int(count)
+
+
+def _rates(entry: Entry, unit: Unit, places: int | None) -> tuple[Fraction, Fraction]:
+    """The least and the greatest rate that could have been written so. Ties round either way."""
     number = entry.number
-    if unit == "count":
-        count = Decimal(entry.text.replace(",", "")) if _GROUPED.fullmatch(entry.text) else number
-        if not (
-            _COUNT.fullmatch(entry.text)
-            and isinstance(count, Decimal)
-            and count <= examples
-            and count % 1 == 0
-        ):
-            raise ValueError(f"is not a count from 0 to {examples:,}; check --examples and --unit")
-        return int(count), int(count)
     scale = 100 if unit == "percent" or entry.text.endswith("%") else 1
     if not (isinstance(number, Decimal) and 0 <= number <= scale):
         raise ValueError(f"is not from 0 to {scale}; correct it, or check --unit")
     rate = Fraction(number) / scale
     slack = Fraction(1, 2 * scale * 10 ** (_places(entry) if places is None else places))
     slack = max(slack, _FLOAT_ERROR)
-    low = max(0, math.ceil((rate - slack) * examples))
-    high = min(examples, math.floor((rate + slack) * examples))
+    return max(rate - slack, Fraction(0)), min(rate + slack, Fraction(1))
+
+
+def _counts(least: Fraction, most: Fraction, examples: int) -> tuple[int, int]:
+    """The least and the greatest count whose rate lies between these."""
+    low, high = math.ceil(least * examples), math.floor(most * examples)
     if low > high:
         raise ValueError(
             f"is not a rounding of any count out of {examples:,}; check --examples, or give "
-            "--places N if fewer decimal places are good. A mean of graded scores needs its rows"
+            "--places N if fewer decimal places are good. A mean of graded scores needs its rows, "
+            "or certify --method kl"
         )
     return low, high

@@ -32,7 +32,7 @@ from riskproof.inputs.harnesses.runs import (
     predates_schemas,
 )
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
-from riskproof.inputs.reading import Reading, Recount
+from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import quoted_list
 
@@ -120,7 +120,7 @@ def _described(run: Run, results: Any, reading: Reading) -> Run:
         tasks = [task for task in results.get("configs", {}) if path.stem.endswith(f"_{task}")]
         task, time = max(tasks, key=len, default=""), ""
         model = path.with_name(path.stem.removesuffix(f"_{task}") or path.stem)
-    if isinstance(reading, Recount) and reading.format == 1:
+    if not reading.rules.reads_lm_eval_results:
         results = {}  # its candidates are named after folders and times
     if named and results.get("model_name"):
         model = str(results["model_name"])

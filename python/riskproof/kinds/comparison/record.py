@@ -44,6 +44,9 @@ class Candidate(Counted, frozen=True):
         """What the interval shows of it, beside the baseline."""
         return "better" if self.gain_lower > 0 else "worse" if self.gain_upper < 0 else "undecided"
 
+    def all_histograms(self) -> list[Histograms]:
+        return [*super().all_histograms(), self.differences]
+
     def check(self, certificate: Envelope) -> None:
         super().check(certificate)
         name = quoted(self.name)

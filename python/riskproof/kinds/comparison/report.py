@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
 from riskproof.bounds.statistics import Difference
 from riskproof.kinds.comparison.record import Candidate, Certificate
 from riskproof.kinds.missing import Observed, Unknown
-from riskproof.kinds.shown import best_first, observed_difference, shared_columns, units_of
+from riskproof.kinds.shown import best_first, metric_of, observed_difference, shared_columns
+from riskproof.metrics import Metric
+from riskproof.metrics.units import Units
 from riskproof.reports.content import (
     Emphasis,
     Entry,
     Findings,
+    Gate,
     Interval,
     Panel,
     Row,
@@ -20,16 +24,16 @@ from riskproof.reports.content import (
     Table,
 )
 from riskproof.reports.outlook import examples_to_clear, outlook
-from riskproof.reports.units import Units
 from riskproof.samplings import Sampling, sampling_of
-from riskproof.text import confidence, counted
+from riskproof.text import confidence, counted, quoted
 
 EMPHASES: Mapping[str, Emphasis] = {"better": "strong", "undecided": "plain", "worse": "adverse"}
 
 
 def findings(certificate: Certificate) -> Findings:
     sampling, baseline = sampling_of(certificate), certificate.baseline
-    units = units_of(certificate, (baseline, *certificate.candidates))
+    metric = metric_of(certificate, (baseline, *certificate.candidates))
+    units = metric.units
     ranked = _highest_gain_first(sampling, certificate)
     places = units.gain_places(ranked[0].gain_lower, ranked[0].gain_upper)
     unknown = Unknown(sampling, (baseline, *certificate.candidates))
@@ -50,12 +54,12 @@ def findings(certificate: Certificate) -> Findings:
         return units.drawn_gain(c.gain_lower, observed_gain(c).least, c.gain_upper)
 
     rows = [Row(c.name, partial(cells, c), EMPHASES[c.verdict]) for c in ranked]
-    axis = f"{units.difference_axis(f'gain in {units.noun}')} (right of zero is better)"
+    axis = f"{units.difference_axis(f'gain in {metric.noun}')} (right of zero is better)"
     table = Table("Candidates", ("candidate", "observed", "gain", "true gain", "verdict"), rows)
     own, gain, true_gain, _ = cells(ranked[0])
     leader = (
         f"{true_gain}{units.points} for {ranked[0].name} over {baseline.name} (observed {gain}: "
-        f"{units.noun} {own} against {units.observed_range(*unknown.risk(baseline))}"
+        f"{metric.noun} {own} against {units.observed_range(*unknown.risk(baseline))}"
         f"{'' if units.rising else ', and lower is better'})"
     )
     caption = (
@@ -65,12 +69,14 @@ def findings(certificate: Certificate) -> Findings:
     if unknown:
         caption += " Unknown results count in the baseline's favour."
     return Findings(
-        verdict=_verdict(certificate, units, places),
+        verdict=_verdict(certificate, metric, places),
         guarantees=[Entry("Top gain" if ranked[1:] else "Gain", leader)],
         sections=[Section(table, [Panel(axis, interval, signed=True)])],
         legend={emphasis: verdict for verdict, emphasis in EMPHASES.items()},
         caption=caption,
         remarks=list(_remarks(certificate, sampling, units, unknown)),
+        rows=metric.rows,
+        title=metric.title,
     )
 
 
@@ -88,6 +94,30 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     }
 
 
+def gate(certificate: Certificate, most: Decimal) -> Gate:
+    """Whether every candidate is shown to be at most this much worse than the baseline, and why."""
+    candidates, baseline = certificate.candidates, quoted(certificate.baseline.name)
+    metric = metric_of(certificate, (certificate.baseline, *candidates))
+    units, top = metric.units, _highest_gain_first(sampling_of(certificate), certificate)[0]
+    failing = sum(c.gain_lower < most.copy_negate() for c in candidates)
+    worst = min(candidates, key=lambda candidate: candidate.gain_lower)
+    regression = -Fraction(worst.gain_lower)
+    places = units.gain_places(top.gain_lower, top.gain_upper)
+    amount = units.up_to(regression, units.places_beside(regression, most, places))
+    if failing:
+        finding = f"{quoted(worst.name)} may be {amount} worse"
+    else:
+        subject = "every candidate" if candidates[1:] else quoted(worst.name)
+        extent = f"at most {amount}" if regression > 0 else "no"
+        finding = f"{subject} is {extent} worse"
+    reason = (
+        f"{finding} than {baseline} in {metric.phrase}, and the gate allows {units.allowed(most)}"
+    )
+    if failing > 1:
+        reason += f"; {counted(failing - 1, 'other')} failed too"
+    return Gate(not failing, reason)
+
+
 def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Candidate]:
     """That is by observed risk, unless the candidates have different examples."""
     if not sampling.looks_again:
@@ -97,26 +127,30 @@ def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Ca
     )
 
 
-def _verdict(certificate: Certificate, units: Units, places: int) -> str:
+def _verdict(certificate: Certificate, metric: Metric, places: int) -> str:
     sure, baseline = f"With {confidence(certificate.delta)},", certificate.baseline.name
     first, *others = certificate.candidates
+    units, measure = metric.units, f"in {metric.phrase}"
     if others:
         return _verdict_on_several(
-            Counter(c.verdict for c in certificate.candidates), sure, baseline
+            Counter(c.verdict for c in certificate.candidates), sure, f"{baseline} {measure}"
         )
     lower, upper = Fraction(first.gain_lower), Fraction(first.gain_upper)
     if first.verdict == "undecided":
         return (
             f"It is undecided whether {first.name} is better than {baseline}. {sure} it is "
-            f"{units.at_most(-lower, places)} worse, and {units.at_most(upper, places)} better."
+            f"{units.at_most(-lower, places)} worse, and {units.at_most(upper, places)} better, "
+            f"{measure}."
         )
     least, most = sorted((abs(lower), abs(upper)))
     by = units.gains(least, most, places, sign="")
-    return f"{sure} {first.name} is {first.verdict} than {baseline}, by {by}{units.points}."
+    finding = f"{first.name} is {first.verdict} than {baseline}"
+    return f"{sure} {finding}, by {by}{units.points} {measure}."
 
 
 def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str:
-    """It never says that none is better or worse, as an undecided one may be."""
+    """It never says that none is better or worse, as an undecided one may be. `baseline` is its
+    name, and the metric in which they are compared."""
     total, undecided = counted(verdicts.total(), "candidate"), verdicts["undecided"]
 
     def are(verdict: str) -> str:

@@ -8,7 +8,6 @@ from riskproof.kinds.comparison.record import Certificate
 from riskproof.kinds.gates import gate_limit
 from riskproof.outcome import Outcome
 from riskproof.reports.content import Findings, Gate
-from riskproof.text import counted, quoted
 
 
 class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
@@ -27,23 +26,9 @@ class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
 
     def gate(self, limit: limits.Number) -> Gate:
         """Whether `require(limit)` passes, and why."""
-        most = gate_limit(self, "max_regression", limit)
-        failing = sum(c.gain_lower < most.copy_negate() for c in self.candidates)
-        worst = min(self.candidates, key=lambda candidate: candidate.gain_lower)
-        name, baseline = quoted(worst.name), quoted(self.baseline.name)
-        regression = f"{worst.gain_lower.copy_abs():f} worse than {baseline}"
-        if failing:
-            finding = f"{name} may be {regression}"
-        else:
-            subject = "every candidate" if self.candidates[1:] else name
-            extent = (
-                f"at most {regression}" if worst.gain_lower < 0 else f"no worse than {baseline}"
-            )
-            finding = f"{subject} is {extent}"
-        reason = f"{finding}, and at most {most:f} is allowed (on the loss scale from 0 to 1)"
-        if failing > 1:
-            reason += f"; {counted(failing - 1, 'other')} failed too"
-        return Gate(not failing, reason)
+        from riskproof.kinds.comparison.report import gate
+
+        return gate(self, gate_limit(self, "max_regression", limit))
 
     def _findings(self) -> Findings:
         from riskproof.kinds.comparison.report import findings

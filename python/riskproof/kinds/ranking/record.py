@@ -36,6 +36,9 @@ class Candidate(Counted, frozen=True):
     examples: int | None = None
     """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
+    def all_histograms(self) -> list[Histograms]:
+        return [*super().all_histograms(), *(win.differences for win in self.wins)]
+
     def check(self, certificate: Envelope) -> None:
         super().check(certificate)
         name = quoted(self.name)

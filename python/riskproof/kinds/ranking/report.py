@@ -7,16 +7,17 @@ from functools import partial
 from riskproof.kinds.missing import Unknown
 from riskproof.kinds.ranking.forecast import examples_to_order
 from riskproof.kinds.ranking.record import Candidate, Certificate
-from riskproof.kinds.shown import best_first, shared_columns, those_listed, units_of
+from riskproof.kinds.shown import best_first, metric_of, shared_columns, those_listed
+from riskproof.metrics import Metric
 from riskproof.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
 from riskproof.reports.outlook import outlook
-from riskproof.reports.units import Units
 from riskproof.samplings import sampling_of
 from riskproof.text import confidence
 
 
 def findings(certificate: Certificate) -> Findings:
-    sampling, units = sampling_of(certificate), units_of(certificate, certificate.candidates)
+    sampling, metric = sampling_of(certificate), metric_of(certificate, certificate.candidates)
+    units = metric.units
     ranked = best_first(sampling, certificate.candidates)
     unknown = Unknown(sampling, certificate.candidates)
 
@@ -31,10 +32,10 @@ def findings(certificate: Certificate) -> Findings:
     rows = [
         Row(c.name, partial(cells, c), "strong" if c.best_rank == 1 else "plain") for c in ranked
     ]
-    table = Table("Candidates", ("candidate", f"observed {units.noun}", "true rank"), rows)
+    table = Table("Candidates", ("candidate", f"observed {metric.heading}", "true rank"), rows)
     fixed = sum(c.best_rank == c.worst_rank for c in ranked)
     ranks = (
-        f"{ranked[0].name} ranks {_ranks(ranked[0])} by {units.noun}, where 1 is the best. "
+        f"{ranked[0].name} ranks {_ranks(ranked[0])} by {metric.noun}, where 1 is the best. "
         f"{f'{fixed:,}' if fixed else 'None'} of {those_listed(certificate, len(ranked))} "
         f"{'have' if fixed > 1 else 'has'} a single possible rank."
     )
@@ -42,12 +43,16 @@ def findings(certificate: Certificate) -> Findings:
     if unknown:
         caption += " Unknown results count at their worst."
     return Findings(
-        verdict=_verdict(certificate, ranked, unknown),
+        verdict=_verdict(certificate, metric, ranked, unknown),
         guarantees=[Entry("Ranks", ranks)],
-        sections=[Section(table, [Panel("rank (1 is the best)", interval, whole=True)])],
+        sections=[
+            Section(table, [Panel(f"rank by {metric.noun} (1 is the best)", interval, whole=True)])
+        ],
         legend={"strong": "could rank first", "plain": "cannot rank first"},
         caption=caption,
-        remarks=list(_remarks(certificate, units, ranked, unknown)),
+        remarks=list(_remarks(certificate, metric, ranked, unknown)),
+        rows=metric.rows,
+        title=metric.title,
     )
 
 
@@ -66,29 +71,32 @@ def _ranks(candidate: Candidate) -> str:
     return f"{best:,}" if best == worst else f"{best:,} to {worst:,}"
 
 
-def _verdict(certificate: Certificate, ranked: Sequence[Candidate], unknown: Unknown) -> str:
+def _verdict(
+    certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
+) -> str:
     if len(ranked) == 1:
         return f"{ranked[0].name} is the only candidate listed, so there is nothing to rank."
     sure, among = f"With {confidence(certificate.delta)},", those_listed(certificate, len(ranked))
     first = [c for c in ranked if c.best_rank == 1]
     if len(first) == 1:
         settled = all(c.best_rank == c.worst_rank for c in ranked)
-        rest = ", and every rank is settled" * settled
-        return f"{sure} {first[0].name} ranks first of {among}{rest}."
+        rest = ", and every rank is settled" if settled else ""
+        return f"{sure} {first[0].name} ranks first of {among} by {metric.phrase}{rest}."
     leader = f"{ranked[0].name} {unknown.did_best()}"
     if len(first) == len(ranked):
-        return f"{leader}, but any of {among} could rank first."
+        return f"{leader}, but any of {among} could rank first by {metric.phrase}."
     return (
-        f"{leader}, but {len(first):,} of {among} could rank first. {sure} none of the rest does."
+        f"{leader}, but {len(first):,} of {among} could rank first by {metric.phrase}. "
+        f"{sure} none of the rest does."
     )
 
 
 def _remarks(
-    certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
+    certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Iterator[Entry]:
     if unknown:
-        widest = units.amount(max(unknown.risk(c).width for c in ranked))
-        yield unknown.entry(f"They leave a candidate's {units.noun} open by up to {widest}.")
+        widest = metric.units.amount(max(unknown.risk(c).width for c in ranked))
+        yield unknown.entry(f"They leave a candidate's {metric.noun} open by up to {widest}.")
     if sampling_of(certificate).looks_again and ranked[1:]:
         needs = examples_to_order(certificate, ranked)
         yield from outlook(

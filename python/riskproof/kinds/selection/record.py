@@ -15,6 +15,7 @@ from riskproof.limits import LossSum
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
+from riskproof.versions import format_of
 
 Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
 
@@ -36,6 +37,9 @@ class Candidate(Counted, frozen=True):
     """Of the selected candidate's loss less its own."""
     examples: int | None = None
     """At any time, on how many of the first examples it was scored. `errors` is over those."""
+
+    def all_histograms(self) -> list[Histograms]:
+        return [each for each in (self.histogram, self.differences) if each is not None]
 
     def with_interval(self, lower: Decimal, upper: Decimal) -> "Candidate":
         """The same counts with these bounds."""
@@ -126,7 +130,7 @@ class Certificate(Envelope, frozen=True):
             raise InputError("disagreements are only for two candidates that have no histogram")
         if counts and self.ragged:
             raise InputError("disagreements are only for candidates that have the same examples")
-        if self.format == 1 and (
+        if not format_of(self.format).has_histograms and (
             self.witness or graded or any(c.differences for c in self.candidates)
         ):
             raise InputError("format 1 has no witness, histogram or differences")
@@ -165,8 +169,10 @@ class Certificate(Envelope, frozen=True):
     @property
     def complete(self) -> bool:
         """Whether it was settled before the results were seen that all tried would be listed."""
-        excluding = self.format > 1 and self.reading and self.reading.missing == "exclude"
-        return self.tried <= len(self.candidates) and not excluding
+        excluding = self.reading is not None and self.reading.missing == "exclude"
+        if excluding and format_of(self.format).excluding_is_incomplete:
+            return False
+        return self.tried <= len(self.candidates)
 
     @property
     def ragged(self) -> bool:

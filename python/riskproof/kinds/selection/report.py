@@ -1,17 +1,21 @@
 """What the report on a selection says."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
 from riskproof.kinds.missing import Observed, Unknown, observed_in
 from riskproof.kinds.selection import forecast
 from riskproof.kinds.selection.record import Candidate, Certificate, Group
-from riskproof.kinds.shown import best_first, scored_on, shared_columns, those_listed, units_of
+from riskproof.kinds.shown import best_first, metric_of, scored_on, shared_columns, those_listed
+from riskproof.metrics import Metric
+from riskproof.metrics.units import Units
 from riskproof.reports.content import (
     Emphasis,
     Entry,
     Findings,
+    Gate,
     Interval,
     Panel,
     Row,
@@ -19,10 +23,9 @@ from riskproof.reports.content import (
     Table,
 )
 from riskproof.reports.outlook import outlook, roughly
-from riskproof.reports.units import Units
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import each_layer
-from riskproof.text import confidence, counted
+from riskproof.text import confidence, counted, quoted
 
 LEGEND: Mapping[Emphasis, str] = {
     "strong": "selected",
@@ -32,12 +35,12 @@ LEGEND: Mapping[Emphasis, str] = {
 
 
 def findings(certificate: Certificate) -> Findings:
-    units = units_of(certificate, certificate.candidates)
+    metric = metric_of(certificate, certificate.candidates)
     sampling = sampling_of(certificate)
     ranked = best_first(sampling, certificate.candidates)
     unknown = Unknown(sampling, certificate.candidates)
-    sections = [_candidates(certificate, units, ranked, unknown)]
-    caption = f"A marker is the observed {units.noun}, and its line holds the true one."
+    sections = [_candidates(certificate, metric, ranked, unknown)]
+    caption = f"A marker is the observed {metric.noun}, and its line holds the true one."
     if unknown:
         caption += " Unknown results count at their worst, and in a lead in the rival's favour."
     if sections[0].panels[1:]:
@@ -48,14 +51,16 @@ def findings(certificate: Certificate) -> Findings:
             "ruled out on the left. These lines explain the gap, but are not among the guarantees."
         )
     if certificate.groups:
-        sections.append(_groups(certificate, units))
+        sections.append(_groups(certificate, metric))
     return Findings(
-        verdict=_verdict(certificate, units, ranked[0], unknown),
-        guarantees=list(_guarantees(certificate, units, unknown)),
+        verdict=_verdict(certificate, metric, ranked[0], unknown),
+        guarantees=list(_guarantees(certificate, metric, unknown)),
         sections=sections,
         legend=LEGEND,
         caption=caption,
-        remarks=list(_remarks(certificate, units, ranked, unknown)),
+        remarks=list(_remarks(certificate, metric.units, ranked, unknown)),
+        rows=metric.rows,
+        title=metric.title,
     )
 
 
@@ -72,19 +77,35 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     }
 
 
+def gate(certificate: Certificate, most: Decimal) -> Gate:
+    """Whether the selected candidate's risk is shown to be at most this, and why."""
+    metric, winner = metric_of(certificate, certificate.candidates), certificate.winner
+    units, passed = metric.units, winner.upper <= most
+    places = units.places_beside(winner.upper, most, units.places(winner.lower, winner.upper))
+    shown = "shown" if passed else "only shown"
+    reason = (
+        f"for the selected candidate, {quoted(winner.name)}, the {metric.phrase} is {shown} to be "
+        f"{units.at_worst(winner.upper, places)}, and the gate asks for {units.required(most)}"
+    )
+    if passed and certificate.candidates[1:]:
+        reason += "; no other was tested, so use compare to catch a regression"
+    return Gate(passed, reason)
+
+
 def _is_best(certificate: Certificate) -> bool:
     """Whether the claims show that no listed candidate is better than the selected one."""
     return not certificate.excess_risk or certificate.contenders == (certificate.selected,)
 
 
-def _verdict(certificate: Certificate, units: Units, leader: Candidate, unknown: Unknown) -> str:
+def _verdict(certificate: Certificate, metric: Metric, leader: Candidate, unknown: Unknown) -> str:
     winner, listed = certificate.winner, len(certificate.candidates)
     sure = f"With {confidence(certificate.delta)},"
-    bound = (
-        f"{units.noun} is {units.at_worst(winner.upper, units.places(winner.lower, winner.upper))}"
-    )
+    units = metric.units
+    places = units.places(winner.lower, winner.upper)
+    bound = f"{metric.phrase} is {units.at_worst(winner.upper, places)}"
     if listed == 1:
-        return f"{sure} {'the ' * (winner.name == 'candidate')}{winner.name}'s {bound}."
+        name = "the candidate" if winner.name == "candidate" else winner.name
+        return f"{sure} {name}'s {bound}."
     if _is_best(certificate):
         best = f"the best of {those_listed(certificate, listed)}, or tied for best"
         return f"{sure} {winner.name} is {best}, and its {bound}."
@@ -98,16 +119,17 @@ def _verdict(certificate: Certificate, units: Units, leader: Candidate, unknown:
     )
 
 
-def _guarantees(certificate: Certificate, units: Units, unknown: Unknown) -> Iterator[Entry]:
+def _guarantees(certificate: Certificate, metric: Metric, unknown: Unknown) -> Iterator[Entry]:
     """The winner's risk and, where there is anything to compare, its gap and the contenders."""
     winner, listed = certificate.winner, len(certificate.candidates)
+    units = metric.units
     places = units.places(winner.lower, winner.upper)
     seen = f"observed {units.observed_range(*unknown.risk(winner), places)}"
-    if isinstance(winner.errors, int) and units.percent and not certificate.groups:
+    if isinstance(winner.errors, int) and metric.counts_errors and not certificate.groups:
         errors = counted(winner.errors, "error") if winner.is_whole else f"{winner.total()} errors"
         seen += f", or {errors} in {counted(scored_on(certificate, winner), 'example')}"
     interval = units.interval(winner.lower, winner.upper, places)
-    yield Entry("Selected", f"{winner.name}: true {units.noun} {interval} ({seen})")
+    yield Entry("Selected", f"{winner.name}: true {metric.noun} {interval} ({seen})")
     gap = f"at most {units.gap(certificate.excess_risk)} behind the best"
     if listed > 1:
         among, contenders = those_listed(certificate, listed), len(certificate.contenders)
@@ -118,12 +140,12 @@ def _guarantees(certificate: Certificate, units: Units, unknown: Unknown) -> Ite
     elif certificate.covers_unlisted and not _leaves_out(certificate):
         yield Entry("Gap to best", f"{gap} tried, provided that none of them made fewer errors")
     if worst := certificate.worst_group:
-        noun, measure = _group_words(certificate, units)
+        noun = sampling_of(certificate).group_noun()
         bound = units.at_worst(worst.upper, units.places(worst.lower, worst.upper))
         yield Entry(
             f"Worst {noun}",
-            f"{worst.name} has the weakest guarantee: there, as in every {noun}, "
-            f"the {measure} of {winner.name} is {bound}",
+            f"{worst.name} has the weakest guarantee: there, as in each {noun} of the sample, "
+            f"the {metric.name} of {winner.name} is {bound}",
         )
 
 
@@ -189,8 +211,9 @@ def _effect_of_unknown(
 
 
 def _candidates(
-    certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
+    certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Section:
+    units = metric.units
     sampling, winner, leads = (
         sampling_of(certificate),
         certificate.winner,
@@ -219,25 +242,20 @@ def _candidates(
         return units.drawn_gain(observed, observed, most)
 
     rows = [Row(c.name, partial(cells, c), emphasis(c)) for c in ranked]
-    panels = [Panel(units.axis, risk)]
+    panels = [Panel(units.axis(metric.noun), risk)]
     if certificate.paired and certificate.witness and ranked[1:]:
         axis = units.difference_axis("lead over the selected one")
         panels.append(Panel(axis, lead, signed=True, zoomed=True))
-    headings = ("candidate", *["examples"] * uneven, "observed", f"true {units.noun}", "contender")
+    sizes = ["examples"] if uneven else []
+    headings = ("candidate", *sizes, "observed", f"true {metric.heading}", "contender")
     return Section(Table("Candidates", headings, rows), panels)
 
 
-def _group_words(certificate: Certificate, units: Units) -> tuple[str, str]:
-    """What a group is called, and what is measured in one."""
-    by_class = certificate.reading is not None and certificate.reading.by_class
-    return ("class", "recall") if by_class else ("group", units.noun)
-
-
-def _groups(certificate: Certificate, units: Units) -> Section:
+def _groups(certificate: Certificate, metric: Metric) -> Section:
     """The selected candidate in each, from the weakest guarantee up."""
     worst, histograms = certificate.worst_group, certificate.winner.histogram
     assert worst is not None and histograms is not None
-    noun, measure = _group_words(certificate, units)
+    noun, units = sampling_of(certificate).group_noun(), metric.units
     places = units.places(worst.lower, worst.upper)
     found = zip(certificate.groups, certificate.layers, each_layer(histograms), strict=True)
     parts = [(group, layer.examples, observed_in(histogram)) for group, layer, histogram in found]
@@ -257,6 +275,6 @@ def _groups(certificate: Certificate, units: Units) -> Section:
     ]
     title = f"The selected candidate in each {noun}, worst first"
     return Section(
-        Table(title, (noun, "examples", "observed", f"true {measure}"), rows),
-        [Panel(units._replace(noun=measure).axis, risk)],
+        Table(title, (noun, "examples", "observed", f"true {metric.group_heading}"), rows),
+        [Panel(units.axis(metric.name), risk)],
     )

@@ -8,7 +8,6 @@ from riskproof.kinds.gates import gate_limit
 from riskproof.kinds.selection.record import Certificate
 from riskproof.outcome import Outcome
 from riskproof.reports.content import Findings, Gate
-from riskproof.text import quoted
 
 
 class Result(Outcome, Certificate, frozen=True, kw_only=True):
@@ -30,15 +29,9 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
 
     def gate(self, limit: limits.Number) -> Gate:
         """Whether `require(limit)` passes, and why."""
-        most, upper = gate_limit(self, "max_risk", limit), self.winner.upper
-        reason = (
-            f"the risk of the selected candidate, {quoted(self.selected)}, is "
-            f"{'only ' * (upper > most)}shown to be at most {upper:f}, and the gate allows "
-            f"{most:f} (on the loss scale from 0 to 1)"
-        )
-        if upper <= most and self.candidates[1:]:
-            reason += "; no other was tested, so use compare to catch a regression"
-        return Gate(upper <= most, reason)
+        from riskproof.kinds.selection.report import gate
+
+        return gate(self, gate_limit(self, "max_risk", limit))
 
     def _findings(self) -> Findings:
         from riskproof.kinds.selection.report import findings

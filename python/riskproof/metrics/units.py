@@ -4,9 +4,8 @@ import math
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, TypeAlias
 
-from riskproof.inputs.reading import Reading
 from riskproof.reports.content import Interval
 
 Exact: TypeAlias = Decimal | Fraction
@@ -15,29 +14,10 @@ Exact: TypeAlias = Decimal | Fraction
 class Units(NamedTuple):
     """What a risk from 0 to 1 means to the user."""
 
-    noun: str
     best: Fraction
     """The value at risk 0."""
     worst: Fraction
-    percent: bool
-
-    @classmethod
-    def of(cls, reading: Reading | None, *, counts: bool, robust: bool = False) -> Self:
-        """`counts` says whether every total loss is a number of errors."""
-        reading = reading or Reading()
-        scored = reading.cells in ("scores", "predictions")
-        if reading.range:
-            noun = "mean score" if scored else "mean loss"
-            low, high = map(Fraction, reading.range)
-        elif scored or counts or robust:
-            noun = "accuracy" if scored else "robust risk" if robust else "error rate"
-            low, high = Fraction(0), Fraction(100)
-        else:
-            noun, low, high = "mean loss", Fraction(0), Fraction(1)
-        if reading.by_class:
-            noun = "balanced accuracy"
-        best, worst = (high, low) if scored else (low, high)
-        return cls(noun, best, worst, percent=not reading.range and high == 100)
+    percent: bool = False
 
     @property
     def rising(self) -> bool:
@@ -45,14 +25,19 @@ class Units(NamedTuple):
         return self.best > self.worst
 
     @property
-    def axis(self) -> str:
-        direction = "higher" if self.rising else "lower"
-        return f"{self.noun}{' in %' * self.percent} ({direction} is better)"
+    def suffix(self) -> str:
+        """What follows a value."""
+        return "%" if self.percent else ""
 
     @property
     def points(self) -> str:
         """What follows a difference."""
-        return " points" * self.percent
+        return " points" if self.percent else ""
+
+    def axis(self, title: str) -> str:
+        """The label of an axis of values."""
+        unit = " in %" if self.percent else ""
+        return f"{title}{unit} ({'higher' if self.rising else 'lower'} is better)"
 
     def difference_axis(self, title: str) -> str:
         return f"{title}, in points" if self.percent else title
@@ -71,7 +56,7 @@ class Units(NamedTuple):
         if places is None:
             digits = 5 if self.percent else 4 if self.span == 1 else 3  # 98.50%, 0.125, 7.79
             places = max(_places(self.span, digits), _places(self.size(risk), 2))
-        return _digits(self.value(risk), places, round) + "%" * self.percent
+        return _digits(self.value(risk), places, round) + self.suffix
 
     def observed_range(self, least: Exact, most: Exact, places: int | None = None) -> str:
         """An observed risk, which unknown results may leave open."""
@@ -83,12 +68,12 @@ class Units(NamedTuple):
     def interval(self, lower: Exact, upper: Exact, places: int) -> str:
         low, high = sorted((self.value(lower), self.value(upper)))
         ends = _digits(low, places, math.floor), _digits(high, places, math.ceil)
-        return " to ".join(end + "%" * self.percent for end in ends)
+        return " to ".join(end + self.suffix for end in ends)
 
     def at_worst(self, upper: Exact, places: int) -> str:
         """Such as "at least 97.08%"."""
         words, outward = ("at least", math.floor) if self.rising else ("at most", math.ceil)
-        return f"{words} {_digits(self.value(upper), places, outward)}{'%' * self.percent}"
+        return f"{words} {_digits(self.value(upper), places, outward)}{self.suffix}"
 
     def drawn(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
         low, high = sorted((self.value(lower), self.value(upper)))
@@ -130,9 +115,12 @@ class Units(NamedTuple):
         ends = self._end(lower, places, math.floor, sign), self._end(upper, places, math.ceil, sign)
         return " to ".join(ends)
 
-    def at_most(self, difference: Exact, places: int) -> str:
+    def up_to(self, difference: Exact, places: int) -> str:
         """An upper bound, with the digits that it has as an end in `gains`."""
-        return f"at most {self._end(difference, places, math.ceil, '')}{self.points}"
+        return self._end(difference, places, math.ceil, "") + self.points
+
+    def at_most(self, difference: Exact, places: int) -> str:
+        return f"at most {self.up_to(difference, places)}"
 
     def _end(self, end: Exact, places: int, outward: Callable[[Fraction], int], sign: str) -> str:
         """An end near zero gets the places that show on which side of zero it lies."""
@@ -141,6 +129,29 @@ class Units(NamedTuple):
 
     def drawn_gain(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
         return Interval(*(float(self.size(each)) for each in (lower, observed, upper)))
+
+    # Limits that the user set, which are decimals and keep every digit
+
+    def required(self, risk: Decimal) -> str:
+        """A limit on a risk, such as "at least 95%"."""
+        return self.at_worst(risk, _all_places(self.value(risk)))
+
+    def allowed(self, difference: Decimal) -> str:
+        """A limit on a difference, such as "2 points"."""
+        size = self.size(difference)
+        unit = self.points.removesuffix("s") if size == 1 else self.points
+        return _digits(size, _all_places(size), round) + unit
+
+    def places_beside(self, bound: Exact, limit: Exact, places: int) -> int:
+        """So many places, or more if a bound that meets a limit would be rounded beyond it."""
+        size, most = self.size(bound), self.size(limit)
+        while size <= most < Fraction(math.ceil(size * 10**places), 10**places):
+            places += 1
+        return places
+
+
+RISING_PERCENT = Units(best=Fraction(100), worst=Fraction(0), percent=True)
+FALLING_PERCENT = Units(best=Fraction(0), worst=Fraction(100), percent=True)
 
 
 def percentage(share: Fraction) -> str:
@@ -160,6 +171,14 @@ def _places(size: Fraction, digits: int) -> int:
     """The decimal places that show so many significant digits of a number that is not negative."""
     places = 0
     while 0 < size * 10**places < 10 ** (digits - 1):
+        places += 1
+    return places
+
+
+def _all_places(value: Fraction) -> int:
+    """The decimal places that show a terminating decimal in full."""
+    places = 0
+    while (value * 10**places).denominator > 1:
         places += 1
     return places
 

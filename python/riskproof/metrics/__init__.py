@@ -1,0 +1,22 @@
+"""Metrics: what a certificate's risks measure, on what scale, and in which words."""
+
+from riskproof.metrics.means import MeanLoss, MeanScore
+from riskproof.metrics.metric import Measured, Metric
+from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
+
+__all__ = ["METRICS", "Measured", "Metric", "metric_for"]
+
+METRICS: tuple[type[Metric], ...] = (
+    RobustRisk,
+    ClassRecall,
+    Accuracy,
+    ErrorRate,
+    MeanScore,
+    MeanLoss,
+)
+"""From the most specific. The last two cover everything else."""
+
+
+def metric_for(measured: Measured) -> Metric:
+    """The first metric that describes what was measured."""
+    return next(metric(measured) for metric in METRICS if metric.describes(measured))

@@ -1,0 +1,93 @@
+"""The base class of the metrics, and what they are told of a certificate."""
+
+from typing import NamedTuple
+
+from riskproof.inputs import names
+from riskproof.inputs.reading import Reading
+from riskproof.metrics.units import Units
+from riskproof.samplings import Sampling
+from riskproof.text import conditions
+
+HEADING_WIDTH = 28
+
+
+class Measured(NamedTuple):
+    """What a certificate records of how its losses came about."""
+
+    reading: Reading
+    sampling: Sampling
+    binary: bool
+    """Whether every loss that is known is 0 or 1, as far as the counts tell."""
+    robust: bool
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the value: a column, or a log's metric for each task.
+
+        A wide table has none, as its columns are named after the candidates.
+        """
+        if not self.reading.schema:
+            return [self.reading.value] if self.reading.value else []
+        named = (schema for schema in self.reading.schema if schema.layout != "wide")
+        return list(dict.fromkeys(column for schema in named for column in schema.counted))
+
+    def is_named(self, pattern: str) -> bool:
+        """Whether the value has a name, and each of its names has this pattern."""
+        return bool(self.columns) and all(names.fits(name, pattern) for name in self.columns)
+
+
+class Metric:
+    """What a risk is to the user. Its words can hold the user's own, which a report must escape."""
+
+    name: str
+    """What it is called on one population, such as "accuracy" or "mean score"."""
+    units: Units
+    counts_errors: bool = False
+    """Whether a loss of 1 is a wrong answer, so that a report may say how many there were."""
+
+    def __init__(self, measured: Measured) -> None:
+        self.measured = measured
+
+    @classmethod
+    def describes(cls, measured: Measured) -> bool:
+        """Whether this is the metric, if none before it in `METRICS` is."""
+        raise NotImplementedError
+
+    @property
+    def noun(self) -> str:
+        """What a candidate's risk is called. A mean over groups is no figure of the population."""
+        sampling = self.measured.sampling
+        if not sampling.has_groups:
+            return self.name
+        return f"mean per-{sampling.group_noun()} {self.name.removeprefix('mean ')}"
+
+    @property
+    def rows(self) -> str:
+        """Such as "on the rows where 'split' is 'test'", or nothing if every row was read."""
+        where = self.measured.reading.where
+        return f"on the rows where {' and '.join(conditions(where))}" if where else ""
+
+    @property
+    def phrase(self) -> str:
+        """The noun with the population that the theorem is about, as a verdict must give it."""
+        return " ".join(filter(None, [self.noun, self.measured.sampling.population(), self.rows]))
+
+    @property
+    def heading(self) -> str:
+        """What heads a column of candidates' values."""
+        return _heading(self.noun)
+
+    @property
+    def group_heading(self) -> str:
+        """The same for a column of its values in single groups."""
+        return _heading(self.name)
+
+    @property
+    def title(self) -> str:
+        """What a plot says beside its axes, if they do not name the whole population."""
+        return "" if self.phrase == self.noun else self.phrase
+
+
+def _heading(noun: str) -> str:
+    """A noun that is too long for a table is left to the verdict above it."""
+    return noun if len(noun) <= HEADING_WIDTH else "value"
