@@ -62,8 +62,8 @@ def ratio_limit_enumerated(theorem):
 
 @checks("ratio_upper_limit")
 def ratio_limit_is_attained(theorem):
-    """On clusters of two kinds it fails with probability exactly α, at every level that the p-value
-    takes. So no smaller p-value, and no smaller limit, is valid."""
+    """On clusters of two kinds its chance of failure is just the level, at every level that the
+    p-value takes. So no smaller p-value, and no smaller limit, is valid."""
     m, truth = 4, Fraction(2, 3)
     units = [(CLUSTERS["a"](z), CLUSTERS["b"](z)) for z in (0, 1)]
     levels = [p_value(theorem, [units[1]] * k + [units[0]] * (m - k), truth) for k in range(m)]
@@ -84,7 +84,7 @@ def ratio_needs_its_cap(theorem):
 
 @checks("ratio_confidence_sequence")
 def ratio_sequence_enumerated(theorem):
-    """It holds whole, fails exactly when some prefix is rich, and a bold stake nearly attains it."""
+    """It holds whole, fails exactly when some prefix is rich, and is nearly attained."""
     Pr = independent(*[COIN] * 4)
     model = {"Omega": support(Pr), "Z": support(COIN), "Pr": Pr, "P": COIN, "m": 4, "gamma": TINY}
     model |= CLUSTERS | {"S": coordinates, "reals": grid("1/2 2/3 3/4 1")}
@@ -153,7 +153,7 @@ def worked_ratio_numbers(theorem):
 
 @checks("worked_clusters")
 def worked_cluster_gains(theorem):
-    """Each certificate needs as many large clusters as it says, and claims the gain that it says."""
+    """Each certificate needs as many large clusters as it says, and claims what it says."""
     call = theorem.library.call
     for name, needed, gain in ("sizedGain", 20, "0.62"), ("sizedAnytimeGain", 15, "0.52"):
         c, rest = call(f"Example.{name}"), (False, [True], call("Example.sizes"), lambda _: True)
