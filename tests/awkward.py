@@ -20,7 +20,7 @@ SCORES = [[0, 1], [True, False], [0.0, 1.0], [0.1, 0.25, 1 / 3, 1.0], ["25%", "0
 
 
 RATINGS = [[-2, 0, 3, 5], [-2.0, 0.1, 1 / 3, 4.999], ["-1.5", " 2", "5.0", "1e-3"]]
-FURTHER = ["range", "by", "cluster"]
+FURTHER = ["range", "by", "cluster", "cluster_size"]
 
 
 def awkward(seed, further=None):
@@ -48,7 +48,9 @@ def awkward(seed, further=None):
     elif further:
         values = draw.choice([["u", " u", "v", "é"], range(2, 9), [2.0, 2.5], ["u"] * 30 + [None]])
         rows = [row | {"site": draw.choice(values)} for row in rows]
-        options[further] = "site"
+        options["by" if further == "by" else "cluster"] = "site"
+        if further == "cluster_size":
+            options["cluster_size"] = draw.choice([8, 80, 80])
     if draw.random() < 0.4:
         values = draw.choice([["x", "z"], ["train", "test"], [f"p{n}" for n in range(11)]])
         column = draw.choice(["task", "part"])
@@ -94,5 +96,5 @@ def layers(data, options):
     losses, _ = load_losses(data, scores="scores" in options, **reading)
     return losses.clusters, [
         (name, layer.examples, layer.errors, layer.tally(min(layer.errors)).sums.tolist())
-        for name, layer in losses.layers.items()
+        for name, layer in (losses.layers or {"means": losses.cluster_means}).items()
     ]

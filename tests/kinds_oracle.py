@@ -38,6 +38,10 @@ def stakes_at_any_time(share):
     return tuple((float(s), 2 * share / (k + 2) / (k + 3)) for k, s in enumerate(SIZES))
 
 
+ANY_STAKE = tuple((1 / (1 + math.exp(odds / 50)), 1) for odds in range(-700, 500))
+"""The test of a ratio may pick its stake after looking, so each has the whole share."""
+
+
 @cache
 def staked_limit(units, stakes, alpha):
     """`units` has each value, how many units have it, and their weight over the heaviest's."""
@@ -73,7 +77,9 @@ class Impossible(Exception):
 class Oracle:
     def __init__(self, certificate):
         self.c, self.delta = certificate, float(certificate.delta)
-        self.sizes = [layer.examples for layer in certificate.layers] or [certificate.examples]
+        self.sizes = [layer.examples for layer in certificate.layers] or [
+            certificate.clusters or certificate.examples
+        ]
 
     def upper(self, layers, alpha):
         """The least upper limit on the mean of a statistic."""
@@ -82,9 +88,9 @@ class Oracle:
         if not (prefix or counted == self.sizes) or any(b[3] > b[4] for x in layers for b in x):
             raise Impossible
         samples = [spread(bins)[1] for bins in layers]
-        if c.sampling == "independent":
+        if c.sampling in ("independent", "cluster-means"):
             return duel_limit(samples[0], alpha)
-        if c.sampling == "anytime":
+        if c.sampling in ("anytime", "cluster-means+anytime"):
             units = tuple((value, n, 1) for value, n in samples[0])
             staked = staked_limit(units, stakes_at_any_time(0.7 if c.pool else 1), alpha)
             return min(staked, duel_limit(samples[0], 0.3 * alpha) if counted == [c.pool] else 1)
@@ -93,6 +99,11 @@ class Oracle:
             units = ((v, n, min(self.sizes) / size) for some, size in each for v, n in some)
             return staked_limit(tuple(units), stakes_for(c.examples), alpha)
         caps = [int(layer.name) for layer in c.layers]
+        if c.cluster_size:
+            each = zip(samples, caps, strict=True)
+            units = tuple((v, n / cap, cap / c.cluster_size) for some, cap in each for v, n in some)
+            stakes = ANY_STAKE if c.sampling == "capped-clusters" else stakes_at_any_time(1)
+            return staked_limit(units, stakes, alpha)
         if caps == [c.examples / c.clusters]:
             if any(b[2] % caps[0] for b in layers[0]):
                 raise Impossible
@@ -166,7 +177,7 @@ class Oracle:
 
     def observed(self, x):
         each = zip(self.losses(x), self.sizes, strict=True)
-        if self.c.sampling == "groups":
+        if self.c.sampling in ("groups", "cluster-means", "cluster-means+anytime"):
             return sum(Fraction(sum(b[4] for b in bins), n) for bins, n in each) / len(self.sizes)
         return Fraction(x.errors) / self.c.examples
 

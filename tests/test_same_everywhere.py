@@ -129,6 +129,20 @@ def test_a_cluster_agrees_under_a_further_option(distribute, further):
         assert outcome(distribute(table), options) == outcome(table, options)
 
 
+@pytest.mark.parametrize("cap", [None, 7])
+def test_a_cluster_agrees_on_clusters_with_repeats_and_gaps_at_any_time(distribute, cap):
+    rows = [
+        {"id": n, "site": f"s{n // 7}", "a": n % 3 / 2, "b": None if n % 9 else 1 - turn / 2}
+        for n in range(60)
+        for turn in range(2)
+    ]
+    options = {"scores": True, "cluster": "site", "cluster_size": cap, "anytime": True}
+    options |= {"repeats": "average", "missing": "unknown"}
+    table = pa.Table.from_pylist(rows)
+    found = riskproof.certify(distribute(table), **options)
+    assert (found.clusters, found.to_json()) == (9, riskproof.certify(table, **options).to_json())
+
+
 def test_a_cluster_gets_advice(distribute):
     table = pa.table({"llm": [*"aabb"], "id": [1, 2, 1, 2], "result": [1, 0, 1, 1]})
     with pytest.raises(riskproof.InputError, match="candidate='llm'"):

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 import pytest
 from batches import misjudged
-from kinds.corners import VERBS, binary, graded, holed, samplings
+from kinds.corners import VERBS, binary, given_sizes, graded, holed, samplings
 from msgspec.structs import replace
 
 import riskproof
@@ -23,6 +23,7 @@ from riskproof.kinds import KINDS, kind_of
 from riskproof.kinds.comparison.claims import gains
 from riskproof.kinds.ranking.claims import ranks
 from riskproof.kinds.selection.search import _with_claims
+from riskproof.samplings import SAMPLINGS
 from riskproof.samplings.sample import Layer
 
 from .kinds_oracle import unsupported
@@ -69,6 +70,18 @@ HONEST |= {
 HONEST["ranks by intervals, unknown"] = VERBS["ranking"](
     holed(binary(300, (0.1, 0.8, 0.13)), (0, 0, 1)), tried=101, missing="unknown"
 )
+for sampling in "equal clusters", "clusters":
+    options = samplings(900)[sampling]
+    HONEST |= {
+        f"{kind}, {sampling} given their sizes": given_sizes(verb, graded(900), **options)
+        for kind, verb in VERBS.items()
+    }
+    HONEST[f"intervals, {sampling} given their sizes"] = given_sizes(
+        VERBS["selection"], graded(900), method="exact", **options
+    )
+    HONEST[f"ranks by intervals, {sampling} given their sizes"] = given_sizes(
+        VERBS["ranking"], graded(900), tried=101, **options
+    )
 STEP = Decimal("0.03")
 BOLDER = {
     "selection": {"lower": STEP, "upper": -STEP},
@@ -135,7 +148,7 @@ def fixed_edits(c):
         first, *rest = c.candidates
         yield "candidates", (replace(first, **{field: getattr(first, field) + step}), *rest)
     yield from (("pool", pool) for pool in (None, c.examples, c.examples + 1))
-    yield from (("sampling", sampling) for sampling in ("independent", "anytime"))
+    yield from (("sampling", sampling) for sampling in SAMPLINGS)
     if c.kind == "selection":
         yield "reading", Reading("losses", missing="exclude")
         yield from (("selected", x.name) for x in c.candidates)
@@ -151,6 +164,10 @@ def mutants(honest, draw, rounds):
         (field, changed(honest, draw.choice(paths[field]), draw)) for field in [*paths] * rounds
     ]
     edits += [(field, replace(honest, **{field: value})) for field, value in fixed_edits(honest)]
+    if honest.cluster_size:  # the reading repeats it
+        cap = 10 * honest.cluster_size
+        reading = replace(honest.reading, cluster_size=cap)
+        edits.append(("cluster_size", replace(honest, cluster_size=cap, reading=reading)))
     for field, mutant in edits:
         try:
             mutant.check()
@@ -173,7 +190,7 @@ def test_no_forgery_is_accepted(seed=0, rounds=2):
         sample.append(draw.choice(bolder))
     assert {field for _, field in by_field} >= {
         *("examples", "tried", "delta", "clusters", "pool", "layers.name", "sampling", "reading"),
-        *("selected", "contenders", "excess_risk", "groups.lower", "groups.upper"),
+        *("cluster_size", "selected", "contenders", "excess_risk", "groups.lower", "groups.upper"),
         *("candidates.examples", "candidates.histogram", "candidates.differences"),
         *("candidates.wins.rival", "candidates.wins.differences"),
         *("witness.gain", "witness.loss", "witness.groups.risk", "witness.groups.success"),

@@ -22,28 +22,43 @@ Sample = tuple[int, ...]
 
 @dataclass(frozen=True)
 class Study:
-    """Strata of like units: how many, their weight and their law. The weighted mean is `COIN`."""
+    """Strata of like units: how many, their weight and their law. The weighted mean is `COIN`.
+
+    In a study of clusters, a unit has `sizes[z]` examples if it turns out to be `z`.
+    """
 
     name: str
     sampling: str
     strata: tuple[tuple[int, int, Law], ...]
+    sizes: tuple[int, ...] = ()
 
     @property
     def weights(self) -> list[int]:
         return [weight for count, weight, _ in self.strata for _ in range(count)]
 
+    @property
+    def looks_again(self) -> bool:
+        return self.sampling in ("anytime", "sizedAnytime")
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether a cluster weighs as much as its size. Then `COIN` is the size-biased law."""
+        return self.sampling in ("sized", "sizedAnytime")
+
     def model(self, s: Sample) -> dict[str, Any]:
         """A sample, as the variables of a theorem."""
         problem = {"loss": LOSS, "H": H, "P": COIN}
-        return problem | {"m": len(s), "weight": fixed(*self.weights), "s": vector(*s)}
+        weight = (lambda _: vector(*self.sizes)) if self.is_capped else fixed(*self.weights)
+        return problem | {"m": len(s), "weight": weight, "s": vector(*s)}
 
     def result(self, function: str, s: Sample) -> tuple[Any, list[Data]]:
         """What the package makes of these units, and the certificates in its Lean file."""
-        rows, options = s, {"anytime": self.name == "anytime"}
+        rows, options = s, dict[str, Any](anytime=self.looks_again)
         if self.name == "groups":
             options["by"] = tuple(f"weight {weight}" for weight in self.weights)
-        elif self.name == "clusters":
-            units = [i for i, weight in enumerate(self.weights) for _ in range(weight)]
+        elif self.sizes:
+            options["cluster_size"] = max(self.sizes) if self.is_capped else None
+            units = [i for i, z in enumerate(s) for _ in range(self.sizes[z])]
             rows, options["cluster"] = tuple(s[i] for i in units), tuple(f"#{i}" for i in units)
         return _result(function, rows, **options)
 
@@ -67,8 +82,8 @@ class Study:
             return claims_hold(s, result, certificates)
 
         m = len(self.weights)
-        if self.name == "anytime":
-            [probability] = independent(*[COIN] * m)
+        if self.looks_again:
+            [probability] = independent(*[self.strata[0][2]] * m)
 
             def every_look(s: Sample) -> bool:
                 # Sorting a prefix leaves its result as it is, and what follows it is not counted.
@@ -84,11 +99,14 @@ class Study:
         return enumerated(f"`{function}`, m = {m}, {self.name}", [(1 - Fraction(DELTA), chance)])
 
 
+SMALL_OFTEN = law("2/3 1/3")
 UNLIKE = (3, 2, HEADS), (6, 1, TAILS)
-PLAIN, GROUPS, CLUSTERS, ANYTIME = STUDIES = (
+PLAIN, GROUPS, *CLUSTERS, ANYTIME = STUDIES = (
     Study("independent", "independent", ((7, 1, COIN),)),
     Study("groups", "weighted", UNLIKE),
-    Study("clusters", "weighted", UNLIKE),
+    Study("clusters", "independent", ((7, 1, COIN),), sizes=(1, 3)),
+    Study("capped clusters", "sized", ((9, 1, SMALL_OFTEN),), sizes=(1, 2)),
+    Study("capped clusters, anytime", "sizedAnytime", ((9, 1, SMALL_OFTEN),), sizes=(1, 2)),
     Study("anytime", "anytime", ((7, 1, COIN),)),
 )
 

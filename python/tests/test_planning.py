@@ -13,14 +13,14 @@ from riskproof.lean.toolchain import PROJECT
 DIGITS = PROJECT / "examples/digits.csv"
 
 
-@pytest.mark.parametrize("sampling", ["independent", "groups", "equal clusters", "clusters"])
+@pytest.mark.parametrize("sampling", ["independent", "groups", "clusters", "capped clusters"])
 @pytest.mark.parametrize("losses", [binary(300), graded(300)], ids=["binary", "graded"])
 def test_copies_of_the_pilot_need_what_is_estimated_if_the_leads_hold(losses, sampling):
     losses = np.column_stack([losses, losses[::-1, 0]])
     options = samplings(300)[sampling]
-    copies = {
-        name: np.concatenate([ids + 300 * n * (name == "cluster") for n in range(8)])
-        for name, ids in options.items()
+    copies = options | {
+        name: np.concatenate([options[name] + 300 * n * (name == "cluster") for n in range(8)])
+        for name in options.keys() & {"by", "cluster"}
     }
     gap = riskproof.certify(np.tile(losses, (8, 1)), losses=True, **copies).excess_risk
     estimate = riskproof.plan(losses, losses=True, gap=gap, **options)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from riskproof import limits
 from riskproof.bounds.summaries import Histogram, Total, exact
 from riskproof.errors import InputError
 from riskproof.samplings.clusters import Clusters, ClustersAtAnyTime
-from riskproof.samplings.sample import Counts
+from riskproof.samplings.sample import Counts, SamplingName, each_layer
 from riskproof.samplings.sampling import Resized, Stratum
 from riskproof.text import quoted
 
@@ -24,7 +24,7 @@ class ClusterMeans(Clusters):
     A histogram counts each cluster's mean once, so Gaffke's test applies as it does to examples.
     """
 
-    name = "cluster-means"
+    name: ClassVar[SamplingName] = "cluster-means"
     needs = ("clusters",)
     reweighs = True
 
@@ -37,6 +37,8 @@ class ClusterMeans(Clusters):
         name = quoted(candidate.name)
         if candidate.histogram is None:
             raise InputError(f"with clusters that weigh equally, {name} must have a histogram")
+        if each_layer(candidate.histogram)[0].examples != self.clusters:
+            raise InputError(f"the histogram of {name} must count each cluster once")
         # No claim is drawn from the total over the examples, so nothing else would test it. It is
         # the sum of the means, and up to 1 more for each example after a cluster's first.
         means, further = self.total(candidate), self.sample.examples - self.clusters

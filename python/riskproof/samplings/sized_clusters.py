@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from riskproof import limits
 from riskproof.bounds.digests import Digest
@@ -14,7 +14,7 @@ from riskproof.bounds.statistics import Statistic
 from riskproof.bounds.summaries import Total
 from riskproof.errors import InputError
 from riskproof.samplings.clusters import Clusters, ClustersAtAnyTime
-from riskproof.samplings.sample import Counts, Histograms, each_layer
+from riskproof.samplings.sample import Counts, Histograms, SamplingName, each_layer
 from riskproof.samplings.sampling import IMPOSSIBLE, Resized, Stratum
 from riskproof.text import counted
 
@@ -61,7 +61,7 @@ class CappedClusters(_BySize):
     A risk is per example: a cluster's expected total loss, over its expected size.
     """
 
-    name = "capped-clusters"
+    name: ClassVar[SamplingName] = "capped-clusters"
     needs = ("layers", "clusters", "cluster_size")
 
     def check(self) -> None:

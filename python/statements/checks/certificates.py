@@ -265,8 +265,8 @@ def package_claims_hold(theorem):
 
 @checks("certificate_sound")
 def package_claims_hold_under_stakes(theorem):
-    """The same holds for clusters of unequal sizes, and under `anytime` at all prefixes at once."""
-    for study in CLUSTERS, ANYTIME:
+    """The same holds for clusters of random sizes, and under `anytime` at all prefixes at once."""
+    for study in *CLUSTERS, ANYTIME:
 
         def holds(s, _, certificates, study=study):
             return claims_hold(theorem.library.call, *certificates, lambda i: i, **study.model(s))

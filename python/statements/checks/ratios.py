@@ -3,6 +3,7 @@
 import itertools
 from fractions import Fraction
 
+import riskproof
 from statements.checks.duel import HALF, MEANS, TINY
 from statements.checks.questions import twenty
 from statements.models import coordinates, fractions, grid, independent, law, sample, support
@@ -80,6 +81,26 @@ def ratio_needs_its_cap(theorem):
     model |= {"alpha": Fraction(1, 16), "reals": grid("1/2")}
     assert not theorem.admits(**model)
     assert theorem.is_refuted(**model, part=True, whole=True)
+
+
+@checks("ratio_upper_limit")
+def package_ratio_limits_agree(theorem):
+    """Both ends of the interval of `certify(cluster_size=…)` have a small enough p-value, and a
+    margin that is 30% narrower would not."""
+    cap, alpha = 8, Fraction(1, 40)
+    sizes = [1 + i * i % cap for i in range(10)] + [7, 8] * 5
+    errors = [i % 4 * size // 4 for i, size in enumerate(sizes)]
+    clusters = [f"#{i}" for i, size in enumerate(sizes) for _ in range(size)]
+    losses = [j < k for k, size in zip(errors, sizes, strict=True) for j in range(size)]
+    winner = riskproof.certify(
+        {"a": losses}, losses=True, cluster=clusters, cluster_size=cap
+    ).winner
+    successes = [size - k for k, size in zip(errors, sizes, strict=True)]
+    for parts, bound in (errors, Fraction(winner.upper)), (successes, 1 - Fraction(winner.lower)):
+        x = [(Fraction(a, cap), Fraction(b, cap)) for a, b in zip(parts, sizes, strict=True)]
+        observed = Fraction(sum(parts), sum(sizes))
+        narrower = observed + (bound - observed) * Fraction(7, 10)
+        assert p_value(theorem, x, bound) <= alpha < p_value(theorem, x, narrower)
 
 
 @checks("ratio_confidence_sequence")

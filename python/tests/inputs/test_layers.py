@@ -72,11 +72,11 @@ def test_a_group_is_what_its_rows_alone_would_be(generated):
         assert layer.binary_candidates() == alone.binary_candidates()
 
 
-def test_each_example_carries_its_clusters_mean(generated):
+def test_under_a_cap_each_example_carries_its_clusters_mean(generated):
     frame, data = generated
-    found = read(data, cluster="site")
+    found = read(data, cluster="site", cluster_size=90)
     assert (found.sampling, found.clusters, found.errors) == (
-        "clusters",
+        "capped-clusters",
         9,
         read(data, ignore="site").errors,
     )
@@ -93,13 +93,26 @@ def test_each_example_carries_its_clusters_mean(generated):
         assert least * BILLION == sum(map(math.floor, means))
 
 
+def test_without_a_cap_each_cluster_has_one_row_with_its_mean(generated):
+    frame, data = generated
+    found = read(data, cluster="site")
+    assert (found.sampling, found.clusters, found.layers) == ("cluster-means", 9, {})
+    assert found.errors == read(data, ignore="site").errors
+    means = [Fraction(c.sum()) / len(c) * BILLION for _, c in frame.groupby("site")["a"]]
+    highs, own = list(map(math.ceil, means)), found.cluster_means
+    [(counts, _)] = own.recounts({"a": [(high, high) for high in highs]})
+    assert [count for count, _ in counts] == list(map(highs.count, highs))
+    assert (own.examples, own.errors["a"] * BILLION) == (9, sum(highs))
+    assert own.errors_at_least["a"] * BILLION == sum(map(math.floor, means))
+
+
 def test_the_bands_of_sizes_never_change():
     assert BAND_STARTS[:16] == [1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 15, 18, 21, 25, 29, 34]
 
 
 def test_a_cluster_settles_the_columns_within_it_and_no_others():
     found = read(CASES / "clusters.csv", losses=False, cluster="document_id")
-    assert sizes(found) == {"10": 200}
+    assert (found.examples, found.clusters) == (200, 20)
     assert "20 clusters of 'document_id', of 10 examples each." in found.notes
     nested = WIDE.assign(doc_id=ROWS // 10, passage_id=ROWS // 5).drop(columns=["id", "site"])
     assert read(nested, cluster="doc_id").clusters == 12
@@ -114,7 +127,8 @@ def test_repeats_are_settled_first(frame, repeats, size):
     groups = read(twice, id="id", repeats=repeats, by="site")
     assert sizes(groups) == dict.fromkeys("wxyz", size)
     assert groups.layers["w"].errors == {"a": size // 3, "b": size // 5}
-    assert sizes(read(twice, id="id", repeats=repeats, cluster="site")) == {str(size): 4 * size}
+    clusters = read(twice, id="id", repeats=repeats, cluster="site", cluster_size=60)
+    assert sizes(clusters) == {str(size): 4 * size}
 
 
 def test_labels_are_grouped_as_they_are_matched():
@@ -189,7 +203,11 @@ def test_too_many_groups_are_refused():
     ("limit", "options", "message"),
     [
         (("MAX_CANDIDATE_LAYERS", 8), {"by": ids(2, 3, 5, 110)}, "4 groups are"),
-        (("MAX_CANDIDATE_LAYERS", 8), {"cluster": ids(2, 3, 5, 110)}, "4 layers of clusters"),
+        (
+            ("MAX_CANDIDATE_LAYERS", 8),
+            {"cluster": ids(2, 3, 5, 110), "cluster_size": 110},
+            "4 layers of clusters",
+        ),
         (("MAX_WEIGHT_DIGITS", 30), {"by": ids(2, 3, 5, 110)}, "4 groups of such varied sizes"),
     ],
 )

@@ -1,10 +1,12 @@
 """Small and awkward samples, under every sampling, and the three verbs as one."""
 
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 
 import riskproof
+from riskproof.inputs.reading import Reading
 
 VERBS = {
     "selection": partial(riskproof.certify, losses=True),
@@ -36,15 +38,25 @@ def ids(*sizes):
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
+def given_sizes(verb, losses, **options):
+    """A certificate of clusters that weigh by their sizes with no cap, as saved ones may be."""
+    with patch.object(Reading, "weighs_by_size", True):
+        return verb(losses, **options)
+
+
 def samplings(examples):
     """The options for each sampling. Every row is in a group, or a cluster."""
     rows = np.arange(examples)
+    unequal = rows - (rows % 3 == 2)
     return {
         "independent": {},
         "anytime": {"anytime": True},
         "groups": {"by": (rows % 7 == 6) * 1},
         "equal clusters": {"cluster": rows // 3},
-        "clusters": {"cluster": rows - (rows % 3 == 2)},
+        "clusters": {"cluster": unequal},
+        "clusters at any time": {"cluster": unequal, "anytime": True},
+        "capped clusters": {"cluster": unequal, "cluster_size": 3},
+        "capped clusters at any time": {"cluster": unequal, "cluster_size": 2, "anytime": True},
     }
 
 
@@ -74,6 +86,9 @@ LAYOUTS = {
     "one cluster": {"cluster": ids(200)},
     "clusters of one": {"cluster": np.arange(200)},
     "very unequal clusters": {"cluster": ids(120, 20, 21, *[1] * 39)},
+    "very unequal capped clusters": {"cluster": ids(120, 20, 19, *[1] * 41), "cluster_size": 120},
+    "one capped cluster": {"cluster": ids(200), "cluster_size": 200},
+    "the greatest cap": {"cluster": np.arange(200) // 2, "cluster_size": 10**9},
 }
 
 

@@ -67,17 +67,18 @@ def evidence(values, weights, fixed, bound):
     return max(float(share) * np.prod(1 + float(size) * returns) for size, share in fixed)
 
 
-@pytest.mark.parametrize("sampling", ["groups", "clusters", "anytime"])
+@pytest.mark.parametrize("sampling", ["groups", "capped", "capped at any time", "anytime"])
 def test_a_staked_limit_is_where_the_wealth_is_just_enough(sampling):
     losses, alpha = binary(600)[:, 1], 0.025
     if sampling == "groups":
         groups = ids(30, 170, 400)
         options, alpha = {"by": groups}, 0.8 * alpha
         units = losses, 1 / np.bincount(groups)[groups], stakes.for_units(600)
-    elif sampling == "clusters":
-        sizes = np.repeat([1, 3, 5], [150, 100, 30])
-        options = {"cluster": ids(*sizes)}
-        units = np.bincount(ids(*sizes), losses) / sizes, sizes, stakes.for_units(len(sizes))
+    elif sampling.startswith("capped"):
+        sizes, anytime = np.repeat([1, 3, 5], [150, 100, 30]), sampling != "capped"
+        options = {"cluster": ids(*sizes), "cluster_size": 5, "anytime": anytime}
+        tried = stakes.for_any_time(1) if anytime else stakes.for_ratio(len(sizes))
+        units = np.bincount(ids(*sizes), losses) / sizes, sizes, tried
     else:
         options, units = {"anytime": True}, (losses, np.ones(600), stakes.for_any_time(1))
     winner = riskproof.certify(losses[:, None], losses=True, **options).winner
@@ -147,9 +148,8 @@ TOTALS = {"0": "91%", "1": "93%"}
     [
         {"by": ids(30, 30), "cluster": ids(20, 40)},
         {"by": ids(30, 30), "anytime": True},
-        {"cluster": ids(30, 30), "anytime": True},
     ],
-    ids=["groups of clusters", "groups at any time", "clusters at any time"],
+    ids=["groups of clusters", "groups at any time"],
 )
 def test_samplings_that_no_theorem_covers_together_are_refused(kind, options):
     with pytest.raises(riskproof.InputError, match="no theorem covers"):

@@ -1,11 +1,22 @@
 """For every kind and sampling, the kernel accepts what Python emits, and rejects one step more."""
 
 from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
+from functools import partial
 
 import numpy as np
 import pytest
 from batches import misjudged
-from kinds.corners import LAYOUTS, SAMPLES, VERBS, binary, corners, graded, ids, samplings
+from kinds.corners import (
+    LAYOUTS,
+    SAMPLES,
+    VERBS,
+    binary,
+    corners,
+    given_sizes,
+    graded,
+    ids,
+    samplings,
+)
 from loaded import load_losses
 from msgspec.structs import replace
 from repeated import repeated
@@ -43,7 +54,7 @@ def test_every_corner_is_saved_recounted_and_accepted(turn, tmp_path):
         assert certificate.to_json() == result.to_json()
         arrays = {name: options.get(name) for name in ("by", "cluster")}
         assert_sound(certificate, load_losses(losses, certificate.reading, **arrays)[0])
-    assert len(emitted) == 5 * len(SAMPLES) + 2 * len(LAYOUTS)
+    assert len(emitted) == len(samplings(1)) * len(SAMPLES) + 2 * len(LAYOUTS)
     assert not misjudged(emitted[turn :: len(VERBS)], True)
 
 
@@ -68,10 +79,11 @@ def test_what_only_some_kinds_have_is_accepted():
 
 
 def test_a_tolerance_that_is_met_exactly_or_just_missed_is_accepted():
-    """A total over the size of a cluster has no last digit."""
+    """Given the sizes, a total over the size of a cluster has no last digit."""
+    certify = partial(given_sizes, VERBS["selection"])
     close, far = np.arange(300)[:, None] < [4, 1], np.arange(101)[:, None] < [101, 1]
-    met = riskproof.certify(close, losses=True, eta="0.01", cluster=np.arange(300) // 3)
-    missed = riskproof.certify(far, losses=True, eta=f"0.{10**32 // 101}", cluster=ids(101))
+    met = certify(close, eta="0.01", cluster=np.arange(300) // 3)
+    missed = certify(far, eta=f"0.{10**32 // 101}", cluster=ids(101))
     assert (met.selected, missed.selected) == ("0", "1")
     assert not misjudged([met, missed], True)
 
@@ -88,15 +100,15 @@ def billion(loss, sampling):
     layers = {
         name: repeated(cells[:, n > 0], n[n > 0], loss < BILLION) for name, n in parts.items()
     }
-    clusters = int(first.sum()) + 60_001 if sampling == "clusters" else None
-    return type(whole)(
-        **vars(whole) | {"sampling": sampling, "layers": layers, "clusters": clusters}
-    )
+    fields = {"sampling": sampling, "layers": layers}
+    if sampling == "capped-clusters":
+        fields |= {"clusters": int(first.sum()) + 60_001, "cluster_size": 10_000}
+    return type(whole)(**vars(whole) | fields)
 
 
 def test_a_billion_examples_are_accepted():
     emitted = []
-    for n, sampling in enumerate(("independent", "anytime", "groups", "clusters") * 2):
+    for n, sampling in enumerate(("independent", "anytime", "groups", "capped-clusters") * 2):
         losses = billion(BILLION if n < 4 else BILLION // 3, sampling)
         settings = Settings.read("auto", "0.05", 0, None, sampling == "anytime")
         for certificate in (

@@ -93,31 +93,30 @@ def test_the_winner_is_covered_in_every_group_and_would_not_be_unshared(monkeypa
     assert rate(RUNS // 4) > 0.3
 
 
-def clustered(sizes, risks):
-    """Each candidate has a rate of its own in each cluster, which lies around that one's risk."""
-    clusters = ids(*sizes)
-
-    def draw(seed):
-        random = np.random.default_rng(seed)
-        rates = random.beta(risks, 1 - risks, (2, len(sizes))).T
-        return random.random((len(clusters), 2)) < rates[clusters]
-
-    return clusters, draw, np.full(2, np.average(risks, weights=sizes))
+def documents(seed):
+    """Documents of 1, 4 or 40 rows, of which the larger are harder. Each candidate has a rate of
+    its own in each, which lies around that one's risk."""
+    random = np.random.default_rng(seed)
+    kinds = random.choice(len(SIZES), 60, p=CHANCES)
+    clusters, risks = ids(*SIZES[kinds]), DOCUMENT_RISKS[kinds]
+    rates = random.beta(risks, 1 - risks, (2, len(kinds))).T
+    return random.random((len(clusters), 2)) < rates[clusters], clusters
 
 
-UNEQUAL = np.repeat([1, 4, 20, 100], [60, 20, 10, 6])
-DOCUMENTS = {
-    "equal": clustered([20] * 30, np.full(30, 0.3)),
-    "the larger are harder": clustered(UNEQUAL, 0.05 + UNEQUAL / 200),
-}
+SIZES, CHANCES = np.array([1, 4, 40]), np.array([0.5, 0.3, 0.2])
+DOCUMENT_RISKS = np.array([0.1, 0.2, 0.5])
 
 
-@pytest.mark.parametrize("sizes", DOCUMENTS)
+@pytest.mark.parametrize("cap", [None, 40], ids=["per cluster", "per example"])
 @pytest.mark.parametrize("kind", VERBS)
-def test_clusters_are_covered_and_would_not_be_as_rows(kind, sizes):
-    clusters, *setting = DOCUMENTS[sizes]
-    assert failure_rate(kind, *setting, delta=0.1, cluster=clusters) <= 0.1
-    assert failure_rate(kind, *setting, runs=15, delta=0.1) > 0.3
+def test_clusters_are_covered_and_would_not_be_as_rows(kind, cap):
+    risks = np.full(2, np.average(DOCUMENT_RISKS, weights=CHANCES * (SIZES if cap else 1)))
+    results = (
+        VERBS[kind](losses, delta=0.1, cluster=clusters, cluster_size=cap)
+        for losses, clusters in map(documents, range(RUNS))
+    )
+    assert np.mean([not is_true(result, risks) for result in results]) <= 0.1
+    assert failure_rate(kind, lambda seed: documents(seed)[0], risks, runs=15, delta=0.1) > 0.3
 
 
 def ever_false(kind, risk, looks, **options):

@@ -14,6 +14,7 @@ from riskproof.kinds import kind_of
 
 BILLION = 10**9
 COUNTS = {"examples", "clusters", "errors", "errors_at_least", "disagreements", "bins"}
+CAPPED = {"cluster": np.arange(300) // 3, "cluster_size": 3}
 
 
 def saved(kind, sampling, losses=None, **more):
@@ -88,6 +89,8 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
         ({"by": ids(150, 150)}, {"by": np.arange(300) % 2}, "histogram of '.' is not"),
         ({"cluster": np.arange(300) // 3}, {"cluster": np.arange(300) // 6}, "clusters are not"),
         ({"cluster": np.arange(300) // 3}, {"cluster": np.arange(300) % 100}, "not the data's"),
+        (CAPPED, CAPPED | {"cluster_size": 4}, "clusters are not"),
+        ({"cluster": CAPPED["cluster"]}, CAPPED, "clusters are not"),
         ({}, {"cluster": np.arange(300) // 3}, "groups or clusters are not"),
     ],
 )
@@ -104,7 +107,8 @@ def test_a_recount_notices_rows_that_are_paired_otherwise(kind):
 
 
 GAINS, RANKS = saved("comparison", "independent"), saved("ranking", "independent")
-GROUPS, CLUSTERS = saved("selection", "groups"), saved("comparison", "clusters")
+GROUPS, CLUSTERS = saved("selection", "groups"), saved("comparison", "capped clusters")
+MEANS = saved("comparison", "clusters")
 FIRST, WIN = ("candidates", 0), RANKS["candidates"][0]["wins"][0]
 MANY = [{"name": str(n), "examples": 1} for n in range(501)]
 MALFORMED = [
@@ -148,6 +152,18 @@ MALFORMED = [
     (GROUPS, (*FIRST, "histogram"), None, "must have a histogram"),
     (GROUPS, (*FIRST, "histogram"), [], "one for each layer"),
     (GROUPS, (*FIRST, "errors"), 0, "errors of '0' must be"),
+    (MEANS, ("clusters",), 301, "number of clusters"),
+    (MEANS, ("clusters",), 199, "count each cluster once"),
+    (MEANS, ("cluster_size",), 3, "has no cluster_size"),
+    (MEANS, ("sampling",), "independent", "has no clusters"),
+    (MEANS, ("reading", "cluster_size"), 3, "that of the certificate"),
+    (MEANS, (*FIRST, "histogram"), None, "must have a histogram"),
+    (MEANS, (*FIRST, "errors"), 0, "do not fit the means"),
+    (MEANS, (*FIRST, "errors"), 300, "do not fit the means"),
+    (CLUSTERS, ("sampling",), "clusters", "has no cluster_size"),
+    (CLUSTERS, ("cluster_size",), None, "needs the key cluster_size"),
+    (CLUSTERS, ("cluster_size",), 2, "that of the certificate"),
+    (CLUSTERS | {"reading": None}, ("cluster_size",), 1, "cluster_size must be from 2"),
     (CLUSTERS, ("clusters",), 0, "number of clusters"),
     (CLUSTERS, ("clusters",), 30, "number of clusters"),
     (CLUSTERS, ("clusters",), 300, "number of clusters"),

@@ -88,11 +88,13 @@ def statistics(result):
 
 
 def in_layers(losses, options):
-    """Each layer's rows, in billionths. A row in a cluster has its cluster's mean."""
+    """Each layer's rows, in billionths. A cluster has its mean, once or for each of its rows."""
     units = np.rint(losses * 100).astype(np.int64) * BILLION // 100
     if "cluster" in options:
         clusters = options["cluster"]
         units = np.array([units[clusters == c].sum(0) // (clusters == c).sum() for c in clusters])
+        if "cluster_size" not in options:
+            return [units[np.unique(clusters, return_index=True)[1]]]
         layers = np.bincount(clusters)[clusters]
     else:
         layers = options.get("by", np.zeros(len(units)))
@@ -102,6 +104,7 @@ def in_layers(losses, options):
 EVEN_MEANS = samplings(240) | {
     "equal clusters": {"cluster": np.arange(240) // 4},
     "clusters": {"cluster": ids(*[1, 2, 4, 5] * 20)},
+    "capped clusters": {"cluster": ids(*[1, 2, 4, 5] * 20), "cluster_size": 5},
 }
 """The mean of hundredths over such a cluster needs no rounding."""
 

@@ -69,8 +69,9 @@ def assert_just_outside(text, ends):
 def test_every_printed_bound_is_on_the_safe_side(noun, sampling):
     cells, options, best, worst = SCALES[noun]
     span, noun = abs(worst - best), noun.strip()
-    if "by" in sampling:
-        noun = f"mean per-group {noun.removeprefix('mean ')}"
+    for option, part in ("by", "group"), ("cluster", "cluster"):
+        if option in sampling:
+            noun = f"mean per-{part} {noun.removeprefix('mean ')}"
 
     def ends(bounded):
         return [best + (worst - best) * Fraction(end) for end in (bounded.lower, bounded.upper)]
