@@ -133,7 +133,9 @@ def test_a_regressed_model_fails_the_gate():
     result = riskproof.compare(CASES / "regressed.csv", scores=True, baseline="prod")
     [new] = result.candidates
     assert new.verdict == "worse"
-    with pytest.raises(riskproof.RiskTooHigh, match=r"'new' may be 0\.\d+ worse than 'prod'"):
+    with pytest.raises(
+        riskproof.RiskTooHigh, match=r"'new' may be [\d.]+ points worse than 'prod'"
+    ):
         result.require(max_regression="0.01")
     result.require(max_regression=-new.gain_lower)
 
