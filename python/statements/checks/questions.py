@@ -266,6 +266,9 @@ def kinds_share_delta(theorem):
     model |= {"S": lambda k: lambda i: coordinates(2 * k + i), "H": lambda _: [0, 1], "sound": True}
     theorem.holds(**model, delta=1)
     assert not theorem.admits(**model, delta=Fraction(99, 100))
+    for row in "0 1.01", "-0.01 1":
+        beyond = {"loss": lambda _, row=row: table("0 1", row)}
+        assert not theorem.admits(**model | beyond, delta=1)
     # Each good event leaves out a half, so together they leave out three quarters.
     theorem.holds(**model, delta=Fraction(3, 4), budget=True)
     assert theorem.is_refuted(**model, delta=Fraction(74, 100), budget=True)
