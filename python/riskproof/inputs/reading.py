@@ -92,8 +92,6 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             limits.ends(*self.range)
         if self.by is not None and self.cluster is not None:
             raise InputError("give only one of --by and --cluster, as no theorem covers both")
-        if self.cluster_size is not None and self.cluster is None:
-            raise InputError("--cluster-size is a cap on clusters, so it needs --cluster COL")
 
     @property
     def grouping(self) -> str | None:

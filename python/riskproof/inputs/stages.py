@@ -6,6 +6,7 @@ from dataclasses import replace
 import msgspec
 
 from riskproof import limits
+from riskproof.errors import InputError
 from riskproof.inputs import checks, notes
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.count.results import Results
@@ -20,6 +21,8 @@ from riskproof.text import counted, quoted_list
 
 def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
     """The losses of the one value that the options choose, and the reading with its schema."""
+    if reading.cluster_size is not None and reading.cluster is None:
+        raise InputError("--cluster-size is a cap on clusters, so it needs --cluster COL")
     schemas = schemas_of(tables, reading)
     losses = count(tables, schemas, reading, anytime)[0]
     first = schemas[0]

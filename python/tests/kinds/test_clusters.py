@@ -182,6 +182,11 @@ def test_a_cap_is_a_positive_number_for_clusters(options, message):
         riskproof.certify(WIDE, losses=True, **options)
 
 
+def test_a_recount_under_another_cap_is_rejected():
+    with pytest.raises(riskproof.CertificateRejected, match="clusters are not the data's"):
+        riskproof.verify(by_site(WIDE, cluster_size=4), data=WIDE, cluster_size=5)
+
+
 def test_at_any_time_a_cluster_is_not_taken_up_again():
     in_order = [WIDE, WIDE[::-1], TALL, TALL.sort_values("id", kind="stable")]
     assert {by_site(frame, anytime=True).clusters for frame in in_order} == {6}
