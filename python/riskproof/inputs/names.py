@@ -86,13 +86,16 @@ _REPETITION = "epoch|rep|repeat|repetition|replicate|trial|rollout"
 _NUMBERED = "(_?(id|idx|index|no|num|number))?"
 
 NAMES = {
-    Hint.ID: rf"(({_EXAMPLE}|image|row|task|prompt|query|case|record|q)_?)?id|uu?id",
+    Hint.ID: (
+        rf"(({_EXAMPLE}|image|row|task|prompt|query|case|record|q)_?)?id|uu?id"
+        r"|(example|question|item|problem|case)_(no|nr|num|number)"
+    ),
     Hint.EXAMPLE: rf"({_EXAMPLE}|text|sentence)(_(text|hash))?",
     Hint.TEXT: (
         r"(prompt|(user_)?inputs?|query|(retrieved_)?contexts?|passage|document|image|img|audio)(_(text|hash|path))?"
         r"|file_?name|path|url|hash"
     ),
-    Hint.INDEX: r"index|idx|row|#",
+    Hint.INDEX: r"index|idx|row|#|no|nr",
     Hint.POSITION: r"unnamed_0(_\d+)?|index_level_\d+|null_dask_index",
     Hint.UNNAMED: r"unnamed_\d+",
     Hint.CANDIDATE: (

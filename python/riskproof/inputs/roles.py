@@ -60,7 +60,7 @@ class _Header:
             self.hints |= dict(self.declared.aside)
             self.values = self.declared.counted
         elif not self.values:
-            self._affirm()
+            self._affirm(table.owner)
         self.free = dict.fromkeys(self.names)
         self._take(self.values)
         self.ignored = self._take(self._find(reading.ignore))
@@ -78,12 +78,16 @@ class _Header:
         """A log's reader has already chosen its metric by that option."""
         return self.reading.value is not None and self.declared is None
 
-    def _affirm(self) -> None:
+    def _affirm(self, owner: str) -> None:
         """Columns that the options or a certificate name as candidates are candidates."""
         listed = self.reading.listed if isinstance(self.reading, Recount) else ()
         if len(listed) == 1 and self.hints.get(listed[0]) in LIKE_THE_RESULT:
             self.values = listed  # a lone candidate with no id is named after its column
-        for name in self.reading.affirmed.intersection(self.names).difference(self.values):
+        affirmed = self.reading.affirmed.intersection(self.names).difference(self.values)
+        is_after_file = owner in listed and affirmed == {owner}
+        if is_after_file and any(hint in LIKE_THE_RESULT for hint in self.hints.values()):
+            return  # the candidate is named after its file, whatever else has that name
+        for name in affirmed:
             self.hints[name] = Hint.RESULT
 
     def _find(self, wanted: Iterable[str | None]) -> list[str]:

@@ -1,6 +1,7 @@
 """Refusals as the shell and Python show them: whole commands or keywords, and no private cells."""
 
 import io
+import json
 import pickle
 import subprocess
 import sys
@@ -35,6 +36,21 @@ def test_a_command_keeps_every_other_option_and_drops_those_in_the_way(advised):
     options = "--baseline a --delta 0.01 --tried 5 --markdown --out c.json --max-regression 0.5"
     first = advised("compare", "--sco", "my t.csv", *options.split())[0]
     assert first == f"riskproof compare 'my t.csv' {options}"
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        ("TEST_CASE_ID", "PROMPT_VERSION", "PASSED"),
+        ("datasetItemId", "runName", "value"),
+        ("id", "experiment_name", "scores.Factuality"),
+    ],
+)
+def test_advice_finds_the_candidates_of_a_long_table_under_any_name(advised, capsys, columns):
+    LONG.set_axis(columns, axis=1).assign(output="A reply.").to_csv("t.csv", index=False)
+    assert main([*advised("certify", "t.csv")[0].split()[1:], "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["candidates"]
+    assert {c["name"]: c["errors"] for c in found} == {"a": 10, "b": 20}
 
 
 def test_advice_is_tried_against_the_verb_too(advised):

@@ -107,7 +107,7 @@ def test_counts_carry_across_blocks():
         ({"a": [1]}, {"label": [NAN]}, "row 0, column 'label': '' is a missing label"),
         ({"a": [1, 2]}, {"label": [1, None]}, "row 1, .* missing label"),
         ({"a": [1, 1.5]}, {"scores": True}, "row 1, column 'a': '1.5' is not from 0 to 1"),
-        ({"a": [1, NAN]}, {"losses": True}, "row 1, column 'a' is empty"),
+        ({"a": [1, NAN]}, {"losses": True}, "row 1, column 'a': the cell has no result"),
         ({"a": np.array([1, 2], np.uint8)}, {"scores": True}, "'2' is not from 0 to 1"),
         ({"a": [0.5, -np.inf]}, {"scores": True}, "'-inf' is not from 0 to 1"),
         (pd.DataFrame({"a": A}), {"label": pd.Series(LABELS)[::-1]}, "different indexes"),

@@ -108,7 +108,7 @@ def test_long_numbers_stay_distinct_and_accents_compose(certify):
         ("label,a\n1,1\n \n\n,1\n", {}, "row 5, column 'label': '' is a missing label"),
         ("label,a\nNA,NA\n", {}, "'NA' is a missing label"),
         ("a,b\n1,1\n1,1.6\n", {"scores": True}, "row 3, column 'b': '1.6' is not from 0 to 1"),
-        ("a,b\n1,\n", {"losses": True}, "row 2, column 'b' is empty"),
+        ("a,b\n1,\n", {"losses": True}, "row 2, column 'b': the cell has no result"),
         (CLEAN + "q5,1", {}, "row 6 has 2 cells, but the header has 4"),
         (CLEAN + "q5,1,1,1,1", {}, "row 6 has 5 cells"),
         (CLEAN + "q2,1,1,1\n", {}, "row 3 and row 6 have the same 'id'"),

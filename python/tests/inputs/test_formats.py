@@ -137,9 +137,9 @@ def test_a_truncated_file_is_refused(name, tmp_path):
         (b'{"id": 1, "acc": 1}\n[1]\n', "row 2 is not a JSON object"),
         (
             b'{"id": 1, "acc": 1}\n{"id": 2, "acc": NaN}\n',
-            "row 2, column 'acc' is empty",
+            "row 2, column 'acc': the cell has no result",
         ),
-        (b'{"id": 1, "acc": 1}\n{"id": 2}\n', "row 2, column 'acc' is empty"),
+        (b'{"id": 1, "acc": 1}\n{"id": 2}\n', "row 2, column 'acc': the cell has no result"),
         (b'{"q1": {"acc": 1}, "q1": {"acc": 0}}', "'q1' appears twice"),
         (b'{"x": {"u": 1, "v": 0}, "y": {"u": 1, "v": 1}}', "outer or the inner keys"),
         (b'{"label": [1, 2], "a": [1]}', "differ in length"),

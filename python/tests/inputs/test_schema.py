@@ -53,7 +53,7 @@ def test_several_values_are_counted_together():
         errors = {name: float(total) for name, total in losses.errors.items()}
         assert (losses.examples, errors) == (100, pytest.approx(totals.to_dict()))
     rows.loc[7, "latency"] = None
-    with pytest.raises(Refusal, match="row 7, column 'latency' is empty"):
+    with pytest.raises(Refusal, match="row 7, column 'latency': the cell has no result"):
         count([memory.read(rows)], [schema], Reading(), anytime=False)
 
 
@@ -134,6 +134,11 @@ def without_schema(reading):
 )
 def test_a_certificate_without_a_schema_gets_one_from_its_candidates(tmp_path, data, options):
     assert riskproof.verify(saved(tmp_path, without_schema, data, **options), data=data).counted
+
+
+def test_a_candidate_named_after_its_file_is_not_taken_for_a_column(tmp_path):
+    path = saved(tmp_path, without_schema, CASES / "confidence.csv", scores=True)
+    assert riskproof.verify(path, data=CASES / "confidence.csv").winner.errors == 50
 
 
 def test_a_certificate_without_a_schema_asks_about_a_column_that_it_left_out(tmp_path):

@@ -53,7 +53,13 @@ def choose_the_result(doubt: Doubt) -> Proposals:
     likeliest = named + derived or [c for c in columns if doubt.profile(c).scores] or columns
     # A result on held-out examples comes before one that does not say, and training never does.
     likeliest = sorted(likeliest, key=lambda column: names.split_of(column) is None)
+    if doubt.reading.label is None and not doubt.free(Hint.TRUTH):
+        graded = [c for c in (*likeliest, *unknown) if doubt.profile(c).could_be_scores]
+        likeliest = list(dict.fromkeys([*graded[:1], *likeliest]))
     one = [{"value": column} for column in likeliest if names.split_of(column) != "train"]
+    if one and not doubt.reading.candidate and not doubt.free(Hint.CANDIDATE):
+        naming = [c for c in doubt.naming(unknown) if not _are_alike(doubt, likeliest[0], c)]
+        yield from ({**one[0], "candidate": [column]} for column in naming[:1])
     each = [doubt.as_candidates(c for c in columns if c not in unknown)] if columns[1:] else []
     if named and unknown and all(_are_alike(doubt, named[0], column) for column in unknown):
         yield from (*each, *one[:2])
@@ -128,8 +134,11 @@ def settle_bad_cell(doubt: Doubt) -> Proposals:
         yield {"where": {column: held_out}}
         return
     has_id = doubt.reading.id or doubt.free(Hint.ID, Hint.EXAMPLE)
-    if has_id and not doubt.reading.candidate:
-        yield from ({"candidate": [other]} for other in doubt.naming(describing)[:1])
+    if (has_id or doubt.free(Hint.CLUSTER)) and not doubt.reading.candidate:
+        naming = doubt.naming(describing)
+        yield from ({"candidate": [other]} for other in naming[:1])
+        if naming and len(unknown) == len(describing) + 1:  # one column is left for the results
+            yield LAST_RESORT
     if not has_id:
         ids = [c for c in describing if _may_be_unique(doubt, c) or doubt.profile(c).values[9:]]
         yield from ({"id": [other]} for other in ids[:2])

@@ -48,6 +48,7 @@ OF_RESULTS: tuple[Callable[[Results], None], ...] = (
     coverage.refuse_sorted_by_result,
 )
 OF_LEADERBOARDS: tuple[Callable[[Leaderboard], None], ...] = (
+    leaderboards.refuse_bad_names,
     leaderboards.refuse_what_is_no_count,
     leaderboards.refuse_other_sizes,
     leaderboards.refuse_several_data_sets,

@@ -116,7 +116,7 @@ def _what_is_missing(results: Results, missing: Counter[str]) -> str:
     name = min(missing, key=lambda name: (-missing[name], name))
     if name in results.empty:
         fault = scan.findings.first_missing[results.place, name]
-        instance = f"{scan.places(fault.row)}, column {quoted(fault.column)} is empty"
+        instance = fault.message(scan.places)
     else:
         found = scan.parts.summaries(partial(first_lacking, name, scan.draws))
         example = min(chain.from_iterable(found)).text.replace(SEPARATOR, "/")

@@ -3,13 +3,21 @@
 from collections import Counter
 
 from riskproof.inputs import names
-from riskproof.inputs.cells import meaning
+from riskproof.inputs.cells import ABSENT, meaning
 from riskproof.inputs.checks.cells import ENOUGH
 from riskproof.inputs.checks.columns import refuse_splits_among
+from riskproof.inputs.count.findings import NO_ID, Fault
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.names import Hint
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.text import option, quoted
+
+
+def refuse_bad_names(board: Leaderboard) -> None:
+    for entry in board.entries:
+        if entry.name in ABSENT:
+            fault = Fault(entry.row, board.scan.schema.candidate[0], entry.name, NO_ID)
+            raise Refusal(Check.BAD_ID, fault.message(board.scan.places))
 
 
 def refuse_what_is_no_count(board: Leaderboard) -> None:

@@ -12,8 +12,8 @@ from msgspec import Struct
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs import names
-from riskproof.inputs.cells import ABSENT, meaning, tidy
-from riskproof.inputs.count.findings import NO_ID, Fault
+from riskproof.inputs.cells import meaning, tidy
+from riskproof.inputs.count.findings import Fault
 from riskproof.inputs.count.part import CANDIDATE, TOTALS, Part
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.reading import Unit
@@ -83,10 +83,6 @@ class Leaderboard:
         return Losses(examples, most, fewest, left_out=left_out, notes=notes)
 
     def _refuse_bad_cells(self) -> None:
-        for entry in self.entries:
-            if entry.name in ABSENT:
-                fault = Fault(entry.row, self.scan.schema.candidate[0], entry.name, NO_ID)
-                raise Refusal(Check.BAD_ID, fault.message(self.scan.places))
         for entry in self.listed.values():
             if isinstance(entry.number, str) and not _GROUPED.fullmatch(entry.text):
                 raise self._refusal(Check.BAD_CELL, entry, "is not a number")

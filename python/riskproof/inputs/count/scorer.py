@@ -1,6 +1,7 @@
 """The one scorer: from the cells of a value to losses, and to whatever is wrong with them."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -125,8 +126,8 @@ class Scorer(Struct, frozen=True):
         low, high = values
         if low.min() >= 0:
             return (BILLION - high, BILLION - low) if scores else values
-        for k, flags in _flagged(low == units.INVALID):
-            findings.faults[self.names[columns[k]]] = self._bad_cell(columns[k], flags)
+        for k, _ in _flagged(low == units.INVALID):
+            findings.faults[self.names[columns[k]]] = self._bad_cell(columns[k], low[k])
         for k, flags in _flagged(low == units.MISSING):
             self._note_missing(columns[k], flags, findings)
         least, most = (BILLION - high, BILLION - low) if scores else values
@@ -134,8 +135,8 @@ class Scorer(Struct, frozen=True):
         best = np.int32(0) if self.reading.missing == "unknown" else worst
         return np.where(low < 0, best, least), np.where(low < 0, worst, most)
 
-    def _bad_cell(self, column: int, bad: NDArray[np.bool_]) -> Fault:
-        row, ends = int(bad.argmax()), self.value.range
+    def _bad_cell(self, column: int, low: NDArray[Any]) -> Fault:
+        row, ends = int((low == units.INVALID).argmax()), self.value.range
         text = self.batch.text(column, row)
         number = meaning(text.strip().removesuffix("%"), True)
         is_word = isinstance(number, str) and number.lstrip("+-").lower() != "inf"
@@ -151,7 +152,8 @@ class Scorer(Struct, frozen=True):
             problem = "is not from 0 to 1; correct it, or declare the scale with --range LO HI"
         fault = self._fault(column, row, problem)
         # In a wide table, a column of words may be no candidate at all.
-        is_private = is_word and self.owners is None and problem != REPEATS_HEADER
+        has_results = 2 * np.count_nonzero(low >= 0) > len(low)
+        is_private = is_word and self.owners is None and not has_results
         return fault._replace(text=None) if is_private else fault
 
     def _note_missing(self, column: int, missing: NDArray[np.bool_], findings: Findings) -> None:
@@ -167,7 +169,7 @@ class Scorer(Struct, frozen=True):
             found = list(zip(texts, rows[firsts].tolist(), counts.tolist(), strict=True))
         for candidate, row, count in found:
             findings.missing[self.place, candidate] += count
-            fault = Fault(int(self.batch.rows[row]), name, None, "is empty, so a result is missing")
+            fault = Fault(int(self.batch.rows[row]), name, None, "has no result")
             findings.first_missing[self.place, candidate] = fault
         if self.keeps_empty_rows:
             findings.empty_rows.append((name, self.batch.rows[rows]))

@@ -27,9 +27,9 @@ INVALID, MISSING = -1, -2
 """These stand for a cell that is not a number from 0 to 1, and for one with no value."""
 
 _FLOAT_DIGITS = 15
-_YES_OR_NO = {"yes": "1", "no": "0"}
+_YES_OR_NO = {"yes": BILLION, "no": 0}
 _VERDICTS = {
-    "scores": _YES_OR_NO | {"pass": "1", "passed": "1", "fail": "0", "failed": "0"},
+    "scores": _YES_OR_NO | {"pass": BILLION, "passed": BILLION, "fail": 0, "failed": 0},
     "losses": _YES_OR_NO,
 }
 """Words that stand for 1 and 0. `PASS` under `--losses` could be meant either way."""
@@ -48,8 +48,9 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, cells: Ce
                 return low.reshape(-1, rows), high.reshape(-1, rows)
     keys, texts = coded_together(arrays)
     keys = keys.reshape(-1, rows)
-    verdicts = _VERDICTS[cells]
-    low, high = of_texts([verdicts.get(text.strip().lower(), text) for text in texts.to_pylist()])
+    low, high = of_texts(written := texts.to_pylist())
+    for k in np.flatnonzero(low == INVALID).tolist():
+        low[k] = high[k] = _VERDICTS[cells].get(str(meaning(written[k])).lower(), INVALID)
     if sorted(low.tolist()) == sorted(high.tolist()) == [0, BILLION]:
         return np.asarray(keys == int(low.argmax()))
     return low.take(keys), high.take(keys)
