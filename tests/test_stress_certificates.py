@@ -31,7 +31,7 @@ LINEAR = [riskproof.Linear(weights) for weights in ([3, 1, 1], [3, 2, 2], [-1, 1
 
 
 def robust(*models):
-    return riskproof.certify_robust(models, X, np.sign(X[:, 0]), radius=0.05)
+    return riskproof.certify_robust(models, X, np.sign(X[:, 0]), radius=0.05, threshold=0)
 
 
 def released(name):

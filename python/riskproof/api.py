@@ -9,7 +9,8 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from types import EllipsisType
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
 from msgspec import structs
 
@@ -195,6 +196,7 @@ def race(
     scores: bool = False,
     losses: bool = False,
     range: tuple[limits.Number, limits.Number] | None = None,
+    repeats: Literal["draws"] | None = None,
     seed: int = 0,
     budget: int | None = None,
     log: StrPath | None = None,
@@ -215,10 +217,13 @@ def race(
         scores: The numbers are scores, and higher is better.
         losses: The numbers are losses, and lower is better.
         range: The least and greatest numbers that there can be, if not 0 and 1.
+        repeats: "draws" says that equal examples are independent draws that happen to be equal.
+            Otherwise they are refused as copies.
         seed: Fixes the order of the examples. Choose it before you see any result.
         budget: The most evaluations to spend, with those in the log.
         log: A file to which results are added as they arrive. The same call resumes from it, and
-            `verify` takes it as `data`.
+            `verify` takes it as `data`. It is refused if the examples or the candidates have
+            changed, or hold something that cannot be read, such as a connection.
         batch: The most examples in one call.
         workers: How many calls may run at once, each in a thread.
 
@@ -233,9 +238,9 @@ def race(
     >>> result.selected, result.excess_risk <= 0.01, result.evaluations < 500
     ('20', True, True)
     """
-    from riskproof.racing import entries
+    from riskproof.racing import entries, format_1
     from riskproof.racing.calls import Calls
-    from riskproof.racing.log import opened
+    from riskproof.racing.log import FORMAT, course_in, opened
     from riskproof.racing.results import MAX_SEED, Course
     from riskproof.racing.schedule import Race
 
@@ -251,18 +256,32 @@ def race(
         budget = limits.whole("budget", budget, len(named), sys.maxsize)
     batch = limits.whole("batch", batch, 1, limits.MAX_EXAMPLES)
     workers = limits.whole("workers", workers, 1, limits.MAX_WORKERS)
+    if repeats not in (None, "draws"):
+        raise InputError('repeats must be "draws" or None; average repeated runs within evaluate')
+    if repeats is None:
+        pool.refuse_copies()
+    logged = None if log is None else course_in(log)
+    log_format = FORMAT if logged is None else logged.riskproof_race
     course = Course(
-        riskproof_race=1,
+        riskproof_race=log_format,
         candidates=tuple(named),
         examples=pool.count,
-        fingerprint="" if log is None else pool.fingerprint(),
+        fingerprint="" if log is None else pool.fingerprint(log_format),
         seed=limits.whole("seed", seed, 0, MAX_SEED),
         cells="scores" if scores else "losses",
         range=Reading().updated({"range": range}).range,
     )
+    if log is not None and log_format > 1:
+        course = structs.replace(
+            course, candidate_fingerprints=entries.candidate_fingerprints(named)
+        )
     with opened(log, course) as (results, append):
         calls = Calls(evaluate, list(named.values()), pool, results, append, batch, workers)
         certificate, notes = Race(calls, settings, wanted, budget).run()
+    if repeats == "draws":
+        notes += ("Equal examples were taken as independent draws.",)
+    if log_format == 1:
+        notes += (format_1.NOTE,)
     result = Result.of(certificate, counted=True, notes=notes)
     return check_in_kernel(result) if verify else result
 
@@ -317,7 +336,7 @@ def certify_robust(
     y: ArrayLike,
     *,
     radius: limits.Number,
-    threshold: limits.Number | None = 0,
+    threshold: limits.Number | EllipsisType | None = ...,
     delta: limits.Number = "0.05",
     eta: limits.Number = "0",
     tried: int | None = None,
@@ -333,13 +352,15 @@ def certify_robust(
     Args:
         models: One model, a sequence of them, or a mapping from names to them. A model is a
             `Linear`, a fitted scikit-learn classifier, or a function from a batch of inputs to one
-            label for each. It is given `riskproof.threshold(X, threshold)`, so train it on that.
+            label for each. With a cut point it is given `riskproof.threshold(X, threshold)`, so
+            train it on that.
         X: The held-out inputs before thresholding, one along the first axis for each example.
         y: Their labels.
         radius: The radius of the closed ball in the maximum norm. A float such as 0.1 is read both
             as the decimal and as the binary number, and an error under either reading counts.
-        threshold: The cut point, read in the same way. None gives the models the inputs as they
-            are; they must then be linear.
+        threshold: Required, as it says which classifier is certified. None certifies the models
+            on the inputs as they are, and they must then be linear. A cut point, read as the
+            radius is, certifies them on inputs that are first thresholded there.
 
     The other arguments are those of `certify`. Every radius and cut point that is tried on these
     examples multiplies `tried`.
@@ -356,6 +377,13 @@ def certify_robust(
     from riskproof.kinds.selection.search import strongest
     from riskproof.robust.losses import robust_losses
 
+    if isinstance(threshold, EllipsisType):
+        raise InputError(
+            "give threshold, which says what is certified: threshold=None for linear models that "
+            "see the inputs as they are, or threshold=CUT for models that see "
+            "riskproof.threshold(X, CUT), in training and in use. Their robust risks can differ "
+            "widely. Up to riskproof 0.2.0 the default was threshold=0"
+        )
     settings = Settings.read(method, delta, eta, tried)
     found = robust_losses(models, X, y, radius, threshold)
     cut = None if threshold is None else real("threshold", threshold)

@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
-    "robust": ("losses",),
+    "robust": ("inputs.formats", "losses"),
     "planning": ("inputs.reading", "kinds", "loading", "losses", "reports"),
     "certificate": ("inputs.reading", "robust.record"),
     "outcome": ("certificate", "reports"),

@@ -81,7 +81,9 @@ class Calls:
                 self.results.add(candidate, places[good], values[good])
         if kept < len(good):
             bad, (low, high) = int(good.argmin()), course.range or (0, 1)
-            advice = "" if np.isnan(values[bad]) else ", or declare its scale with range=(LO, HI)"
+            advice = ", or declare its scale with range=(LO, HI)"
+            if np.isnan(values[bad]):
+                advice = ", as a race cannot go on without a result"
             raise InputError(
                 f"evaluate gave {quoted(cells[bad])} for {quoted(name)} on "
                 f"examples[{indexes[bad]}]; it must give a number from {low} to {high}{advice}"
@@ -106,7 +108,12 @@ def _cells(given: Any, name: str, indexes: Integers) -> Any:
 
 
 def _numbers(cells: Any) -> Floats:
-    """NaN stands for what is no number. A narrow float stands for the digits that it prints as."""
+    """The cells as floats, with NaN for a missing one. A narrow float is read as it prints."""
+    if isinstance(cells, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(cells), np.nan, _numbers(cells.data))
+    kinds = set(map(type, cells)) if isinstance(cells, list) or cells.dtype == object else set()
+    if any(issubclass(kind, np.ma.MaskedArray) for kind in kinds):  # NumPy would uncover them
+        cells = [None if np.ma.is_masked(cell) else cell for cell in cells]
     with suppress(ValueError, TypeError):
         array = np.asarray(cells)
         if array.ndim == 1 and array.dtype.kind in "biuf":
@@ -120,5 +127,5 @@ def _numbers(cells: Any) -> Floats:
 
 
 def _described(name: str, indexes: Integers) -> str:
-    others = f" and {counted(len(indexes) - 1, 'other')}" * (len(indexes) > 1)
+    others = f" and {counted(len(indexes) - 1, 'other')}" if len(indexes) > 1 else ""
     return f"{quoted(name)} on examples[{indexes[0]}]{others}"

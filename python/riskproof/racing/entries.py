@@ -1,10 +1,8 @@
 """The candidates and examples that a caller enters, in whatever form they come."""
 
-import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
-from dataclasses import asdict, is_dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 import narwhals as nw
@@ -13,7 +11,12 @@ from numpy.typing import NDArray
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.racing import format_1
+from riskproof.racing.copies import Copies, possible_copies
+from riskproof.racing.fingerprints import Fingerprints, Opaque, digest
 from riskproof.text import quoted
+
+ROWS_AT_ONCE = 1024
 
 
 def named(candidates: Any) -> dict[str, Any]:
@@ -34,8 +37,23 @@ def named(candidates: Any) -> dict[str, Any]:
     return dict(pairs)
 
 
+def candidate_fingerprints(candidates: Mapping[str, Any]) -> dict[str, str]:
+    """A hash of each candidate's content, by its name."""
+    found = {}
+    for name, candidate in candidates.items():
+        try:
+            found[name] = digest([Fingerprints().of(candidate)])
+        except Opaque as opaque:
+            raise InputError(
+                f"a log cannot tell whether the candidate {quoted(name)} has changed, as a "
+                f"{quoted(opaque)} in it cannot be read; pass what defines each candidate, such as "
+                "a model's name and its prompt, and let evaluate hold the rest"
+            ) from None
+    return found
+
+
 class Examples:
-    """A batch of an array or a frame is one too. A batch of anything else is a list."""
+    """A race's examples. A batch of an array or a frame is one too, and any other is a list."""
 
     def __init__(self, examples: Any) -> None:
         indexed = hasattr(examples, "__len__") and hasattr(examples, "__getitem__")
@@ -45,36 +63,79 @@ class Examples:
         items = examples if indexed else list(examples)
         self._items = nw.from_native(items, eager_only=True, allow_series=True, pass_through=True)
         self.count = limits.examples(len(self._items))
+        self._in_memory = isinstance(
+            self._items, list | tuple | range | np.ndarray | nw.DataFrame | nw.Series
+        )
+        self._copies: Copies | None = None
+        """Set if examples are to be checked as they are loaded."""
+        self._checked: set[int] = set()
 
     def batch(self, indexes: NDArray[np.int64]) -> Any:
         if isinstance(self._items, np.ndarray):
             return self._items[indexes]
         if isinstance(self._items, nw.DataFrame | nw.Series):
             return self._items[indexes.tolist()].to_native()
-        return [self._items[index] for index in indexes.tolist()]
+        return list(map(self._load, indexes.tolist()))
 
-    def fingerprint(self) -> str:
-        """The same in any process for the same examples in the same order."""
-        items, digest = self._items, hashlib.blake2b(digest_size=16)
+    def refuse_copies(self) -> None:
+        """Refuse copies now. A data set that loads on demand is checked as its examples load."""
+        if isinstance(self._items, range):
+            return
+        if not self._in_memory:
+            self._copies = Copies()
+            return
+        indexes = possible_copies(self._comparable())
+        Copies().refuse(zip(indexes, self._at(indexes), strict=True))
+
+    def fingerprint(self, log_format: int) -> str:
+        """A hash of the examples, in their order."""
+        if log_format == 1:
+            if isinstance(self._items, nw.DataFrame):
+                return format_1.fingerprint(self._items.rows())
+            return format_1.fingerprint(map(self._load, range(self.count)))
+        shared = Fingerprints()
+        parts = [shared.of(self._items.columns)] if isinstance(self._items, nw.DataFrame) else []
+        for index, example in enumerate(self._at(range(self.count))):
+            fingerprints = shared if self._in_memory else Fingerprints()  # which holds large values
+            try:
+                parts.append(fingerprints.of(example))
+            except Opaque as opaque:
+                raise InputError(
+                    f"a log cannot tell whether examples[{index}] has changed, as a "
+                    f"{quoted(opaque)} in it cannot be read; pass the examples' ids or their "
+                    "text, and let evaluate look up the rest"
+                ) from None
+            if len(parts) == ROWS_AT_ONCE:
+                parts = [digest(parts)]
+        return digest(parts)
+
+    def _load(self, index: int) -> Any:
+        example = self._items[index]
+        if self._copies is not None and index not in self._checked:
+            self._copies.refuse([(index, example)])
+            self._checked.add(index)
+        return example
+
+    def _at(self, indexes: Sequence[int]) -> Iterator[Any]:
+        """The examples at these indexes. A frame's are tuples."""
+        for start in range(0, len(indexes), ROWS_AT_ONCE):
+            some = list(indexes[start : start + ROWS_AT_ONCE])
+            if isinstance(self._items, nw.DataFrame):
+                yield from self._items[some].rows()
+            elif isinstance(self._items, nw.Series):
+                yield from self._items[some].to_list()
+            else:
+                yield from map(self._load, some)
+
+    def _comparable(self) -> Sequence[Any] | NDArray[Any]:
+        """The examples in the form that is quickest to hash. It may round numbers."""
+        items = self._items
         if isinstance(items, nw.DataFrame):
-            items = items.rows()
-        for index in range(self.count):
-            digest.update(ascii(_content(items[index])).encode() + b"\n")
-        return digest.hexdigest()
-
-
-def _content(value: Any) -> object:
-    """What prints alike in every process. An object of an unknown kind goes by its type alone."""
-    if value is None or isinstance(value, str | bytes | int | float):
-        return value.item() if isinstance(value, np.generic) else value
-    if isinstance(value, list | tuple):
-        return list(map(_content, value))
-    if isinstance(value, Mapping | Set):
-        parts = value.items() if isinstance(value, Mapping) else value
-        return sorted(ascii(_content(part)) for part in parts)
-    if is_dataclass(value) and not isinstance(value, type):
-        return _content(asdict(value))
-    if hasattr(value, "__array__"):
-        array = np.asarray(value)
-        return _content(array.tolist()) if array.dtype == object else array.tobytes()
-    return type(value).__name__ if " at 0x" in (text := str(value)) else text
+            numeric = all(kind.is_numeric() for kind in items.schema.values())
+            return items.to_numpy() if numeric else items.rows()
+        if isinstance(items, nw.Series):
+            return items.to_list()
+        comparable: Sequence[Any] | NDArray[Any] = items
+        if isinstance(items, np.ndarray) and (items.ndim == 1 or items.dtype.kind not in "biuf"):
+            comparable = items.tolist()
+        return comparable

@@ -7,21 +7,22 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Literal, TypeAlias
 
 import msgspec
 import numpy as np
 
 from riskproof.errors import InputError
-from riskproof.files import StrPath
+from riskproof.files import StrPath, is_race_log
 from riskproof.inputs.reading import Reading, Recount
 from riskproof.losses import Losses
 from riskproof.racing.results import Course, Floats, Integers, Results
-from riskproof.text import quoted
+from riskproof.text import quoted, quoted_list
 
 Append: TypeAlias = Callable[[str, Integers, Floats], None]
 """Takes a candidate, the indexes of some examples, and its results on them."""
 
+FORMAT: Literal[2] = 2
 SYNC_SECONDS = 1.0
 """Every line reaches the operating system at once, and the disk this often."""
 _DIFFERENCES = {
@@ -61,6 +62,21 @@ def recount(path: str, reading: Reading, anytime: bool) -> tuple[Losses, Reading
             "of the certificate, say otherwise"
         )
     return results.losses(), own
+
+
+def course_in(path: StrPath) -> Course | None:
+    """The course that a file opens with, if it is the log of a race."""
+    if not is_race_log(os.fspath(path)):
+        return None
+    with Path(path).open("rb") as file:
+        return _course(next(text for text in file if text.strip()))
+
+
+def _course(line: bytes) -> Course | None:
+    try:
+        return msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8), type=Course)
+    except (ValueError, msgspec.DecodeError):
+        return None
 
 
 @contextmanager
@@ -121,16 +137,23 @@ def _refuse_another(results: Results | None, course: Course, path: StrPath) -> N
                 f"{path} is the log of another race, with {difference}; repeat that call to resume "
                 "it, or give another path"
             )
+    logged, given = results.course.candidate_fingerprints, course.candidate_fingerprints
+    changed = [name for name in given if name in logged and logged[name] != given[name]]
+    if changed:
+        raise InputError(
+            f"{path} is the log of another race, with another version of {quoted_list(changed)}; "
+            "give another path. If the change cannot affect a result, as with a counter or a "
+            "cache, remove the name from candidate_fingerprints in the log's first line"
+        )
 
 
 def _read(file: IO[bytes], path: StrPath) -> tuple[Results | None, int, bytes]:
     """The results, unless the file opens with no course; where its last whole line ends; and a
     line for what could be saved of the rest."""
     lines = ((n, text) for n, text in enumerate(file, 1) if text.strip())
-    try:
-        _, text = next(lines)
-        course = msgspec.json.decode(text.removeprefix(codecs.BOM_UTF8), type=Course)
-    except (StopIteration, ValueError, msgspec.DecodeError):
+    _, text = next(lines, (0, b""))
+    course = _course(text)
+    if course is None:
         return None, 0, b""
     results, end = Results(course), file.tell()
     positions = {name: position for position, name in enumerate(course.candidates)}

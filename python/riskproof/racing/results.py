@@ -22,13 +22,17 @@ MAX_SEED = 2**32 - 1
 class Course(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What two calls must agree in to be the same race. It is the first line of a log."""
 
-    riskproof_race: Literal[1]
+    riskproof_race: Literal[1, 2]
+    """The format of the log."""
     candidates: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]
     examples: Annotated[int, msgspec.Meta(ge=1, le=MAX_EXAMPLES)]
     fingerprint: str
+    """Of the examples."""
     seed: Annotated[int, msgspec.Meta(ge=0, le=MAX_SEED)]
     cells: Literal["scores", "losses"]
     range: Range | None
+    candidate_fingerprints: dict[str, str] = {}
+    """By name. A candidate that has none, as in format 1, is not checked."""
 
     def allows(self, values: Floats) -> NDArray[np.bool_]:
         low, high = self.range or (0, 1)

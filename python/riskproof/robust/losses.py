@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from riskproof.errors import InputError
+from riskproof.inputs.formats.indexes import check_order
 from riskproof.limits import Number
 from riskproof.losses import Losses
 from riskproof.robust import inputs
@@ -45,6 +46,7 @@ def robust_losses(
 ) -> RobustLosses:
     """The losses that `certify_robust` counts. The arguments are the same."""
     threat = Threat(radius, cut)
+    check_order([("X", data), ("y", y)])
     x = inputs.finite("X", data)
     if x.ndim < 2 or not x.size:
         raise InputError(f"X must have one row of features per example, not the shape {x.shape}")

@@ -64,7 +64,7 @@ def test_on_signs_robust_risk_is_plain_risk(radius):
     models = {"tree": TREE, "linear": LOGISTIC, "function": lambda s: s[:, 0] + 1}
     predictions = {name: getattr(m, "predict", m)(SIGNS) for name, m in models.items()}
     plain = riskproof.certify(predictions, label=Y)
-    robust = certify_robust(models, SIGNS, Y, radius=radius)
+    robust = certify_robust(models, SIGNS, Y, radius=radius, threshold=0)
     for claim in ("candidates", "selected", "contenders", "excess_risk"):
         assert getattr(robust, claim) == getattr(plain, claim)
     assert robust.robust.upper_only == ()
@@ -72,7 +72,10 @@ def test_on_signs_robust_risk_is_plain_risk(radius):
 
 def test_at_radius_one_a_plus_stays_and_a_minus_does_not():
     for model in (Linear([1]), lambda signs: signs[:, 0]):
-        assert certify_robust(model, [[1], [1], [-1]], [1, 1, -1], radius=1).winner.errors == 1
+        assert (
+            certify_robust(model, [[1], [1], [-1]], [1, 1, -1], radius=1, threshold=0).winner.errors
+            == 1
+        )
 
 
 @pytest.mark.parametrize("labels", [Y, Y == 0, np.array(["cat", "dog", "eel"])[Y]])
@@ -97,15 +100,15 @@ def test_scikit_learns_linear_models_are_exact(model, labels, cut):
 
 def test_sparse_weights_are_read():
     model = SGDClassifier(random_state=0).fit(SIGNS, Y)
-    dense = certify_robust(model, X, Y, radius=0.25)
-    assert certify_robust(model.sparsify(), X, Y, radius=0.25) == dense
+    dense = certify_robust(model, X, Y, radius=0.25, threshold=0)
+    assert certify_robust(model.sparsify(), X, Y, radius=0.25, threshold=0) == dense
 
 
 def test_each_kind_of_model_keeps_its_rule_for_ties():
     fitted = LogisticRegression().fit([[-1], [1]], [-1, 1])
     fitted.coef_[:], fitted.intercept_[:] = 0, 0
     models = [fitted, Linear([0]), Linear([[0], [0]], classes=[-1, 1])]
-    result = certify_robust(models, [[1.0]] * 3, [1, 1, -1], radius=2)
+    result = certify_robust(models, [[1.0]] * 3, [1, 1, -1], radius=2, threshold=0)
     assert [c.errors for c in result.candidates] == [2, 1, 2]
 
 
@@ -137,8 +140,8 @@ def patched():
 )
 def test_models_that_only_look_linear_are_asked(model):
     model.fit(SIGNS, Y)
-    assert certify_robust(model, SIGNS, Y, radius=0.5).winner.errors == mistakes(model)
-    assert certify_robust(model, X, Y, radius=0.01).robust.upper_only == ("0",)
+    assert certify_robust(model, SIGNS, Y, radius=0.5, threshold=0).winner.errors == mistakes(model)
+    assert certify_robust(model, X, Y, radius=0.01, threshold=0).robust.upper_only == ("0",)
     with pytest.raises(InputError, match="must be linear"):
         certify_robust(model, X, Y, radius=0.01, threshold=None)
 
@@ -148,27 +151,31 @@ def test_a_model_cannot_spoil_the_next_ones_input():
         signs[:] = 0
         return signs[:, 0]
 
-    assert certify_robust([scribbler, TREE], SIGNS, Y, radius=0.5).winner.errors == mistakes(TREE)
+    assert certify_robust(
+        [scribbler, TREE], SIGNS, Y, radius=0.5, threshold=0
+    ).winner.errors == mistakes(TREE)
 
 
 def test_named_columns_are_passed_on_and_checked():
     frame = pd.DataFrame(SIGNS, columns=list("abcdef"))
     by_name = make_pipeline(make_column_transformer(("passthrough", ["e", "b"])), SVC())
-    result = certify_robust(by_name.fit(frame, Y), frame, pd.Series(Y), radius=0.5)
+    result = certify_robust(by_name.fit(frame, Y), frame, pd.Series(Y), radius=0.5, threshold=0)
     assert result.winner.errors == mistakes(by_name, frame)
     with pytest.raises(InputError, match="another order"):
-        certify_robust(LogisticRegression().fit(frame, Y), frame.iloc[:, ::-1], Y, radius=0.5)
+        certify_robust(
+            LogisticRegression().fit(frame, Y), frame.iloc[:, ::-1], Y, radius=0.5, threshold=0
+        )
 
 
 def test_a_label_that_a_model_lacks_is_an_error_and_is_noted():
-    result = certify_robust(Linear([1]), [[1], [-1]], [1, 0], radius=0.5)
+    result = certify_robust(Linear([1]), [[1], [-1]], [1, 0], radius=0.5, threshold=0)
     assert result.winner.errors == 1 and "classes count as its errors: '0'" in result.notes[0]
 
 
 @pytest.fixture(scope="module")
 def mixed():
     models = {"tree": TREE, "linear": LOGISTIC, "poor": Linear(-LOGISTIC.coef_)}
-    return certify_robust(models, X, Y, radius=0.25, method="hoeffding", verify=True)
+    return certify_robust(models, X, Y, radius=0.25, threshold=0, method="hoeffding", verify=True)
 
 
 def test_upper_bounds_on_errors_give_only_upper_bounds(mixed):
@@ -176,7 +183,7 @@ def test_upper_bounds_on_errors_give_only_upper_bounds(mixed):
     assert mixed.verified and mixed.counted and mixed.selected == "linear"
     assert tree.errors > 100 and tree.lower == 0 and poor.lower > Decimal("0.8")
     assert mixed.contenders == ("tree", "linear", "poor")
-    alone = certify_robust([TREE, TREE], X, Y, radius=0.25)
+    alone = certify_robust([TREE, TREE], X, Y, radius=0.25, threshold=0)
     assert alone.excess_risk == alone.winner.upper
 
 
@@ -208,7 +215,9 @@ def test_a_certificate_cannot_take_back_what_it_gave_up(mixed, tmp_path, edit):
 
 
 def test_the_statistical_choices_are_passed_on():
-    result = certify_robust([TREE, LOGISTIC], SIGNS, Y, radius=0, delta=0.01, eta=1, tried=7)
+    result = certify_robust(
+        [TREE, LOGISTIC], SIGNS, Y, radius=0, threshold=0, delta=0.01, eta=1, tried=7
+    )
     assert (result.delta, result.eta, result.tried, result.selected) == (Decimal("0.01"), 1, 7, "0")
 
 
@@ -243,9 +252,16 @@ def test_the_statistical_choices_are_passed_on():
 )
 def test_bad_input_is_named(change, message):
     with pytest.raises(InputError, match=message):
-        certify_robust(**{"models": LOGISTIC, "X": X, "y": Y, "radius": 0.1} | change)
+        certify_robust(
+            **{"models": LOGISTIC, "X": X, "y": Y, "radius": 0.1, "threshold": 0} | change
+        )
 
 
 def test_a_model_may_be_named_like_a_column():
-    result = certify_robust({"id": TREE, "label": TREE}, X, Y, radius=0.25)
+    result = certify_robust({"id": TREE, "label": TREE}, X, Y, radius=0.25, threshold=0)
     assert [candidate.name for candidate in result.candidates] == ["id", "label"]
+
+
+def test_the_threshold_must_be_given():
+    with pytest.raises(InputError, match=r"threshold=None for .* the default was threshold=0"):
+        certify_robust(LOGISTIC, X, Y, radius=0.1)

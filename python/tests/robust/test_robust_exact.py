@@ -108,7 +108,7 @@ def test_a_long_sum_that_cancels_is_decided_exactly():
     half = np.random.default_rng(1).normal(size=2000) * np.logspace(-20, 20, 2000)
     for nudge, errors in [(5e-324, 0), (0, 0), (-5e-324, 1)]:
         model = Linear([*half, nudge, *-half[::-1]])
-        result = riskproof.certify_robust(model, np.ones((1, 4001)), [1], radius=0.5)
+        result = riskproof.certify_robust(model, np.ones((1, 4001)), [1], radius=0.5, threshold=0)
         assert result.winner.errors == errors
 
 

@@ -68,7 +68,7 @@ def test_a_count_that_rests_on_a_floats_binary_value_is_recounted(width):
     ],
 )
 def test_a_forgery_that_the_kernel_cannot_see_fails_the_recount(models, forgery, message):
-    honest = certify_robust(models, X, Y, radius=0.05)
+    honest = certify_robust(models, X, Y, radius=0.05, threshold=0)
     forged = replace(honest, robust=replace(honest.robust, **forgery))
     assert not verify(forged).radius_checked
     with pytest.raises(CertificateRejected, match=message):
@@ -76,14 +76,14 @@ def test_a_forgery_that_the_kernel_cannot_see_fails_the_recount(models, forgery,
 
 
 def test_exact_losses_cannot_be_listed_as_upper_bounds():
-    asked = certify_robust(MIXED["asked"], X, Y, radius=0)
+    asked = certify_robust(MIXED["asked"], X, Y, radius=0, threshold=0)
     with pytest.raises(CertificateRejected, match="lists '0' as upper_only"):
         verify(asked, data=Linear([1, 0, 0]), X=X, y=Y)
 
 
 def test_the_comparisons_are_recounted():
     models, y = [Linear([1, 0]), Linear([0, 1])], [1, 1]
-    result = certify_robust(models, [[1, 1], [-1, -1]], y, radius=0.5)
+    result = certify_robust(models, [[1, 1], [-1, -1]], y, radius=0.5, threshold=0)
     with pytest.raises(CertificateRejected, match="differ on 0 examples"):
         verify(result, data=models, X=[[1, -1], [-1, 1]], y=y)
 
@@ -99,11 +99,11 @@ def test_the_comparisons_are_recounted():
 )
 def test_a_recount_says_what_it_needs(options, message):
     with pytest.raises(InputError, match=message):
-        verify(certify_robust(LINEAR, X, Y, radius=0.05), data=LINEAR, **options)
+        verify(certify_robust(LINEAR, X, Y, radius=0.05, threshold=0), data=LINEAR, **options)
 
 
 def test_every_report_has_the_caveat_unless_the_models_were_counted():
-    fresh = certify_robust(LINEAR, X, Y, radius=0.05, verify=True)
+    fresh = certify_robust(LINEAR, X, Y, radius=0.05, threshold=0, verify=True)
     unchecked = reports(verify(fresh))
     assert all(CAVEAT in report and REMEDY in report for report in unchecked)
     assert "status checked" not in unchecked[-1]
@@ -115,7 +115,9 @@ def test_every_report_has_the_caveat_unless_the_models_were_counted():
 @pytest.mark.parametrize("data", [[], ["--data", "losses.csv", "--losses"]])
 def test_the_command_line_cannot_check_a_radius(data, capsys):
     models = {"a": Linear([1, 0]), "b": Linear([0, 1])}
-    certify_robust(models, [[1, 1], [1, -1], [-1, -1]], [1, 1, 1], radius=0.5).save("c.json")
+    certify_robust(models, [[1, 1], [1, -1], [-1, -1]], [1, 1, 1], radius=0.5, threshold=0).save(
+        "c.json"
+    )
     Path("losses.csv").write_text("a,b\n0,0\n0,1\n1,1\n")
     assert main(["verify", "c.json", "--report", "r.html", *data]) == 0
     report = " ".join(capsys.readouterr().out.split())

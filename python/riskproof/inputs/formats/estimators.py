@@ -8,6 +8,7 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.inputs.formats import memory
+from riskproof.inputs.formats.indexes import check_order
 from riskproof.inputs.names import Hint, numbered
 from riskproof.inputs.reading import LABEL
 from riskproof.inputs.table import Table
@@ -32,9 +33,11 @@ def read(estimators: Mapping[str, Any], features: Any, beside: Mapping[str, Any]
     """An estimator's own errors, such as not being fitted, are left for the caller to see."""
     if features is None or LABEL not in beside:
         raise InputError("estimators need held-out data: pass X and y")
+    given = [("y" if name == LABEL else name, column) for name, column in beside.items()]
+    check_order([("X", features), *given])
     columns = {}
     for name, estimator in estimators.items():
-        columns[name] = predicted = np.asarray(estimator.predict(features))
+        columns[name] = predicted = np.asanyarray(estimator.predict(features))
         if (
             predicted.dtype.kind == "f"
             and not hasattr(estimator, "classes_")

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from riskproof.errors import InputError
 from riskproof.inputs import names as column_names
 from riskproof.inputs.arrays import Array, from_objects, is_by_row, unchunked
+from riskproof.inputs.formats.indexes import check_order, is_pandas
 from riskproof.inputs.formats.nested import are_records
 from riskproof.inputs.names import Hint
 from riskproof.inputs.table import BATCH_ROWS, Batch, Table
@@ -41,7 +42,7 @@ def read(
     if (named := _named_columns(data)) is not None:
         if names is not None:
             raise InputError("names is for a 2-D array; this data names its own columns")
-        _check_order([*([(SOURCE, data)] if _is_pandas(data) else named), *extra])
+        check_order([*([(SOURCE, data)] if is_pandas(data) else named), *extra])
         index, hints = _index(data, named)
         return _table(source, [*index, *named, *extra], hints)
     matrix = _array(data, _MATRIX if source == SOURCE else source, 2)
@@ -51,12 +52,8 @@ def read(
     return _table(source, [*named, *extra], {}, matrix if matrix.dtype.kind in "biuf" else None)
 
 
-def _is_pandas(data: Any) -> bool:
-    return hasattr(data, "iloc")
-
-
 def _named_columns(data: Any) -> list[tuple[Any, Any]] | None:
-    if isinstance(data, Mapping) or (_is_pandas(data) and data.ndim == 2):
+    if isinstance(data, Mapping) or (is_pandas(data) and data.ndim == 2):
         return list(data.items())
     if isinstance(data, np.ndarray) and data.dtype.names:
         return [(name, data[name]) for name in data.dtype.names]
@@ -89,7 +86,7 @@ def _index(
     data: Any, named: Sequence[tuple[Any, Any]]
 ) -> tuple[list[tuple[Any, Any]], dict[int, Hint]]:
     """The levels of a pandas index, as columns, unless it only numbers the rows."""
-    index = data.index if _is_pandas(data) else None
+    index = data.index if is_pandas(data) else None
     if index is None or (index.name is None and index.dtype.kind in "iu" and index.is_unique):
         return [], {}
     taken, columns, hints = {name for name, _ in named}, list[tuple[Any, Any]](), {}
@@ -100,22 +97,6 @@ def _index(
             unnamed = "index" if index.nlevels == 1 and "index" not in taken else f"level_{level}"
             columns.append((name or unnamed, index.get_level_values(level).to_series()))
     return columns, hints
-
-
-def _check_order(named: Sequence[tuple[Any, Any]]) -> None:
-    """pandas would match rows by index. Where that differs from their order, neither is safe."""
-    indexed = [(name, column.index) for name, column in named if _is_pandas(column)]
-    for name, index in indexed[1:]:
-        first = indexed[0][1]
-        if len(index) != len(first) or index.equals(first):
-            continue
-        # An index that only counts the rows says nothing, unless the other one reorders it.
-        counting = any(list(each[:100]) == list(range(len(each))[:100]) for each in (index, first))
-        if not counting or index.isin(first).all():
-            raise InputError(
-                f"{quoted(name)} and {quoted(indexed[0][0])} have different indexes; "
-                "align them, or pass arrays to match rows by position"
-            )
 
 
 def _table(
@@ -171,7 +152,7 @@ def _column(values: Any, name: object) -> Any:
         type(values) is np.ndarray and values.ndim == 1
     ):
         return values
-    if _is_pandas(values) and values.ndim == 1:
+    if is_pandas(values) and values.ndim == 1:
         if isinstance(plain := values.values, np.ndarray):
             return plain
         if getattr(values.dtype, "storage", None) == "pyarrow":

@@ -48,7 +48,7 @@ def table(seed):
 
 def robust(seed):
     models, X, y, options = generated.robust(seed)
-    return riskproof.certify_robust(models, X, y, **options)
+    return riskproof.certify_robust(models, X, y, threshold=0, **options)
 
 
 def lines(count):
