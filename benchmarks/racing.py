@@ -4,6 +4,7 @@ Rows are drawn with replacement from each table. A fixed design scores every can
 the first size that is enough, on a ladder of steps of 5%. No user could know that size beforehand.
 """
 
+import tempfile
 import time
 from collections.abc import Callable
 from statistics import median
@@ -72,6 +73,22 @@ def is_wrong(seed: int) -> bool:
     return result.selected != "3" and result.excess_risk < 0.0501
 
 
+class Question:
+    def __init__(self, number: int) -> None:
+        self.text, self.answer = f"question {number}", number % 4
+
+
+def checks(name: str, examples: object) -> list[str]:
+    """The time of a race that ends at once, without a log and with one."""
+    times = []
+    with tempfile.TemporaryDirectory() as folder:
+        for log in None, f"{folder}/race.log":
+            start = time.process_time()
+            riskproof.race(lambda k, rows: [k] * len(rows), [0, 1], examples, losses=True, log=log)
+            times.append(f"{time.process_time() - start:.1f} s")
+    return [name, *times]
+
+
 if __name__ == "__main__":
     rows = [
         compare("`examples/digits.csv`, 12 models", digits(), 0.005),
@@ -88,3 +105,12 @@ if __name__ == "__main__":
         spent, seconds = race(scores, 0).evaluations, time.process_time() - start
         print(f"A race of 200 candidates and {spent:,} results: {seconds:.1f} s.")
     print(f"Wrong in {sum(map(is_wrong, range(1000)))} of 1,000 races.")
+    questions = list(map(Question, range(10**6)))
+    rows = [
+        checks("Short strings", [question.text for question in questions]),
+        checks("Dicts of two fields", list(map(vars, questions))),
+        checks("Rows of 20 floats", np.random.default_rng(0).random((10**6, 20))),
+        checks("Plain objects with two attributes", questions),
+    ]
+    print()
+    print(table(["Examples", "Copies", "Copies and the log's fingerprint"], rows))

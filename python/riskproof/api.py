@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
 
@@ -18,20 +17,18 @@ from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import CertificateRejected, InputError
 from riskproof.files import StrPath, write_atomically
-from riskproof.inputs.reading import Options, Reading, Recount
+from riskproof.inputs.reading import Options, Reading
 from riskproof.kinds import AnyResult, kind_of, load
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Result
 from riskproof.loading import Request, load_sample, refuse_to_overwrite
-from riskproof.loading import load as load_input
 from riskproof.outcome import Outcome
-from riskproof.reports.roles import roles_note
-from riskproof.robust.classifiers import Model, are_models
+from riskproof.robust.classifiers import Model
 from riskproof.robust.record import Robustness, real
-from riskproof.samplings import sampling_of
 from riskproof.settings import Settings
-from riskproof.text import counted
+from riskproof.verification import reject
+from riskproof.verification.trust import taken_on_trust
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -277,6 +274,7 @@ def race(
             course, candidate_fingerprints=entries.candidate_fingerprints(named)
         )
     with opened(log, course) as (results, append):
+        known = results.count
         calls = Calls(evaluate, list(named.values()), pool, results, append, batch, workers)
         certificate, notes = Race(calls, settings, wanted, budget).run()
     if repeats == "draws":
@@ -284,6 +282,7 @@ def race(
     if log_format == 1:
         notes += (format_1.NOTE,)
     result = Result.of(certificate, counted=True, notes=notes)
+    result = structs.replace(result, replayed=results.count == known)
     return check_in_kernel(result) if verify else result
 
 
@@ -412,7 +411,8 @@ def verify(
     Args:
         certificate: The path of a certificate, or a result that riskproof returned.
         data: Also count the errors again from this data. It is read as the certificate says that it
-            was, unless the other arguments say otherwise; see `certify`. For a robust certificate,
+            was, unless the other arguments say otherwise; see `certify`. They may not change its
+            scale, and the report names any other that they replace. For a robust certificate,
             give the models, with `X` and `y`, as `certify_robust` takes them: nothing else checks
             its radius and threshold.
         lean: Save the Lean file to this path, whatever the verdict.
@@ -434,25 +434,11 @@ def verify(
     stored = checks.is_witnessed(certificate) and not any(checks.overclaims(certificate))
     witnessed = certificate if stored else checks.searched(certificate)
     _explain(witnessed, lean, check_claims=not stored)
-    notes: tuple[str, ...] = ()
-    radius_checked = False
-    if data is not None and certificate.robust and (X is not None or are_models(data)):
-        from riskproof.robust.recount import recount
+    recounted = None
+    if data is not None:
+        from riskproof.verification.recount import recount
 
-        if scores or losses or names is not None or any(v is not None for v in options.values()):
-            raise InputError("models take only X and y; to name them, pass a mapping")
-        failures, notes = recount(
-            certificate.robust,
-            data,
-            X,
-            request.keywords["label"],
-            partial(checks.miscounts, certificate),
-        )
-        _reject(iter(failures))
-        notes = ("Recounted: the counts match the models at this radius and threshold.", *notes)
-        radius_checked = True
-    elif data is not None:
-        notes = _recount(certificate, request)
+        recounted = recount(certificate, request)
     try:
         _prove(witnessed)
     except CertificateRejected:
@@ -464,26 +450,11 @@ def verify(
     return kind.result.of(
         certificate,
         verified=True,
-        counted=data is not None,
-        radius_checked=radius_checked,
-        notes=notes,
+        counted=recounted is not None,
+        radius_checked=recounted is not None and recounted.radius_checked,
+        notes=() if recounted is None else recounted.notes,
+        on_trust=tuple(taken_on_trust(certificate, recounted)),
     )
-
-
-def _recount(certificate: Envelope, request: Request) -> tuple[str, ...]:
-    """Count the data again, and compare. Gives the notes on how it was read."""
-    kind, stored = kind_of(certificate), certificate.reading or Reading()
-
-    def compared(found: Losses, reading: Reading, _: bool) -> tuple[str, ...]:
-        _reject(kind.checks().miscounts(certificate, found))
-        if certificate.tried < found.candidates:
-            tried = f"{counted(certificate.tried, 'candidate')} tried"
-            _reject(iter([f"it claims {tried}, but the data has {found.candidates:,}"]))
-        other_roles = [] if reading.schema == stored.schema else [roles_note(reading)]
-        return ("Recounted: the counts match the data.", *other_roles, *found.notes)
-
-    recount = Recount.of(stored, certificate.format, kind.names(certificate))
-    return load_input(request, recount, compared, sampling_of(certificate).looks_again)
 
 
 def check_in_kernel(result: _Result) -> _Result:
@@ -498,17 +469,10 @@ def _explain(witnessed: Envelope, lean: StrPath | None, check_claims: bool) -> N
     if lean is not None:
         write_atomically(lean, checks.lean_source(witnessed))
     if check_claims:
-        _reject(checks.overclaims(witnessed))
+        reject(checks.overclaims(witnessed))
 
 
 def _prove(witnessed: Envelope) -> None:
     from riskproof.lean import kernel
 
     kernel.check(kind_of(witnessed).checks().lean_source(witnessed))
-
-
-def _reject(failures: Iterator[str]) -> None:
-    if first := next(failures, None):
-        others = sum(1 for _ in failures)
-        rest = f" (and {counted(others, 'other failure')})" if others else ""
-        raise CertificateRejected(f"certificate rejected: {first}{rest}")

@@ -69,6 +69,8 @@ class Envelope(_Opening, frozen=True, kw_only=True):
             self.reading.check()
         if self.robust:
             self.robust.check()
+            if self.reading:
+                raise InputError("robust losses are counted from models, so they have no reading")
 
     def _check_sampling(self) -> None:
         sampling = sampling_of(self)

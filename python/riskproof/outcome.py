@@ -54,8 +54,12 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         """Whether robust losses were counted from the models, at the radius and threshold given."""
         notes: tuple[str, ...] = ()
         """How the data was read: columns left out, empty predictions and the like."""
+        on_trust: tuple[str, ...] = ()
+        """After `verify`, the parts of the certificate that neither Lean nor a recount checked."""
 
-    _UNSAVED: ClassVar[tuple[str, ...]] = ("verified", "counted", "radius_checked", "notes")
+    _UNSAVED: ClassVar[tuple[str, ...]] = (
+        *("verified", "counted", "radius_checked", "notes", "on_trust", "replayed"),
+    )
     GATE: ClassVar[str | None] = None
     """The name of the limit that its release gate takes, if it has one."""
 
@@ -68,11 +72,17 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         counted: bool = False,
         radius_checked: bool = False,
         notes: tuple[str, ...] = (),
+        on_trust: tuple[str, ...] = (),
     ) -> Self:
         """Attach the outcome of a run to a certificate."""
         fields = {k: v for k, v in asdict(certificate).items() if k not in cls._UNSAVED}
         return cls(
-            **fields, verified=verified, counted=counted, radius_checked=radius_checked, notes=notes
+            **fields,
+            verified=verified,
+            counted=counted,
+            radius_checked=radius_checked,
+            notes=notes,
+            on_trust=on_trust,
         )
 
     # What a kind supplies
@@ -189,6 +199,8 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         if result.verified
         else "not checked (--verify or verify=True has Lean check the bounds)",
     )
+    if result.on_trust:
+        yield Entry("On trust", "; ".join(result.on_trust))
     if omission := _omission(result):
         yield Entry("Unchecked", omission)
     yield Entry(

@@ -36,7 +36,11 @@ MAY_IMPORT = {
     "loading": ("inputs", "losses", "racing"),
     "api": (
         *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
-        *("losses", "outcome", "racing", "reports.roles", "robust", "samplings"),
+        *("losses", "outcome", "racing", "robust", "verification"),
+    ),
+    "verification": (
+        *("certificate", "inputs.reading", "kinds", "loading", "losses", "racing.log"),
+        *("reports.roles", "robust", "samplings"),
     ),
     "cli": (
         *(

@@ -96,10 +96,10 @@ def test_a_false_witness_is_replaced_once_the_kernel_rejects_it(tmp_path):
     assert_searched_again(with_risk(Kl(Decimal("0.08"))), tmp_path / "check.lean")
 
 
-def test_python_does_not_veto_a_witness_that_its_search_would_not_find():
-    tighter = replace(riskproof.certify(LOSSES, losses=True, method="kl"), method="hoeffding")
-    assert any(overclaims(searched(tighter)))
-    assert riskproof.verify(tighter).verified
+def test_python_does_not_veto_a_witness_that_its_search_would_not_find(monkeypatch):
+    monkeypatch.setattr(search, "hoeffding_limits", lambda losses, *_: [TRIVIAL] * len(losses))
+    assert any(overclaims(searched(HONEST)))
+    assert riskproof.verify(HONEST).verified
 
 
 def test_neither_printing_nor_checking_a_result_searches(monkeypatch):

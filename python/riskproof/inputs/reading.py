@@ -7,6 +7,7 @@ import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.inputs.names import plain
 from riskproof.inputs.schema import Cells, Range, Schema
 
 if TYPE_CHECKING:
@@ -148,8 +149,26 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             schema.check()
             said = self.cells, self.range, [value for _, value in self.where], self.grouping is None
             [value, *others], chosen = schema.values, [value for _, value in schema.where]
-            if others or said != (value.cells, value.range, chosen, schema.grouping is None):
+            agrees = said == (value.cells, value.range, chosen, schema.grouping is None)
+            if others or not agrees or not self._names_columns_of(schema):
                 raise InputError("the schema does not agree with the rest of the reading")
+
+    def _names_columns_of(self, schema: Schema) -> bool:
+        """Whether each option that names columns names those that have its role in a schema."""
+        roles: list[tuple[Sequence[str | None], Sequence[str | None]]] = [
+            (self.id, schema.ids),
+            (self.candidate, schema.candidate),
+            ([name for name, _ in self.where], [name for name, _ in schema.where]),
+        ]
+        if schema is self.schema[0]:  # the label is recorded from the first table
+            roles.append(([self.label], [schema.label]))
+        if self.value is not None and not schema.logged:  # a log has its own names for a metric
+            roles.append(([self.value], schema.counted))
+        if self.grouping != LABEL:
+            roles.append(([self.grouping], [schema.grouping]))
+        elif schema.label is not None:
+            roles.append(([schema.label], [schema.grouping]))
+        return all(_plain(named) == _plain(columns) for named, columns in roles if named)
 
 
 class Recount(Reading, frozen=True):
@@ -178,6 +197,10 @@ def arrays_in(keywords: Keywords) -> dict[str, Any]:
     columns = {"label": LABEL, **GROUPINGS}
     given = {name: keywords.get(option) for option, name in columns.items()}
     return {name: cells for name, cells in given.items() if not isinstance(cells, str | None)}
+
+
+def _plain(columns: Sequence[str | None]) -> list[str | None]:
+    return [column and plain(column) for column in columns]
 
 
 def _as_recorded(option: str, value: Any) -> object:

@@ -47,6 +47,8 @@ def _stored(table: Table, schemas: Sequence[Schema]) -> Schema:
     if lacking:
         problem = f"has no column {quoted_list(lacking)}, which its schema reads"
         problem += "; to read another layout, name its columns with --value, --id or --only"
+    elif schema.logged:
+        problem = "is not a harness's log, as its schema says; name its columns with --value"
     elif schema.layout == "wide" and candidates:
         problem = f"has candidates that it does not list: {quoted_list(candidates)}"
     else:

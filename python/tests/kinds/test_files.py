@@ -68,7 +68,8 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
         result = verify(honest, data=losses, **options)
         found = load_losses(losses, result.reading, **options)
         monkeypatch.setattr(
-            api, "load_input", lambda _, __, use, ___, found=found: use(*found, False)
+            "riskproof.verification.recount.load",
+            lambda _, __, use, ___, found=found: use(*found, False),
         )
         monkeypatch.setattr(kind_of(result).checks(), "overclaims", lambda _: iter(()))
         statuses = set()

@@ -174,6 +174,13 @@ def test_a_log_resumes_on_equal_examples_and_on_no_others(form, tmp_path):
         race(make([*range(19), 20]), log=log)
 
 
+def test_the_verdict_says_when_nothing_was_evaluated(tmp_path):
+    results = [race(budget=budget, log=tmp_path / "log") for budget in (8, 40, 40)]
+    verdicts = [" ".join(str(result).partition("\n\n")[0].split()) for result in results]
+    assert ["Nothing was evaluated" in verdict for verdict in verdicts] == [False, False, True]
+    assert results[1].to_json() == results[2].to_json()
+
+
 def defined(source, prompt):
     exec(source.replace("TEXT", repr(prompt)), names := {"cache": cache})
     return names["candidate"]

@@ -18,6 +18,7 @@ class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
     counted: bool = False
     radius_checked: bool = False
     notes: tuple[str, ...] = ()
+    on_trust: tuple[str, ...] = ()
 
     GATE: ClassVar[str | None] = "max_regression"
 

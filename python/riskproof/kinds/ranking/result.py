@@ -14,6 +14,7 @@ class Ranking(Outcome, Certificate, frozen=True, kw_only=True):
     counted: bool = False
     radius_checked: bool = False
     notes: tuple[str, ...] = ()
+    on_trust: tuple[str, ...] = ()
 
     def _findings(self) -> Findings:
         from riskproof.kinds.ranking.report import findings

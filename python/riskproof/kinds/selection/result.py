@@ -21,6 +21,9 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
     counted: bool = False
     radius_checked: bool = False
     notes: tuple[str, ...] = ()
+    on_trust: tuple[str, ...] = ()
+    replayed: bool = False
+    """Whether a race evaluated nothing, as its log had every result."""
 
     GATE: ClassVar[str | None] = "max_risk"
 
@@ -43,7 +46,11 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
     def _findings(self) -> Findings:
         from riskproof.kinds.selection.report import findings
 
-        return findings(self)
+        found = findings(self)
+        if self.replayed:
+            nothing_new = "Nothing was evaluated in this call: every result is from the log."
+            return found._replace(verdict=f"{found.verdict} {nothing_new}")
+        return found
 
     def _columns(self) -> dict[str, Sequence[object]]:
         from riskproof.kinds.selection.report import columns

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.rounding import ONE, units
-from riskproof.bounds.witnesses import MAX_ALL_STEPS, TRIVIAL, Limit
+from riskproof.bounds.witnesses import MAX_ALL_STEPS, TRIVIAL, Hoeffding, Kl, Limit, Trivial
 from riskproof.kinds.kernel import are_quick, steps
 from riskproof.kinds.selection.claims import Claims
 from riskproof.kinds.selection.evidence import Evidence
@@ -81,10 +81,17 @@ def searched(certificate: Certificate) -> Certificate:
     return replace(certificate, witness=with_leads(evidence, intervals(evidence, 1), 1))
 
 
+def _follows_method(method: str, witness: Sequence[Limits]) -> bool:
+    """Whether no limit rests on a sharper test than the method names. Lean would accept it."""
+    allowed = {"hoeffding": (Trivial, Hoeffding), "kl": (Trivial, Hoeffding, Kl)}.get(method)
+    used = (limit for each in witness for limit in (each.risk, each.success, each.unlisted))
+    return allowed is None or all(isinstance(limit, allowed) for limit in used)
+
+
 def is_witnessed(certificate: Certificate) -> bool:
     """Whether it has limits for every candidate and group, and the kernel can soon test them."""
     candidates, witness = certificate.candidates, certificate.witness or ()
-    if len(witness) != len(candidates):
+    if len(witness) != len(candidates) or not _follows_method(certificate.method, witness):
         return False
     evidence = Evidence(certificate)
     pairs = zip(candidates, witness, strict=True)

@@ -1,0 +1,103 @@
+"""Counting a certificate's data again, from a table, a race's log or the models."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from riskproof.certificate import Envelope
+from riskproof.errors import InputError
+from riskproof.files import paths_in
+from riskproof.inputs.reading import Reading, Recount
+from riskproof.kinds import kind_of
+from riskproof.loading import Request, load
+from riskproof.losses import Losses
+from riskproof.racing.log import course_in
+from riskproof.reports.roles import roles_note
+from riskproof.robust.classifiers import are_models
+from riskproof.robust.record import Robustness
+from riskproof.samplings import sampling_of
+from riskproof.text import counted
+from riskproof.verification import reject
+
+
+class Recounted(NamedTuple):
+    """What a recount that matched has checked, besides the counts."""
+
+    notes: tuple[str, ...]
+    radius_checked: bool = False
+    pool_checked: bool = False
+    replaced: tuple[str, ...] = ()
+    """The keys of the certificate's `reading` that it did not follow."""
+
+
+def recount(certificate: Envelope, request: Request) -> Recounted:
+    """Reject a certificate whose counts are not those of the request's data."""
+    if certificate.robust and (request.features is not None or are_models(request.data)):
+        return _from_models(certificate, certificate.robust, request)
+    return _from_table(certificate, request)
+
+
+def _from_models(certificate: Envelope, robust: Robustness, request: Request) -> Recounted:
+    from riskproof.robust.recount import recount as recount_robust
+
+    has_options = Reading().updated({**request.keywords, "label": None}) != Reading()
+    if has_options or request.names is not None:
+        raise InputError("models take only X and y; to name them, pass a mapping")
+    miscounts = partial(kind_of(certificate).checks().miscounts, certificate)
+    failures, notes = recount_robust(
+        robust, request.data, request.features, request.keywords["label"], miscounts
+    )
+    reject(failures)
+    matched = "Recounted: the counts match the models at this radius and threshold."
+    return Recounted((matched, *notes), radius_checked=True)
+
+
+def _from_table(certificate: Envelope, request: Request) -> Recounted:
+    kind, stored = kind_of(certificate), certificate.reading or Reading()
+    paths = paths_in(request.data)
+    course = course_in(paths[0]) if len(paths) == 1 else None
+    pool = None if course is None else course.examples
+
+    def compared(found: Losses, reading: Reading, _: bool) -> Recounted:
+        reject(_other_scale(stored, reading))
+        reject(kind.checks().miscounts(certificate, found))
+        reject(_other_plan(certificate, found, pool))
+        other_roles = [] if reading.schema == stored.schema else [roles_note(reading)]
+        notes = ("Recounted: the counts match the data.", *other_roles, *found.notes)
+        replaced = _replaced(stored, request, reading) if certificate.reading else ()
+        return Recounted(notes, pool_checked=pool is not None, replaced=replaced)
+
+    reading = Recount.of(stored, certificate.format, kind.names(certificate))
+    return load(request, reading, compared, sampling_of(certificate).looks_again)
+
+
+def _other_scale(stored: Reading, used: Reading) -> Iterator[str]:
+    """Describe how the scale of the recount differs from that on which the report is printed."""
+    (low, high), (used_low, used_high) = stored.range or (0, 1), used.range or (0, 1)
+    if (low, high) != (used_low, used_high):
+        yield (
+            f"its results range from {low} to {high}, but the data is read from {used_low} to "
+            f"{used_high}"
+        )
+    is_reversed = {stored.cells, used.cells} == {"scores", "losses"}
+    if is_reversed or (stored.range and stored.cells != used.cells):
+        yield f"the data is read as {used.cells}, but its reading does not say so"
+
+
+def _other_plan(certificate: Envelope, found: Losses, pool: int | None) -> Iterator[str]:
+    """Describe what the data contradicts in the plan. `pool` is that of a race's log."""
+    if certificate.tried < found.candidates:
+        tried = counted(certificate.tried, "candidate")
+        yield f"it claims {tried} tried, but the data has {found.candidates:,}"
+    if pool and certificate.pool and pool != certificate.pool:
+        yield f"it claims a pool of {certificate.pool:,} examples, but the race had {pool:,}"
+
+
+def _replaced(stored: Reading, request: Request, used: Reading) -> tuple[str, ...]:
+    """The keys for which the caller's options, or the data's own columns, stood in."""
+    asked = stored.updated(request.keywords)
+    options = [key for key in Reading.__struct_fields__ if key != "schema"]
+    keys = [key for key in options if getattr(asked, key) != getattr(stored, key)]
+    if stored.schema and used.schema != stored.schema:
+        keys.append("schema")
+    return tuple(keys)

@@ -1,0 +1,325 @@
+"""Every key of a certificate is bound to Lean or to the recount, or is named as taken on trust.
+
+The table in `docs/certificate.md` says which. A new key needs a place there and, unless it is taken
+on trust, an edit here that `verify` refuses.
+"""
+
+import json
+import lzma
+import re
+from decimal import Decimal
+from functools import cache, reduce
+from operator import getitem
+from pathlib import Path
+
+import generated
+import msgspec
+import numpy as np
+import pandas as pd
+import pytest
+from msgspec import inspect
+
+import riskproof
+from riskproof import CertificateRejected, InputError, Linear
+from riskproof.bounds.summaries import Histogram
+from riskproof.cli import main
+from riskproof.kinds import KINDS, kind_of
+from riskproof.lean.toolchain import PROJECT
+
+DATA = Path(__file__).parent / "data"
+RELEASED = DATA / "released/format-2"
+
+
+def keys_in(node, path=""):
+    """The path to each key of a type. A histogram's are named once, and a witness is one key."""
+    if isinstance(node, inspect.StructType) and path != "witness":
+        within = "histogram" if node.cls is Histogram else path
+        paths = ((field.type, f"{within}.{field.name}".lstrip(".")) for field in node.fields)
+        return set().union(*(keys_in(*each) for each in paths))
+    if isinstance(node, inspect.UnionType):
+        options = (each for each in node.types if not isinstance(each, inspect.NoneType))
+        return set().union(*(keys_in(each, path) for each in options))
+    if isinstance(node, inspect.VarTupleType):
+        return keys_in(node.item_type, path)
+    return {path}
+
+
+def documented():
+    """Each key in the manual's table, with what it is bound to."""
+    page = (PROJECT / "docs/certificate.md").read_text("utf-8")
+    for within, keys, bound in re.findall(r"(?m)^\|(.*?)\|(.*?)\| (Lean|Recount|Trust) \|", page):
+        parents = set(re.findall("`(.*?)`", within)) - {"differences"} or {""}
+        for key in re.findall("`(.*?)`", keys):
+            yield from ((f"{parent}.{key}".lstrip("."), bound) for parent in parents)
+
+
+ROWS = np.arange(240)
+WIDE = pd.DataFrame({"a": ROWS % 10 > 0, "b": ROWS % 2 > 0, "c": ROWS % 8 > 0}).astype(float)
+GRADED = WIDE.mul(0.5 + ROWS % 3 / 7, axis=0)
+LONG = pd.DataFrame(
+    {
+        "llm": np.repeat(["a", "b"], 240),
+        "item": np.tile(ROWS // 2, 2),
+        "guess": ["01", "1", "1", "0", "0"] * 96,
+        "gold": "1",
+        "topic": np.tile(np.where(ROWS % 8 < 2, "law", "art"), 2),
+        "language": np.tile(np.where(ROWS < 200, "en", "fr"), 2),
+    }
+)
+X = np.random.default_rng(0).normal(size=(200, 2))
+MODELS = {"linear": Linear([3, 1]), "other": Linear([1, 1])}
+
+
+def made(verb, data, **options):
+    return lambda: (verb(data, **options), {"data": data})
+
+
+def released(name, data):
+    return lambda: (riskproof.kinds.load(RELEASED / name), {"data": RELEASED / data})
+
+
+def robust():
+    held_out = {"X": X, "y": np.sign(X[:, 0])}
+    result = riskproof.certify_robust(MODELS, **held_out, radius=0.1, threshold=0)
+    return result, {"data": MODELS, **held_out}
+
+
+def with_moments():
+    lines = lzma.decompress((DATA / "released/format-1.jsonl.xz").read_bytes()).splitlines()
+    for source, seed, fields in map(json.loads, lines):
+        if source == "table" and float(fields["candidates"][0].get("moments", [0])[0]) > 1:
+            return msgspec.convert(fields, riskproof.Certificate), {
+                "data": generated.table(seed)[0]
+            }
+
+
+HOLED = GRADED.assign(a=GRADED["a"].mask(ROWS == 3), b=GRADED["b"].mask(ROWS == 4))
+HONEST = {
+    "plain": made(riskproof.certify, WIDE, scores=True),
+    "kl": made(riskproof.certify, WIDE, scores=True, method="kl"),
+    "worst first": made(riskproof.certify, WIDE[["b", "a"]], scores=True),
+    "ratings": made(riskproof.certify, 10 * GRADED, scores=True, range=(0, 10)),
+    "unknown": made(riskproof.certify, HOLED, scores=True, missing="unknown"),
+    "comparison": made(riskproof.compare, HOLED, scores=True, missing="unknown", baseline="b"),
+    "ranking": made(riskproof.rank, WIDE, scores=True),
+    "long": made(
+        riskproof.certify,
+        LONG,
+        **{"candidate": "llm", "id": "item", "value": "guess", "label": "gold", "by": "topic"},
+        **{"where": {"language": "en"}, "repeats": "average", "match": "number"},
+    ),
+    "clusters": released("certify-clusters.json", "documents.csv"),
+    "ragged": released("certify-anytime.json", "ragged.csv"),
+    "ragged comparison": released("compare-anytime.json", "ragged.csv"),
+    "ragged ranking": released("rank-anytime.json", "ragged.csv"),
+    "race": released("race.json", "race.log"),
+    "robust": robust,
+    "moments": with_moments,
+}
+
+
+def plus(step):
+    return lambda old: old + step if isinstance(old, int) else str(Decimal(old) + Decimal(step))
+
+
+# For each key: a certificate, the place of the key in it, and a new value or how to make one.
+BOUND_TO_LEAN = {
+    "format": ("plain", "format", 1),
+    "kind": ("plain", "kind", "ranking"),
+    "sampling": ("plain", "sampling", "anytime"),
+    "method": ("kl", "method", "hoeffding"),
+    "tried": ("plain", "tried", 30),
+    "delta": ("plain", "delta", "0.01"),
+    "eta": ("worst first", "eta", "1"),
+    "selected": ("kl", "selected", "b"),
+    "excess_risk": ("plain", "excess_risk", "0"),
+    "contenders": ("plain", "contenders", ["a"]),
+    "candidates.lower": ("plain", "candidates 0 lower", plus("0.001")),
+    "candidates.upper": ("plain", "candidates 0 upper", plus("-0.001")),
+    "candidates.gain_lower": ("comparison", "candidates 0 gain_lower", plus("0.01")),
+    "candidates.gain_upper": ("comparison", "candidates 0 gain_upper", plus("-0.01")),
+    "candidates.best_rank": ("ranking", "candidates 2 best_rank", 2),
+    "candidates.worst_rank": ("ranking", "candidates 0 worst_rank", 1),
+    "groups.lower": ("long", "groups 0 lower", plus("0.01")),
+    "groups.upper": ("long", "groups 0 upper", plus("-0.01")),
+}
+SCHEMA = "reading schema 0"
+BOUND_TO_RECOUNT = {
+    "examples": ("plain", "examples", plus(1)),
+    "clusters": ("clusters", "clusters", plus(1)),
+    "pool": ("race", "pool", plus(1)),
+    "layers.name": ("clusters", "layers 0 name", plus(1)),
+    "layers.examples": ("long", "layers 0 examples", plus(1)),
+    "groups.name": ("long", "groups 0 name", "music"),
+    "candidates.name": ("plain", "candidates 1 name", "z"),
+    "candidates.errors": ("plain", "candidates 1 errors", plus(2)),
+    "candidates.errors_at_least": ("unknown", "candidates 0 errors_at_least", plus("0.5")),
+    "candidates.examples": ("race", "candidates 2 examples", plus(1)),
+    "candidates.disagreements": ("plain", "candidates 2 disagreements", plus(-2)),
+    "candidates.moments": ("moments", "candidates 0 moments 0", plus(-1)),
+    "candidates.wins.rival": ("ranking", "candidates 0 wins 0 rival", "c"),
+    "baseline.name": ("comparison", "baseline name", "z"),
+    "baseline.errors": ("comparison", "baseline errors", plus(1)),
+    "baseline.errors_at_least": ("comparison", "baseline errors_at_least", plus("0.5")),
+    "baseline.examples": ("ragged comparison", "baseline examples", plus(-1)),
+    "histogram.bins": ("ratings", "candidates 0 histogram bins 0 3", plus(-1)),
+    "histogram.slack": ("ratings", "candidates 0 histogram slack", 0),
+    "histogram.unknown": ("unknown", "candidates 0 histogram unknown 0 4", plus(-1)),
+    "robust.radius": ("robust", "robust radius", "1"),
+    "robust.threshold": ("robust", "robust threshold", None),
+    "robust.upper_only": ("robust", "robust upper_only", ["linear"]),
+    "reading.cells": ("race", "reading cells", "losses"),
+    "reading.range": ("race", "reading range", ["0", "10"]),
+    "reading.label": ("long", "reading label", "topic"),
+    "reading.id": ("long", "reading id", ["language"]),
+    "reading.candidate": ("long", "reading candidate", ["topic"]),
+    "reading.value": ("long", "reading value", "safety"),
+    "reading.where": ("long", "reading where 0 0", "topic"),
+    "reading.by": ("long", "reading by", "label"),
+    "reading.cluster": ("clusters", "reading cluster", None),
+    "reading.missing": ("unknown", "reading missing", "error"),
+    "reading.repeats": ("long", "reading repeats", "draws"),
+    "reading.match": ("long", "reading match", "text"),
+    "reading.schema.layout": ("long", f"{SCHEMA} layout", "wide"),
+    "reading.schema.values.columns": ("plain", f"{SCHEMA} values 0 columns", ["a", "b"]),
+    "reading.schema.values.cells": ("plain", f"{SCHEMA} values 0 cells", "losses"),
+    "reading.schema.values.range": ("ratings", f"{SCHEMA} values 0 range", ["0", "20"]),
+    "reading.schema.label": ("long", f"{SCHEMA} label", "language"),
+    "reading.schema.ids": ("long", f"{SCHEMA} ids", ["language"]),
+    "reading.schema.candidate": ("long", f"{SCHEMA} candidate", ["language"]),
+    "reading.schema.grouping": ("long", f"{SCHEMA} grouping", "language"),
+    "reading.schema.where": ("long", f"{SCHEMA} where 0 1", "fr"),
+    "reading.schema.logged": ("long", f"{SCHEMA} logged", True),
+}
+
+
+@cache
+def honest(name):
+    """A certificate, and the arguments that recount it."""
+    return HONEST[name]()
+
+
+@pytest.fixture
+def edited(tmp_path):
+    def write(name, place, new):
+        fields = json.loads(honest(name)[0].to_json())
+        *parents, last = (int(step) if step.isdigit() else step for step in place.split())
+        parent = reduce(getitem, parents, fields)
+        parent[last] = new(parent[last]) if callable(new) else new
+        assert fields != json.loads(honest(name)[0].to_json())
+        msgspec.convert(fields, kind_of(honest(name)[0]).record)  # a typo would be refused too
+        (tmp_path / "c.json").write_text(json.dumps(fields))
+        return tmp_path / "c.json"
+
+    return write
+
+
+def test_every_key_is_classed_once_and_every_bound_one_is_edited():
+    keys = set().union(*(keys_in(inspect.type_info(kind.record)) for kind in KINDS.values()))
+    classes = list(documented())
+    assert sorted(key for key, _ in classes) == sorted(keys)
+    assert {key for key, bound in classes if bound == "Lean"} == {*BOUND_TO_LEAN, "witness"}
+    assert {key for key, bound in classes if bound == "Recount"} == set(BOUND_TO_RECOUNT)
+
+
+@pytest.mark.parametrize("name", HONEST)
+def test_the_unedited_certificates_pass(name, unproved):
+    certificate, recount = honest(name)
+    assert riskproof.verify(certificate, **recount).counted
+
+
+@pytest.mark.parametrize("key", BOUND_TO_LEAN)
+def test_an_edit_of_a_key_that_is_bound_to_lean_is_refused_without_data(key, edited):
+    with pytest.raises(InputError if key in ("format", "kind") else CertificateRejected):
+        riskproof.verify(edited(*BOUND_TO_LEAN[key]))
+
+
+def test_a_witness_cannot_vouch_for_a_stronger_claim(edited):
+    path = edited("kl", "witness 0 risk bound", "0.11")
+    fields = json.loads(path.read_text())
+    fields["candidates"][0]["upper"] = "0.11"
+    path.write_text(json.dumps(fields))
+    with pytest.raises(CertificateRejected, match=r"upper bound of 'a' is 0\.11"):
+        riskproof.verify(path)
+
+
+@pytest.mark.parametrize("key", BOUND_TO_RECOUNT)
+def test_an_edit_of_a_key_that_is_bound_to_the_recount_is_refused_whatever_is_claimed(
+    key, edited, unproved, monkeypatch
+):
+    name, *edit = BOUND_TO_RECOUNT[key]
+    certificate, recount = honest(name)
+    monkeypatch.setattr(kind_of(certificate).checks(), "overclaims", lambda _: iter(()))
+    with pytest.raises((CertificateRejected, InputError)):
+        riskproof.verify(edited(name, *edit), **recount)
+    assert not unproved
+
+
+PLAN, CHOICE = "that the plan was fixed beforehand", "the choice of rows, columns and options"
+COUNTS, READING, WINNER = "the counts", "how the input was read", "how the winner was chosen"
+
+
+@pytest.mark.parametrize(
+    ("name", "alone", "recounted"),
+    [
+        ("plain", [COUNTS, READING], [CHOICE]),
+        ("comparison", [COUNTS, READING], [CHOICE]),
+        ("ranking", [COUNTS, READING], [CHOICE]),
+        ("ragged", [COUNTS, READING, WINNER], [CHOICE, WINNER]),
+        ("race", [COUNTS, READING, "the size of the pool", WINNER], [CHOICE, WINNER]),
+        ("robust", [COUNTS, "the perturbations"], []),
+    ],
+)
+def test_the_report_names_what_is_taken_on_trust(name, alone, recounted, unproved):
+    certificate, recount = honest(name)
+    manual = (PROJECT / "docs/certificate.md").read_text("utf-8")
+    for arguments, phrases in [({}, [*alone, PLAN]), (recount, [*recounted, PLAN])]:
+        report = " ".join(str(riskproof.verify(certificate, **arguments)).split())
+        assert f"On trust {'; '.join(phrases)} " in report
+        assert all(f'"{phrase}"' in manual for phrase in phrases)
+
+
+def test_an_option_that_replaces_a_key_is_named(unproved):
+    renamed = LONG.rename(columns={"guess": "answer"})
+    result = riskproof.verify(honest("long")[0], data=renamed, value="answer")
+    assert "the reading's value, schema (the recount used others)" in result.on_trust
+
+
+@pytest.mark.parametrize(
+    ("name", "recount", "message"),
+    [
+        ("ratings", {"data": 20 * GRADED, "range": (0, 20)}, "from 0 to 10, but .* from 0 to 20"),
+        ("plain", {"data": 10 * WIDE, "range": (0, 10)}, "from 0 to 1, but .* from 0 to 10"),
+        ("plain", {"data": 1 - WIDE, "losses": True}, "read as losses"),
+    ],
+)
+def test_the_same_losses_on_another_scale_are_refused(name, recount, message):
+    with pytest.raises(CertificateRejected, match=message):
+        riskproof.verify(honest(name)[0], **recount)
+
+
+def test_robust_losses_cannot_be_given_a_scale(edited):
+    with pytest.raises(InputError, match="no reading"):
+        riskproof.verify(edited("robust", "reading", {"cells": "scores", "range": ["0", "9"]}))
+
+
+@pytest.mark.parametrize(
+    ("name", "position"), [("ragged", 0), ("ragged comparison", 1), ("ragged ranking", 2)]
+)
+def test_a_candidate_has_the_examples_that_its_histograms_count(name, position, edited):
+    with pytest.raises(CertificateRejected, match="examples, but the two share"):
+        riskproof.verify(edited(name, f"candidates {position} examples", plus(-1)))
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("pool.json --data pool.log", "a pool of 5,813 examples, but the race had 100,000"),
+        ("range.json --data range.csv --range 0 10", "from 5 to 10, but the data is read from 0"),
+        ("prefix.json", "the histogram of 'm' has 200 examples, not 100,000"),
+    ],
+)
+def test_the_edited_certificates_are_rejected(command, message, monkeypatch, capsys):
+    monkeypatch.chdir(DATA / "edited")
+    assert main(["verify", *command.split()]) == 1
+    assert message in " ".join(capsys.readouterr().err.split())
