@@ -183,7 +183,7 @@ def test_two_candidates_that_each_beat_the_other_early_on_are_rejected(verify):
         own["wins"] = [
             {"rival": rival, "differences": {"bins": [[-BILLION, -BILLION, 50, -50 * BILLION]]}}
         ]
-        own["best_rank"] = 3
+        own.update(best_rank=3, examples=50, errors=25)
     with pytest.raises(riskproof.CertificateRejected, match="rank of '0'"):
         verify(fields)
 
