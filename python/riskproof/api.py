@@ -412,7 +412,7 @@ def verify(
         certificate: The path of a certificate, or a result that riskproof returned.
         data: Also count the errors again from this data. It is read as the certificate says that it
             was, unless the other arguments say otherwise; see `certify`. They may not change its
-            scale, and the report names any other that they replace. For a robust certificate,
+            scale or its `where`, and the report names what they replace. For a robust certificate,
             give the models, with `X` and `y`, as `certify_robust` takes them: nothing else checks
             its radius and threshold.
         lean: Save the Lean file to this path, whatever the verdict.

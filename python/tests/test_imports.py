@@ -25,7 +25,7 @@ MAY_IMPORT = {
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "samplings": ("bounds", "inputs.reading", "lean.source"),
-    "metrics": ("inputs.names", "inputs.reading", "reports.content", "samplings"),
+    "metrics": ("inputs.names", "inputs.reading", "reports.content", "robust.record", "samplings"),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
     "robust": ("inputs.formats", "losses"),

@@ -108,6 +108,7 @@ HONEST = {
         **{"candidate": "llm", "id": "item", "value": "guess", "label": "gold", "by": "topic"},
         **{"where": {"language": "en"}, "repeats": "average", "match": "number"},
     ),
+    "log": made(riskproof.certify, DATA / "logs/inspect/scorers"),
     "clusters": released("certify-clusters.json", "documents.csv"),
     "ragged": released("certify-anytime.json", "ragged.csv"),
     "ragged comparison": released("compare-anytime.json", "ragged.csv"),
@@ -291,9 +292,14 @@ def test_an_option_that_replaces_a_key_is_named(unproved):
         ("ratings", {"data": 20 * GRADED, "range": (0, 20)}, "from 0 to 10, but .* from 0 to 20"),
         ("plain", {"data": 10 * WIDE, "range": (0, 10)}, "from 0 to 1, but .* from 0 to 10"),
         ("plain", {"data": 1 - WIDE, "losses": True}, "read as losses"),
+        (
+            "long",
+            {"data": LONG.replace({"en": "de"}), "where": {"language": "de"}},
+            "about the rows where 'language' is 'en'",
+        ),
     ],
 )
-def test_the_same_losses_on_another_scale_are_refused(name, recount, message):
+def test_the_same_losses_on_another_scale_or_other_rows_are_refused(name, recount, message):
     with pytest.raises(CertificateRejected, match=message):
         riskproof.verify(honest(name)[0], **recount)
 
@@ -323,3 +329,14 @@ def test_the_edited_certificates_are_rejected(command, message, monkeypatch, cap
     monkeypatch.chdir(DATA / "edited")
     assert main(["verify", *command.split()]) == 1
     assert message in " ".join(capsys.readouterr().err.split())
+
+
+def test_some_candidate_has_all_the_examples(edited):
+    with pytest.raises(InputError, match="some candidate must have all"):
+        riskproof.verify(edited("ragged", "examples", 100_000))
+
+
+def test_the_metric_of_a_log_cannot_be_renamed(edited):
+    path = edited("log", f"{SCHEMA} values 0 columns", ["safety"])
+    with pytest.raises(InputError, match="does not record 'safety'"):
+        riskproof.verify(path, **honest("log")[1])

@@ -111,4 +111,6 @@ def check_names(candidates: tuple[Counted, ...], certificate: Envelope) -> set[s
         names.add(candidate.name)
         candidate.check(certificate)
         sampling.check_counts(candidate)
+    if all(c.examples not in (None, certificate.examples) for c in candidates):
+        raise InputError("some candidate must have all of the certificate's examples")
     return names

@@ -22,8 +22,7 @@ def metric_of(certificate: Envelope, candidates: Sequence[Counted]) -> Metric:
     binary = all(isinstance(candidate.errors, int) for candidate in candidates)
     if not binary and reading.missing == "unknown":
         binary = _known_losses_are_binary(candidates)
-    robust = certificate.robust is not None
-    return metric_for(Measured(reading, sampling_of(certificate), binary, robust))
+    return metric_for(Measured(reading, sampling_of(certificate), binary, certificate.robust))
 
 
 def _known_losses_are_binary(candidates: Sequence[Counted]) -> bool:

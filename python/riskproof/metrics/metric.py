@@ -5,6 +5,7 @@ from typing import NamedTuple
 from riskproof.inputs import names
 from riskproof.inputs.reading import Reading
 from riskproof.metrics.units import Units
+from riskproof.robust.record import Robustness
 from riskproof.samplings import Sampling
 from riskproof.text import conditions
 
@@ -18,7 +19,7 @@ class Measured(NamedTuple):
     sampling: Sampling
     binary: bool
     """Whether every loss that is known is 0 or 1, as far as the counts tell."""
-    robust: bool
+    robust: Robustness | None
 
     @property
     def columns(self) -> list[str]:

@@ -58,4 +58,18 @@ class RobustRisk(Metric):
 
     @classmethod
     def describes(cls, measured: Measured) -> bool:
-        return measured.robust
+        return measured.robust is not None
+
+    @property
+    def phrase(self) -> str:
+        """It names the classifier too: thresholding its inputs makes another of a model."""
+        robust = self.measured.robust
+        assert robust is not None
+        inputs = "on its inputs as they are"
+        if robust.threshold is not None:
+            inputs = f"with its inputs thresholded at {robust.threshold:g}"
+        return f"{super().phrase} at radius {robust.radius:g}, {inputs},"
+
+    @property
+    def title(self) -> str:
+        return self.phrase.removesuffix(",")

@@ -16,7 +16,7 @@ from riskproof.reports.roles import roles_note
 from riskproof.robust.classifiers import are_models
 from riskproof.robust.record import Robustness
 from riskproof.samplings import sampling_of
-from riskproof.text import counted
+from riskproof.text import counted, quoted
 from riskproof.verification import reject
 
 
@@ -54,25 +54,26 @@ def _from_models(certificate: Envelope, robust: Robustness, request: Request) ->
 
 def _from_table(certificate: Envelope, request: Request) -> Recounted:
     kind, stored = kind_of(certificate), certificate.reading or Reading()
+    asked = stored.updated(request.keywords)
     paths = paths_in(request.data)
     course = course_in(paths[0]) if len(paths) == 1 else None
     pool = None if course is None else course.examples
 
     def compared(found: Losses, reading: Reading, _: bool) -> Recounted:
-        reject(_other_scale(stored, reading))
+        reject(_contradictions(stored, reading))
         reject(kind.checks().miscounts(certificate, found))
         reject(_other_plan(certificate, found, pool))
         other_roles = [] if reading.schema == stored.schema else [roles_note(reading)]
         notes = ("Recounted: the counts match the data.", *other_roles, *found.notes)
-        replaced = _replaced(stored, request, reading) if certificate.reading else ()
+        replaced = _replaced(stored, asked, reading) if certificate.reading else ()
         return Recounted(notes, pool_checked=pool is not None, replaced=replaced)
 
     reading = Recount.of(stored, certificate.format, kind.names(certificate))
     return load(request, reading, compared, sampling_of(certificate).looks_again)
 
 
-def _other_scale(stored: Reading, used: Reading) -> Iterator[str]:
-    """Describe how the scale of the recount differs from that on which the report is printed."""
+def _contradictions(stored: Reading, used: Reading) -> Iterator[str]:
+    """Describe how the recount's scale or rows differ from those that the report states."""
     (low, high), (used_low, used_high) = stored.range or (0, 1), used.range or (0, 1)
     if (low, high) != (used_low, used_high):
         yield (
@@ -82,6 +83,10 @@ def _other_scale(stored: Reading, used: Reading) -> Iterator[str]:
     is_reversed = {stored.cells, used.cells} == {"scores", "losses"}
     if is_reversed or (stored.range and stored.cells != used.cells):
         yield f"the data is read as {used.cells}, but its reading does not say so"
+    chosen = {value for _, value in used.where}  # another file may name the column otherwise
+    for column, value in stored.where:
+        if value not in chosen:
+            yield f"it is about the rows where {quoted(column)} is {quoted(value)}, and no others"
 
 
 def _other_plan(certificate: Envelope, found: Losses, pool: int | None) -> Iterator[str]:
@@ -93,9 +98,8 @@ def _other_plan(certificate: Envelope, found: Losses, pool: int | None) -> Itera
         yield f"it claims a pool of {certificate.pool:,} examples, but the race had {pool:,}"
 
 
-def _replaced(stored: Reading, request: Request, used: Reading) -> tuple[str, ...]:
+def _replaced(stored: Reading, asked: Reading, used: Reading) -> tuple[str, ...]:
     """The keys for which the caller's options, or the data's own columns, stood in."""
-    asked = stored.updated(request.keywords)
     options = [key for key in Reading.__struct_fields__ if key != "schema"]
     keys = [key for key in options if getattr(asked, key) != getattr(stored, key)]
     if stored.schema and used.schema != stored.schema:

@@ -179,13 +179,14 @@ def test_more_wins_than_the_candidates_tried_can_have_are_rejected(verify):
 
 def test_two_candidates_that_each_beat_the_other_early_on_are_rejected(verify):
     fields = saved("ranking", "anytime", binary(300, (0.5, 0.5))) | {"witness": None}
+    longest = fields["candidates"][0] | {"name": "2", "best_rank": 1, "worst_rank": 3}
     for own, rival in zip(fields["candidates"], "10", strict=True):
         own["wins"] = [
             {"rival": rival, "differences": {"bins": [[-BILLION, -BILLION, 50, -50 * BILLION]]}}
         ]
-        own.update(best_rank=3, examples=50, errors=25)
+        own.update(best_rank=4, examples=50, errors=25)
     with pytest.raises(riskproof.CertificateRejected, match="rank of '0'"):
-        verify(fields)
+        verify(fields | {"tried": 3, "candidates": [*fields["candidates"], longest]})
 
 
 @pytest.mark.parametrize("kind", VERBS)

@@ -265,3 +265,15 @@ def test_a_model_may_be_named_like_a_column():
 def test_the_threshold_must_be_given():
     with pytest.raises(InputError, match=r"threshold=None for .* the default was threshold=0"):
         certify_robust(LOGISTIC, X, Y, radius=0.1)
+
+
+@pytest.mark.parametrize(
+    ("cut", "inputs", "errors"),
+    [(0, "with its inputs thresholded at 0", 0), (None, "on its inputs as they are", 100)],
+)
+def test_the_verdict_says_which_classifier_it_is_about(cut, inputs, errors):
+    x = [[1, -5]] * 100  # the score is 1 on signs, and -3 on the inputs
+    result = certify_robust(Linear([2, 1]), x, [1] * 100, radius=0.5, threshold=cut)
+    verdict = " ".join(str(result).partition("\n\n")[0].split())
+    assert f"robust risk at radius 0.5, {inputs}, is at most" in verdict
+    assert result.winner.errors == errors
