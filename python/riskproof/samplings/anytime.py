@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.statistics import Statistic
-from riskproof.samplings.sample import Histograms, each_layer
+from riskproof.bounds.summaries import Histogram, exact
+from riskproof.samplings.sample import Counts, Histograms, each_layer
 from riskproof.samplings.sampling import DRAWS, Sampling, Stratum
-from riskproof.text import counted
+from riskproof.text import counted, quoted
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -32,6 +34,30 @@ class AnyTime(Sampling):
         layers = each_layer(histograms)
         first_few = Stratum(1, min(layers[0].examples, self.sample.examples))
         return self._digest(layers, [first_few], statistic)
+
+    # Lean takes a histogram of any first few examples, as a bound from those is true. But the
+    # report shows the candidate's own `examples` and `errors` beside that bound.
+
+    def unlike_losses(self, candidate: Counts) -> Iterator[str]:
+        histogram, name = candidate.histogram, quoted(candidate.name)
+        if not isinstance(histogram, Histogram):
+            return
+        own, total = candidate.examples or self.sample.examples, histogram.loss()
+        if histogram.examples != own:
+            examples = counted(histogram.examples, "example")
+            yield f"the histogram of {name} has {examples}, not {own:,}"
+        elif total.most < exact(candidate.fewest_errors) or total.least > exact(candidate.errors):
+            yield f"the histogram of {name} does not fit its errors"
+
+    def unlike_differences(
+        self, differences: Histograms | None, first: Counts, second: Counts
+    ) -> Iterator[str]:
+        shared = min(each.examples or self.sample.examples for each in (first, second))
+        if isinstance(differences, Histogram) and differences.examples != shared:
+            yield (
+                f"the differences of {quoted(first.name)} and {quoted(second.name)} have "
+                f"{counted(differences.examples, 'example')}, but the two share {shared:,}"
+            )
 
     def description(self) -> str:
         examples = counted(self.sample.examples, "example")

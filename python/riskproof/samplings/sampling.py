@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -204,6 +204,16 @@ class Sampling:
     def fits(self, digest: Digest, total: Total) -> bool:
         """False if no sample has this digest, and a weighted sum in this range."""
         return digest.possible() and (digest.weight < self.weight or digest.meets(total))
+
+    def unlike_losses(self, candidate: Counts) -> Iterator[str]:
+        """Describe how a candidate's histogram contradicts its counts, though `fits` passes it."""
+        return iter(())
+
+    def unlike_differences(
+        self, differences: Histograms | None, first: Counts, second: Counts
+    ) -> Iterator[str]:
+        """The same for the differences of two candidates, and `fits_between`."""
+        return iter(())
 
     def fits_between(self, digest: Digest, first: Total, second: Total) -> bool:
         """The same for the difference of two losses that have these totals."""

@@ -9,7 +9,6 @@ from riskproof.bounds.rounding import ONE, Rounding, decimal, units
 from riskproof.bounds.statistics import Difference, Loss
 from riskproof.kinds.comparison.record import Certificate, Limits
 from riskproof.kinds.counts import too_strong
-from riskproof.kinds.prefixes import unlike_differences, unlike_losses
 from riskproof.kinds.sample import miscounted, misdescribed
 from riskproof.losses import Losses
 from riskproof.samplings import sampling_of
@@ -45,11 +44,11 @@ def impossibilities(certificate: Certificate) -> Iterator[str]:
         if not sampling.fits_between(digest, baseline, sampling.total(candidate)):
             name = quoted(candidate.name)
             yield f"the differences of {name} do not fit its errors and the baseline's"
-        yield from unlike_losses(certificate, candidate)
-        yield from unlike_differences(
-            certificate, candidate.differences, certificate.baseline, candidate
+        yield from sampling.unlike_losses(candidate)
+        yield from sampling.unlike_differences(
+            candidate.differences, certificate.baseline, candidate
         )
-    yield from unlike_losses(certificate, certificate.baseline)
+    yield from sampling.unlike_losses(certificate.baseline)
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:

@@ -14,7 +14,6 @@ from riskproof.bounds.levels import level
 from riskproof.bounds.rounding import ONE, units
 from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF
-from riskproof.kinds.prefixes import unlike_differences, unlike_losses
 from riskproof.kinds.ranking.record import Certificate, Limits, Tested, Win
 from riskproof.kinds.sample import miscounted, misdescribed, not_binary
 from riskproof.losses import Losses
@@ -105,13 +104,13 @@ def impossibilities(certificate: Certificate) -> Iterator[str]:
         if c.histogram and not sampling.fits(sampling.losses(c), totals[c.name]):
             yield f"the histogram of {quoted(c.name)} does not fit its errors"
         else:
-            yield from unlike_losses(certificate, c)
+            yield from sampling.unlike_losses(c)
         for win in c.wins:
             digest = sampling.digest(win.differences, Difference)
             if not sampling.fits_between(digest, totals[c.name], totals[win.rival]):
                 both = f"{quoted(c.name)} from {quoted(win.rival)}"
                 yield f"the differences of {both} do not fit their errors"
-            yield from unlike_differences(certificate, win.differences, c, named[win.rival])
+            yield from sampling.unlike_differences(win.differences, c, named[win.rival])
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:

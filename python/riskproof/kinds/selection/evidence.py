@@ -11,7 +11,6 @@ from riskproof.bounds.levels import level
 from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Binary, Moments, Rational, Ternary, Total, exact
 from riskproof.kinds.kernel import depth
-from riskproof.kinds.prefixes import unlike_differences, unlike_losses
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.limits import BILLION
 from riskproof.samplings import Independent, sampling_of
@@ -159,7 +158,7 @@ class Evidence:
             if candidate.histogram and not self.sampling.fits(self.losses(candidate), total):
                 yield f"the histogram of {name} does not fit its errors"
             else:
-                yield from unlike_losses(self.certificate, candidate)
+                yield from self.sampling.unlike_losses(candidate)
             versus = self.versus(candidate)
             if versus and not self.sampling.fits_between(versus, own, total):
                 field = next(
@@ -168,6 +167,6 @@ class Evidence:
                     if getattr(candidate, field) is not None
                 )
                 yield f"the {field} of {name} do not fit its errors and the selected one's"
-            yield from unlike_differences(
-                self.certificate, candidate.differences, self.winner, candidate
+            yield from self.sampling.unlike_differences(
+                candidate.differences, self.winner, candidate
             )
