@@ -17,7 +17,7 @@ from riskproof.files import StrPath, write_atomically
 from riskproof.reports.content import Entry, Findings, Gate, Report
 from riskproof.reports.roles import roles
 from riskproof.reports.terminal import render
-from riskproof.reports.units import by_class
+from riskproof.samplings import sampling_of
 from riskproof.text import confidence, counted, quoted
 
 if TYPE_CHECKING:
@@ -54,8 +54,12 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         """Whether robust losses were counted from the models, at the radius and threshold given."""
         notes: tuple[str, ...] = ()
         """How the data was read: columns left out, empty predictions and the like."""
+        on_trust: tuple[str, ...] = ()
+        """After `verify`, the parts of the certificate that neither Lean nor a recount checked."""
 
-    _UNSAVED: ClassVar[tuple[str, ...]] = ("verified", "counted", "radius_checked", "notes")
+    _UNSAVED: ClassVar[tuple[str, ...]] = (
+        *("verified", "counted", "radius_checked", "notes", "on_trust", "replayed"),
+    )
     GATE: ClassVar[str | None] = None
     """The name of the limit that its release gate takes, if it has one."""
 
@@ -68,11 +72,17 @@ class Outcome(Envelope, frozen=True, kw_only=True):
         counted: bool = False,
         radius_checked: bool = False,
         notes: tuple[str, ...] = (),
+        on_trust: tuple[str, ...] = (),
     ) -> Self:
         """Attach the outcome of a run to a certificate."""
         fields = {k: v for k, v in asdict(certificate).items() if k not in cls._UNSAVED}
         return cls(
-            **fields, verified=verified, counted=counted, radius_checked=radius_checked, notes=notes
+            **fields,
+            verified=verified,
+            counted=counted,
+            radius_checked=radius_checked,
+            notes=notes,
+            on_trust=on_trust,
         )
 
     # What a kind supplies
@@ -151,9 +161,11 @@ class Outcome(Envelope, frozen=True, kw_only=True):
 def _report(
     result: Outcome, gate: limits.Number | None = None, source: str | None = None
 ) -> Report:
+    findings = result._findings()
+    conditions = ", ".join(filter(None, [confidence(result.delta), findings.rows]))
     return Report(
-        findings=result._findings(),
-        preamble=f"With {confidence(result.delta)}, all of these hold at once:",
+        findings=findings,
+        preamble=f"With {conditions}, all of these hold at once:",
         grounds=list(_grounds(result)),
         roles=roles(result.reading),
         gate=None if gate is None else result.gate(gate),
@@ -176,11 +188,11 @@ def _omission(result: Outcome) -> str | None:
 
 def _grounds(result: Outcome) -> Iterator[Entry]:
     """What was measured, what was checked, what is assumed, and how the input was read."""
-    sample, assumption = _sampling(result)
+    sampling = sampling_of(result)
     if 2 * Fraction(result.delta) > 1:
         yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
     tried = counted(result.tried, "candidate")
-    yield Entry("Sample", f"{sample}; {tried} tried; method {result.method}")
+    yield Entry("Sample", f"{sampling.description()}; {tried} tried; method {result.method}")
     if result.robust:
         yield Entry("Robustness", result.robust.describe())
     yield Entry(
@@ -189,39 +201,14 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         if result.verified
         else "not checked (--verify or verify=True has Lean check the bounds)",
     )
+    if result.on_trust:
+        yield Entry("On trust", "; ".join(result.on_trust))
     if omission := _omission(result):
         yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",
-        f"{assumption} Lean cannot check that, nor the counts"
+        f"{sampling.assumption()} Lean cannot check that, nor the counts"
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:
         yield Entry("Race" if result.pool else "Notes", " ".join(result.notes))
-
-
-def _sampling(result: Outcome) -> tuple[str, str]:
-    """What the sample is, and what its theorem assumes of it."""
-    examples = counted(result.examples, "example")
-    fixed = "all candidates were fixed before seeing them."
-    draws = "The examples are independent draws from the population of interest"
-    if result.sampling == "groups":
-        one, many = ("class", "classes") if by_class(result.reading) else ("group", "groups")
-        groups = f"{len(result.layers):,} {many if result.layers[1:] else one}"
-        return (
-            f"{examples} in {groups}, and each {one} weighs equally",
-            f"The examples are independent draws, each from its own {one}, and {fixed}",
-        )
-    if result.clusters:
-        return (
-            f"{examples} in {counted(result.clusters, 'cluster')}, which are the independent units",
-            "The clusters are independent draws, given their sizes, though the examples within "
-            f"one may depend on each other, and {fixed}",
-        )
-    if result.sampling == "anytime":
-        return (
-            f"{examples} so far, and the result holds whenever you stop",
-            f"{draws}, new ones are only added at the end, and all candidates were fixed before "
-            "the first look.",
-        )
-    return examples, f"{draws}, and {fixed}"

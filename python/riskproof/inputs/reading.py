@@ -7,7 +7,9 @@ import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.inputs.names import plain
 from riskproof.inputs.schema import Cells, Range, Schema
+from riskproof.versions import CURRENT, Format, format_of
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -79,6 +81,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     by: str | None = None
     cluster: str | None = None
     shuffled: bool = False
+    means: bool = False
+    """Whether a leaderboard's rates are means of any scores, and not shares of right answers."""
     schema: tuple[Schema, ...] = ()
     """Once the input has been read, one for each different header that it has."""
 
@@ -98,6 +102,13 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         return "--cluster" if self.by is None else "--by"
 
     @property
+    def by_class(self) -> bool:
+        """Whether the groups are the true labels."""
+        if self.by is None:
+            return False
+        return self.cells == "predictions" and self.by in (LABEL, self.label)
+
+    @property
     def describing(self) -> list[str]:
         """The columns that options name to choose, identify or group the rows, or to ignore."""
         named = (*self.id, *self.ignore, self.grouping, *(name for name, _ in self.where))
@@ -107,6 +118,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     def affirmed(self) -> set[str]:
         """The names that are known to be candidates', whatever they look like."""
         return {*self.only, *self.exclude}
+
+    @property
+    def rules(self) -> Format:
+        """Those of the format that the input is counted for."""
+        return CURRENT
 
     def updated(self, keywords: Keywords) -> Self:
         """This reading, with whatever a caller's keywords say in its place."""
@@ -137,19 +153,39 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     def check(self) -> None:
         """Refuse a stored schema that counts something else than these options, and so the report,
         say that it does."""
+        if self.means and [schema.layout for schema in self.schema[:1]] != ["leaderboard"]:
+            raise InputError("only the reading of a leaderboard has means")
         for schema in self.schema:
             schema.check()
             said = self.cells, self.range, [value for _, value in self.where], self.grouping is None
             [value, *others], chosen = schema.values, [value for _, value in schema.where]
-            if others or said != (value.cells, value.range, chosen, schema.grouping is None):
+            agrees = said == (value.cells, value.range, chosen, schema.grouping is None)
+            if others or not agrees or not self._names_columns_of(schema):
                 raise InputError("the schema does not agree with the rest of the reading")
+
+    def _names_columns_of(self, schema: Schema) -> bool:
+        """Whether each option that names columns names those that have its role in a schema."""
+        roles: list[tuple[Sequence[str | None], Sequence[str | None]]] = [
+            (self.id, schema.ids),
+            (self.candidate, schema.candidate),
+            ([name for name, _ in self.where], [name for name, _ in schema.where]),
+        ]
+        if schema is self.schema[0]:  # the label is recorded from the first table
+            roles.append(([self.label], [schema.label]))
+        if self.value is not None and not schema.logged:  # a log has its own names for a metric
+            roles.append(([self.value], schema.counted))
+        if self.grouping != LABEL:
+            roles.append(([self.grouping], [schema.grouping]))
+        elif schema.label is not None:
+            roles.append(([schema.label], [schema.grouping]))
+        return all(_plain(named) == _plain(columns) for named, columns in roles if named)
 
 
 class Recount(Reading, frozen=True):
     """The reading of a saved certificate. If that has no schema, its own candidates help to make
     one, and the defaults of the release that saved it stand in for options that it lacks."""
 
-    format: int = 2
+    format: int = CURRENT.number
     listed: tuple[str, ...] = ()
 
     @classmethod
@@ -157,13 +193,16 @@ class Recount(Reading, frozen=True):
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"
-        if format == 1:
-            fields["match"] = reading.match or "number"
+        fields["match"] = reading.match or format_of(format).match
         return cls(**fields, format=format, listed=tuple(listed))
 
     @property
     def affirmed(self) -> set[str]:
         return {*self.only, *self.exclude, *self.listed}
+
+    @property
+    def rules(self) -> Format:
+        return format_of(self.format)
 
 
 def arrays_in(keywords: Keywords) -> dict[str, Any]:
@@ -171,6 +210,10 @@ def arrays_in(keywords: Keywords) -> dict[str, Any]:
     columns = {"label": LABEL, **GROUPINGS}
     given = {name: keywords.get(option) for option, name in columns.items()}
     return {name: cells for name, cells in given.items() if not isinstance(cells, str | None)}
+
+
+def _plain(columns: Sequence[str | None]) -> list[str | None]:
+    return [column and plain(column) for column in columns]
 
 
 def _as_recorded(option: str, value: Any) -> object:

@@ -4,17 +4,38 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+from riskproof.bounds.statistics import Difference
 from riskproof.certificate import Envelope
-from riskproof.kinds.counts import Counted, Histograms
-from riskproof.kinds.design import Design
-from riskproof.reports.units import Units
+from riskproof.inputs.reading import Reading
+from riskproof.kinds.counts import Counted
+from riskproof.limits import BILLION
+from riskproof.metrics import Measured, Metric, metric_for
+from riskproof.samplings import Sampling, sampling_of
+from riskproof.samplings.sample import Histograms, Sample, each_layer
 
 _Candidate = TypeVar("_Candidate", bound=Counted)
 
 
-def units_of(certificate: Envelope, candidates: Sequence[Counted]) -> Units:
-    counts = all(isinstance(candidate.errors, int) for candidate in candidates)
-    return Units.of(certificate.reading, counts=counts, robust=certificate.robust is not None)
+def metric_of(certificate: Envelope, candidates: Sequence[Counted]) -> Metric:
+    """The metric of a certificate that lists these candidates."""
+    reading = certificate.reading or Reading()
+    binary = all(isinstance(candidate.errors, int) for candidate in candidates)
+    if not binary and reading.missing == "unknown":
+        binary = _known_losses_are_binary(candidates)
+    return metric_for(Measured(reading, sampling_of(certificate), binary, certificate.robust))
+
+
+def _known_losses_are_binary(candidates: Sequence[Counted]) -> bool:
+    """Unknown results make every total a decimal, so only the histograms can tell."""
+    totals = [total for c in candidates for total in (c.errors, c.fewest_errors)]
+    histograms = [h for c in candidates for each in c.all_histograms() for h in each_layer(each)]
+    if not histograms or any(total != int(total) for total in totals):
+        return False
+    return all(
+        not histogram.slack and low % BILLION == high % BILLION == total % BILLION == 0
+        for histogram in histograms
+        for low, high, _, total in histogram.bins
+    )
 
 
 def those_listed(certificate: Envelope, listed: int) -> str:
@@ -22,25 +43,27 @@ def those_listed(certificate: Envelope, listed: int) -> str:
     return f"the {listed:,} {'listed' if certificate.tried > listed else 'candidates'}"
 
 
-def scored_on(certificate: Envelope, candidate: Counted) -> int:
+def scored_on(certificate: Sample, candidate: Counted) -> int:
     """How many examples it has. With `anytime`, that may be fewer than the others have."""
     return candidate.examples or certificate.examples
 
 
-def best_first(design: Design, candidates: Sequence[_Candidate]) -> list[_Candidate]:
+def best_first(sampling: Sampling, candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """By observed risk, as a float: fractions are slow to sort."""
-    return sorted(candidates, key=lambda candidate: float(design.observed(candidate)))
+    return sorted(candidates, key=lambda candidate: float(sampling.observed(candidate)))
 
 
-def shared_columns(design: Design, candidates: Sequence[Counted]) -> dict[str, Sequence[object]]:
+def shared_columns(
+    sampling: Sampling, candidates: Sequence[Counted]
+) -> dict[str, Sequence[object]]:
     """Those that the frame of every kind starts with."""
     return {
         "name": [c.name for c in candidates],
         "errors": [float(c.errors) for c in candidates],
-        "observed": [float(design.observed(c)) for c in candidates],
+        "observed": [float(sampling.observed(c)) for c in candidates],
     }
 
 
-def observed_difference(design: Design, differences: Histograms) -> Fraction:
+def observed_difference(sampling: Sampling, differences: Histograms) -> Fraction:
     """The mean of one loss less another, over the examples that both were scored on."""
-    return 2 * design.digest(differences, difference=True).mean() - 1
+    return 2 * sampling.digest(differences, Difference).mean() - 1

@@ -68,7 +68,8 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
         result = verify(honest, data=losses, **options)
         found = load_losses(losses, result.reading, **options)
         monkeypatch.setattr(
-            api, "load_input", lambda _, __, use, ___, found=found: use(*found, False)
+            "riskproof.verification.recount.load",
+            lambda _, __, use, ___, found=found: use(*found, False),
         )
         monkeypatch.setattr(kind_of(result).checks(), "overclaims", lambda _: iter(()))
         statuses = set()
@@ -123,9 +124,9 @@ MALFORMED = [
     (GAINS, ("kind",), "selection", "unknown field"),
     (GAINS, ("kind",), None, "unknown field"),
     (GAINS, ("format",), 1, "1 names none"),
-    (GAINS, ("pool",), 300, "only the sampling anytime"),
-    (GAINS, ("sampling",), "groups", "have layers"),
-    (GAINS, ("clusters",), 3, "number of clusters"),
+    (GAINS, ("pool",), 300, "has no pool"),
+    (GAINS, ("sampling",), "groups", "needs the key layers"),
+    (GAINS, ("clusters",), 3, "has no clusters"),
     (RANKS, ("kind",), "comparison", "unknown field|missing"),
     (RANKS, ("candidates",), [], "number of candidates"),
     (RANKS, ("tried",), 101, "ranks by pairs"),
@@ -139,7 +140,7 @@ MALFORMED = [
     (RANKS, ("witness", 0, "wins", 0, "shares"), 0, "shares"),
     (GROUPS, ("groups",), [], "groups must be the layers"),
     (GROUPS, ("groups", 0, "upper"), "NaN", "upper bound in"),
-    (GROUPS, ("layers",), [], "have layers"),
+    (GROUPS, ("layers",), [], "needs the key layers"),
     (GROUPS, ("layers",), MANY, "number of layers"),
     (GROUPS, ("layers", 0, "examples"), 10**400, "number of examples"),
     (GROUPS, ("layers", 0, "examples"), 1, "add up"),
@@ -178,13 +179,14 @@ def test_more_wins_than_the_candidates_tried_can_have_are_rejected(verify):
 
 def test_two_candidates_that_each_beat_the_other_early_on_are_rejected(verify):
     fields = saved("ranking", "anytime", binary(300, (0.5, 0.5))) | {"witness": None}
+    longest = fields["candidates"][0] | {"name": "2", "best_rank": 1, "worst_rank": 3}
     for own, rival in zip(fields["candidates"], "10", strict=True):
         own["wins"] = [
             {"rival": rival, "differences": {"bins": [[-BILLION, -BILLION, 50, -50 * BILLION]]}}
         ]
-        own["best_rank"] = 3
+        own.update(best_rank=4, examples=50, errors=25)
     with pytest.raises(riskproof.CertificateRejected, match="rank of '0'"):
-        verify(fields)
+        verify(fields | {"tried": 3, "candidates": [*fields["candidates"], longest]})
 
 
 @pytest.mark.parametrize("kind", VERBS)

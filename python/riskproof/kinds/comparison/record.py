@@ -6,11 +6,13 @@ from typing import Literal
 import msgspec
 
 from riskproof import limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.limits import LossSum
+from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
 
 
@@ -42,13 +44,16 @@ class Candidate(Counted, frozen=True):
         """What the interval shows of it, beside the baseline."""
         return "better" if self.gain_lower > 0 else "worse" if self.gain_upper < 0 else "undecided"
 
+    def all_histograms(self) -> list[Histograms]:
+        return [*super().all_histograms(), self.differences]
+
     def check(self, certificate: Envelope) -> None:
         super().check(certificate)
         name = quoted(self.name)
         limits.total(f"gain_lower of {name}", self.gain_lower, -1, 1)
         limits.total(f"gain_upper of {name}", self.gain_upper, -1, 1)
         described = f"the differences of {name}"
-        check_histograms(self.differences, described, certificate, difference=True)
+        check_histograms(self.differences, described, certificate, Difference)
 
 
 class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

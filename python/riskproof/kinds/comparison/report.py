@@ -2,17 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
+from riskproof.bounds.statistics import Difference
 from riskproof.kinds.comparison.record import Candidate, Certificate
-from riskproof.kinds.design import Design
 from riskproof.kinds.missing import Observed, Unknown
-from riskproof.kinds.shown import best_first, observed_difference, shared_columns, units_of
+from riskproof.kinds.shown import best_first, metric_of, observed_difference, shared_columns
+from riskproof.metrics import Metric
+from riskproof.metrics.units import Units
 from riskproof.reports.content import (
     Emphasis,
     Entry,
     Findings,
+    Gate,
     Interval,
     Panel,
     Row,
@@ -20,18 +24,19 @@ from riskproof.reports.content import (
     Table,
 )
 from riskproof.reports.outlook import examples_to_clear, outlook
-from riskproof.reports.units import Units
-from riskproof.text import confidence, counted
+from riskproof.samplings import Sampling, sampling_of
+from riskproof.text import confidence, counted, quoted
 
 EMPHASES: Mapping[str, Emphasis] = {"better": "strong", "undecided": "plain", "worse": "adverse"}
 
 
 def findings(certificate: Certificate) -> Findings:
-    design, baseline = Design(certificate), certificate.baseline
-    units = units_of(certificate, (baseline, *certificate.candidates))
-    ranked = _highest_gain_first(design, certificate)
+    sampling, baseline = sampling_of(certificate), certificate.baseline
+    metric = metric_of(certificate, (baseline, *certificate.candidates))
+    units = metric.units
+    ranked = _highest_gain_first(sampling, certificate)
     places = units.gain_places(ranked[0].gain_lower, ranked[0].gain_upper)
-    unknown = Unknown(design, (baseline, *certificate.candidates))
+    unknown = Unknown(sampling, (baseline, *certificate.candidates))
 
     def observed_gain(c: Candidate) -> Observed:
         return unknown.difference(baseline, c, c.differences)
@@ -49,12 +54,12 @@ def findings(certificate: Certificate) -> Findings:
         return units.drawn_gain(c.gain_lower, observed_gain(c).least, c.gain_upper)
 
     rows = [Row(c.name, partial(cells, c), EMPHASES[c.verdict]) for c in ranked]
-    axis = f"{units.difference_axis(f'gain in {units.noun}')} (right of zero is better)"
+    axis = f"{units.difference_axis(f'gain in {metric.noun}')} (right of zero is better)"
     table = Table("Candidates", ("candidate", "observed", "gain", "true gain", "verdict"), rows)
     own, gain, true_gain, _ = cells(ranked[0])
     leader = (
         f"{true_gain}{units.points} for {ranked[0].name} over {baseline.name} (observed {gain}: "
-        f"{units.noun} {own} against {units.observed_range(*unknown.risk(baseline))}"
+        f"{metric.noun} {own} against {units.observed_range(*unknown.risk(baseline))}"
         f"{'' if units.rising else ', and lower is better'})"
     )
     caption = (
@@ -64,21 +69,23 @@ def findings(certificate: Certificate) -> Findings:
     if unknown:
         caption += " Unknown results count in the baseline's favour."
     return Findings(
-        verdict=_verdict(certificate, units, places),
+        verdict=_verdict(certificate, metric, places),
         guarantees=[Entry("Top gain" if ranked[1:] else "Gain", leader)],
         sections=[Section(table, [Panel(axis, interval, signed=True)])],
         legend={emphasis: verdict for verdict, emphasis in EMPHASES.items()},
         caption=caption,
-        remarks=list(_remarks(certificate, design, units, unknown)),
+        remarks=list(_remarks(certificate, sampling, units, unknown)),
+        rows=metric.rows,
+        title=metric.title,
     )
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    design, candidates = Design(certificate), certificate.candidates
+    sampling, candidates = sampling_of(certificate), certificate.candidates
     baseline = certificate.baseline
-    unknown = Unknown(design, (baseline, *candidates))
+    unknown = Unknown(sampling, (baseline, *candidates))
     return {
-        **shared_columns(design, candidates),
+        **shared_columns(sampling, candidates),
         **unknown.columns(candidates),
         "gain": [float(unknown.difference(baseline, c, c.differences).least) for c in candidates],
         "gain_lower": [float(c.gain_lower) for c in candidates],
@@ -87,33 +94,63 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     }
 
 
-def _highest_gain_first(design: Design, certificate: Certificate) -> list[Candidate]:
+def gate(certificate: Certificate, most: Decimal) -> Gate:
+    """Whether every candidate is shown to be at most this much worse than the baseline, and why."""
+    candidates, baseline = certificate.candidates, quoted(certificate.baseline.name)
+    metric = metric_of(certificate, (certificate.baseline, *candidates))
+    units, top = metric.units, _highest_gain_first(sampling_of(certificate), certificate)[0]
+    failing = sum(c.gain_lower < most.copy_negate() for c in candidates)
+    worst = min(candidates, key=lambda candidate: candidate.gain_lower)
+    regression = -Fraction(worst.gain_lower)
+    places = units.gain_places(top.gain_lower, top.gain_upper)
+    amount = units.up_to(regression, units.places_beside(regression, most, places))
+    if failing:
+        finding = f"{quoted(worst.name)} may be {amount} worse"
+    else:
+        subject = "every candidate" if candidates[1:] else quoted(worst.name)
+        extent = f"at most {amount}" if regression > 0 else "no"
+        finding = f"{subject} is {extent} worse"
+    reason = (
+        f"{finding} than {baseline} in {metric.phrase}, and the gate allows {units.allowed(most)}"
+    )
+    if failing > 1:
+        reason += f"; {counted(failing - 1, 'other')} failed too"
+    return Gate(not failing, reason)
+
+
+def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Candidate]:
     """That is by observed risk, unless the candidates have different examples."""
-    if certificate.sampling != "anytime":
-        return best_first(design, certificate.candidates)
-    return sorted(certificate.candidates, key=lambda c: -observed_difference(design, c.differences))
+    if not sampling.looks_again:
+        return best_first(sampling, certificate.candidates)
+    return sorted(
+        certificate.candidates, key=lambda c: -observed_difference(sampling, c.differences)
+    )
 
 
-def _verdict(certificate: Certificate, units: Units, places: int) -> str:
+def _verdict(certificate: Certificate, metric: Metric, places: int) -> str:
     sure, baseline = f"With {confidence(certificate.delta)},", certificate.baseline.name
     first, *others = certificate.candidates
+    units, measure = metric.units, f"in {metric.phrase}"
     if others:
         return _verdict_on_several(
-            Counter(c.verdict for c in certificate.candidates), sure, baseline
+            Counter(c.verdict for c in certificate.candidates), sure, f"{baseline} {measure}"
         )
     lower, upper = Fraction(first.gain_lower), Fraction(first.gain_upper)
     if first.verdict == "undecided":
         return (
             f"It is undecided whether {first.name} is better than {baseline}. {sure} it is "
-            f"{units.at_most(-lower, places)} worse, and {units.at_most(upper, places)} better."
+            f"{units.at_most(-lower, places)} worse, and {units.at_most(upper, places)} better, "
+            f"{measure}."
         )
     least, most = sorted((abs(lower), abs(upper)))
     by = units.gains(least, most, places, sign="")
-    return f"{sure} {first.name} is {first.verdict} than {baseline}, by {by}{units.points}."
+    finding = f"{first.name} is {first.verdict} than {baseline}"
+    return f"{sure} {finding}, by {by}{units.points} {measure}."
 
 
 def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str:
-    """It never says that none is better or worse, as an undecided one may be."""
+    """It never says that none is better or worse, as an undecided one may be. `baseline` is its
+    name, and the metric in which they are compared."""
     total, undecided = counted(verdicts.total(), "candidate"), verdicts["undecided"]
 
     def are(verdict: str) -> str:
@@ -128,13 +165,13 @@ def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str
 
 
 def _remarks(
-    certificate: Certificate, design: Design, units: Units, unknown: Unknown
+    certificate: Certificate, sampling: Sampling, units: Units, unknown: Unknown
 ) -> Iterator[Entry]:
     if unknown:
         yield unknown.entry(_effect_of_unknown(certificate, units, unknown))
-    if certificate.sampling == "anytime":
+    if sampling.looks_again:
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
-        needs = [_examples_to_decide(design, c) for c in undecided]
+        needs = [_examples_to_decide(sampling, c) for c in undecided]
         yield from outlook(
             "a gain could have either sign",
             certificate.examples,
@@ -161,8 +198,8 @@ def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown)
     )
 
 
-def _examples_to_decide(design: Design, candidate: Candidate) -> float:
-    gain = float(observed_difference(design, candidate.differences))
-    shared = design.digest(candidate.differences, difference=True).weight
+def _examples_to_decide(sampling: Sampling, candidate: Candidate) -> float:
+    gain = float(observed_difference(sampling, candidate.differences))
+    shared = sampling.digest(candidate.differences, Difference).weight
     end = candidate.gain_lower if gain > 0 else candidate.gain_upper
     return examples_to_clear(shared, abs(gain), abs(gain - float(end)))

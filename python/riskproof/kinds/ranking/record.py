@@ -3,11 +3,13 @@
 import msgspec
 
 from riskproof import limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.limits import LossSum
+from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
 
 MAX_PAIRED = 100
@@ -34,6 +36,9 @@ class Candidate(Counted, frozen=True):
     examples: int | None = None
     """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
+    def all_histograms(self) -> list[Histograms]:
+        return [*super().all_histograms(), *(win.differences for win in self.wins)]
+
     def check(self, certificate: Envelope) -> None:
         super().check(certificate)
         name = quoted(self.name)
@@ -43,7 +48,7 @@ class Candidate(Counted, frozen=True):
             self.check_losses(certificate)
         for win in self.wins:
             described = f"the differences of {name}"
-            check_histograms(win.differences, described, certificate, difference=True)
+            check_histograms(win.differences, described, certificate, Difference)
 
 
 class Tested(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

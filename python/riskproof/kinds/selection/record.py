@@ -6,12 +6,16 @@ from typing import TypeAlias
 import msgspec
 
 from riskproof import limits
+from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.kinds.counts import Counted, Histograms, check_histograms, check_names
+from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.limits import LossSum
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms
 from riskproof.text import quoted
+from riskproof.versions import format_of
 
 Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
 
@@ -34,6 +38,9 @@ class Candidate(Counted, frozen=True):
     examples: int | None = None
     """At any time, on how many of the first examples it was scored. `errors` is over those."""
 
+    def all_histograms(self) -> list[Histograms]:
+        return [each for each in (self.histogram, self.differences) if each is not None]
+
     def with_interval(self, lower: Decimal, upper: Decimal) -> "Candidate":
         """The same counts with these bounds."""
         return msgspec.structs.replace(self, lower=lower, upper=upper)
@@ -49,7 +56,7 @@ class Candidate(Counted, frozen=True):
             raise InputError("only the exact methods have histograms, and not of robust losses")
         if self.differences is not None:
             described = f"the differences of {name}"
-            check_histograms(self.differences, described, certificate, difference=True)
+            check_histograms(self.differences, described, certificate, Difference)
             if method != "exact+paired" or self.disagreements is not None or certificate.robust:
                 raise InputError("only exact+paired has differences, in place of disagreements")
         if self.disagreements is not None:
@@ -123,7 +130,7 @@ class Certificate(Envelope, frozen=True):
             raise InputError("disagreements are only for two candidates that have no histogram")
         if counts and self.ragged:
             raise InputError("disagreements are only for candidates that have the same examples")
-        if self.format == 1 and (
+        if not format_of(self.format).has_histograms and (
             self.witness or graded or any(c.differences for c in self.candidates)
         ):
             raise InputError("format 1 has no witness, histogram or differences")
@@ -133,7 +140,7 @@ class Certificate(Envelope, frozen=True):
             self._check_from_above(self.robust.upper_only)
 
     def _check_groups(self) -> None:
-        due = [layer.name for layer in self.layers if self.sampling == "groups"]
+        due = [layer.name for layer in sampling_of(self).groups]
         if [group.name for group in self.groups] != due:
             raise InputError("the groups must be the layers of that sampling, in their order")
         for group in self.groups:
@@ -162,8 +169,10 @@ class Certificate(Envelope, frozen=True):
     @property
     def complete(self) -> bool:
         """Whether it was settled before the results were seen that all tried would be listed."""
-        excluding = self.format > 1 and self.reading and self.reading.missing == "exclude"
-        return self.tried <= len(self.candidates) and not excluding
+        excluding = self.reading is not None and self.reading.missing == "exclude"
+        if excluding and format_of(self.format).excluding_is_incomplete:
+            return False
+        return self.tried <= len(self.candidates)
 
     @property
     def ragged(self) -> bool:
@@ -183,7 +192,7 @@ class Certificate(Envelope, frozen=True):
     @property
     def covers_unlisted(self) -> bool:
         """Whether the gap of a candidate listed alone covers the others that did no better."""
-        return len(self.candidates) == 1 < self.tried and self.sampling in (None, "independent")
+        return len(self.candidates) == 1 < self.tried and sampling_of(self).is_plain
 
     @property
     def winner(self) -> Candidate:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.rounding import ONE, units
-from riskproof.bounds.witnesses import MAX_ALL_STEPS, TRIVIAL, Limit
-from riskproof.kinds.design import are_quick, steps
+from riskproof.bounds.witnesses import MAX_ALL_STEPS, TRIVIAL, Hoeffding, Kl, Limit, Trivial
+from riskproof.kinds.kernel import are_quick, steps
 from riskproof.kinds.selection.claims import Claims
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Certificate, Limits
@@ -19,7 +19,7 @@ def intervals(evidence: Evidence, margins: int) -> list[Limits]:
     losses = list(map(evidence.losses, candidates))
     lone = [digest] if (digest := evidence.unlisted()) else []
     digests = [*losses, *(digest.mirror() for digest in (*losses, *lone))]
-    found = evidence.design.limits(digests, evidence.level, margins, evidence.depth)
+    found = evidence.sampling.test.limits(digests, evidence.level, margins, evidence.depth)
     unlisted = found[-1] if lone else TRIVIAL
     groups = tuple(
         replace(intervals(Evidence(alone), margins)[0], unlisted=TRIVIAL)
@@ -34,7 +34,7 @@ def intervals(evidence: Evidence, margins: int) -> list[Limits]:
 def leads(evidence: Evidence, digests: Mapping[int, Digest], margins: int) -> dict[int, Limit]:
     """The quick limits on some rivals' leads."""
     level, depth = evidence.pair_level, evidence.depth
-    found = evidence.design.limits(list(digests.values()), level, margins, depth)
+    found = evidence.sampling.test.limits(list(digests.values()), level, margins, depth)
     return dict(zip(digests, found, strict=True))
 
 
@@ -63,7 +63,9 @@ def with_leads(evidence: Evidence, witness: Sequence[Limits], margins: int) -> t
             break
         limit = witness[position].lead
         if digest := known.get(position):
-            limit = evidence.design.tightened(digest, limit, evidence.pair_level, margins, spare)
+            limit = evidence.sampling.test.tightened(
+                digest, limit, evidence.pair_level, margins, spare
+            )
             witness[position] = replace(witness[position], lead=limit)
             spare -= steps(digest, limit)
         gap = max(gap, min(quick, 2 * units(limit) - ONE))
@@ -79,10 +81,17 @@ def searched(certificate: Certificate) -> Certificate:
     return replace(certificate, witness=with_leads(evidence, intervals(evidence, 1), 1))
 
 
+def _follows_method(method: str, witness: Sequence[Limits]) -> bool:
+    """Whether no limit rests on a sharper test than the method names. Lean would accept it."""
+    allowed = {"hoeffding": (Trivial, Hoeffding), "kl": (Trivial, Hoeffding, Kl)}.get(method)
+    used = (limit for each in witness for limit in (each.risk, each.success, each.unlisted))
+    return allowed is None or all(isinstance(limit, allowed) for limit in used)
+
+
 def is_witnessed(certificate: Certificate) -> bool:
     """Whether it has limits for every candidate and group, and the kernel can soon test them."""
     candidates, witness = certificate.candidates, certificate.witness or ()
-    if len(witness) != len(candidates):
+    if len(witness) != len(candidates) or not _follows_method(certificate.method, witness):
         return False
     evidence = Evidence(certificate)
     pairs = zip(candidates, witness, strict=True)

@@ -1,0 +1,84 @@
+"""Examples in groups that weigh equally."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from riskproof import limits
+from riskproof.bounds.summaries import Total
+from riskproof.errors import InputError
+from riskproof.samplings.sample import Counts, each_layer
+from riskproof.samplings.sampling import FIXED, Sampling, Stratum
+from riskproof.text import counted, quoted, quoted_list
+
+if TYPE_CHECKING:
+    from riskproof.samplings.testing import Test
+
+NAMED_GROUPS = 10
+"""A verdict names at most so many. The certificate has them all."""
+
+
+class Groups(Sampling):
+    """Independent draws from each of some groups. A risk is the mean of the groups' risks."""
+
+    name = "groups"
+    needs = ("layers",)
+    has_groups = True
+
+    def check_listed(self, candidates: int) -> None:
+        limits.layers(candidates, [group.examples for group in self.groups], clustered=False)
+
+    def check_counts(self, candidate: Counts) -> None:
+        super().check_counts(candidate)
+        name = quoted(candidate.name)
+        if candidate.histogram is None:
+            raise InputError(f"with groups, {name} must have a histogram")
+        # No claim is drawn from this total, so nothing else would test it.
+        if candidate.errors != sum(each.loss().most for each in each_layer(candidate.histogram)):
+            raise InputError(f"with groups, the errors of {name} must be its histograms' total")
+
+    @cached_property
+    def strata(self) -> Sequence[Stratum]:
+        sizes = [group.examples for group in self.groups]
+        common = math.lcm(*sizes)
+        return [Stratum(common // size, size, common // size) for size in sizes]
+
+    @cached_property
+    def test(self) -> Test:
+        from riskproof.samplings.testing import WeightedBets
+
+        return WeightedBets(self.sample, self.weight, self.heaviest, units=self.sample.examples)
+
+    def total(self, candidate: Counts) -> Total:
+        assert candidate.histogram is not None
+        totals = [histogram.loss() for histogram in each_layer(candidate.histogram)]
+        weighted = list(zip(self.strata, totals, strict=True))
+        return Total(
+            sum(stratum.times * total.least for stratum, total in weighted),
+            sum(stratum.times * total.most for stratum, total in weighted),
+        )
+
+    def description(self) -> str:
+        examples = counted(self.sample.examples, "example")
+        return f"{examples} in {self._number()}, and each {self.group_noun()} weighs equally"
+
+    def assumption(self) -> str:
+        noun = self.group_noun()
+        return f"The examples are independent draws, each from its own {noun}, and {FIXED}."
+
+    def population(self) -> str:
+        listed = quoted_list([group.name for group in self.groups], NAMED_GROUPS)
+        return f"over the {self._number()} in the sample ({listed})"
+
+    def group_noun(self) -> str:
+        reading = self.sample.reading
+        return "class" if reading and reading.by_class else "group"
+
+    def _number(self) -> str:
+        """Such as "3 groups"."""
+        if self.group_noun() == "class" and len(self.groups) > 1:
+            return f"{len(self.groups):,} classes"
+        return counted(len(self.groups), self.group_noun())
