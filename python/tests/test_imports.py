@@ -25,10 +25,10 @@ MAY_IMPORT = {
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "samplings": ("bounds", "inputs.reading", "lean.source"),
-    "metrics": ("inputs.names", "inputs.reading", "reports.content", "samplings"),
+    "metrics": ("inputs.names", "inputs.reading", "reports.content", "robust.record", "samplings"),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
-    "robust": ("losses",),
+    "robust": ("inputs.formats", "losses"),
     "planning": ("inputs.reading", "kinds", "loading", "losses", "reports"),
     "certificate": ("inputs.reading", "robust.record", "samplings"),
     "outcome": ("certificate", "reports", "samplings"),
@@ -41,7 +41,11 @@ MAY_IMPORT = {
     "loading": ("inputs", "losses", "racing"),
     "api": (
         *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
-        *("losses", "outcome", "racing", "reports.roles", "robust", "samplings"),
+        *("losses", "outcome", "racing", "robust", "verification"),
+    ),
+    "verification": (
+        *("certificate", "inputs.reading", "kinds", "loading", "losses", "racing.log"),
+        *("reports.roles", "robust", "samplings"),
     ),
     "cli": (
         *(

@@ -44,6 +44,11 @@ def impossibilities(certificate: Certificate) -> Iterator[str]:
         if not sampling.fits_between(digest, baseline, sampling.total(candidate)):
             name = quoted(candidate.name)
             yield f"the differences of {name} do not fit its errors and the baseline's"
+        yield from sampling.unlike_losses(candidate)
+        yield from sampling.unlike_differences(
+            candidate.differences, certificate.baseline, candidate
+        )
+    yield from sampling.unlike_losses(certificate.baseline)
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:

@@ -157,6 +157,8 @@ class Evidence:
             name, total = quoted(candidate.name), self.total(candidate)
             if candidate.histogram and not self.sampling.fits(self.losses(candidate), total):
                 yield f"the histogram of {name} does not fit its errors"
+            else:
+                yield from self.sampling.unlike_losses(candidate)
             versus = self.versus(candidate)
             if versus and not self.sampling.fits_between(versus, own, total):
                 field = next(
@@ -165,3 +167,6 @@ class Evidence:
                     if getattr(candidate, field) is not None
                 )
                 yield f"the {field} of {name} do not fit its errors and the selected one's"
+            yield from self.sampling.unlike_differences(
+                candidate.differences, self.winner, candidate
+            )
