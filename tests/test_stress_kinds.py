@@ -183,7 +183,8 @@ def test_no_forgery_is_accepted(seed=0, rounds=2):
         checks = kind_of(honest).checks()
         forged = [pair for pair in mutants(honest, draw, rounds) if unsupported(pair[1])]
         for field, mutant in forged:
-            assert any(checks.overclaims(searched := checks.searched(mutant))), (name, field)
+            searched = checks.searched(mutant)
+            assert any(checks.overclaims(searched)), (name, field)
             # As in `verify`, a witness that no longer fits the certificate is replaced.
             by_field[honest.kind, field].append(mutant if checks.is_witnessed(mutant) else searched)
         bolder = [mutant for field, mutant in forged if field == "candidates"]
