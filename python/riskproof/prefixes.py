@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from riskproof.losses import Ledger, Losses, Piece, Tally, Values, joined, taken
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Ledger, Piece, Values, joined, taken
+from riskproof.losses.tallies import Tally
 from riskproof.shards import Local
 
 

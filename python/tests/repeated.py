@@ -3,7 +3,9 @@
 import numpy as np
 
 from riskproof.limits import BILLION
-from riskproof.losses import Ledger, Losses, Piece, Tally
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Ledger, Piece
+from riskproof.losses.tallies import Tally
 
 
 class Repeated:

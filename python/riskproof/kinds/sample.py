@@ -13,7 +13,8 @@ from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Counted, total_text
 from riskproof.limits import BILLION
-from riskproof.losses import Losses, Tally
+from riskproof.losses import Losses
+from riskproof.losses.tallies import Tally
 from riskproof.samplings import SAMPLINGS, chosen
 from riskproof.samplings.sample import Histograms, Layer, each_layer
 from riskproof.settings import Settings

@@ -10,7 +10,8 @@ from riskproof.inputs.arrays import from_numpy
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.schema import Range
 from riskproof.limits import BILLION, MAX_EXAMPLES
-from riskproof.losses import Losses, Values, as_bounds
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Values, as_bounds
 from riskproof.prefixes import of_prefixes
 
 Floats: TypeAlias = NDArray[np.float64]

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from riskproof.bounds.stakes import Stake
 from riskproof.limits import BILLION
-from riskproof.losses import as_bounds
+from riskproof.losses.pieces import as_bounds
 from riskproof.racing.results import Floats, Integers, Results
 
 CELLS = 64

@@ -13,7 +13,8 @@ from riskproof.bounds.histograms import merged, untrue
 from riskproof.bounds.search import cheap_limits
 from riskproof.bounds.summaries import Histogram
 from riskproof.limits import BILLION
-from riskproof.losses import Ledger, Losses, Piece
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Ledger, Piece
 
 
 @dataclass

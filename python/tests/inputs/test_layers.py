@@ -42,7 +42,7 @@ def generated(request, monkeypatch):
     """Losses in quarters, and the same in some shape and order, read in small pieces that spill."""
     for name in ("formats.memory.BATCH_ROWS", "count.part.GRID_CELLS", "count.layers.GRID_CELLS"):
         monkeypatch.setattr(f"riskproof.inputs.{name}", 50)
-    monkeypatch.setattr("riskproof.losses.MEMORY_BYTES", 500)
+    monkeypatch.setattr("riskproof.losses.pieces.MEMORY_BYTES", 500)
     draw = np.random.default_rng(0)
     sites = np.repeat([f"s{k}" for k in range(9)], [1, 1, 3, 7, 8, 18, 20, 21, 90])
     frame = pd.DataFrame({"id": range(len(sites)), "site": sites})

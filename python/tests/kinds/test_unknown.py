@@ -24,7 +24,8 @@ from riskproof.kinds.comparison import search as comparison
 from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import search as selection
 from riskproof.limits import BILLION
-from riskproof.losses import Ledger, Losses, Piece
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Ledger, Piece
 from riskproof.prefixes import of_prefixes
 from riskproof.samplings.sample import each_layer
 from riskproof.settings import Settings
@@ -129,7 +130,7 @@ def test_the_summaries_are_true_of_every_completion(kind, options):
 @pytest.mark.parametrize("most_bins", [1, 3, 32])
 @pytest.mark.parametrize("padding", [0, 7])
 def test_any_intervals_are_binned_truly_and_recounted(most_bins, padding, monkeypatch):
-    monkeypatch.setattr("riskproof.losses.MEMORY_BYTES", 1000)
+    monkeypatch.setattr("riskproof.losses.pieces.MEMORY_BYTES", 1000)
     random = np.random.default_rng(most_bins)
     low, high = np.sort(random.integers(0, 1001, (2, 4, 500)), axis=0) * BILLION // 1000
     high = np.where(random.random((4, 500)) < [[0], [0.1], [0.5], [1]], high, low)

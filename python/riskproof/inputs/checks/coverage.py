@@ -21,7 +21,7 @@ from riskproof.inputs.names import Hint
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import SEPARATOR
 from riskproof.limits import BILLION
-from riskproof.losses import as_bounds
+from riskproof.losses.pieces import as_bounds
 from riskproof.prefixes import Prefixes
 from riskproof.text import counted, quoted
 

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from riskproof import limits
 from riskproof.inputs.count.part import GRID_CELLS, GROUP, Part, mean_bounds
 from riskproof.inputs.reading import Reading
-from riskproof.losses import Ledger, Losses, Piece, Values, as_bounds, taken
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Ledger, Piece, Values, as_bounds, taken
 from riskproof.shards import Keyed, Shards
 from riskproof.text import counted, quoted
 

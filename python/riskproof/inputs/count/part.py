@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from riskproof.inputs.arrays import Array, as_text, from_numpy, repeated, strings
 from riskproof.inputs.count.keys import Groups
 from riskproof.limits import BILLION
-from riskproof.losses import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
+from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
 
 EXAMPLE, CANDIDATE, GROUP, TOTALS = "\0example", "\0candidate", "\0group", "\0totals"
 """Keys by role. The others go by the names of their columns."""

@@ -16,7 +16,8 @@ from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, Part
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import Schema
 from riskproof.inputs.table import SEPARATOR, Places
-from riskproof.losses import Losses, Values, taken
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Values, taken
 from riskproof.prefixes import of_prefixes
 from riskproof.text import quoted
 

@@ -14,7 +14,7 @@ from riskproof.inputs.cells import identity, meaning
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.schema import Range
 from riskproof.limits import BILLION
-from riskproof.losses import as_bounds
+from riskproof.losses.pieces import as_bounds
 
 FEW = 64
 """The most values of a column that are kept."""

@@ -13,7 +13,8 @@ from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import complete
 from riskproof.limits import BILLION
-from riskproof.losses import Ledger, Losses
+from riskproof.losses import Losses
+from riskproof.losses.pieces import Ledger
 from riskproof.shards import Local, Shards
 
 FEW_EMPTY = 10

@@ -14,7 +14,7 @@ from riskproof.inputs.cells import meaning
 from riskproof.inputs.count.units import INVALID, MISSING
 from riskproof.inputs.schema import Range
 from riskproof.limits import BILLION
-from riskproof.losses import Bounds
+from riskproof.losses.pieces import Bounds
 
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 

@@ -17,7 +17,7 @@ from riskproof.inputs.schema import Value
 from riskproof.inputs.table import Batch
 from riskproof.inputs.threads import in_parallel
 from riskproof.limits import BILLION
-from riskproof.losses import Piece, Values, as_bounds
+from riskproof.losses.pieces import Piece, Values, as_bounds
 from riskproof.text import quoted
 
 CELLS_AT_ONCE = 2**19

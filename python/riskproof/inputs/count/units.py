@@ -21,7 +21,7 @@ from riskproof.inputs.arrays import (
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.schema import Cells
 from riskproof.limits import BILLION, LOSS_PLACES
-from riskproof.losses import Bounds, Values
+from riskproof.losses.pieces import Bounds, Values
 
 INVALID, MISSING = -1, -2
 """These stand for a cell that is not a number from 0 to 1, and for one with no value."""

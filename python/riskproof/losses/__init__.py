@@ -1,0 +1,216 @@
+"""The one form that every input becomes: each candidate's loss on each example."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Context
+from functools import partial, reduce
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskproof.limits import BILLION, LossSum
+from riskproof.losses.pieces import (
+    Ledger,
+    Piece,
+)
+from riskproof.losses.tallies import (
+    Tally,
+    count_ranges,
+    count_unknown,
+    piece_disagreements,
+    piece_moments,
+    tally_of,
+)
+from riskproof.shards import Local, Readable
+from riskproof.unknown import Intervals, UnknownTally, recounted
+
+MOMENT_ERROR = 1e-8
+"""`Losses.moments` may be off by this much for each example."""
+TALLY_CELLS = 4_000_000
+"""The most cells per unit of loss that a tally has, over all candidates."""
+GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))
+"""The divisors of `BILLION`."""
+_CONTEXT = Context(prec=40)  # not the caller's, which may be too coarse
+
+
+@dataclass(frozen=True)
+class Losses:
+    """Each candidate's total loss and, if the input has rows, its loss on each example."""
+
+    examples: int
+    errors: Mapping[str, LossSum]
+    """In the input's order. Where a total is not known exactly, an upper bound on it."""
+    errors_at_least: Mapping[str, LossSum] = field(default_factory=dict)
+    """A lower bound on each total that is not known exactly."""
+    fractional: bool = False
+    """Whether a loss can lie strictly between 0 and 1. If not, the totals are integers."""
+    ledgers: Readable[Ledger] | None = None
+    """They leave out the padding: any examples for which no candidate has a result."""
+    positions: Mapping[str, int] = field(default_factory=dict)
+    """Where each candidate stands in the pieces."""
+    left_out: Sequence[str] = ()
+    """The other candidates that the input has."""
+    notes: tuple[str, ...] = ()
+    """What a reader should know about how the input was read."""
+    sampling: str = "independent"
+    """The name of the sampling that `layers` were counted for."""
+    layers: Mapping[str, "Losses"] = field(default_factory=dict)
+    """The examples again, with the same candidates. Groups go by name, in sorted order. Clusters of
+    much the same size go by the largest, ascending, and each row has its cluster's mean loss."""
+    clusters: int | None = None
+    """How many there are, if the examples come in clusters."""
+    sizes: Mapping[str, int] = field(default_factory=dict)
+    """How many of the first examples each candidate has, if they do not all have them all."""
+    padding_unknown: bool = False
+    """Whether the losses on the padding are unknown. If not, they are 1."""
+
+    @classmethod
+    def of_totals(
+        cls,
+        examples: int,
+        positions: Mapping[str, int],
+        totals: NDArray[np.int64],
+        fractional: bool,
+        ledgers: Readable[Ledger],
+    ) -> "Losses":
+        """`totals` are those of a `Piece`."""
+        lows, highs = totals[:2, list(positions.values())].tolist()
+        fractional = fractional or lows != highs  # an unknown loss may be a fraction
+        errors: dict[str, LossSum] = {}
+        at_least: dict[str, LossSum] = {}
+        for name, low, high in zip(positions, lows, highs, strict=True):
+            errors[name] = _CONTEXT.divide(high, BILLION) if fractional else high // BILLION
+            if low < high:
+                at_least[name] = _CONTEXT.divide(low, BILLION)
+        return cls(examples, errors, at_least, fractional, ledgers, positions)
+
+    @classmethod
+    def of_mistakes(cls, names: Sequence[str], wrong: NDArray[np.bool_]) -> "Losses":
+        piece, positions = Piece.of(wrong), {name: k for k, name in enumerate(names)}
+        return cls.of_totals(piece.examples, positions, piece.totals, False, Local(Ledger([piece])))
+
+    @property
+    def candidates(self) -> int:
+        """How many the input has, with those that were left out."""
+        return len(self.errors) + len(self.left_out)
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether candidates can be compared example by example."""
+        return self.ledgers is not None
+
+    def size(self, name: str, versus: str | None = None) -> int:
+        """How many examples a candidate has, or shares with another."""
+        return min(self.sizes.get(n, self.examples) for n in (name, versus) if n is not None)
+
+    def disagreements(self, versus: str, names: Sequence[str] = ()) -> Sequence[int]:
+        """For 0-1 losses: on how many examples each named candidate differs from `versus`."""
+        return self._sum(piece_disagreements, versus, names)
+
+    def moments(self, name: str) -> Sequence[Sequence[float]]:
+        """Each candidate's sums of D², D³ and D⁴, where D is the named one's loss less its own."""
+        return self._sum(piece_moments, name)
+
+    def binary_candidates(self) -> set[str]:
+        """Those whose every loss is known to be exactly 0 or 1."""
+        if not self.fractional or self.ledgers is None:
+            return set() if self.fractional else set(self.errors)
+        fractions = np.asarray(sum(self.ledgers.summaries(lambda ledger: ledger.totals)))[2]
+        whole = {name for name, position in self.positions.items() if not fractions[position]}
+        return whole - set(self.errors_at_least)  # the pieces do not show unknown padding
+
+    def tally(
+        self, versus: str | None = None, names: Sequence[str] = (), width: int | None = None
+    ) -> Tally:
+        """Each named candidate's loss, or `versus`'s loss less that, on a grid."""
+        assert self.ledgers is not None
+        rows, anchor, width = self._rows(names), self._anchor(versus), width or self._width()
+        parts = self.ledgers.summaries(partial(tally_of, rows, anchor, width), Tally.plus)
+        tally = reduce(Tally.plus, parts)
+        counted = tally.counts[0].sum() + tally.unknown.counts(len(rows))[0]
+        padding = self._padding(rows, anchor, int(counted))
+        tally.add_copies(padding.value, padding.counts)
+        tally.unknown = tally.unknown.plus(UnknownTally.of(padding.unknown))
+        return tally
+
+    def recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
+    ) -> list[tuple[list[tuple[int, int]], int]]:
+        """For each candidate named, the count and sum of `tally`'s known values in each of its
+        closed ranges, and their slack."""
+        assert self.ledgers is not None
+        rows, anchor = self._rows(list(ranges)), self._anchor(versus)
+        listed = [(k, *ends) for k, each in enumerate(ranges.values()) for ends in each]
+        edges = np.array(listed, np.int64).reshape(-1, 3).T
+        parts = self.ledgers.summaries(partial(count_ranges, rows, anchor, edges))
+        found, examples = sum(part[0] for part in parts), sum(part[1] for part in parts)
+        value, counts, _ = self._padding(rows, anchor, examples)
+        padding = counts[edges[0]] * ((edges[1] <= value) & (value <= edges[2]))
+        pairs = zip(*(found + np.outer([1, value], padding)).tolist(), strict=True)
+        slacks = np.max([part[2] for part in parts], axis=0).tolist()
+        return [
+            (list(islice(pairs, len(each))), slack)
+            for each, slack in zip(ranges.values(), slacks, strict=True)
+        ]
+
+    def unknown_recounts(
+        self, ranges: Mapping[str, Sequence[tuple[int, int]]], versus: str | None = None
+    ) -> list[list[tuple[int, int, int]]]:
+        """For each candidate named, the count, least sum and greatest sum of `tally`'s unknown
+        values in each of its ranges. A value counts in the first that holds its whole interval."""
+        assert self.ledgers is not None
+        rows, anchor, ends = self._rows(list(ranges)), self._anchor(versus), list(ranges.values())
+        parts = self.ledgers.summaries(partial(count_unknown, rows, anchor, ends))
+        found, examples = (sum(part[k] for part in parts) for k in (0, 1))
+        found += recounted(self._padding(rows, anchor, examples).unknown, ends)
+        return [
+            list(map(tuple, sums[: len(own)].tolist()))
+            for sums, own in zip(found, ends, strict=True)
+        ]
+
+    def _padding(self, rows: list[int], anchor: int | None, counted: int) -> "_Padding":
+        """What the examples beyond the `counted` ones of the ledgers add to these statistics."""
+        value, examples = BILLION if anchor is None else 0, self.examples - counted
+        counts = np.full(len(rows), examples)
+        if not (self.padding_unknown and examples):
+            return _Padding(value, counts, [])
+        others = np.flatnonzero([row != anchor for row in rows])
+        counts[others] = 0
+        lows = np.full(len(others), 0 if anchor is None else -BILLION)
+        highs = np.full(len(others), BILLION)
+        return _Padding(value, counts, [Intervals(others, lows, highs, examples)])
+
+    def _width(self) -> int:
+        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound."""
+        wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(self.errors))
+        return BILLION // int(max(cells for cells in GRIDS if cells <= max(wanted, 200)))
+
+    def _rows(self, names: Sequence[str]) -> list[int]:
+        """Of the named candidates, or else of all."""
+        return [self.positions[name] for name in names or self.positions]
+
+    def _anchor(self, versus: str | None) -> int | None:
+        return None if versus is None else self.positions[versus]
+
+    def _sum(
+        self,
+        statistic: Callable[[list[int], int, Piece], NDArray[Any]],
+        versus: str,
+        names: Sequence[str] = (),
+    ) -> list[Any]:
+        assert self.ledgers is not None
+        of_piece = partial(statistic, self._rows(names), self.positions[versus])
+        sums = self.ledgers.summaries(lambda ledger: sum(map(of_piece, ledger)))
+        return list(np.asarray(sum(sums)).tolist())
+
+
+class _Padding(NamedTuple):
+    """The values of some statistics on the examples that have no row."""
+
+    value: int
+    counts: NDArray[np.int64]
+    """How many times each statistic is known to have that value."""
+    unknown: list[Intervals]

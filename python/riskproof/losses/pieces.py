@@ -1,0 +1,202 @@
+"""The cells of losses as they are stored: in pieces, each of some examples.
+
+Arrays are indexed by candidate, then example. A cell is an interval that holds the loss. It is
+*unknown* if it is wider than rounding could make it: a result behind it is missing.
+"""
+
+import pickle
+import tempfile
+import weakref
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskproof.limits import BILLION
+
+MEMORY_BYTES = 2**27
+"""Fractional losses beyond this go to a temporary file."""
+MAX_SLACK = 255
+"""A cell that is more than so many billionths wide is unknown."""
+Bounds: TypeAlias = tuple[NDArray[np.int32], NDArray[np.int32]]
+"""Cells in billionths, rounded down and rounded up."""
+Values: TypeAlias = NDArray[np.bool_] | Bounds
+"""Cells that are all 0 or 1, or any cells."""
+
+
+def taken(values: Values, examples: Any) -> Values:
+    """The cells of some examples, which are given as a slice, a mask or positions."""
+    if isinstance(values, tuple):
+        return values[0][:, examples], values[1][:, examples]
+    return np.asarray(values[:, examples])
+
+
+def as_bounds(values: Values) -> Bounds:
+    if isinstance(values, tuple):
+        return values
+    units = values * np.int32(BILLION)
+    return units, units
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The losses on some examples."""
+
+    examples: int
+    cells: NDArray[Any]
+    """For 0-1 losses, bytes of eight examples each. Otherwise billionths, rounded up."""
+    totals: NDArray[np.int64]
+    """Three rows: the sums rounded down, the sums rounded up, and how many cells are fractions."""
+    slack: NDArray[Any] | None = None
+    """How much less each cell is when it is rounded down: bytes, unless some cell is unknown."""
+
+    @classmethod
+    def of(cls, losses: Values) -> "Piece":
+        if isinstance(losses, tuple):
+            low, high = losses
+            fractions = np.count_nonzero((high > 0) & (low < BILLION), axis=1)
+            if not fractions.any():
+                return cls.of(high > 0)
+            totals = np.stack([*(b.sum(axis=1, dtype=np.int64) for b in losses), fractions])
+            widths = high - low
+            slack = widths.astype(np.uint8 if widths.max() <= MAX_SLACK else np.int32)
+            return cls(high.shape[1], high.astype(np.int32, copy=False), totals, slack)
+        bits = _pack(losses)
+        return cls(losses.shape[1], bits, np.outer([BILLION, BILLION, 0], ones(bits)))
+
+    @classmethod
+    def stack(cls, pieces: Sequence["Piece"]) -> "Piece":
+        """Join the losses of different candidates on the same examples."""
+        if len(pieces) == 1:
+            return pieces[0]
+        if len({piece.binary for piece in pieces}) > 1:
+            return cls.of(joined([piece.values() for piece in pieces], axis=0))
+        slacks = [piece.slack for piece in pieces if piece.slack is not None]
+        return cls(
+            pieces[0].examples,
+            np.concatenate([piece.cells for piece in pieces]),
+            np.concatenate([piece.totals for piece in pieces], axis=1),
+            np.concatenate(slacks) if slacks else None,
+        )
+
+    @property
+    def binary(self) -> bool:
+        return self.slack is None
+
+    @property
+    def has_unknown(self) -> bool:
+        return self.slack is not None and self.slack.dtype != np.uint8
+
+    def values(self) -> Values:
+        if self.slack is not None:
+            return self.cells - self.slack, self.cells
+        return np.unpackbits(self.cells, axis=1, count=self.examples, bitorder="little").view(bool)
+
+    def units(self) -> NDArray[np.int32]:
+        """The cells in billionths, rounded up."""
+        return as_bounds(self.values())[1] if self.binary else self.cells
+
+    def rounding(self) -> NDArray[Any]:
+        """Each candidate's greatest slack, over the cells that are known."""
+        if self.slack is None:
+            return np.zeros(len(self.cells), np.uint8)
+        slack = np.where(self.slack > MAX_SLACK, 0, self.slack) if self.has_unknown else self.slack
+        return np.asarray(slack.max(axis=1, initial=0))
+
+    def unknown(self, rows: list[int], anchor: int | None, examples: slice) -> NDArray[np.bool_]:
+        """Where these rows are unknown, or the anchor's row less each. A row less itself is 0."""
+        assert self.slack is not None
+        unknown = self.slack[rows, examples] > MAX_SLACK
+        if anchor is not None:
+            unknown |= self.slack[anchor, examples] > MAX_SLACK
+            unknown[np.equal(rows, anchor)] = False
+        return unknown
+
+
+def joined(parts: Sequence[Values], axis: int) -> Values:
+    """Put cells one after another: candidates along axis 0, and examples along axis 1."""
+    if not any(isinstance(part, tuple) for part in parts):
+        return np.concatenate(parts, axis)
+    lows, highs = zip(*map(as_bounds, parts), strict=True)
+    return np.concatenate(lows, axis), np.concatenate(highs, axis)
+
+
+class Ledger:
+    """The pieces that one process holds, in order."""
+
+    def __init__(self, pieces: Iterable[Piece] = (), last: tuple[int, str] = (0, "")) -> None:
+        self._entries: list[Piece | int] = []
+        """A piece, or where it starts in the file."""
+        self._file: IO[bytes] | None = None
+        self._bytes = 0
+        self._owner: Ledger | None = None
+        """Keeps the file open, if that is another ledger's."""
+        self.examples = 0
+        self.totals: Any = 0
+        self.has_unknown = False
+        self.last = last
+        """The row and the id of the last example, for messages."""
+        self.extend(pieces)
+
+    @classmethod
+    def by_key(cls, pieces: Iterable[tuple[str, Piece]]) -> dict[str, "Ledger"]:
+        """A ledger for each key. They share one allowance of memory, and one file."""
+        owner, ledgers = cls(), defaultdict[str, Ledger](cls)
+        for key, piece in pieces:
+            owner.extend([piece])
+            ledger = ledgers[key]
+            ledger._owner, ledger._file = owner, owner._file
+            ledger._entries.append(owner._entries[-1])
+            ledger.examples += piece.examples
+            ledger.totals = ledger.totals + piece.totals
+            ledger.has_unknown |= piece.has_unknown
+        return dict(ledgers)
+
+    def extend(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            self.examples += piece.examples
+            self.totals = self.totals + piece.totals
+            self.has_unknown |= piece.has_unknown
+            self._bytes += 0 if piece.binary else piece.cells.nbytes
+            if piece.binary or self._bytes <= MEMORY_BYTES:
+                self._entries.append(piece)
+                continue
+            if self._file is None:
+                self._file = tempfile.TemporaryFile()  # noqa: SIM115
+                weakref.finalize(self, self._file.close)
+            self._entries.append(self._file.seek(0, 2))
+            pickle.dump(piece, self._file, pickle.HIGHEST_PROTOCOL)
+
+    def __getitem__(self, index: int) -> Piece:
+        if isinstance(entry := self._entries[index], Piece):
+            return entry
+        assert self._file is not None
+        self._file.seek(entry)
+        piece: Piece = pickle.load(self._file)
+        return piece
+
+    def __iter__(self) -> Iterator[Piece]:
+        return map(self.__getitem__, range(len(self._entries)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ledger, (list(self), self.last)
+
+
+def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    if wrong.flags.c_contiguous:
+        return np.packbits(wrong, axis=1, bitorder="little")
+    # `packbits` is slow across the grain, so weigh each run of eight rows instead.
+    rows = wrong.T.view(np.uint8)
+    packed = np.zeros((-(-len(rows) // 8), rows.shape[1]), np.uint8)
+    for bit in range(8):
+        eighth = rows[bit::8]
+        packed[: len(eighth)] |= eighth * np.uint8(1 << bit)
+    return packed.T
+
+
+def ones(bits: NDArray[np.uint8]) -> NDArray[np.int64]:
+    narrowest = np.min_scalar_type(8 * bits.shape[1])
+    return np.asarray(np.bitwise_count(bits).sum(axis=1, dtype=narrowest), np.int64)
