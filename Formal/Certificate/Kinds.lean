@@ -1,4 +1,5 @@
 import Formal.Certificate.Comparison.Sound
+import Formal.Certificate.Quantity
 import Formal.Certificate.Ranking.Sound
 import Formal.Certificate.Selection.Joint
 

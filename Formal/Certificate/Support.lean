@@ -1,0 +1,107 @@
+import Formal.Certificate.Design
+
+/-!
+# Evidence for a bound
+
+The data that support an upper bound on a mean, on a rate such as one less precision, or on the
+difference of two rates, and their checker. `Formal.Certificate.Quantity` gives the meaning.
+-/
+
+namespace RiskProof
+
+open Decimal
+
+/-- Evidence that a rate is at most `bound`. -/
+structure RateLimit where
+  /-- The bound. One needs no test. -/
+  bound : Decimal
+  /-- What a miss weighs. -/
+  missWeight : Nat
+  /-- What a hit weighs. -/
+  hitWeight : Nat
+  /-- It covers the units, filled in with the bound of `share`. -/
+  digest : Digest
+  /-- A limit on the share of misses, if they weighed as much as hits. -/
+  share : Limit
+
+/-- Some values that the second of two rates may have, and the test that covers them all. -/
+structure Stretch where
+  /-- The least of them. -/
+  low : Decimal
+  /-- The greatest. -/
+  high : Decimal
+  /-- It covers the contrasts at both ends. -/
+  digest : Digest
+  /-- It shows that their mean is below `3 / 4`. -/
+  test : Test
+
+/-- Evidence that `(1 + R₁ - R₂) / 2` is at most `bound`, for two rates. -/
+structure GapLimit where
+  /-- The bound. One needs no test. -/
+  bound : Decimal
+  /-- A limit on `R₂`. -/
+  upper : RateLimit
+  /-- A limit on `1 - R₂`. -/
+  lower : RateLimit
+  /-- They span what those two leave open, in rising order. -/
+  stretches : List Stretch
+
+/-- Evidence for an upper bound on a quantity in `[0, 1]`. -/
+inductive Evidence
+  /-- For the mean of a statistic with this digest. -/
+  | mean (digest : Digest) (limit : Limit)
+  /-- For a rate. -/
+  | rate (limit : RateLimit)
+  /-- For the difference of two rates. -/
+  | gap (limit : GapLimit)
+
+/-- The bound that the evidence is for. -/
+def Evidence.bound : Evidence → Decimal
+  | mean _ limit => limit.bound
+  | rate limit => limit.bound
+  | gap limit => limit.bound
+
+/-- No evidence, which bounds every rate by one. -/
+def RateLimit.none (missWeight hitWeight : Nat) : RateLimit :=
+  ⟨1, missWeight, hitWeight, [], 1, .kl⟩
+
+/-- The part of a gap's failure probability that goes to each limit on its second rate. -/
+def GapLimit.endShare : Decimal := 0.05
+
+/-- The rest goes to the contrast. -/
+def GapLimit.contrastShare : Decimal := 0.9
+
+/-- Whether every number from `low` to `high` is in one of the stretches. -/
+def Stretch.span (low high : Decimal) : List Stretch → Bool
+  | [] => false
+  | first :: rest => first.low ≤? low && (high ≤? first.high || span first.high high rest)
+
+namespace Design
+
+variable (d : Design) (level : Decimal)
+
+/-- Whether the share is confirmed, and the bound's odds are at least its own, once weighted. -/
+def supportsRate (limit : RateLimit) : Bool :=
+  let share := limit.share.bound
+  1 ≤? limit.bound || !(1 ≤? share) &&
+    share * (limit.missWeight * (1 - limit.bound)) ≤? (1 - share) * (limit.hitWeight * limit.bound) &&
+    limit.digest.possible && d.confirms level limit.digest limit.share
+
+/-- Whether the second rate lies in the stretches, and each of them rules out a greater gap. -/
+def supportsGap (limit : GapLimit) : Bool :=
+  1 ≤? limit.bound ||
+    d.supportsRate (level.raised GapLimit.endShare) limit.upper &&
+    d.supportsRate (level.raised GapLimit.endShare) limit.lower &&
+    Stretch.span (1 - limit.lower.bound) limit.upper.bound limit.stretches &&
+    limit.stretches.all fun stretch => stretch.digest.possible &&
+      d.confirms (level.raised GapLimit.contrastShare) stretch.digest ⟨0.75, stretch.test⟩
+
+/-- Whether the evidence supports its bound, at the level `exp (-level)`. -/
+def supports : Evidence → Bool
+  | .mean digest limit => digest.possible && d.confirms level digest limit
+  | .rate limit => d.supportsRate level limit
+  | .gap limit => d.supportsGap level limit
+
+end Design
+
+end RiskProof
