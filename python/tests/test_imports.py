@@ -15,7 +15,7 @@ from riskproof.samplings import SAMPLINGS
 ROOT = Path(riskproof.__file__).parent
 PLUMBING = {
     *("errors", "files", "keywords", "limits", "progress", "settings", "shards", "text"),
-    "versions",
+    *("requirements", "versions"),
 }
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),

@@ -86,6 +86,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(end="", flush=True)
     except RiskproofError as error:
         status = _stop(error.in_shell, error.status)
+        for line in getattr(error, "excerpt", ()):
+            say(line)
         if advice := getattr(error, "advice", ()):
             say("\n".join(advice_lines(advice, arguments)))
         return status
