@@ -1,6 +1,7 @@
 import Formal.Certificate.Comparison.Sound
 import Formal.Certificate.Quantity
 import Formal.Certificate.Ranking.Sound
+import Formal.Certificate.Requirements.Sound
 import Formal.Certificate.Selection.Joint
 
 /-! Every kind of certificate. The Lean file of a certificate imports this module. -/
