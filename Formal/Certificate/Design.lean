@@ -35,6 +35,9 @@ inductive Sampling
   | sized (cap : Nat)
   /-- Such clusters, of which any first few may be used. -/
   | sizedAnytime (stakes : List Stake) (cap : Nat)
+  /-- Units that are dealt in turn into so many independent blocks. The test sees the blocks'
+  means, which need not have one law. -/
+  | blocks (count : Nat)
 
 /-- How the sample is drawn, and how often a guarantee may fail. -/
 structure Design where
@@ -56,7 +59,7 @@ def isShare (x : Decimal) : Bool := Nat.blt 0 x.digits && Nat.ble x.digits (10 ^
 /-- The stakes lie strictly between zero and one, and the shares add up to at most one. A cap
 is positive. -/
 def Sampling.valid : Sampling → Bool
-  | .independent => true
+  | .independent | .blocks _ => true
   | .weighted stakes _ => stakes.all (isStake ·.size) && Decimal.sum (stakes.map (·.share)) ≤? 1
   | .anytime stakes _ share =>
     stakes.all (isStake ·.size) && Decimal.sum (stakes.map (·.share)) + share ≤? 1
@@ -103,7 +106,7 @@ def level (shares : Nat) : Decimal := ⟨logUp (shares * 10 ^ d.delta.places) d.
 /-- Whether a statistic with this digest has this upper limit, at the level `exp (-level)`. -/
 def confirms (level : Decimal) (digest : Digest) (limit : Limit) : Bool :=
   1 ≤? limit.bound || limit.bound + margin ≤? 1 && match d.sampling with
-    | .independent => limit.byDuel level digest
+    | .independent | .blocks _ => limit.byDuel level digest
     | .weighted stakes heaviest => limit.byStake level digest stakes heaviest
     | .anytime stakes pool share => limit.byStake level digest stakes 1 ||
       Nat.beq digest.examples pool && isShare share && limit.byDuel (level.raised share) digest

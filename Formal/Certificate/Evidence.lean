@@ -151,8 +151,10 @@ theorem expect_le (good : d.Plausible P weight s shares f) (hf : MeasurableIn 0 
 theorem le_expect (good : d.Plausible P weight s shares fun z => 1 - f z) (hf : MeasurableIn 0 1 f)
     (described : d.Describes weight s digest f) (confirmed : d.confirms level digest.mirror limit) :
     1 - limit.bound.toReal ≤ expect P f := by
-  have mirrored := Layered.mirror described (List.forall_mem_ofFn fun _ => ⟨hf.lower _, hf.upper _⟩)
-  rw [List.map_ofFn, ← digest.examples_mirror] at mirrored
+  have mirrored := Layered.mirror described
+    (List.forall_mem_ofFn (d.sampling.values_mem fun _ => ⟨hf.lower _, hf.upper _⟩))
+  simp only [List.map_ofFn, Function.comp_def, ← Sampling.values_one_sub] at mirrored
+  rw [← digest.examples_mirror] at mirrored
   algebra [good.expect_le affordable hf.one_sub mirrored confirmed, expect_one_sub P hf.bounded]
 
 end Plausible

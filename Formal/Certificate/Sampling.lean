@@ -1,5 +1,6 @@
 import Formal.Probability.Measure
 import Formal.Probability.SizeBias
+import Formal.Concentration.BlockMeans
 import Formal.Concentration.Ratio
 import Formal.Certificate.Design
 import Formal.Certificate.Tests.DigestSound
@@ -48,16 +49,62 @@ theorem exists_firstWeights_eq (weight : Fin m → Nat) (n : Nat) :
     | succ i => grind only [rest i (Nat.lt_of_succ_lt_succ hi)]
 
 /-- The weights of the units when `n` examples are used. At any time, those are the first `n`, and
-the later units weigh nothing. -/
+the later units weigh nothing. In blocks, the first unit of each block stands for it. -/
 def Sampling.weights (weight : Fin m → Nat) (n : Nat) : Sampling → Fin m → Nat
   | .anytime .. => fun i => if i.val < n then 1 else 0
   | .sizedAnytime .. => firstWeights weight n
+  | .blocks count => fun i => if i.val < count then 1 else 0
   | .independent | .weighted .. | .sized _ => weight
+
+/-- What the test sees of the values `x`. In blocks, each unit has the mean of its block. -/
+def Sampling.values (x : Fin m → ℝ) : Sampling → Fin m → ℝ
+  | .blocks count => fun i => blockMean count x (i % count)
+  | _ => x
+
+namespace Sampling
+
+variable (sampling : Sampling) {x y : Fin m → ℝ}
+
+/-- What the test sees rises with the values. -/
+theorem values_mono (h : ∀ i, x i ≤ y i) (i : Fin m) :
+    sampling.values x i ≤ sampling.values y i := by
+  cases sampling
+  case blocks => exact blockMean_mono h i
+  all_goals exact h i
+
+/-- It is an affine function of them. -/
+theorem values_affine (a c : ℝ) (x y : Fin m → ℝ) (i : Fin m) :
+    sampling.values (fun j => a * x j + y j + c) i =
+      a * sampling.values x i + sampling.values y i + c := by
+  cases sampling
+  case blocks => exact blockMean_affine a c x y i
+  all_goals rfl
+
+/-- It sees a constant as it is. -/
+theorem values_const (c : ℝ) (i : Fin m) : sampling.values (fun _ => c) i = c := by
+  cases sampling
+  case blocks => exact blockMean_const c i
+  all_goals rfl
+
+/-- It sees the mirror image of the values as the mirror image of what it sees. -/
+theorem values_one_sub (x : Fin m → ℝ) (i : Fin m) :
+    sampling.values (fun j => 1 - x j) i = 1 - sampling.values x i := by
+  have affine := sampling.values_affine (-1) 1 x (fun _ => 0) i
+  simp only [show ∀ y : ℝ, -1 * y + 0 + 1 = 1 - y by algebra, values_const] at affine
+  exact affine
+
+/-- What it sees of values in `[0, 1]` is in `[0, 1]`. -/
+theorem values_mem (unit : ∀ i, 0 ≤ x i ∧ x i ≤ 1) (i : Fin m) :
+    0 ≤ sampling.values x i ∧ sampling.values x i ≤ 1 :=
+  ⟨sampling.values_const (0 : ℝ) i ▸ sampling.values_mono (unit · |>.1) i,
+    sampling.values_const (1 : ℝ) i ▸ sampling.values_mono (unit · |>.2) i⟩
+
+end Sampling
 
 /-- The digest is true of the values `x`, whose units have these weights. -/
 def Sampling.Describes (sampling : Sampling) (weight : Fin m → Nat) (digest : Digest)
     (x : Fin m → ℝ) : Prop :=
-  Layered digest (.ofFn fun i => (sampling.weights weight digest.examples i, x i))
+  Layered digest (.ofFn fun i => (sampling.weights weight digest.examples i, sampling.values x i))
 
 /-- No `u` up to `μ` has a p-value as small as `α`. -/
 def DuelHolds (α μ : ℝ) (weight : Fin m → Nat) (x : Fin m → ℝ) : Prop :=
@@ -86,6 +133,8 @@ def Sampling.Plausible (α μ : ℝ) (weight : Fin m → Nat) (x : Fin m → ℝ
       (0 < pool → DuelHolds (share.toReal * α) μ (fun i => if i.val < pool then 1 else 0) x)
   | .sized cap => RatioHolds α μ cap weight x
   | .sizedAnytime stakes cap => ∀ n, StakesHold α μ stakes cap (firstWeights weight n) x
+  | .blocks count =>
+    DuelHolds α μ (fun i => if i.val < count then 1 else 0) ((Sampling.blocks count).values x)
 
 /-- The margin is positive. -/
 theorem margin_pos : (0 : ℝ) < margin.toReal := by
@@ -199,6 +248,7 @@ theorem Sampling.Plausible.lt {d : Design} (good : d.sampling.Plausible α μ we
   generalize d.sampling = sampling at good valid described passed
   cases sampling with
   | independent => exact DuelHolds.lt small unit room good described passed
+  | blocks => exact DuelHolds.lt small (values_mem _ unit) room good described passed
   | weighted =>
     exact StakesHold.lt small unit room good (Bool.and_eq_true _ _ ▸ valid).1 described passed
   | anytime stakes pool share =>
@@ -233,6 +283,7 @@ def Sampling.Draws (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (weight : 
   | .anytime _ pool _ => IID Pr S P ∧ (pool = 0 ∨ pool = m)
   | .sized cap | .sizedAnytime _ cap => Independent Pr S ∧
     ∀ i, Measurable (weight i) ∧ (∀ z, weight i z ≤ cap) ∧ SizeBiased Pr (S i) (weight i) P
+  | .blocks count => InBlocks Pr S count P
 
 variable {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f : Z → ℝ} {α : ℝ}
   {weight : Fin m → Z → Nat}
@@ -307,6 +358,32 @@ private theorem atLeast_forall_stakesHold {stakes : List Stake}
 
 end Sized
 
+omit [RealField ℝ] in
+/-- If only the first few values have any weight, those are the sample. -/
+private theorem repeated_first {n : Nat} (few : n ≤ m) (x : Nat → ℝ) :
+    repeated (.ofFn fun i : Fin m => (if i.val < n then 1 else 0, x i)) =
+      .ofFn fun i : Fin n => x i := by
+  obtain ⟨rest, rfl⟩ := Nat.exists_eq_add_of_le few
+  rw [List.ofFn_add, repeated, List.flatMap_append, ← repeated,
+    repeated_ofFn _ fun i => by simp, List.flatMap_eq_nil_iff.2, List.append_nil]
+  · rfl
+  · exact List.forall_mem_ofFn fun i => by simp
+
+/-- The means of blocks pass Gaffke's test with probability `1 - α`. -/
+private theorem atLeast_blocks {count : Nat} (hS : InBlocks Pr S count P) (hf : MeasurableIn 0 1 f)
+    (hα : 0 ≤ α) : Pr.AtLeast (1 - α) fun ω => DuelHolds α (expect P f)
+      (fun i => if i.val < count then 1 else 0)
+      ((Sampling.blocks count).values fun i => f (S i ω)) := by
+  have ⟨independent, means⟩ := hS.2 f hf
+  have own (b : Fin count) : b.val % count = b := Nat.mod_eq_of_lt b.isLt
+  have mem (b : Fin count) (ω : Ω) := (Sampling.blocks count).values_mem
+    (fun i => ⟨hf.lower (S i ω), hf.upper _⟩) (b.castLE hS.1)
+  simp only [Sampling.values, Fin.val_castLE, own] at mem
+  refine (independent.atLeast_lt_pValue (fun b => ⟨independent.measurable b, (mem b · |>.1),
+    (mem b · |>.2)⟩) means hα margin_pos).mono fun ω large => ?_
+  simpa only [DuelHolds, Sampling.values, own,
+    repeated_first hS.1 fun i => blockMean count (fun j => f (S j ω)) (i % count)] using large
+
 /-- The values of a statistic are plausible with probability `1 - α`. -/
 theorem Sampling.atLeast_plausible {sampling : Sampling} (hS : sampling.Draws Pr S weight P)
     (valid : sampling.valid) (hf : MeasurableIn 0 1 f) (hα : 0 ≤ α) :
@@ -319,6 +396,7 @@ theorem Sampling.atLeast_plausible {sampling : Sampling} (hS : sampling.Draws Pr
     simpa only [DuelHolds, repeated_ofFn _ one] using iid.atLeast_lt_pValue hf hβ margin_pos
   cases sampling with
   | independent => simpa only [Plausible, hS.2] using duel hS.1 (fun _ => rfl) hα
+  | blocks => exact atLeast_blocks hS hf hα
   | sized cap => exact atLeast_ratioHolds hS (Nat.blt_eq ▸ valid) hf hα
   | sizedAnytime stakes cap =>
     simp only [Sampling.valid, Bool.and_eq_true, List.all_eq_true, ble_iff ℝ, toReal_ofNat,
