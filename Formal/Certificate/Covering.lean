@@ -80,6 +80,14 @@ private theorem StakesHold.anti {stakes : List Stake} {heaviest : Nat} (hα : 0 
 
 end Excess
 
+/-- An excess is affine, so the test sees the excess of what it sees. -/
+private theorem Sampling.values_excess (i : Fin m) :
+    sampling.values (fun j => excess u (x j)) i = excess u (sampling.values x i) := by
+  have affine (y : ℝ) : excess u y = (1 - u)⁻¹ * y + 0 + -u * (1 - u)⁻¹ := by
+    rw [excess, div_eq_mul_inv]; algebra
+  simp only [affine]
+  rw [sampling.values_affine _ _ x fun _ => 0, values_const]
+
 /-- If some values do not reject the mean `v`, then values with greater excesses over `u` do not
 reject `u`. -/
 theorem Sampling.Plausible.anti (good : sampling.Plausible α μ weight x) (valid : sampling.valid)
@@ -89,6 +97,10 @@ theorem Sampling.Plausible.anti (good : sampling.Plausible α μ weight x) (vali
     le_trans (greater i) (excess_anti (hy i) below hu)
   cases sampling with
   | independent => exact DuelHolds.anti low room greater good
+  | blocks =>
+    refine DuelHolds.anti low room (fun t below ht i => ?_) good
+    rw [← values_excess, ← values_excess]
+    exact values_mono _ (greater t below ht) i
   | weighted => exact StakesHold.anti low room hy greater hα good (Bool.and_eq_true _ _ ▸ valid).1
   | anytime =>
     exact ⟨fun n => (good.1 n).anti low room hy greater hα (Bool.and_eq_true _ _ ▸ valid).1,

@@ -34,7 +34,7 @@ private theorem describes {d : Design} {weight : Fin 20 → Bool → Nat} {cap n
     d.Describes weight outcomes [⟨cap, n, summary⟩] f := by
   subst value
   exact ⟨.ofFn fun i => (d.sampling.weights (weight · true) n i, f true), [],
-    by rw [List.append_nil]; rfl,
+    by simp only [List.append_nil, outcomes, Sampling.values_const]; rfl,
     ⟨List.forall_mem_ofFn light, by rw [size, List.length_replicate], size ▸ h⟩, rfl⟩
 
 /-! ### The best of two -/

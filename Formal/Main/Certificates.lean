@@ -52,19 +52,21 @@ theorem layered_characterization (units : List (Nat × ℝ)) (layer : Layer) (di
 
 /-- A digest of a statistic `f` describes the whole sample `s`. At any time, it describes the
 first `n` examples, where `n` is the number that it counts. The `j`-th unit has the weight
-`weight j (s j)`. -/
+`weight j (s j)`. `Formal.Main.Blocks` says what it describes in blocks. -/
 theorem digest_characterization (d : Design) (s : Fin m → Z) (digest : Digest) (f : Z → ℝ)
     (stakes : List Stake) (n k : Nat) (share : Decimal) :
     let own (j : Fin m) := weight j (s j)
     (d.Describes weight s digest f ↔ Layered digest
-      (.ofFn fun j => (d.sampling.weights own digest.examples j, f (s j)))) ∧
+      (.ofFn fun j => (d.sampling.weights own digest.examples j,
+        d.sampling.values (fun j => f (s j)) j))) ∧
+    ((∀ count, d.sampling ≠ .blocks count) → d.sampling.values (fun j => f (s j)) = (f <| s ·)) ∧
     Sampling.independent.weights own n = own ∧
     (Sampling.weighted stakes k).weights own n = own ∧
     (Sampling.sized k).weights own n = own ∧
     ((Sampling.anytime stakes k share).weights own n = fun j => if j.val < n then 1 else 0) ∧
     (Sampling.sizedAnytime stakes k).weights own n =
       fun j => if ((List.ofFn own).take (j.val + 1)).sum ≤ n then own j else 0 :=
-  ⟨.rfl, rfl, rfl, rfl, rfl, rfl⟩
+  ⟨.rfl, fun other => Sampling.values.eq_2 _ _ other, rfl, rfl, rfl, rfl, rfl⟩
 
 /-- `Counts`: the certificate's digests are true of the sample `s`. Its `i`-th candidate stands for
 `listed i`, one of the hypotheses `H` that were tried. -/

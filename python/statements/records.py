@@ -26,6 +26,7 @@ CONSTRUCTORS = {
     "Sampling.anytime": "stakes:[Stake] pool:Nat share:Decimal",
     "Sampling.sized": "cap:Nat",
     "Sampling.sizedAnytime": "stakes:[Stake] cap:Nat",
+    "Sampling.blocks": "count:Nat",
     "Design.mk": "sampling:Sampling delta:Decimal",
     "Selection.Plan.mk": "toDesign:Design paired:Bool complete:Bool tried:Nat",
     "Selection.Candidate.mk": (
