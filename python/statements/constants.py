@@ -27,6 +27,7 @@ CORE = {
     },
     "HSub.hSub@Nat": "max({3} - {4}, 0)",
     "HDiv.hDiv@Nat": "({3} // {4} if {4} else 0)",
+    "HMod.hMod": "({3} % {4} if {4} else {3})",
     "OfNat.ofNat@RiskProof.Decimal": "Data('RiskProof.Decimal.mk', {1}, 0)",
     "OfScientific.ofScientific@RiskProof.Decimal": (
         "Data('RiskProof.Decimal.mk', *(({1}, {3}) if {2} else ({1} * 10 ** {3}, 0)))"
