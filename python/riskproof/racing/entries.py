@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from typing import Any
+from typing import Any, Literal
 
 import narwhals as nw
 import numpy as np
@@ -11,9 +11,13 @@ from numpy.typing import NDArray
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.files import StrPath
+from riskproof.inputs.reading import Reading
 from riskproof.racing import format_1
 from riskproof.racing.copies import Copies, possible_copies
 from riskproof.racing.fingerprints import Fingerprints, Opaque, digest
+from riskproof.racing.log import FORMAT, course_in
+from riskproof.racing.results import MAX_SEED, Course
 from riskproof.text import quoted
 
 ROWS_AT_ONCE = 1024
@@ -52,6 +56,33 @@ def candidate_fingerprints(candidates: Mapping[str, Any]) -> dict[str, str]:
     return found
 
 
+def course_of(
+    candidates: Mapping[str, Any],
+    examples: "Examples",
+    log: StrPath | None,
+    *,
+    seed: int,
+    cells: Literal["scores", "losses"],
+    range: tuple[limits.Number, limits.Number] | None,
+    benchmark: bool,
+) -> Course:
+    """The course of a race. It has fingerprints only for a log, and then in that log's format."""
+    logged = None if log is None else course_in(log)
+    log_format = FORMAT if logged is None else logged.riskproof_race
+    knows_candidates = log is not None and log_format > 1
+    return Course(
+        riskproof_race=log_format,
+        candidates=tuple(candidates),
+        examples=examples.count,
+        seed=limits.whole("seed", seed, 0, MAX_SEED),
+        cells=cells,
+        range=Reading().updated({"range": range}).range,
+        benchmark=benchmark,
+        fingerprint="" if log is None else examples.fingerprint(log_format),
+        candidate_fingerprints=candidate_fingerprints(candidates) if knows_candidates else {},
+    )
+
+
 class Examples:
     """A race's examples. A batch of an array or a frame is one too, and any other is a list."""
 
@@ -70,12 +101,12 @@ class Examples:
         """Set if examples are to be checked as they are loaded."""
         self._checked: set[int] = set()
 
-    def batch(self, indexes: NDArray[np.int64]) -> Any:
+    def batch(self, indexes: list[int]) -> Any:
         if isinstance(self._items, np.ndarray):
             return self._items[indexes]
         if isinstance(self._items, nw.DataFrame | nw.Series):
-            return self._items[indexes.tolist()].to_native()
-        return list(map(self._load, indexes.tolist()))
+            return self._items[indexes].to_native()
+        return list(map(self._load, indexes))
 
     def refuse_copies(self) -> None:
         """Refuse copies now. A data set that loads on demand is checked as its examples load."""

@@ -4,20 +4,21 @@ import codecs
 import os
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Literal, TypeAlias
+from typing import IO, Literal, NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.files import StrPath, is_race_log
-from riskproof.inputs.reading import Reading, Recount
+from riskproof.inputs.reading import Missing, Reading, Recount
 from riskproof.losses import Losses
-from riskproof.racing.results import Course, Floats, Integers, Results
-from riskproof.text import quoted, quoted_list
+from riskproof.racing.results import FAILED, Course, Floats, Integers, Results
+from riskproof.text import counted, quoted, quoted_list
 
 Append: TypeAlias = Callable[[str, Integers, Floats], None]
 """Takes a candidate, the indexes of some examples, and its results on them."""
@@ -32,6 +33,7 @@ _DIFFERENCES = {
     "seed": "another seed",
     "cells": "scores in place of losses, or the reverse",
     "range": "another range",
+    "benchmark": "a benchmark in place of a population, or the reverse",
 }
 
 
@@ -39,29 +41,62 @@ class Line(msgspec.Struct, forbid_unknown_fields=True):
     candidate: str
     examples: list[int]
     """Their indexes in the caller's list."""
-    results: list[float]
+    results: list[float | None]
+    """None stands for an evaluation that failed."""
+
+
+class Contents(NamedTuple):
+    """What a log holds."""
+
+    results: Results
+    failures: int
+    """How many evaluations failed, whether or not the results have them."""
+    end: int
+    """Where its last whole line ends."""
+    mended: bytes
+    """A line for what could be saved of the rest."""
+
+
+def read(path: StrPath, missing: Missing | None = None) -> Results:
+    """The results in a log. Without `missing`, a failed evaluation is as one not yet made."""
+    return _contents_of(path, missing).results
 
 
 def recount(path: str, reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
     """The losses in a log, and how it was read."""
     if not anytime:
         raise InputError(f"{path} is the log of a race, which looked as it went; give --anytime")
-    with Path(path).open("rb") as file:
-        results = _read(file, path)[0]
-    if results is None:
-        raise InputError(f"{path}: the first line, which describes the race, is damaged")
+    contents = _contents_of(path, None if reading.missing == "exclude" else reading.missing)
+    results = contents.results
+    if contents.failures > results.failures and not isinstance(reading, Recount):
+        raise InputError(
+            f"{path} has {counted(contents.failures, 'failed evaluation')}; give --missing unknown "
+            "if the result could have been anything, or --missing error to count the worst"
+        )
     if not results.sizes().all():
         raise InputError(f"{path} has no results yet for some candidate; resume the race")
-    own = Reading(results.course.cells, range=results.course.range)
-    allowed: tuple[Reading, ...] = own, Reading(), Reading(own.cells), Reading(range=own.range)
+    own = results.reading()
+    allowed = [
+        Reading(cells, range=scale, missing=own.missing)
+        for cells in (own.cells, None)
+        for scale in (own.range, None)
+    ]
     if isinstance(reading, Recount):
-        allowed = tuple(Recount.of(each, reading.format, reading.listed) for each in allowed)
+        allowed = [Recount.of(each, reading.format, reading.listed) for each in allowed]
     if reading not in allowed:
         raise InputError(
             f"{path} is the log of a race, and says itself how it is read; the options, or those "
             "of the certificate, say otherwise"
         )
     return results.losses(), own
+
+
+def _contents_of(path: StrPath, missing: Missing | None) -> Contents:
+    with Path(path).open("rb") as file:
+        contents = _read(file, path, missing)
+    if contents is None:
+        raise InputError(f"{path}: the first line, which describes the race, is damaged")
+    return contents
 
 
 def course_in(path: StrPath) -> Course | None:
@@ -80,43 +115,85 @@ def _course(line: bytes) -> Course | None:
 
 
 @contextmanager
-def opened(path: StrPath | None, course: Course) -> Iterator[tuple[Results, Append]]:
+def opened(
+    path: StrPath | None, course: Course, missing: Missing | None
+) -> Iterator[tuple[Results, Append]]:
     """The results in a log, and a way to add to it. A last line that was cut short is mended."""
     if path is None:
-        yield Results(course), lambda *_: None
+        yield Results(course, missing), lambda *_: None
         return
+    if Path(path).exists() and not Path(path).is_file():
+        raise InputError(f"cannot write the log {path}: it is not a regular file")
     with ExitStack() as stack:
-        try:
-            file = stack.enter_context(Path(path).open("a+b"))
+        with _writing(path):
+            file = stack.enter_context(Path(path).open("a+b", buffering=0))
             _lock(file, stack)
-            file.seek(0)
-        except BlockingIOError:
-            raise InputError(f"another race is writing to {path}; wait for it to end") from None
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
-        opening = msgspec.json.encode(course) + b"\n"
-        results, end, mended = None, 0, b""
-        if not opening.startswith(file.read(len(opening))) or file.tell() == len(opening):
-            file.seek(0)
-            results, end, mended = _read(file, path)
-            _refuse_another(results, course, path)
-        file.truncate(end)
-        file.seek(max(end - 1, 0))
-        file.write(opening if results is None else b"\n" * (file.read(1) != b"\n") + mended)
-        file.flush()
+            results = _resume(file, path, course, missing)
         synced = time.monotonic()
 
-        def append(candidate: str, examples: Integers, values: Floats) -> None:
+        def sync() -> None:
             nonlocal synced
-            line = Line(candidate, examples.tolist(), values.tolist())
-            file.write(msgspec.json.encode(line) + b"\n")
-            file.flush()
-            if time.monotonic() > synced + SYNC_SECONDS:
+            with _writing(path):
                 os.fsync(file.fileno())
-                synced = time.monotonic()
+            synced = time.monotonic()
 
-        stack.callback(os.fsync, file.fileno())
-        yield results or Results(course), append
+        def append(candidate: str, examples: Integers, values: Floats) -> None:
+            line = Line(candidate, examples.tolist(), values.tolist())  # `FAILED` becomes null
+            with _writing(path):
+                _write_whole(file, msgspec.json.encode(line) + b"\n")
+            if time.monotonic() > synced + SYNC_SECONDS:
+                sync()
+
+        stack.callback(sync)
+        yield results, append
+
+
+@contextmanager
+def _writing(path: StrPath) -> Iterator[None]:
+    """Name the log in any error of the file system."""
+    try:
+        yield
+    except BlockingIOError:
+        raise InputError(
+            f"another race is writing to {path}; wait for it to end, or close it"
+        ) from None
+    except OSError as error:
+        raise InputError(
+            f"cannot write the log {path}: {error.strerror}; once that is mended, the same call "
+            "resumes from what the log has"
+        ) from None
+
+
+def _write_whole(file: IO[bytes], text: bytes) -> None:
+    """Add all of a text or none of it, so that a full disk leaves no broken line."""
+    end = file.seek(0, os.SEEK_END)
+    try:
+        while text:
+            text = text[file.write(text) :]
+    except OSError:
+        file.truncate(end)
+        raise
+
+
+def _resume(file: IO[bytes], path: StrPath, course: Course, missing: Missing | None) -> Results:
+    """The results in an open log, which is left ready for the next line."""
+    opening = msgspec.json.encode(course) + b"\n"
+    with Path(path).open("rb") as reader:
+        start = reader.read(len(opening))
+        if start != opening and opening.startswith(start):  # empty, or cut within its first line
+            file.truncate(0)
+            _write_whole(file, opening)
+            return Results(course, missing)
+        reader.seek(0)
+        contents = _read(reader, path, missing)
+    if contents is None:
+        raise InputError(f"{path} does not open as the log of a race does; give another path")
+    _refuse_another(contents.results.course, course, path)
+    file.truncate(contents.end)
+    file.seek(contents.end - 1)
+    line_break = b"" if file.read(1) == b"\n" else b"\n"
+    _write_whole(file, line_break + contents.mended)
+    return contents.results
 
 
 def _lock(file: IO[bytes], stack: ExitStack) -> None:
@@ -128,16 +205,14 @@ def _lock(file: IO[bytes], stack: ExitStack) -> None:
         stack.callback(fcntl.flock, file, fcntl.LOCK_UN)  # a forked child may keep the file open
 
 
-def _refuse_another(results: Results | None, course: Course, path: StrPath) -> None:
-    if results is None:
-        raise InputError(f"{path} does not open as the log of a race does; give another path")
+def _refuse_another(in_log: Course, course: Course, path: StrPath) -> None:
     for field, difference in _DIFFERENCES.items():
-        if getattr(results.course, field) != getattr(course, field):
+        if getattr(in_log, field) != getattr(course, field):
             raise InputError(
                 f"{path} is the log of another race, with {difference}; repeat that call to resume "
                 "it, or give another path"
             )
-    logged, given = results.course.candidate_fingerprints, course.candidate_fingerprints
+    logged, given = in_log.candidate_fingerprints, course.candidate_fingerprints
     changed = [name for name in given if name in logged and logged[name] != given[name]]
     if changed:
         raise InputError(
@@ -147,20 +222,18 @@ def _refuse_another(results: Results | None, course: Course, path: StrPath) -> N
         )
 
 
-def _read(file: IO[bytes], path: StrPath) -> tuple[Results | None, int, bytes]:
-    """The results, unless the file opens with no course; where its last whole line ends; and a
-    line for what could be saved of the rest."""
+def _read(file: IO[bytes], path: StrPath, missing: Missing | None) -> Contents | None:
+    """What a log holds, unless the file opens with no course."""
     lines = ((n, text) for n, text in enumerate(file, 1) if text.strip())
     _, text = next(lines, (0, b""))
     course = _course(text)
     if course is None:
-        return None, 0, b""
-    results, end = Results(course), file.tell()
-    positions = {name: position for position, name in enumerate(course.candidates)}
-    places, decode = results.order.argsort(), msgspec.json.Decoder(Line).decode
+        return None
+    entered, end, mended = _Entered(Results(course, missing)), file.tell(), b""
+    decode = msgspec.json.Decoder(Line).decode
     for number, text in lines:
         try:
-            _enter(decode(text), results, positions, places)
+            entered.add(decode(text))
         except (ValueError, OverflowError, msgspec.DecodeError) as error:
             if text.endswith(b"\n") or text.rstrip().endswith(b"]}"):
                 raise InputError(
@@ -169,23 +242,50 @@ def _read(file: IO[bytes], path: StrPath) -> tuple[Results | None, int, bytes]:
             with suppress(ValueError, OverflowError, msgspec.DecodeError):
                 line = decode(text.rpartition(b",")[0] + b"]}")  # the last number may be cut short
                 del line.examples[len(line.results) :]
-                _enter(line, results, positions, places)
-                return results, end, msgspec.json.encode(line) + b"\n"
+                entered.add(line)
+                mended = msgspec.json.encode(line) + b"\n"
         else:
             end = file.tell()
-    return results, end, b""
+    failures = entered.finish()
+    return Contents(entered.results, failures, end, mended)
 
 
-def _enter(line: Line, results: Results, positions: dict[str, int], places: Integers) -> None:
-    indexes, values = np.array(line.examples, np.int64), np.array(line.results)
-    if (candidate := positions.get(line.candidate)) is None:
-        raise ValueError(f"{quoted(line.candidate)} is no candidate")
-    if not (0 < len(indexes) == len(values) and 0 <= indexes.min() <= indexes.max() < len(places)):
-        raise ValueError("its examples do not fit its results, or the race")
-    if not results.course.allows(values).all():
-        raise ValueError("a result is out of range")
-    own = places[indexes]
-    known = results.values(candidate, 0, int(own.max()) + 1)[own]
-    if len(set(line.examples)) < len(own) or not np.isnan(known).all():
-        raise ValueError("it repeats a result")
-    results.add(candidate, own, values)
+class _Entered:
+    """The lines of a log that have been read. A failure stands unless a later line has a result."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self._positions = {name: k for k, name in enumerate(results.course.candidates)}
+        self._places = results.order.argsort()
+        self._failed: defaultdict[int, list[int]] = defaultdict(list)
+
+    def add(self, line: Line) -> None:
+        """Enter a line, or raise `ValueError` and enter none of it."""
+        indexes, values = np.array(line.examples, np.int64), np.array(line.results, np.float64)
+        candidate = self._positions.get(line.candidate)
+        if candidate is None:
+            raise ValueError(f"{quoted(line.candidate)} is no candidate")
+        fits = 0 < len(indexes) == len(values)
+        if not (fits and 0 <= indexes.min() <= indexes.max() < len(self._places)):
+            raise ValueError("its examples do not fit its results, or the race")
+        failed = np.isnan(values)
+        if not (failed | self.results.course.allows(values)).all():
+            raise ValueError("a result is out of range")
+        places = self._places[indexes]
+        known = self.results.values(candidate, 0, int(places.max()) + 1)[places]
+        if len(set(line.examples)) < len(places) or not np.isnan(known).all():
+            raise ValueError("it repeats a result")
+        if failed.any():
+            self._failed[candidate] += places[failed].tolist()
+        if not failed.all():
+            self.results.add(candidate, places[~failed], values[~failed])
+
+    def finish(self) -> int:
+        """Count the failures that stand, and enter them if the results have a meaning for them."""
+        count = 0
+        for candidate, failed in self._failed.items():
+            places = np.intersect1d(failed, self.results.unknown(candidate, 0, max(failed) + 1))
+            count += len(places)
+            if len(places) and self.results.missing:
+                self.results.add(candidate, places, np.full(len(places), FAILED))
+        return count

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import from_numpy
 from riskproof.inputs.count import scale, units
+from riskproof.inputs.reading import Missing, Reading
 from riskproof.inputs.schema import Range
 from riskproof.limits import BILLION, MAX_EXAMPLES
 from riskproof.losses import Losses
@@ -18,9 +19,11 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
 MAX_SEED = 2**32 - 1
+FAILED = np.inf
+"""Stands for the result of an evaluation that failed."""
 
 
-class Course(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Course(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """What two calls must agree in to be the same race. It is the first line of a log."""
 
     riskproof_race: Literal[1, 2]
@@ -34,8 +37,11 @@ class Course(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     range: Range | None
     candidate_fingerprints: dict[str, str] = {}
     """By name. A candidate that has none, as in format 1, is not checked."""
+    benchmark: bool = False
+    """Whether the claim is about these very examples, and not about a population."""
 
     def allows(self, values: Floats) -> NDArray[np.bool_]:
+        """Which of these results are in range."""
         low, high = self.range or (0, 1)
         return (values >= float(low)) & (values <= float(high))
 
@@ -57,30 +63,67 @@ class Course(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class Results:
     """Each candidate's results, by place in the shuffled order. They may arrive in any order."""
 
-    def __init__(self, course: Course) -> None:
-        self.course, self.count = course, 0
+    def __init__(self, course: Course, missing: Missing | None = None) -> None:
+        self.course = course
+        self.missing = missing
+        """What a failed evaluation counts as. If this is None, none has failed."""
+        self.count = 0
+        self.failures = 0
         # Unlike a `Generator`, this gives the same order under every version of NumPy.
         self.order: Integers = np.random.RandomState(course.seed).permutation(course.examples)
         """The index of the example at each place."""
         self._values = [np.empty(0) for _ in course.candidates]
 
     def values(self, candidate: int, start: int, stop: int) -> Floats:
-        """NaN stands for a result that is not known."""
-        if (lacking := stop - len(own := self._values[candidate])) > 0:
-            self._values[candidate] = np.append(own, np.full(lacking + len(own), np.nan))
+        """The results at some places. One that has not arrived is NaN, and a failure `FAILED`."""
+        own = self._values[candidate]
+        if stop > len(own):
+            self._values[candidate] = np.append(own, np.full(stop, np.nan))
         return self._values[candidate][start:stop]
 
     def unknown(self, candidate: int, start: int, stop: int) -> Integers:
+        """The places from `start` to `stop` whose results have not arrived."""
         return start + np.isnan(self.values(candidate, start, stop)).nonzero()[0]
 
     def add(self, candidate: int, places: Integers, values: NDArray[Any]) -> None:
+        """Keep some results, at places that have none."""
         self.values(candidate, 0, int(places.max()) + 1)[places] = values
         self.count += len(places)
+        self.failures += int(np.count_nonzero(values == FAILED))
 
     def sizes(self) -> Integers:
         """How many results each candidate has before the first that it lacks."""
         return np.array([np.append(np.isnan(own), True).argmax() for own in self._values])
 
+    def reading(self) -> Reading:
+        """How the results are read, as a certificate records it."""
+        return Reading(self.course.cells, range=self.course.range, missing=self.missing)
+
+    def as_losses(self, values: Floats) -> Values:
+        """Some results as one row of cells. One that has not arrived could be any loss."""
+        is_number = np.isfinite(values)
+        if is_number.all():
+            return self.course.losses(values)
+        stand_in = float(self.course.range[0]) if self.course.range else 0.0
+        low, high = as_bounds(self.course.losses(np.where(is_number, values, stand_in)))
+        is_error = (values == FAILED) & (self.missing == "error")
+        least = np.where(is_error, np.int32(BILLION), np.int32(0))
+        return np.where(is_number, low, least), np.where(is_number, high, np.int32(BILLION))
+
+    def bounds(
+        self, candidate: int, start: int = 0, stop: int | None = None
+    ) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]]:
+        """The least and the most that each loss can be, in billionths, and whether its result has
+        arrived. By default they go up to the candidate's last result."""
+        if stop is None:
+            stop = int(np.flatnonzero(~np.isnan(self._values[candidate])).max(initial=-1)) + 1
+        values = self.values(candidate, start, stop)
+        if len(values) == 0:
+            return np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, bool)
+        [low], [high] = as_bounds(self.as_losses(values))
+        return low, high, ~np.isnan(values)
+
     def losses(self) -> Losses:
+        """Each candidate's losses, up to the first result that it lacks."""
         runs = zip(self.course.candidates, self._values, self.sizes(), strict=True)
-        return of_prefixes({name: self.course.losses(own[:size]) for name, own, size in runs})
+        return of_prefixes({name: self.as_losses(own[:size]) for name, own, size in runs})

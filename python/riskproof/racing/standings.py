@@ -29,7 +29,8 @@ class Standings:
         """How many of the first examples have been counted for each candidate."""
         self._stakes = np.array([stake.size for stake in stakes], float)
         self._levels = np.array([float(level) - math.log(stake.share) for stake in stakes])
-        self._losses = [np.empty(0, np.int32) for _ in range(count)]
+        self._losses = [np.empty((2, 0), np.int32) for _ in range(count)]
+        """Two rows for each candidate: the least and the most that each of its losses can be."""
         self._totals = np.zeros(count, np.int64)
         self._counts = np.zeros((count, CELLS + 1))
         """Of the leader's loss less each candidate's."""
@@ -42,19 +43,21 @@ class Standings:
     def advance(self, sizes: Integers) -> None:
         """Count the results up to these sizes. The leader is whom the certificate would select."""
         compared, grown = self.shared, np.flatnonzero(sizes > self.sizes).tolist()
+        if not grown:
+            return
         runs = [self._results.values(k, self.sizes[k], sizes[k]) for k in grown]
-        [losses] = as_bounds(self._results.course.losses(np.concatenate(runs)))[1]
+        losses = np.vstack(as_bounds(self._results.as_losses(np.concatenate(runs))))
         edges = [0, *accumulate(map(len, runs))]
         for k, (start, stop) in zip(grown, pairwise(edges), strict=True):
-            self._losses[k] = np.concatenate([self._losses[k], losses[start:stop]])
-        self._totals[grown] += np.add.reduceat(losses, edges[:-1], dtype=np.int64)
+            self._losses[k] = np.concatenate([self._losses[k], losses[:, start:stop]], axis=1)
+        self._totals[grown] += np.add.reduceat(losses[1], edges[:-1], dtype=np.int64)
         self.sizes = np.maximum(self.sizes, sizes)
         if (leader := int((self._totals - self.sizes * BILLION).argmin())) != self.leader:
             self.leader, compared[:], self._counts[:] = leader, 0, 0
         shared = self.shared
         for k in np.flatnonzero(shared > compared).tolist():
             new = slice(compared[k], shared[k])
-            differences = self._losses[leader][new] - self._losses[k][new]
+            differences = self._losses[leader][1, new] - self._losses[k][0, new]
             points = (differences + BILLION) * (CELLS / 2 / BILLION)
             cells = np.minimum(points.astype(np.intp), CELLS - 1)
             self._counts[k] += np.bincount(cells, cells + 1 - points, CELLS + 1)

@@ -160,7 +160,7 @@ def test_repeats_are_not_averaged():
 )
 def test_a_masked_result_is_missing(given, tmp_path):
     with pytest.raises(InputError, match="cannot go on without a result"):
-        race(evaluate=lambda *_: given, log=tmp_path / "log")
+        race(evaluate=lambda *_: given, batch=4, log=tmp_path / "log")
     [line] = (tmp_path / "log").read_text().splitlines()[1:]
     assert json.loads(line)["results"] == [0, 0, 0]
 
@@ -291,16 +291,19 @@ def test_what_cannot_be_read_can_race_but_has_no_log(entered, message, tmp_path)
 def test_a_log_of_format_1_resumes_and_recounts(tmp_path):
     table, log = pd.read_csv(RELEASED / "predictions.csv"), tmp_path / "log"
     whole = (RELEASED / "race.log").read_text()
-    log.write_text("".join(whole.splitlines(keepends=True)[:10]))
+    log.write_text(beginning := "".join(whole.splitlines(keepends=True)[:10]))
     candidates = {name: (name, threading.Lock()) for name in ("old", "new", "tiny")}
 
     def evaluate(candidate, rows):
         return (table[candidate[0]] == table["label"])[rows]
 
     resumed = riskproof.race(evaluate, candidates, range(241), 0.02, scores=True, log=log)
-    assert log.read_text() == whole
+    assert log.read_text().startswith(beginning)
+    assert resumed.selected == json.loads((RELEASED / "race.json").read_text())["selected"]
     assert "format 1" in resumed.notes[-1]
     assert riskproof.verify(resumed, data=log).counted
     shutil.copy(RELEASED / "race.log", log)
+    assert riskproof.race(never, candidates, range(241), 0.02, scores=True, log=log).replayed
+    assert log.read_text() == whole
     with pytest.raises(InputError, match="other examples"):
         riskproof.race(never, candidates, range(1, 242), scores=True, log=log)

@@ -84,7 +84,7 @@ def test_it_stops_as_soon_as_the_certificate_allows():
     result = race(judge := Judge())
     before = result.evaluations - sum(map(len, judge.batches[-2:]))
     assert race(Judge(), budget=before).excess_risk > 0.02
-    assert before > 0.96 * result.evaluations
+    assert before > 0.88 * result.evaluations
 
 
 def test_it_goes_on_if_the_standings_are_too_hopeful(monkeypatch):
@@ -144,7 +144,7 @@ def test_progress_shows_the_cost_the_field_and_the_gap(monkeypatch, capsys):
     monkeypatch.setattr(progress, "LOG_SECONDS", 0)
     result = race(Judge())
     first, *_, last = capsys.readouterr().err.splitlines()
-    assert first == "Racing: 4 evaluations, 4 candidates left, gap 1.0000"
+    assert first == "Racing: 16 evaluations, 4 candidates left, gap 1.0000"
     assert last.startswith(
         f"Racing: {result.evaluations:,} evaluations, 2 candidates left, gap 0.02"
     )
@@ -174,7 +174,7 @@ def test_calls_in_flight_are_kept_when_another_fails(tmp_path):
     with pytest.raises(RuntimeError):
         race(evaluate, log=log, workers=4)
     assert logged(log) == judge.given
-    assert judge.given.total() == 12
+    assert judge.given.total() == 48
 
 
 @pytest.mark.parametrize(("name", "workers"), [("SIGKILL", 1), ("SIGINT", 3)])
@@ -185,7 +185,7 @@ calls, lock = [], threading.Lock()
 def evaluate(divisor, batch):
     with lock:
         calls.append(batch)
-        if len(calls) == 20:
+        if len(calls) == 4:
             os.kill(os.getpid(), signal.{name})
         print(*(f"{{divisor}}:{{n}}" for n in batch), flush=True)
     return [n % divisor == 0 for n in batch]
@@ -258,8 +258,8 @@ def test_a_foreign_damaged_or_busy_log_is_refused(tmp_path):
 def test_a_bad_result_is_named_and_the_rest_of_its_batch_kept(bad, tmp_path):
     judge = Judge(lambda name, batch: [0, bad, 1, 0], at=2)
     with pytest.raises(InputError) as refusal:
-        race(judge, log=(log := tmp_path / "log"))
-    assert f"'{bad}' for 'best' on examples[{judge.batches[1][1]}]" in str(refusal.value)
+        race(judge, batch=4, log=(log := tmp_path / "log"))
+    assert f"'{bad}' for 'poor' on examples[{judge.batches[1][1]}]" in str(refusal.value)
     assert logged(log).total() == 7
     assert race(judge, log=log).evaluations == logged(log).total() == len(logged(log))
 
@@ -268,7 +268,7 @@ def test_a_bad_result_is_named_and_the_rest_of_its_batch_kept(bad, tmp_path):
     ("given", "cause"), [([0, 1], "2 results"), (0.5, "type float"), (np.ones((4, 2)), "4, 2")]
 )
 def test_a_wrong_length_is_named(given, cause):
-    with pytest.raises(InputError, match=rf"{cause}\)? for 'poor' on examples\[\d+\] and 3 others"):
+    with pytest.raises(InputError, match=rf"{cause}\)? for 'poor' on examples\[\d+\] and 15 other"):
         race(lambda *_: given)
 
 
