@@ -1,6 +1,6 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api import bound, certify, certify_robust, compare, race, rank, threshold, verify
+from riskproof.api import bound, certify, certify_robust, compare, rank, threshold, verify
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -12,6 +12,7 @@ from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleEstimate, SampleSize, plan
+from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
 
@@ -24,12 +25,14 @@ __all__ = [
     "InputError",
     "LeanUnavailable",
     "Linear",
+    "Race",
     "Ranking",
     "Result",
     "RiskTooHigh",
     "RiskproofError",
     "SampleEstimate",
     "SampleSize",
+    "arace",
     "bernoulli",
     "bound",
     "certify",

@@ -1,4 +1,4 @@
-"""The verbs: `certify`, `rank`, `race`, `verify` and their kin. They alone reach the kernel.
+"""The verbs: `certify`, `rank`, `verify` and their kin. They alone reach the kernel.
 
 NumPy, table readers and Lean are imported where they are used, so each verb pays only for its own.
 """
@@ -6,10 +6,9 @@ NumPy, table readers and Lean are imported where they are used, so each verb pay
 from __future__ import annotations
 
 import os
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import EllipsisType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from msgspec import structs
 
@@ -183,107 +182,6 @@ def rank(
     request = Request.of(data, label, scores, losses, names, X, y, options)
     certificate, found = load_sample(request, settings, strongest, "ranking")
     result = Ranking.of(certificate, counted=True, notes=found.notes)
-    return check_in_kernel(result) if verify else result
-
-
-def race(
-    evaluate: Callable[[Any, Any], Any],
-    candidates: Mapping[Any, Any] | Iterable[Any],
-    examples: Any,
-    gap: limits.Number = "0.01",
-    *,
-    scores: bool = False,
-    losses: bool = False,
-    range: tuple[limits.Number, limits.Number] | None = None,
-    repeats: Literal["draws"] | None = None,
-    seed: int = 0,
-    budget: int | None = None,
-    log: StrPath | None = None,
-    batch: int = 100,
-    workers: int = 1,
-    delta: limits.Number = "0.05",
-    verify: bool = False,
-) -> Result:
-    """Evaluate candidates only until one is certified to be within `gap` of the best.
-
-    If the budget or the examples run out first, `excess_risk` is above `gap`, and the notes say so.
-
-    Args:
-        evaluate: Takes a candidate and a batch of examples, and gives a number for each example.
-        candidates: A list of them, or a mapping from names to them.
-        examples: A list, an array or a frame of independent examples, in any order.
-        gap: How far the winner's true risk may be above the best, on a scale from 0 to 1.
-        scores: The numbers are scores, and higher is better.
-        losses: The numbers are losses, and lower is better.
-        range: The least and greatest numbers that there can be, if not 0 and 1.
-        repeats: "draws" says that equal examples are independent draws that happen to be equal.
-            Otherwise they are refused as copies.
-        seed: Fixes the order of the examples. Choose it before you see any result.
-        budget: The most evaluations to spend, with those in the log.
-        log: A file to which results are added as they arrive. The same call resumes from it, and
-            `verify` takes it as `data`. It is refused if the examples or the candidates have
-            changed, or hold something that cannot be read, such as a connection.
-        batch: The most examples in one call.
-        workers: How many calls may run at once, each in a thread.
-
-    `delta` and `verify` are those of `certify`.
-
-    Raises:
-        InputError: An argument, a result or the log is malformed, or the log is another race's.
-
-    >>> def evaluate(divisor, numbers):
-    ...     return [number % divisor > 0 for number in numbers]
-    >>> result = race(evaluate, [2, 3, 20], range(10_000), gap=0.01, scores=True)
-    >>> result.selected, result.excess_risk <= 0.01, result.evaluations < 500
-    ('20', True, True)
-    """
-    from riskproof.racing import entries, format_1
-    from riskproof.racing.calls import Calls
-    from riskproof.racing.log import FORMAT, course_in, opened
-    from riskproof.racing.results import MAX_SEED, Course
-    from riskproof.racing.schedule import Race
-
-    if bool(scores) == bool(losses):
-        raise InputError("give either scores=True if higher is better, or losses=True if lower is")
-    if not callable(evaluate):
-        raise InputError("evaluate must be a function of a candidate and a batch of examples")
-    if (wanted := limits.proportion("gap", gap)) == 1:
-        raise InputError("gap must be below 1, as every risk is from 0 to 1; one point is 0.01")
-    settings = Settings.read("auto", delta, "0", None)
-    named, pool = entries.named(candidates), entries.Examples(examples)
-    if budget is not None:
-        budget = limits.whole("budget", budget, len(named), sys.maxsize)
-    batch = limits.whole("batch", batch, 1, limits.MAX_EXAMPLES)
-    workers = limits.whole("workers", workers, 1, limits.MAX_WORKERS)
-    if repeats not in (None, "draws"):
-        raise InputError('repeats must be "draws" or None; average repeated runs within evaluate')
-    if repeats is None:
-        pool.refuse_copies()
-    logged = None if log is None else course_in(log)
-    log_format = FORMAT if logged is None else logged.riskproof_race
-    course = Course(
-        riskproof_race=log_format,
-        candidates=tuple(named),
-        examples=pool.count,
-        fingerprint="" if log is None else pool.fingerprint(log_format),
-        seed=limits.whole("seed", seed, 0, MAX_SEED),
-        cells="scores" if scores else "losses",
-        range=Reading().updated({"range": range}).range,
-    )
-    if log is not None and log_format > 1:
-        course = structs.replace(
-            course, candidate_fingerprints=entries.candidate_fingerprints(named)
-        )
-    with opened(log, course) as (results, append):
-        known = results.count
-        calls = Calls(evaluate, list(named.values()), pool, results, append, batch, workers)
-        certificate, notes = Race(calls, settings, wanted, budget).run()
-    if repeats == "draws":
-        notes += ("Equal examples were taken as independent draws.",)
-    if log_format == 1:
-        notes += (format_1.NOTE,)
-    result = Result.of(certificate, counted=True, notes=notes)
-    result = structs.replace(result, replayed=results.count == known)
     return check_in_kernel(result) if verify else result
 
 

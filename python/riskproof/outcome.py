@@ -59,6 +59,7 @@ class Outcome(Envelope, frozen=True, kw_only=True):
 
     _UNSAVED: ClassVar[tuple[str, ...]] = (
         *("verified", "counted", "radius_checked", "notes", "on_trust", "replayed"),
+        "wanted_gap",
     )
     GATE: ClassVar[str | None] = None
     """The name of the limit that its release gate takes, if it has one."""

@@ -37,11 +37,12 @@ MAY_IMPORT = {
         *("outcome", "reports.content", "reports.outlook", "metrics", "robust.record"),
         "samplings",
     ),
-    "racing": ("bounds", "inputs", "kinds", "losses", "prefixes", "samplings.testing"),
+    "racing": ("bounds", "inputs", "kinds", "losses", "outcome", "prefixes", "samplings.testing"),
+    "races": ("api", "kinds", "racing"),
     "loading": ("inputs", "losses", "racing"),
     "api": (
         *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
-        *("losses", "outcome", "racing", "robust", "verification"),
+        *("losses", "outcome", "robust", "verification"),
     ),
     "verification": (
         *("certificate", "inputs.reading", "kinds", "loading", "losses", "racing.log"),
@@ -59,7 +60,7 @@ MAY_IMPORT = {
         ),
         *("outcome", "planning", "robust.bernoulli"),
     ),
-    "__init__": ("api", "kinds", "planning", "robust"),
+    "__init__": ("api", "kinds", "planning", "races", "robust"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""

@@ -1,6 +1,7 @@
 """A selection together with what happened in this run."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import ClassVar
 
 from riskproof import limits
@@ -23,6 +24,8 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
     on_trust: tuple[str, ...] = ()
     replayed: bool = False
     """Whether a race evaluated nothing, as its log had every result."""
+    wanted_gap: Decimal | None = None
+    """The gap that a race was to reach."""
 
     GATE: ClassVar[str | None] = "max_risk"
 
