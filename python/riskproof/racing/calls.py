@@ -26,12 +26,17 @@ def in_threads(call: Callable[[Batch], None], batches: Sequence[Batch], workers:
         for batch in batches:
             make(batch)
         return
-    with ThreadPoolExecutor(workers) as pool:
+    # The pool does not wait for a thread that Ctrl-C caught it starting, so all start together.
+    start = threading.Event()
+    with ThreadPoolExecutor(workers, initializer=start.wait) as pool:
         try:
-            for future in [pool.submit(make, batch) for batch in batches]:
+            futures = [pool.submit(make, batch) for batch in batches]
+            start.set()
+            for future in futures:
                 future.result()
         except BaseException:
             failed.set()
+            start.set()
             raise
 
 
