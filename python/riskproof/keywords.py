@@ -8,9 +8,13 @@ _OTHERS = (
     *("label", "id", "candidate", "value", "ignore", "only", "exclude", "where", "missing"),
     *("repeats", "match", "sheet", "encoding", "examples", "unit", "places", "range", "by"),
     *("cluster", "cluster-size", "tried", "baseline", "method", "max-risk", "max-regression"),
+    *("metric", "positive"),
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
-_CHOICE = "unknown|error|exclude|average|draws|text|number|count|fraction|percent"
+_CHOICE = (
+    "unknown|error|exclude|average|draws|text|number|count|fraction|percent"
+    "|accuracy|precision|recall|specificity|f1|brier|auc"
+)
 _VALUE = rf"(?:{_QUOTED}|LO HI|\w+=\w+|[A-Z]+|\d+|{_CHOICE})(?!\w)"
 _MENTION = (
     rf"{_QUOTED}|(?<![\w/-])--(?P<flag>{'|'.join(_SWITCHES + _OTHERS)})(?![\w-])"

@@ -63,15 +63,16 @@ def load_sample(
     settings: Settings,
     search: Callable[[Losses, Settings, Reading], T],
     question: str | None = None,
+    stored: Reading | None = None,
 ) -> tuple[T, Losses]:
-    """What a search makes of the input's losses, and those losses."""
+    """What a search makes of the input's losses, and those losses. `stored` is as for `load`."""
 
     def searched(losses: Losses, reading: Reading, anytime: bool) -> tuple[T, Losses]:
         implied = replace(_with_left_out(settings, losses), anytime=anytime)
         return search(losses, implied, reading), losses
 
     # No such method holds at any time, and the search says so.
-    reading = Reading(means=settings.takes_means and not settings.anytime)
+    reading = stored or Reading(means=settings.takes_means and not settings.anytime)
     return load(request, reading, searched, settings.anytime, question)
 
 

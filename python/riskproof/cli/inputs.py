@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Match, Missing, Options, Repeats, Unit
+from riskproof.inputs.schema import MetricName
 from riskproof.text import quoted
 
 FORMATS = (
@@ -35,6 +36,19 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         metavar=("LO", "HI"),
         help="the scale of scores or losses, fixed beforehand, if it is not 0 to 1",
+    )
+
+    measured = parser.add_argument_group("what is measured of predictions")
+    measured.add_argument(
+        "--metric",
+        choices=get_args(MetricName),
+        help="brier takes probabilities of the positive class, and auc any scores that rise with "
+        "it (default: accuracy)",
+    )
+    measured.add_argument(
+        "--positive",
+        metavar="CLASS",
+        help="the class that is set against the rest (default: 1, if the labels are 0 and 1)",
     )
 
     columns = parser.add_argument_group(

@@ -44,7 +44,8 @@ def of_results(results: Results) -> Iterator[str]:
             f"{quoted_list(alike)}."
         )
     totals = {name: losses.errors_at_least.get(name, most) for name, most in losses.errors.items()}
-    if never := [name for name, errors in totals.items() if errors == losses.size(name)]:
+    never = [name for name, errors in totals.items() if errors == losses.size(name)]
+    if never and not scan.reading.measures:
         yield f"Never right, so perhaps not a candidate: {quoted_list(never)}."
 
 
@@ -66,12 +67,12 @@ def _counted_as_errors(results: Results) -> Iterator[str]:
     if scan.reading.missing != "unknown" and results.unanswered:
         yield f"An empty prediction counts as an error ({results.unanswered.total():,} here)."
     near = sum(n for (kind, _), n in scan.findings.predictions.items() if kind == "near")
-    if near:
+    if near and results.value.allows_no_answer:
         yield (
             "A prediction that differs from its label only in capitalization or a final period "
             f"counts as an error ({near:,} here)."
         )
-    lacking = results.absent if results.value.cells == "predictions" else results.missing
+    lacking = results.absent if results.value.allows_no_answer else results.missing
     missing = sum(count for name, count in lacking.items() if name in listed)
     if scan.reading.missing == "error" and missing:
         yield f"A missing result counts as an error ({missing:,} here)."

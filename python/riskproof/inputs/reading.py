@@ -8,7 +8,16 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.names import plain
-from riskproof.inputs.schema import Cells, Range, Schema
+from riskproof.inputs.schema import (
+    MEASURED,
+    USUAL_POSITIVE,
+    Cells,
+    Measure,
+    MetricName,
+    Range,
+    Schema,
+    Value,
+)
 from riskproof.versions import CURRENT, Format, format_of
 
 if TYPE_CHECKING:
@@ -27,7 +36,7 @@ Keywords: TypeAlias = Mapping[str, Any]
 
 _OF_COLUMNS = (
     *("cells", "label", "id", "candidate", "value", "ignore", "only", "exclude", "where"),
-    *("range", "by", "cluster"),
+    *("range", "by", "cluster", "metric", "positive"),
 )
 """The options that a schema follows from."""
 
@@ -55,6 +64,8 @@ class Options(TypedDict, total=False):
     by: "str | ArrayLike | None"
     cluster: "str | ArrayLike | None"
     cluster_size: int | None
+    metric: MetricName | None
+    positive: object
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -83,6 +94,13 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     cluster: str | None = None
     cluster_size: int | None = None
     shuffled: bool = False
+    metric: MetricName | None = None
+    """None for accuracy, and for the mean of scores or losses."""
+    positive: str | None = None
+    thresholded: bool = False
+    """Whether the cells are a classifier's scores, on which thresholds are to be tried."""
+    measures: tuple[Measure, ...] = ()
+    """What is read, if the verb names that itself."""
     means: bool = False
     """Whether a leaderboard's rates are means of any scores, and not shares of right answers."""
     schema: tuple[Schema, ...] = ()
@@ -93,6 +111,54 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             limits.ends(*self.range)
         if self.by is not None and self.cluster is not None:
             raise InputError("give only one of --by and --cluster, as no theorem covers both")
+        if self.metric and (self.measures or self.thresholded):
+            raise InputError("leave out --metric, as each requirement names its own")
+        if self.metric and self.cells in ("scores", "losses"):
+            raise InputError(
+                f"--metric {self.metric} is measured on predictions beside their labels; leave "
+                f"out --{self.cells}, and name the labels with --label COL"
+            )
+
+    @property
+    def takes_probabilities(self) -> bool:
+        """Whether something is read of a classifier's probabilities, or its other scores."""
+        is_measured = any(plain(measure.name) == "brier" for measure in self.measures)
+        return is_measured or self.thresholded or self.metric in ("brier", "auc")
+
+    @property
+    def takes_classes(self) -> bool:
+        """Whether something is read of a classifier's predicted classes."""
+        if self.measures:
+            return any(plain(m.name) in MEASURED.keys() - {"brier"} for m in self.measures)
+        return not self.takes_probabilities
+
+    def of_predictions(self, columns: Sequence[str], metric: MetricName | None) -> Value:
+        """The value that holds predictions in these columns, for this metric."""
+        if metric in (None, "accuracy") and not self.thresholded:
+            return Value(tuple(columns), "predictions")
+        positive = USUAL_POSITIVE if self.positive is None else self.positive
+        real = self.thresholded or metric == "auc"
+        return Value(tuple(columns), "predictions", None, metric, positive, real=real)
+
+    def of_measure(self, place: int) -> Self:
+        """The reading of one of the measures alone, once the input has been read."""
+        value, schemas = self.schema[0].values[place], []
+        for schema in self.schema:
+            label = schema.label if value.cells == "predictions" else None
+            own = msgspec.structs.replace(schema, values=(schema.values[place],), label=label)
+            unread = sorted(schema.columns - own.columns)
+            schemas.append(msgspec.structs.replace(own, ignored=(*own.ignored, *unread)))
+        return msgspec.structs.replace(
+            self,
+            cells=value.cells,
+            label=self.label if value.cells == "predictions" else None,
+            value=None,
+            range=value.range,
+            metric=value.metric,
+            positive=value.positive,
+            measures=(),
+            schema=tuple(schemas),
+        )
 
     @property
     def grouping(self) -> str | None:
@@ -164,11 +230,24 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             raise InputError("only the reading of a leaderboard has means")
         for schema in self.schema:
             schema.check()
-            said = self.cells, self.range, [value for _, value in self.where], self.grouping is None
-            [value, *others], chosen = schema.values, [value for _, value in schema.where]
-            agrees = said == (value.cells, value.range, chosen, schema.grouping is None)
-            if others or not agrees or not self._names_columns_of(schema):
+            said = [value for _, value in self.where], self.grouping is None
+            agrees = said == ([value for _, value in schema.where], schema.grouping is None)
+            if not (agrees and self._describes(schema.values) and self._names_columns_of(schema)):
                 raise InputError("the schema does not agree with the rest of the reading")
+
+    def _describes(self, values: Sequence[Value]) -> bool:
+        """Whether these are the values that the options ask for."""
+        if any(value.positive not in (None, self.positive) for value in values):
+            return False
+        if self.measures:
+            pairs = zip(values, self.measures, strict=False)
+            return len(values) == len(self.measures) and all(v.is_of(m) for v, m in pairs)
+        value, *others = values
+        if others or (value.cells, value.range) != (self.cells, self.range):
+            return False
+        if value.cells == "predictions":
+            return value == self.of_predictions(value.columns, self.metric)
+        return not (self.metric or self.thresholded or value.metric)
 
     def _names_columns_of(self, schema: Schema) -> bool:
         """Whether each option that names columns names those that have its role in a schema."""
@@ -179,7 +258,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         ]
         if schema is self.schema[0]:  # the label is recorded from the first table
             roles.append(([self.label], [schema.label]))
-        if self.value is not None and not schema.logged:  # a log has its own names for a metric
+        if self.value is not None and not (schema.logged or self.measures):
+            # A log has its own names for a metric.
             roles.append(([self.value], schema.counted))
         if self.grouping != LABEL:
             roles.append(([self.grouping], [schema.grouping]))
@@ -238,6 +318,10 @@ def _as_recorded(option: str, value: Any) -> object:
         if isinstance(value, str | Mapping) or not isinstance(value, Collection) or len(value) != 2:
             raise InputError("range must be a pair, such as (1, 10)")
         return tuple(map(limits.as_decimal, value))
+    if option == "metric" and value == "accuracy":
+        return None
+    if option == "positive":
+        return str(value)
     if option == "examples":
         return limits.examples(value)
     if option == "cluster_size":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Keywords
 from riskproof.keywords import as_keywords
+from riskproof.text import quoted, quoted_list
 
 
 class Check(Enum):
@@ -43,6 +44,10 @@ class Check(Enum):
     CHOSEN_BY_RESULT = (
         "`--where`, `--by` or `--cluster` on the candidates' names, or on their results.",
         "`--only NAME` for a candidate. Add `--ignore COL` if the column only looks like results.",
+    )
+    NO_PREDICTIONS = (
+        "A metric such as `f1`, but no labels, or a leaderboard or a log.",
+        "`--label COL`. Pass each example's label and prediction.",
     )
     UNLIKE_FILES = (
         "Files that hold different metrics, or wide tables with different candidates.",
@@ -106,6 +111,18 @@ class Check(Enum):
     UNLIKE_SCORES = (
         "One column of 0 and 1, and another that is nearly all fractions, as confidences are.",
         "`--ignore COL`, or `--only '*' --only COL` if it is a candidate",
+    )
+
+    WHICH_POSITIVE = (
+        "A metric of one class, and labels that are not 0 and 1. Or a `--positive` that no label "
+        "has, or that the labels write in two ways.",
+        "`--positive CLASS`",
+    )
+    NO_CLASS = (
+        "Under a metric of one class, a prediction that is neither of two classes, such as a "
+        "probability. Or the positive class, written in another way.",
+        "Correct it, or `--match text` to count it as not positive. `--metric auc` or `brier` for "
+        "probabilities",
     )
 
     # Rows that are not one independent example each.
@@ -251,3 +268,15 @@ class Refusal(InputError):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Refusal, (self.check, ""), {**vars(self), "args": self.args}
+
+
+class UnknownMeasure(InputError):
+    """A measure names nothing that the input has."""
+
+    def __init__(self, source: str, name: str, offered: Sequence[str]) -> None:
+        has = f"it has {quoted_list(offered, 20)}" if offered else "it has none"
+        super().__init__(f"{source} has no column or metric {quoted(name)}; {has}")
+        self.source, self.name, self.offered = source, name, list(offered)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return UnknownMeasure, (self.source, self.name, self.offered)

@@ -39,22 +39,14 @@ def hints_of(table: Table) -> dict[str, Hint]:
     return hints
 
 
-def schema_of(table: Table, reading: Reading, alone: bool) -> Schema:
-    """The role of every column. `alone` says that the table is the whole input."""
-    header = _Header(table, reading)
-    if alone and header.is_leaderboard():
-        return header.leaderboard()
-    if reading.unit or reading.places is not None:
-        raise InputError("--unit and --places describe a leaderboard, which needs --examples M")
-    return header.wide() if header.is_wide(alone) else header.long(alone)
-
-
-class _Header:
+class Header:
     """A table's columns. Options take theirs first, and those still `free` go by their names."""
 
-    def __init__(self, table: Table, reading: Reading) -> None:
+    def __init__(self, table: Table, reading: Reading, measured: Sequence[str] = ()) -> None:
+        """`measured` are the columns that a verb's measures name."""
         self.source, self.reading, self.declared = table.source, reading, table.schema
-        self.names, self.hints = table.names, hints_of(table)
+        self.names, self.hints = table.names, self._hints_of(table)
+        self.measured = measured
         self.values: Sequence[str] = self._find([reading.value] if self._has_value_option() else [])
         if self.declared:
             self.hints |= dict(self.declared.aside)
@@ -62,7 +54,7 @@ class _Header:
         elif not self.values:
             self._affirm(table.owner)
         self.free = dict.fromkeys(self.names)
-        self._take(self.values)
+        self._take([*self.values, *measured])
         self.ignored = self._take(self._find(reading.ignore))
         self.candidate = self._take(self._find(reading.candidate))
         self.label = None if self.declared else self._label()
@@ -73,6 +65,17 @@ class _Header:
         self._take([name for name, _ in self.where if self.hints[name] not in described])
         if not (self.candidate or self.declared):
             self.candidate = self._take(self._hinted(Hint.CANDIDATE))
+
+    def schema(self, alone: bool) -> Schema:
+        """The role of every column. `alone` says that the table is the whole input."""
+        if alone and self.is_leaderboard():
+            return self.leaderboard()
+        if self.reading.unit or self.reading.places is not None:
+            raise InputError("--unit and --places describe a leaderboard, which needs --examples M")
+        return self.wide() if self.is_wide(alone) else self.long(alone)
+
+    def _hints_of(self, table: Table) -> dict[str, Hint]:
+        return hints_of(table)
 
     def _has_value_option(self) -> bool:
         """A log's reader has already chosen its metric by that option."""
@@ -120,7 +123,11 @@ class _Header:
         hint, flag = self.hints[column], self.reading.grouping_flag
         if column in self.candidate or (hint is Hint.CANDIDATE and not self.candidate):
             problem = f"names the candidates, but {flag} takes a column that describes the examples"
-        elif column in self.values or hint is Hint.RESULT or column in self._hinted(*GRADES):
+        elif hint is Hint.RESULT or column in (
+            *self.values,
+            *self.measured,
+            *self._hinted(*GRADES),
+        ):
             problem = "holds a candidate's results, and no bound holds for groups made by those"
         else:
             return self._take([column])[0]
@@ -159,7 +166,7 @@ class _Header:
 
     def is_wide(self, alone: bool) -> bool:
         """Whether each candidate has a column. In several files, it takes two such columns."""
-        if self.values or self.candidate:
+        if self.values or self.measured or self.candidate:
             return False
         candidates = self._wide_candidates()
         if self._hinted(*LIKE_THE_RESULT):
@@ -184,10 +191,14 @@ class _Header:
         return [column for column in self._hinted(*hints) if column != self.label]
 
     def _predicts(self) -> bool:
-        return self.label is not None and self.reading.cells in (None, "predictions")
+        return self.label is not None and self._cells() in (None, "predictions")
+
+    def _cells(self) -> Cells | None:
+        """What the options say that the cells are."""
+        return self.reading.cells
 
     def wide(self) -> Schema:
-        cells = self.reading.cells or "predictions"
+        cells = self._cells() or "predictions"
         if cells == "predictions" and self.label is None:
             raise self._undeclared("the cells are")
         if cells != "predictions" and self.label in self.free and names.plain(self.label) == LABEL:
@@ -204,15 +215,11 @@ class _Header:
         kept = chosen(candidates, self.reading)
         self._refuse_other_direction(kept, cells)
         left_out = sorted(set(candidates).difference(kept), key=self.names.index)
-        return self._schema("wide", kept, cells, left_out)
+        return self._schema("wide", self._values(kept, cells), left_out)
 
     def long(self, alone: bool) -> Schema:
         joined = bool(self.candidate) or not alone
-        if self.declared:
-            columns, cells = self.values, self.declared.values[0].cells
-        else:
-            column, cells = self._result(may_be_wide=not joined)
-            columns = [column]
+        values = self.declared.values if self.declared else self._long_values(not joined)
         if joined and not self.ids:
             self.ids = self._take(self._hinted(Hint.INDEX)[:1])
         if joined and not self.ids:
@@ -221,7 +228,15 @@ class _Header:
                 f"{self.source} has no column that identifies the example; name it with --id COL, "
                 "or give --examples M if each row sums up one candidate",
             )
-        return self._schema("long", columns, cells)
+        return self._schema("long", values)
+
+    def _long_values(self, may_be_wide: bool) -> Sequence[Value]:
+        column, cells = self._result(may_be_wide)
+        return self._values([column], cells)
+
+    def _values(self, columns: Sequence[str], cells: Cells) -> Sequence[Value]:
+        """What is read of the columns that hold the results."""
+        return [Value(tuple(columns), cells, self.reading.range)]
 
     def leaderboard(self) -> Schema:
         if self.reading.range or self.grouping is not None:
@@ -233,20 +248,13 @@ class _Header:
             )
         if not self.candidate:
             self.candidate = self._take(self._hinted(Hint.UNKNOWN, Hint.POSITION, Hint.INDEX)[:1])
-        column, cells = self._result(may_be_wide=False)
-        return self._schema("leaderboard" if self.candidate else "long", [column], cells)
+        values = self._long_values(may_be_wide=False)
+        return self._schema("leaderboard" if self.candidate else "long", values)
 
     # The one column of results
 
     def _result(self, may_be_wide: bool) -> tuple[str, Cells]:
-        found = self.values or self._possible_results(may_be_wide)
-        if len(found) != 1 or (not self.values and names.split_of(found[0]) == "train"):
-            listed = quoted_list(found or list(self.free), 8)
-            message = f"{self.source}: {listed} could be the result (--value COL)"
-            if may_be_wide and len(found) > 1:
-                message += ", or each could be a candidate"
-            raise Refusal(Check.WHICH_RESULT, message, found or list(self.free))
-        [column] = found
+        column = self._the_one(self.values or self._possible_results(may_be_wide), may_be_wide)
         hint = names.hint(names.without_split(column))
         cells = self.reading.cells or _DIRECTED.get(hint)
         if cells is None and self.label is not None:
@@ -258,6 +266,16 @@ class _Header:
         if not self.values:
             self._refuse_other_direction([column], cells)
         return column, cells
+
+    def _the_one(self, found: Sequence[str], may_be_wide: bool) -> str:
+        """The column of results, unless none was found, or several."""
+        if len(found) != 1 or (not self.values and names.split_of(found[0]) == "train"):
+            listed = quoted_list(found or list(self.free), 8)
+            message = f"{self.source}: {listed} could be the result (--value COL)"
+            if may_be_wide and len(found) > 1:
+                message += ", or each could be a candidate"
+            raise Refusal(Check.WHICH_RESULT, message, found or list(self.free))
+        return found[0]
 
     def _possible_results(self, may_be_wide: bool) -> list[str]:
         """Those whose names fit best, and any that could as well be meant."""
@@ -312,25 +330,26 @@ class _Header:
         return Refusal(
             Check.UNDECLARED_CELLS,
             f"{self.source}: {quoted(column)} stands beside the labels {quoted(self.label)}, so it "
-            "may grade the answers, or be a model's confidence. If it is a confidence, apply a "
-            "threshold and pass the predictions, as no metric of scores, such as AUC, is certified",
+            "may grade the answers, or be a model's confidence. If it is the probability of "
+            "the positive class, give --metric auc or --metric brier",
             [column],
         )
 
     def _schema(
-        self, layout: Layout, columns: Sequence[str], cells: Cells, left_out: Sequence[str] = ()
+        self, layout: Layout, values: Sequence[Value], left_out: Sequence[str] = ()
     ) -> Schema:
-        if cells == "predictions" and self.reading.range:
+        predicts = [value.cells == "predictions" for value in values]
+        if all(predicts) and self.reading.range:
             raise InputError(
                 f"{self.source} is read as predictions, which are right or wrong; --range is the "
                 "scale of --scores or --losses"
             )
+        columns = [column for value in values for column in value.columns]
         self._refuse_conditions(columns)
-        label = self.label if cells == "predictions" else None
+        label = self.label if any(predicts) else None
         self._take([*columns, *(name for name, _ in self.where), *filter(None, [label])])
-        values = (Value(tuple(columns), cells, self.reading.range),)
         return msgspec.structs.replace(
-            self.declared or Schema(layout, values),
+            self.declared or Schema(layout, tuple(values)),
             label=label,
             ids=tuple(self.ids),
             candidate=tuple(self.candidate),

@@ -1,16 +1,39 @@
 """A schema: the role of every column of a table. A certificate stores it."""
 
 from decimal import Decimal
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
 import msgspec
 
 from riskproof.errors import InputError
+from riskproof.inputs import names
 from riskproof.inputs.names import Hint
 
 Cells: TypeAlias = Literal["predictions", "scores", "losses"]
 Range: TypeAlias = tuple[Decimal, Decimal]
 Layout: TypeAlias = Literal["wide", "long", "leaderboard"]
+MetricName: TypeAlias = Literal[
+    "accuracy", "precision", "recall", "specificity", "f1", "brier", "auc"
+]
+
+RATIOS = ("precision", "recall", "specificity", "f1")
+"""The metrics that are a share of some of the examples: of their hits and misses."""
+MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName) if name != "auc"}
+"""The metrics of predictions that a measure can name."""
+USUAL_POSITIVE = "1"
+"""The positive class of labels that are 0 and 1, or false and true."""
+
+
+class Measure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """One of several things that are to be read of an input, under the user's name for it."""
+
+    name: str
+    """A column, a log's metric, or a metric of predictions."""
+    cells: Literal["scores", "losses"] = "losses"
+    """Whether higher or lower is better."""
+    range: Range | None = None
+    cut: Decimal | None = None
+    real: bool = False
 
 
 class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -21,6 +44,43 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     cells: Cells
     range: Range | None = None
     """The scale of scores or losses, if it is not 0 to 1."""
+    metric: MetricName | None = None
+    """What is measured of predictions, if that is not their accuracy."""
+    positive: str | None = None
+    """The class that is set against the rest, if the predictions are judged so."""
+    cut: Decimal | None = None
+    """If given, the cells have no scale, and the loss is 1 where one is worse than this."""
+    real: bool = False
+    """Whether the cells have no scale, and are kept as floats. With no cut, every loss is 0."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the loss is a wrong prediction, or the cell itself on its scale."""
+        return self.positive is None and not self.is_unscaled
+
+    @property
+    def is_unscaled(self) -> bool:
+        """Whether a cell may be any finite number."""
+        return self.real or self.cut is not None
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether the cells are predicted classes, and not probabilities or other numbers."""
+        return self.cells == "predictions" and self.metric != "brier" and not self.real
+
+    @property
+    def allows_no_answer(self) -> bool:
+        """Whether an empty cell may be a refusal to answer, and so an error and not missing."""
+        return self.cells == "predictions" and self.is_plain
+
+    def is_of(self, measure: Measure) -> bool:
+        """Whether this is a way to read that measure."""
+        if self.cells == "predictions":
+            is_bare = self.range is None and not self.is_unscaled
+            return is_bare and (self.metric or "accuracy") == names.plain(measure.name)
+        return self == Value(
+            self.columns, measure.cells, measure.range, cut=measure.cut, real=measure.real
+        )
 
 
 class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -55,9 +115,14 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     """Whether a log says that its results decided when to stop."""
 
     @property
+    def positive(self) -> str | None:
+        """The positive class, if some value has one."""
+        return next((value.positive for value in self.values if value.positive is not None), None)
+
+    @property
     def counted(self) -> list[str]:
-        """The columns of every value."""
-        return [column for value in self.values for column in value.columns]
+        """The columns of the values. Several may be read from one."""
+        return list(dict.fromkeys(column for value in self.values for column in value.columns))
 
     @property
     def used(self) -> list[str]:
@@ -77,7 +142,12 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
         sizes = {len(value.columns) for value in self.values}
         if len(sizes) != 1 or 0 in sizes or (self.layout != "wide" and sizes != {1}):
             raise InputError("a schema needs a value, with one column unless the table is wide")
-        if len(set(counted)) < len(counted) or not set(counted).isdisjoint(others):
+        repeats_a_column = any(len(set(v.columns)) < len(v.columns) for v in self.values)
+        if repeats_a_column or not set(counted).isdisjoint(others):
             raise InputError("a schema gives a column of results a second role")
         if (self.label is not None) != any(value.cells == "predictions" for value in self.values):
             raise InputError("a schema has a label if, and only if, it has predictions")
+        for value in self.values:
+            is_of_a_class = value.cells == "predictions" and (value.metric or value.real)
+            if value.positive != (self.positive if is_of_a_class else None):
+                raise InputError("a schema has one positive class, for the values that need it")

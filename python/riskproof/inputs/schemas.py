@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from riskproof.errors import CertificateRejected
 from riskproof.inputs import names
+from riskproof.inputs.measures import header_of
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.inputs.roles import GRADES, hints_of, schema_of
+from riskproof.inputs.roles import GRADES, hints_of
 from riskproof.inputs.schema import Schema
 from riskproof.inputs.table import Table
 from riskproof.text import quoted_list
@@ -20,7 +21,7 @@ def schemas_of(tables: Sequence[Table], reading: Reading) -> list[Schema]:
     schemas = [
         _stored(table, reading.schema)
         if reading.schema and table.schema is None
-        else schema_of(table, reading, alone=len(tables) == 1)
+        else header_of(table, reading).schema(alone=len(tables) == 1)
         for table in tables
     ]
     first = schemas[0]
@@ -64,7 +65,7 @@ def _are_alike(first: Schema, first_owner: str, other: Schema, other_owner: str)
     if first.layout == "wide":
         same_chosen = set(first.counted) == set(other.counted)
         return same_chosen and set(first.left_out) == set(other.left_out)
-    pairs = zip(first.counted, other.counted, strict=True)
+    pairs = [(a.columns[0], b.columns[0]) for a, b in zip(first.values, other.values, strict=True)]
     if first.logged or all(names.plain(a) == names.plain(b) for a, b in pairs):
         return True
     return _names_no_metric(first, first_owner) and _names_no_metric(other, other_owner)

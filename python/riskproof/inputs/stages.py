@@ -20,15 +20,24 @@ from riskproof.text import counted, quoted_list
 
 
 def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
-    """The losses of the one value that the options choose, and the reading with its schema."""
+    """The losses of what the options choose, and the reading with its schema."""
     if reading.cluster_size is not None and reading.cluster is None:
         raise InputError("--cluster-size is a cap on clusters, so it needs --cluster COL")
+    is_of_a_class = reading.metric or reading.thresholded or reading.measures
+    if reading.positive is not None and not is_of_a_class:
+        raise InputError("--positive is for a metric of one class, such as --metric f1")
     schemas = schemas_of(tables, reading)
-    losses = count(tables, schemas, reading, anytime)[0]
-    first = schemas[0]
+    found = count(tables, schemas, reading, anytime)
+    first, losses = schemas[0], found[0]
+    if reading.measures:
+        every_note = dict.fromkeys(note for each in found for note in each.notes)
+        losses = replace(losses, measures=found, notes=tuple(every_note))
+    pairs = zip(reading.measures, first.values, strict=False)
     return losses, msgspec.structs.replace(
         reading,
-        cells=first.values[0].cells,
+        cells=reading.cells if reading.measures else first.values[0].cells,
+        measures=tuple(msgspec.structs.replace(m, range=value.range) for m, value in pairs),
+        positive=first.positive,
         label=first.label and (reading.label or first.label),
         means=reading.means and first.layout == "leaderboard",
         schema=tuple(dict.fromkeys(schemas)),

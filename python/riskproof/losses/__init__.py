@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Context
+from fractions import Fraction
 from functools import partial, reduce
 from itertools import islice
 from typing import Any, NamedTuple
@@ -11,11 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.errors import InputError
 from riskproof.limits import BILLION, LossSum
+from riskproof.losses.joint import Joint, joint_of
 from riskproof.losses.pieces import (
     Ledger,
     Piece,
 )
+from riskproof.losses.reals import Reals
+from riskproof.losses.scaling import Scaled
 from riskproof.losses.tallies import (
     Tally,
     count_ranges,
@@ -73,6 +78,12 @@ class Losses:
     """How many of the first examples each candidate has, if they do not all have them all."""
     padding_unknown: bool = False
     """Whether the losses on the padding are unknown. If not, they are 1."""
+    hits: "Losses | None" = None
+    """For a ratio metric, whose misses these losses are. They lie in the same ledgers."""
+    reals: Reals | None = None
+    """The cells themselves, if they have no scale and were asked for."""
+    measures: Sequence["Losses"] = ()
+    """If the reading names measures, the losses of each. These losses are the first's."""
 
     @classmethod
     def of_totals(
@@ -93,6 +104,15 @@ class Losses:
             if low < high:
                 at_least[name] = _CONTEXT.divide(low, BILLION)
         return cls(examples, errors, at_least, fractional, ledgers, positions)
+
+    def with_hits(self, totals: NDArray[np.int64]) -> "Losses":
+        """These misses with their hits, which have the second half of the rows of `totals`."""
+        assert self.ledgers is not None
+        half = totals.shape[1] // 2
+        positions = {name: position + half for name, position in self.positions.items()}
+        hits = self.of_totals(self.examples, positions, totals, self.fractional, self.ledgers)
+        fractional = self.fractional or hits.fractional
+        return replace(self, fractional=fractional, hits=replace(hits, left_out=self.left_out))
 
     @classmethod
     def of_mistakes(cls, names: Sequence[str], wrong: NDArray[np.bool_]) -> "Losses":
@@ -125,6 +145,37 @@ class Losses:
     def moments(self, name: str) -> Sequence[Sequence[float]]:
         """Each candidate's sums of D², D³ and D⁴, where D is the named one's loss less its own."""
         return self._sum(piece_moments, name)
+
+    def joint(self, names: Sequence[str]) -> Joint:
+        """For a ratio metric: the examples, counted by these candidates' misses and hits.
+
+        `ends` is indexed by column, candidate, miss or hit, and rounding down or up.
+        """
+        assert self.ledgers is not None
+        assert self.hits is not None
+        rows = [row for name in names for row in (self.positions[name], self.hits.positions[name])]
+        ends, counts = Joint.total(self.ledgers.summaries(partial(joint_of, rows)))
+        return Joint(ends.reshape(len(ends), len(names), 2, 2), counts)
+
+    def scaled(self, factors: Mapping[str, Fraction]) -> "Losses":
+        """The same, with some candidates' losses multiplied by factors from 0 to 1."""
+        assert self.ledgers is not None
+        assert all(0 <= factor <= 1 for factor in factors.values())
+        ledgers = Scaled(self.ledgers, {self.positions[n]: f for n, f in factors.items()})
+        found = ledgers.summaries(lambda ledger: (ledger.examples, ledger.totals))
+        if sum(examples for examples, _ in found) < self.examples:
+            raise InputError("a multiple of the baseline needs a row for each of the --examples")
+        totals = np.sum([totals for _, totals in found], axis=0)
+        own = self.of_totals(self.examples, self.positions, totals, True, ledgers)
+        return replace(
+            self,
+            errors=own.errors,
+            errors_at_least=own.errors_at_least,
+            fractional=True,
+            ledgers=ledgers,
+            layers={name: layer.scaled(factors) for name, layer in self.layers.items()},
+            cluster_means=self.cluster_means and self.cluster_means.scaled(factors),
+        )
 
     def binary_candidates(self) -> set[str]:
         """Those whose every loss is known to be exactly 0 or 1."""

@@ -64,8 +64,12 @@ class Piece:
             widths = high - low
             slack = widths.astype(np.uint8 if widths.max() <= MAX_SLACK else np.int32)
             return cls(high.shape[1], high.astype(np.int32, copy=False), totals, slack)
-        bits = _pack(losses)
-        return cls(losses.shape[1], bits, np.outer([BILLION, BILLION, 0], ones(bits)))
+        return cls.of_bits(losses.shape[1], _pack(losses))
+
+    @classmethod
+    def of_bits(cls, examples: int, bits: NDArray[np.uint8]) -> "Piece":
+        """0-1 losses that are already packed. The bits beyond the last example must be 0."""
+        return cls(examples, bits, np.outer([BILLION, BILLION, 0], ones(bits)))
 
     @classmethod
     def stack(cls, pieces: Sequence["Piece"]) -> "Piece":

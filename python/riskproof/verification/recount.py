@@ -84,6 +84,8 @@ def _contradictions(stored: Reading, used: Reading) -> Iterator[str]:
     is_reversed = {stored.cells, used.cells} == {"scores", "losses"}
     if is_reversed or (stored.range and stored.cells != used.cells):
         yield f"the data is read as {used.cells}, but its reading does not say so"
+    if (stored.metric, stored.positive) != (used.metric, used.positive):
+        yield "the data is read for another metric, or another positive class, than its reading has"
     chosen = {value for _, value in used.where}  # another file may name the column otherwise
     for column, value in stored.where:
         if value not in chosen:

@@ -61,6 +61,7 @@ REFUSED = {
     Check.NO_ID: (LONG.rename(columns={"id": "z"}), {}),
     Check.COUNTER_AS_ID: (LONG.assign(epoch=1), {"id": ["id", "epoch"]}),
     Check.CHOSEN_BY_RESULT: (LONG, {"where": {"model": "a"}}),
+    Check.NO_PREDICTIONS: ((CLASSES % 2).rename(columns={"label": "y"}), {"metric": "f1"}),
     Check.UNLIKE_FILES: (files(a=SCORES[["id", "a"]], c=SCORES[["id", "b"]]), AS_SCORES),
     Check.NO_EXAMPLES: (SCORES[:0], AS_SCORES),
     Check.BAD_CELL: (SCORES.assign(z=["red", "green"] * 60), AS_SCORES),
@@ -77,6 +78,8 @@ REFUSED = {
     Check.OTHER_CLASSES: ((CLASSES % 2).assign(z=ROWS % 3 % 2 * 2 - 1), {}),
     Check.COPY_OF_LABEL: (CLASSES.assign(z=ROWS % 3), {}),
     Check.UNLIKE_SCORES: (SCORES.assign(z=(ROWS + 1) / 122), AS_SCORES),
+    Check.WHICH_POSITIVE: (CLASSES, {"metric": "f1"}),
+    Check.NO_CLASS: ((CLASSES % 2).assign(z=ROWS % 3), {"metric": "f1"}),
     Check.REPEATED_EXAMPLES: (pd.concat([LONG] * 2, ignore_index=True), {}),
     Check.UNLIKE_REPEATS: (
         pd.concat((LONG.assign(temperature=t) for t in (0, 1)), ignore_index=True),

@@ -84,7 +84,7 @@ def test_a_certificate_stores_its_schema_and_its_report_prints_it(tmp_path):
 
 def test_a_recount_goes_by_the_stored_schema_and_not_by_the_names(tmp_path, monkeypatch):
     path = saved(tmp_path)
-    monkeypatch.delattr("riskproof.inputs.schemas.schema_of")
+    monkeypatch.delattr("riskproof.inputs.schemas.header_of")
     assert riskproof.verify(path, data=WIDE).counted
     assert riskproof.verify(path, data=WIDE.drop(columns="notes").assign(latency=9.5)).counted
     with pytest.raises(riskproof.CertificateRejected, match="does not list: 'c'"):

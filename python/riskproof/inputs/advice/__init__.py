@@ -31,6 +31,8 @@ FURTHER_COST = 1.2
 
 PROPOSERS: dict[Check, Callable[[Doubt], Proposals]] = {
     Check.UNDECLARED_CELLS: results.say_what_cells_are,
+    Check.NO_PREDICTIONS: results.name_the_label,
+    Check.NO_CLASS: results.settle_no_classes,
     Check.WHICH_RESULT: results.choose_the_result,
     Check.LABEL_BESIDE_SCORES: results.settle_label,
     Check.BAD_CELL: results.settle_bad_cell,

@@ -42,6 +42,14 @@ def say_what_cells_are(doubt: Doubt) -> Proposals:
         yield from ({"label": column} for column in others[:1])
 
 
+def name_the_label(doubt: Doubt) -> Proposals:
+    """Take a column for the label if it is named somewhat like one."""
+    others = doubt.free(Hint.TRUTH, Hint.UNKNOWN, Hint.NOTE, Hint.ANSWER)
+    for column in others:
+        if doubt.hint(column) is Hint.TRUTH or _LIKE_A_LABEL.fullmatch(names.plain(column)):
+            yield {"label": column}
+
+
 def choose_the_result(doubt: Doubt) -> Proposals:
     """Take one column for the result, or each for a candidate."""
     columns = doubt.columns
@@ -124,7 +132,8 @@ def settle_bad_cell(doubt: Doubt) -> Proposals:
     [column] = doubt.columns
     unknown = doubt.free(Hint.UNKNOWN) if doubt.hint(column) is Hint.UNKNOWN else []
     if (top := _top_of_ratings(doubt, unknown or [column])) is not None:
-        yield {"range": (0, top)}
+        if not (doubt.reading.measures or doubt.reading.takes_probabilities):
+            yield {"range": (0, top)}
         return
     describing = [other for other in unknown if _describes(doubt, other)]
     if column not in describing:

@@ -42,6 +42,8 @@ def _examples(losses: Losses, schema: Schema) -> str:
 
 
 def _cells(schema: Schema, reading: Reading) -> str:
+    if reading.measures:
+        return f"the measures {quoted_list(list(dict.fromkeys(m.name for m in reading.measures)))}"
     value = schema.values[0]
     words: str = value.cells
     if schema.layout != "wide":
@@ -54,6 +56,10 @@ def _cells(schema: Schema, reading: Reading) -> str:
 
 
 def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
+    if reading.metric:
+        yield f"for their {reading.metric}"
+    if schema.positive is not None:
+        yield f"with {quoted(schema.positive)} as the positive class"
     for column, value in reading.where:
         yield f"only where {quoted(column)} is {quoted(value)}"
     if reading.sheet is not None:

@@ -6,7 +6,7 @@ codes, and what the manual says of them.
 
 from collections.abc import Callable
 
-from riskproof.inputs.checks import cells, clusters, columns, coverage, leaderboards, rows
+from riskproof.inputs.checks import cells, classes, clusters, columns, coverage, leaderboards, rows
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
@@ -22,7 +22,9 @@ OF_ROWS: tuple[Callable[[Scan], None], ...] = (
     columns.refuse_unnamed_columns,
     columns.refuse_weights,
     columns.refuse_failed_calls,
+    classes.refuse_unclear_positive,
     rows.refuse_repeated_examples,
+    rows.refuse_averaged_scores,
     rows.refuse_unlike_repeats,
     rows.refuse_unlike_examples,
     rows.refuse_counted_repeats,
@@ -35,6 +37,8 @@ OF_RESULTS: tuple[Callable[[Results], None], ...] = (
     coverage.refuse_nothing_shared,
     columns.refuse_unlisted_columns,
     columns.refuse_splits_as_candidates,
+    classes.refuse_stray_predictions,
+    classes.refuse_classes_as_probabilities,
     cells.refuse_quantities,
     cells.refuse_labels_in_sentences,
     columns.refuse_scores_beside_classes,

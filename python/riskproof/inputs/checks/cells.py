@@ -79,7 +79,7 @@ def _often(results: Results, kind: str, share: float) -> list[str]:
 def refuse_other_classes(results: Results) -> None:
     """Classes that are written in another way than the label's would all count as errors."""
     scan, label = results.scan, results.scan.schema.label
-    if results.value.cells != "predictions" or label is None or scan.reading.match:
+    if not results.value.has_classes or label is None or scan.reading.match:
         return
     classes = scan.findings.profiles[label].classes
     for name in results.candidates:

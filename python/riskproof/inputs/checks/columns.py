@@ -108,6 +108,8 @@ def refuse_scores_beside_classes(results: Results) -> None:
     scan = results.scan
     if results.value.cells == "predictions" or scan.reading.value or scan.schema.logged:
         return
+    if scan.reading.measures and not results.is_wide:
+        return
     if any(names.hint(column) in (Hint.RIGHT, Hint.WRONG) for column in results.value.columns):
         return
     for column in _hinted(scan, Hint.TRUTH):
@@ -117,8 +119,7 @@ def refuse_scores_beside_classes(results: Results) -> None:
                 Check.LABEL_BESIDE_SCORES,
                 f"{scan.source}: {quoted_list(results.value.columns)} has fractions beside the "
                 f"classes in {quoted(column)}, so it may be a confidence, and not a grade. If so, "
-                "pass predictions, as from a threshold: no metric of scores, such as AUC, is "
-                "certified",
+                "pass predictions, as from a threshold, or give --metric auc or --metric brier",
                 [column],
             )
 
@@ -168,7 +169,8 @@ def refuse_set_aside_results(results: Results) -> None:
 def _results_taken_for_names(results: Results) -> list[str]:
     """A wide table may call a candidate `model`. Its cells would then name the candidates."""
     scan, [column] = results.scan, results.value.columns
-    if scan.reading.candidate or scan.reading.value or names.hint(column) is not Hint.UNKNOWN:
+    is_named = scan.reading.candidate or scan.reading.value or scan.reading.measures
+    if is_named or names.hint(column) is not Hint.UNKNOWN:
         return []
     cells: set[object] = {0, 1}
     if scan.schema.label is not None:
@@ -180,12 +182,12 @@ def _results_taken_for_names(results: Results) -> list[str]:
 def _could_be_results(results: Results, column: str, hint: Hint) -> bool:
     scan = results.scan
     profile, plausible = scan.findings.profiles[column], hint in names.MAY_NAME_A_CANDIDATE
-    if scan.schema.label is not None:
+    if scan.schema.label is not None and scan.schema.values[0].has_classes:
         return _could_be_predictions(profile, scan.findings.profiles[scan.schema.label], plausible)
     if not profile.could_be_scores:
         return False
     # Costs and confidences lie from 0 to 1 too, but not beside right-or-wrong candidates.
-    return plausible or not profile.fractions or bool(results.fractions)
+    return plausible or not profile.fractions or bool(results.fractions) or results.value.real
 
 
 def _could_be_predictions(profile: Profile, labels: Profile, plausible: bool) -> bool:
@@ -206,7 +208,7 @@ def refuse_copies_of_label(results: Results) -> None:
     scan = results.scan
     if results.value.cells != "predictions" or scan.reading.value or scan.reading.match:
         return
-    if not (results.is_wide or scan.schema.candidate):
+    if results.value.real or not (results.is_wide or scan.schema.candidate):
         return
     errors = results.padded.errors
     flawless = [name for name in errors if errors[name] <= results.empty[name]]
@@ -226,7 +228,7 @@ def refuse_unlike_scores(results: Results) -> None:
     """Right or wrong in one column, and fractions in the next, are seldom two candidates."""
     scan = results.scan
     rows = scan.findings.rows
-    if not results.is_wide or results.value.range or rows < ENOUGH:
+    if not (results.is_wide and results.value.is_plain) or results.value.range or rows < ENOUGH:
         return
     fractions = results.fractions
     graded = [name for name, count in fractions.items() if count > 0.9 * rows]

@@ -44,6 +44,8 @@ def refuse_wrong_size(scan: Scan) -> None:
     message = f"{has}, but --examples is {stated:,}"
     if found > stated:
         raise Refusal(Check.WRONG_SIZE, message)
+    if scan.schema.positive is not None:
+        raise Refusal(Check.WRONG_SIZE, f"{message}; this metric needs the label of each")
     if scan.schema.grouping is not None:
         needs = f"{scan.reading.grouping_flag} needs a row for each, to say where it belongs"
         raise Refusal(Check.WRONG_SIZE, f"{message}; {needs}")
@@ -76,7 +78,8 @@ def refuse_one_sided(results: Results) -> None:
     scan, reading = results.scan, results.scan.reading
     if results.is_wide or not results.absent:
         return
-    if not reading.rules.refuses_one_sided:
+    is_only_value = len(scan.schema.values) == 1 and not results.value.is_unscaled
+    if not (reading.rules.refuses_one_sided and is_only_value):
         return
     total = int(scan.findings.totals[results.place][1, 0])
     if total == scan.findings.rows * BILLION:

@@ -31,6 +31,19 @@ def refuse_repeated_examples(scan: Scan) -> None:
         )
 
 
+def refuse_averaged_scores(scan: Scan) -> None:
+    """A threshold or an AUC on the mean of an example's scores is about another classifier."""
+    pair = scan.census.pairs.get(("repeat", EXAMPLE))
+    are_ranked = any(value.real and value.positive is not None for value in scan.schema.values)
+    if pair and are_ranked and not scan.draws:
+        raise Refusal(
+            Check.REPEATED_EXAMPLES,
+            f"{_both(scan, pair)} are repeats of one example, but a classifier's scores cannot be "
+            "averaged for this metric; keep one for each example",
+            proposals=[{"repeats": "draws"}],
+        )
+
+
 def refuse_unlike_repeats(scan: Scan) -> None:
     """With an id that the options name, rows may differ as those of a cluster do."""
     never = [Hint.SETTING, Hint.MEASURE]
@@ -40,7 +53,8 @@ def refuse_unlike_repeats(scan: Scan) -> None:
         never += [Hint.COUNTER, Hint.TASK]
     for column, hint in scan.keyed.items():
         pair = scan.census.pairs.get(("within", column))
-        if pair and hint in never:
+        sets_the_class = column == scan.schema.label and scan.schema.positive is not None
+        if pair and (hint in never or sets_the_class):
             reason = "are not repeats"
             if hint in (Hint.COUNTER, Hint.TASK):
                 reason = "are planned repeats, and not independent draws"
@@ -132,7 +146,7 @@ def _ties_examples(scan: Scan, column: str, hint: Hint) -> bool:
 def refuse_rows_of_means(results: Results) -> None:
     """With no id, a row of fractions may be a mean over many examples."""
     scan, schema = results.scan, results.scan.schema
-    if schema.ids or not results.fractions:
+    if schema.ids or schema.label is not None or not results.fractions:
         return
     for column, hint in scan.keyed.items():
         sums_up = hint is Hint.COUNTER or names.fits(column, names.DATA_SET)
@@ -142,7 +156,7 @@ def refuse_rows_of_means(results: Results) -> None:
                 f"{scan.source} has one row for each {quoted(column)}, so its cells look like "
                 "means; pass the result on each example. If each row is one, give --id COL",
             )
-    is_named = scan.reading.value or scan.affirmed.intersection(schema.counted)
+    is_named = scan.reading.value or scan.reading.measures or scan.affirmed & set(schema.counted)
     if not (results.is_wide or is_named or schema.grouping) and len(schema.columns) > 1:
         raise Refusal(
             Check.ROWS_OF_MEANS,

@@ -50,6 +50,10 @@ class Findings(Additive):
     """The first prediction of each column that is its label's number, written in another way."""
     predictions: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By column, how many are `near`, `wordy` or a `quantity`, as `Matches` has it."""
+    positives: int = 0
+    """How many rows have the positive class for their label."""
+    strays: Profiles = field(default_factory=Profiles)
+    """By column, the predictions that may be no class, if one class is set against the rest."""
     missing: Counter[tuple[int, str]] = field(default_factory=Counter)
     """By value and candidate, how many cells are empty."""
     first_missing: dict[tuple[int, str], Fault] = field(default_factory=dict)

@@ -67,8 +67,11 @@ class Matches(Struct, frozen=True):
 class Labels:
     """The right answers of one batch."""
 
-    def __init__(self, array: Array, decimal_comma: bool, match: Match | None) -> None:
+    def __init__(
+        self, array: Array, decimal_comma: bool, match: Match | None, positive: str | None = None
+    ) -> None:
         self._array, self._comma, self._match = array, decimal_comma, match
+        self._positive = class_name(positive or "", decimal_comma, match)
         self._numbers = as_numbers(array)
         self.are_numbers = self._numbers is not None
 
@@ -115,6 +118,42 @@ class Labels:
         size = int(owners.max()) + 1
         right = [np.bincount(owners[half & ~wrong], minlength=size) for half in self._halves]
         return np.asarray(np.min(right, axis=0) == 0)
+
+    @cached_property
+    def positive(self) -> NDArray[np.bool_]:
+        """The rows whose label is the positive class."""
+        if self._numbers is not None:
+            return self.are_positive(self._numbers, None)
+        return self.are_positive(*self._coded)
+
+    def are_positive(self, cells: NDArray[Any], texts: Array | None) -> NDArray[np.bool_]:
+        """Which cells are the positive class. They are numbers, or positions among the texts."""
+        if texts is not None:
+            classes = [class_name(text, self._comma, self._match) for text in texts.to_pylist()]
+            return _among(cells, [name == self._positive for name in classes])
+        number = meaning(self._positive)
+        if not isinstance(number, Decimal):
+            return np.zeros(cells.shape, bool)
+        with np.errstate(over="ignore"):
+            return np.asarray(cells == (int(number) if _is_whole(number) else float(number)))
+
+    def strays(self, found: Matches) -> NDArray[np.bool_] | None:
+        """The predictions that could spoil a count of one class against the rest: those that are
+        neither of two labels or, among more, are much like the positive class. None if none is."""
+        labels = self.profile()
+        is_binary = labels.counts is not None and len(labels.classes) <= 2
+        if found.texts is None:
+            if not is_binary or self._numbers is None:
+                return found.quantity
+            stray = (found.cells != self._numbers.min()) & (found.cells != self._numbers.max())
+            return np.asarray(stray if found.empty is None else stray & ~found.empty)
+        known = {"", *(class_name(text, self._comma, self._match) for text in self._texts)}
+        flags = [
+            class_name(text, self._comma, self._match) not in known
+            and (is_binary or is_much_like(text, self._positive))
+            for text in found.texts.to_pylist()
+        ]
+        return _among(found.cells, flags) if any(flags) else None
 
     def profile(self) -> Profile:
         """The different labels."""
@@ -238,6 +277,23 @@ def class_name(text: str, decimal_comma: bool, match: Match | None) -> str:
         digits = f"{number:f}" if number else "0"
         return digits.rstrip("0").removesuffix(".") if "." in digits else digits
     return spelling(text, decimal_comma) or ""
+
+
+def is_much_like(text: str, other: str) -> bool:
+    """Whether two classes differ at most in capitalization, a final period or a number's form."""
+    return _loose(text, True) == _loose(other, True)
+
+
+def _is_whole(number: Decimal) -> bool:
+    """Whether a number is an integer that an array can hold."""
+    return abs(number) < 2**63 and number == number.to_integral_value()
+
+
+def _among(positions: NDArray[Any], flags: Sequence[bool]) -> NDArray[np.bool_]:
+    """The flag at each position. One comparison is far quicker than looking each up."""
+    if sum(flags) == 1:
+        return np.asarray(positions == flags.index(True))
+    return np.array(flags, bool).take(positions)
 
 
 @lru_cache(maxsize=2**14)

@@ -100,7 +100,8 @@ def _gathered(
         fractional = whole.fractional or key in averaged
         ledgers = Keyed[Ledger](shards, methodcaller("get", key))
         layer = Losses.of_totals(number, whole.positions, totals, fractional, ledgers)
-        layers[key] = replace(layer, left_out=whole.left_out)
+        layer = replace(layer, left_out=whole.left_out)
+        layers[key] = layer.with_hits(totals) if whole.hits else layer
     return layers
 
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -16,6 +16,8 @@ from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, jo
 
 EXAMPLE, CANDIDATE, GROUP, TOTALS = "\0example", "\0candidate", "\0group", "\0totals"
 """Keys by role. The others go by the names of their columns."""
+POSITIVE = -1
+"""Stands for a place in the schema, to hold one row of flags: whether each label is positive."""
 GRID_CELLS = 2**23
 
 
@@ -25,6 +27,8 @@ class Part:
     def __init__(self) -> None:
         self.ledgers = defaultdict[int, Ledger](Ledger)
         """The losses, by the value's place in the schema."""
+        self.numbers = defaultdict[int, list[NDArray[np.float64]]](list)
+        """The cells of the values that are kept as floats, likewise."""
         self.last_row = -1
         self._chunks: list[tuple[NDArray[np.int64], dict[str, Array]]] = []
         """The numbers of rows, and their keys. With no keys, neither is kept."""
@@ -32,12 +36,18 @@ class Part:
 
     @classmethod
     def of(
-        cls, rows: NDArray[np.int64], keys: dict[str, Array], pieces: Sequence[Piece] = ()
+        cls,
+        rows: NDArray[np.int64],
+        keys: dict[str, Array],
+        pieces: Mapping[int, Piece],
+        numbers: Mapping[int, NDArray[np.float64]],
     ) -> "Part":
-        """Some rows, with one piece for each value."""
+        """Some rows, with the losses of each value and any cells that are kept, by its place."""
         part = cls()
-        for place, piece in enumerate(pieces):
+        for place, piece in pieces.items():
             part.ledgers[place].extend([piece])
+        for place, cells in numbers.items():
+            part.numbers[place].append(cells)
         part.last_row, part._chunks = int(rows[-1]), [(rows, keys)] if keys else []
         return part
 
@@ -51,6 +61,8 @@ class Part:
     def add(self, later: "Part") -> None:
         for place, ledger in later.ledgers.items():
             self.ledgers[place].extend(ledger)
+        for place, chunks in later.numbers.items():
+            self.numbers[place] += chunks
         self._chunks += later._chunks
         self.last_row = max(self.last_row, later.last_row)
 
@@ -58,13 +70,15 @@ class Part:
         """Portions such that, in any part, rows with one value of the key get one number."""
         texts = self[key].texts.to_pylist()
         numbers = np.array([zlib.crc32(text.encode()) % count for text in texts])[self[key].of_row]
-        values = list(map(self.values, self.ledgers))
+        values = {place: self.values(place) for place in self.ledgers}
+        floats = {place: self.floats(place) for place in self.numbers}
         keys = {name: self[name] for name in self._chunks[0][1]}
         for number in np.unique(numbers).tolist():
             rows = np.flatnonzero(numbers == number)
             cells = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
-            pieces = [Piece.of(taken(each, rows)) for each in values]
-            yield number, Part.of(self.rows[rows], cells, pieces)
+            pieces = {place: Piece.of(taken(each, rows)) for place, each in values.items()}
+            kept = {place: each[:, rows] for place, each in floats.items()}
+            yield number, Part.of(self.rows[rows], cells, pieces, kept)
 
     def __contains__(self, key: str) -> bool:
         return any(key in keys for _, keys in self._chunks)
@@ -120,6 +134,21 @@ class Part:
         """The losses of one value, by column and then row."""
         return joined([piece.values() for piece in self.ledgers[place]], axis=1)
 
+    def floats(self, place: int) -> NDArray[np.float64]:
+        """The cells that are kept of one value, by column and then row."""
+        return np.concatenate(self.numbers[place], axis=1)
+
+    def positive(self, draws: bool) -> NDArray[np.bool_]:
+        """Whether each example's label is the positive class."""
+        flags: NDArray[np.bool_] = np.asarray(self.values(POSITIVE))[0]
+        return flags[(self.draws if draws else self.examples).first] if EXAMPLE in self else flags
+
+    def owners(self, candidates: Sequence[str]) -> NDArray[np.int32]:
+        """Each row's place among the candidates of a long table, or -1 if it is left out."""
+        numbers = {name: number for number, name in enumerate(candidates)}
+        known = [numbers.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
+        return np.array(known, np.int32).take(self[CANDIDATE].of_row)
+
     def arranged(self, place: int, candidates: Sequence[str], draws: bool, unknown: bool) -> Ledger:
         """One loss for each candidate and example, in order. What has no row is a loss of 1 or, if
         missing results are `unknown`, any loss."""
@@ -130,10 +159,7 @@ class Part:
         if CANDIDATE not in self:
             return Ledger([Piece.of(values)])
         examples, rows = self.draws if draws else self.examples, repeats.first if repeats else ...
-        numbers = {name: number for number, name in enumerate(candidates)}
-        known = [numbers.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
-        candidate = np.array(known, np.int32).take(self[CANDIDATE].of_row[rows])
-        example = examples.of_row[rows]
+        candidate, example = self.owners(candidates)[rows], examples.of_row[rows]
         shape = len(candidates), len(examples)
         return Ledger(
             _grids(as_bounds(values) if unknown else values, candidate, example, shape, unknown)

@@ -7,10 +7,13 @@ from functools import cached_property, partial
 import numpy as np
 
 from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster_means
+from riskproof.inputs.count.outcomes import misses_and_hits
 from riskproof.inputs.count.part import Part
 from riskproof.inputs.count.prefixes import as_prefixes
+from riskproof.inputs.count.reals import reals_of
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.schema import RATIOS
 from riskproof.inputs.selection import complete
 from riskproof.limits import BILLION
 from riskproof.losses import Losses
@@ -56,7 +59,7 @@ class Results:
     @cached_property
     def missing(self) -> Counter[str]:
         """By candidate, how many results are missing."""
-        if self.value.cells != "predictions":
+        if not self.value.allows_no_answer:
             return self.absent + self.empty
         return self.absent + self.unfinished(self.empty)
 
@@ -73,7 +76,7 @@ class Results:
     @property
     def unanswered(self) -> Counter[str]:
         """By candidate in `losses`, its empty predictions, less any that are yet to come."""
-        if self.value.cells != "predictions":
+        if not self.value.allows_no_answer:
             return Counter()
         losses, are_pending = self.losses, self.scan.growing and self.is_wide
         empty = Counter({name: n for name, n in self.empty.items() if name in losses.errors})
@@ -125,7 +128,9 @@ class Results:
             totals[0] += padding * BILLION
         padding_unknown = self._unknown and padding > 0
         fractional = bool(self.extra or totals[2].any() or padding_unknown)
-        kept = set(complete(candidates, self.missing, scan.reading))
+        every_value = (Results(scan, place) for place in range(len(scan.schema.values)))
+        lacking = {name for results in every_value for name in results.missing}
+        kept = set(complete(candidates, lacking, scan.reading))
         positions = {name: place for place, name in enumerate(candidates) if name in kept}
         unchosen = scan.schema.left_out if self.is_wide else scan.in_long_table[1]
         losses = Losses.of_totals(scan.examples, positions, totals, fractional, ledgers)
@@ -138,12 +143,28 @@ class Results:
         scan = self.scan
         if scan.growing and (self.missing or (self.is_wide and self.empty)):
             return self._prefixes()
+        whole, arrange = self.padded, self._arrange
+        if self.value.metric in RATIOS:
+            arrange = partial(misses_and_hits, arrange, self.value.metric, scan.draws)
+            whole = self._misses_and_hits(arrange)
+        if self.value.real:
+            reals = reals_of(scan, self.place, self.candidates, whole.positions)
+            whole = replace(whole, reals=reals)
         if scan.schema.grouping is None:
-            return self.padded
+            return whole
         if scan.reading.by is not None:
-            return by_group(self.padded, scan, self._arrange)
+            return by_group(whole, scan, arrange)
         grouped = by_size if scan.reading.weighs_by_size else of_cluster_means
-        return grouped(self.padded, scan, self._arrange)
+        return grouped(whole, scan, arrange)
+
+    def _misses_and_hits(self, arrange: Arrange) -> Losses:
+        mistakes = self.padded
+        ledgers: Shards[Ledger] = self.scan.parts.map(arrange)
+        totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
+        misses = Losses.of_totals(
+            mistakes.examples, mistakes.positions, totals, mistakes.fractional, ledgers
+        )
+        return replace(misses, left_out=mistakes.left_out).with_hits(totals)
 
     def _prefixes(self) -> Losses:
         scan = self.scan

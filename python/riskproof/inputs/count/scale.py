@@ -26,7 +26,7 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, ends: Ran
         return np.concatenate(lows), np.concatenate(highs)
     cells = end_to_end(arrays)
     low, doubtful = np.zeros(len(cells), np.int32), np.ones(len(cells), bool)
-    if (numbers := as_numbers(_widened(cells))) is not None:
+    if (numbers := as_numbers(widened(cells))) is not None:
         width = float(Fraction(ends[1]) - Fraction(ends[0]))
         error = 2**-48 * BILLION * max(abs(float(end)) for end in ends) / width
         with np.errstate(invalid="ignore", over="ignore"):
@@ -48,7 +48,7 @@ def is_ambiguous(text: str, decimal_comma: bool, ends: Range) -> bool:
     return text.rstrip().endswith("%")
 
 
-def _widened(cells: Array) -> Array:
+def widened(cells: Array) -> Array:
     """Numerals and narrow floats, as the doubles nearest to their digits."""
     if cells.type in (pa.float32(), pa.string(), pa.large_string()):
         with suppress(pa.ArrowInvalid):

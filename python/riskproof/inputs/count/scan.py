@@ -30,7 +30,8 @@ class Scan:
         self.source = tables[0].source
         self.places = Places([table.source for table in tables], tables[0].cluster is not None)
         self.anytime = anytime
-        self.growing = anytime and not reading.missing and reading.grouping is None
+        is_plain = self.schema.values[0].is_plain and not reading.measures
+        self.growing = anytime and is_plain and not reading.missing and reading.grouping is None
         """Whether a candidate may lack the last few examples."""
         self.draws = reading.repeats == "draws"
         self.affirmed = reading.affirmed.union(_hinted(tables[0], Hint.RESULT))

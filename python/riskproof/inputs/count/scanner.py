@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 from riskproof.inputs import names
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, repeated, strings, to_numpy
 from riskproof.inputs.cells import marks_failure, matches_condition, meaning
+from riskproof.inputs.count import floats
 from riskproof.inputs.count.findings import NO_ID, Fault, Findings
 from riskproof.inputs.count.keys import joint_key, key_of
 from riskproof.inputs.count.labels import Labels, class_name
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP, TOTALS, Part
+from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP, POSITIVE, TOTALS, Part
 from riskproof.inputs.count.profile import Profile
 from riskproof.inputs.count.scorer import REPEATS_HEADER, Scorer
 from riskproof.inputs.names import Hint
@@ -27,6 +28,7 @@ from riskproof.inputs.schema import Schema
 from riskproof.inputs.table import SEPARATOR, Batch
 from riskproof.inputs.threads import in_parallel
 from riskproof.limits import MAX_GROUPS
+from riskproof.losses.pieces import Piece
 
 ROW_NUMBERS = (Hint.INDEX, Hint.POSITION)
 IDENTIFYING = (Hint.ID, Hint.EXAMPLE, Hint.TEXT, Hint.CLUSTER)
@@ -106,11 +108,16 @@ class Scanner:
         self._profile(batch, keys, labels, findings)
         if schema.layout == "leaderboard":  # its numbers are read together, to find their unit
             keys[TOTALS] = as_text(batch.column(self._counted[0][0]))
-            return whole.done, findings, Part.of(batch.rows, keys)
+            return whole.done, findings, Part.of(batch.rows, keys, {}, {})
         flags = [column for column, hint in schema.aside if hint is Hint.FAILURE]
-        pieces = []
+        pieces, kept = {}, {}
         for place, value in enumerate(schema.values):
-            piece, found = Scorer(
+            numbers = None
+            if value.is_unscaled:
+                numbers = floats.of_columns(batch, self._counted[place], self.decimal_comma)
+                if value.real:
+                    kept[place] = numbers
+            pieces[place], found = Scorer(
                 batch,
                 self.names,
                 self._counted[place],
@@ -121,15 +128,18 @@ class Scanner:
                 self.reading,
                 self.decimal_comma,
                 keeps_empty_rows=self.growing or bool(flags),
+                numbers=numbers,
             ).score()
-            pieces.append(piece)
             findings.add(found)
-        findings.totals = np.stack([piece.totals for piece in pieces])
+        findings.totals = np.stack([piece.totals for piece in pieces.values()])
+        if labels is not None and schema.positive is not None:
+            pieces[POSITIVE] = Piece.of(labels.positive[None])
+            findings.positives = int(np.count_nonzero(labels.positive))
         for column in flags:
             self._note_failures(batch, column, findings)
         if not self.growing:
             findings.empty_rows = []
-        return whole.done, findings, Part.of(batch.rows, keys, pieces)
+        return whole.done, findings, Part.of(batch.rows, keys, pieces, kept)
 
     def _examples(self, batch: Batch, findings: Findings) -> Batch:
         """The rows that are wanted, and are neither blank nor totals."""
@@ -197,7 +207,8 @@ class Scanner:
         return key_of(pa.DictionaryArray.from_arrays(from_numpy(positions), strings(groups)))
 
     def _labels(self, batch: Batch, column: str, findings: Findings) -> Labels:
-        labels = Labels(self._cells(batch, column), self.decimal_comma, self.reading.match)
+        cells, positive = self._cells(batch, column), self.schema.positive
+        labels = Labels(cells, self.decimal_comma, self.reading.match, positive)
         self._note(batch, column, labels.missing(), _NO_LABEL, findings)
         if labels.are_numbers:
             return labels
@@ -231,7 +242,7 @@ class Scanner:
             cells = keys[column] if column in keys else self._cells(batch, column)
             findings.profiles[column] = profile = Profile.of(cells)
             could_be_results = False
-            if schema.layout == "wide" and labels is None:
+            if schema.layout == "wide" and not schema.values[0].has_classes:
                 profile.grade(cells, schema.values[0].range, self.decimal_comma)
                 could_be_results = not profile.not_scores
             elif schema.layout == "wide" and labels is not None and schema.label is not None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import Array, coded, is_by_row
 from riskproof.inputs.cells import meaning
-from riskproof.inputs.count import scale, units
+from riskproof.inputs.count import floats, scale, units
 from riskproof.inputs.count.findings import Fault, Findings
 from riskproof.inputs.count.labels import Labels, Matches
 from riskproof.inputs.reading import Reading
@@ -43,12 +43,15 @@ class Scorer(Struct, frozen=True):
     reading: Reading
     decimal_comma: bool
     keeps_empty_rows: bool
+    numbers: NDArray[np.float64] | None
+    """The cells as floats, by column and then row, if they have no scale."""
 
     def score(self) -> tuple[Piece, Findings]:
         """The losses, by column and then row. Groups of columns are worked on side by side."""
         batch, positions = self.batch, self.positions
         by_row = batch.matrix is not None and is_by_row(batch.matrix)
-        step = len(positions) if by_row else max(1, CELLS_AT_ONCE // len(batch))
+        at_once = by_row or self.numbers is not None
+        step = len(positions) if at_once else max(1, CELLS_AT_ONCE // len(batch))
         groups = (positions[start : start + step] for start in range(0, len(positions), step))
         pieces, findings = [], Findings()
         for some, found in in_parallel(self._score_columns, groups):
@@ -70,6 +73,12 @@ class Scorer(Struct, frozen=True):
     def _interpreted(self, columns: Sequence[int]) -> Iterator[Matches | Values]:
         """The cells, a run of columns at a time."""
         batch, labels, comma = self.batch, self.labels, self.decimal_comma
+        if self.numbers is not None:
+            return iter([floats.as_units(self.numbers, self.value)])
+        if labels and not self.value.has_classes:
+            runs = batch.runs(columns)
+            chances = (units.of_arrays(run, len(batch), comma, "losses") for run in runs)
+            return (units.squared_errors(each, labels.positive) for each in chances)
         if ends := self.value.range:
             return (scale.of_arrays(run, len(batch), comma, ends) for run in batch.runs(columns))
         if batch.matrix is not None and columns[-1] < batch.matrix.shape[1]:
@@ -97,9 +106,22 @@ class Scorer(Struct, frozen=True):
         for k, flags in _flagged(found.empty):
             self._note_missing(columns[k], flags, findings)
         self._note_classes(columns, found, findings)
+        wrong = found.wrong
+        if self.value.positive is not None:
+            wrong = self._against_the_rest(columns, found, findings)
         if self.reading.missing == "unknown" and found.empty is not None and found.empty.any():
-            return as_bounds(found.wrong & ~found.empty)[0], as_bounds(found.wrong)[1]
-        return found.wrong
+            return as_bounds(wrong & ~found.empty)[0], as_bounds(wrong)[1]
+        return wrong
+
+    def _against_the_rest(
+        self, columns: Sequence[int], found: Matches, findings: Findings
+    ) -> NDArray[np.bool_]:
+        """The predictions that are empty, or wrong on whether the class is the positive one."""
+        assert self.labels is not None
+        for k, flags in _flagged(self.labels.strays(found)):
+            findings.strays[self.names[columns[k]]] += found.profile(k, flags)
+        wrong = self.labels.are_positive(found.cells, found.texts) != self.labels.positive
+        return np.asarray(wrong if found.empty is None else wrong | found.empty)
 
     def _note_classes(self, columns: Sequence[int], found: Matches, findings: Findings) -> None:
         """Gather what a candidate predicts if it is never right on some class of this batch. If
@@ -140,16 +162,21 @@ class Scorer(Struct, frozen=True):
         text = self.batch.text(column, row)
         number = meaning(text.strip().removesuffix("%"), True)
         is_word = isinstance(number, str) and number.lstrip("+-").lower() != "inf"
+        flag, usage = ("--scale", "--scale COL") if self.reading.measures else ("--range",) * 2
         if text.strip() == self.names[column]:
             problem = REPEATS_HEADER
+        elif self.value.metric == "brier":
+            problem = "is no probability from 0 to 1, which the Brier score needs"
+        elif self.value.is_unscaled:
+            problem = "is not a plain, finite number"
         elif is_word:
             problem = f"holds words, but {self.value.cells} must be numbers"
         elif ends and scale.is_ambiguous(text, self.decimal_comma, ends):
-            problem = "could be read in two ways under --range; write it as a plain number"
+            problem = f"could be read in two ways under {flag}; write it as a plain number"
         elif ends:
-            problem = f"is not from {ends[0]:f} to {ends[1]:f}, as --range says"
+            problem = f"is not from {ends[0]:f} to {ends[1]:f}, as {flag} says"
         else:
-            problem = "is not from 0 to 1; correct it, or declare the scale with --range LO HI"
+            problem = f"is not from 0 to 1; correct it, or declare the scale with {usage} LO HI"
         fault = self._fault(column, row, problem)
         # In a wide table, a column of words may be no candidate at all.
         has_results = 2 * np.count_nonzero(low >= 0) > len(low)

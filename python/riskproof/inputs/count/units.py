@@ -63,6 +63,21 @@ def of_matrix(numbers: NDArray[Any]) -> Values:
     return ones if binary else of_numbers(numbers)
 
 
+def squared_errors(probabilities: Values, positive: NDArray[np.bool_]) -> Values:
+    """The Brier loss of each probability of the positive class, rounded outward. The marks of
+    cells that are missing or invalid stay."""
+    if not isinstance(probabilities, tuple):
+        return np.asarray(probabilities != positive)
+    low, high = probabilities
+    nearest = np.where(positive, BILLION - high, low).astype(np.int64)
+    farthest = nearest + (high - low)
+    least = (nearest * nearest // BILLION).astype(np.int32)
+    most = ((farthest * farthest + (BILLION - 1)) // BILLION).astype(np.int32)
+    if low.min() >= 0:
+        return least, most
+    return np.where(low < 0, low, least), np.where(low < 0, low, most)
+
+
 def of_numbers(numbers: NDArray[Any]) -> Bounds:
     """A float stands for the digits that it prints as, so 0.1 is exact."""
     valid = (numbers >= 0) & (numbers <= 1)

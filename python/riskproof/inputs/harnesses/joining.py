@@ -26,15 +26,22 @@ def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> l
             f"{source} is a harness's log, which has its own candidates and scores; "
             "leave out --candidate and --label"
         )
+    if reading.metric or reading.thresholded:
+        raise Refusal(
+            Check.NO_PREDICTIONS,
+            f"{source} is a harness's log, which has grades and no predictions or labels; choose "
+            "one of its own metrics with --value NAME, or save the predictions as a table",
+        )
     runs = harness.complete([run for log in logs for run in log.runs], others, reading)
     runs = _of_chosen_task(runs, reading)
     owners, on_candidates = candidates(runs, harness)
     layout = Layout(harness, runs, reading)
 
-    reconciliation, rows = Reconciliation(harness, reading), {}
+    reconciliation, rows = Reconciliation(harness), {}
     for run in runs:
         of_variant = layout.of_variant(run)
-        reconciliation.add(run, of_variant, layout.figures(run))
+        for metric, own_reading in layout.read_of(run.task).items():
+            reconciliation.add(run, of_variant, layout.figures(run, metric), own_reading)
         rows[run] = layout.chosen(run, of_variant)
     on_sample = sampling.parts(owners.values(), harness, reading)
     tables = [
@@ -91,13 +98,14 @@ def _contents(
     ids = {full_id(task, id) for task, own_ids in of_task.items() for id in own_ids}
     examples = len({layout.examples.get(id, id) for id in ids})
     parts = [counted(len(owners), harness.candidate), counted(examples, harness.example)]
-    if len(layout.metrics) > 1:
-        parts[-1] += f" in {counted(len(layout.metrics), 'task')}"
+    if len(layout.metrics[0]) > 1:
+        parts[-1] += f" in {counted(len(layout.metrics[0]), 'task')}"
     if max(times) > 1:
         least = f"{min(times)} to " if len(times) > 1 else ""
         parts.append(f"{least}{counted(max(times), harness.counter or 'repeat')} averaged")
     yield f"{harness.name}: {', '.join(parts)}."
-    yield from measures.notes(layout.metrics, "metric", "--value")
+    if not layout.reading.measures:
+        yield from measures.notes(layout.metrics[0], "metric", "--value")
     if harness.variant:
         flag = f"--where {harness.variant}=NAME"
         yield from measures.notes(layout.variants, harness.variant, flag)

@@ -15,6 +15,7 @@ from riskproof.inputs.harnesses import fields, measures, questions
 from riskproof.inputs.harnesses.questions import full_id
 from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, grouped
 from riskproof.inputs.harnesses.summaries import distinct_scores
+from riskproof.inputs.measures import value_of
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
@@ -35,6 +36,7 @@ class Layout:
         tasks = {own[0].task: own for own in grouped(runs, lambda run: run.task)}
         self.examples = questions.examples(tasks)
         self.metrics = measures.metrics(tasks, reading)
+        """For each value that is read, by task."""
         self.variants = measures.variants(tasks, harness, reading)
         self._schemas = {task: self._schema(own) for task, own in tasks.items()}
         self._named = [
@@ -50,17 +52,32 @@ class Layout:
 
     def _schema(self, runs: Sequence[Run]) -> Schema:
         """The schema of a task's tables, but for the columns that it sets aside."""
-        metric = self.metrics[runs[0].task].taken
-        alike = [task for task, choice in self.metrics.items() if choice.taken == metric]
+        reading, taken = self.reading, [each[runs[0].task].taken for each in self.metrics]
+        if reading.measures:
+            pairs = zip(reading.measures, taken, strict=True)
+            values = [value_of(measure, [metric], reading) for measure, metric in pairs]
+        else:
+            values = [Value((taken[0],), measures.cells(taken[0], runs, reading), reading.range)]
+        alike = [task for task, choice in self.metrics[0].items() if choice.taken == taken[0]]
         return Schema(
             "long",
-            (Value((metric,), measures.cells(metric, runs, self.reading), self.reading.range),),
+            tuple(values),
             ids=(self.harness.example,),
             logged=True,
-            tasks=tuple(alike) if len(alike) < len(self.metrics) else (),
+            tasks=tuple(alike) if len(alike) < len(self.metrics[0]) else (),
             offered=measures.offered(runs),
             stopped_early=any(run.stopped_early for run in runs),
         )
+
+    def read_of(self, task: str) -> dict[str, Reading]:
+        """The metrics that are read of a task, each with the options that would read it alone."""
+        values = self._schemas[task].values
+        if not self.reading.measures:
+            return {values[0].columns[0]: self.reading}
+        return {v.columns[0]: Reading(v.cells, value=v.columns[0]) for v in values}
+
+    def _is_usage(self, task: str, metric: str) -> bool:
+        return any(each[task].taken == metric and each[task].is_usage for each in self.metrics)
 
     # The rows
 
@@ -71,10 +88,9 @@ class Layout:
             return run.rows
         return [row for row in run.rows if row.fields[variant] == self.variants[run.task].taken]
 
-    def figures(self, run: Run) -> list[Figure] | None:
-        """The harness's figures for what is read of a run, or None if that is its cost or such."""
-        metric, _, is_usage = self.metrics[run.task]
-        if is_usage:
+    def figures(self, run: Run, metric: str) -> list[Figure] | None:
+        """The harness's figures for a metric of a run, or None if that is its cost or such."""
+        if self._is_usage(run.task, metric):
             return None
         variant = self.variants[run.task].taken if self.variants else None
         return [each for each in run.figures if (each.metric, each.variant) == (metric, variant)]
@@ -118,14 +134,14 @@ class Layout:
         """The table of some rows of one of a candidate's runs."""
         harness, ids = self.harness, [row.id for row in rows]
         schema = self._schemas[run.task]
-        [metric] = schema.counted
         aside = self._aside(run, rows)
-        columns = [self._id_column(run.task, ids), self._score_column(owner, run, rows, metric)]
+        columns = [self._id_column(run.task, ids)]
+        columns += [self._score_column(owner, run, rows, metric) for metric in schema.counted]
         columns += [cells for _, _, cells in aside]
         numbers = np.array([row.number for row in rows], np.int64)
         return Table(
             run.source,
-            [harness.example, metric, *(name for name, _, _ in aside)],
+            [harness.example, *schema.counted, *(name for name, _, _ in aside)],
             lambda: iter([Batch.of(columns, numbers, 1)]),
             owner=owner,
             schema=msgspec.structs.replace(schema, aside=tuple((n, hint) for n, hint, _ in aside)),
@@ -161,7 +177,7 @@ class Layout:
         return self._id_columns[key]
 
     def _score_column(self, owner: str, run: Run, rows: Sequence[Row], metric: str) -> Array:
-        if self.metrics[run.task].is_usage:
+        if self._is_usage(run.task, metric):
             scores = [None if row.void else (row.usage or {}).get(metric) for row in rows]
         else:
             scores = [None if row.void else row.scores.get(metric) for row in rows]
@@ -176,11 +192,14 @@ class Layout:
                     f"never came or got no {quoted(metric)} from their judge "
                     f"({quoted(full_id(run.task, lacking[0].id))}, for one)",
                 )
-        if any(self._cell(score) is not score for score in distinct):
-            scores = list(map(self._cell, scores))
+        values = [value for value in self._schemas[run.task].values if metric in value.columns]
+        up_to_one = any(not (value.range or value.is_unscaled) for value in values)
+        if any(_cell(score, up_to_one) is not score for score in distinct):
+            scores = [_cell(score, up_to_one) for score in scores]
         return from_objects(scores)
 
-    def _cell(self, score: Any) -> Any:
-        if isinstance(score, str) and not self.reading.range and _JUST_OVER_ONE.fullmatch(score):
-            return 1
-        return int(score) if isinstance(score, bool) else score
+
+def _cell(score: Any, up_to_one: bool) -> Any:
+    if isinstance(score, str) and up_to_one and _JUST_OVER_ONE.fullmatch(score):
+        return 1
+    return int(score) if isinstance(score, bool) else score

@@ -10,7 +10,7 @@ from riskproof.inputs import names
 from riskproof.inputs.harnesses.runs import USAGE, Direction, Harness, Run, predates_schemas
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Keywords, Reading
-from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
 from riskproof.inputs.schema import Cells
 from riskproof.text import quoted, quoted_list
 
@@ -30,12 +30,31 @@ class Choice(NamedTuple):
     """Whether it is what the answers took, and none of their scores."""
 
 
-def metrics(tasks: Mapping[str, Sequence[Run]], reading: Reading) -> dict[str, Choice]:
+def metrics(tasks: Mapping[str, Sequence[Run]], reading: Reading) -> list[dict[str, Choice]]:
+    """For each value that is read, each task's metric."""
+    for runs in tasks.values():
+        if not _metrics(runs):
+            raise InputError(f"{runs[0].source} has no score for any example; score the run first")
+    if not reading.measures:
+        return [_only_value(tasks, reading)]
+    return [
+        {task: _measured(measure.name, runs) for task, runs in tasks.items()}
+        for measure in reading.measures
+    ]
+
+
+def _measured(name: str, runs: Sequence[Run]) -> Choice:
+    """The metric that a measure names."""
+    known = list(dict.fromkeys([*_metrics(runs), *_usage(runs)]))
+    position = names.find(known, name)
+    if position is None:
+        raise UnknownMeasure(runs[0].source, name, known)
+    return _exactly(known[position], runs)
+
+
+def _only_value(tasks: Mapping[str, Sequence[Run]], reading: Reading) -> dict[str, Choice]:
     """Each task's metric: the one that is named, or its headline, or its only one."""
     offered = {task: _metrics(runs) for task, runs in tasks.items()}
-    for task, runs in tasks.items():
-        if not offered[task]:
-            raise InputError(f"{runs[0].source} has no score for any example; score the run first")
     if reading.schema:
         return {task: _exactly(_stored(task, reading), runs) for task, runs in tasks.items()}
     if reading.value in USAGE and not any(reading.value in own for own in offered.values()):

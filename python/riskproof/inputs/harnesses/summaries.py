@@ -55,13 +55,15 @@ def distinct_scores(run: Run, rows: Sequence[Row], scores: Sequence[Any], metric
 class Reconciliation:
     """How the runs that are read compare with the figures that their harness reported."""
 
-    def __init__(self, harness: Harness, reading: Reading) -> None:
-        self._harness, self._reading = harness, reading
+    def __init__(self, harness: Harness) -> None:
+        self._harness = harness
         self._some_agree = False
         self._differences: list[str] = []
         self._unchecked: list[str] = []
 
-    def add(self, run: Run, rows: Sequence[Row], figures: Sequence[Figure] | None) -> None:
+    def add(
+        self, run: Run, rows: Sequence[Row], figures: Sequence[Figure] | None, reading: Reading
+    ) -> None:
         """Compare a run's rows with its figures, and refuse it if they differ for no known cause.
         `figures` is None if no harness sums up what is read."""
         if figures is None:
@@ -69,7 +71,7 @@ class Reconciliation:
         if not figures:
             self._unchecked.append(run.source)
             return
-        causes = [(figure, self._cause(run, rows, figure)) for figure in figures]
+        causes = [(figure, self._cause(run, rows, figure, reading)) for figure in figures]
         self._some_agree |= not any(cause for _, cause in causes)
         for figure, cause in causes:
             if cause:
@@ -94,7 +96,7 @@ class Reconciliation:
             which = "other run" if self._differences or self._unchecked else "run"
             yield f"Each {which} agrees with its own summary."
 
-    def _cause(self, run: Run, rows: Sequence[Row], figure: Figure) -> str:
+    def _cause(self, run: Run, rows: Sequence[Row], figure: Figure, reading: Reading) -> str:
         """What the harness did otherwise, in words that follow "it". Nothing if they agree."""
         for name, value in figure.where:
             rows = [row for row in rows if row.fields[name] == value]
@@ -106,7 +108,7 @@ class Reconciliation:
         cause = self._explain(run, rows, numbers, figure)
         if cause is not None:
             return cause
-        as_losses, reading = None, self._reading
+        as_losses = None
         if self._harness.has_own_grades:
             as_losses = self._explain(run, rows, numbers, figure._replace(value=1 - figure.value))
         if as_losses is not None and reading.cells == "losses":
@@ -114,7 +116,7 @@ class Reconciliation:
         if figure.statistic and ((reading.value and reading.cells) or predates_schemas(reading)):
             return f"takes the {quoted(figure.statistic)} of the scores, and not their mean"
         mean = fmean(number for number in numbers if number is not None)
-        raise self._refusal(run, figure, mean, fits_losses=as_losses is not None)
+        raise self._refusal(run, figure, mean, reading, fits_losses=as_losses is not None)
 
     def _explain(
         self, run: Run, rows: Sequence[Row], numbers: Sequence[Any], figure: Figure
@@ -142,8 +144,10 @@ class Reconciliation:
             return " and ".join([*causes, "weighs each example by its number of repeats"])
         return None
 
-    def _refusal(self, run: Run, figure: Figure, mean: float, fits_losses: bool) -> Refusal:
-        named = self._reading.value or figure.metric
+    def _refusal(
+        self, run: Run, figure: Figure, mean: float, reading: Reading, fits_losses: bool
+    ) -> Refusal:
+        named = reading.value or figure.metric
         as_scores = {"value": named, "scores": True, "losses": False}
         as_losses = {"value": named, "scores": False, "losses": True}
         if figure.statistic:

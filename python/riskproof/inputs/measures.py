@@ -1,0 +1,177 @@
+"""The schema of a table of which a named metric is read, or several measures. It sees no cell."""
+
+from collections.abc import Sequence
+
+from riskproof.errors import InputError
+from riskproof.inputs import names
+from riskproof.inputs.names import Hint
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
+from riskproof.inputs.roles import LIKE_THE_RESULT, Header, hints_of
+from riskproof.inputs.schema import MEASURED, RATIOS, Cells, Measure, MetricName, Schema, Value
+from riskproof.inputs.table import Table
+from riskproof.text import quoted
+
+_WIDE_CELLS: dict[str, Cells] = {"score": "scores", "loss": "losses"}
+"""What a measure calls the cells of a wide table of numbers."""
+_MEASURABLE = (*LIKE_THE_RESULT, Hint.DERIVED, Hint.DETAIL, Hint.FAILURE, Hint.UNKNOWN)
+
+
+def header_of(table: Table, reading: Reading) -> Header:
+    """The columns of a table, ready to be given their roles under this reading."""
+    if table.schema is None and reading.measures:
+        return MeasuresHeader(table, reading)
+    if table.schema is None and (reading.metric or reading.thresholded):
+        return MetricHeader(table, reading)
+    return Header(table, reading)
+
+
+def value_of(measure: Measure, columns: Sequence[str], reading: Reading) -> Value:
+    """A measure that is read from the numbers in these columns. `--range` is its default scale."""
+    is_unscaled = measure.real or measure.cut is not None
+    ends = measure.range or (None if is_unscaled else reading.range)
+    return Value(tuple(columns), measure.cells, ends, cut=measure.cut, real=measure.real)
+
+
+class MetricHeader(Header):
+    """A table of labels and predictions, which are classes or else probabilities."""
+
+    def _hints_of(self, table: Table) -> dict[str, Hint]:
+        """Names such as `y_score` and `svm_proba` set a column aside, unless such are wanted."""
+        hints = hints_of(table)
+        for position, column in enumerate(table.names):
+            if position in table.hints or not self.reading.takes_probabilities:
+                continue
+            if names.fits(column, names.PROBABILITY):
+                hints[column] = Hint.SCORE
+            elif names.fits(column, names.SOMEONES_PROBABILITY):
+                hints[column] = Hint.UNKNOWN
+        return hints
+
+    def leaderboard(self) -> Schema:
+        raise Refusal(
+            Check.NO_PREDICTIONS,
+            f"{self.source} is read as a leaderboard, but this needs the result on each example",
+        )
+
+    def _cells(self) -> Cells | None:
+        return "predictions"
+
+    def _values(self, columns: Sequence[str], cells: Cells) -> Sequence[Value]:
+        return [self._of_predictions(columns, self.reading.metric)]
+
+    def _long_values(self, may_be_wide: bool) -> Sequence[Value]:
+        column = self._predictions(self.reading.takes_probabilities, self.values, may_be_wide)
+        return self._values([column], "predictions")
+
+    def _of_predictions(self, columns: Sequence[str], metric: MetricName | None) -> Value:
+        value = self.reading.of_predictions(columns, metric)
+        if self.grouping == self.label and (metric in RATIOS or value.real):
+            raise InputError(
+                f"{self.reading.grouping_flag} takes the classes apart, but this metric sets one "
+                "against the rest; --by label alone gives each class's recall"
+            )
+        return value
+
+    def _predictions(self, probabilities: bool, named: Sequence[str], may_be_wide: bool) -> str:
+        """The one column of predicted classes, or of probabilities. Grades are never either."""
+        if self.label is None:
+            raise self._undeclared("the cells are")
+        if named:
+            return named[0]
+        found = self._hinted(Hint.PREDICTION)
+        if probabilities:
+            found = [c for c in self.free if names.fits(c, names.PROBABILITY)] or found
+        if not found:
+            found = self._hinted(Hint.UNKNOWN, Hint.ANSWER, Hint.RESULT)
+        elif may_be_wide:
+            found += self._hinted(Hint.UNKNOWN)
+        return self._the_one([column for column in found if column != self.label], may_be_wide)
+
+    def _undeclared(self, subject: str, columns: Sequence[str] = ()) -> Refusal:
+        return Refusal(
+            Check.NO_PREDICTIONS,
+            f"{self.source}: this metric compares predictions with their labels, but no column is "
+            "named like a label; name it with --label COL",
+        )
+
+
+class MeasuresHeader(MetricHeader):
+    """A table of which several measures are read: its columns, or metrics of its predictions."""
+
+    def __init__(self, table: Table, reading: Reading) -> None:
+        positions = {m.name: names.find(table.names, m.name) for m in reading.measures}
+        self._columns = {name: table.names[p] for name, p in positions.items() if p is not None}
+        """By the name of each measure that is a column."""
+        super().__init__(table, reading, list(self._columns.values()))
+        roles = (*self.ids, *self.candidate, *self.ignored, self.label)
+        for column in (column for column in self.measured if column in roles):
+            raise InputError(f"{quoted(column)} has another role, so it cannot be measured")
+        for measure in reading.measures:
+            self._check(measure)
+
+    def _check(self, measure: Measure) -> None:
+        name = names.plain(measure.name)
+        if measure.name in self._columns:
+            if name in MEASURED and self.label is not None and self._hinted(Hint.PREDICTION):
+                raise InputError(
+                    f"{self.source}: {quoted(measure.name)} may be its column of that name, or a "
+                    "metric of its predictions; rename the column"
+                )
+            return
+        if name not in self._metrics():
+            columns = [c for c in self.names if c in (*self.measured, *self._hinted(*_MEASURABLE))]
+            offered = self._metrics() + ([] if self._is_plainly_wide() else columns)
+            raise UnknownMeasure(self.source, measure.name, offered)
+        if name in MEASURED:
+            _check_metric(measure)
+
+    def _metrics(self) -> list[str]:
+        """The measures that the table has besides its columns."""
+        if self.reading.cells in (None, "predictions") and self.label is not None:
+            return list(MEASURED)
+        if not self.is_wide(alone=True):
+            return []
+        return [name for name, cells in _WIDE_CELLS.items() if self.reading.cells in (None, cells)]
+
+    def _is_plainly_wide(self) -> bool:
+        """Whether a label or an option says that the columns are candidates, and no measures."""
+        return (self.label is not None or bool(self.reading.cells)) and self.is_wide(alone=True)
+
+    def _cells(self) -> Cells | None:
+        if self.reading.cells is None and self.label is None:
+            return _WIDE_CELLS.get(names.plain(self.reading.measures[0].name))
+        return self.reading.cells
+
+    def _values(self, columns: Sequence[str], cells: Cells) -> Sequence[Value]:
+        measures = self.reading.measures
+        if cells != "predictions":
+            return [value_of(measure, columns, self.reading) for measure in measures]
+        return [self._of_predictions(columns, MEASURED[names.plain(m.name)]) for m in measures]
+
+    def _long_values(self, may_be_wide: bool) -> Sequence[Value]:
+        reading, values = self.reading, []
+        may_be_wide = may_be_wide and not self.measured
+        for measure in reading.measures:
+            metric = MEASURED.get(names.plain(measure.name))
+            if measure.name in self._columns:
+                values.append(value_of(measure, [self._columns[measure.name]], reading))
+            elif metric is None:  # in each of several files, one column of unknown name
+                column = self._the_one(self._wide_candidates(), may_be_wide)
+                values.append(value_of(measure, [column], reading))
+            else:
+                # If both are read, `--value` names the classes.
+                named = () if metric == "brier" and reading.takes_classes else self.values
+                column = self._predictions(metric == "brier", named, may_be_wide)
+                values.append(self._of_predictions([column], metric))
+        return values
+
+
+def _check_metric(measure: Measure) -> None:
+    """A metric of predictions has its own direction and scale."""
+    name, is_loss = quoted(measure.name), names.plain(measure.name) == "brier"
+    if measure.range or measure.cut is not None or measure.real:
+        raise InputError(f"{name} is a metric of all the predictions, with no scale or quantile")
+    if is_loss != (measure.cells == "losses"):
+        better, side = ("lower", "most") if is_loss else ("higher", "least")
+        raise InputError(f"a {better} {name} is better, so say what it must be at {side}")
