@@ -53,6 +53,7 @@ MAY_IMPORT = {
             "api",
             "inputs.reading",
             "inputs.refusal",
+            "inputs.schema",
             "reports.roles",
             "kinds.__init__",
             "lean.toolchain",
