@@ -1,0 +1,109 @@
+"""One row of a certificate as a report shows it: in the requirement's units, rounded outward."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from riskproof.bounds.rounding import decimal
+from riskproof.kinds.requirements.conditions import Condition, is_quantile
+from riskproof.kinds.requirements.figures import outward, places_for
+from riskproof.kinds.requirements.needs import examples_to_decide
+from riskproof.kinds.requirements.record import Certificate, Row
+from riskproof.kinds.requirements.trials import Trial
+from riskproof.reports.content import Interval
+from riskproof.reports.outlook import MOST_TIMES
+from riskproof.requirements.records import plain, shifted
+
+WIDTH_DIGITS = 2
+"""Figures show so many significant digits of half the distance between their limits."""
+
+
+def is_percentage(condition: Condition) -> bool:
+    """Whether a figure is shown in percent: it is a share of examples, or its target was."""
+    return condition.requirement.percent or is_quantile(condition.requirement)
+
+
+@dataclass(frozen=True)
+class Cells:
+    """The texts of one candidate's row for one trial."""
+
+    certificate: Certificate
+    trial: Trial
+    position: int
+    row: Row
+
+    @property
+    def candidate(self) -> str:
+        return self.trial.totals[self.position].name
+
+    @property
+    def observed(self) -> str:
+        """It is no bound, so it is rounded to nearest. Unknown results leave a range."""
+        observed = self.trial.observed(self.position)
+        if observed is None:
+            return "none"
+        ends = sorted(map(self.trial.condition.units.value, observed))
+        return " to ".join(dict.fromkeys(map(self.nearest, ends)))
+
+    @property
+    def target(self) -> str:
+        return f"{self._sign} {self._text(Decimal(plain(self.row.target)), signed=False)}"
+
+    @property
+    def limit(self) -> str:
+        """The limit that must meet the target for a pass."""
+        return f"{self._sign} {self._limit(up=not self._rising)}"
+
+    @property
+    def opposite_limit(self) -> str:
+        """The limit that must miss the target for a failure, such as "at least 3.1%"."""
+        return f"{'at most' if self._rising else 'at least'} {self._limit(up=self._rising)}"
+
+    @cached_property
+    def examples_needed(self) -> int | None:
+        """For an undecided row, about how many in all would decide it, if some number would."""
+        if self.row.verdict != "undecided":
+            return None
+        needed = examples_to_decide(self.certificate, self.trial, self.position)
+        return needed if needed and needed <= MOST_TIMES * self.trial.sample.examples else None
+
+    @property
+    def needs(self) -> str:
+        if self.row.verdict != "undecided":
+            return ""
+        return "?" if self.examples_needed is None else f"{self.examples_needed:,}"
+
+    @property
+    def interval(self) -> Interval:
+        row, times = self.row, 100 if is_percentage(self.trial.condition) else 1
+        observed = float("nan") if row.observed is None else float(row.observed)
+        return Interval(times * float(row.lower), times * observed, times * float(row.upper))
+
+    def nearest(self, value: Fraction | Decimal, *, signed: bool = True) -> str:
+        """A value with the row's decimal places."""
+        return self._text(decimal(round(Fraction(value) * 10**self._places), self._places), signed)
+
+    @property
+    def _rising(self) -> bool:
+        return self.trial.condition.units.rising
+
+    @property
+    def _sign(self) -> str:
+        return ">=" if self._rising else "<="
+
+    @cached_property
+    def _places(self) -> int:
+        half_width = abs(Fraction(self.row.upper) - Fraction(self.row.lower)) / 2
+        least = 3 if self.trial.condition.measure_units.span == 1 else 0
+        return max(places_for(half_width, WIDTH_DIGITS), least)
+
+    def _limit(self, *, up: bool) -> str:
+        end = Fraction(self.row.upper if up else self.row.lower)
+        return self._text(outward(end, self.row.target, self._places, up=up))
+
+    def _text(self, value: Decimal, signed: bool = True) -> str:
+        if is_percentage(self.trial.condition):
+            return f"{shifted(value, 2):f}%"
+        sign = "+" if signed and value and self.trial.condition.requirement.uses_baseline else ""
+        return f"{value:{sign},f}"

@@ -1,0 +1,139 @@
+"""What a requirement tests: a figure in the user's units, and a quantity from 0 to 1 behind it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from riskproof.errors import InputError
+from riskproof.inputs.reading import Reading
+from riskproof.inputs.schema import Measure, Range
+from riskproof.kinds.requirements.figures import rounded
+from riskproof.metrics.units import Units
+from riskproof.requirements import Requirement
+from riskproof.requirements.records import plain
+from riskproof.requirements.tokens import written_name
+from riskproof.text import quoted
+
+UNIT_RANGE = (Decimal(0), Decimal(1))
+
+
+def measure_for(requirement: Requirement, scales: Mapping[str, Range]) -> Measure:
+    """What to count for a requirement. A loss of 1 is the end that the requirement is against."""
+    measure = Measure(requirement.measure.name, "scores" if requirement.at_least else "losses")
+    if is_quantile(requirement):
+        return replace(measure, cut=requirement.offset, real=True)
+    return replace(measure, range=scales.get(measure.name))
+
+
+def position_of(wanted: Measure, reading: Reading) -> int:
+    """Where a measure stands among those of a reading, whatever its scale is."""
+    key = wanted.name, wanted.cells, wanted.cut, wanted.real
+    for position, measure in enumerate(reading.measures):
+        if (measure.name, measure.cells, measure.cut, measure.real) == key:
+            return position
+    raise InputError(f"the reading lacks the measure {quoted(wanted.name)}")
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A requirement, as a bound on one figure.
+
+    The figure is the measure itself, the measure less a multiple of the baseline's, or the share of
+    the examples that lie beyond a quantile's target. It is an affine function of a quantity from 0
+    to 1, and the requirement says that this quantity is at most `threshold`.
+    """
+
+    requirement: Requirement
+    measure: int
+    """The position of what it counts, among the measures of the reading."""
+    scale: Range
+
+    @classmethod
+    def of(cls, requirement: Requirement, reading: Reading) -> "Condition":
+        """The condition of a requirement on an input, if there is anything to test."""
+        position = position_of(measure_for(requirement, {}), reading)
+        scale = reading.of_measure(position).range or UNIT_RANGE
+        condition = cls(requirement, position, UNIT_RANGE if is_quantile(requirement) else scale)
+        condition._check()
+        return condition
+
+    def _check(self) -> None:
+        requirement, (low, high) = self.requirement, self.scale
+        text = quoted(requirement)
+        scale = f"{quoted(requirement.measure.name)} is on a scale from {low:f} to {high:f}"
+        if requirement.percent and self.scale != UNIT_RANGE:
+            raise InputError(f"{text} has a percentage, but {scale}; write the target in its units")
+        if not 0 <= self.threshold < 1:
+            outcome = "no candidate could meet" if self.threshold < 0 else "any candidate meets"
+            raise InputError(
+                f"{outcome} {text}, as {scale}; write the target in those units (2% is 0.02), or "
+                "give the scale with --scale COL LO HI"
+            )
+
+    @property
+    def is_scaled(self) -> bool:
+        """Whether it sets the measure against a multiple of the baseline's, other than 1."""
+        return self.requirement.factor not in (0, 1)
+
+    @property
+    def weights(self) -> tuple[Fraction, Fraction]:
+        """Those of a candidate's loss and of the baseline's in their difference. One is 1."""
+        factor = Fraction(self.requirement.factor)
+        return 1 / max(factor, Fraction(1)), min(factor, Fraction(1))
+
+    @cached_property
+    def measure_units(self) -> Units:
+        """What a mean loss is, in the units of what is counted."""
+        low, high = map(Fraction, self.scale)
+        if self.requirement.at_least and not is_quantile(self.requirement):
+            return Units(best=high, worst=low)
+        return Units(best=low, worst=high)
+
+    @cached_property
+    def units(self) -> Units:
+        """What the quantity is as a figure. Against a baseline, it is (1 + difference) / 2."""
+        own = self.measure_units
+        if not self.requirement.uses_baseline:
+            return own
+        centre = own.best * (1 - Fraction(self.requirement.factor))
+        radius = (own.worst - own.best) / self.weights[0]
+        return Units(best=centre - radius, worst=centre + radius)
+
+    @property
+    def target(self) -> Decimal:
+        """The value that the figure must reach, or must not exceed."""
+        share = self.requirement.measure.quantile
+        if share is None:
+            return self.requirement.offset
+        return share if self.requirement.at_least else rounded(1 - Fraction(share))
+
+    @cached_property
+    def threshold(self) -> Fraction:
+        """The most that the quantity may be."""
+        return self.quantity(self.target)
+
+    def quantity(self, figure: Decimal) -> Fraction:
+        """The quantity at which the figure has this value."""
+        return (Fraction(figure) - self.units.best) / (self.units.worst - self.units.best)
+
+    @property
+    def figure(self) -> str:
+        """What the figure is called, such as "latency - 1.1 * baseline"."""
+        requirement = self.requirement
+        if is_quantile(requirement):
+            beyond = f"{'<' if requirement.at_least else '>'} {plain(requirement.offset)}"
+            return f"share of {written_name(requirement.measure.name)} {beyond}"
+        if self.is_scaled:
+            return f"{requirement.measure} - {plain(requirement.factor)} * baseline"
+        if requirement.uses_baseline:
+            return f"{requirement.measure} - baseline"
+        return str(requirement.measure)
+
+
+def is_quantile(requirement: Requirement) -> bool:
+    """Whether a requirement is on a quantile, and not on a mean or a rate."""
+    return requirement.measure.quantile is not None

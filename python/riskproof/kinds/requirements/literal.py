@@ -1,0 +1,66 @@
+"""A certificate of requirements as the terms of `Formal/Certificate/Requirements`."""
+
+from fractions import Fraction
+
+from riskproof.bounds.digests import Digest
+from riskproof.bounds.levels import level
+from riskproof.bounds.witnesses import Limit
+from riskproof.kinds.kernel import depth
+from riskproof.kinds.requirements.record import Certificate, Limits, Row
+from riskproof.kinds.requirements.trials import Trial, trials_of
+from riskproof.lean.source import digest as digest_term
+from riskproof.lean.source import lean_file, limit, number
+from riskproof.samplings.sampling import IMPOSSIBLE
+
+
+def lean_source(certificate: Certificate) -> str:
+    """A Lean file that proves the certificate's guarantee, if the checker accepts its witness."""
+    assert certificate.witness is not None
+    trials = trials_of(certificate)
+    rounds = sorted({own.shares for own in certificate.witness})
+    steps = depth(level(rounds[0], certificate.delta))
+    candidates = []
+    for position, (candidate, own) in enumerate(
+        zip(certificate.candidates, certificate.witness, strict=True)
+    ):
+        rows = [
+            _row(trial, position, row, limits, steps)
+            for trial, row, limits in zip(trials, candidate.requirements, own.limits, strict=True)
+        ]
+        candidates.append((f".{candidate.verdict}", number(own.shares), _listed(rows)))
+    plan = {
+        "delta": number(certificate.delta),
+        "tried": number(certificate.judged),
+        "procedure": f".{certificate.procedure}",
+        "requirements": _listed([_requirement(trial) for trial in trials]),
+    }
+    witness = {"rounds": f"[{', '.join(map(number, rounds))}]"}
+    return lean_file("Requirements", plan, witness, candidates)
+
+
+def evidence(digest: Digest, found: Limit, steps: int) -> str:
+    return f".mean {digest_term(digest)} {limit(found, steps)}"
+
+
+def _listed(terms: list[str]) -> str:
+    return "[\n    " + ",\n    ".join(terms) + "]"
+
+
+def _requirement(trial: Trial) -> str:
+    numerator, denominator = trial.condition.threshold.as_integer_ratio()
+    return f"⟨{trial.sampling.test.terms()['sampling']}, {numerator:d}, {denominator:d}⟩"
+
+
+def _row(trial: Trial, position: int, row: Row, limits: Limits, steps: int) -> str:
+    digest = trial.digests[position]
+    if not trial.is_possible(position):
+        digest = trial.sampling.plain(IMPOSSIBLE)
+    lower, upper = trial.quantities(row.lower, row.upper)
+    fields = (
+        f".{row.verdict}",
+        number(max(lower, Fraction(0)), up=True),
+        number(max(upper, Fraction(0))),
+        evidence(digest, limits.above, steps),
+        evidence(digest.mirror(), limits.below, steps),
+    )
+    return f"⟨{', '.join(fields)}⟩"

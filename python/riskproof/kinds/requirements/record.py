@@ -1,0 +1,281 @@
+"""The counts and claims of a certificate of requirements, and when they are well formed."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from riskproof import limits
+from riskproof.bounds.statistics import Difference
+from riskproof.bounds.witnesses import TRIVIAL, Limit
+from riskproof.certificate import Envelope
+from riskproof.errors import InputError
+from riskproof.inputs.schema import RATIOS
+from riskproof.kinds.counts import Counted, check_histograms, check_names
+from riskproof.kinds.requirements.conditions import Condition
+from riskproof.kinds.requirements.objective import Objective
+from riskproof.limits import LossSum
+from riskproof.requirements import parse_requirement
+from riskproof.samplings import sampling_of
+from riskproof.samplings.sample import Histograms, Layer, SamplingName
+from riskproof.text import quoted
+
+Verdict: TypeAlias = Literal["passed", "failed", "undecided"]
+Procedure: TypeAlias = Literal["gate", "holm"]
+
+MAX_REQUIREMENTS = 100
+MAX_ROWS = 20_000
+"""Candidates times requirements times groups. The kernel's time grows in step with it."""
+MAX_FIGURE_PLACES = 400
+"""Enough for any float, and few enough for exact arithmetic."""
+
+
+class _Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Total(Counted, frozen=True):
+    """One candidate's losses in one sample."""
+
+    histogram: Histograms
+    errors_at_least: LossSum | None = None
+    examples: int | None = None
+    """At any time, on how many of the first examples it was scored."""
+
+
+class Sample(_Record, frozen=True, kw_only=True):
+    """One measure, counted on all the examples or on one group. Its keys are an `Envelope`'s."""
+
+    measure: int
+    """A position among the measures of the reading."""
+    group: str | None = None
+    sampling: SamplingName
+    examples: int
+    layers: tuple[Layer, ...] = ()
+    clusters: int | None = None
+    cluster_size: int | None = None
+    totals: tuple[Total, ...]
+    """The baseline's first, if there is one, and then those of the candidates."""
+
+
+class Row(_Record, frozen=True, kw_only=True):
+    """One requirement of one candidate, in one group.
+
+    `observed`, the limits and the target are of one figure: the measure, the measure less a
+    multiple of the baseline's, or the share of the examples beyond a quantile's target.
+    """
+
+    requirement: str
+    group: str | None = None
+    verdict: Verdict
+    observed: Decimal | None
+    """Unknown results count against the requirement. A rate of no examples has no value."""
+    lower: Decimal
+    upper: Decimal
+    """Each of the two limits holds with probability 1 - δ when it is taken alone."""
+    target: Decimal
+    value: Decimal | None = None
+    """The observed measure itself, if the figure is another."""
+    baseline: Decimal | None = None
+    """The baseline's observed measure, if the requirement is set by it."""
+    differences: Histograms | None = None
+    """Of the baseline's loss less the candidate's, each times its weight."""
+
+
+class Candidate(_Record, frozen=True):
+    """One candidate, and whether it meets every requirement."""
+
+    name: str
+    verdict: Verdict
+    requirements: tuple[Row, ...]
+    """For each requirement in turn, a row for each group."""
+    objective: Decimal | None = None
+    """Its observed value of the certificate's objective."""
+
+
+class Limits(_Record, frozen=True):
+    """The upper limits that one row is drawn from. The kernel tests each."""
+
+    above: Limit = TRIVIAL
+    """On the row's quantity."""
+    below: Limit = TRIVIAL
+    """On one less that."""
+
+
+class Witness(_Record, frozen=True):
+    """The limits of one candidate."""
+
+    shares: int
+    """Those `above` are at the level δ / shares."""
+    limits: tuple[Limits, ...]
+
+
+class Certificate(Envelope, frozen=True):
+    """Counts of some measures, and the verdicts claimed from them.
+
+    Its own `sampling` is that of its first sample, and its `examples` are those of all the groups.
+    """
+
+    procedure: Procedure
+    """Under "holm", candidates that pass leave their shares of δ to the rest, and none fails."""
+    requirements: tuple[str, ...]
+    candidates: tuple[Candidate, ...]
+    """In the input's order. The baseline is not among them."""
+    samples: tuple[Sample, ...]
+    """For each measure that is tested in turn, one for each group."""
+    baseline: str | None = None
+    objective: str | None = None
+    """Such as "minimize cost"."""
+    selected: str | msgspec.UnsetType | None = msgspec.UNSET
+    """With an objective, the best of the candidates that passed, if any did."""
+    witness: tuple[Witness, ...] | None = None
+    """For each candidate. It spares `verify` a search."""
+
+    @property
+    def judged(self) -> int:
+        """How many candidates share δ: all that were tried, but the baseline."""
+        return self.tried - (self.baseline is not None)
+
+    @property
+    def groups(self) -> list[str | None]:
+        """The groups of `--by`, or else just None, which stands for all the examples."""
+        return list(dict.fromkeys(sample.group for sample in self.samples))
+
+    def conditions(self) -> list[Condition]:
+        """What each requirement tests."""
+        assert self.reading is not None
+        return [Condition.of(parse_requirement(text), self.reading) for text in self.requirements]
+
+    def envelope(self, sample: Sample) -> Envelope:
+        """A sample together with the plan, in the form that a sampling reads."""
+        assert self.reading is not None
+        own = msgspec.structs.asdict(sample)
+        reading = self.reading.of_measure(own.pop("measure"))
+        del own["group"], own["totals"]
+        plan = {key: getattr(self, key) for key in ("format", "kind", "method", "tried", "delta")}
+        return Envelope(**plan, **own, reading=reading)
+
+    def check(self) -> None:
+        """Refuse a certificate that is not well formed."""
+        if self.method != "exact" or self.robust or not self.reading or not self.samples:
+            raise InputError("requirements need the method exact, a reading and a sample")
+        super().check()
+        check_size(len(self.candidates), len(self.requirements), len(self.groups))
+        conditions = self.conditions()
+        self._check_samples(conditions)
+        self._check_rows(conditions)
+        self._check_objective()
+        for witness in self.witness or ():
+            limits.tried(witness.shares)
+            for each in witness.limits:
+                each.above.check("a witness's limit above")
+                each.below.check("a witness's limit below")
+
+    def _check_sampling(self) -> None:
+        first = self.samples[0]
+        examples = sum(each.examples for each in self.samples if each.measure == first.measure)
+        has_units = self.layers or self.clusters or self.cluster_size or self.pool
+        if has_units or (self.sampling, self.examples) != (first.sampling, examples):
+            raise InputError("the sampling and the examples must be those of the samples")
+
+    def _check_samples(self, conditions: list[Condition]) -> None:
+        assert self.reading is not None
+        groups = self.groups
+        if (None in groups) != (self.reading.by is None) or (None in groups and groups[1:]):
+            raise InputError(
+                "the samples must name their groups if, and only if, it is read by them"
+            )
+        measures = sorted({condition.measure for condition in conditions})
+        expected = [(measure, group) for measure in measures for group in groups]
+        if [(sample.measure, sample.group) for sample in self.samples] != expected:
+            raise InputError(
+                "there must be a sample for each measure that is tested, and each group"
+            )
+        names = [candidate.name for candidate in self.candidates]
+        if self.baseline is not None:
+            names.insert(0, self.baseline)
+        if self.judged < 1:
+            raise InputError("tried must count the baseline and a candidate")
+        looks_again = sampling_of(self).looks_again
+        for sample in self.samples:
+            envelope = self.envelope(sample)
+            limits.examples(sample.examples)
+            sampling = sampling_of(envelope)
+            sampling.check()
+            if (
+                sampling.has_groups
+                or sampling.is_given_sizes
+                or sampling.looks_again != looks_again
+            ):
+                raise InputError(f"a sample cannot have the sampling {sampling.name} here")
+            if [total.name for total in sample.totals] != names:
+                raise InputError("each sample must count the baseline, and then each candidate")
+            check_names(sample.totals, envelope)
+
+    def _check_rows(self, conditions: list[Condition]) -> None:
+        assert self.reading is not None
+        envelopes = {(each.measure, each.group): self.envelope(each) for each in self.samples}
+        tests = [(condition, group) for condition in conditions for group in self.groups]
+        expected = [(str(c.requirement), group, c.target) for c, group in tests]
+        for condition in conditions:
+            check_covered(
+                condition, self.baseline, self.reading.of_measure(condition.measure).metric
+            )
+        for candidate in self.candidates:
+            name, rows = quoted(candidate.name), candidate.requirements
+            _check_figures([candidate.objective, *(row.target for row in rows)], name)
+            if [(row.requirement, row.group, row.target) for row in rows] != expected:
+                raise InputError(f"{name} must have a row with the target of each requirement")
+            for (condition, group), row in zip(tests, rows, strict=True):
+                _check_figures([row.observed, row.lower, row.upper, row.value, row.baseline], name)
+                if (row.differences is not None) != condition.requirement.uses_baseline:
+                    raise InputError("just the rows that use the baseline must have differences")
+                if row.differences is not None:
+                    envelope = envelopes[condition.measure, group]
+                    described = f"the differences of {name}"
+                    check_histograms(row.differences, described, envelope, Difference)
+
+    def _check_objective(self) -> None:
+        if self.objective is not None:
+            Objective.parse(self.objective)
+        elif any(candidate.objective is not None for candidate in self.candidates):
+            raise InputError("a candidate has a value of the objective, but there is none")
+        if (self.objective is None) != (self.selected is msgspec.UNSET):
+            raise InputError("it must have both of objective and selected, or neither")
+
+
+def overall(verdicts: Sequence[Verdict], procedure: Procedure = "gate") -> Verdict:
+    """The verdict on some things together. Holm's procedure claims no failure."""
+    if all(verdict == "passed" for verdict in verdicts):
+        return "passed"
+    return "failed" if procedure == "gate" and "failed" in verdicts else "undecided"
+
+
+def check_size(candidates: int, requirements: int, groups: int) -> None:
+    """Refuse more rows than the kernel can take."""
+    limits.candidates(candidates)
+    limits.whole("the number of requirements", requirements, 1, MAX_REQUIREMENTS)
+    if (rows := candidates * requirements * groups) > MAX_ROWS:
+        raise InputError(
+            f"each requirement of each candidate in each group makes {rows:,} tests, and the "
+            f"kernel takes {MAX_ROWS:,}; choose some candidates with --only or --exclude"
+        )
+
+
+def check_covered(condition: Condition, baseline: str | None, metric: str | None) -> None:
+    """Refuse a requirement that no theorem covers, or that lacks its baseline."""
+    text = quoted(condition.requirement)
+    if condition.requirement.uses_baseline and baseline is None:
+        raise InputError(f"{text} needs a baseline; name it with --baseline NAME")
+    if condition.is_scaled and metric in RATIOS:
+        raise InputError(
+            f"no theorem covers {text}, a multiple of the baseline's {metric}; write a margin, "
+            f"such as '{metric} >= baseline - 0.02'"
+        )
+
+
+def _check_figures(figures: Iterable[Decimal | None], name: str) -> None:
+    for figure in figures:
+        if figure is not None:
+            limits.check_places(f"the figures of {name}", figure, MAX_FIGURE_PLACES)

@@ -1,0 +1,53 @@
+"""A certificate of requirements together with what happened in this run."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from riskproof.errors import RiskTooHigh, Undecided
+from riskproof.kinds.requirements.record import Certificate, Verdict, overall
+from riskproof.outcome import Outcome
+from riskproof.reports.content import Findings
+
+
+class GateResult(Outcome, Certificate, frozen=True, kw_only=True):
+    """What `gate` returns. It prints as the report."""
+
+    verified: bool = False
+    counted: bool = False
+    radius_checked: bool = False
+    notes: tuple[str, ...] = ()
+    on_trust: tuple[str, ...] = ()
+    allow_undecided: bool = False
+    """Whether `require` lets an undecided candidate through."""
+
+    _UNSAVED: ClassVar[tuple[str, ...]] = (*Outcome._UNSAVED, "allow_undecided")
+
+    @property
+    def verdict(self) -> Verdict:
+        """It is "passed" if every candidate passed, "failed" if one failed, else "undecided"."""
+        return overall([candidate.verdict for candidate in self.candidates])
+
+    def require(self) -> None:
+        """A release gate: raise unless every candidate passed.
+
+        Raises:
+            RiskTooHigh: A candidate failed.
+            Undecided: None failed, but one is undecided, and `allow_undecided` is not set. It is a
+                kind of `RiskTooHigh`.
+        """
+        from riskproof.kinds.requirements.report import reason
+
+        if self.verdict == "failed":
+            raise RiskTooHigh(reason(self, "failed"))
+        if self.verdict == "undecided" and not self.allow_undecided:
+            raise Undecided(reason(self, "undecided"))
+
+    def _findings(self) -> Findings:
+        from riskproof.kinds.requirements.report import findings
+
+        return findings(self)
+
+    def _columns(self) -> dict[str, Sequence[object]]:
+        from riskproof.kinds.requirements.report import columns
+
+        return columns(self)

@@ -1,0 +1,121 @@
+"""A trial is one requirement in one group: the test that gives each candidate one of its rows."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+from riskproof.bounds.digests import Digest
+from riskproof.bounds.statistics import Difference, Loss
+from riskproof.bounds.witnesses import Limit
+from riskproof.certificate import Envelope
+from riskproof.kinds.missing import Observed, Unknown
+from riskproof.kinds.requirements.conditions import Condition
+from riskproof.kinds.requirements.record import Certificate, Limits, Sample, Total, Verdict
+from riskproof.samplings import Sampling, sampling_of
+from riskproof.samplings.sample import Histograms
+from riskproof.text import quoted
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One requirement in one group. Its methods take a candidate's position in the certificate."""
+
+    condition: Condition
+    sample: Sample
+    envelope: Envelope
+    totals: tuple[Total, ...]
+    """Of the candidates, without the baseline."""
+    counts: list[Histograms]
+    """For each candidate, those of what is tested: its losses, or its differences."""
+
+    @cached_property
+    def sampling(self) -> Sampling:
+        return sampling_of(self.envelope)
+
+    @cached_property
+    def unknown(self) -> Unknown:
+        return Unknown(self.sampling, self.sample.totals)
+
+    @property
+    def baseline(self) -> Total:
+        """The baseline's losses, if the requirement uses it."""
+        return self.sample.totals[0]
+
+    @cached_property
+    def digests(self) -> list[Digest]:
+        """For each candidate, that of its quantity."""
+        return [self.digest(self.sampling, counts) for counts in self.counts]
+
+    def digest(self, sampling: Sampling, counts: Histograms) -> Digest:
+        """What such counts say of the quantity, under a sampling."""
+        if self.condition.requirement.uses_baseline:
+            return sampling.digest(counts, Difference).mirror()
+        return sampling.digest(counts, Loss)
+
+    def observed(self, position: int) -> Observed | None:
+        """The range of a candidate's observed quantity."""
+        total = self.totals[position]
+        if not self.condition.requirement.uses_baseline:
+            return self.unknown.risk(total)
+        gain = self.unknown.difference(self.baseline, total, self.counts[position])
+        return Observed((1 - gain.most) / 2, (1 - gain.least) / 2)
+
+    def is_possible(self, position: int) -> bool:
+        """False if no sample has a candidate's counts, together with the totals."""
+        sampling, total, counts = self.sampling, self.totals[position], self.counts[position]
+        relative = self.condition.requirement.uses_baseline
+        for each in (total, self.baseline) if relative else (total,):
+            fits = sampling.fits(sampling.losses(each), sampling.total(each))
+            if not fits or any(sampling.unlike_losses(each)):
+                return False
+        if not relative:
+            return True
+        digest = sampling.digest(counts, Difference)
+        if any(sampling.unlike_differences(counts, self.baseline, total)):
+            return False
+        if self.condition.is_scaled:
+            return digest.possible()
+        return sampling.fits_between(digest, sampling.total(self.baseline), sampling.total(total))
+
+    def passes(self, above: Limit) -> bool:
+        """Whether this limit on the quantity shows that the requirement is met."""
+        return Fraction(above.bound) <= self.condition.threshold
+
+    def fails(self, below: Limit) -> bool:
+        """Whether this limit on one less the quantity shows that it is not."""
+        return 1 - Fraction(below.bound) > self.condition.threshold
+
+    def verdict(self, limits: Limits) -> Verdict:
+        if self.passes(limits.above):
+            return "passed"
+        return "failed" if self.fails(limits.below) else "undecided"
+
+    def quantities(self, lower: Decimal, upper: Decimal) -> tuple[Fraction, Fraction]:
+        """The lower and the upper limit on the quantity, from those on the figure."""
+        first, second = self.condition.quantity(lower), self.condition.quantity(upper)
+        return (second, first) if self.condition.units.rising else (first, second)
+
+    def described(self, position: int) -> str:
+        """A candidate's row, as a message names it."""
+        group = "" if self.sample.group is None else f" in the group {quoted(self.sample.group)}"
+        return (
+            f"{quoted(self.condition.requirement)} for {quoted(self.totals[position].name)}{group}"
+        )
+
+
+def trials_of(certificate: Certificate) -> list[Trial]:
+    """Those of a certificate, in the order of each candidate's rows."""
+    trials: list[Trial] = []
+    for condition in certificate.conditions():
+        for sample in certificate.samples:
+            if sample.measure != condition.measure:
+                continue
+            totals = sample.totals[-len(certificate.candidates) :]
+            rows = [candidate.requirements[len(trials)] for candidate in certificate.candidates]
+            counts = [
+                total.histogram if row.differences is None else row.differences
+                for total, row in zip(totals, rows, strict=True)
+            ]
+            trials.append(Trial(condition, sample, certificate.envelope(sample), totals, counts))
+    return trials
