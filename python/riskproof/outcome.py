@@ -166,8 +166,8 @@ def _report(
     conditions = ", ".join(filter(None, [confidence(result.delta), findings.rows]))
     return Report(
         findings=findings,
-        preamble=f"With {conditions}, all of these hold at once:",
-        grounds=list(_grounds(result)),
+        preamble=findings.preamble or f"With {conditions}, all of these hold at once:",
+        grounds=list(_grounds(result, findings)),
         roles=roles(result.reading),
         gate=None if gate is None else result.gate(gate),
         source=source,
@@ -187,13 +187,14 @@ def _omission(result: Outcome) -> str | None:
     )
 
 
-def _grounds(result: Outcome) -> Iterator[Entry]:
+def _grounds(result: Outcome, findings: Findings) -> Iterator[Entry]:
     """What was measured, what was checked, what is assumed, and how the input was read."""
     sampling = sampling_of(result)
+    description, assumption = findings.sampled or (sampling.description(), sampling.assumption())
     if 2 * Fraction(result.delta) > 1:
         yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
     tried = counted(result.tried, "candidate")
-    yield Entry("Sample", f"{sampling.description()}; {tried} tried; method {result.method}")
+    yield Entry("Sample", f"{description}; {tried} tried; method {result.method}")
     if result.robust:
         yield Entry("Robustness", result.robust.describe())
     yield Entry(
@@ -208,7 +209,7 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",
-        f"{sampling.assumption()} Lean cannot check that, nor the counts"
+        f"{assumption} Lean cannot check that, nor the counts"
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:

@@ -58,6 +58,8 @@ class Panel(NamedTuple):
     """Whether faint rows that are far to the left may fall off the scale."""
     whole: bool = False
     """Whether they are ranges of whole numbers."""
+    target: float | None = None
+    """A value to mark with a line."""
 
 
 class Section(NamedTuple):
@@ -82,6 +84,12 @@ class Findings(NamedTuple):
     """Which rows of the input the guarantees are about, or nothing if they are about all."""
     title: str
     """The metric and its population, for the plot, or nothing if its axes say it all."""
+    preamble: str | None = None
+    """What is said of the guarantees and the ranges, if they do not hold together."""
+    plotted: Sequence[Section] = ()
+    """What the plot draws, if that is not `sections`."""
+    sampled: tuple[str, str] | None = None
+    """What the samples are and what is assumed of them, if there is more than one sampling."""
 
 
 class Gate(NamedTuple):

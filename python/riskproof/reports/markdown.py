@@ -23,7 +23,7 @@ def document(report: Report) -> str:
         _escaped(report.preamble),
         _items(findings.guarantees),
         "\n".join(_lines(first)),
-        *("\n".join([f"{table.title}:\n", *_lines(table)]) for table in others),
+        *("\n".join([f"{_escaped(table.title)}:\n", *_lines(table)]) for table in others),
         _items([*report.closing, *source]),
         _roles(report.roles),
     ]

@@ -43,7 +43,8 @@ STYLES: dict[Emphasis, tuple[str, str]] = {
 def forest(findings: Findings) -> Figure:
     """A line for each row. With many, the leaders are named above a strip of them all."""
     strips: list[tuple[Section, Sequence[int]]] = []
-    for section in findings.sections:
+    sections = findings.plotted or findings.sections
+    for section in sections:
         everyone = range(len(section.table.rows))
         if len(everyone) > NAMED_ROWS:
             strips.append((section, leading(section.table, LEADERS)))
@@ -57,7 +58,7 @@ def forest(findings: Findings) -> Figure:
     figure = Figure(figsize=(9, height), layout="constrained")
     if title:
         figure.supxlabel(title, fontsize="medium", parse_math=False, usetex=False)
-    columns = max(len(section.panels) for section in findings.sections)
+    columns = max(len(section.panels) for section in sections)
     grid = figure.add_gridspec(len(strips), columns, height_ratios=heights)
     for line, (section, places) in enumerate(strips):
         for column, panel in enumerate(section.panels):
@@ -67,7 +68,7 @@ def forest(findings: Findings) -> Figure:
                 axes.set_yticks([])
             else:
                 _name(axes, section, places)
-    used = {row.emphasis for row in findings.sections[0].table.rows}
+    used = {row.emphasis for each in findings.plotted or sections[:1] for row in each.table.rows}
     keys = [
         Line2D([], [], color=STYLES[emphasis][0], marker=STYLES[emphasis][1], label=meaning)
         for emphasis, meaning in findings.legend.items()
@@ -111,7 +112,8 @@ def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
         for label, place in zip(axes.get_yticklabels(), places, strict=True):
             if rows[place].emphasis == "strong":
                 label.set_fontweight("bold")
-    axes.set_title(title, loc="left", fontsize="medium")
+    title = _wrapped(title, TITLE_WIDTH)
+    axes.set_title(title, loc="left", fontsize="medium", parse_math=False, usetex=False)
 
 
 def _left_edge(intervals: Sequence[Interval], emphases: Sequence[Emphasis]) -> float:
@@ -146,6 +148,8 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
         axes.set_xlim(edge, last - edge / 20)
     if panel.signed:
         axes.axvline(0, color="#333333", linewidth=1, zorder=1)
+    if panel.target is not None:
+        axes.axvline(panel.target, color="#333333", linewidth=1, linestyle="--", zorder=1)
     if panel.whole:
         ticks = MaxNLocator(integer=True).tick_values(1, last)
         axes.set_xticks([1, *(tick for tick in ticks if 1 < tick <= last)])

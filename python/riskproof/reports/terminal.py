@@ -20,7 +20,7 @@ def render(report: Report) -> str:
         entries(report.opening),
         f"{entries([('', report.preamble)], 0)}\n{entries(findings.guarantees)}".rstrip(),
         "\n".join(_lines(first)) if first.rows[1:] else "",
-        *("\n".join([f"{table.title}:", *_lines(table)]) for table in others),
+        *("\n".join([printable(f"{table.title}:"), *_lines(table)]) for table in others),
         entries(report.closing),
         _roles(report.roles),
     ]
@@ -58,6 +58,6 @@ def _lines(table: Table) -> Iterator[str]:
     names = [headings[0], *short_names(shown, room)]
     longest = max(map(len, names))
     for name, cells in zip(names, figures, strict=True):
-        yield f"  {'  '.join([name.ljust(longest), *map(str.rjust, cells, widths)])}"
+        yield f"  {'  '.join([name.ljust(longest), *map(str.rjust, cells, widths)])}".rstrip()
     if hidden := len(table.rows) - len(shown):
         yield f"  and {hidden:,} more (--report and --json list them all)"
