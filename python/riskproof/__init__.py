@@ -7,9 +7,12 @@ from riskproof.errors import (
     LeanUnavailable,
     RiskproofError,
     RiskTooHigh,
+    Undecided,
 )
+from riskproof.gating import gate
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
+from riskproof.kinds.requirements import GateResult
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
@@ -22,6 +25,7 @@ __all__ = [
     "Certificate",
     "CertificateRejected",
     "Comparison",
+    "GateResult",
     "InputError",
     "LeanUnavailable",
     "Linear",
@@ -32,12 +36,14 @@ __all__ = [
     "RiskproofError",
     "SampleEstimate",
     "SampleSize",
+    "Undecided",
     "arace",
     "bernoulli",
     "bound",
     "certify",
     "certify_robust",
     "compare",
+    "gate",
     "plan",
     "race",
     "rank",

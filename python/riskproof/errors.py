@@ -41,3 +41,9 @@ class RiskTooHigh(RiskproofError):
     """A release gate failed: the risk or the regression could be larger than it allows."""
 
     status = 4
+
+
+class Undecided(RiskTooHigh):
+    """A gate on requirements did not pass, as the examples show neither a pass nor a failure."""
+
+    status = 5

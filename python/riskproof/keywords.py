@@ -8,14 +8,14 @@ _OTHERS = (
     *("label", "id", "candidate", "value", "ignore", "only", "exclude", "where", "missing"),
     *("repeats", "match", "sheet", "encoding", "examples", "unit", "places", "range", "by"),
     *("cluster", "cluster-size", "tried", "baseline", "method", "max-risk", "max-regression"),
-    *("metric", "positive"),
+    *("metric", "positive", "require", "scale"),
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CHOICE = (
     "unknown|error|exclude|average|draws|text|number|count|fraction|percent"
     "|accuracy|precision|recall|specificity|f1|brier|auc"
 )
-_VALUE = rf"(?:{_QUOTED}|LO HI|\w+=\w+|[A-Z]+|\d+|{_CHOICE})(?!\w)"
+_VALUE = rf"(?:{_QUOTED}|(?:COL )?LO HI|\w+=\w+|[A-Z]+|\d+|{_CHOICE})(?!\w)"
 _MENTION = (
     rf"{_QUOTED}|(?<![\w/-])--(?P<flag>{'|'.join(_SWITCHES + _OTHERS)})(?![\w-])"
     rf"(?P<values> {_VALUE}(?: --(?P=flag) {_VALUE})*)?"
@@ -54,4 +54,6 @@ def _as_value(name: str, value: str) -> str:
         return repr({column: cell})
     if value == "LO HI":
         return "(LO, HI)"
+    if value == "COL LO HI":
+        return "{COL: (LO, HI)}"
     return repr(value) if re.fullmatch(_CHOICE, value) else value

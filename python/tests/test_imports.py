@@ -29,15 +29,24 @@ MAY_IMPORT = {
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
     "robust": ("inputs.formats", "losses"),
-    "planning": ("inputs.reading", "kinds", "loading", "losses", "reports"),
+    "planning": ("gating", "inputs.reading", "kinds", "loading", "losses", "reports"),
     "certificate": ("inputs.reading", "robust.record", "samplings"),
     "outcome": ("certificate", "reports", "samplings"),
     "kinds": (
-        *("bounds", "certificate", "inputs.reading", "lean.source", "losses"),
+        *("bounds", "certificate", "inputs.reading", "inputs.schema", "lean.source", "losses"),
         *("outcome", "reports.content", "reports.outlook", "metrics", "robust.record"),
         "samplings",
     ),
     "racing": ("bounds", "inputs", "kinds", "losses", "outcome", "prefixes", "samplings.testing"),
+    "gating": (
+        "api",
+        "inputs.reading",
+        "inputs.refusal",
+        "inputs.schema",
+        "kinds",
+        "loading",
+        "losses",
+    ),
     "races": ("api", "kinds", "racing"),
     "loading": ("inputs", "losses", "racing"),
     "api": (
@@ -59,9 +68,9 @@ MAY_IMPORT = {
             "lean.toolchain",
             "loading",
         ),
-        *("outcome", "planning", "robust.bernoulli"),
+        *("gating", "outcome", "planning", "robust.bernoulli"),
     ),
-    "__init__": ("api", "kinds", "planning", "races", "robust"),
+    "__init__": ("api", "gating", "kinds", "planning", "races", "robust"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""

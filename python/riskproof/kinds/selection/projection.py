@@ -48,7 +48,7 @@ class Projection:
         keys, sizes, steps = sampling_of(self._pilot).resized(examples)
         sampling = sampling_of(replace(self._pilot, **keys))
         digests = [
-            sampling.digest(tuple(map(_scaled, each_layer(each), sizes, steps)), Difference)
+            sampling.digest(tuple(map(scaled, each_layer(each), sizes, steps)), Difference)
             for each in self._differences
         ]
         found = sampling.test.limits(digests, self._level, WRITING_MARGINS)
@@ -78,7 +78,7 @@ def _luck(digest: Digest) -> float:
     return max(min(2 * math.sqrt(variance), 1 - 2 * mean), 0)
 
 
-def _scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
+def scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
     """The same shares of so many examples, in multiples of `unit`."""
     counted = accumulate((b[2] for b in (*histogram.bins, *histogram.unknown)), initial=0)
     ratio = examples // unit / histogram.examples
