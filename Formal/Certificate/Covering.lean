@@ -1,12 +1,13 @@
 import Formal.Concentration.Excess
 import Formal.Certificate.Sampling
+import Formal.Certificate.Support
 
 /-!
 # Digests that cover a statistic
 
 A statistic that depends on the true law has no digest, as its values are unknown. A certificate
 describes greater values in their place (`Sampling.Covers`). Under every sampling, a test that
-rejects a mean on those would have rejected it on the true ones (`Sampling.Plausible.not_confirms`).
+rejects a mean on those would have rejected it on the true ones (`Sampling.Plausible.not_refutes`).
 -/
 
 namespace RiskProof
@@ -39,7 +40,8 @@ private theorem ofFn_eq_map {β : Type} (f : Fin m → β) : .ofFn f = (List.fin
   rw [List.finRange, List.map_ofFn]; rfl
 
 omit [RealField ℝ] in
-private theorem repeated_eq_map : repeated (.ofFn fun i => (weight i, x i)) = (places weight).map x := by
+private theorem repeated_eq_map :
+    repeated (.ofFn fun i => (weight i, x i)) = (places weight).map x := by
   simp only [repeated, places, ofFn_eq_map, List.flatMap_map, List.map_flatMap, List.map_replicate]
 
 /-- A number within the margin is below one. -/
@@ -119,36 +121,37 @@ private theorem DuelHolds.thin (good : DuelHolds α u weight y) (room : u ≤ 1 
   intro t below _
   calc α < pValue ((places weight).map y) u := repeated_eq_map (x := y) ▸ good u (le_refl u) room
     _ = pValue ((places kept).map y) u := by
-      rw [fewer, pValue_filter fun i _ dropped => ((neutral i).resolve_left (by simpa using dropped)).2]
+      rw [fewer, pValue_filter fun i _ dropped =>
+        ((neutral i).resolve_left (by simpa using dropped)).2]
     _ ≤ _ := repeated_eq_map (x := y) ▸ pValue_anti below
 
-variable {d : Design} {level : Decimal} {limit : Limit}
+variable {d : Design} {level u : Decimal} {limit : Limit}
 
-/-- A confirmed limit below one keeps the margin. -/
-theorem Design.room_of_confirms (confirmed : d.confirms level digest limit)
-    (below : (limit.bound.toReal : ℝ) < 1) : (limit.bound.toReal : ℝ) ≤ 1 - margin.toReal := by
-  simp only [Design.confirms, Bool.or_eq_true, Bool.and_eq_true, ble_iff ℝ, toReal_add,
-    toReal_ofNat] at confirmed
-  algebra [(confirmed.resolve_left (Std.not_le.2 below)).1]
+/-- A mean that is refuted keeps the margin. -/
+theorem Design.room_of_refutes (h : d.refutes level u digest limit) :
+    (u.toReal : ℝ) ≤ 1 - margin.toReal := by
+  simp only [Design.refutes, Bool.and_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat] at h
+  algebra [h.1.1.1]
 
-/-- If some values do not reject a mean below one, no digest that covers them confirms it as a
-limit. -/
-theorem Sampling.Plausible.not_confirms (good : d.sampling.Plausible α limit.bound.toReal weight x)
+/-- If some values do not reject the mean `u`, no digest that covers them refutes it. -/
+theorem Sampling.Plausible.not_refutes (good : d.sampling.Plausible α u.toReal weight x)
     (valid : d.sampling.valid) (small : exp (-level.toReal) ≤ α) (hx : ∀ i, x i ≤ 1)
-    (below : (limit.bound.toReal : ℝ) < 1)
-    (covers : d.sampling.Covers weight digest limit.bound.toReal x) :
-    ¬d.confirms level digest limit := by
-  intro confirmed
+    (covers : d.sampling.Covers weight digest u.toReal x) : ¬d.refutes level u digest limit := by
+  intro refuted
   obtain ⟨kept, y, described, each⟩ := covers
-  have room := Design.room_of_confirms confirmed below
-  have raised : d.sampling.Plausible α limit.bound.toReal weight y :=
+  have room := Design.room_of_refutes (ℝ := ℝ) refuted
+  have below := lt_one_of_margin room
+  simp only [Design.refutes, Bool.and_eq_true, ble_iff ℝ] at refuted
+  have ⟨⟨⟨_, tighter⟩, _⟩, confirmed⟩ := refuted
+  have raised : d.sampling.Plausible α u.toReal weight y :=
     good.anti valid (le_trans (exp_nonneg _) small) (le_refl _) room below (each · |>.1.2)
       fun i => excess_mono below ((each i).2.1.elim id (· ▸ hx i))
-  have thinned : d.sampling.Plausible α limit.bound.toReal kept y := by
+  have thinned : d.sampling.Plausible α u.toReal kept y := by
     by_cases rows : d.sampling = .independent
     · rw [rows] at raised ⊢
       exact DuelHolds.thin raised room fun i => (each i).2.2.imp_right (·.2)
     · rwa [show kept = weight from funext fun i => (each i).2.2.resolve_right (rows ·.1)]
-  exact Std.lt_irrefl (thinned.lt small (each · |>.1) valid described confirmed below)
+  exact Std.not_le.2 (thinned.lt small (each · |>.1) valid described confirmed
+    (lt_of_le_of_lt tighter below)) tighter
 
 end RiskProof

@@ -51,6 +51,13 @@ def Design.Good (d : Design) (P : Probability ℝ Z) (weight : Fin m → Z → N
 variable {d : Design} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f g : Z → ℝ}
   {weight : Fin m → Z → Nat} {shares : Nat}
 
+/-- The union bound over `Fin n`. -/
+theorem Probability.AtLeast.forall_fin {n : Nat} {A : Fin n → Ω → Prop} {α : Fin n → ℝ}
+    (h : ∀ k, Pr.AtLeast (1 - α k) (A k)) : Pr.AtLeast (1 - ∑ k, α k) fun ω => ∀ k, A k ω := by
+  have together := forall_mem_sum (l := .finRange n) fun k _ => h k
+  rw [List.finRange, List.map_ofFn, sum_ofFn] at together
+  exact together.mono fun _ all k => all k (List.mem_finRange k)
+
 /-- A difference of losses is a statistic. -/
 theorem MeasurableIn.difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1 g) :
     MeasurableIn 0 1 (difference f g) := by

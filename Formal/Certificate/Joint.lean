@@ -54,10 +54,7 @@ theorem joint (sound : ∀ k, (all k).Sound Pr) (budget : ∑ k, (all k).delta.t
       ∀ k s, (all k).Good (ℓ k) (P k) (H k) (weight k) s →
         (all k).HoldsOn (ℓ k) (P k) (H k) (weight k) s := by
   have each (k : Fin n) := sound k (draws k) (unit k) (few k)
-  have together := Probability.AtLeast.forall_mem_sum (l := .finRange n) fun k _ => (each k).1
-  rw [List.finRange, List.map_ofFn, sum_ofFn] at together
-  exact ⟨(together.of_le budget).mono fun _ good k => good k (List.mem_finRange k),
-    fun k => (each k).2⟩
+  exact ⟨(Probability.AtLeast.forall_fin (each · |>.1)).of_le budget, (each · |>.2)⟩
 
 end Statement
 

@@ -1,6 +1,8 @@
 import Formal.Certificate.Comparison.Sound
-import Formal.Certificate.Quantity
 import Formal.Certificate.Ranking.Sound
+import Formal.Certificate.GeneralComparison.Sound
+import Formal.Certificate.GeneralRanking.Sound
+import Formal.Certificate.GeneralSelection.Sound
 import Formal.Certificate.Selection.Joint
 
 /-! Every kind of certificate. The Lean file of a certificate imports this module. -/

@@ -39,15 +39,14 @@ inductive Quantity (ℝ : Type) (Z : Type v)
   /-- `(1 + R₁ - R₂) / 2`, for two rates. -/
   | gap (r₁ r₂ : Rate ℝ Z)
 
-/-- The difference of two rates. If they count the same units, it is a rate too. -/
-def Rate.difference (sameUnits : Bool) (r₁ r₂ : Rate ℝ Z) : Quantity ℝ Z :=
-  bif sameUnits then .rate (r₁.versus r₂) else .gap r₁ r₂
-
 /-- One less the quantity. -/
 def Quantity.mirror : Quantity ℝ Z → Quantity ℝ Z
   | mean f => mean fun z => 1 - f z
   | rate r => rate r.mirror
   | gap r₁ r₂ => gap r₂ r₁
+
+/-- Each quantity and its mirror, whose upper bounds are the ends of an interval. -/
+def Quantity.ends (all : List (Quantity ℝ Z)) : List (Quantity ℝ Z) := all ++ all.map mirror
 
 /-! ### What evidence says of a sample -/
 
@@ -62,7 +61,7 @@ def Covers (digest : Digest) (u : ℝ) (f : Z → ℝ) : Prop :=
 /-- Unless it claims nothing, the limit has the rate's weights, and covers its filled units. -/
 def ReportsRate (limit : RateLimit) (r : Rate ℝ Z) : Prop :=
   (limit.bound.toReal : ℝ) < 1 → limit.missWeight = r.missWeight ∧ limit.hitWeight = r.hitWeight ∧
-    d.Covers weight s limit.digest limit.share.bound.toReal (r.filled limit.share.bound.toReal)
+    d.Covers weight s limit.digest limit.share.toReal (r.filled limit.share.toReal)
 
 /-- The limits are on the second rate, and each stretch covers the contrasts at both its ends. -/
 def ReportsGap (limit : GapLimit) (r₁ r₂ : Rate ℝ Z) : Prop :=
@@ -123,37 +122,17 @@ theorem Proper.value_mirror (h : q.Proper) : q.mirror.value P = 1 - q.value P :=
   | rate => exact Rate.value_mirror
   | gap => simp only [Quantity.mirror, value]; algebra
 
+/-- The ends of proper quantities are proper. -/
+theorem proper_ends {all : List (Quantity ℝ Z)} (h : ∀ q ∈ all, q.Proper) :
+    ∀ q ∈ ends all, q.Proper :=
+  List.forall_mem_append.2 ⟨h, List.forall_mem_map.2 fun q mem => (h q mem).mirror⟩
+
+omit [MeasurableSpace Z] in
+/-- Each quantity has two ends. -/
+theorem length_ends (all : List (Quantity ℝ Z)) : (ends all).length = 2 * all.length := by
+  rw [ends, List.length_append, List.length_map, Nat.two_mul]
+
 end Quantity
-
-/-- Two proper rates that `Rate.difference` may be taken of. -/
-structure Rate.Comparable (sameUnits : Bool) (r₁ r₂ : Rate ℝ Z) : Prop where
-  /-- The first is proper. -/
-  first : r₁.Proper
-  /-- So is the second. -/
-  second : r₂.Proper
-  /-- They weigh alike. -/
-  alike : r₁.Alike r₂
-  /-- They count the same units, if that is declared. -/
-  same : sameUnits → r₁.SameUnits r₂
-
-namespace Rate.Comparable
-
-variable {sameUnits : Bool} {r₁ r₂ : Rate ℝ Z} (h : Comparable sameUnits r₁ r₂)
-include h
-
-/-- Their difference is proper. -/
-theorem proper : (r₁.difference sameUnits r₂).Proper := by
-  cases sameUnits
-  · exact ⟨h.first, h.second, h.alike⟩
-  · exact (h.same rfl).proper h.first h.second
-
-/-- Its value is `(1 + R₁ - R₂) / 2`. -/
-theorem value : (r₁.difference sameUnits r₂).value P = (1 + (r₁.value P - r₂.value P)) / 2 := by
-  cases sameUnits
-  · rfl
-  · exact (h.same rfl).value h.first h.second
-
-end Rate.Comparable
 
 /-! ### The good event -/
 
@@ -276,22 +255,23 @@ theorem Rate.Spared.value_lt {limit : RateLimit} (good : r.Spared P d.sampling �
     (supported : d.supportsRate level limit) (below : (limit.bound.toReal : ℝ) < 1) :
     r.value P < limit.bound.toReal := by
   have ⟨missWeight, hitWeight, covers⟩ := reported below
-  simp only [Design.supportsRate, Bool.or_eq_true, Bool.and_eq_true, Bool.not_eq_true',
-    ← Bool.not_eq_true, ble_iff ℝ, toReal_ofNat, Std.not_le] at supported
-  have ⟨⟨⟨part, odds⟩, _⟩, confirmed⟩ := supported.resolve_left (Std.not_le.2 below)
+  simp only [Design.supportsRate, Bool.or_eq_true, Bool.and_eq_true, ble_iff ℝ,
+    toReal_ofNat] at supported
+  have ⟨refuted, odds⟩ := supported.resolve_left (Std.not_le.2 below)
+  have room := Design.room_of_refutes (ℝ := ℝ) refuted
+  have part := lt_one_of_margin room
   have rest {x : Decimal} (hx : (x.toReal : ℝ) < 1) : ((1 - x).toReal : ℝ) = 1 - x.toReal := by
     rw [toReal_sub_of_le (by rw [toReal_ofNat]; exact le_of_lt hx), toReal_ofNat]
   simp only [toReal_mul, toReal_natCast, rest below, rest part, missWeight, hitWeight] at odds
-  have nonneg := toReal_nonneg (ℝ := ℝ) limit.share.bound
+  have nonneg := toReal_nonneg (ℝ := ℝ) limit.share
   refine Std.not_le.1 fun worse => ?_
-  have slope : (0 : ℝ) ≤ limit.share.bound.toReal * r.missWeight +
-      (1 - limit.share.bound.toReal) * r.hitWeight :=
+  have slope : (0 : ℝ) ≤ limit.share.toReal * r.missWeight +
+      (1 - limit.share.toReal) * r.hitWeight :=
     add_nonneg (mul_nonneg nonneg natCast_nonneg)
       (mul_nonneg (sub_nonneg_iff.2 (le_of_lt part)) natCast_nonneg)
-  have plausible := good _ nonneg (Design.room_of_confirms confirmed part)
-    (by algebra [odds, mul_le_mul_of_nonneg_left worse slope])
-  exact plausible.not_confirms valid small
-    (fun _ => (h.partOf.filled nonneg (le_of_lt part)).upper _) part covers confirmed
+  have plausible := good _ nonneg room (by algebra [odds, mul_le_mul_of_nonneg_left worse slope])
+  exact plausible.not_refutes valid small
+    (fun _ => (h.partOf.filled nonneg (le_of_lt part)).upper _) covers refuted
 
 /-- If a rate is spared, every supported bound is true. -/
 theorem Rate.Spared.value_le {limit : RateLimit} (good : r.Spared P d.sampling α weight s)
@@ -300,7 +280,8 @@ theorem Rate.Spared.value_le {limit : RateLimit} (good : r.Spared P d.sampling �
   algebra [good.value_lt valid small h reported supported, (h.value_mem (P := P)).2]
 
 /-- If a gap is spared, a supported bound below one is above it. -/
-private theorem gap_lt {limit : GapLimit} (good : (Quantity.gap r₁ r₂).Spared P d.sampling α weight s)
+private theorem gap_lt {limit : GapLimit}
+    (good : (Quantity.gap r₁ r₂).Spared P d.sampling α weight s)
     (h : (Quantity.gap r₁ r₂).Proper) (reported : d.ReportsGap weight s limit r₁ r₂)
     (supported : d.supportsGap level limit) (below : (limit.bound.toReal : ℝ) < 1) :
     (Quantity.gap r₁ r₂).value P < limit.bound.toReal := by
@@ -326,10 +307,10 @@ private theorem gap_lt {limit : GapLimit} (good : (Quantity.gap r₁ r₂).Spare
   have middle : ((0.75 : Decimal).toReal : ℝ) = 3 / 4 := by
     show ((75 : Nat) : ℝ) / 10 ^ 2 = 3 / 4
     rw [← ofNat_eq_natCast]; algebra
-  exact Sampling.Plausible.not_confirms (limit := ⟨0.75, stretch.test⟩) (middle ▸ good.2.2) valid
+  exact Sampling.Plausible.not_refutes (u := 0.75) (middle ▸ good.2.2) valid
     (exp_raised_le (by decide) small)
     (fun _ => (alike.contrast_mem h₁ h₂ h₁.value_mem h₂.value_mem).upper _)
-    (by rw [middle]; algebra) (middle ▸ covers) (each stretch mem).2
+    (middle ▸ covers) (each stretch mem)
 
 end Supported
 
@@ -353,5 +334,17 @@ theorem value_le : q.value P ≤ evidence.bound.toReal := by
   algebra [good.value_lt affordable h reported supported, (h.value_mem (P := P)).2]
 
 end Design.Spares
+
+/-- If both ends of a quantity are spared, supported bounds on it and its mirror enclose it. -/
+theorem Design.value_mem_of_ends {all : List (Quantity ℝ Z)} {s : Fin m → Z} {level : Decimal}
+    {upper lower : Evidence} (good : ∀ q ∈ Quantity.ends all, d.Spares P weight s shares q)
+    (affordable : d.Affordable ℝ shares level) (mem : q ∈ all) (h : q.Proper)
+    (reported : d.Reports weight s upper q ∧ d.Reports weight s lower q.mirror)
+    (supported : d.supports level upper ∧ d.supports level lower) :
+    1 - lower.bound.toReal ≤ q.value P ∧ q.value P ≤ upper.bound.toReal := by
+  have above := (good q (List.mem_append_left _ mem)).value_le affordable h reported.1 supported.1
+  have below := (good _ (List.mem_append_right _ (List.mem_map_of_mem mem))).value_le affordable
+    h.mirror reported.2 supported.2
+  algebra [above, below, h.value_mirror (P := P)]
 
 end RiskProof

@@ -19,10 +19,12 @@ structure RateLimit where
   missWeight : Nat
   /-- What a hit weighs. -/
   hitWeight : Nat
-  /-- It covers the units, filled in with the bound of `share`. -/
+  /-- A bound on the share of misses, if they weighed as much as hits. -/
+  share : Decimal
+  /-- It covers the units, filled in with `share`. -/
   digest : Digest
-  /-- A limit on the share of misses, if they weighed as much as hits. -/
-  share : Limit
+  /-- A limit on their mean, of at most `share`. -/
+  limit : Limit
 
 /-- Some values that the second of two rates may have, and the test that covers them all. -/
 structure Stretch where
@@ -32,8 +34,8 @@ structure Stretch where
   high : Decimal
   /-- It covers the contrasts at both ends. -/
   digest : Digest
-  /-- It shows that their mean is below `3 / 4`. -/
-  test : Test
+  /-- A limit on their mean, of at most `3 / 4`. -/
+  limit : Limit
 
 /-- Evidence that `(1 + R₁ - R₂) / 2` is at most `bound`, for two rates. -/
 structure GapLimit where
@@ -61,9 +63,8 @@ def Evidence.bound : Evidence → Decimal
   | rate limit => limit.bound
   | gap limit => limit.bound
 
-/-- No evidence, which bounds every rate by one. -/
-def RateLimit.none (missWeight hitWeight : Nat) : RateLimit :=
-  ⟨1, missWeight, hitWeight, [], 1, .kl⟩
+/-- The bound alone, as a limit whose test is never run. -/
+def Evidence.outline (evidence : Evidence) : Limit := ⟨evidence.bound, .kl⟩
 
 /-- The part of a gap's failure probability that goes to each limit on its second rate. -/
 def GapLimit.endShare : Decimal := 0.05
@@ -80,12 +81,14 @@ namespace Design
 
 variable (d : Design) (level : Decimal)
 
+/-- Whether the limit shows that a statistic with this digest has a mean below `u`. -/
+def refutes (u : Decimal) (digest : Digest) (limit : Limit) : Bool :=
+  u + margin ≤? 1 && limit.bound ≤? u && digest.possible && d.confirms level digest limit
+
 /-- Whether the share is confirmed, and the bound's odds are at least its own, once weighted. -/
-def supportsRate (limit : RateLimit) : Bool :=
-  let share := limit.share.bound
-  1 ≤? limit.bound || !(1 ≤? share) &&
-    share * (limit.missWeight * (1 - limit.bound)) ≤? (1 - share) * (limit.hitWeight * limit.bound) &&
-    limit.digest.possible && d.confirms level limit.digest limit.share
+def supportsRate (r : RateLimit) : Bool :=
+  1 ≤? r.bound || d.refutes level r.share r.digest r.limit &&
+    r.share * (r.missWeight * (1 - r.bound)) ≤? (1 - r.share) * (r.hitWeight * r.bound)
 
 /-- Whether the second rate lies in the stretches, and each of them rules out a greater gap. -/
 def supportsGap (limit : GapLimit) : Bool :=
@@ -93,8 +96,8 @@ def supportsGap (limit : GapLimit) : Bool :=
     d.supportsRate (level.raised GapLimit.endShare) limit.upper &&
     d.supportsRate (level.raised GapLimit.endShare) limit.lower &&
     Stretch.span (1 - limit.lower.bound) limit.upper.bound limit.stretches &&
-    limit.stretches.all fun stretch => stretch.digest.possible &&
-      d.confirms (level.raised GapLimit.contrastShare) stretch.digest ⟨0.75, stretch.test⟩
+    limit.stretches.all fun stretch =>
+      d.refutes (level.raised GapLimit.contrastShare) 0.75 stretch.digest stretch.limit
 
 /-- Whether the evidence supports its bound, at the level `exp (-level)`. -/
 def supports : Evidence → Bool

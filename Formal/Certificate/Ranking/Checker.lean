@@ -109,17 +109,20 @@ def checkWin (win : Win) : Bool :=
     c.admits c.examples win.versus && win.limit.bound ≤? 0.5 && w.rounds.any fun shares =>
       Nat.beq shares win.shares && c.confirms (c.level shares) win.versus win.limit
 
-/-- Its limits pass and are in the tables, and its ranks follow from the tables. -/
-def checkByIntervals : Bool :=
-  let level := c.level (2 * c.tried)
+/-- Its limits are in the tables, and its ranks follow from the tables. -/
+def checkPlace : Bool :=
   (x.risk.bound ≤? w.risks.at x.index && w.risks.at x.index ≤? w.risks.at (x.index + 1)) &&
     ((w.listed ≤ x.index + w.unplaced || x.success.bound ≤? w.successes.at x.index) &&
       w.successes.at (x.index + 1) ≤? w.successes.at x.index) &&
     (x.bestRank ≤ 1 || x.bestRank ≤ x.index + 1 &&
       !(1 ≤? w.risks.at (x.bestRank - 2) + x.success.bound)) &&
     (w.listed ≤ x.worstRank || w.unplaced ≤ x.worstRank &&
-      !(1 ≤? x.risk.bound + w.successes.at (x.worstRank - w.unplaced))) &&
-    c.admits c.examples x.losses && c.confirms level x.losses x.risk &&
+      !(1 ≤? x.risk.bound + w.successes.at (x.worstRank - w.unplaced)))
+
+/-- It is placed, and its limits pass. -/
+def checkByIntervals : Bool :=
+  let level := c.level (2 * c.tried)
+  checkPlace w x && c.admits c.examples x.losses && c.confirms level x.losses x.risk &&
     c.confirms level x.losses.mirror x.success
 
 /-- All the tests of one candidate. -/

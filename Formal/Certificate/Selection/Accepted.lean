@@ -5,8 +5,9 @@ import Formal.Certificate.Selection.Claims
 /-!
 # What the checker has tested
 
-`Accepted c w` takes the Boolean `check c w` apart into named facts. The test of the selection is
-sound whatever the sample (`select_of_checkSelection`), so it stands here too.
+`Accepted c w` takes the Boolean `check c w` apart into named facts. `Follows c w` has those that
+draw the claims from the limits, whatever confirms these. The test of the selection is sound
+whatever the sample (`select_of_checkSelection`), so it stands here too.
 -/
 
 namespace RiskProof.Selection
@@ -15,8 +16,8 @@ open Decimal
 
 variable {ℝ : Type} [RealField ℝ] {c : Certificate} {w : Witness}
 
-/-- The tests that an accepted certificate has passed. -/
-structure Accepted (c : Certificate) (w : Witness) : Prop where
+/-- The tests that draw a certificate's claims from its limits. -/
+structure Follows (c : Certificate) (w : Witness) : Prop where
   /-- The plan is valid. -/
   valid : c.valid
   /-- There is an example. -/
@@ -40,18 +41,21 @@ structure Accepted (c : Certificate) (w : Witness) : Prop where
   /-- The gap covers the unlisted candidates. -/
   unlisted : ∀ digest, c.unlisted = some digest →
     c.confirms w.level digest.mirror w.unlisted ∧ near c w w.unlisted
-  /-- Every limit follows from its digest. -/
-  limits : ∀ i (_ : i < c.candidates.length), checkLimits c w c.candidates[i]
   /-- Every claim follows from the limits. -/
   claims : ∀ i (_ : i < c.candidates.length), checkClaims c w c.candidates[i]
 
-/-- What `check` says. -/
-theorem accepted_of_check (h : check c w) : Accepted c w := by
-  simp only [check, checkHeader, checkSelected, checkCandidate, Bool.and_eq_true, Bool.or_eq_true,
-    List.all_eq_true, List.any_eq_true, Option.any_eq_true, Option.all_eq_true,
-    List.getElem?_eq_some_iff, and_assoc] at h
+/-- The tests that an accepted certificate has passed. -/
+structure Accepted (c : Certificate) (w : Witness) : Prop extends Follows c w where
+  /-- Every limit follows from its digest. -/
+  limits : ∀ i (_ : i < c.candidates.length), checkLimits c w c.candidates[i]
+
+/-- What `checkHeader` and `checkClaims` say. -/
+theorem follows_of_check (h : checkHeader c w) (each : ∀ x ∈ c.candidates, checkClaims c w x) :
+    Follows c w := by
+  simp only [checkHeader, checkSelected, Bool.and_eq_true, Bool.or_eq_true, List.any_eq_true,
+    Option.any_eq_true, Option.all_eq_true, List.getElem?_eq_some_iff, and_assoc] at h
   obtain ⟨valid, nonempty, -, level, pairLevel, ⟨_, mem, bestUpper⟩, selection, unique,
-    ⟨_, ⟨listed, rfl⟩, marked, selectedUpper, -⟩, unlisted, each⟩ := h
+    ⟨_, ⟨listed, rfl⟩, marked, selectedUpper, -⟩, unlisted⟩ := h
   obtain ⟨best, hbest, rfl⟩ := List.getElem_of_mem mem
   exact {
     valid, level, selectedUpper, selection, listed, marked, unlisted
@@ -60,11 +64,16 @@ theorem accepted_of_check (h : check c w) : Accepted c w := by
     pairLevel := fun paired => by simpa [paired] using pairLevel
     unmarked := fun i hi ne => List.any_eq_false.1 (Bool.not_eq_true' _ ▸ unique) _
       (List.mem_eraseIdx_iff_getElem.2 ⟨i, hi, ne, rfl⟩)
-    claims := fun i hi => (each _ (List.getElem_mem hi)).2.1
-    limits := fun i hi => (each _ (List.getElem_mem hi)).2.2 }
+    claims := fun i hi => each _ (List.getElem_mem hi) }
 
-/-- The design of an accepted certificate is valid. -/
-theorem Accepted.design (a : Accepted c w) : c.toDesign.valid := by
+/-- What `check` says. -/
+theorem accepted_of_check (h : check c w) : Accepted c w := by
+  simp only [check, checkCandidate, Bool.and_eq_true, List.all_eq_true] at h
+  exact ⟨follows_of_check h.1 fun x mem => (h.2 x mem).1.2,
+    fun i hi => (h.2 _ (List.getElem_mem hi)).2⟩
+
+/-- The design of such a certificate is valid. -/
+theorem Follows.design (a : Follows c w) : c.toDesign.valid := by
   grind only [Plan.valid, a.valid]
 
 /-- Some candidate has the fewest errors that the witness names. -/

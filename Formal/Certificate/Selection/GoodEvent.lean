@@ -71,47 +71,53 @@ theorem anchors_spec (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
     · exact ⟨List.Subset.refl _, hHK⟩
     · exact ⟨fun g hg => List.mem_singleton.1 hg ▸ List.minOn_mem, Nat.le_refl 1⟩
 
-omit [MeasurableSpace Z] in
 open Classical in
 /-- The differences take at most half of their shares. -/
-theorem length_pairs (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
-    2 * (p.pairs ℓ R H).statistics.length ≤ p.pairShares := by
+theorem length_pairs {β : Type v} (f : ι → ι → β) (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
+    2 * ((p.anchors R H).flatMap fun best => (H.erase best).map (f best)).length ≤ p.pairShares := by
   have ⟨subset, few⟩ := anchors_spec (p := p) R hHK
   refine Nat.mul_le_mul_left 2 (Nat.le_trans ?_ (Nat.mul_le_mul few (Nat.sub_le_sub_right hHK 1)))
-  rw [pairs, List.length_flatMap,
+  rw [List.length_flatMap,
     List.map_congr_left (g := fun _ => H.length - 1) fun best hbest => by
       rw [List.length_map, List.length_erase_of_mem (subset hbest)]]
   simp [List.map_const']
+
+/-- A valid plan has shares for its intervals, and for its pairs if it is paired. -/
+theorem shares_pos (valid : p.valid) : 0 < p.intervalShares ∧ (p.paired → 0 < p.pairShares) := by
+  have ⟨hK, several⟩ : 0 < p.tried ∧ (p.paired → 1 < p.tried) := by grind [Plan.valid]
+  exact ⟨Nat.mul_pos (by cases p.paired <;> decide) hK, fun paired =>
+    Nat.mul_pos (by decide) (Nat.mul_pos (by grind [anchorCount]) (by grind))⟩
+
+/-- If `k` times a number of statistics fit in the shares, they take a part `1 / k` of them. -/
+theorem part_le_one {k n shares : Nat} (pos : 0 < shares) (h : k * n ≤ shares) :
+    (k * (n / shares) : ℝ) ≤ 1 :=
+  mul_div (x := (k : ℝ)) ▸ div_le_one (natCast_pos pos) (natCast_mul (α := ℝ) k n ▸ natCast_le.2 h)
 
 /-- The good event has probability at least `1 - δ`. -/
 theorem atLeast_good (hS : p.sampling.Draws Pr S weight P) (valid : p.valid)
     (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (hHK : H.length ≤ p.tried) :
     Pr.AtLeast (1 - p.delta.toReal) fun ω => p.Good P weight (S · ω) ℓ H := by
-  have ⟨design, hK, several⟩ : p.toDesign.valid ∧ 0 < p.tried ∧ (p.paired → 1 < p.tried) := by
-    grind [Plan.valid]
-  have part {k n shares : Nat} (pos : 0 < shares) (h : k * n ≤ shares) :
-      (k * (n / shares) : ℝ) ≤ 1 :=
-    mul_div (x := (k : ℝ)) ▸
-      div_le_one (natCast_pos pos) (natCast_mul (α := ℝ) k n ▸ natCast_le.2 h)
+  have design : p.toDesign.valid := by grind [Plan.valid]
   have intervals : 0 < p.intervalShares ∧ ∀ f ∈ (p.intervals ℓ H).statistics, MeasurableIn 0 1 f :=
-    ⟨Nat.mul_pos (by cases p.paired <;> decide) hK, List.forall_mem_append.2
+    ⟨(shares_pos valid).1, List.forall_mem_append.2
       ⟨List.forall_mem_map.2 hℓ, List.forall_mem_map.2 fun h hh => (hℓ h hh).one_sub⟩⟩
   have ends : (p.intervals ℓ H).statistics.length = H.length + H.length := by simp [Plan.intervals]
   unfold Good
   cases paired : p.paired
-  · have all := part (k := 1) (n := (p.intervals ℓ H).statistics.length) intervals.1
+  · have all := part_le_one (ℝ := ℝ) (k := 1) (n := (p.intervals ℓ H).statistics.length) intervals.1
       (by simp only [ends, intervalShares, paired, cond_false]; omega)
     rw [natCast_one, one_mul] at all
     exact Design.atLeast_good hS design (List.forall_mem_singleton.2 intervals)
       (le_trans (le_of_eq (add_zero _)) all)
   have pairs : 0 < p.pairShares ∧ ∀ f ∈ (p.pairs ℓ (risk ℓ P) H).statistics, MeasurableIn 0 1 f :=
-    ⟨Nat.mul_pos (by decide) (Nat.mul_pos (by grind [anchorCount]) (by grind)),
+    ⟨(shares_pos valid).2 paired,
       List.forall_mem_flatMap.2 fun best hbest => List.forall_mem_map.2 fun g hg =>
         (hℓ g (open Classical in List.mem_of_mem_erase hg)).difference
           (hℓ best ((anchors_spec _ hHK).1 hbest))⟩
-  have first := part (k := 2) (n := (p.intervals ℓ H).statistics.length) intervals.1
+  have first := part_le_one (ℝ := ℝ) (k := 2) (n := (p.intervals ℓ H).statistics.length) intervals.1
     (by simp only [ends, intervalShares, paired, cond_true]; omega)
-  have second := part pairs.1 (length_pairs (ℓ := ℓ) (risk ℓ P) hHK)
+  have second := part_le_one (ℝ := ℝ) (n := (p.pairs ℓ (risk ℓ P) H).statistics.length) pairs.1
+    (length_pairs _ (risk ℓ P) hHK)
   rw [← ofNat_eq_natCast 2] at first second
   refine Design.atLeast_good hS design
     (List.forall_mem_cons.2 ⟨intervals, List.forall_mem_singleton.2 pairs⟩) ?_
