@@ -4,8 +4,8 @@ import Formal.Certificate.Quantity
 # Criteria
 
 A `Criterion` is what candidates are judged by, when that is no plain mean: a quantity for each
-candidate's risk, and one for each difference of two risks. The general kinds of certificate hold for
-any criterion. Rates, such as one less precision or F1, are one (`Criterion.proper_ofRates`).
+candidate's risk, and one for each difference of two risks. The general kinds of certificate hold
+for any criterion. Rates, such as one less precision or F1, are one (`Criterion.proper_ofRates`).
 -/
 
 namespace RiskProof

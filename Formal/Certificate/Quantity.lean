@@ -10,7 +10,8 @@ A `Quantity` is a figure of the true law that a certificate can bound from above
 such as one less precision, or the difference of two rates. Each has a good event that is fixed
 before the sample is drawn (`Design.Spares`).
 
-* Under every sampling, it fails with probability at most its share of `δ` (`Design.atLeast_spares`).
+* Under every sampling, it fails with probability at most its share of `δ`
+  (`Design.atLeast_spares`).
 * On it, evidence that is true of the sample and passes the checker gives a true bound
   (`Design.Spares.value_le`).
 

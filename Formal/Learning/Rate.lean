@@ -14,8 +14,8 @@ the other examples. One less each of them is a `Rate`: `a E miss / (a E miss + b
 | F1 | either error | true positive | 1, 2 |
 
 A rate is no mean, but it is the one `t` at which `a (1 - t) miss - b t hit` has mean zero
-(`Rate.expect_entry`). That gives a statistic for a limit on one rate (`Rate.filled`), and one for the
-difference of two (`Rate.contrast`).
+(`Rate.expect_entry`). That gives a statistic for a limit on one rate (`Rate.filled`), and one for
+the difference of two (`Rate.contrast`).
 -/
 
 namespace RiskProof
@@ -177,12 +177,14 @@ theorem partOf : PartOf r.miss fun z => r.miss z + r.hit z :=
 /-- The share of misses that the true rate stands for, if they weigh as much as hits. -/
 theorem exists_share : ∃ share : ℝ, 0 ≤ share ∧
     share * expect P (fun z => r.miss z + r.hit z) ≤ expect P r.miss ∧
-    ∀ u, u * (r.missWeight * (1 - r.value P)) ≤ (1 - u) * (r.hitWeight * r.value P) → u ≤ share := by
+    ∀ u, u * (r.missWeight * (1 - r.value P)) ≤ (1 - u) * (r.hitWeight * r.value P) →
+      u ≤ share := by
   have ⟨low, high⟩ := h.value_mem (P := P)
   have balance := h.balance (P := P)
   have pos : 0 < r.missWeight * (1 - r.value P) + r.hitWeight * r.value P := by
-    algebra [mul_le_mul_of_nonneg_right (natCast_le (ℝ := ℝ).2 h.missWeight) (sub_nonneg_iff.2 high),
-      mul_le_mul_of_nonneg_right (natCast_le (ℝ := ℝ).2 h.hitWeight) low, natCast_one (α := ℝ)]
+    algebra [natCast_one (α := ℝ),
+      mul_le_mul_of_nonneg_right (natCast_le (ℝ := ℝ).2 h.missWeight) (sub_nonneg_iff.2 high),
+      mul_le_mul_of_nonneg_right (natCast_le (ℝ := ℝ).2 h.hitWeight) low]
   refine ⟨r.hitWeight * r.value P / _, div_nonneg (mul_nonneg natCast_nonneg low) pos, ?_,
     fun u odds => (le_div_iff pos).2 (by algebra [odds])⟩
   rw [expect_add P h.miss.bounded h.hit.bounded]

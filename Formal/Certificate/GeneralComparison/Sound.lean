@@ -4,8 +4,8 @@ import Formal.Certificate.GeneralComparison.Data
 /-!
 # Soundness of comparisons by any criterion
 
-As in `Formal.Certificate.Comparison.Sound`, `listed i` is the rival that the `i`-th candidate stands
-for.
+As in `Formal.Certificate.Comparison.Sound`, `listed i` is the rival that the `i`-th candidate
+stands for.
 -/
 
 namespace RiskProof.GeneralComparison
@@ -21,7 +21,8 @@ def Certificate.Counts (c : Certificate) (ℓ : Criterion ℝ Z ι) (baseline : 
     (weight : Fin m → Z → Nat) (s : Fin m → Z) (listed : Nat → ι) : Prop :=
   ∀ i (_ : i < c.candidates.length), listed i ∈ rivals ∧
     let gain := ℓ.difference baseline (listed i)
-    c.Reports weight s c.candidates[i].gain gain ∧ c.Reports weight s c.candidates[i].loss gain.mirror
+    c.Reports weight s c.candidates[i].gain gain ∧
+      c.Reports weight s c.candidates[i].loss gain.mirror
 
 /-- Every gain in the true risk `R` lies in its interval. -/
 def Certificate.Claims (c : Certificate) (R : ι → ℝ) (baseline : ι) (listed : Nat → ι) : Prop :=

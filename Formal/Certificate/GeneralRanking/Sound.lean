@@ -5,8 +5,8 @@ import Formal.Certificate.GeneralRanking.Data
 /-!
 # Soundness of ranks by any criterion
 
-As in `Formal.Certificate.Ranking.Claims`, `listed i` is the member of `H` that the candidate of index
-`i` stands for.
+As in `Formal.Certificate.Ranking.Claims`, `listed i` is the member of `H` that the candidate of
+index `i` stands for.
 -/
 
 namespace RiskProof.GeneralRanking
@@ -35,8 +35,8 @@ structure Certificate.Counts (c : Certificate) (ℓ : Criterion ℝ Z ι) (H : L
 
 variable [MeasurableSpace Z]
 
-/-- The good event: of the differences in the pairs that are not truly in order, or else of both ends
-of each risk. -/
+/-- The good event: of the differences in the pairs that are not truly in order, or else of both
+ends of each risk. -/
 def Good (p : Ranking.Plan) (P : Probability ℝ Z) (weight : Fin m → Z → Nat) (s : Fin m → Z)
     (ℓ : Criterion ℝ Z ι) (H : List ι) : Prop :=
   let nulls := unordered (ℓ.risk P) H
@@ -81,8 +81,8 @@ theorem winsHold (valid : c.valid) (paired : c.paired) (hℓ : ℓ.Proper P H)
   algebra [below, half, worse, hℓ.value _ (counts.mem x hx) _ (counts.mem y hy)]
 
 /-- What checking a certificate establishes. For every law, and every class of at most `c.tried`
-hypotheses under a proper criterion, the plan's good event has probability at least `1 - δ`. On it, if
-the certificate's evidence is true of the sample, so are its claims. -/
+hypotheses under a proper criterion, the plan's good event has probability at least `1 - δ`. On it,
+if the certificate's evidence is true of the sample, so are its claims. -/
 def Guarantee (c : Certificate) : Prop :=
   ∀ {ℝ : Type} [RealField ℝ] {Ω : Type u} {Z : Type v} {ι : Type w} [MeasurableSpace Ω]
     [MeasurableSpace Z] {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {m : Nat} {S : Fin m → Ω → Z}

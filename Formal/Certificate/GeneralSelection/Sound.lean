@@ -5,9 +5,9 @@ import Formal.Certificate.Selection.Limits
 /-!
 # Soundness of selections by any criterion
 
-As in `Formal.Certificate.Selection.Claims`, `listed i` is the member of `H` that the `i`-th candidate
-stands for. A result by groups has a further certificate for the winner in each group, and all share
-one `δ` (`jointGuarantee_of_check`).
+As in `Formal.Certificate.Selection.Claims`, `listed i` is the member of `H` that the `i`-th
+candidate stands for. A result by groups has a further certificate for the winner in each group, and
+all share one `δ` (`jointGuarantee_of_check`).
 -/
 
 namespace RiskProof.GeneralSelection
@@ -36,7 +36,8 @@ structure Certificate.Counts (c : Certificate) (ℓ : Criterion ℝ Z ι) (H : L
 variable [MeasurableSpace Z] {Ω : Type u} [MeasurableSpace Ω]
 
 open Classical in
-/-- The good event: of both ends of each risk, and of each other's difference from a possible best. -/
+/-- The good event: of both ends of each risk, and of each other's difference from a possible
+best. -/
 structure Good (p : Selection.Plan) (P : Probability ℝ Z) (weight : Fin m → Z → Nat) (s : Fin m → Z)
     (ℓ : Criterion ℝ Z ι) (H : List ι) : Prop where
   /-- Both ends of each risk are spared. -/
@@ -84,8 +85,8 @@ theorem atLeast_good {p : Selection.Plan} (hS : p.sampling.Draws Pr S weight P) 
   have second := part_le_one (ℝ := ℝ) (pairShares paired) (length_pairs lead R hHK)
   rw [← ofNat_eq_natCast 2] at first second
   have nonneg := toReal_nonneg (ℝ := ℝ) p.delta
-  exact ((own.and leads).of_le (by algebra [mul_le_mul_of_nonneg_right first nonneg,
-    mul_le_mul_of_nonneg_right second nonneg])).mono fun _ both => ⟨both.1, fun _ => both.2⟩
+  refine ((own.and leads).of_le ?_).mono fun _ both => ⟨both.1, fun _ => both.2⟩
+  algebra [mul_le_mul_of_nonneg_right first nonneg, mul_le_mul_of_nonneg_right second nonneg]
 
 /-- The claims of an accepted certificate follow from its bounds. -/
 theorem follows_of_check (accepted : check c w) : Selection.Follows c.outline w := by
@@ -104,11 +105,11 @@ theorem holdsOn_of_check (accepted : check c w) (hℓ : ℓ.Proper P H)
       c.outline.candidates[i]'(length ▸ hi) = c.candidates[i].outline := List.getElem_map _
   simp only [check, checkCandidate, Bool.and_eq_true, List.all_eq_true] at accepted
   have checked (i : Nat) (hi : i < c.candidates.length) := accepted.2 _ (List.getElem_mem hi)
-  refine Selection.claims_of_limits
-    ⟨length ▸ counts.mem, length ▸ counts.complete, fun i hi => ?_, fun paired i hi anchor other => ?_⟩
-    follows nofun
+  refine Selection.claims_of_limits ⟨length ▸ counts.mem, length ▸ counts.complete,
+    fun i hi => ?_, fun paired i hi anchor other => ?_⟩ follows nofun
   all_goals replace hi := length ▸ hi; rw [outline i hi]
-  · exact Design.value_mem_of_ends good.own (Design.affordable_of_affords follows.design follows.level)
+  · exact Design.value_mem_of_ends good.own
+      (Design.affordable_of_affords follows.design follows.level)
       (List.mem_map_of_mem (counts.mem i hi)) (hℓ.own _ (counts.mem i hi)) (counts.own i hi)
       (checked i hi).1.2
   · have selected := counts.mem c.selected (length ▸ follows.listed)
@@ -120,7 +121,7 @@ theorem holdsOn_of_check (accepted : check c w) (hℓ : ℓ.Proper P H)
         (Design.affordable_of_affords follows.design (follows.pairLevel paired))
         proper (counts.lead i hi) supported
     have small := (proper.value_mem (P := P)).2
-    simp only [Certificate.outline, Candidate.outline, Evidence.outline]
+    simp only [Certificate.outline, Candidate.outline, Evidence.outline] at below ⊢
     algebra [below, small, hℓ.value _ selected _ (counts.mem i hi)]
 
 /-- What checking a certificate establishes. For every law, and every class of at most `c.tried`

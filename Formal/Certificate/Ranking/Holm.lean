@@ -5,9 +5,9 @@ import Formal.Certificate.Ranking.Order
 # Holm's procedure
 
 A win is true if it was tested with a share for each pair that is not truly in order
-(`Certificate.WinsHold`), and then so is a chain of such wins (`lt_of_beats`). True wins are not among
-those pairs, so each round shows that there are fewer of them (`length_unordered_le`). Nothing here
-asks what the risks are, or how a win was tested.
+(`Certificate.WinsHold`), and then so is a chain of such wins (`lt_of_beats`). True wins are not
+among those pairs, so each round shows that there are fewer of them (`length_unordered_le`). Nothing
+here asks what the risks are, or how a win was tested.
 
 ## References
 
@@ -115,7 +115,8 @@ theorem length_unordered_add_le (hHK : H.length ≤ c.tried) (indexed : c.Indexe
       = (unordered R H).length + (wonPairs c listed shares).length := by
         simp only [wonPairs, List.length_flatMap, List.length_map, ← List.countP_eq_length_filter,
           ← victories_eq indexed]
-    _ ≤ (unordered R H).length + ((orderedPairs H).filter fun pair => ¬R pair.2 ≤ R pair.1).length :=
+    _ ≤ (unordered R H).length +
+          ((orderedPairs H).filter fun pair => ¬R pair.2 ≤ R pair.1).length :=
         Nat.add_le_add_left ((nodup_wonPairs hold indexed).length_le_of_subset
           (wonPairs_subset hold indexed enough)) _
     _ = (orderedPairs H).length := by

@@ -33,7 +33,8 @@ variable (valid : c.valid) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good 
 include valid hℓ good counts
 
 /-- On the good event, wins that pass their tests were tested soundly. -/
-theorem winsHold (paired : c.paired) (wins : ∀ x ∈ c.candidates, ∀ win ∈ x.wins, checkWin c w x win) :
+theorem winsHold (paired : c.paired)
+    (wins : ∀ x ∈ c.candidates, ∀ win ∈ x.wins, checkWin c w x win) :
     c.WinsHold w (risk ℓ P) H listed := by
   refine ⟨fun x hx => (counts x hx).1, fun x hx y hy => ((counts x hx).2.2 y hy).1,
     fun x hx win mem => (of_checkWin (wins x hx win mem)).1, ?_⟩

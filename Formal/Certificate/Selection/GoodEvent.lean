@@ -74,7 +74,8 @@ theorem anchors_spec (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
 open Classical in
 /-- The differences take at most half of their shares. -/
 theorem length_pairs {β : Type v} (f : ι → ι → β) (R : ι → ℝ) (hHK : H.length ≤ p.tried) :
-    2 * ((p.anchors R H).flatMap fun best => (H.erase best).map (f best)).length ≤ p.pairShares := by
+    2 * ((p.anchors R H).flatMap fun best => (H.erase best).map (f best)).length ≤
+      p.pairShares := by
   have ⟨subset, few⟩ := anchors_spec (p := p) R hHK
   refine Nat.mul_le_mul_left 2 (Nat.le_trans ?_ (Nat.mul_le_mul few (Nat.sub_le_sub_right hHK 1)))
   rw [List.length_flatMap,
