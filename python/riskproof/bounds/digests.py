@@ -4,6 +4,7 @@
 """
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -20,7 +21,8 @@ class Layer(NamedTuple):
     """What each of the summary's values weighs."""
 
 
-class Digest(NamedTuple):
+@dataclass(frozen=True)
+class Digest:
     """What a certificate says of one statistic."""
 
     layers: tuple[Layer, ...]
@@ -46,6 +48,11 @@ class Digest(NamedTuple):
         """The range of the weighted sum."""
         totals = [(times, summary.total(examples)) for _, examples, summary, times in self.layers]
         return Total(sum(n * t.least for n, t in totals), sum(n * t.most for n, t in totals))
+
+    def observed(self) -> Total | None:
+        """The range of the observed value. Only a rate can have none."""
+        total = self.total()
+        return Total(Fraction(total.least, self.weight), Fraction(total.most, self.weight))
 
     def mean(self) -> Fraction:
         """The middle of the range of the weighted mean."""

@@ -85,6 +85,16 @@ def _found(batch: list[Any], examples: int, level: float, depth: int) -> list[Fo
     return [coins.from_totals(heads, others, level, depth if kind is Binary else None)]
 
 
+def binomial_limits(counts: Sequence[tuple[int, int]], level: Decimal, margins: int) -> list[Limit]:
+    """Clopper and Pearson's limit for each number of ones, among each number of values."""
+    ones, values = np.array(counts, float).reshape(-1, 2).T
+    aim, depth = with_margin(float(level), margins), tails.depth(float(level))
+    with np.errstate(all="ignore"):
+        found = coins.from_totals(ones, values - ones, aim, depth)
+    limits = map(found.limit, range(len(counts)))
+    return [limit if limit.bound < 1 else TRIVIAL for limit in limits]
+
+
 def sign_limits(summaries: Sequence[Ternary], level: Decimal, margins: int) -> list[Limit]:
     """The limit 1/2 where the sign test gives it, and otherwise 1."""
     counts = np.array([(s.ones, s.halves, s.zeros) for s in summaries], float).reshape(-1, 3)

@@ -4,8 +4,10 @@ Only upper limits exist: a lower limit is one less the upper limit of the mirror
 the values 1 - x.
 """
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 import msgspec
 
@@ -139,6 +141,28 @@ def as_bins(summary: Summary, examples: int) -> Bins:
     return Bins(1, ((0, 1, examples, 0, examples),))
 
 
+class Cell(NamedTuple):
+    """So many units that have the same values, such as a miss and a hit, in billionths."""
+
+    units: int
+    least: tuple[int, ...]
+    """The values rounded down, with an unknown one at its least."""
+    most: tuple[int, ...]
+
+    def at(self, places: Sequence[int]) -> "Cell":
+        """The same units, with just the values at these places."""
+        least, most = (tuple(ends[place] for place in places) for ends in (self.least, self.most))
+        return Cell(self.units, least, most)
+
+    @staticmethod
+    def merged(cells: Iterable["Cell"]) -> tuple["Cell", ...]:
+        """One cell for each different values, in their order."""
+        counts = Counter[tuple[tuple[int, ...], tuple[int, ...]]]()
+        for units, least, most in cells:
+            counts[least, most] += units
+        return tuple(Cell(units, *values) for values, units in sorted(counts.items()))
+
+
 class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """Losses, or differences of losses, in billionths, as a certificate stores them."""
 
@@ -149,13 +173,47 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     unknown: tuple[tuple[int, int, int, int, int], ...] = ()
     """Bins (low, high, count, least, most) of the values that rest on a missing result, which
     `bins` leaves out. They are true whatever those results were: see `riskproof.unknown`."""
+    cells: tuple[tuple[int, tuple[int, ...], tuple[int, ...]], ...] = ()
+    """For a rate, in place of all the rest: a count, a miss and a hit for each candidate, and the
+    least that those could be, which is left empty if they are exact."""
+    unit: int = 1
+    """How many billionths a 1 in a cell stands for."""
+
+    @classmethod
+    def of_cells(cls, table: Sequence[Cell]) -> "Histogram":
+        """The histogram of a rate, or of two."""
+        are_whole = all(value % BILLION == 0 for cell in table for value in cell.least + cell.most)
+        unit = BILLION if are_whole else 1
+
+        def stored(values: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(value // unit for value in values)
+
+        cells = (
+            (n, stored(most), () if least == most else stored(least)) for n, least, most in table
+        )
+        return cls((), cells=tuple(cells), unit=unit)
+
+    def table(self) -> tuple[Cell, ...]:
+        """Its cells, in billionths."""
+
+        def billionths(values: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple([value * self.unit for value in values])
+
+        return tuple(
+            Cell(n, billionths(least or most), billionths(most)) for n, most, least in self.cells
+        )
 
     @property
     def examples(self) -> int:
-        return sum(b[2] for b in (*self.bins, *self.unknown))
+        return sum(b[2] for b in (*self.bins, *self.unknown)) + sum(c[0] for c in self.cells)
 
     def loss(self) -> Total:
-        """The range of the total of these losses, which were rounded up."""
+        """The range of the total of these losses, which were rounded up. A rate's are misses."""
+        if self.cells:
+            table = self.table()
+            least = sum(cell.units * cell.least[0] for cell in table)
+            most = sum(cell.units * cell.most[0] for cell in table)
+            return Total(Fraction(least, BILLION), Fraction(most, BILLION))
         most = sum(total for *_, total in self.bins)
         least = max(most - self.slack * sum(count for _, _, count, _ in self.bins), 0)
         least += sum(b[3] for b in self.unknown)
@@ -204,6 +262,10 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
 
     def check(self, name: str, examples: int, difference: bool) -> None:
         """Refuse numbers that are out of range or order. `name` says which histogram this is."""
+        if self.cells:
+            self._check_cells(name, examples, values=4 if difference else 2)
+            return
+        limits.whole(f"the unit of {name}, which has no cells,", self.unit, 1, 1)
         fewest_bins = 0 if self.unknown else 1
         limits.whole(f"the number of bins in {name}", len(self.bins), fewest_bins, MAX_BINS)
         limits.whole(f"the number of unknown bins in {name}", len(self.unknown), 0, MAX_BINS)
@@ -222,3 +284,14 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             sums_fit = count * low <= least <= most <= count * high
             if not (ends_fit and sums_fit and 0 <= count <= examples):
                 raise InputError(f"an unknown bin of {name} has a number that is out of range")
+
+    def _check_cells(self, name: str, examples: int, values: int) -> None:
+        if self.bins or self.unknown or self.slack or self.unit not in (1, BILLION):
+            raise InputError(f"{name} has cells, so it has no bins, and its unit is 1 or {BILLION}")
+        for units, least, most in self.table():
+            if not (len(least) == len(most) == values and 0 < units <= examples):
+                raise InputError(f"a cell of {name} needs a count and {values} values")
+            in_order = all(0 <= a <= b <= BILLION for a, b in zip(least, most, strict=True))
+            wholes = map(int.__add__, least[::2], least[1::2])
+            if not in_order or max(wholes) > BILLION:
+                raise InputError(f"a cell of {name} has a miss or a hit that is out of range")

@@ -1,7 +1,7 @@
 """Upper limits on a mean, each with the kernel's test of it and the hints that the test needs."""
 
 from decimal import Decimal
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 import msgspec
 
@@ -16,6 +16,7 @@ MAX_STEPS = 6_000
 """Of one exact test. The kernel's memory grows as the square."""
 MAX_ALL_STEPS = 15_000
 """Of all the exact tests of a certificate."""
+MAX_STRETCHES = 64
 
 
 class _Limit(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="test"):
@@ -91,6 +92,43 @@ class Exact(_Limit, frozen=True, tag="exact"):
         return summary.ones + 1 if self.bound > HALF else summary.zeros
 
 
-Limit: TypeAlias = Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact
+class Share(_Limit, frozen=True, tag="share", omit_defaults=True):
+    """For a rate: a limit on the share of misses, from the test of a mean."""
+
+    share: Decimal
+    limit: "Limit"
+    whole_units: bool = False
+    """Whether the test is on just the units that count."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.proportion(f"the share of {name}", self.share, PLACES)
+        self.limit.check(name)
+
+
+class Stretches(_Limit, frozen=True, tag="stretches"):
+    """For the gap between two rates: a test on each of some stretches of the second rate."""
+
+    upper: "Limit"
+    """On the second rate."""
+    lower: "Limit"
+    """On one less that."""
+    stretches: tuple["Limit", ...]
+
+    FREE: ClassVar[int] = 4
+    """So many cost the kernel little enough for every gap to have them."""
+    STEPS: ClassVar[int] = 50
+    """With more, each counts as this many steps of an exact test."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.whole(f"the number of stretches of {name}", len(self.stretches), 1, MAX_STRETCHES)
+        for limit in (self.upper, self.lower, *self.stretches):
+            limit.check(name)
+
+
+Limit: TypeAlias = (
+    Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact | Share | Stretches
+)
 
 TRIVIAL = Trivial(Decimal(1))

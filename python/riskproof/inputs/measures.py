@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.names import Hint
+from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
 from riskproof.inputs.roles import LIKE_THE_RESULT, Header, hints_of
-from riskproof.inputs.schema import MEASURED, RATIOS, Cells, Measure, MetricName, Schema, Value
+from riskproof.inputs.schema import MEASURED, Cells, Measure, MetricName, Schema, Value
 from riskproof.inputs.table import Table
 from riskproof.text import quoted
 

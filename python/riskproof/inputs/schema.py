@@ -16,8 +16,6 @@ MetricName: TypeAlias = Literal[
     "accuracy", "precision", "recall", "specificity", "f1", "brier", "auc"
 ]
 
-RATIOS = ("precision", "recall", "specificity", "f1")
-"""The metrics that are a share of some of the examples: of their hits and misses."""
 MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName) if name != "auc"}
 """The metrics of predictions that a measure can name."""
 USUAL_POSITIVE = "1"

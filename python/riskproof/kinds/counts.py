@@ -23,7 +23,10 @@ def check_histograms(
         len(certificate.layers) or None
     ):
         raise InputError(f"{name} must be a list with one for each layer, or one if there are none")
+    counts_cells = sampling_of(certificate).counts_cells
     for histogram in each_layer(histograms):
+        if bool(histogram.cells) != counts_cells:
+            raise InputError(f"{name} must have cells if the metric is a ratio, and otherwise bins")
         statistic.check(histogram, name, certificate.examples)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from riskproof.bounds import tails
+from riskproof.bounds import covering, tails
 from riskproof.bounds.digests import Digest
+from riskproof.bounds.rates import RateDigest
 from riskproof.bounds.summaries import Ternary
-from riskproof.bounds.witnesses import MAX_ALL_STEPS, MAX_STEPS, Exact, Limit
+from riskproof.bounds.witnesses import MAX_ALL_STEPS, MAX_STEPS, Exact, Limit, Share, Stretches
 
 WRITING_MARGINS = 2
 """A certificate that is searched again gets one, and so passes where floats round differently."""
@@ -19,6 +20,10 @@ def depth(*levels: Decimal) -> int:
 
 def steps(digest: Digest | None, limit: Limit) -> int:
     """How many the kernel takes over an exact test. Any other takes none."""
+    if isinstance(limit, Share) and isinstance(digest, RateDigest):
+        return steps(covering.of_share(digest, limit), limit.limit)
+    if isinstance(limit, Stretches) and len(limit.stretches) > Stretches.FREE:
+        return Stretches.STEPS * len(limit.stretches)
     summary = digest and digest.plain
     return limit.steps(summary) if isinstance(limit, Exact) and isinstance(summary, Ternary) else 0
 

@@ -1,5 +1,6 @@
-"""What a report says of results that are missing, and were read as unknown."""
+"""What a report says of results that were read as unknown, and of values that do not exist."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -8,11 +9,12 @@ from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram
 from riskproof.kinds.counts import Counted
 from riskproof.kinds.shown import observed_difference, scored_on
+from riskproof.metrics import Metric
 from riskproof.metrics.units import percentage
 from riskproof.reports.content import Entry
 from riskproof.samplings import Sampling
 from riskproof.samplings.sample import Histograms
-from riskproof.text import counted
+from riskproof.text import counted, quoted, quoted_list
 
 ROUNDING = Fraction(1, 10**8)
 """Rounding to billionths, even of means of means, leaves less than this of a mean loss open."""
@@ -25,8 +27,17 @@ class Observed(NamedTuple):
     most: Fraction
 
     @property
+    def figure(self) -> float:
+        """The least, for a frame. It is NaN if there is no value."""
+        return float(self.least) if self.least <= self.most else math.nan
+
+    @property
     def width(self) -> Fraction:
-        return self.most - self.least
+        return max(self.most - self.least, Fraction(0))
+
+
+NO_RISK, NO_DIFFERENCE = Observed(Fraction(1), Fraction(0)), Observed(Fraction(0), Fraction(-1))
+"""Empty ranges, for a candidate that has no observed value."""
 
 
 class Unknown:
@@ -51,10 +62,12 @@ class Unknown:
 
     def _open_share(self, candidate: Counted) -> Fraction:
         """The part of its examples that its total loss leaves open, whatever they weigh."""
-        return _open_total(candidate) / scored_on(self._sampling.sample, candidate)
+        return self._sampling.open_total(candidate) / scored_on(self._sampling.sample, candidate)
 
     def risk(self, candidate: Counted) -> Observed:
         """A candidate's mean loss."""
+        if not self._sampling.has_value(candidate):
+            return NO_RISK
         most = self._sampling.observed(candidate)
         if candidate.name not in self._lacking:
             return Observed(most, most)
@@ -62,6 +75,8 @@ class Unknown:
 
     def difference(self, first: Counted, second: Counted, histograms: Histograms) -> Observed:
         """The mean of one candidate's loss less another's, which has these histograms."""
+        if not (self._sampling.has_value(first) and self._sampling.has_value(second)):
+            return NO_DIFFERENCE
         if first.name not in self._lacking and second.name not in self._lacking:
             mean = observed_difference(self._sampling, histograms)
             return Observed(mean, mean)
@@ -75,7 +90,7 @@ class Unknown:
         """How many results are unknown. `effect` says what they do to the bounds."""
         worst = max(self._lacking.values(), key=self._open_share)
         examples = counted(scored_on(self._sampling.sample, worst), "example")
-        number = f"{float(_open_total(worst)):,.2f}".rstrip("0").removesuffix(".")
+        number = f"{float(self._sampling.open_total(worst)):,.2f}".rstrip("0").removesuffix(".")
         share, lacking = percentage(self._open_share(worst)), len(self._lacking)
         amount = f"{share} of the results of {worst.name} are unknown"
         if lacking > 1:
@@ -98,12 +113,20 @@ class Unknown:
         return "did best with unknown results at their worst" if self else "did best"
 
 
-def observed_in(histogram: Histogram) -> Observed:
-    """The mean of the losses that a histogram counts."""
-    total, examples = histogram.loss(), histogram.examples
-    least = total.least if histogram.unknown else total.most
-    return Observed(Fraction(least, examples), Fraction(total.most, examples))
+def observed_in(sampling: Sampling, histogram: Histogram) -> Observed:
+    """The risk in the one group that a histogram counts."""
+    seen = sampling.observed_in(histogram)
+    return NO_RISK if seen is None else Observed(Fraction(seen.least), Fraction(seen.most))
 
 
-def _open_total(candidate: Counted) -> Fraction:
-    return Fraction(candidate.errors) - Fraction(candidate.fewest_errors)
+def without_value(sampling: Sampling, metric: Metric, candidates: Sequence[Counted]) -> list[Entry]:
+    """What a report says of the candidates that have no observed value."""
+    names = [candidate.name for candidate in candidates if not sampling.has_value(candidate)]
+    if not names:
+        return []
+    subject = f"Each of {quoted_list(names)}" if names[1:] else quoted(names[0])
+    text = (
+        f"{subject} has no {metric.name} on these examples, as {metric.lacking}. It still counts "
+        "as tried, and its true value could be any."
+    )
+    return [Entry("No value", text)]

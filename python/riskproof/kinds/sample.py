@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from riskproof.bounds.histograms import LADDER, merged, untrue
 from riskproof.bounds.statistics import Difference, Loss, Statistic
-from riskproof.bounds.summaries import Histogram
+from riskproof.bounds.summaries import Cell, Histogram
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
@@ -39,6 +39,10 @@ def opening(
             f"tried is {tried}, but the input has {counted(len(losses.errors), 'candidate')}; "
             "it must count every candidate that was tried on these examples"
         )
+    if losses.hits and settings.takes_means:
+        raise InputError(
+            f"no theorem covers the method {settings.method} with this --metric; use auto or exact"
+        )
     sampling = chosen(losses.sampling, settings.method, settings.anytime, losses.has_rows)
     return {
         "format": CURRENT.number,
@@ -69,16 +73,12 @@ class Statistics:
 
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
         self._layered = bool(losses.layers)
-        self._counts = [
-            Tally.stack([layer.tally(statistic.versus, names) for statistic, names in asked])
-            if layer.fractional
-            else [
-                histogram
-                for statistic, names in asked
-                for histogram in _atoms(layer, statistic.versus, names)
-            ]
-            for layer in losses.reweighed or [losses]
-        ]
+        self._counts = [_counted(layer, asked) for layer in losses.reweighed or [losses]]
+
+    @property
+    def are_exact(self) -> bool:
+        """Whether the histograms are the same, however many bins they are allowed."""
+        return all(isinstance(counts, list) for counts in self._counts)
 
     @classmethod
     def of(cls, losses: Losses, statistic: Statistic) -> "Statistics":
@@ -107,6 +107,32 @@ class Statistics:
         return found
 
 
+def _counted(layer: Losses, asked: Sequence[Asked]) -> Tally | list[Histogram]:
+    """A tally that is yet to be binned, or else each statistic's one histogram."""
+    if layer.hits:
+        return [_cells(layer, statistic, name) for statistic, names in asked for name in names]
+    if layer.fractional:
+        return Tally.stack([layer.tally(statistic.versus, names) for statistic, names in asked])
+    return [each for statistic, names in asked for each in _atoms(layer, statistic.versus, names)]
+
+
+def _cells(layer: Losses, statistic: Statistic, name: str) -> Histogram:
+    """The units by a candidate's misses and hits, after those of any that it is compared with."""
+    ends, counts = layer.joint([name] if statistic.versus is None else [statistic.versus, name])
+    least, most = ends.reshape(len(counts), -1, 2).transpose(2, 0, 1).tolist()
+    return Histogram.of_cells(list(map(Cell, counts.tolist(), map(tuple, least), map(tuple, most))))
+
+
+def told_by_totals(losses: Losses) -> set[str]:
+    """The candidates whose total says all that a test needs of their losses."""
+    return set() if losses.reweighed or losses.hits else losses.binary_candidates()
+
+
+def needs_histograms(losses: Losses) -> bool:
+    """Whether only histograms give the observed risks, as for unequal weights or for a rate."""
+    return SAMPLINGS[losses.sampling].reweighs or losses.hits is not None
+
+
 def differences(
     losses: Losses, pairs: Sequence[Pair], ladder: Sequence[int]
 ) -> Iterator[list[Histograms]]:
@@ -125,8 +151,8 @@ def differences(
 
 
 def weighted_totals(losses: Losses) -> dict[str, Histograms]:
-    """If examples weigh unequally, the least that gives each candidate's mean loss: its totals."""
-    if not SAMPLINGS[losses.sampling].reweighs:
+    """If it takes histograms to give each candidate's observed risk, the roughest that do."""
+    if not needs_histograms(losses):
         return {}
     found = Statistics.of(losses, Loss()).histograms(range(len(losses.errors)), 1)
     return dict(zip(losses.errors, found.values(), strict=True))
@@ -186,7 +212,10 @@ def misdescribed(
     wrong: dict[str, None] = {}
     for place, layer in enumerate(losses.reweighed or [losses]):
         own = {name: each[place] for name, each in given.items()}
-        wrong |= dict.fromkeys(untrue(own, layer, statistic.versus))
+        if layer.hits:
+            wrong |= {name: None for name in own if own[name] != _cells(layer, statistic, name)}
+        else:
+            wrong |= dict.fromkeys(untrue(own, layer, statistic.versus))
     yield from map(statistic.mismatch, wrong)
 
 

@@ -1,5 +1,6 @@
 """What the reports of all kinds take from a certificate in the same way."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import TypeVar
@@ -50,7 +51,9 @@ def scored_on(certificate: Sample, candidate: Counted) -> int:
 
 def best_first(sampling: Sampling, candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """By observed risk, as a float: fractions are slow to sort."""
-    return sorted(candidates, key=lambda candidate: float(sampling.observed(candidate)))
+    return sorted(
+        candidates, key=lambda c: (float(sampling.observed(c)), not sampling.has_value(c))
+    )
 
 
 def shared_columns(
@@ -60,7 +63,9 @@ def shared_columns(
     return {
         "name": [c.name for c in candidates],
         "errors": [float(c.errors) for c in candidates],
-        "observed": [float(sampling.observed(c)) for c in candidates],
+        "observed": [
+            float(sampling.observed(c)) if sampling.has_value(c) else math.nan for c in candidates
+        ],
     }
 
 

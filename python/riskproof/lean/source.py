@@ -18,6 +18,8 @@ MAX_PARTS = 800
 PLACES = 40
 """A total over a cluster's size is rounded outward to so many, which is too fine to change what η
 selects. Half of any other total needs fewer."""
+NO_EVIDENCE = ".mean [] ⟨1, .kl⟩"
+"""An `Evidence` for the bound 1."""
 
 TEMPLATE = """\
 import Formal.Certificate.Kinds
@@ -151,6 +153,8 @@ def limit(found: Limit, depth: int) -> str:
     """A `Limit`. `depth` is that of its continued fractions."""
     match found:
         case witnesses.Trivial() | witnesses.Kl():
+            test = "kl"
+        case witnesses.Share() | witnesses.Stretches():  # no tests of a mean, so any will do
             test = "kl"
         case witnesses.Hoeffding():
             test = "hoeffding"

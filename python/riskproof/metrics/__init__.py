@@ -3,11 +3,13 @@
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
+from riskproof.metrics.ratios import ShareOfHits
 
 __all__ = ["METRICS", "Measured", "Metric", "metric_for"]
 
 METRICS: tuple[type[Metric], ...] = (
     RobustRisk,
+    ShareOfHits,
     ClassRecall,
     Accuracy,
     ErrorRate,

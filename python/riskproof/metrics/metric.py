@@ -45,6 +45,8 @@ class Metric:
     units: Units
     counts_errors: bool = False
     """Whether a loss of 1 is a wrong answer, so that a report may say how many there were."""
+    lacking: str = ""
+    """Why a candidate may have no observed value, if it may."""
 
     def __init__(self, measured: Measured) -> None:
         self.measured = measured

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 from riskproof.reports.content import Interval
 
 Exact: TypeAlias = Decimal | Fraction
+NO_VALUE = "none"
 
 
 class Units(NamedTuple):
@@ -59,7 +60,9 @@ class Units(NamedTuple):
         return _digits(self.value(risk), places, round) + self.suffix
 
     def observed_range(self, least: Exact, most: Exact, places: int | None = None) -> str:
-        """An observed risk, which unknown results may leave open."""
+        """An observed risk, which unknown results may leave open. An empty range is none."""
+        if least > most:
+            return NO_VALUE
         if least == most:
             return self.observed(most, places)
         ends = (most, least) if self.rising else (least, most)
@@ -100,7 +103,9 @@ class Units(NamedTuple):
         return _digits(self.size(observed), places, round, "+")
 
     def gain_range(self, least: Exact, most: Exact, places: int) -> str:
-        """An observed gain, which unknown results may leave open."""
+        """An observed gain, which unknown results may leave open. An empty range is none."""
+        if least > most:
+            return NO_VALUE
         return _range(self.gain(least, places), self.gain(most, places))
 
     def amount(self, difference: Exact) -> str:

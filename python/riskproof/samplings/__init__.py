@@ -5,10 +5,12 @@ There is one class for each, and no file outside this package tells them apart b
 """
 
 from riskproof.errors import InputError
+from riskproof.inputs.ratios import RATIOS
 from riskproof.samplings.anytime import AnyTime
 from riskproof.samplings.cluster_means import ClusterMeans, ClusterMeansAtAnyTime
 from riskproof.samplings.groups import Groups
 from riskproof.samplings.independent import Independent
+from riskproof.samplings.rates import for_ratio
 from riskproof.samplings.sample import Sample
 from riskproof.samplings.sampling import Sampling
 from riskproof.samplings.sized_clusters import (
@@ -43,7 +45,10 @@ _AT_ANY_TIME: dict[str, type[Sampling]] = {
 
 def sampling_of(sample: Sample) -> Sampling:
     """The sampling of a certificate. One that names none has independent examples."""
-    return SAMPLINGS[sample.sampling or Independent.name](sample)
+    sampling = SAMPLINGS[sample.sampling or Independent.name](sample)
+    if sample.reading is None or sample.reading.metric not in RATIOS:
+        return sampling
+    return for_ratio(sampling, RATIOS[sample.reading.metric])
 
 
 def chosen(counted_as: str, method: str, anytime: bool, has_rows: bool) -> type[Sampling]:

@@ -68,6 +68,8 @@ class Sampling:
     """Whether examples weigh unequally, so that only histograms give a candidate's mean loss."""
     is_given_sizes: ClassVar[bool] = False
     """Whether clusters weigh by their sizes with no cap, which only a recount can ask for."""
+    counts_cells: ClassVar[bool] = False
+    """Whether its histograms have the cells of a rate, in place of bins."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -196,6 +198,25 @@ class Sampling:
     def least_observed(self, candidate: Counts) -> Fraction:
         """The least that its mean loss on its own examples could be."""
         return Fraction(self.total(candidate).least, self.weight - self._lacks(candidate))
+
+    def has_value(self, candidate: Counts) -> bool:
+        """Whether it has an observed risk, as only a rate may not."""
+        return True
+
+    def observed_in(self, histogram: Histogram) -> Total | None:
+        """The range of the observed risk in the one group that a histogram counts."""
+        total, examples = histogram.loss(), histogram.examples
+        least = total.least if histogram.unknown else total.most
+        return Total(Fraction(least, examples), Fraction(total.most, examples))
+
+    def open_total(self, candidate: Counts) -> Fraction:
+        """How many examples' worth of its results are left open, whatever they weigh."""
+        return Fraction(candidate.errors) - Fraction(candidate.fewest_errors)
+
+    def variance(self, candidate: Counts) -> float:
+        """About the most that one unit adds to the variance of its risk, for estimates."""
+        risk = float(self.observed(candidate))
+        return risk * (1 - risk)
 
     def _lacks(self, candidate: Counts) -> int:
         return self.sample.examples - (candidate.examples or self.sample.examples)

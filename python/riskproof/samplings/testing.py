@@ -9,6 +9,7 @@ from riskproof.bounds import search, stakes
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.summaries import Ternary
 from riskproof.bounds.witnesses import MAX_STEPS, Limit
+import riskproof.lean.source as source
 from riskproof.lean.source import number
 from riskproof.samplings.sample import Sample
 
@@ -21,6 +22,10 @@ class Test:
 
     allows_hoeffding: ClassVar[bool] = False
     """Whether the kernel accepts a limit that Hoeffding's inequality draws from a total."""
+    general: ClassVar[bool] = False
+    """Whether the risks are no plain means, so that Lean's general kinds check them."""
+    drops_neutral_units: ClassVar[bool] = False
+    """Whether the kernel lets a digest leave out the units that say nothing of the mean tested."""
 
     def __init__(self, sample: Sample, weight: int) -> None:
         self._sample, self._weight = sample, weight
@@ -49,13 +54,23 @@ class Test:
         """The level at which Gaffke's test applies to a digest, if it does."""
         return None
 
+    def kind(self, name: str) -> str:
+        """The Lean namespace in which this kind of certificate is checked."""
+        return f"General{name}" if self.general else name
+
+    def evidence(self, digest: Digest | None, limit: Limit, depth: int) -> str:
+        """An `Evidence` in Lean. With no digest, it shows only the bound 1."""
+        if digest is None:
+            return source.NO_EVIDENCE
+        return f".mean {source.digest(digest)} {source.limit(limit, depth)}"
+
     def terms(self, delta: Decimal | None = None) -> dict[str, str]:
         """The fields that a certificate of any kind has in Lean."""
         return {
             "sampling": self._term(),
             "delta": number(delta or self._sample.delta),
             "tried": number(self._sample.tried),
-            "examples": number(self._weight),
+            **({} if self.general else {"examples": number(self._weight)}),
         }
 
     def _term(self) -> str:
@@ -67,6 +82,7 @@ class Gaffke(Test):
     """Gaffke's test and the bounds on its p-value, for a fixed number of IID units."""
 
     allows_hoeffding = True
+    drops_neutral_units = True
 
     def limits(
         self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None

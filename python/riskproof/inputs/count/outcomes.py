@@ -6,18 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.inputs.count.part import Part
+from riskproof.inputs.ratios import RATIOS
 from riskproof.limits import BILLION
 from riskproof.losses.pieces import Ledger, Piece, as_bounds
-
-_NEGATIVE, _POSITIVE, _BOTH = (True, False), (False, True), (True, True)
-"""Whether something holds for a label that is negative, and for one that is positive."""
-_COUNTED_ON = {
-    "precision": (_NEGATIVE, _POSITIVE),
-    "recall": (_POSITIVE, _POSITIVE),
-    "specificity": (_NEGATIVE, _NEGATIVE),
-    "f1": (_BOTH, _POSITIVE),
-}
-"""The labels on which a wrong prediction is a miss, and those on which a right one is a hit."""
 
 
 def misses_and_hits(
@@ -28,11 +19,13 @@ def misses_and_hits(
 
 
 def _pieces(mistakes: Ledger, positive: NDArray[np.bool_], metric: str) -> Iterator[Piece]:
-    start = 0
+    ratio, start = RATIOS[metric], 0
     for piece in mistakes:
         own = positive[start : start + piece.examples]
         start += piece.examples
-        may_miss, may_hit = (np.where(own, yes, no) for no, yes in _COUNTED_ON[metric])
+        may_miss, may_hit = (
+            np.where(own, on.positive, on.negative) for on in (ratio.miss_on, ratio.hit_on)
+        )
         if piece.binary:
             misses = piece.cells & np.packbits(may_miss, bitorder="little")
             hits = ~piece.cells & np.packbits(may_hit, bitorder="little")

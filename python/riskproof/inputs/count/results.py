@@ -12,8 +12,8 @@ from riskproof.inputs.count.part import Part
 from riskproof.inputs.count.prefixes import as_prefixes
 from riskproof.inputs.count.reals import reals_of
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.inputs.schema import RATIOS
 from riskproof.inputs.selection import complete
 from riskproof.limits import BILLION
 from riskproof.losses import Losses

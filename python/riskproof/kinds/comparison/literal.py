@@ -15,16 +15,18 @@ def lean_source(certificate: Certificate) -> str:
     assert certificate.witness is not None
     sampling, level = sampling_of(certificate), level_of(certificate)
     baseline = sampling.total(certificate.baseline)
-    rows = []
+    rows, test = [], sampling.test
     for c, versus, limits in zip(
         certificate.candidates, digests(certificate), certificate.witness, strict=True
     ):
         fits = sampling.fits_between(versus, baseline, sampling.total(c))
-        rows.append(
-            (
-                digest(versus if fits else sampling.plain(IMPOSSIBLE)),
-                *(number(1 + Fraction(end)) for end in (c.gain_lower, c.gain_upper)),
-                *(limit(each, depth(level)) for each in (limits.gain, limits.loss)),
-            )
-        )
-    return lean_file("Comparison", sampling.test.terms(), {"level": number(level)}, rows)
+        ends = [number(1 + Fraction(end)) for end in (c.gain_lower, c.gain_upper)]
+        if not fits:
+            versus = sampling.plain(IMPOSSIBLE)
+        if test.general:
+            gain = test.evidence(versus, limits.gain, depth(level))
+            rows.append([*ends, gain, test.evidence(versus.mirror(), limits.loss, depth(level))])
+        else:
+            tested = (limit(each, depth(level)) for each in (limits.gain, limits.loss))
+            rows.append([digest(versus), *ends, *tested])
+    return lean_file(test.kind("Comparison"), test.terms(), {"level": number(level)}, rows)

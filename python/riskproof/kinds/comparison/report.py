@@ -8,7 +8,7 @@ from functools import partial
 
 from riskproof.bounds.statistics import Difference
 from riskproof.kinds.comparison.record import Candidate, Certificate
-from riskproof.kinds.missing import Observed, Unknown
+from riskproof.kinds.missing import Observed, Unknown, without_value
 from riskproof.kinds.shown import best_first, metric_of, observed_difference, shared_columns
 from riskproof.metrics import Metric
 from riskproof.metrics.units import Units
@@ -74,7 +74,10 @@ def findings(certificate: Certificate) -> Findings:
         sections=[Section(table, [Panel(axis, interval, signed=True)])],
         legend={emphasis: verdict for verdict, emphasis in EMPHASES.items()},
         caption=caption,
-        remarks=list(_remarks(certificate, sampling, units, unknown)),
+        remarks=[
+            *without_value(sampling, metric, [baseline, *ranked]),
+            *_remarks(certificate, sampling, units, unknown),
+        ],
         rows=metric.rows,
         title=metric.title,
     )
@@ -87,7 +90,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     return {
         **shared_columns(sampling, candidates),
         **unknown.columns(candidates),
-        "gain": [float(unknown.difference(baseline, c, c.differences).least) for c in candidates],
+        "gain": [unknown.difference(baseline, c, c.differences).figure for c in candidates],
         "gain_lower": [float(c.gain_lower) for c in candidates],
         "gain_upper": [float(c.gain_upper) for c in candidates],
         "verdict": [c.verdict for c in candidates],

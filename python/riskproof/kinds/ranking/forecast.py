@@ -22,8 +22,11 @@ def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> 
             continue
         p, q = (float(sampling.observed(c)) for c in (first, second))
         # An open pair's differences are not recorded, so those of the nearest win stand in.
-        unpaired = (p * (1 - p) + q * (1 - q)) * (1 if certificate.paired else 2)
-        variance = min([unpaired, *(_variance(win.differences) for win in first.wins)])
+        unpaired = (sampling.variance(first) + sampling.variance(second)) * (
+            1 if certificate.paired else 2
+        )
+        paired = [_variance(win.differences) for win in first.wins if not sampling.counts_cells]
+        variance = min([unpaired, *paired])
         units = 2 * level * (variance / (q - p) + 1) / (q - p) if p < q else math.inf
         needs.append(units * sampling.examples_per_unit)
     if not needs and any(c.best_rank < c.worst_rank for c in ranked):

@@ -12,7 +12,7 @@ from riskproof.bounds.summaries import Bins
 from riskproof.bounds.witnesses import HALF, Hoeffding, Limit
 from riskproof.kinds.kernel import depth
 from riskproof.kinds.ranking.claims import Tables, confirmed, interval_level
-from riskproof.kinds.ranking.record import Certificate, Tested, Win
+from riskproof.kinds.ranking.record import Certificate, Limits, Tested, Win
 from riskproof.lean.source import boolean, digest, lean_file, limit, number
 from riskproof.samplings import Sampling, sampling_of
 
@@ -34,19 +34,17 @@ def lean_source(certificate: Certificate) -> str:
     rows = []
     for index, (position, needed) in enumerate(zip(tables.order, _needed(beaten), strict=True)):
         c, limits = certificate.candidates[position], certificate.witness[position]
-        won = []
-        for rival in needed:
-            win, tested = beaten[index][rival]
-            versus, bound = sampling.digest(win.differences, Difference), tested.limit
-            if sampling.test.allows_hoeffding:
-                versus, bound = _by_total(sampling, versus, ample) or (versus, bound)
-            won.append(f"⟨{rival:d}, {tested.shares:d}, {digest(versus)}, {limit(bound, steps)}⟩")
+        won = (
+            f"⟨{rival:d}, {beaten[index][rival][1].shares:d}, "
+            f"{_win(sampling, *beaten[index][rival], ample, steps)}⟩"
+            for rival in needed
+        )
+        own = None if certificate.paired else sampling.losses(c)
         rows.append(
             (
                 *map(number, (index, c.best_rank, c.worst_rank)),
                 "[" + ",\n    ".join(won) + "]",
-                "[]" if certificate.paired else digest(sampling.losses(c)),
-                *(limit(each, steps) for each in (limits.risk, limits.success)),
+                *_interval(sampling, own, limits, steps),
             )
         )
     hints = {
@@ -56,7 +54,25 @@ def lean_source(certificate: Certificate) -> str:
         "successes": _table(tables.successes or [0], 0),
         "unplaced": number(tables.unplaced),
     }
-    return lean_file("Ranking", claims, hints, rows)
+    return lean_file(sampling.test.kind("Ranking"), claims, hints, rows)
+
+
+def _win(sampling: Sampling, win: Win, tested: Tested, ample: Decimal, steps: int) -> str:
+    """The fields of a `Win` that show it."""
+    versus, bound = sampling.digest(win.differences, Difference), tested.limit
+    if sampling.test.general:
+        return sampling.test.evidence(versus, bound, steps)
+    if sampling.test.allows_hoeffding:
+        versus, bound = _by_total(sampling, versus, ample) or (versus, bound)
+    return f"{digest(versus)}, {limit(bound, steps)}"
+
+
+def _interval(sampling: Sampling, own: Digest | None, limits: Limits, steps: int) -> list[str]:
+    """The fields of a `Candidate` that show its interval, if it has a digest of its own."""
+    if sampling.test.general:
+        risk = sampling.test.evidence(own, limits.risk, steps)
+        return [risk, sampling.test.evidence(own and own.mirror(), limits.success, steps)]
+    return [digest(own) if own else "[]", limit(limits.risk, steps), limit(limits.success, steps)]
 
 
 def _needed(beaten: Sequence[Mapping[int, tuple[Win, Tested]]]) -> list[list[int]]:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from riskproof.kinds.missing import Unknown
+from riskproof.kinds.missing import Unknown, without_value
 from riskproof.kinds.ranking.forecast import examples_to_order
 from riskproof.kinds.ranking.record import Candidate, Certificate
 from riskproof.kinds.shown import best_first, metric_of, shared_columns, those_listed
@@ -50,7 +50,10 @@ def findings(certificate: Certificate) -> Findings:
         ],
         legend={"strong": "could rank first", "plain": "cannot rank first"},
         caption=caption,
-        remarks=list(_remarks(certificate, metric, ranked, unknown)),
+        remarks=[
+            *without_value(sampling, metric, ranked),
+            *_remarks(certificate, metric, ranked, unknown),
+        ],
         rows=metric.rows,
         title=metric.title,
     )

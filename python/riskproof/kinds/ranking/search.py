@@ -19,6 +19,7 @@ from riskproof.kinds.sample import (
     differences,
     opening,
     own_examples,
+    told_by_totals,
     weighted_totals,
 )
 from riskproof.losses import Losses
@@ -32,6 +33,8 @@ REACH = 0.8
 """No test puts a pair in order with under this share of the lead that normal theory asks for."""
 MAX_PAIRED_LAYERS = 20_000
 """The most pairs times possible layers that are tested. Beyond that, ranks come from intervals."""
+CLUSTERED_RATE_LAYERS = 100
+"""A pair's rates on clusters may take as much room as its histograms in so many layers."""
 LEAST_BINS = 4
 MAX_ROUNDS = 30
 """In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
@@ -41,7 +44,8 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
     """The narrowest ranges of ranks that the losses support."""
     fields, listed = opening("ranking", losses, settings, reading), len(losses.errors)
     tried, totals = fields["tried"], weighted_totals(losses)
-    few = 1 < tried <= MAX_PAIRED and tried**2 * losses.possible_layers <= 2 * MAX_PAIRED_LAYERS
+    layers = CLUSTERED_RATE_LAYERS if losses.hits and losses.clusters else losses.possible_layers
+    few = 1 < tried <= MAX_PAIRED and tried**2 * layers <= 2 * MAX_PAIRED_LAYERS
     draft = Certificate(
         **fields,
         method="exact+paired" if few and losses.has_rows else "exact",
@@ -67,7 +71,7 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
 
 def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
     candidates, sampling = list(draft.candidates), sampling_of(draft)
-    binary = set() if losses.reweighed else losses.binary_candidates()
+    binary = told_by_totals(losses)
     if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
         graded.sort(key=lambda position: sampling.observed(candidates[position]))
         for position, histogram in (

@@ -11,7 +11,7 @@ from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.inputs.schema import RATIOS
+from riskproof.inputs.ratios import RATIOS
 from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.kinds.requirements.conditions import Condition
 from riskproof.kinds.requirements.objective import Objective

@@ -10,6 +10,7 @@ from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
 from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Binary, Moments, Rational, Ternary, Total, exact
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.kernel import depth
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.limits import BILLION
@@ -37,6 +38,9 @@ def _differs(candidate: Candidate) -> bool:
     """Whether it is said to differ from the selected candidate on some example."""
     if candidate.differences is None:
         return bool(candidate.disagreements)
+    tables = [histogram.table() for histogram in each_layer(candidate.differences)]
+    if any(cell.at((0, 1)) != cell.at((2, 3)) for table in tables for cell in table):
+        return True
     return any(
         count and not low <= BILLION <= high  # where a summary puts a difference of 0
         for histogram in each_layer(candidate.differences)
@@ -146,6 +150,7 @@ class Evidence:
                     contenders=(winner.name,),
                     candidates=(alone,),
                     witness=witness[place : place + 1] if witness else None,
+                    reading=whole.reading and Reading(metric=whole.reading.metric),
                 )
             )
         return found

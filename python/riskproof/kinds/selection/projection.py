@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from msgspec.structs import replace
 
 from riskproof.bounds.digests import Digest
+from riskproof.bounds.rates import Tabled
 from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram, as_bins
 from riskproof.bounds.witnesses import MAX_STEPS
@@ -69,6 +70,8 @@ def _greatest_mean(digest: Digest) -> float:
 
 def _luck(digest: Digest) -> float:
     """One standard error of the winner's lead, or the whole lead if that is less."""
+    if isinstance(digest, Tabled):
+        return max(1 - 2 * _greatest_mean(digest), 0) / max(digest.lead(), 1)
     mean, variance = _greatest_mean(digest), 0.0
     for cap, examples, summary, times in digest.layers:
         histogram = as_bins(summary, examples)
@@ -80,9 +83,12 @@ def _luck(digest: Digest) -> float:
 
 def scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
     """The same shares of so many examples, in multiples of `unit`."""
-    counted = accumulate((b[2] for b in (*histogram.bins, *histogram.unknown)), initial=0)
-    ratio = examples // unit / histogram.examples
+    sizes = [b[2] for b in (*histogram.bins, *histogram.unknown)] + [c[0] for c in histogram.cells]
+    counted, ratio = accumulate(sizes, initial=0), examples // unit / histogram.examples
     counts = [end - start for start, end in pairwise(round(n * ratio) for n in counted)]
+    if histogram.cells:
+        cells = zip(counts, histogram.cells, strict=True)
+        return replace(histogram, cells=tuple((unit * n, *cell[1:]) for n, cell in cells if n))
     known_counts, unknown_counts = counts[: len(histogram.bins)], counts[len(histogram.bins) :]
     bins = (
         (low, high, unit * n, unit * (total * n // count))

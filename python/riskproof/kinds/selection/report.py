@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
-from riskproof.kinds.missing import Observed, Unknown, observed_in
+from riskproof.kinds.missing import Observed, Unknown, observed_in, without_value
 from riskproof.kinds.selection import forecast
 from riskproof.kinds.selection.record import Candidate, Certificate, Group
 from riskproof.kinds.shown import best_first, metric_of, scored_on, shared_columns, those_listed
@@ -58,7 +58,10 @@ def findings(certificate: Certificate) -> Findings:
         sections=sections,
         legend=LEGEND,
         caption=caption,
-        remarks=list(_remarks(certificate, metric.units, ranked, unknown)),
+        remarks=[
+            *without_value(sampling, metric, ranked),
+            *_remarks(certificate, metric.units, ranked, unknown),
+        ],
         rows=metric.rows,
         title=metric.title,
     )
@@ -259,7 +262,10 @@ def _groups(certificate: Certificate, metric: Metric) -> Section:
     noun, units = sampling_of(certificate).group_noun(), metric.units
     places = units.places(worst.lower, worst.upper)
     found = zip(certificate.groups, certificate.layers, each_layer(histograms), strict=True)
-    parts = [(group, layer.examples, observed_in(histogram)) for group, layer, histogram in found]
+    parts = [
+        (group, layer.examples, observed_in(sampling_of(certificate), histogram))
+        for group, layer, histogram in found
+    ]
     parts.sort(key=lambda part: part[0].upper, reverse=True)
 
     def cells(group: Group, examples: int, observed: Observed) -> Sequence[str]:

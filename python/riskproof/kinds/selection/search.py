@@ -12,13 +12,21 @@ from riskproof.bounds.search import hoeffding_radius
 from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF
 from riskproof.certificate import Method
+from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.kernel import WRITING_MARGINS as MARGINS
-from riskproof.kinds.sample import Statistics, opening, own_examples
+from riskproof.kinds.sample import (
+    Statistics,
+    needs_histograms,
+    opening,
+    own_examples,
+    told_by_totals,
+)
 from riskproof.kinds.selection import witness
 from riskproof.kinds.selection.claims import Claims, select
 from riskproof.kinds.selection.evidence import Evidence
 from riskproof.kinds.selection.record import Candidate, Certificate, Group, Limits
+from riskproof.kinds.shown import metric_of
 from riskproof.losses import Losses
 from riskproof.robust.record import Robustness
 from riskproof.samplings import sampling_of
@@ -100,15 +108,20 @@ def _method(asked: str, comparable: bool) -> Method:
 def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
     """Select a candidate, and add what each one's interval and its comparison need."""
     candidates, sampling = list(draft.candidates), sampling_of(draft)
-    binary = set() if losses.reweighed else losses.binary_candidates()
+    binary = told_by_totals(losses)
     graded = [p for p, c in enumerate(candidates) if c.name not in binary]
     statistics = (
         Statistics.of(losses, Loss()) if graded and draft.method.startswith("exact") else None
     )
-    if statistics and sampling.reweighs:  # only a histogram gives such a mean
+    if statistics and needs_histograms(losses):
         _record(candidates, "histogram", statistics.histograms(graded, 1))
     totals = [sampling.total(candidate).most for candidate in candidates]
     selected = select(totals, sampling.weight, draft.eta)
+    if not sampling.has_value(candidates[selected]):
+        metric = metric_of(draft, candidates)
+        raise InputError(
+            f"no candidate has a {metric.name} to be selected by: for each, {metric.lacking}"
+        )
     if statistics:
         graded.sort(key=lambda position: (position != selected, totals[position]))
         _record(candidates, "histogram", statistics.laddered(graded))
@@ -135,6 +148,9 @@ def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limit
     if not rivals:
         return draft
     statistics, evidence = Statistics.of(losses, Difference(draft.selected)), Evidence(draft)
+    if statistics.are_exact:
+        _record(candidates, "differences", statistics.histograms(rivals, FURTHER_BINS[0]))
+        return replace(draft, candidates=tuple(candidates))
 
     def leads(histograms: Mapping[int, Histograms]) -> dict[int, Decimal]:
         digests = {p: evidence.sampling.digest(h, Difference) for p, h in histograms.items()}
