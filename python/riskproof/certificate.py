@@ -45,6 +45,10 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     """How the examples are drawn. In format 1, independently."""
     layers: tuple[Layer, ...] = ()
     """The parts of the sample that are counted apart: groups, or clusters of like size."""
+    strata: tuple[Layer, ...] = ()
+    """The parts of the sample that were dealt into blocks, unless they are the layers."""
+    blocks: int | None = None
+    """How many blocks the examples were dealt into."""
     clusters: int | None = None
     """How many there are."""
     cluster_size: int | None = None

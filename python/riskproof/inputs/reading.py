@@ -175,6 +175,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         return self.cluster_size is not None
 
     @property
+    def deals_groups(self) -> bool:
+        """Whether groups are dealt into blocks, if their sizes suit that."""
+        return True
+
+    @property
     def by_class(self) -> bool:
         """Whether the groups are the true labels."""
         if self.by is None:
@@ -276,16 +281,29 @@ class Recount(Reading, frozen=True):
     listed: tuple[str, ...] = ()
     given_sizes: bool = False
     """Whether the certificate's clusters weigh by their sizes, with no cap."""
+    dealt: bool = False
+    """Whether the certificate's examples were dealt into blocks."""
 
     @classmethod
     def of(
-        cls, reading: Reading, format: int, listed: Sequence[str], *, given_sizes: bool = False
+        cls,
+        reading: Reading,
+        format: int,
+        listed: Sequence[str],
+        *,
+        given_sizes: bool = False,
+        dealt: bool = False,
     ) -> "Recount":
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"
         fields["match"] = reading.match or format_of(format).match
-        return cls(**fields, format=format, listed=tuple(listed), given_sizes=given_sizes)
+        fields.update(given_sizes=given_sizes, dealt=dealt)
+        return cls(**fields, format=format, listed=tuple(listed))
+
+    @property
+    def deals_groups(self) -> bool:
+        return self.dealt
 
     @property
     def weighs_by_size(self) -> bool:

@@ -19,9 +19,8 @@ def check_histograms(
     histograms: Histograms, name: str, certificate: Envelope, statistic: type[Statistic]
 ) -> None:
     """Refuse histograms that are malformed, or not one for each layer."""
-    if (len(histograms) if isinstance(histograms, tuple) else None) != (
-        len(certificate.layers) or None
-    ):
+    listed = len(histograms) if isinstance(histograms, tuple) else None
+    if listed != sampling_of(certificate).histograms:
         raise InputError(f"{name} must be a list with one for each layer, or one if there are none")
     for histogram in each_layer(histograms):
         statistic.check(histogram, name, certificate.examples)

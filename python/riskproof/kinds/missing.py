@@ -62,6 +62,9 @@ class Unknown:
 
     def difference(self, first: Counted, second: Counted, histograms: Histograms) -> Observed:
         """The mean of one candidate's loss less another's, which has these histograms."""
+        if self._sampling.is_dealt:
+            own, other = self.risk(first), self.risk(second)
+            return Observed(own.least - other.most, own.most - other.least)
         if first.name not in self._lacking and second.name not in self._lacking:
             mean = observed_difference(self._sampling, histograms)
             return Observed(mean, mean)

@@ -61,14 +61,20 @@ def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
 def _units(losses: Losses) -> dict[str, Any]:
     """The keys of a certificate that say how these losses' examples are grouped."""
     layers = tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
-    return {"layers": layers, "clusters": losses.clusters, "cluster_size": losses.cluster_size}
+    return {
+        "layers": layers,
+        "strata": tuple(Layer(name, examples) for name, examples in losses.strata.items()),
+        "blocks": losses.blocks and losses.blocks.examples,
+        "clusters": losses.clusters,
+        "cluster_size": losses.cluster_size,
+    }
 
 
 class Statistics:
     """Some losses, or differences of two, counted once and binned at will."""
 
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
-        self._layered = bool(losses.layers)
+        self._layered, self._dealt = bool(losses.layers), losses.blocks is not None
         self._counts = [
             Tally.stack([layer.tally(statistic.versus, names) for statistic, names in asked])
             if layer.fractional
@@ -86,13 +92,16 @@ class Statistics:
         return cls(losses, [(statistic, list(losses.errors))])
 
     def histograms(self, positions: Sequence[int], most_bins: int) -> dict[int, Histograms]:
-        """Layers share the bins, so that many of them do not slow the kernel as much."""
-        bins = min(most_bins, max(4 * most_bins // len(self._counts), 2))
+        """Layers share the bins, so that many of them do not slow the kernel as much. Blocks are
+        all that it tests together, so they have their own."""
+        shares = [min(most_bins, max(4 * most_bins // len(self._counts), 2))] * len(self._counts)
+        if self._dealt:
+            shares[-1] = most_bins
         layers = [
             [counts[p] for p in positions]
             if isinstance(counts, list)
             else merged(counts, positions, bins)
-            for counts in self._counts
+            for counts, bins in zip(self._counts, shares, strict=True)
         ]
         found = zip(*layers, strict=True) if self._layered else layers[0]
         return dict(zip(positions, found, strict=True))
@@ -126,7 +135,7 @@ def differences(
 
 def weighted_totals(losses: Losses) -> dict[str, Histograms]:
     """If examples weigh unequally, the least that gives each candidate's mean loss: its totals."""
-    if not SAMPLINGS[losses.sampling].reweighs:
+    if not (SAMPLINGS[losses.sampling].reweighs or losses.blocks):
         return {}
     found = Statistics.of(losses, Loss()).histograms(range(len(losses.errors)), 1)
     return dict(zip(losses.errors, found.values(), strict=True))
@@ -157,7 +166,7 @@ def miscounted(
     if certificate.examples != losses.examples:
         yield f"it claims {certificate.examples:,} examples, but the data has {losses.examples:,}"
     elif any(getattr(certificate, key) != value for key, value in _units(losses).items()):
-        yield "its groups or clusters are not the data's"
+        yield "its blocks, groups or clusters are not the data's"
     for claimed in candidates:
         name = quoted(claimed.name)
         if (errors := losses.errors.get(claimed.name)) is None:

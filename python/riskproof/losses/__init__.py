@@ -69,6 +69,10 @@ class Losses:
     """How many there are, if the examples come in clusters."""
     cluster_means: "Losses | None" = None
     """In place of layers, if the clusters weigh equally: a row for each, with its mean loss."""
+    blocks: "Losses | None" = None
+    """If the examples were dealt into blocks: a row for each, with its value."""
+    strata: Mapping[str, int] = field(default_factory=dict)
+    """The sizes of the parts that were dealt, unless they are the layers."""
     cluster_size: int | None = None
     """The cap on the clusters' sizes, if one was declared."""
     possible_layers: int = 0
@@ -131,8 +135,9 @@ class Losses:
 
     @property
     def reweighed(self) -> Sequence["Losses"]:
-        """The losses that the tests see in place of these: the layers, or the clusters' means."""
-        return [self.cluster_means] if self.cluster_means else list(self.layers.values())
+        """The losses that the tests see in place of these: the layers, and then any means of
+        clusters or values of blocks."""
+        return [*self.layers.values(), *filter(None, [self.cluster_means, self.blocks])]
 
     def size(self, name: str, versus: str | None = None) -> int:
         """How many examples a candidate has, or shares with another."""
@@ -174,6 +179,7 @@ class Losses:
             fractional=True,
             ledgers=ledgers,
             layers={name: layer.scaled(factors) for name, layer in self.layers.items()},
+            blocks=self.blocks and self.blocks.scaled(factors),
             cluster_means=self.cluster_means and self.cluster_means.scaled(factors),
         )
 

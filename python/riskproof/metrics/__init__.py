@@ -1,5 +1,6 @@
 """Metrics: what a certificate's risks measure, on what scale, and in which words."""
 
+from riskproof.metrics.auc import Auc
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
@@ -8,6 +9,7 @@ __all__ = ["METRICS", "Measured", "Metric", "metric_for"]
 
 METRICS: tuple[type[Metric], ...] = (
     RobustRisk,
+    Auc,
     ClassRecall,
     Accuracy,
     ErrorRate,

@@ -6,6 +6,7 @@ There is one class for each, and no file outside this package tells them apart b
 
 from riskproof.errors import InputError
 from riskproof.samplings.anytime import AnyTime
+from riskproof.samplings.blocks import ClassBlocks, GroupBlocks
 from riskproof.samplings.cluster_means import ClusterMeans, ClusterMeansAtAnyTime
 from riskproof.samplings.groups import Groups
 from riskproof.samplings.independent import Independent
@@ -25,6 +26,8 @@ SAMPLINGS: dict[str, type[Sampling]] = {
         Independent,
         AnyTime,
         Groups,
+        GroupBlocks,
+        ClassBlocks,
         ClusterMeans,
         ClusterMeansAtAnyTime,
         CappedClusters,
@@ -49,11 +52,11 @@ def sampling_of(sample: Sample) -> Sampling:
 def chosen(counted_as: str, method: str, anytime: bool, has_rows: bool) -> type[Sampling]:
     """The sampling for losses that were counted in this way, if a theorem covers the settings."""
     if anytime and not (has_rows and counted_as in _AT_ANY_TIME):
-        raise InputError("no theorem covers --anytime with --by or a table of totals")
+        raise InputError("no theorem covers --anytime with --by, --human, AUC or a table of totals")
     sampling = _AT_ANY_TIME[counted_as] if anytime else SAMPLINGS[counted_as]
     if not sampling.is_plain and method not in ("auto", "exact"):
         raise InputError(
-            f"no theorem covers the method {method} with --by, --cluster or --anytime; "
-            "use auto or exact"
+            f"no theorem covers the method {method} with --by, --cluster, --human, AUC or "
+            "--anytime; use auto or exact"
         )
     return sampling

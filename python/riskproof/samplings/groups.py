@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from riskproof import limits
 from riskproof.bounds.summaries import Total
 from riskproof.errors import InputError
-from riskproof.samplings.sample import Counts, each_layer
+from riskproof.samplings.sample import Counts, SamplingName, each_layer
 from riskproof.samplings.sampling import FIXED, Sampling, Stratum
 from riskproof.text import counted, quoted, quoted_list
 
@@ -24,8 +24,8 @@ NAMED_GROUPS = 10
 class Groups(Sampling):
     """Independent draws from each of some groups. A risk is the mean of the groups' risks."""
 
-    name = "groups"
-    needs = ("layers",)
+    name: ClassVar[SamplingName] = "groups"
+    needs: ClassVar[tuple[str, ...]] = ("layers",)
     has_groups = True
     reweighs = True
 
@@ -38,7 +38,9 @@ class Groups(Sampling):
         if candidate.histogram is None:
             raise InputError(f"with groups, {name} must have a histogram")
         # No claim is drawn from this total, so nothing else would test it.
-        if candidate.errors != sum(each.loss().most for each in each_layer(candidate.histogram)):
+        if candidate.errors != sum(
+            each.loss().most for each in self.of_groups(candidate.histogram)
+        ):
             raise InputError(f"with groups, the errors of {name} must be its histograms' total")
 
     @cached_property

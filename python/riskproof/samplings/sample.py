@@ -13,6 +13,9 @@ SamplingName: TypeAlias = Literal[
     "independent",
     "anytime",
     "groups",
+    "group-blocks",
+    "class-blocks",
+    "judged-blocks",
     "cluster-means",
     "cluster-means+anytime",
     "capped-clusters",
@@ -30,7 +33,7 @@ def each_layer(histograms: Histograms) -> tuple[Histogram, ...]:
 
 
 class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A group, or the clusters of much the same size."""
+    """A group, a stratum, or the clusters of much the same size."""
 
     name: str
     """The group's name, or the size of the largest of those clusters."""
@@ -52,6 +55,10 @@ class Sample(Protocol):
     def delta(self) -> Decimal: ...
     @property
     def layers(self) -> tuple[Layer, ...]: ...
+    @property
+    def strata(self) -> tuple[Layer, ...]: ...
+    @property
+    def blocks(self) -> int | None: ...
     @property
     def clusters(self) -> int | None: ...
     @property

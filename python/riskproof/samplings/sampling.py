@@ -66,6 +66,8 @@ class Sampling:
     """Whether each layer has a risk of its own."""
     reweighs: ClassVar[bool] = False
     """Whether examples weigh unequally, so that only histograms give a candidate's mean loss."""
+    is_dealt: ClassVar[bool] = False
+    """Whether the test sees blocks of examples, whose mean is not quite the observed figure."""
     is_given_sizes: ClassVar[bool] = False
     """Whether clusters weigh by their sizes with no cap, which only a recount can ask for."""
 
@@ -79,6 +81,8 @@ class Sampling:
         sample = self.sample
         present = {
             "layers": bool(sample.layers),
+            "strata": bool(sample.strata),
+            "blocks": sample.blocks is not None,
             "clusters": sample.clusters is not None,
             "cluster_size": sample.cluster_size is not None,
             "pool": sample.pool is not None,
@@ -135,6 +139,15 @@ class Sampling:
         """The layers that have risks of their own."""
         return self.sample.layers if self.has_groups else ()
 
+    @property
+    def histograms(self) -> int | None:
+        """How many histograms a statistic has, if they are a list."""
+        return len(self.sample.layers) or None
+
+    def of_groups(self, histograms: Histograms) -> tuple[Histogram, ...]:
+        """Those of a statistic's histograms that are each of one group."""
+        return each_layer(histograms)[: len(self.groups)]
+
     @cached_property
     def test(self) -> Test:
         """The test that fits these units. It needs NumPy, so it is imported late."""
@@ -187,6 +200,10 @@ class Sampling:
         """The range of a candidate's weighted total loss. An example that it lacks adds 0 to 1."""
         most = exact(candidate.errors) + self._lacks(candidate)
         return Total(exact(candidate.fewest_errors), most)
+
+    def total_for_kernel(self, candidate: Counts) -> Total:
+        """The range that Lean is given, and selects by."""
+        return self.total(candidate)
 
     def observed(self, candidate: Counts) -> Fraction:
         """A candidate's mean loss on its own examples, or the most that it could be."""

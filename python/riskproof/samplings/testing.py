@@ -91,6 +91,13 @@ class Gaffke(Test):
         return ".independent"
 
 
+class GaffkeOnBlocks(Gaffke):
+    """The same, for a fixed number of independent blocks that share a mean."""
+
+    def _term(self) -> str:
+        return f".blocks {number(self._weight)}"
+
+
 class _Bets(Test):
     """Bets on units of unequal weights. A stake is that on a unit which weighs `heaviest`."""
 

@@ -69,7 +69,13 @@ def _from_table(certificate: Envelope, request: Request) -> Recounted:
         return Recounted(notes, pool_checked=pool is not None, replaced=replaced)
 
     sampling, listed = sampling_of(certificate), kind.names(certificate)
-    reading = Recount.of(stored, certificate.format, listed, given_sizes=sampling.is_given_sizes)
+    reading = Recount.of(
+        stored,
+        certificate.format,
+        listed,
+        given_sizes=sampling.is_given_sizes,
+        dealt=sampling.is_dealt,
+    )
     return load(request, reading, compared, sampling.looks_again)
 
 

@@ -6,6 +6,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from riskproof.inputs.count.auc import as_auc
+from riskproof.inputs.count.blocks import with_group_blocks
 from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster_means
 from riskproof.inputs.count.outcomes import misses_and_hits
 from riskproof.inputs.count.part import Part
@@ -150,10 +152,16 @@ class Results:
         if self.value.real:
             reals = reals_of(scan, self.place, self.candidates, whole.positions)
             whole = replace(whole, reals=reals)
+        if self.value.metric == "auc":
+            return as_auc(whole, scan.reading)
         if scan.schema.grouping is None:
             return whole
         if scan.reading.by is not None:
-            return by_group(whole, scan, arrange)
+            groups = by_group(whole, scan, arrange)
+            is_one_mean = not (whole.hits or whole.reals or scan.reading.measures)
+            if is_one_mean and scan.reading.deals_groups:
+                return with_group_blocks(groups, scan, arrange)
+            return groups
         grouped = by_size if scan.reading.weighs_by_size else of_cluster_means
         return grouped(whole, scan, arrange)
 

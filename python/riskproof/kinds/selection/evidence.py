@@ -68,7 +68,7 @@ class Evidence:
         Lean selects by the upper ends, which count each example that a candidate lacks as an error.
         So that a short run can win, the others' ends are raised above its own, and stay true.
         """
-        total = self.sampling.total(candidate)
+        total = self.sampling.total_for_kernel(candidate)
         if candidate is not self.winner and total.most < self._floor:
             total = Total(total.least, self._floor)
         return Total(0, total.most) if candidate.name in self._upper_only else total
@@ -121,7 +121,8 @@ class Evidence:
         spare = _EXACT.multiply(whole.delta, GROUPS_SHARE)
         delta = Context(prec=12, rounding=ROUND_DOWN).divide(spare, len(whole.groups))
         witness = whole.witness and whole.witness[whole.candidates.index(winner)].groups
-        parts = zip(whole.groups, whole.layers, each_layer(winner.histogram), strict=True)
+        histograms = self.sampling.of_groups(winner.histogram)
+        parts = zip(whole.groups, whole.layers, histograms, strict=True)
         found = []
         for place, (group, layer, histogram) in enumerate(parts):
             fewest, most = (

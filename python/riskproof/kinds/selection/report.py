@@ -24,7 +24,6 @@ from riskproof.reports.content import (
 )
 from riskproof.reports.outlook import outlook, roughly
 from riskproof.samplings import sampling_of
-from riskproof.samplings.sample import each_layer
 from riskproof.text import confidence, counted, quoted
 
 LEGEND: Mapping[Emphasis, str] = {
@@ -258,7 +257,8 @@ def _groups(certificate: Certificate, metric: Metric) -> Section:
     assert worst is not None and histograms is not None
     noun, units = sampling_of(certificate).group_noun(), metric.units
     places = units.places(worst.lower, worst.upper)
-    found = zip(certificate.groups, certificate.layers, each_layer(histograms), strict=True)
+    of_groups = sampling_of(certificate).of_groups(histograms)
+    found = zip(certificate.groups, certificate.layers, of_groups, strict=True)
     parts = [(group, layer.examples, observed_in(histogram)) for group, layer, histogram in found]
     parts.sort(key=lambda part: part[0].upper, reverse=True)
 
