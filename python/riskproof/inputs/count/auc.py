@@ -9,14 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
-from riskproof.inputs.count.blocks import of_blocks, with_observed
+from riskproof.inputs.count.blocks import MAX_BLOCKS, most_blocks, of_blocks, with_observed
 from riskproof.inputs.count.dealing import dealt
 from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION
 from riskproof.losses import Losses
 from riskproof.losses.reals import Floats
-
-BLOCKS_FACTOR = 1.0
 
 
 def blocks_for_auc(positives: int, negatives: int) -> int:
@@ -25,9 +23,8 @@ def blocks_for_auc(positives: int, negatives: int) -> int:
     Larger blocks compare more of the pairs, but Gaffke's test allows for one more block at its
     worst. For m examples, the two costs balance near m^(3/4) blocks.
     """
-    smaller, examples = min(positives, negatives), positives + negatives
-    wanted = int(BLOCKS_FACTOR * math.isqrt(math.isqrt(examples**3)))
-    return smaller // max(smaller // wanted, 1)
+    balanced = math.isqrt(math.isqrt((positives + negatives) ** 3))
+    return most_blocks(min(positives, negatives), min(balanced * 3 // 2, MAX_BLOCKS))
 
 
 def as_auc(whole: Losses, reading: Reading) -> Losses:

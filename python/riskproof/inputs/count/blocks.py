@@ -17,27 +17,33 @@ from riskproof.inputs.count.reals import described, in_memory
 from riskproof.inputs.count.scan import Scan
 from riskproof.limits import BILLION, LOSS_PLACES, LossSum
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Bounds, Ledger, Piece, Values
+from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined
 from riskproof.shards import Local
 
 # Recounts of saved certificates depend on these four.
-EXAMPLES_PER_GROUP = 60
-"""Blocks beat fixed stakes if there are so many of them for each group."""
-MAX_CELLS = 2**17
-"""Groups times blocks. More blocks would narrow an interval by next to nothing."""
-MAX_SUMS = 2**25
-"""Candidates times groups times blocks. These sums are held in memory."""
+BLOCKS_PER_GROUP = 120
+"""With so many for each group after the first, blocks beat stakes on error rates from 2% up."""
+MAX_BLOCKS = 2**16
+"""More would narrow an interval by next to nothing."""
+MAX_VALUES = 2**26
+"""Candidates times blocks. They are held in memory."""
 MAX_DEALT = 2 * 10**7
 """The most examples in groups that are dealt. They are brought into one process for it."""
+
+SUMS_AT_ONCE = 2**22
 
 
 def blocks_for_groups(sizes: Sequence[int], candidates: int) -> int | None:
     """How many blocks groups of these sizes are dealt into, or None if stakes suit them better."""
-    smallest, groups = min(sizes), len(sizes)
-    blocks = smallest // math.ceil(smallest * groups / MAX_CELLS)
-    is_worth_it = groups == 1 or blocks >= EXAMPLES_PER_GROUP * groups
-    fits = sum(sizes) <= MAX_DEALT and candidates * groups * blocks <= MAX_SUMS
+    blocks = most_blocks(min(sizes), MAX_BLOCKS)
+    is_worth_it = blocks >= BLOCKS_PER_GROUP * (len(sizes) - 1)
+    fits = sum(sizes) <= MAX_DEALT and candidates * blocks <= MAX_VALUES
     return blocks if is_worth_it and fits else None
+
+
+def most_blocks(smallest: int, limit: int) -> int:
+    """A number of blocks, up to a limit, that have all but equal shares of the smallest stratum."""
+    return smallest // math.ceil(smallest / limit)
 
 
 def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
@@ -50,30 +56,40 @@ def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
     examples = described(scan, part)
     group = np.array([names.index(name) for name in examples.group_names])[examples.groups]
     cell = group * blocks + dealt(group, examples.ids, blocks)
-    pieces = (piece.values() for piece in arrange(part))
-    means = cell_means(pieces, cell, list(grouped.positions.values()))
-    low, high = (ends.reshape(-1, len(names), blocks).sum(axis=1, dtype=np.int64) for ends in means)
-    rows = of_blocks(grouped, mean_bounds(low, high, np.array(len(names))))
-    return replace(grouped, sampling="group-blocks", blocks=rows)
+    ledger, rows = arrange(part), list(grouped.positions.values())
+    step, values = max(SUMS_AT_ONCE // (len(names) * blocks), 1), []
+    for first in range(0, len(rows), step):
+        pieces = (_rows_of(piece, rows[first : first + step]) for piece in ledger)
+        low, high = (
+            means.reshape(-1, len(names), blocks).sum(axis=1, dtype=np.int64)
+            for means in cell_means(pieces, cell)
+        )
+        values.append(mean_bounds(low, high, np.array(len(names))))
+    by_block = of_blocks(grouped, as_bounds(joined(values, axis=0)))
+    return replace(grouped, sampling="group-blocks", blocks=by_block)
 
 
-def cell_means(pieces: Iterable[Values], cell: NDArray[Any], rows: Sequence[int]) -> Bounds:
-    """The mean of these rows of the pieces in each cell. `cell` has that of each example."""
-    sizes = np.bincount(cell)
-    low, high = np.zeros((2, len(rows), len(sizes)), np.int64)
-    ones, start = np.zeros_like(low), 0
+def _rows_of(piece: Piece, rows: Sequence[int]) -> Values:
+    """The cells of some candidates."""
+    slack = None if piece.slack is None else piece.slack[rows]
+    return Piece(piece.examples, piece.cells[rows], piece.totals[:, rows], slack).values()
+
+
+def cell_means(pieces: Iterable[Values], cell: NDArray[Any]) -> Bounds:
+    """Each candidate's mean in each cell, rounded outward. `cell` has that of each example."""
+    sizes, start = np.bincount(cell), 0
+    sums: dict[str, NDArray[np.int64]] = {}
     for values in pieces:
-        if isinstance(values, tuple):
-            parts = [(low, values[0]), (high, values[1])]
-        else:
-            parts = [(ones, values)]
-        stop = start + parts[0][1].shape[1]
-        for sums, cells in parts:
-            for place, row in enumerate(rows):
-                np.add.at(sums[place], cell[start:stop], cells[row].astype(np.int64))
-        start = stop
-    ones *= BILLION
-    return mean_bounds(low + ones, high + ones, sizes)
+        is_binary = not isinstance(values, tuple)
+        parts = {"ones": values} if is_binary else {"low": values[0], "high": values[1]}
+        for name, losses in parts.items():
+            if name not in sums:
+                sums[name] = np.zeros((len(losses), len(sizes)), np.int64)
+            for totals, row in zip(sums[name], losses, strict=True):
+                np.add.at(totals, cell[start : start + len(row)], row.astype(np.int64))
+        start += len(row)
+    whole = sums.get("ones", 0) * BILLION
+    return mean_bounds(sums.get("low", 0) + whole, sums.get("high", 0) + whole, sizes)
 
 
 def of_blocks(whole: Losses, values: Bounds) -> Losses:
