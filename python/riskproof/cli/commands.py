@@ -38,6 +38,8 @@ def _command(parser: argparse.ArgumentParser, values: dict[str, Any]) -> str:
 
 
 def _words(action: argparse.Action, value: Any) -> list[str]:
+    if isinstance(value, list) and value and isinstance(value[0], list):  # as --scale repeats
+        return [word for each in value for word in _words(action, each)]
     items = list(map(str, value if isinstance(value, list | tuple) else [value]))
     if not action.option_strings:
         return [f"./{path}" if path.startswith("-") and path != "-" else path for path in items]

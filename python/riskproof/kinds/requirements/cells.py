@@ -48,12 +48,13 @@ class Cells:
 
     @property
     def target(self) -> str:
-        return f"{self._sign} {self._text(Decimal(plain(self.row.target)), signed=False)}"
+        figure = self._text(Decimal(plain(self.row.target)), signed=False)
+        return f"{'>=' if self._rising else '<='} {figure}"
 
     @property
     def limit(self) -> str:
         """The limit that must meet the target for a pass."""
-        return f"{self._sign} {self._limit(up=not self._rising)}"
+        return self._limit(up=not self._rising)
 
     @property
     def opposite_limit(self) -> str:
@@ -87,10 +88,6 @@ class Cells:
     @property
     def _rising(self) -> bool:
         return self.trial.condition.units.rising
-
-    @property
-    def _sign(self) -> str:
-        return ">=" if self._rising else "<="
 
     @cached_property
     def _places(self) -> int:

@@ -35,7 +35,8 @@ def findings(certificate: Certificate) -> Findings:
         remarks=list(_remarks(certificate, rows)),
         rows=_rows_read(certificate),
         title=population(certificate),
-        preamble=f"Each limit has {sure} on its own, but not together with the others.",
+        preamble=f"A row passes if its limit meets its target. Each limit has {sure} on its own, "
+        "but not together with the others.",
         plotted=by_requirement(certificate, cells),
         sampled=_sampled(certificate),
     )
