@@ -1,5 +1,6 @@
 """The schedule of a race whose examples are independent draws from a population."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -15,11 +16,14 @@ from riskproof.kinds.selection.search import strongest
 from riskproof.racing.results import Integers, Results
 from riskproof.racing.schedule import Goal, Request, Schedule
 from riskproof.racing.standings import Standings
-from riskproof.samplings.testing import stakes_at_any_time
+from riskproof.samplings.testing import POOL_SHARE, stakes_at_any_time
 
 LEAST_STEP = 16
 GROWTH = 8
 """A round adds one example for each so many that a candidate has, which bounds the overshoot."""
+LEAST_FOR_FORECAST = 48
+LUCK = 1.0
+"""A race is warned if it would miss its gap even with so many standard errors of luck."""
 
 
 def checkpoints(examples: int, min_batch: int) -> Integers:
@@ -38,6 +42,8 @@ class PopulationSchedule(Schedule):
         super().__init__(results, goal)
         self._pool = results.course.examples
         self._settings = replace(goal.settings, anytime=True, pool=self._pool)
+        self._level = level(2 * (len(results.course.candidates) - 1), goal.settings.delta)
+        """Of the test of each rival."""
         self._checkpoints = checkpoints(self._pool, goal.min_batch)
         self._standings = self._first_standings()
         self._sizes = self._standings.sizes
@@ -67,15 +73,29 @@ class PopulationSchedule(Schedule):
     def standing(self) -> tuple[int, float]:
         return int(self._wanted.sum()) + 1, self._standings.gap()
 
+    def warning(self) -> str | None:
+        rivals = self._wanted & (self._standings.shared >= LEAST_FOR_FORECAST)
+        if not rivals.any():
+            return None
+        last_level = float(self._level) - math.log(POOL_SHARE)
+        if self._standings.forecast(self._pool, last_level, LUCK)[rivals].max() <= self.goal.gap:
+            return None
+        likely = self._standings.forecast(self._pool, last_level, 0)[rivals].max()
+        return (
+            f"The race's {self._pool:,} examples are unlikely to reach the gap of "
+            f"{self.goal.gap:f}: after {self.results.count:,} evaluations, it is heading for about "
+            f"{likely:.2g}. Ask for a larger gap, or add examples. To find the best on these very "
+            "examples, pass benchmark=True."
+        )
+
     def _first_standings(self) -> Standings:
         """A log that leaves no rival to evaluate is taken whole, whatever rounds it was made in.
         Any other is gone through again, so that an interruption changes nothing."""
-        pair_level = level(2 * (len(self.results.course.candidates) - 1), self._settings.delta)
         stakes = stakes_at_any_time(pooled=True)
-        whole = Standings(self.results, stakes, pair_level)
+        whole = Standings(self.results, stakes, self._level)
         whole.advance(self.results.sizes())
         if (whole.beyond(float(self.goal.gap)) & (whole.shared < self._pool)).any():
-            return Standings(self.results, stakes, pair_level)
+            return Standings(self.results, stakes, self._level)
         return whole
 
     def _next_sizes(self) -> Integers | None:

@@ -4,9 +4,11 @@ These are the certificate's bets, in floats and on running counts. They only ste
 """
 
 import math
+import sys
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import accumulate, pairwise
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,10 +75,25 @@ class Standings:
 
     def threats(self) -> Floats:
         """Bernstein's estimate of how far each candidate could beat the leader."""
-        counts, weights = np.maximum(self.shared, 1), self._counts
-        mean, square = ((weights * _POINTS**power).sum(axis=1) / counts for power in (1, 2))
-        rate = self._levels.min() / counts
-        return np.asarray(mean + np.sqrt(2 * rate * np.abs(square - mean**2)) + rate)
+        mean, variance = self._moments()
+        rate = self._levels.min() / np.maximum(self.shared, 1)
+        return np.asarray(mean + np.sqrt(2 * rate * variance) + rate)
+
+    def forecast(self, pool: int, level: float, luck: float) -> Floats:
+        """Roughly how far each candidate could still beat the leader after the whole pool, by an
+        exact test at this level, if the rest favours the leader by `luck` standard errors."""
+        mean, variance = self._moments()
+        drift = np.sqrt(variance * (1 / np.maximum(self.shared, 1) - 1 / pool))
+        quantile = -NormalDist().inv_cdf(max(math.exp(-level), sys.float_info.min))
+        margin = np.hypot(quantile * np.sqrt(variance / pool), level / pool)
+        return np.asarray(mean - luck * drift + margin)
+
+    def _moments(self) -> tuple[Floats, Floats]:
+        """The mean and the variance of the leader's loss less each candidate's."""
+        shared = np.maximum(self.shared, 1)
+        mean = (self._counts * _POINTS).sum(axis=1) / shared
+        square = (self._counts * _POINTS**2).sum(axis=1) / shared
+        return mean, np.abs(square - mean**2)
 
     def gap(self) -> float:
         """Roughly the least gap that no rival is beyond."""
