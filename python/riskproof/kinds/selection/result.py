@@ -42,7 +42,7 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
     def _findings(self) -> Findings:
         from riskproof.kinds.selection.report import findings
 
-        found = findings(self)
+        found = findings(self, self.wanted_gap)
         if self.replayed:
             nothing_new = "Nothing was evaluated in this call: every result is from the log."
             return found._replace(verdict=f"{found.verdict} {nothing_new}")
