@@ -34,7 +34,8 @@ LEGEND: Mapping[Emphasis, str] = {
 }
 
 
-def findings(certificate: Certificate) -> Findings:
+def findings(certificate: Certificate, wanted_gap: Decimal | None = None) -> Findings:
+    """What the report says. `wanted_gap` is that of a race, which its certificate does not keep."""
     metric = metric_of(certificate, certificate.candidates)
     sampling = sampling_of(certificate)
     ranked = best_first(sampling, certificate.candidates)
@@ -52,8 +53,11 @@ def findings(certificate: Certificate) -> Findings:
         )
     if certificate.groups:
         sections.append(_groups(certificate, metric))
+    verdict = _verdict(certificate, metric, ranked[0], unknown)
+    if wanted_gap is not None:
+        verdict = f"{_race_ending(certificate, metric.units, wanted_gap)} {verdict}"
     return Findings(
-        verdict=_verdict(certificate, metric, ranked[0], unknown),
+        verdict=verdict,
         guarantees=list(_guarantees(certificate, metric, unknown)),
         sections=sections,
         legend=LEGEND,
@@ -97,6 +101,13 @@ def _is_best(certificate: Certificate) -> bool:
     return not certificate.excess_risk or certificate.contenders == (certificate.selected,)
 
 
+def _race_ending(certificate: Certificate, units: Units, wanted_gap: Decimal) -> str:
+    gap = f"its gap of {units.gap(wanted_gap) if wanted_gap else 0}"
+    if certificate.excess_risk <= wanted_gap:
+        return f"The race reached {gap}."
+    return f"The race did not reach {gap}."
+
+
 def _verdict(certificate: Certificate, metric: Metric, leader: Candidate, unknown: Unknown) -> str:
     winner, listed = certificate.winner, len(certificate.candidates)
     sure = f"With {confidence(certificate.delta)},"
@@ -109,13 +120,17 @@ def _verdict(certificate: Certificate, metric: Metric, leader: Candidate, unknow
     if _is_best(certificate):
         best = f"the best of {those_listed(certificate, listed)}, or tied for best"
         return f"{sure} {winner.name} is {best}, and its {bound}."
+    gap = units.gap(certificate.excess_risk)
+    if certificate.pool:  # a race seeks no more than this
+        among = those_listed(certificate, listed)
+        return f"{sure} {winner.name} is within {gap} of the best of {among}, and its {bound}."
     sampling = sampling_of(certificate)
     ahead = sampling.observed(winner) == sampling.observed(leader)
     others = len(set(certificate.contenders) - {winner.name})
     return (
         f"{winner.name} {unknown.did_best() if ahead else 'was selected'}, but "
         f"{counted(others, 'other')} could be better. {sure} it is within "
-        f"{units.gap(certificate.excess_risk)} of the best, and its {bound}."
+        f"{gap} of the best, and its {bound}."
     )
 
 
@@ -169,6 +184,8 @@ def _remarks(
             f"the first candidate within {certificate.eta:f} of the lowest observed risk, on the "
             "loss scale from 0 to 1, is selected",
         )
+    if certificate.pool:  # a race stops at its gap, whether or not the best is decided
+        return
     if sampling_of(certificate).looks_again:
         if len(certificate.candidates) > 1:
             needs = (
