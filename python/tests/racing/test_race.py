@@ -19,6 +19,8 @@ from riskproof.bounds import stakes
 from riskproof.cli import main
 from riskproof.racing import standings
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*unlikely to reach the gap")
+
 RISKS = {"poor": 0.6, "best": 0.1, "near": 0.14, "fair": 0.3}
 POOL = 3000
 
