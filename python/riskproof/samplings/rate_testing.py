@@ -9,6 +9,7 @@ from itertools import islice
 from statistics import NormalDist
 from typing import TypeAlias
 
+import riskproof.lean.rates as lean
 from riskproof.bounds import covering, search
 from riskproof.bounds.crossing import Crossing
 from riskproof.bounds.digests import Digest
@@ -16,7 +17,6 @@ from riskproof.bounds.rates import GapDigest, RateDigest, Tabled
 from riskproof.bounds.rounding import ONE, decimal
 from riskproof.bounds.summaries import Binary, Ternary
 from riskproof.bounds.witnesses import HALF, TRIVIAL, Limit, Share, Stretches
-import riskproof.lean.rates as lean
 from riskproof.samplings.sample import Sample
 from riskproof.samplings.testing import Gaffke, Test
 
@@ -72,7 +72,7 @@ class RateTest(Test):
     def tightened(
         self, digest: Digest, limit: Limit, level: Decimal, margins: int, steps: int
     ) -> Limit:
-        """Finer stretches for a gap, or for a rate the sharpest test of a mean, if there is time."""
+        """Finer stretches for a gap, or a sharper test of a rate, if there is time."""
         if isinstance(digest, RateDigest):
             found = self._tightened_share(digest, limit, level, steps)
         elif isinstance(digest, GapDigest) and steps >= Stretches.STEPS * FINE_STRETCHES:

@@ -37,6 +37,11 @@ class Rates(Sampling):
         self._of_means, self._ratio = of_means, ratio
         self._rates: dict[Histograms, Digest] = {}
 
+    def check(self) -> None:
+        if self.is_dealt or self.is_given_sizes:
+            raise InputError(f"the sampling {self.name} is not for the metric {self._ratio.noun}")
+        self._of_means.check()
+
     def check_counts(self, candidate: Counts) -> None:
         if candidate.histogram is None or self._lacks(candidate):
             raise InputError(

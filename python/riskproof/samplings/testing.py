@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import ClassVar
 
+import riskproof.lean.source as source
 from riskproof.bounds import search, stakes
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.summaries import Ternary
 from riskproof.bounds.witnesses import MAX_STEPS, Limit
-import riskproof.lean.source as source
 from riskproof.lean.source import number
 from riskproof.samplings.sample import Sample
 
@@ -105,6 +105,15 @@ class Gaffke(Test):
 
     def _term(self) -> str:
         return ".independent"
+
+
+class GaffkeOnBlocks(Gaffke):
+    """The same, for a fixed number of independent blocks that share a mean."""
+
+    drops_neutral_units = False
+
+    def _term(self) -> str:
+        return f".blocks {number(self._weight)}"
 
 
 class _Bets(Test):
