@@ -13,6 +13,7 @@ from riskproof.gating import gate
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.requirements import GateResult
+from riskproof.kinds.requirements.estimate import GateEstimate
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
@@ -25,6 +26,7 @@ __all__ = [
     "Certificate",
     "CertificateRejected",
     "Comparison",
+    "GateEstimate",
     "GateResult",
     "InputError",
     "LeanUnavailable",

@@ -13,7 +13,9 @@ import msgspec
 
 from riskproof import limits
 from riskproof.errors import InputError
+from riskproof.gating import Scales, judge
 from riskproof.inputs.reading import Options, Reading
+from riskproof.kinds.requirements.estimate import GateEstimate, gate_estimate
 from riskproof.loading import Request, load_sample
 from riskproof.reports.roles import roles_note
 from riskproof.reports.terminal import entries
@@ -113,6 +115,23 @@ class SampleEstimate(_Answer, frozen=True):
 
 @overload
 def plan(
+    pilot: Any,
+    *,
+    require: str | Sequence[str],
+    baseline: str | None = ...,
+    scale: Scales | None = ...,
+    tried: int | None = ...,
+    delta: limits.Number = ...,
+    label: str | ArrayLike | None = ...,
+    scores: bool = ...,
+    losses: bool = ...,
+    names: Sequence[str] | None = ...,
+    X: Any = ...,
+    y: ArrayLike | None = ...,
+    **options: Unpack[Options],
+) -> GateEstimate: ...
+@overload
+def plan(
     *, tried: int, gap: limits.Number, delta: limits.Number = ..., realizable: bool = ...
 ) -> SampleSize: ...
 @overload
@@ -134,7 +153,10 @@ def plan(
 def plan(
     pilot: Any = None,
     *,
-    gap: limits.Number,
+    gap: limits.Number | None = None,
+    require: str | Sequence[str] | None = None,
+    baseline: str | None = None,
+    scale: Scales | None = None,
     tried: int | None = None,
     delta: limits.Number = "0.05",
     realizable: bool = False,
@@ -145,8 +167,8 @@ def plan(
     X: Any = None,
     y: ArrayLike | None = None,
     **options: Unpack[Options],
-) -> SampleSize | SampleEstimate:
-    """The examples that bring the selected candidate within `gap` of the best.
+) -> SampleSize | SampleEstimate | GateEstimate:
+    """The examples that bring the selected candidate within `gap` of the best, or pass a gate.
 
     For any `tried` candidates, 2 log(2K/δ) / gap² are enough. With `realizable`, the examples after
     which every candidate that has made no error has true risk at most `gap`: log(K/δ) / gap.
@@ -160,10 +182,30 @@ def plan(
     >>> pilot = {"a": [1] * 20 + [0] * 280, "b": [0] * 6 + [1] * 19 + [0] * 275}
     >>> plan(pilot, gap=0.01, losses=True).examples
     1700
+
+    With a `pilot` and `require` in place of `gap`, an estimate of the fresh examples on which
+    `gate` would pass. `require`, `baseline` and `scale` are those of `gate`.
+
+    >>> plan(pilot, require="loss <= baseline + 0.04", baseline="a", losses=True).examples
+    0
     """
+    request = Request.of(pilot, label, scores, losses, names, X, y, options)
+    if (gap is None) == (require is None):
+        raise InputError("give either --gap, to plan for certify, or --require, to plan for gate")
+    if require is not None:
+        if pilot is None or realizable:
+            raise InputError(
+                "--require needs a pilot and no --realizable: the examples that a gate takes "
+                "depend on how far the candidates are from its targets"
+            )
+        settings = Settings.read("auto", delta, "0", tried)
+        certificate, found = judge(request, settings, require, baseline, scale)
+        return gate_estimate(certificate, (roles_note(certificate.reading), *found.notes))
+    if baseline is not None or scale is not None:
+        raise InputError("--baseline and --scale describe requirements, so they need --require")
+    assert gap is not None
     if not (gap := limits.proportion("gap", gap)):
         raise InputError("gap must be above 0: no number of examples closes it")
-    request = Request.of(pilot, label, scores, losses, names, X, y, options)
     if pilot is None:
         if request.describes_data:
             raise InputError("the reading options describe a pilot, but none was given")
@@ -172,7 +214,10 @@ def plan(
         return _guaranteed(limits.tried(tried), gap, limits.delta(delta), realizable)
     if realizable:
         raise InputError("--realizable holds for any candidates, so it takes --tried and no pilot")
+    return _from_pilot(request, gap, Settings.read("auto", delta, "0", tried))
 
+
+def _from_pilot(request: Request, gap: Decimal, settings: Settings) -> SampleEstimate:
     from riskproof.kinds.selection.projection import Projection
     from riskproof.kinds.selection.search import strongest
     from riskproof.kinds.shown import metric_of
@@ -185,7 +230,6 @@ def plan(
             )
         return strongest(found, settings, reading)
 
-    settings = Settings.read("auto", delta, "0", tried)
     certificate, found = load_sample(request, settings, search)
     projection = Projection(certificate, found)
     if projection.has_unknown and projection.floor >= gap:

@@ -2,12 +2,13 @@
 
 import argparse
 
-from riskproof.cli import inputs, settings
+from riskproof.cli import gate, inputs, settings
 from riskproof.planning import plan
 
-PURPOSE = "say how many examples it takes to reach a given gap to the best"
+PURPOSE = "say how many examples it takes to reach a gap to the best, or to pass a gate"
 EXAMPLES = [
     "plan pilot.csv --gap 0.01",
+    "plan pilot.csv --baseline prod --require 'correct >= baseline - 0.02'",
     "plan --tried 100 --gap 0.02",
     "plan --tried 100 --gap 0.01 --realizable",
 ]
@@ -24,7 +25,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--tried", metavar="K", type=int, help="candidates to try (default: those in the pilot)"
     )
-    parser.add_argument("--gap", metavar="EPS", required=True, help="the gap in true risk to reach")
+    parser.add_argument("--gap", metavar="EPS", help="the gap in true risk to reach")
+    gate.add_requirements(parser, required=False)
     settings.add_delta(parser)
     parser.add_argument(
         "--realizable",
@@ -39,6 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
     result = plan(
         arguments.pilot or None,
         **inputs.keywords(arguments),
+        **gate.requirement_keywords(arguments),
         tried=arguments.tried,
         gap=arguments.gap,
         delta=arguments.delta,

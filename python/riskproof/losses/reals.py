@@ -28,6 +28,15 @@ class Reals:
     repeats: Mapping[str, tuple[Floats, NDArray[Any]]] = field(default_factory=dict)
     """If examples are repeated, each candidate's results, and the example of each."""
 
+    def of_group(self, group: str) -> "Reals":
+        """The numbers on the examples of one group."""
+        inside = self.groups == self.group_names.index(group)
+        repeats = {
+            name: (numbers[inside[examples]], examples[inside[examples]])
+            for name, (numbers, examples) in self.repeats.items()
+        }
+        return Reals({name: own[inside] for name, own in self.values.items()}, repeats=repeats)
+
     def mean(self, name: str) -> float:
         """The mean over the examples on which it is known, in any order. NaN if there is none."""
         values = self.values[name]

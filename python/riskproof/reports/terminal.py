@@ -19,8 +19,8 @@ def render(report: Report) -> str:
     sections = [
         entries(report.opening),
         f"{entries([('', report.preamble)], 0)}\n{entries(findings.guarantees)}".rstrip(),
-        "\n".join(_lines(first)) if first.rows[1:] else "",
-        *("\n".join([printable(f"{table.title}:"), *_lines(table)]) for table in others),
+        "\n".join(table_lines(first)) if first.rows[1:] else "",
+        *("\n".join([printable(f"{table.title}:"), *table_lines(table)]) for table in others),
         entries(report.closing),
         _roles(report.roles),
     ]
@@ -48,7 +48,7 @@ def entries(statements: Iterable[tuple[str, str]], margin: int = MARGIN) -> str:
     )
 
 
-def _lines(table: Table) -> Iterator[str]:
+def table_lines(table: Table) -> Iterator[str]:
     """The names get whatever width the figures leave."""
     shown = brief(table, TABLE_ROWS)
     headings = list(map(printable, table.headings))

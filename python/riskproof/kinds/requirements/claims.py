@@ -82,12 +82,14 @@ def _with_observed(trial: Trial, position: int, row: Row) -> Row:
         return replace(row, observed=figure, baseline=None)
     if not condition.requirement.uses_baseline:
         return replace(row, observed=figure, value=None, baseline=None)
-    own, baseline = (trial.unknown.risk(each) for each in (trial.totals[position], trial.baseline))
+    own, baseline = trial.risk(trial.totals[position]), trial.risk(trial.baseline)
     return replace(
         row,
         observed=figure,
-        value=rounded(condition.measure_units.value(own.most)),
-        baseline=rounded(condition.measure_units.value(baseline.least)),
+        value=None if own is None else rounded(condition.measure_units.value(own.most)),
+        baseline=None
+        if baseline is None
+        else rounded(condition.measure_units.value(baseline.least)),
     )
 
 

@@ -56,8 +56,6 @@ def counted(
     names = _judged(losses, baseline)
     listed = names if baseline is None else [baseline, *names]
     conditions = [Condition.of(requirement, reading) for requirement in question.requirements]
-    for condition in conditions:
-        check_covered(condition, baseline, reading.of_measure(condition.measure).metric)
     parts = {
         measure: _parts(losses.measures[measure], reading)
         for measure in sorted({condition.measure for condition in conditions})
@@ -68,11 +66,6 @@ def counted(
         for measure, groups in parts.items()
         for group, part in groups.items()
     )
-    columns = [
-        _rows(condition, group, part, names, baseline)
-        for condition in conditions
-        for group, part in parts[condition.measure].items()
-    ]
     plan = opening("requirements", losses, replace(settings, anytime=False), reading)
     draft = Certificate(
         **{key: plan[key] for key in ("format", "kind", "examples", "tried", "delta", "reading")},
@@ -80,19 +73,30 @@ def counted(
         method="exact",
         procedure=question.procedure,
         requirements=tuple(map(str, question.requirements)),
-        candidates=tuple(
-            Candidate(name, "undecided", rows)
-            for name, rows in zip(names, zip(*columns, strict=True), strict=True)
-        ),
+        candidates=(),
         samples=samples,
         baseline=baseline,
     )
+    columns = []
+    for condition in conditions:
+        for sample in (each for each in samples if each.measure == condition.measure):
+            check_covered(condition, baseline, sampling_of(draft.envelope(sample)))
+            part = parts[sample.measure][sample.group]
+            columns.append(_rows(condition, sample.group, part, names, baseline))
+    candidates = tuple(
+        Candidate(name, "undecided", rows)
+        for name, rows in zip(names, zip(*columns, strict=True), strict=True)
+    )
+    draft = structs.replace(draft, candidates=candidates)
     if question.objective is None:
         return draft
-    values = _objective_values(draft, question.objective, losses)
+    return _with_objective(draft, question.objective, losses)
+
+
+def _with_objective(draft: Certificate, objective: Objective, losses: Losses) -> Certificate:
+    values = _objective_values(draft, objective, losses)
     candidates = tuple(structs.replace(c, objective=values[c.name]) for c in draft.candidates)
-    objective = str(question.objective)
-    return structs.replace(draft, candidates=candidates, objective=objective, selected=None)
+    return structs.replace(draft, candidates=candidates, objective=str(objective), selected=None)
 
 
 def _judged(losses: Losses, baseline: str | None) -> list[str]:
@@ -110,7 +114,11 @@ def _parts(losses: Losses, reading: Reading) -> Mapping[str | None, Losses]:
     """The losses of each group, or else all of them, under None."""
     if reading.by is None:
         return {None: losses}
-    return dict(losses.layers.items())
+    reals = losses.reals
+    return {
+        group: layer if reals is None else replace(layer, reals=reals.of_group(group))
+        for group, layer in losses.layers.items()
+    }
 
 
 def _sample(
@@ -197,9 +205,10 @@ def _objective_values(
     looks_again = sampling_of(certificate).looks_again and certificate.reading.by is None
     settings = Settings("auto", certificate.delta, Decimal(0), certificate.tried, looks_again)
     sample = _sample(measure, None, own, names, settings)
-    unknown = Unknown(sampling_of(certificate.envelope(sample)), sample.totals)
-    values: dict[str, Decimal | None] = {}
-    for total in sample.totals:
+    sampling = sampling_of(certificate.envelope(sample))
+    unknown = Unknown(sampling, sample.totals)
+    values: dict[str, Decimal | None] = dict.fromkeys(names)
+    for total in filter(sampling.has_value, sample.totals):
         risk = unknown.risk(total).most
         values[total.name] = rounded(1 - risk if objective.maximize else risk)
     return values

@@ -33,7 +33,7 @@ def examples_to_decide(certificate: Certificate, trial: Trial, position: int) ->
 def examples_to_pass(
     certificate: Certificate, trial: Trial, position: int, *, likely: bool
 ) -> int | None:
-    """The examples on which a row's observed rates would just pass.
+    """The examples, in all the groups together, on which a row's observed rates would just pass.
 
     A new sample of that size passes about half the time. With `likely`, it passes four times in
     five, by the normal approximation: the margin of the limit must fit with some room to spare.
@@ -46,7 +46,11 @@ def examples_to_pass(
         alpha = max(float(Fraction(certificate.delta) / certificate.judged), 1e-300)
         errors = max(-NormalDist().inv_cdf(alpha), 1)
         room += NormalDist().inv_cdf(LIKELY) / errors
-    return _fewest(trial, position, certificate.judged, Fraction(room), beyond=0)
+    needed = _fewest(trial, position, certificate.judged, Fraction(room), beyond=0)
+    if needed is None:
+        return None
+    place = bisect_left(SIZES, Fraction(needed * certificate.examples, trial.sample.examples))
+    return SIZES[place] if place < len(SIZES) else None
 
 
 def _fewest(trial: Trial, position: int, shares: int, room: Fraction, beyond: int) -> int | None:

@@ -11,13 +11,12 @@ from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import TRIVIAL, Limit
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
-from riskproof.inputs.ratios import RATIOS
 from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.kinds.requirements.conditions import Condition
 from riskproof.kinds.requirements.objective import Objective
 from riskproof.limits import LossSum
 from riskproof.requirements import parse_requirement
-from riskproof.samplings import sampling_of
+from riskproof.samplings import Sampling, sampling_of
 from riskproof.samplings.sample import Histograms, Layer, SamplingName
 from riskproof.text import quoted
 
@@ -27,6 +26,8 @@ Procedure: TypeAlias = Literal["gate", "holm"]
 MAX_REQUIREMENTS = 100
 MAX_ROWS = 20_000
 """Candidates times requirements times groups. The kernel's time grows in step with it."""
+_UNIT_KEYS = ("layers", "strata", "blocks", "clusters", "cluster_size", "pool")
+"""Those of an envelope that say how its examples are grouped. Here only samples have them."""
 MAX_FIGURE_PLACES = 400
 """Enough for any float, and few enough for exact arithmetic."""
 
@@ -53,6 +54,8 @@ class Sample(_Record, frozen=True, kw_only=True):
     sampling: SamplingName
     examples: int
     layers: tuple[Layer, ...] = ()
+    strata: tuple[Layer, ...] = ()
+    blocks: int | None = None
     clusters: int | None = None
     cluster_size: int | None = None
     totals: tuple[Total, ...]
@@ -175,7 +178,7 @@ class Certificate(Envelope, frozen=True):
     def _check_sampling(self) -> None:
         first = self.samples[0]
         examples = sum(each.examples for each in self.samples if each.measure == first.measure)
-        has_units = self.layers or self.clusters or self.cluster_size or self.pool
+        has_units = any(getattr(self, key) for key in _UNIT_KEYS)
         if has_units or (self.sampling, self.examples) != (first.sampling, examples):
             raise InputError("the sampling and the examples must be those of the samples")
 
@@ -214,14 +217,12 @@ class Certificate(Envelope, frozen=True):
             check_names(sample.totals, envelope)
 
     def _check_rows(self, conditions: list[Condition]) -> None:
-        assert self.reading is not None
         envelopes = {(each.measure, each.group): self.envelope(each) for each in self.samples}
         tests = [(condition, group) for condition in conditions for group in self.groups]
         expected = [(str(c.requirement), group, c.target) for c, group in tests]
-        for condition in conditions:
-            check_covered(
-                condition, self.baseline, self.reading.of_measure(condition.measure).metric
-            )
+        for condition, group in tests:
+            sampling = sampling_of(envelopes[condition.measure, group])
+            check_covered(condition, self.baseline, sampling)
         for candidate in self.candidates:
             name, rows = quoted(candidate.name), candidate.requirements
             _check_figures([candidate.objective, *(row.target for row in rows)], name)
@@ -263,15 +264,15 @@ def check_size(candidates: int, requirements: int, groups: int) -> None:
         )
 
 
-def check_covered(condition: Condition, baseline: str | None, metric: str | None) -> None:
+def check_covered(condition: Condition, baseline: str | None, sampling: Sampling) -> None:
     """Refuse a requirement that no theorem covers, or that lacks its baseline."""
     text = quoted(condition.requirement)
     if condition.requirement.uses_baseline and baseline is None:
         raise InputError(f"{text} needs a baseline; name it with --baseline NAME")
-    if condition.is_scaled and metric in RATIOS:
+    if condition.is_scaled and (sampling.counts_cells or sampling.is_dealt):
         raise InputError(
-            f"no theorem covers {text}, a multiple of the baseline's {metric}; write a margin, "
-            f"such as '{metric} >= baseline - 0.02'"
+            f"no theorem covers {text}: a multiple of the baseline needs the plain mean of a "
+            "column or of accuracy. Write a margin, such as baseline - 0.02"
         )
 
 

@@ -153,6 +153,13 @@ def _remarks(certificate: Certificate, rows: Sequence[Cells]) -> Iterator[Entry]
     observed = list(_own_values(rows))
     if 0 < len(observed) <= NAMED_ROWS:
         yield Entry("Observed", " ".join(observed))
+    if valueless := [cells for cells in rows if cells.row.observed is None]:
+        first = valueless[0]
+        text = (
+            f"For {_subject(first)}, {first.trial.condition.figure} has no value, as none of these "
+            "examples counts toward it. A row with no value is undecided."
+        )
+        yield Entry("No value", text)
     unknown = [cells.trial.unknown for cells in rows if cells.position == 0]
     if any(unknown):
         effect = "More examples do not narrow that range."

@@ -56,7 +56,7 @@ def by_requirement(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -
             interval=partial(lambda own, line: own[line].interval, rows),
             target=float(condition.target) * (100 if in_percent else 1),
         )
-        title = text if condition.figure in text else f"{text}, by {condition.figure}"
+        title = text if condition.figure in text else f"{text} (shown as {condition.figure})"
         found.append(Section(_table(title, heading, rows, name), [panel]))
     return found
 

@@ -54,12 +54,18 @@ class Trial:
         return sampling.digest(counts, Loss)
 
     def observed(self, position: int) -> Observed | None:
-        """The range of a candidate's observed quantity."""
+        """The range of a candidate's observed quantity. A rate of no examples has none."""
         total = self.totals[position]
         if not self.condition.requirement.uses_baseline:
-            return self.unknown.risk(total)
+            return self.risk(total)
+        if self.risk(total) is None or self.risk(self.baseline) is None:
+            return None
         gain = self.unknown.difference(self.baseline, total, self.counts[position])
         return Observed((1 - gain.most) / 2, (1 - gain.least) / 2)
+
+    def risk(self, total: Total) -> Observed | None:
+        """The range of the observed risk of a candidate or of the baseline, if it has one."""
+        return self.unknown.risk(total) if self.sampling.has_value(total) else None
 
     def is_possible(self, position: int) -> bool:
         """False if no sample has a candidate's counts, together with the totals."""
