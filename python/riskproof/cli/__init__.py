@@ -90,6 +90,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             say(line)
         if advice := getattr(error, "advice", ()):
             say("\n".join(advice_lines(advice, arguments)))
+        if readings := getattr(error, "readings", ()):
+            say("\n".join(gate.commands_for(readings, arguments)))
         return status
     except BrokenPipeError:  # the reader left, as `head` does
         return 141

@@ -19,7 +19,7 @@ def advice_lines(advice: Sequence["Advice"], arguments: argparse.Namespace) -> I
         if not (gated and keywords.get("range")):  # no gate takes a range
             yield ""
             yield printable(f"To read {words}:")
-            yield _command(arguments.parser, vars(arguments) | _as_parsed(dict(keywords)))
+            yield whole_command(arguments.parser, vars(arguments) | _as_parsed(dict(keywords)))
 
 
 def _as_parsed(keywords: dict[str, Any]) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def _as_parsed(keywords: dict[str, Any]) -> dict[str, Any]:
     return keywords
 
 
-def _command(parser: argparse.ArgumentParser, values: dict[str, Any]) -> str:
+def whole_command(parser: argparse.ArgumentParser, values: dict[str, Any]) -> str:
     words = parser.prog.split()
     for action in sorted(parser._actions, key=lambda action: bool(action.option_strings)):
         value = values.get(action.dest)

@@ -1,12 +1,14 @@
 """`riskproof gate`."""
 
 import argparse
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from riskproof.cli import inputs, outputs, settings
+from riskproof.cli.commands import whole_command
 from riskproof.errors import InputError
 from riskproof.gating import gate
-from riskproof.text import quoted
+from riskproof.text import printable, quoted
 
 PURPOSE = "say whether each candidate meets all of some requirements"
 EXAMPLES = [
@@ -63,6 +65,22 @@ def requirement_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
             raise InputError(f"--scale is given twice for {quoted(column)}")
         scale[column] = low, high
     return {"require": arguments.require, "baseline": arguments.baseline, "scale": scale or None}
+
+
+def commands_for(
+    readings: Sequence[tuple[str, dict[str, Any]]], refused: argparse.Namespace
+) -> Iterator[str]:
+    """The `gate` commands that stand in for a refused one, each after a line on what it means."""
+    parser = argparse.ArgumentParser(prog="riskproof gate")
+    add_options(parser)
+    # A requirement names its own column, direction and scale. `verify` may have no input.
+    values = vars(refused) | dict.fromkeys(("value", "scores", "losses", "range"))
+    values.setdefault("input", values.get("data") or ["INPUT"])
+    for words, keywords in readings:
+        scale = [[column, *ends] for column, ends in keywords["scale"].items()]
+        yield ""
+        yield printable(f"To {words}:")
+        yield whole_command(parser, values | keywords | {"scale": scale})
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -58,13 +58,9 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
     if arguments.plot is not None or arguments.report is not None:
         require_plotting()
     for gate in GATES:
-        if (limit := getattr(arguments, gate)) is not None:
+        limit = getattr(arguments, gate)
+        if limit is not None and not getattr(arguments, "range", None):  # `deliver` refuses that
             limits.proportion(f"{_flag(gate)}, which is on the loss scale,", limit)
-            if getattr(arguments, "range", None):
-                raise InputError(
-                    f"{_flag(gate)} is on the scale from 0 to 1, and the report on that of "
-                    "--range; leave it out and read the bound from the report, or rescale the cells"
-                )
 
 
 def check_gate(arguments: argparse.Namespace, result: type[Outcome], kind: str) -> None:
@@ -78,6 +74,7 @@ def check_gate(arguments: argparse.Namespace, result: type[Outcome], kind: str) 
 def deliver(result: Outcome, arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> None:
     """Save, check, show and gate a result. If Lean cannot be set up, it still shows, unchecked."""
     limit = getattr(arguments, result.GATE) if result.GATE else None
+    gate = None if limit is None else result.gate(limit)
     if arguments.out is not None:
         result.save(arguments.out)
     if arguments.verify:
@@ -87,8 +84,8 @@ def deliver(result: Outcome, arguments: argparse.Namespace, inputs: Sequence[str
             _show(result, arguments, limit, _source(inputs))
             raise
     _show(result, arguments, limit, _source(inputs))
-    if limit is not None:
-        if not (gate := result.gate(limit)).passed:
+    if gate is not None:
+        if not gate.passed:
             raise RiskTooHigh(gate.reason)
         if arguments.json:
             say(printable(f"Gate {gate.text}"))

@@ -1,23 +1,91 @@
 """The limit that a release gate is given."""
 
-from decimal import Decimal
+from collections.abc import Iterator
+from decimal import Context, Decimal
+from typing import Any, Literal
 
 from riskproof import limits
 from riskproof.certificate import Envelope
 from riskproof.errors import InputError
+from riskproof.inputs.reading import Reading
+from riskproof.keywords import as_keywords
+from riskproof.requirements import Measure, Requirement
+from riskproof.requirements.records import plain
+
+_EXACT = Context(prec=4 * limits.MAX_PLACES)
 
 
-def gate_limit(certificate: Envelope, name: str, limit: limits.Number) -> Decimal:
+class GateOnRange(InputError):
+    """A limit on the loss scale was given for results that have a range."""
+
+    readings: tuple[tuple[str, dict[str, Any]], ...] = ()
+    """What the limit may have meant, each with the arguments with which `gate` says that."""
+
+    def __str__(self) -> str:
+        lines = [super().__str__()]
+        for words, keywords in self.readings:
+            lines += [f"To {words}:", f"    riskproof.gate(data, {as_keywords(keywords)})"]
+        return "\n".join(lines)
+
+
+def gate_limit(
+    certificate: Envelope,
+    name: str,
+    limit: limits.Number,
+    *,
+    baseline: str | None = None,
+    only: str | None = None,
+) -> Decimal:
     """Read the limit called `name`, which is on the loss scale from 0 to 1.
 
-    With a range the report is on another scale, so a limit in its units would be misread.
+    With a range the report is on another scale, so a limit in its units would be misread. The limit
+    is either on every candidate's difference from a `baseline`, or on `only` one candidate.
     """
-    if certificate.reading is not None and certificate.reading.range is not None:
-        low, high = certificate.reading.range
-        raise InputError(
-            f"{name} is on the loss scale from 0 to 1, but these results are on the range "
-            f"{low:f} to {high:f}, so it would not mean what the report says. Read the bound from "
-            "the report, which is in your units, or from the JSON, where 1 is the whole range; or "
-            "rescale the results to lie from 0 to 1, and give no range"
-        )
-    return limits.proportion(name, limit)
+    reading = certificate.reading
+    if reading is None or reading.range is None:
+        return limits.proportion(name, limit)
+    low, high = reading.range
+    error = GateOnRange(
+        f"--{name.replace('_', '-')} is on the scale from 0 to 1, but these results are on the "
+        f"range {low:f} to {high:f}, so it would not mean what the report says. Use gate, which "
+        "takes a requirement in your own units"
+    )
+    subject = {"only": only} if baseline is None else {"baseline": baseline}
+    scale = {_measure_name(reading): (plain(low), plain(high))}
+    error.readings = tuple(
+        (words, {"require": [str(requirement)], "scale": scale, **subject})
+        for words, requirement in _meanings(reading, limits.as_decimal(limit), baseline is not None)
+    )
+    raise error
+
+
+def _measure_name(reading: Reading) -> str:
+    """What a requirement calls the results that were read."""
+    if reading.schema and reading.schema[0].layout != "wide":
+        return reading.schema[0].counted[0]
+    return reading.value or ("score" if reading.cells == "scores" else "loss")
+
+
+def _meanings(
+    reading: Reading, limit: Decimal, relative: bool
+) -> Iterator[tuple[str, Requirement]]:
+    """The requirements that a limit may stand for: in the results' units, or on the loss scale."""
+    assert reading.range is not None
+    if not (limit.is_finite() and limit >= 0):
+        return
+    (low, high), rising = reading.range, reading.cells == "scores"
+    measure, span = Measure(_measure_name(reading)), _EXACT.subtract(high, low)
+    comparison: Literal[">=", "<="] = ">=" if rising else "<="
+
+    def worse_by(amount: Decimal) -> Requirement:
+        """Than the baseline, or than the best end of the range."""
+        offset = amount.copy_negate() if rising else amount
+        if relative:
+            return Requirement(measure, comparison, offset, Decimal(1))
+        return Requirement(measure, comparison, _EXACT.add(high if rising else low, offset))
+
+    if limit < span and span != 1:
+        yield f"allow {plain(limit)} in your own units", worse_by(limit)
+    if limit < 1:
+        amount = _EXACT.multiply(limit, span)
+        yield f"allow that share of the range, which is {plain(amount)}", worse_by(amount)

@@ -29,7 +29,7 @@ class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
         """Whether `require(limit)` passes, and why."""
         from riskproof.kinds.comparison.report import gate
 
-        return gate(self, gate_limit(self, "max_regression", limit))
+        return gate(self, gate_limit(self, "max_regression", limit, baseline=self.baseline.name))
 
     def _findings(self) -> Findings:
         from riskproof.kinds.comparison.report import findings

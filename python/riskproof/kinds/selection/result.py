@@ -37,7 +37,7 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
         """Whether `require(limit)` passes, and why."""
         from riskproof.kinds.selection.report import gate
 
-        return gate(self, gate_limit(self, "max_risk", limit))
+        return gate(self, gate_limit(self, "max_risk", limit, only=self.selected))
 
     def _findings(self) -> Findings:
         from riskproof.kinds.selection.report import findings
