@@ -10,6 +10,7 @@ import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions
 import Formal.Main.Ratios
+import Formal.Main.Requirements
 import Formal.Main.Robustness
 import Formal.Main.RobustnessExamples
 import Formal.Main.SampleSize

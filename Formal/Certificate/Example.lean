@@ -25,7 +25,7 @@ theorem miss_mem (h : Bool) : MeasurableIn 0 1 (miss h : Bool → ℝ) :=
 def outcomes (_ : Fin 20) : Bool := true
 
 /-- A statistic is constant on it, so its digest need only be true of `n` equal values. -/
-private theorem describes {d : Design} {weight : Fin 20 → Bool → Nat} {cap n : Nat}
+theorem describes {d : Design} {weight : Fin 20 → Bool → Nat} {cap n : Nat}
     {summary : Summary} {f : Bool → ℝ} (y : ℝ) (h : summary.Describes (.replicate n y))
     (value : f true = y := by grind [difference, miss])
     (light : ∀ i, d.sampling.weights (weight · true) n i ≤ cap := by decide)

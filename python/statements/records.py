@@ -42,6 +42,19 @@ CONSTRUCTORS = {
     "Comparison.Certificate.mk": (
         "toPlan:Comparison.Plan examples:Nat candidates:[Comparison.Candidate]"
     ),
+    "Evidence.mean": "digest:[Layer] limit:Hint",
+    "Requirements.Requirement.mk": "sampling:Sampling numerator:Nat denominator:Nat",
+    **{f"Requirements.Procedure.{name}": "" for name in ("gate", "holm")},
+    **{f"Requirements.Verdict.{name}": "" for name in ("passed", "failed", "undecided")},
+    "Requirements.Plan.mk": (
+        "delta:Decimal tried:Nat procedure:Requirements.Procedure "
+        "requirements:[Requirements.Requirement]"
+    ),
+    "Requirements.Row.mk": (
+        "verdict:Requirements.Verdict lower:Decimal upper:Decimal above:Evidence below:Evidence"
+    ),
+    "Requirements.Candidate.mk": "verdict:Requirements.Verdict shares:Nat rows:[Requirements.Row]",
+    "Requirements.Certificate.mk": "toPlan:Requirements.Plan candidates:[Requirements.Candidate]",
     "Ranking.Plan.mk": "toDesign:Design paired:Bool tried:Nat",
     "Ranking.Win.mk": "rival:Nat shares:Nat versus:[Layer] limit:Hint",
     "Ranking.Candidate.mk": (

@@ -7,8 +7,9 @@ import Formal.Certificate.Requirements.Checker
 Which tests matter depends on the truth, which is unknown but not random. If a candidate does not
 meet some requirement, a wrong verdict is a pass, and that needs the test of the first such
 requirement to err. If it meets them all, a wrong verdict is a failure, and that needs one of the
-`R` reversed tests to err. Only one of the two cases arises, so each gets the candidate's whole share
-of `δ`. Holm's procedure claims no failure, and so shares `δ` among the candidates of the first case.
+`R` reversed tests to err. Only one of the two cases arises, so each gets the candidate's whole
+share of `δ`. Holm's procedure claims no failure, and so shares `δ` among the candidates of the
+first case.
 -/
 
 namespace RiskProof.Requirements
@@ -142,7 +143,7 @@ theorem atLeast_blocks_and_clears (mem : h ∈ H) :
   case neg =>
     exact (atLeast_blocks valid draws mem tried).mono fun _ blocks => ⟨blocks, (absurd · meets)⟩
   have both := Nat.mul_pos tried count
-  have reversed := Probability.AtLeast.forall_mem (Nat.le_of_eq (List.length_finRange (n := p.count)))
+  have reversed := Probability.AtLeast.forall_mem (K := p.count) (Nat.le_of_eq List.length_finRange)
     (div_nonneg (toReal_nonneg _) (natCast_pos both))
     fun j _ => atLeast_spares valid draws j ((draws j j.isLt).2 h mem).mirror both
   have spent : (p.count * (p.delta.toReal / (p.tried * p.count : Nat)) : ℝ) =
