@@ -29,6 +29,10 @@ def Rate.difference (sameUnits : Bool) (r₁ r₂ : Rate ℝ Z) : Quantity ℝ Z
 def Criterion.ofRates (sameUnits : Bool) (rate : ι → Rate ℝ Z) : Criterion ℝ Z ι :=
   ⟨fun h => .rate (rate h), fun g h => (rate g).difference sameUnits (rate h)⟩
 
+/-- Candidates that are judged by corrected means, which these statistics stand for. -/
+def Criterion.ofCorrected (f : ι → Z → ℝ) : Criterion ℝ Z ι :=
+  ⟨fun h => .corrected (f h), fun g h => .corrected (RiskProof.difference (f g) (f h))⟩
+
 variable [MeasurableSpace Z]
 
 namespace Criterion
@@ -55,6 +59,19 @@ theorem proper_ofRates {sameUnits : Bool} {rate : ι → Rate ℝ Z} {P : Probab
   · exact ⟨proper, fun g hg h hh => ⟨proper g hg, proper h hh, alike g hg h hh⟩, fun _ _ _ _ => rfl⟩
   · exact ⟨proper, fun g hg h hh => (same rfl g hg h hh).proper (proper g hg) (proper h hh),
       fun g hg h hh => (same rfl g hg h hh).value (proper g hg) (proper h hh)⟩
+
+/-- If the corrected means are risks `R` in `[0, 1]`, they are a proper criterion with those risks. -/
+theorem proper_ofCorrected {f : ι → Z → ℝ} {R : ι → ℝ} {P : Probability ℝ Z} {H : List ι}
+    (unit : ∀ h ∈ H, MeasurableIn 0 1 (f h))
+    (risks : ∀ h ∈ H, 2 * expect P (f h) - 1 / 2 = R h ∧ 0 ≤ R h ∧ R h ≤ 1) :
+    (ofCorrected f).Proper P H ∧ ∀ h ∈ H, (ofCorrected f).risk P h = R h := by
+  have own (h : ι) (mem : h ∈ H) : (ofCorrected f).risk P h = R h := by
+    simp only [risk, ofCorrected, Quantity.value]
+    grind [risks h mem, min_eq_ite, max_eq_ite]
+  refine ⟨⟨unit, fun g hg h hh => (unit g hg).difference (unit h hh), fun g hg h hh => ?_⟩, own⟩
+  rw [own g hg, own h hh]
+  simp only [ofCorrected, Quantity.value, expect_difference (unit g hg) (unit h hh)]
+  grind [risks g hg, risks h hh, min_eq_ite, max_eq_ite]
 
 end Criterion
 

@@ -39,12 +39,16 @@ inductive Quantity (ℝ : Type) (Z : Type v)
   | rate (r : Rate ℝ Z)
   /-- `(1 + R₁ - R₂) / 2`, for two rates. -/
   | gap (r₁ r₂ : Rate ℝ Z)
+  /-- The mean of a loss plus a correction of up to a half either way, cut off at zero and one. The
+  statistic `f` is that sum, scaled to `[0, 1]`. -/
+  | corrected (f : Z → ℝ)
 
 /-- One less the quantity. -/
 def Quantity.mirror : Quantity ℝ Z → Quantity ℝ Z
   | mean f => mean fun z => 1 - f z
   | rate r => rate r.mirror
   | gap r₁ r₂ => gap r₂ r₁
+  | corrected f => corrected fun z => 1 - f z
 
 /-- Each quantity and its mirror, whose upper bounds are the ends of an interval. -/
 def Quantity.ends (all : List (Quantity ℝ Z)) : List (Quantity ℝ Z) := all ++ all.map mirror
@@ -73,7 +77,7 @@ def ReportsGap (limit : GapLimit) (r₁ r₂ : Rate ℝ Z) : Prop :=
 
 /-- The evidence is of this quantity, and its digests are true of the sample `s`. -/
 def Reports : Evidence → Quantity ℝ Z → Prop
-  | .mean digest _, .mean f => d.Describes weight s digest f
+  | .mean digest _, .mean f | .corrected digest _, .corrected f => d.Describes weight s digest f
   | .rate limit, .rate r => d.ReportsRate weight s limit r
   | .gap limit, .gap r₁ r₂ => d.ReportsGap weight s limit r₁ r₂
   | _, _ => False
@@ -91,10 +95,11 @@ noncomputable def value (P : Probability ℝ Z) : Quantity ℝ Z → ℝ
   | mean f => expect P f
   | rate r => r.value P
   | gap r₁ r₂ => (1 + (r₁.value P - r₂.value P)) / 2
+  | corrected f => max 0 (min (2 * expect P f - 1 / 2) 1)
 
 /-- Its statistics are measurable, and lie in `[0, 1]`. -/
 def Proper : Quantity ℝ Z → Prop
-  | mean f => MeasurableIn 0 1 f
+  | mean f | corrected f => MeasurableIn 0 1 f
   | rate r => r.Proper
   | gap r₁ r₂ => r₁.Proper ∧ r₂.Proper ∧ r₁.Alike r₂
 
@@ -106,11 +111,12 @@ theorem Proper.value_mem (h : q.Proper) : 0 ≤ q.value P ∧ q.value P ≤ 1 :=
   | mean => exact MeasurableIn.expect_mem P h
   | rate => exact Rate.Proper.value_mem h
   | gap => rw [value]; algebra [h.1.value_mem (P := P), h.2.1.value_mem (P := P)]
+  | corrected => grind [value, min_eq_ite, max_eq_ite]
 
 /-- Its mirror is proper too. -/
 theorem Proper.mirror (h : q.Proper) : q.mirror.Proper := by
   cases q with
-  | mean => exact MeasurableIn.one_sub h
+  | mean | corrected => exact MeasurableIn.one_sub h
   | rate => exact Rate.Proper.mirror h
   | gap =>
     have ⟨first, second, miss, hit, light⟩ := h
@@ -122,6 +128,9 @@ theorem Proper.value_mirror (h : q.Proper) : q.mirror.value P = 1 - q.value P :=
   | mean => exact expect_one_sub P (MeasurableIn.bounded h)
   | rate => exact Rate.value_mirror
   | gap => simp only [Quantity.mirror, value]; algebra
+  | corrected =>
+    simp only [Quantity.mirror, value, expect_one_sub P (MeasurableIn.bounded h)]
+    grind [min_eq_ite, max_eq_ite]
 
 /-- The ends of proper quantities are proper. -/
 theorem proper_ends {all : List (Quantity ℝ Z)} (h : ∀ q ∈ all, q.Proper) :
@@ -149,7 +158,8 @@ def Rate.Spared (r : Rate ℝ Z) : Prop :=
 
 /-- The sample does not reject the quantity's true value, at the level `α`. -/
 def Quantity.Spared : Quantity ℝ Z → Prop
-  | .mean f => sampling.Plausible α (expect P f) (fun i => weight i (s i)) fun i => f (s i)
+  | .mean f | .corrected f =>
+    sampling.Plausible α (expect P f) (fun i => weight i (s i)) fun i => f (s i)
   | .rate r => r.Spared P sampling α weight s
   | .gap r₁ r₂ => r₂.Spared P sampling (GapLimit.endShare.toReal * α) weight s ∧
     r₂.mirror.Spared P sampling (GapLimit.endShare.toReal * α) weight s ∧
@@ -189,7 +199,7 @@ theorem Rate.Proper.atLeast_spared (h : r.Proper) (hα : 0 ≤ α) :
 theorem Quantity.Proper.atLeast_spared (h : q.Proper) (hα : 0 ≤ α) :
     Pr.AtLeast (1 - α) fun ω => q.Spared P sampling α weight (S · ω) := by
   cases q with
-  | mean => exact Sampling.atLeast_plausible hS valid h hα
+  | mean | corrected => exact Sampling.atLeast_plausible hS valid h hα
   | rate => exact Rate.Proper.atLeast_spared hS valid h hα
   | gap r₁ r₂ =>
     have ⟨h₁, h₂, alike⟩ := h
@@ -329,6 +339,12 @@ theorem value_lt (below : (evidence.bound.toReal : ℝ) < 1) : q.value P < evide
   · exact Plausible.expect_lt affordable good h reported (Bool.and_eq_true _ _ ▸ supported).2 below
   · exact Rate.Spared.value_lt valid affordable.2 good h reported supported below
   · exact gap_lt valid affordable.2 good h reported supported below
+  · simp only [supports, Bool.and_eq_true, Bool.or_eq_true, Bool.not_eq_true', ← Bool.not_eq_true,
+      ble_iff ℝ, toReal_ofNat] at supported
+    have ⟨positive, confirmed⟩ := supported.2.resolve_left (Std.not_le.2 below)
+    have scaled := Plausible.expect_lt affordable good h reported confirmed
+    simp only [toReal_mul, toReal_add, toReal_half, Evidence.bound, Quantity.value] at scaled below ⊢
+    grind [min_eq_ite, max_eq_ite]
 
 /-- On the good event, every supported bound is true. -/
 theorem value_le : q.value P ≤ evidence.bound.toReal := by

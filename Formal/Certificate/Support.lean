@@ -56,10 +56,12 @@ inductive Evidence
   | rate (limit : RateLimit)
   /-- For the difference of two rates. -/
   | gap (limit : GapLimit)
+  /-- For twice the mean of a statistic with this digest, less a half. -/
+  | corrected (digest : Digest) (limit : Limit)
 
 /-- The bound that the evidence is for. -/
 def Evidence.bound : Evidence → Decimal
-  | mean _ limit => limit.bound
+  | mean _ limit | corrected _ limit => limit.bound
   | rate limit => limit.bound
   | gap limit => limit.bound
 
@@ -104,6 +106,8 @@ def supports : Evidence → Bool
   | .mean digest limit => digest.possible && d.confirms level digest limit
   | .rate limit => d.supportsRate level limit
   | .gap limit => d.supportsGap level limit
+  | .corrected digest limit => digest.possible && (1 ≤? limit.bound ||
+    !(limit.bound ≤? 0) && d.confirms level digest ⟨0.5 * (limit.bound + 0.5), limit.test⟩)
 
 end Design
 

@@ -1,4 +1,4 @@
-import Formal.Certificate.Sampling
+import Formal.Certificate.Criterion
 import Formal.Learning.StrataExample
 
 /-!
@@ -13,7 +13,7 @@ stratum and the block of each row beforehand. `d.cell b g` lists block `b`'s row
 
 namespace RiskProof.Main
 
-universe u v
+universe u v w
 
 variable {ℝ : Type} [RealField ℝ] {Ω : Type u} {W : Type v} {rows strata count : Nat} {α γ : ℝ}
 
@@ -83,6 +83,18 @@ theorem block_risks_spec {ℓ score human judge : W → ℝ} (Q : Fin strata →
   ⟨fun pos h => ⟨h.groupLoss pos, expect_groupLoss Q h.bounded⟩,
     fun h => ⟨h.pairLoss, expect_pairLoss classes h⟩,
     fun hh hj => ⟨hh.judgedLoss hj, expect_judgedLoss P hh.bounded hj.bounded⟩⟩
+
+/-- Candidates whose losses a judge helps to find are a proper criterion, whose risks are the
+humans'. So the general kinds of certificate, and requirements, hold of those risks. -/
+theorem judged_criterion_spec {ι : Type w} {H : List ι} {human judge : ι → W → ℝ}
+    (P : ProbabilityMeasure ℝ W)
+    (unit : ∀ h ∈ H, MeasurableIn 0 1 (human h) ∧ MeasurableIn 0 1 (judge h)) :
+    let pairs := (ProbabilityMeasure.pi fun _ : Fin 2 => P).prob
+    let ℓ := Criterion.ofCorrected fun h => judgedLoss (human h) (judge h)
+    ℓ.Proper pairs H ∧ ∀ h ∈ H, ℓ.risk pairs h = expect P.prob (human h) :=
+  Criterion.proper_ofCorrected (fun h mem => (unit h mem).1.judgedLoss (unit h mem).2)
+    fun h mem => ⟨expect_judgedLoss P (unit h mem).1.bounded (unit h mem).2.bounded,
+      (unit h mem).1.expect_mem _⟩
 
 /-- **The mean over groups**. With probability `1 - α`, every `u` that the blocks' means of their
 groups' averages reject is above the mean of the groups' risks. -/
