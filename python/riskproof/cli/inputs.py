@@ -4,7 +4,7 @@ import argparse
 from typing import Any, get_args
 
 from riskproof.errors import InputError
-from riskproof.inputs.reading import Match, Missing, Options, Repeats, Unit
+from riskproof.inputs.reading import Match, Missing, Options, Unit
 from riskproof.inputs.schema import MetricName
 from riskproof.text import quoted
 
@@ -52,12 +52,18 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
 
     columns = parser.add_argument_group(
-        "columns, if their names do not say (all but --value repeat)"
+        "columns, if their names do not say (all but --value and --human repeat)"
     )
     for flag, metavar, purpose in _REPEATABLE:
         columns.add_argument(flag, metavar=metavar, action="append", help=purpose)
     columns.add_argument(
         "--value", metavar="COL", help="holds the results, if only one column does; a log's metric"
+    )
+
+    columns.add_argument(
+        "--human",
+        metavar="COL",
+        help="people's grades of a random sample of the rows, which correct a judge's in --value",
     )
 
     units = parser.add_argument_group("groups or clusters of examples")
@@ -101,8 +107,9 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     doubts.add_argument(
         "--repeats",
-        choices=get_args(Repeats),
-        help="rows with one id count once together, or each is an independent draw",
+        metavar="{average,draws,pass@K,pass^K}",
+        help="rows with one id are averaged, or each is an independent draw, or they estimate the "
+        "chance that any, or all, of K attempts succeed",
     )
     doubts.add_argument(
         "--match",

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.names import Hint
@@ -19,11 +21,28 @@ _MEASURABLE = (*LIKE_THE_RESULT, Hint.DERIVED, Hint.DETAIL, Hint.FAILURE, Hint.U
 
 def header_of(table: Table, reading: Reading) -> Header:
     """The columns of a table, ready to be given their roles under this reading."""
-    if table.schema is None and reading.measures:
+    if table.schema is not None:
+        return Header(table, reading)
+    _refuse_cross_validation(table)
+    if reading.measures:
         return MeasuresHeader(table, reading)
-    if table.schema is None and (reading.metric or reading.thresholded):
+    if reading.metric or reading.thresholded:
         return MetricHeader(table, reading)
-    return Header(table, reading)
+    return Header(table, reading) if reading.human is None else HumanHeader(table, reading)
+
+
+def _refuse_cross_validation(table: Table) -> None:
+    """scikit-learn's `cv_results_`, and what its `cross_validate` returns, go by their columns."""
+    columns = set(table.names)
+    of_a_search = {"split0_test_score", "mean_test_score", "mean_fit_time"} & columns
+    if of_a_search or {"fit_time", "score_time"} <= columns:
+        raise Refusal(
+            Check.CROSS_VALIDATION,
+            f"{table.source} holds the scores of a cross-validation. Its folds share training "
+            "rows, so they are not independent, and each scores another fit than the one that you "
+            "would use. Score fitted models on held-out examples: riskproof.refit(search, N, "
+            "X_train, y_train) fits a search's N best settings",
+        )
 
 
 def value_of(measure: Measure, columns: Sequence[str], reading: Reading) -> Value:
@@ -31,6 +50,33 @@ def value_of(measure: Measure, columns: Sequence[str], reading: Reading) -> Valu
     is_unscaled = measure.real or measure.cut is not None
     ends = measure.range or (None if is_unscaled else reading.range)
     return Value(tuple(columns), measure.cells, ends, cut=measure.cut, real=measure.real)
+
+
+class HumanHeader(Header):
+    """A table in which people graded some of the rows, and perhaps a judge all of them."""
+
+    def __init__(self, table: Table, reading: Reading) -> None:
+        self._human = table.names[names.require(table.source, table.names, str(reading.human))]
+        super().__init__(table, reading, [self._human])
+
+    def _hints_of(self, table: Table) -> dict[str, Hint]:
+        """Otherwise a column called `judge` is taken to name the judge."""
+        hints = hints_of(table)
+        if not any(hints[c] in LIKE_THE_RESULT for c in hints if c != self._human):
+            hints |= {column: Hint.SCORE for column in hints if names.plain(column) == "judge"}
+        return hints
+
+    def is_leaderboard(self) -> bool:
+        return False
+
+    def _long_values(self, may_be_wide: bool) -> Sequence[Value]:
+        self.label = None  # grades are never compared with one
+        if not (self.values or self._possible_results(may_be_wide=False)):
+            self.values = [self._human]
+        column, cells = self._result(may_be_wide=False)
+        if cells == "predictions":
+            raise InputError("--human holds grades, as --scores or --losses do; leave out --label")
+        return [Value((column,), cells, self.reading.range, human=self._human)]
 
 
 class MetricHeader(Header):
@@ -103,23 +149,23 @@ class MeasuresHeader(MetricHeader):
         positions = {m.name: names.find(table.names, m.name) for m in reading.measures}
         self._columns = {name: table.names[p] for name, p in positions.items() if p is not None}
         """By the name of each measure that is a column."""
-        super().__init__(table, reading, list(self._columns.values()))
-        roles = (*self.ids, *self.candidate, *self.ignored, self.label)
-        for column in (column for column in self.measured if column in roles):
-            raise InputError(f"{quoted(column)} has another role, so it cannot be measured")
+        humans = [] if reading.human is None else [reading.human]
+        self._humans = [table.names[names.require(table.source, table.names, h)] for h in humans]
+        super().__init__(table, reading, [*self._columns.values(), *self._humans])
         for measure in reading.measures:
             self._check(measure)
 
     def _check(self, measure: Measure) -> None:
         name = names.plain(measure.name)
         if measure.name in self._columns:
-            if name in MEASURED and self.label is not None and self._hinted(Hint.PREDICTION):
+            has_predictions = self.label is not None and self._hinted(Hint.PREDICTION)
+            if name in MEASURED and has_predictions and not measure.column:
                 raise InputError(
                     f"{self.source}: {quoted(measure.name)} may be its column of that name, or a "
-                    "metric of its predictions; rename the column"
+                    "metric of its predictions; put the name in quotes for the column, or rename that"
                 )
             return
-        if name not in self._metrics():
+        if measure.column or name not in self._metrics():
             columns = [c for c in self.names if c in (*self.measured, *self._hinted(*_MEASURABLE))]
             offered = self._metrics() + ([] if self._is_plainly_wide() else columns)
             raise UnknownMeasure(self.source, measure.name, offered)
@@ -164,7 +210,19 @@ class MeasuresHeader(MetricHeader):
                 named = () if metric == "brier" and reading.takes_classes else self.values
                 column = self._predictions(metric == "brier", named, may_be_wide)
                 values.append(self._of_predictions([column], metric))
-        return values
+        return self._with_humans(values) if self._humans else values
+
+    def _with_humans(self, values: Sequence[Value]) -> Sequence[Value]:
+        """The humans' grades go with the one column that is measured, or with `--value`."""
+        grades = [value for value in values if value.is_plain and value.cells != "predictions"]
+        judges = set(self.values) or {value.columns[0] for value in grades}
+        judged = [value for value in grades if value.columns[0] in judges]
+        if len(judges) != 1 or not judged:
+            raise InputError(
+                "--human corrects the mean of one column of a judge's grades; name that in a "
+                "requirement and, if they name several columns, with --value COL too"
+            )
+        return [replace(v, human=self._humans[0]) if v in judged else v for v in values]
 
 
 def _check_metric(measure: Measure) -> None:

@@ -31,7 +31,14 @@ def of_results(results: Results) -> Iterator[str]:
     yield from _pooled(scan)
     if not scan.schema.ids and not any(hint in IDENTIFYING for hint in scan.keyed.values()):
         yield "No column identifies the examples, so repeats went unchecked."
-    if results.extra:
+    if results.value.human in results.value.columns:
+        yield f"With no judge, read only the rows with a grade in {quoted(results.value.human)}."
+    if results.rate and results.extra:
+        yield (
+            f"Estimated each example's {results.rate} from its repeats. They must be independent "
+            "attempts, and their number must not depend on their results."
+        )
+    elif results.extra:
         extra = counted(results.extra, "extra result")
         yield f"Averaged the repeats ({extra}): each example counts once."
     yield from _counted_as_errors(results)

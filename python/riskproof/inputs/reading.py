@@ -8,6 +8,7 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.names import plain
+from riskproof.inputs.repeats import PassRate
 from riskproof.inputs.schema import (
     MEASURED,
     USUAL_POSITIVE,
@@ -18,6 +19,7 @@ from riskproof.inputs.schema import (
     Schema,
     Value,
 )
+from riskproof.text import quoted
 from riskproof.versions import CURRENT, Format, format_of
 
 if TYPE_CHECKING:
@@ -25,10 +27,12 @@ if TYPE_CHECKING:
 
 LABEL = "label"
 GROUPINGS = {"by": "(group)", "cluster": "(cluster)"}
+ARRAYS = {**GROUPINGS, "human": "(human)"}
 """What the column is called, if one of these options gives an array."""
 
 Missing: TypeAlias = Literal["unknown", "error", "exclude"]
-Repeats: TypeAlias = Literal["average", "draws"]
+Repeats: TypeAlias = str
+"""`average`, `draws`, or a pass rate such as `pass@5` or `pass^5`."""
 Match: TypeAlias = Literal["text", "number"]
 Unit: TypeAlias = Literal["count", "fraction", "percent"]
 Keywords: TypeAlias = Mapping[str, Any]
@@ -36,7 +40,7 @@ Keywords: TypeAlias = Mapping[str, Any]
 
 _OF_COLUMNS = (
     *("cells", "label", "id", "candidate", "value", "ignore", "only", "exclude", "where"),
-    *("range", "by", "cluster", "metric", "positive"),
+    *("range", "by", "cluster", "metric", "positive", "human"),
 )
 """The options that a schema follows from."""
 
@@ -66,6 +70,7 @@ class Options(TypedDict, total=False):
     cluster_size: int | None
     metric: MetricName | None
     positive: object
+    human: "str | ArrayLike | None"
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -97,6 +102,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     metric: MetricName | None = None
     """None for accuracy, and for the mean of scores or losses."""
     positive: str | None = None
+    human: str | None = None
     thresholded: bool = False
     """Whether the cells are a classifier's scores, on which thresholds are to be tried."""
     measures: tuple[Measure, ...] = ()
@@ -111,6 +117,13 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             limits.ends(*self.range)
         if self.by is not None and self.cluster is not None:
             raise InputError("give only one of --by and --cluster, as no theorem covers both")
+        if self.repeats not in (None, "average", "draws") and not PassRate.named(self.repeats):
+            raise InputError(
+                "--repeats takes average, draws, pass@K or pass^K, with a number for K, and not "
+                f"{quoted(self.repeats)}"
+            )
+        if self.human is not None and (self.metric or self.thresholded):
+            raise InputError("--human corrects the mean of a judge's grades, and no other metric")
         if self.metric and (self.measures or self.thresholded):
             raise InputError("leave out --metric, as each requirement names its own")
         if self.metric and self.cells in ("scores", "losses"):
@@ -132,6 +145,14 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             return any(plain(m.name) in MEASURED.keys() - {"brier"} for m in self.measures)
         return not self.takes_probabilities
 
+    def pass_rate(self, value: Value) -> PassRate | None:
+        """What is made of the repeats of a value, unless they are averaged or drawn. Of several
+        measures, a rate is taken of those that count successes."""
+        is_success = value.cells != "losses" and value.range is None
+        if not value.is_plain or value.human is not None or (self.measures and not is_success):
+            return None
+        return PassRate.named(self.repeats)
+
     def of_predictions(self, columns: Sequence[str], metric: MetricName | None) -> Value:
         """The value that holds predictions in these columns, for this metric."""
         if metric in (None, "accuracy") and not self.thresholded:
@@ -148,8 +169,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             own = msgspec.structs.replace(schema, values=(schema.values[place],), label=label)
             unread = sorted(schema.columns - own.columns)
             schemas.append(msgspec.structs.replace(own, ignored=(*own.ignored, *unread)))
+        is_averaged = PassRate.named(self.repeats) and not self.pass_rate(value)
         return msgspec.structs.replace(
             self,
+            repeats="average" if is_averaged else self.repeats,
+            human=None if value.human is None else self.human,
             cells=value.cells,
             label=self.label if value.cells == "predictions" else None,
             value=None,
@@ -239,6 +263,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         """Whether these are the values that the options ask for."""
         if any(value.positive not in (None, self.positive) for value in values):
             return False
+        humans = {plain(value.human) for value in values if value.human is not None}
+        if humans != (set() if self.human is None else {plain(self.human)}):
+            return False
+        if PassRate.named(self.repeats) and not any(map(self.pass_rate, values)):
+            return False
         if self.measures:
             pairs = zip(values, self.measures, strict=False)
             return len(values) == len(self.measures) and all(v.is_of(m) for v, m in pairs)
@@ -302,7 +331,7 @@ class Recount(Reading, frozen=True):
 
 def arrays_in(keywords: Keywords) -> dict[str, Any]:
     """The arguments that are columns, rather than name one, under their names in a `Reading`."""
-    columns = {"label": LABEL, **GROUPINGS}
+    columns = {"label": LABEL, **ARRAYS}
     given = {name: keywords.get(option) for option, name in columns.items()}
     return {name: cells for name, cells in given.items() if not isinstance(cells, str | None)}
 
@@ -312,8 +341,8 @@ def _plain(columns: Sequence[str | None]) -> list[str | None]:
 
 
 def _as_recorded(option: str, value: Any) -> object:
-    if option in GROUPINGS and not isinstance(value, str):
-        return GROUPINGS[option]
+    if option in ARRAYS and not isinstance(value, str):
+        return ARRAYS[option]
     if option == "range":
         if isinstance(value, str | Mapping) or not isinstance(value, Collection) or len(value) != 2:
             raise InputError("range must be a pair, such as (1, 10)")

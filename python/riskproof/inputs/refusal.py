@@ -49,6 +49,10 @@ class Check(Enum):
         "A metric such as `f1`, but no labels, or a leaderboard or a log.",
         "`--label COL`. Pass each example's label and prediction.",
     )
+    CROSS_VALIDATION = (
+        "The scores of a cross-validation, such as scikit-learn's `cv_results_`.",
+        "Score fitted models on held-out examples, as with `riskproof.refit`.",
+    )
     UNLIKE_FILES = (
         "Files that hold different metrics, or wide tables with different candidates.",
         "Give the columns one name, if they are one thing.",
@@ -133,6 +137,10 @@ class Check(Enum):
     UNLIKE_REPEATS = (
         "Repeats that differ in a setting, a metric, a task or the label.",
         "`--candidate COL`, `--id COL` or `--where`. Or `--ignore COL` if they are repeats",
+    )
+    NO_PASS_RATE = (
+        "Under pass@K or pass^K, an example with fewer than K repeats, or a partial score.",
+        "A smaller K, or `--repeats average`",
     )
     UNLIKE_EXAMPLES = (
         "One id with two labels, questions, tasks, groups or clusters.",

@@ -43,7 +43,7 @@ class Header:
     """A table's columns. Options take theirs first, and those still `free` go by their names."""
 
     def __init__(self, table: Table, reading: Reading, measured: Sequence[str] = ()) -> None:
-        """`measured` are the columns that a verb's measures name."""
+        """`measured` are the columns that measures, or `--human`, name."""
         self.source, self.reading, self.declared = table.source, reading, table.schema
         self.names, self.hints = table.names, self._hints_of(table)
         self.measured = measured
@@ -60,6 +60,9 @@ class Header:
         self.label = None if self.declared else self._label()
         self.grouping = self._grouping()
         self.ids = self._take(self._ids())
+        for column in measured:
+            if column in (*self.ids, *self.candidate, *self.ignored, self.label):
+                raise InputError(f"{quoted(column)} has another role, so it cannot be measured")
         self.where = [(self._find([name])[0], value) for name, value in reading.where]
         described = (*LIKE_THE_RESULT, Hint.CANDIDATE)
         self._take([name for name, _ in self.where if self.hints[name] not in described])
@@ -345,7 +348,7 @@ class Header:
                 "scale of --scores or --losses"
             )
         columns = [column for value in values for column in value.columns]
-        self._refuse_conditions(columns)
+        self._refuse_conditions([*columns, *self.measured])
         label = self.label if any(predicts) else None
         self._take([*columns, *(name for name, _ in self.where), *filter(None, [label])])
         return msgspec.structs.replace(

@@ -34,6 +34,9 @@ class Measure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     range: Range | None = None
     cut: Decimal | None = None
     real: bool = False
+    """As in `Value`, with `range` and `cut`."""
+    column: bool = False
+    """Whether the name is a column's, even if a metric of predictions has it too."""
 
 
 class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -52,6 +55,14 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     """If given, the cells have no scale, and the loss is 1 where one is worse than this."""
     real: bool = False
     """Whether the cells have no scale, and are kept as floats. With no cut, every loss is 0."""
+    human: str | None = None
+    """The column in which people graded some rows, on the same scale. If that is the value's own
+    column, only those rows are read. Otherwise the value's cells are a judge's."""
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether a judge's grades stand beside the humans'."""
+        return self.human is not None and self.human not in self.columns
 
     @property
     def is_plain(self) -> bool:
@@ -78,9 +89,8 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
         if self.cells == "predictions":
             is_bare = self.range is None and not self.is_unscaled
             return is_bare and (self.metric or "accuracy") == names.plain(measure.name)
-        return self == Value(
-            self.columns, measure.cells, measure.range, cut=measure.cut, real=measure.real
-        )
+        own = self.cells, self.range, self.cut, self.real
+        return own == (measure.cells, measure.range, measure.cut, measure.real)
 
 
 class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -128,7 +138,8 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     def used(self) -> list[str]:
         """The columns without which the table cannot be counted."""
         chosen_by = (column for column, _ in self.where)
-        named = (*self.ids, *self.candidate, self.label, self.grouping, *chosen_by)
+        humans = (value.human for value in self.values if value.is_judged)
+        named = (*self.ids, *self.candidate, self.label, self.grouping, *chosen_by, *humans)
         return [*(column for column in named if column is not None), *self.counted]
 
     @property
@@ -151,3 +162,5 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
             is_of_a_class = value.cells == "predictions" and (value.metric or value.real)
             if value.positive != (self.positive if is_of_a_class else None):
                 raise InputError("a schema has one positive class, for the values that need it")
+            if value.human is not None and (self.layout != "long" or value.cells == "predictions"):
+                raise InputError("a schema has humans' grades only for one column of grades")

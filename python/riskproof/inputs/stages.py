@@ -12,6 +12,7 @@ from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.reading import Reading
+from riskproof.inputs.repeats import PassRate
 from riskproof.inputs.schema import Schema
 from riskproof.inputs.schemas import schemas_of
 from riskproof.inputs.table import Table
@@ -26,7 +27,11 @@ def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Loss
     is_of_a_class = reading.metric or reading.thresholded or reading.measures
     if reading.positive is not None and not is_of_a_class:
         raise InputError("--positive is for a metric of one class, such as --metric f1")
+    reading = msgspec.structs.replace(reading, repeats=reading.repeats or tables[0].repeats)
     schemas = schemas_of(tables, reading)
+    if PassRate.named(reading.repeats):
+        if schemas[0].layout == "leaderboard" or not any(map(reading.pass_rate, schemas[0].values)):
+            raise InputError(f"{reading.repeats} needs each repeat's success or failure")
     found = count(tables, schemas, reading, anytime)
     first, losses = schemas[0], found[0]
     if reading.measures:

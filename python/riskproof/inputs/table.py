@@ -155,6 +155,8 @@ class Table:
     """The candidate, if the table holds one and no column names it."""
     schema: Schema | None = None
     """What a harness's reader declares. The options are then applied to it."""
+    repeats: str | None = None
+    """The pass rate that a log takes of its repeats, which stands in for `--repeats`."""
     decimal_comma: bool = False
     cluster: Cluster | None = None
 

@@ -19,7 +19,7 @@ from riskproof.losses.pieces import (
     Ledger,
     Piece,
 )
-from riskproof.losses.reals import Reals
+from riskproof.losses.reals import Labelled, Reals
 from riskproof.losses.scaling import Scaled
 from riskproof.losses.tallies import (
     Tally,
@@ -82,6 +82,8 @@ class Losses:
     """For a ratio metric, whose misses these losses are. They lie in the same ledgers."""
     reals: Reals | None = None
     """The cells themselves, if they have no scale and were asked for."""
+    human: Labelled | None = None
+    """If these losses are a judge's, and people graded some of the same results."""
     measures: Sequence["Losses"] = ()
     """If the reading names measures, the losses of each. These losses are the first's."""
 

@@ -1,4 +1,4 @@
-"""Results that have no scale, such as latencies or a classifier's scores, held in memory."""
+"""Results that are held in memory by example: numbers with no scale, and humans' grades."""
 
 import math
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from riskproof.losses.pieces import Bounds
 
 Floats = NDArray[np.float64]
 
@@ -52,3 +54,17 @@ class Reals:
         totals = weights.cumsum()
         wanted = float(Fraction(str(share)) * Fraction(totals[-1]))
         return float(numbers[totals.searchsorted(wanted * (1 - 1e-12))])
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The losses that a judge gave and, on some examples, people. Arrays go by candidate, in the
+    order of the losses' totals, and then by example."""
+
+    judge: Bounds
+    human: Bounds
+    """From 0 to 1 where nobody gave a grade."""
+    labelled: NDArray[np.bool_]
+    ids: Any = None
+    groups: NDArray[Any] | None = None
+    """As `Reals` has them, with `ids`."""

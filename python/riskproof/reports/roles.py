@@ -38,6 +38,7 @@ def _roles(schema: Schema, clustered: bool) -> Iterator[tuple[str, Sequence[str]
     yield "candidate", schema.candidate
     yield "label", [] if schema.label is None else [schema.label]
     yield from ((value.cells, value.columns) for value in schema.values)
+    yield "human", [str(value.human) for value in schema.values if value.is_judged]
     yield "cluster" if clustered else "group", [] if schema.grouping is None else [schema.grouping]
     yield "rows where", conditions(schema.where)
     empty = (Hint.FILE, Hint.UNNAMED) if schema.layout == "wide" else (Hint.FILE,)

@@ -83,7 +83,13 @@ class Doubt:
     def free(self, *hints: Hint) -> list[str]:
         """The columns with these hints to which the options have given no role."""
         reading = self.reading
-        named = (reading.label, reading.value, *reading.describing, *reading.candidate)
+        named = (
+            reading.label,
+            reading.value,
+            reading.human,
+            *reading.describing,
+            *reading.candidate,
+        )
         taken = {names.plain(name) for name in (*named, *reading.only) if name is not None}
         hinted = (column for column in self.sketch.outer if self.hint(column) in hints)
         return [column for column in hinted if names.plain(column) not in taken]

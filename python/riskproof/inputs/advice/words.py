@@ -56,6 +56,8 @@ def _cells(schema: Schema, reading: Reading) -> str:
 
 
 def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
+    if reading.human is not None:
+        yield f"with humans' grades in {quoted(reading.human)}"
     if reading.metric:
         yield f"for their {reading.metric}"
     if schema.positive is not None:
@@ -69,7 +71,7 @@ def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
     if any(each.stopped_early for each in reading.schema):
         yield "with bounds that hold at any time"
     if reading.repeats:
-        yield _REPEATS[reading.repeats]
+        yield _REPEATS.get(reading.repeats, f"{reading.repeats} of the repeats")
     if reading.match:
         yield _MATCH[reading.match]
     if reading.missing:

@@ -6,7 +6,16 @@ codes, and what the manual says of them.
 
 from collections.abc import Callable
 
-from riskproof.inputs.checks import cells, classes, clusters, columns, coverage, leaderboards, rows
+from riskproof.inputs.checks import (
+    cells,
+    classes,
+    clusters,
+    columns,
+    coverage,
+    leaderboards,
+    rates,
+    rows,
+)
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
@@ -50,6 +59,8 @@ OF_RESULTS: tuple[Callable[[Results], None], ...] = (
     columns.refuse_copies_of_label,
     columns.refuse_unlike_scores,
     coverage.refuse_one_sided,
+    rates.refuse_partial_scores,
+    rates.refuse_few_repeats,
     coverage.refuse_missing_results,
     coverage.refuse_sorted_by_result,
 )

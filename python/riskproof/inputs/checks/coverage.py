@@ -46,6 +46,8 @@ def refuse_wrong_size(scan: Scan) -> None:
         raise Refusal(Check.WRONG_SIZE, message)
     if scan.schema.positive is not None:
         raise Refusal(Check.WRONG_SIZE, f"{message}; this metric needs the label of each")
+    if scan.reading.human is not None:
+        raise Refusal(Check.WRONG_SIZE, f"{message}; --human needs a row for each")
     if scan.schema.grouping is not None:
         needs = f"{scan.reading.grouping_flag} needs a row for each, to say where it belongs"
         raise Refusal(Check.WRONG_SIZE, f"{message}; {needs}")

@@ -32,14 +32,16 @@ def refuse_repeated_examples(scan: Scan) -> None:
 
 
 def refuse_averaged_scores(scan: Scan) -> None:
-    """A threshold or an AUC on the mean of an example's scores is about another classifier."""
+    """A threshold or an AUC on the mean of an example's scores is about another classifier. And a
+    person grades one answer, not the mean of several."""
     pair = scan.census.pairs.get(("repeat", EXAMPLE))
     are_ranked = any(value.real and value.positive is not None for value in scan.schema.values)
-    if pair and are_ranked and not scan.draws:
+    if pair and (are_ranked or scan.reading.human is not None) and not scan.draws:
+        what = "this metric's scores" if are_ranked else "the grades of --human"
         raise Refusal(
             Check.REPEATED_EXAMPLES,
-            f"{_both(scan, pair)} are repeats of one example, but a classifier's scores cannot be "
-            "averaged for this metric; keep one for each example",
+            f"{_both(scan, pair)} are repeats of one example, but {what} cannot be "
+            "averaged; keep one for each example",
             proposals=[{"repeats": "draws"}],
         )
 
@@ -156,7 +158,9 @@ def refuse_rows_of_means(results: Results) -> None:
                 f"{scan.source} has one row for each {quoted(column)}, so its cells look like "
                 "means; pass the result on each example. If each row is one, give --id COL",
             )
-    is_named = scan.reading.value or scan.reading.measures or scan.affirmed & set(schema.counted)
+    is_named = scan.reading.value or scan.reading.measures or scan.reading.human
+    if scan.affirmed.intersection(schema.counted):
+        return
     if not (results.is_wide or is_named or schema.grouping) and len(schema.columns) > 1:
         raise Refusal(
             Check.ROWS_OF_MEANS,

@@ -1,8 +1,10 @@
 """Scored rows that one process holds, and their arrangement by candidate and example."""
 
+import math
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import Array, as_text, from_numpy, repeated, strings
 from riskproof.inputs.count.keys import Groups
+from riskproof.inputs.repeats import PassRate
 from riskproof.limits import BILLION
 from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
 
@@ -18,6 +21,8 @@ EXAMPLE, CANDIDATE, GROUP, TOTALS = "\0example", "\0candidate", "\0group", "\0to
 """Keys by role. The others go by the names of their columns."""
 POSITIVE = -1
 """Stands for a place in the schema, to hold one row of flags: whether each label is positive."""
+FIRST_HUMAN = -2
+"""The humans' grades for the value in each place stand so many places before this."""
 GRID_CELLS = 2**23
 
 
@@ -149,13 +154,22 @@ class Part:
         known = [numbers.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
         return np.array(known, np.int32).take(self[CANDIDATE].of_row)
 
-    def arranged(self, place: int, candidates: Sequence[str], draws: bool, unknown: bool) -> Ledger:
+    def arranged(
+        self,
+        place: int,
+        candidates: Sequence[str],
+        draws: bool,
+        unknown: bool,
+        rate: PassRate | None = None,
+    ) -> Ledger:
         """One loss for each candidate and example, in order. What has no row is a loss of 1 or, if
-        missing results are `unknown`, any loss."""
+        missing results are `unknown`, any loss. Repeats give their mean, or a pass `rate`."""
         repeats = None if draws or EXAMPLE not in self else self.results
         if CANDIDATE not in self and repeats is None:
             return self.ledgers[place]
-        values = self.values(place) if repeats is None else _averaged(self.values(place), repeats)
+        values = self.values(place)
+        if repeats is not None:
+            values = _of_repeats(values, repeats, rate)
         if CANDIDATE not in self:
             return Ledger([Piece.of(values)])
         examples, rows = self.draws if draws else self.examples, repeats.first if repeats else ...
@@ -166,11 +180,30 @@ class Part:
         )
 
 
-def _averaged(values: Values, repeats: Groups) -> Values:
+def _of_repeats(values: Values, repeats: Groups, rate: PassRate | None) -> Values:
     times = np.bincount(repeats.of_row)
     ordered = as_bounds(taken(values, repeats.of_row.argsort(kind="stable")))
     low, high = (np.add.reduceat(b, times.cumsum() - times, 1, np.int64) for b in ordered)
-    return mean_bounds(low, high, times)
+    if rate is None:
+        return mean_bounds(low, high, times)
+    return _failure_rates(rate, low, times, math.floor), _failure_rates(
+        rate, high, times, math.ceil
+    )
+
+
+def _failure_rates(
+    rate: PassRate, sums: NDArray[Any], times: NDArray[Any], whole: Callable[[Fraction], int]
+) -> NDArray[np.int32]:
+    """One less the pass rate, in billionths, from the sums of so many 0-1 losses. It rises with the
+    sum. Too few repeats, which only a candidate that is left out can have, give 1."""
+    base = int(times.max()) + 1
+    keys, places = np.unique(times * base + sums // BILLION, return_inverse=True)
+    losses = np.full(len(keys), BILLION, np.int32)
+    for k, key in enumerate(keys.tolist()):
+        repeats, failures = divmod(key, base)
+        if repeats >= rate.attempts:
+            losses[k] = whole(BILLION * (1 - rate.estimate(repeats, repeats - failures)))
+    return losses[places].reshape(sums.shape)
 
 
 def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> Bounds:

@@ -1,4 +1,4 @@
-"""From a scan to the floats of one value, by candidate and example, in this process."""
+"""From a scan to the floats or grades of one value, by candidate and example, in this process."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +7,10 @@ import numpy as np
 
 from riskproof.inputs.arrays import from_numpy
 from riskproof.inputs.count.layers import groups_of
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP, Part
+from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, FIRST_HUMAN, GROUP, Part
 from riskproof.inputs.count.scan import Scan
-from riskproof.losses.reals import Reals
+from riskproof.losses.pieces import MAX_SLACK, Bounds, as_bounds, joined
+from riskproof.losses.reals import Labelled, Reals
 from riskproof.shards import Local
 
 
@@ -61,3 +62,20 @@ def reals_of(
             values[name] = np.bincount(of_cell, cells, len(examples)) / times
     repeats = results if has_repeats and not scan.draws else {}
     return replace(described(scan, part), values=values, repeats=repeats)
+
+
+def labelled_of(
+    scan: Scan, place: int, candidates: Sequence[str], positions: Mapping[str, int]
+) -> Labelled:
+    """The judge's and the humans' losses of the candidates that are kept."""
+    part, kept = in_memory(scan), list(positions.values())
+
+    def arranged(place: int, unknown: bool) -> Bounds:
+        ledger = part.arranged(place, candidates, scan.draws, unknown)
+        low, high = as_bounds(joined([piece.values() for piece in ledger], axis=1))
+        return low[kept], high[kept]
+
+    judge = arranged(place, unknown=scan.reading.missing == "unknown")
+    low, high = arranged(FIRST_HUMAN - place, unknown=True)
+    examples = described(scan, part)
+    return Labelled(judge, (low, high), high - low <= MAX_SLACK, examples.ids, examples.groups)

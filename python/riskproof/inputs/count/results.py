@@ -10,7 +10,7 @@ from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster
 from riskproof.inputs.count.outcomes import misses_and_hits
 from riskproof.inputs.count.part import Part
 from riskproof.inputs.count.prefixes import as_prefixes
-from riskproof.inputs.count.reals import reals_of
+from riskproof.inputs.count.reals import labelled_of, reals_of
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import RATIOS
@@ -31,6 +31,7 @@ class Results:
     def __init__(self, scan: Scan, place: int) -> None:
         self.scan, self.place = scan, place
         self.value = scan.schema.values[place]
+        self.rate = scan.reading.pass_rate(self.value)
         self.is_wide = scan.schema.layout == "wide"
 
     @property
@@ -114,6 +115,7 @@ class Results:
             candidates=self.candidates,
             draws=self.scan.draws,
             unknown=self._unknown and bool(self.absent),
+            rate=self.rate,
         )
 
     @cached_property
@@ -150,6 +152,9 @@ class Results:
         if self.value.real:
             reals = reals_of(scan, self.place, self.candidates, whole.positions)
             whole = replace(whole, reals=reals)
+        if self.value.is_judged:
+            human = labelled_of(scan, self.place, self.candidates, whole.positions)
+            whole = replace(whole, human=human)
         if scan.schema.grouping is None:
             return whole
         if scan.reading.by is not None:

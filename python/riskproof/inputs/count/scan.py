@@ -30,7 +30,7 @@ class Scan:
         self.source = tables[0].source
         self.places = Places([table.source for table in tables], tables[0].cluster is not None)
         self.anytime = anytime
-        is_plain = self.schema.values[0].is_plain and not reading.measures
+        is_plain = self.schema.values[0].is_plain and not (reading.measures or reading.human)
         self.growing = anytime and is_plain and not reading.missing and reading.grouping is None
         """Whether a candidate may lack the last few examples."""
         self.draws = reading.repeats == "draws"

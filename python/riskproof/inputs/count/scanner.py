@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 from itertools import chain, islice
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -19,12 +20,20 @@ from riskproof.inputs.count import floats
 from riskproof.inputs.count.findings import NO_ID, Fault, Findings
 from riskproof.inputs.count.keys import joint_key, key_of
 from riskproof.inputs.count.labels import Labels, class_name
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP, POSITIVE, TOTALS, Part
+from riskproof.inputs.count.part import (
+    CANDIDATE,
+    EXAMPLE,
+    FIRST_HUMAN,
+    GROUP,
+    POSITIVE,
+    TOTALS,
+    Part,
+)
 from riskproof.inputs.count.profile import Profile
 from riskproof.inputs.count.scorer import REPEATS_HEADER, Scorer
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
-from riskproof.inputs.schema import Schema
+from riskproof.inputs.schema import Schema, Value
 from riskproof.inputs.table import SEPARATOR, Batch
 from riskproof.inputs.threads import in_parallel
 from riskproof.limits import MAX_GROUPS
@@ -49,6 +58,10 @@ def keyed_columns(schema: Schema, reading: Reading) -> dict[str, Hint]:
     if schema.label is not None and (numbered or may_recur):
         keyed[schema.label] = Hint.TRUTH
     return keyed
+
+
+def _is_filled(text: str) -> bool:
+    return meaning(text) is not None
 
 
 @dataclass(frozen=True)
@@ -132,6 +145,9 @@ class Scanner:
             ).score()
             findings.add(found)
         findings.totals = np.stack([piece.totals for piece in pieces.values()])
+        for place, value in enumerate(schema.values):
+            if value.is_judged:
+                pieces[FIRST_HUMAN - place] = self._humans(batch, value, findings)
         if labels is not None and schema.positive is not None:
             pieces[POSITIVE] = Piece.of(labels.positive[None])
             findings.positives = int(np.count_nonzero(labels.positive))
@@ -140,6 +156,24 @@ class Scanner:
         if not self.growing:
             findings.empty_rows = []
         return whole.done, findings, Part.of(batch.rows, keys, pieces, kept)
+
+    def _humans(self, batch: Batch, value: Value, findings: Findings) -> Piece:
+        """The losses that people gave. They are unknown on the rows that nobody graded."""
+        piece, found = Scorer(
+            batch,
+            self.names,
+            [self._positions[str(value.human)]],
+            FIRST_HUMAN,
+            value,
+            labels=None,
+            owners=None,
+            reading=msgspec.structs.replace(self.reading, missing="unknown"),
+            decimal_comma=self.decimal_comma,
+            keeps_empty_rows=False,
+            numbers=None,
+        ).score()
+        findings.add(Findings(faults=found.faults))
+        return piece
 
     def _examples(self, batch: Batch, findings: Findings) -> Batch:
         """The rows that are wanted, and are neither blank nor totals."""
@@ -153,6 +187,9 @@ class Scanner:
         for column, value in schema.where:
             wanted = partial(matches_condition, value=value)
             batch = batch.only(batch.matching(self._positions[column], wanted))
+        for value in schema.values:
+            if value.human in value.columns and len(batch):
+                batch = batch.only(batch.matching(self._positions[value.human], _is_filled))
         row_numbers = (column for column, hint in schema.aside if hint in ROW_NUMBERS)
         marker = next(chain(schema.ids, row_numbers), None)
         if marker is None or not len(batch) or schema.layout == "leaderboard":

@@ -32,6 +32,8 @@ def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> l
             f"{source} is a harness's log, which has grades and no predictions or labels; choose "
             "one of its own metrics with --value NAME, or save the predictions as a table",
         )
+    if reading.human is not None:
+        raise InputError(f"{source} is a harness's log; for --human, save the grades as a table")
     runs = harness.complete([run for log in logs for run in log.runs], others, reading)
     runs = _of_chosen_task(runs, reading)
     owners, on_candidates = candidates(runs, harness)
@@ -60,7 +62,8 @@ def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> l
         *on_candidates,
         *(note for run in runs for note in run.notes),
     ]
-    return [replace(tables[0], notes=notes), *tables[1:]]
+    repeats = None if layout.rate is None else str(layout.rate)
+    return [replace(tables[0], notes=notes, repeats=repeats), *tables[1:]]
 
 
 def _harness_of(logs: Sequence[Log]) -> Harness:
@@ -102,7 +105,8 @@ def _contents(
         parts[-1] += f" in {counted(len(layout.metrics[0]), 'task')}"
     if max(times) > 1:
         least = f"{min(times)} to " if len(times) > 1 else ""
-        parts.append(f"{least}{counted(max(times), harness.counter or 'repeat')} averaged")
+        use = f"for {layout.rate}" if layout.rate else "averaged"
+        parts.append(f"{least}{counted(max(times), harness.counter or 'repeat')} {use}")
     yield f"{harness.name}: {', '.join(parts)}."
     if not layout.reading.measures:
         yield from measures.notes(layout.metrics[0], "metric", "--value")

@@ -11,14 +11,15 @@ import numpy as np
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, from_objects, repeated
 from riskproof.inputs.cells import matches_condition, meaning
-from riskproof.inputs.harnesses import fields, measures, questions
+from riskproof.inputs.harnesses import fields, measures, questions, reducers
 from riskproof.inputs.harnesses.questions import full_id
 from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, grouped
 from riskproof.inputs.harnesses.summaries import distinct_scores
 from riskproof.inputs.measures import value_of
 from riskproof.inputs.names import Hint
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.reading import Reading, Recount
 from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.repeats import PassRate
 from riskproof.inputs.schema import Schema, Value
 from riskproof.inputs.selection import is_chosen
 from riskproof.inputs.table import Batch, Table
@@ -39,6 +40,8 @@ class Layout:
         """For each value that is read, by task."""
         self.variants = measures.variants(tasks, harness, reading)
         self._schemas = {task: self._schema(own) for task, own in tasks.items()}
+        self.rate = PassRate.named(reading.repeats) if reading.repeats else self._own_rate()
+        """What is made of the repeats, unless they are averaged."""
         self._named = [
             name
             for name in reading.describing
@@ -69,12 +72,31 @@ class Layout:
             stopped_early=any(run.stopped_early for run in runs),
         )
 
+    def _own_rate(self) -> PassRate | None:
+        """The logs' own. A certificate says so if it took that, so a recount has no default."""
+        if isinstance(self.reading, Recount) or any(run.stopped_early for run in self._runs):
+            return None
+        first_figures = []
+        for run in self._runs:
+            for value in self._schemas[run.task].values:
+                if value.cells == "scores" and value.is_plain and value.range is None:
+                    figures = self.figures(run, value.columns[0]) or []
+                    first_figures += [(run, figure) for figure in figures[:1]]
+        return reducers.shared_rate(first_figures)
+
     def read_of(self, task: str) -> dict[str, Reading]:
         """The metrics that are read of a task, each with the options that would read it alone."""
-        values = self._schemas[task].values
-        if not self.reading.measures:
-            return {values[0].columns[0]: self.reading}
-        return {v.columns[0]: Reading(v.cells, value=v.columns[0]) for v in values}
+        reading, values = self.reading, self._schemas[task].values
+        if self.rate:
+            reading = msgspec.structs.replace(reading, repeats=str(self.rate))
+        if not reading.measures:
+            return {values[0].columns[0]: reading}
+        alone = {}
+        for value in values:
+            [metric] = value.columns
+            repeats = reading.repeats if reading.pass_rate(value) else None
+            alone[metric] = Reading(value.cells, value=metric, repeats=repeats)
+        return alone
 
     def _is_usage(self, task: str, metric: str) -> bool:
         return any(each[task].taken == metric and each[task].is_usage for each in self.metrics)

@@ -9,9 +9,11 @@ from typing import Any
 
 from riskproof.errors import InputError
 from riskproof.inputs.cells import meaning
+from riskproof.inputs.harnesses.reducers import rate_of
 from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, predates_schemas
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.repeats import PassRate
 from riskproof.text import counted, quoted, quoted_list
 
 _TOLERANCE = 1e-6
@@ -105,12 +107,14 @@ class Reconciliation:
         numbers = list(map(values.__getitem__, scores))
         if numbers.count(None) == len(numbers):
             return "has scores that the log lacks"
-        cause = self._explain(run, rows, numbers, figure)
+        rate = PassRate.named(reading.repeats)
+        cause = self._explain(run, rows, numbers, figure, rate)
         if cause is not None:
             return cause
         as_losses = None
         if self._harness.has_own_grades:
-            as_losses = self._explain(run, rows, numbers, figure._replace(value=1 - figure.value))
+            mirrored = figure._replace(value=1 - figure.value)
+            as_losses = self._explain(run, rows, numbers, mirrored, rate)
         if as_losses is not None and reading.cells == "losses":
             return as_losses
         if figure.statistic and ((reading.value and reading.cells) or predates_schemas(reading)):
@@ -119,12 +123,23 @@ class Reconciliation:
         raise self._refusal(run, figure, mean, reading, fits_losses=as_losses is not None)
 
     def _explain(
-        self, run: Run, rows: Sequence[Row], numbers: Sequence[Any], figure: Figure
+        self,
+        run: Run,
+        rows: Sequence[Row],
+        numbers: Sequence[Any],
+        figure: Figure,
+        rate: PassRate | None,
     ) -> str | None:
         """The same, or None if nothing that a harness is known to do gives the figure."""
         counter = self._harness.counter
+        if rate and rate == rate_of(run, figure) and set(numbers) <= {0, 1}:
+            repeats = _by_example(rows, numbers)
+            if min(map(len, repeats)) >= rate.attempts:
+                mean = fmean(rate.estimate(len(own), int(sum(own))) for own in repeats)
+                return "" if _agree(mean, figure.value) else None
         if figure.reducer:
-            cause = f"takes the {quoted(figure.reducer)} of the {counter}s, which are averaged here"
+            use = f"give {rate}" if rate else "are averaged"
+            cause = f"takes the {quoted(figure.reducer)} of the {counter}s, which {use} here"
             return cause if _could_reduce_to(rows, numbers, figure.value) else None
         unscored = numbers.count(None)
         void = sum(number is not None for number in compress(numbers, [r.void for r in rows]))
