@@ -1,5 +1,7 @@
 import Formal.Certificate.Comparison.Sound
-import Formal.Certificate.Quantity
+import Formal.Certificate.GeneralComparison.Sound
+import Formal.Certificate.GeneralRanking.Sound
+import Formal.Certificate.GeneralSelection.Sound
 import Formal.Certificate.Ranking.Sound
 import Formal.Certificate.Requirements.Sound
 import Formal.Certificate.Selection.Joint
