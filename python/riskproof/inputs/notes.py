@@ -32,7 +32,10 @@ def of_results(results: Results) -> Iterator[str]:
     if not scan.schema.ids and not any(hint in IDENTIFYING for hint in scan.keyed.values()):
         yield "No column identifies the examples, so repeats went unchecked."
     if results.value.human in results.value.columns:
-        yield f"With no judge, read only the rows with a grade in {quoted(results.value.human)}."
+        yield (
+            f"With no judge, read only the rows with a grade in {quoted(results.value.human)}, "
+            "which must be a random sample."
+        )
     if results.rate and results.extra:
         yield (
             f"Estimated each example's {results.rate} from its repeats. They must be independent "

@@ -192,6 +192,14 @@ class Check(Enum):
         "Under `--anytime`, candidates that lack the last examples, in rows sorted by a result.",
         "Put the rows in the order in which they were drawn, or `--missing unknown`",
     )
+    UNSHARED_GRADES = (
+        "Under `--human`, candidates that humans graded on different examples.",
+        "Grade the same examples for all. Or `--only NAME`, or `--missing unknown`",
+    )
+    CHOSEN_GRADES = (
+        "Under `--human`, graded examples on which the judge's grades plainly differ from the rest.",
+        "Draw the examples to grade [at random](judges.md).",
+    )
 
     # Leaderboards.
     NOT_A_COUNT = (

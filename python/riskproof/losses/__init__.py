@@ -167,6 +167,11 @@ class Losses:
     def scaled(self, factors: Mapping[str, Fraction]) -> "Losses":
         """The same, with some candidates' losses multiplied by factors from 0 to 1."""
         assert self.ledgers is not None
+        if self.blocks:
+            raise InputError(
+                "no theorem covers a multiple of the baseline's AUC, or of its grade under --human; "
+                "write a margin, such as 'baseline - 0.02'"
+            )
         assert all(0 <= factor <= 1 for factor in factors.values())
         ledgers = Scaled(self.ledgers, {self.positions[n]: f for n, f in factors.items()})
         found = ledgers.summaries(lambda ledger: (ledger.examples, ledger.totals))
@@ -181,7 +186,6 @@ class Losses:
             fractional=True,
             ledgers=ledgers,
             layers={name: layer.scaled(factors) for name, layer in self.layers.items()},
-            blocks=self.blocks and self.blocks.scaled(factors),
             cluster_means=self.cluster_means and self.cluster_means.scaled(factors),
         )
 

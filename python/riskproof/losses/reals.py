@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.losses.pieces import Bounds
+from riskproof.losses.pieces import Bounds, as_bounds, taken
 
 Floats = NDArray[np.float64]
 
@@ -29,6 +29,12 @@ class Reals:
     group_names: list[str] = field(default_factory=list)
     repeats: Mapping[str, tuple[Floats, NDArray[Any]]] = field(default_factory=dict)
     """If examples are repeated, each candidate's results, and the example of each."""
+
+    def of_examples(self, places: NDArray[np.intp]) -> "Reals":
+        """The numbers, labels and ids of some of the examples."""
+        values = {name: own[places] for name, own in self.values.items()}
+        positive = None if self.positive is None else self.positive[places]
+        return Reals(values, positive, None if self.ids is None else self.ids.take(places))
 
     def mean(self, name: str) -> float:
         """The mean over the examples on which it is known, in any order. NaN if there is none."""
@@ -68,3 +74,9 @@ class Labelled:
     ids: Any = None
     groups: NDArray[Any] | None = None
     """As `Reals` has them, with `ids`."""
+
+    def of_examples(self, places: NDArray[np.intp]) -> "Labelled":
+        """The grades and ids of some of the examples."""
+        judge, human = (as_bounds(taken(each, places)) for each in (self.judge, self.human))
+        ids = None if self.ids is None else self.ids.take(places)
+        return Labelled(judge, human, self.labelled[:, places], ids)

@@ -1,6 +1,7 @@
 """Metrics: what a certificate's risks measure, on what scale, and in which words."""
 
 from riskproof.metrics.auc import Auc
+from riskproof.metrics.human import HumanGrade
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
@@ -10,6 +11,7 @@ __all__ = ["METRICS", "Measured", "Metric", "metric_for"]
 METRICS: tuple[type[Metric], ...] = (
     RobustRisk,
     Auc,
+    HumanGrade,
     ClassRecall,
     Accuracy,
     ErrorRate,

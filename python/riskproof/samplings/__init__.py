@@ -6,7 +6,7 @@ There is one class for each, and no file outside this package tells them apart b
 
 from riskproof.errors import InputError
 from riskproof.samplings.anytime import AnyTime
-from riskproof.samplings.blocks import ClassBlocks, GroupBlocks
+from riskproof.samplings.blocks import ClassBlocks, GroupBlocks, JudgedBlocks
 from riskproof.samplings.cluster_means import ClusterMeans, ClusterMeansAtAnyTime
 from riskproof.samplings.groups import Groups
 from riskproof.samplings.independent import Independent
@@ -28,6 +28,7 @@ SAMPLINGS: dict[str, type[Sampling]] = {
         Groups,
         GroupBlocks,
         ClassBlocks,
+        JudgedBlocks,
         ClusterMeans,
         ClusterMeansAtAnyTime,
         CappedClusters,

@@ -175,3 +175,22 @@ class ClassBlocks(_TwoStrata):
 
     def _draws(self) -> str:
         return "The examples are independent draws, each from its own class"
+
+
+class JudgedBlocks(_TwoStrata):
+    """Blocks of examples that humans graded and examples that only a judge did.
+
+    A block's value is (1/2 + the humans' loss + a correction of mean zero) / 2.
+    """
+
+    name: ClassVar[SamplingName] = "judged-blocks"
+    stratum_names = "graded", "ungraded"
+
+    @cached_property
+    def test(self) -> Test:
+        from riskproof.samplings.corrected import Corrected
+
+        return Corrected(self.sample, self.blocks)
+
+    def _draws(self) -> str:
+        return "The examples are independent draws, those that humans graded are a random sample of them"

@@ -12,6 +12,7 @@ from riskproof.inputs.checks import (
     clusters,
     columns,
     coverage,
+    humans,
     leaderboards,
     rates,
     rows,
@@ -63,6 +64,8 @@ OF_RESULTS: tuple[Callable[[Results], None], ...] = (
     rates.refuse_few_repeats,
     coverage.refuse_missing_results,
     coverage.refuse_sorted_by_result,
+    humans.refuse_unshared_grades,
+    humans.refuse_chosen_grades,
 )
 OF_LEADERBOARDS: tuple[Callable[[Leaderboard], None], ...] = (
     leaderboards.refuse_bad_names,

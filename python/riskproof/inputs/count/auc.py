@@ -29,8 +29,6 @@ def blocks_for_auc(positives: int, negatives: int) -> int:
 
 def as_auc(whole: Losses, reading: Reading) -> Losses:
     """The losses whose mean is one less the AUC of the scores that these hold."""
-    if reading.grouping is not None:
-        raise InputError(f"no theorem covers AUC with {reading.grouping_flag}")
     assert whole.reals is not None
     assert whole.reals.positive is not None
     positive = whole.reals.positive

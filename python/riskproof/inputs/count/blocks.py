@@ -1,7 +1,7 @@
 """Losses with a row for each block, and the blocks of a mean over groups."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.inputs.count.dealing import dealt
+from riskproof.errors import InputError
+from riskproof.inputs.count.dealing import dealt, members_of
 from riskproof.inputs.count.layers import Arrange
 from riskproof.inputs.count.part import mean_bounds
 from riskproof.inputs.count.reals import described, in_memory
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION, LOSS_PLACES, LossSum
 from riskproof.losses import Losses
 from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined
 from riskproof.shards import Local
+from riskproof.text import quoted
 
 # Recounts of saved certificates depend on these four.
 BLOCKS_PER_GROUP = 120
@@ -67,6 +70,21 @@ def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
         values.append(mean_bounds(low, high, np.array(len(names))))
     by_block = of_blocks(grouped, as_bounds(joined(values, axis=0)))
     return replace(grouped, sampling="group-blocks", blocks=by_block)
+
+
+def in_each_group(grouped: Losses, scan: Scan, deal: Callable[[Losses, Reading], Losses]) -> Losses:
+    """The same losses, with the whole and each group dealt into blocks of its own."""
+    examples, layers = described(scan, in_memory(scan)), {}
+    assert examples.groups is not None
+    members = dict(zip(examples.group_names, members_of(examples.groups), strict=True))
+    for name, layer in grouped.layers.items():
+        reals = grouped.reals and grouped.reals.of_examples(members[name])
+        human = grouped.human and grouped.human.of_examples(members[name])
+        try:
+            layers[name] = deal(replace(layer, reals=reals, human=human), scan.reading)
+        except InputError as error:
+            raise InputError(f"in the group {quoted(name)}, {error}") from None
+    return replace(deal(replace(grouped, layers={}), scan.reading), layers=layers)
 
 
 def _rows_of(piece: Piece, rows: Sequence[int]) -> Values:

@@ -1,25 +1,30 @@
 """From a scan to the losses of one value: a loss for each candidate and example."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
+from riskproof.errors import InputError
 from riskproof.inputs.count.auc import as_auc
-from riskproof.inputs.count.blocks import with_group_blocks
+from riskproof.inputs.count.blocks import in_each_group, with_group_blocks
+from riskproof.inputs.count.judged import as_judged
 from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster_means
 from riskproof.inputs.count.outcomes import misses_and_hits
 from riskproof.inputs.count.part import Part
 from riskproof.inputs.count.prefixes import as_prefixes
 from riskproof.inputs.count.reals import labelled_of, reals_of
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import RATIOS
 from riskproof.inputs.selection import complete
 from riskproof.limits import BILLION
 from riskproof.losses import Losses
 from riskproof.losses.pieces import Ledger
+from riskproof.losses.reals import Labelled
 from riskproof.shards import Local, Shards
 
 FEW_EMPTY = 10
@@ -155,10 +160,9 @@ class Results:
             reals = reals_of(scan, self.place, self.candidates, whole.positions)
             whole = replace(whole, reals=reals)
         if self.value.metric == "auc":
-            return as_auc(whole, scan.reading)
-        if self.value.is_judged:
-            human = labelled_of(scan, self.place, self.candidates, whole.positions)
-            whole = replace(whole, human=human)
+            return self._dealt(whole, as_auc)
+        if self.grades is not None:
+            return self._dealt(replace(whole, human=self.grades), as_judged)
         if scan.schema.grouping is None:
             return whole
         if scan.reading.by is not None:
@@ -169,6 +173,26 @@ class Results:
             return groups
         grouped = by_size if scan.reading.weighs_by_size else of_cluster_means
         return grouped(whole, scan, arrange)
+
+    @cached_property
+    def grades(self) -> Labelled | None:
+        """The judge's grades beside the humans', if the value has both."""
+        if not self.value.is_judged:
+            return None
+        return labelled_of(self.scan, self.place, self.candidates, self.padded.positions)
+
+    def _dealt(self, whole: Losses, deal: Callable[[Losses, Reading], Losses]) -> Losses:
+        """A figure of two strata. Only requirements may have groups, as they test each alone."""
+        reading = self.scan.reading
+        if reading.grouping is None:
+            return deal(whole, reading)
+        if reading.by is None or not reading.measures:
+            figure = "--human" if reading.human else "AUC"
+            raise InputError(
+                f"no theorem covers {figure} with {reading.grouping_flag}"
+                + ("; take one group with --where, or test each with gate" if reading.by else "")
+            )
+        return in_each_group(by_group(whole, self.scan, self._arrange), self.scan, deal)
 
     def _misses_and_hits(self, arrange: Arrange) -> Losses:
         mistakes = self.padded

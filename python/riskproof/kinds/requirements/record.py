@@ -53,6 +53,8 @@ class Sample(_Record, frozen=True, kw_only=True):
     sampling: SamplingName
     examples: int
     layers: tuple[Layer, ...] = ()
+    strata: tuple[Layer, ...] = ()
+    blocks: int | None = None
     clusters: int | None = None
     cluster_size: int | None = None
     totals: tuple[Total, ...]
