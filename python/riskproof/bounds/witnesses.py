@@ -106,6 +106,16 @@ class Share(_Limit, frozen=True, tag="share", omit_defaults=True):
         self.limit.check(name)
 
 
+class Corrected(_Limit, frozen=True, tag="corrected"):
+    """For a risk that a judge helps to find: twice a limit on the blocks' mean, less a half."""
+
+    limit: "Limit"
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        self.limit.check(name)
+
+
 class Stretches(_Limit, frozen=True, tag="stretches"):
     """For the gap between two rates: a test on each of some stretches of the second rate."""
 
@@ -128,7 +138,17 @@ class Stretches(_Limit, frozen=True, tag="stretches"):
 
 
 Limit: TypeAlias = (
-    Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact | Share | Stretches
+    Trivial
+    | Hoeffding
+    | Kl
+    | Binomial
+    | TwoLimits
+    | Bet
+    | Blocks
+    | Exact
+    | Share
+    | Stretches
+    | Corrected
 )
 
 TRIVIAL = Trivial(Decimal(1))

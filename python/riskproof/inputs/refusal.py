@@ -197,7 +197,7 @@ class Check(Enum):
         "Grade the same examples for all. Or `--only NAME`, or `--missing unknown`",
     )
     CHOSEN_GRADES = (
-        "Under `--human`, graded examples on which the judge's grades plainly differ from the rest.",
+        "Under `--human`, graded examples that the judge grades plainly unlike the rest.",
         "Draw the examples to grade [at random](judges.md).",
     )
 

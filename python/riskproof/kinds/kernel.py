@@ -7,7 +7,15 @@ from riskproof.bounds import covering, tails
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.rates import RateDigest
 from riskproof.bounds.summaries import Ternary
-from riskproof.bounds.witnesses import MAX_ALL_STEPS, MAX_STEPS, Exact, Limit, Share, Stretches
+from riskproof.bounds.witnesses import (
+    MAX_ALL_STEPS,
+    MAX_STEPS,
+    Corrected,
+    Exact,
+    Limit,
+    Share,
+    Stretches,
+)
 
 WRITING_MARGINS = 2
 """A certificate that is searched again gets one, and so passes where floats round differently."""
@@ -22,6 +30,8 @@ def steps(digest: Digest | None, limit: Limit) -> int:
     """How many the kernel takes over an exact test. Any other takes none."""
     if isinstance(limit, Share) and isinstance(digest, RateDigest):
         return steps(covering.of_share(digest, limit), limit.limit)
+    if isinstance(limit, Corrected):
+        return steps(digest, limit.limit)
     if isinstance(limit, Stretches) and len(limit.stretches) > Stretches.FREE:
         return Stretches.STEPS * len(limit.stretches)
     summary = digest and digest.plain

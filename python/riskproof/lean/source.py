@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 import riskproof.bounds.witnesses as witnesses
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.summaries import Binary, Bins, Moments, Rational, Summary, Ternary, Total
@@ -156,6 +158,8 @@ def limit(found: Limit, depth: int) -> str:
             test = "kl"
         case witnesses.Share() | witnesses.Stretches():  # no tests of a mean, so any will do
             test = "kl"
+        case witnesses.Corrected():  # the kernel scales the bound back
+            return limit(replace(found.limit, bound=found.bound), depth)
         case witnesses.Hoeffding():
             test = "hoeffding"
         case witnesses.Binomial():

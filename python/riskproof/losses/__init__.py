@@ -169,8 +169,8 @@ class Losses:
         assert self.ledgers is not None
         if self.blocks:
             raise InputError(
-                "no theorem covers a multiple of the baseline's AUC, or of its grade under --human; "
-                "write a margin, such as 'baseline - 0.02'"
+                "no theorem covers a multiple of the baseline's AUC, or of its grade under "
+                "--human; write a margin, such as 'baseline - 0.02'"
             )
         assert all(0 <= factor <= 1 for factor in factors.values())
         ledgers = Scaled(self.ledgers, {self.positions[n]: f for n, f in factors.items()})

@@ -12,6 +12,7 @@ from riskproof.bounds.digests import Digest
 from riskproof.bounds.statistics import Statistic
 from riskproof.bounds.summaries import Total, exact
 from riskproof.errors import InputError
+from riskproof.inputs.reading import Reading
 from riskproof.samplings.groups import Groups
 from riskproof.samplings.sample import Counts, Histograms, Layer, SamplingName, each_layer
 from riskproof.samplings.sampling import FIXED, IMPOSSIBLE, Resized, Sampling, Stratum
@@ -156,6 +157,12 @@ class _TwoStrata(Blocks):
         if names != self.stratum_names or total != self.sample.examples:
             first, second = self.stratum_names
             raise InputError(f"the strata must be {first} and {second}, and add up to the examples")
+        if self.sample.reading is None or not self.is_for(self.sample.reading):
+            raise InputError(f"the sampling {self.name} is not for what the reading measures")
+
+    def is_for(self, reading: Reading) -> bool:
+        """Whether an input that is read in this way has these strata."""
+        raise NotImplementedError
 
     def check_counts(self, candidate: Counts) -> None:
         super().check_counts(candidate)
@@ -173,6 +180,9 @@ class ClassBlocks(_TwoStrata):
     name: ClassVar[SamplingName] = "class-blocks"
     stratum_names = "positive", "negative"
 
+    def is_for(self, reading: Reading) -> bool:
+        return reading.metric == "auc"
+
     def _draws(self) -> str:
         return "The examples are independent draws, each from its own class"
 
@@ -186,11 +196,14 @@ class JudgedBlocks(_TwoStrata):
     name: ClassVar[SamplingName] = "judged-blocks"
     stratum_names = "graded", "ungraded"
 
+    def is_for(self, reading: Reading) -> bool:
+        return reading.human is not None
+
     @cached_property
     def test(self) -> Test:
-        from riskproof.samplings.corrected import Corrected
+        from riskproof.samplings.corrected import CorrectedTest
 
-        return Corrected(self.sample, self.blocks)
+        return CorrectedTest(self.sample, self.blocks)
 
     def _draws(self) -> str:
-        return "The examples are independent draws, those that humans graded are a random sample of them"
+        return "The examples are independent draws, humans graded a random sample of them"

@@ -26,9 +26,9 @@ def refuse_unshared_grades(results: Results) -> None:
         if own < graded:
             raise Refusal(
                 Check.UNSHARED_GRADES,
-                f"{results.scan.source}: {counted(graded, 'example')} have a human's grade for some "
-                f"candidate, but only {own:,} for {quoted(name)}; grade the same examples for all, "
-                "or take one candidate at a time with --only",
+                f"{results.scan.source}: {counted(graded, 'example')} have a human's grade for "
+                f"some candidate, but only {own:,} for {quoted(name)}; grade the same examples for "
+                "all, or take one candidate at a time with --only",
                 proposals=[{"only": name}, {"missing": "unknown"}],
             )
 
