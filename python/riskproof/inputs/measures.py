@@ -11,7 +11,7 @@ from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
 from riskproof.inputs.roles import LIKE_THE_RESULT, Header, hints_of
-from riskproof.inputs.schema import MEASURED, Cells, Measure, MetricName, Schema, Value
+from riskproof.inputs.schema import MEASURED, OF_SCORES, Cells, Measure, MetricName, Schema, Value
 from riskproof.inputs.table import Table
 from riskproof.text import quoted
 
@@ -208,8 +208,8 @@ class MeasuresHeader(MetricHeader):
                 values.append(value_of(measure, [column], reading))
             else:
                 # If both are read, `--value` names the classes.
-                named = () if metric == "brier" and reading.takes_classes else self.values
-                column = self._predictions(metric == "brier", named, may_be_wide)
+                named = () if metric in OF_SCORES and reading.takes_classes else self.values
+                column = self._predictions(metric in OF_SCORES, named, may_be_wide)
                 values.append(self._of_predictions([column], metric))
         return self._with_humans(values) if self._humans else values
 

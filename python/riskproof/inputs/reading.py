@@ -11,6 +11,7 @@ from riskproof.inputs.names import plain
 from riskproof.inputs.repeats import PassRate
 from riskproof.inputs.schema import (
     MEASURED,
+    OF_SCORES,
     USUAL_POSITIVE,
     Cells,
     Measure,
@@ -135,14 +136,14 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     @property
     def takes_probabilities(self) -> bool:
         """Whether something is read of a classifier's probabilities, or its other scores."""
-        is_measured = any(plain(measure.name) == "brier" for measure in self.measures)
-        return is_measured or self.thresholded or self.metric in ("brier", "auc")
+        is_measured = any(plain(measure.name) in OF_SCORES for measure in self.measures)
+        return is_measured or self.thresholded or self.metric in OF_SCORES
 
     @property
     def takes_classes(self) -> bool:
         """Whether something is read of a classifier's predicted classes."""
         if self.measures:
-            return any(plain(m.name) in MEASURED.keys() - {"brier"} for m in self.measures)
+            return any(plain(m.name) in MEASURED.keys() - OF_SCORES for m in self.measures)
         return not self.takes_probabilities
 
     def pass_rate(self, value: Value) -> PassRate | None:

@@ -16,8 +16,10 @@ MetricName: TypeAlias = Literal[
     "accuracy", "precision", "recall", "specificity", "f1", "brier", "auc"
 ]
 
-MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName) if name != "auc"}
+MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName)}
 """The metrics of predictions that a measure can name."""
+OF_SCORES = {"brier", "auc"}
+"""Those that take a classifier's probabilities or other scores, and not its classes."""
 USUAL_POSITIVE = "1"
 """The positive class of labels that are 0 and 1, or false and true."""
 

@@ -88,11 +88,8 @@ class Blocks(Sampling):
     def assumption(self) -> str:
         reading = self.sample.reading
         has_ids = reading is not None and any(schema.ids for schema in reading.schema)
-        source = "their ids, which" if has_ids else "their order, which"
-        return (
-            f"{self._draws()}, and {FIXED}. They were dealt into blocks by a fixed shuffle of "
-            f"{source} is taken to be unrelated to the results."
-        )
+        dealing = f"the blocks, dealt by a fixed shuffle of the {'ids' if has_ids else 'rows'},"
+        return f"{self._draws()}, {dealing} are unrelated to the results, and {FIXED}."
 
     def _examples(self) -> str:
         """What was dealt."""

@@ -2,14 +2,11 @@
 
 from fractions import Fraction
 
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
-from riskproof.bounds.witnesses import Limit
 from riskproof.kinds.kernel import depth
 from riskproof.kinds.requirements.record import Certificate, Limits, Row
 from riskproof.kinds.requirements.trials import Trial, trials_of
-from riskproof.lean.source import digest as digest_term
-from riskproof.lean.source import lean_file, limit, number
+from riskproof.lean.source import lean_file, number
 from riskproof.samplings.sampling import IMPOSSIBLE
 
 
@@ -38,10 +35,6 @@ def lean_source(certificate: Certificate) -> str:
     return lean_file("Requirements", plan, witness, candidates)
 
 
-def evidence(digest: Digest, found: Limit, steps: int) -> str:
-    return f".mean {digest_term(digest)} {limit(found, steps)}"
-
-
 def _listed(terms: list[str]) -> str:
     return "[\n    " + ",\n    ".join(terms) + "]"
 
@@ -60,7 +53,7 @@ def _row(trial: Trial, position: int, row: Row, limits: Limits, steps: int) -> s
         f".{row.verdict}",
         number(max(lower, Fraction(0)), up=True),
         number(max(upper, Fraction(0))),
-        evidence(digest, limits.above, steps),
-        evidence(digest.mirror(), limits.below, steps),
+        trial.sampling.test.evidence(digest, limits.above, steps),
+        trial.sampling.test.evidence(digest.mirror(), limits.below, steps),
     )
     return f"⟨{', '.join(fields)}⟩"
