@@ -75,6 +75,11 @@ class Labelled:
     groups: NDArray[Any] | None = None
     """As `Reals` has them, with `ids`."""
 
+    @property
+    def graded(self) -> NDArray[np.bool_]:
+        """Whether humans graded each example, for any candidate."""
+        return np.asarray(self.labelled.any(axis=0))
+
     def of_examples(self, places: NDArray[np.intp]) -> "Labelled":
         """The grades and ids of some of the examples."""
         judge, human = (as_bounds(taken(each, places)) for each in (self.judge, self.human))

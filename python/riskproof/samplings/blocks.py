@@ -88,7 +88,7 @@ class Blocks(Sampling):
     def assumption(self) -> str:
         reading = self.sample.reading
         has_ids = reading is not None and any(schema.ids for schema in reading.schema)
-        dealing = f"the blocks, dealt by a fixed shuffle of the {'ids' if has_ids else 'rows'},"
+        dealing = f"the blocks, dealt by a shuffle of the {'ids' if has_ids else 'rows'},"
         return f"{self._draws()}, {dealing} are unrelated to the results, and {FIXED}."
 
     def _examples(self) -> str:

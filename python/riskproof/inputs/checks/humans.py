@@ -21,7 +21,7 @@ def refuse_unshared_grades(results: Results) -> None:
     grades = results.grades
     if grades is None or results.scan.reading.missing in ("unknown", "error"):
         return
-    graded = int(grades.labelled.any(axis=0).sum())
+    graded = int(grades.graded.sum())
     for name, own in zip(results.padded.errors, grades.labelled.sum(axis=1).tolist(), strict=True):
         if own < graded:
             raise Refusal(
@@ -38,7 +38,7 @@ def refuse_chosen_grades(results: Results) -> None:
     grades = results.grades
     if grades is None:
         return
-    graded = grades.labelled.any(axis=0)
+    graded = grades.graded
     fewer = graded if 2 * graded.sum() <= len(graded) else ~graded
     if not fewer.any():
         return

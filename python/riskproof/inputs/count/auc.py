@@ -3,18 +3,22 @@
 import math
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
 from riskproof.inputs.count.blocks import MAX_BLOCKS, most_blocks, of_blocks, with_observed
-from riskproof.inputs.count.dealing import dealt
+from riskproof.inputs.count.dealing import Examples, Places, deal
+from riskproof.inputs.count.part import mean_bounds
 from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.reals import Floats
+from riskproof.losses.pieces import Bounds
+from riskproof.losses.reals import Floats, Reals
+
+Ranks: TypeAlias = NDArray[np.int32]
 
 
 def blocks_for_auc(positives: int, negatives: int) -> int:
@@ -29,56 +33,74 @@ def blocks_for_auc(positives: int, negatives: int) -> int:
 
 def as_auc(whole: Losses, reading: Reading) -> Losses:
     """The losses whose mean is one less the AUC of the scores that these hold."""
-    assert whole.reals is not None
-    assert whole.reals.positive is not None
-    positive = whole.reals.positive
+    reals = whole.reals
+    assert reals is not None
+    assert reals.positive is not None
+    positive = reals.positive
     sizes = {"positive": int(positive.sum()), "negative": int((~positive).sum())}
     for name, size in sizes.items():
         if not size:
             raise InputError(f"AUC needs examples of both classes, but none is {name}")
-    blocks = blocks_for_auc(*sizes.values())
-    block = dealt((~positive).astype(np.intp), whole.reals.ids, blocks)
-    # Twice the number of pairs, as a tie counts a half.
-    halves = 2 * np.bincount(block[positive]) * np.bincount(block[~positive])
-    all_halves = 2 * math.prod(sizes.values())
-    low, high = np.empty((2, len(whole.errors), blocks), np.int32)
-    observed = {}
-    for row, name in enumerate(whole.errors):
-        scores = whole.reals.values[name]
-        most = least = _misordered(_ranks(scores, missing_last=~positive), positive, block)
-        if reading.missing == "unknown" and np.isnan(scores).any():
-            least = _misordered(_ranks(scores, missing_last=positive), positive, block)
-        low[row] = least[1] * BILLION // halves
-        high[row] = -(-most[1] * BILLION // halves)
-        observed[name] = Fraction(least[0], all_halves), Fraction(most[0], all_halves)
+    worst, best = _ranks_of(reals, open_ended=reading.missing == "unknown")
+    halves = 2 * math.prod(sizes.values())  # of all the pairs, as a tie counts a half
+    most = [Fraction(_misordered(ranks, positive), halves) for ranks in worst]
+    least = (
+        most
+        if best is worst
+        else [Fraction(_misordered(ranks, positive), halves) for ranks in best]
+    )
+    whole = with_observed(whole, zip(least, most, strict=True))
+    classes = (~positive).astype(np.intp)
+    examples = Examples(classes, reals.ids, lambda places: worst[:, places], whole.errors.values())
+    block, notes = deal(examples, blocks_for_auc(*sizes.values()))
     return replace(
-        with_observed(whole, observed),
+        whole,
         sampling="class-blocks",
         strata=sizes,
-        blocks=of_blocks(whole, (low, high)),
+        blocks=of_blocks(whole, _values(best, worst, positive, block)),
+        notes=(*whole.notes, *notes),
     )
 
 
-def _ranks(scores: Floats, missing_last: NDArray[np.bool_]) -> NDArray[np.int64]:
+def _ranks_of(reals: Reals, *, open_ended: bool) -> tuple[Ranks, Ranks]:
+    """Each candidate's ranks with any missing scores at their worst and, if they are `open_ended`,
+    at their best."""
+    assert reals.positive is not None
+    scores = list(reals.values.values())
+    worst = np.stack([_ranks(own, missing_last=~reals.positive) for own in scores])
+    if not (open_ended and any(np.isnan(own).any() for own in scores)):
+        return worst, worst
+    return worst, np.stack([_ranks(own, missing_last=reals.positive) for own in scores])
+
+
+def _ranks(scores: Floats, missing_last: NDArray[np.bool_]) -> Ranks:
     """Whole numbers in the order of the scores. A missing score comes before them all, or after."""
     distinct, ranks = np.unique(scores, return_inverse=True)
-    return np.where(np.isnan(scores), missing_last * (len(distinct) + 1), ranks + 1)
+    return np.where(np.isnan(scores), missing_last * (len(distinct) + 1), ranks + 1).astype(
+        np.int32
+    )
 
 
-def _misordered(
-    ranks: NDArray[np.int64], positive: NDArray[np.bool_], block: NDArray[Any]
-) -> tuple[int, NDArray[np.int64]]:
-    """Twice the pairs in which the negative example ranks higher, plus the ties: of all pairs, and
-    of those within each block."""
-    span = int(ranks.max()) + 1
-    negatives = np.bincount(ranks[~positive], minlength=span)
+def _misordered(ranks: Ranks, positive: NDArray[np.bool_]) -> int:
+    """Twice the pairs in which the negative example ranks higher, plus the ties."""
+    negatives = np.bincount(ranks[~positive], minlength=int(ranks.max()) + 1)
     above = negatives.sum() - negatives.cumsum()
-    in_all = int((2 * above + negatives)[ranks[positive]].sum())
-    # With the block in the high digits, one sorted list has each block's examples in order.
-    keys = block * span + ranks
-    ours, theirs = np.sort(keys[positive]), np.sort(keys[~positive])
-    own_block = ours // span
-    ends = np.bincount(block[~positive]).cumsum()[own_block]
-    each = 2 * ends - theirs.searchsorted(ours, "left") - theirs.searchsorted(ours, "right")
-    starts = np.flatnonzero(np.diff(own_block, prepend=-1))
-    return in_all, np.add.reduceat(each, starts)
+    return int((2 * above + negatives)[ranks[positive]].sum())
+
+
+def _values(best: Ranks, worst: Ranks, positive: NDArray[np.bool_], block: Places) -> Bounds:
+    """Each candidate's least and greatest share of misordered pairs in each block."""
+    positives, negatives = np.flatnonzero(positive), np.flatnonzero(~positive)
+    sizes = np.bincount(block[positives]), np.bincount(block[negatives])
+    starts, ends = sizes[0].cumsum() - sizes[0], np.repeat(sizes[1].cumsum(), sizes[0])
+
+    def misordered(ranks: Ranks) -> NDArray[np.int64]:
+        # With the block in the high bits, one sorted list has each block's examples in order.
+        keys = (block << 32) + ranks
+        ours, theirs = np.sort(keys[positives]), np.sort(keys[negatives])
+        each = 2 * ends - theirs.searchsorted(ours, "left") - theirs.searchsorted(ours, "right")
+        return np.add.reduceat(each, starts)
+
+    most = np.stack([misordered(ranks) for ranks in worst])
+    least = most if best is worst else np.stack([misordered(ranks) for ranks in best])
+    return mean_bounds(least * BILLION, most * BILLION, 2 * sizes[0] * sizes[1])

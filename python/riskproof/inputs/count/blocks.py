@@ -1,17 +1,18 @@
 """Losses with a row for each block, and the blocks of a mean over groups."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
-from riskproof.inputs.count.dealing import dealt, members_of
+from riskproof.inputs.count.dealing import Examples, Places, deal, members_of
 from riskproof.inputs.count.layers import Arrange
 from riskproof.inputs.count.part import mean_bounds
 from riskproof.inputs.count.reals import described, in_memory
@@ -19,7 +20,7 @@ from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION, LOSS_PLACES, LossSum
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined
+from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
 from riskproof.shards import Local
 from riskproof.text import quoted
 
@@ -58,21 +59,28 @@ def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
     part = in_memory(scan)
     examples = described(scan, part)
     group = np.array([names.index(name) for name in examples.group_names])[examples.groups]
-    cell = group * blocks + dealt(group, examples.ids, blocks)
     ledger, rows = arrange(part), list(grouped.positions.values())
+    results = partial(_losses_at, ledger, rows)
+    block, notes = deal(Examples(group, examples.ids, results, grouped.errors.values()), blocks)
+    cell = group * blocks + block
     step, values = max(SUMS_AT_ONCE // (len(names) * blocks), 1), []
     for first in range(0, len(rows), step):
-        pieces = (_rows_of(piece, rows[first : first + step]) for piece in ledger)
+        some = rows[first : first + step]
+        pieces = (_rows_of(piece, some) for piece in ledger)
         low, high = (
             means.reshape(-1, len(names), blocks).sum(axis=1, dtype=np.int64)
-            for means in cell_means(pieces, cell)
+            for means in cell_means(pieces, len(some), cell)
         )
         values.append(mean_bounds(low, high, np.array(len(names))))
     by_block = of_blocks(grouped, as_bounds(joined(values, axis=0)))
-    return replace(grouped, sampling="group-blocks", blocks=by_block)
+    return replace(
+        grouped, sampling="group-blocks", blocks=by_block, notes=(*grouped.notes, *notes)
+    )
 
 
-def in_each_group(grouped: Losses, scan: Scan, deal: Callable[[Losses, Reading], Losses]) -> Losses:
+def in_each_group(
+    grouped: Losses, scan: Scan, dealt: Callable[[Losses, Reading], Losses]
+) -> Losses:
     """The same losses, with the whole and each group dealt into blocks of its own."""
     examples, layers = described(scan, in_memory(scan)), {}
     assert examples.groups is not None
@@ -81,10 +89,21 @@ def in_each_group(grouped: Losses, scan: Scan, deal: Callable[[Losses, Reading],
         reals = grouped.reals and grouped.reals.of_examples(members[name])
         human = grouped.human and grouped.human.of_examples(members[name])
         try:
-            layers[name] = deal(replace(layer, reals=reals, human=human), scan.reading)
+            layers[name] = dealt(replace(layer, reals=reals, human=human), scan.reading)
         except InputError as error:
             raise InputError(f"in the group {quoted(name)}, {error}") from None
-    return replace(deal(replace(grouped, layers={}), scan.reading), layers=layers)
+    return replace(dealt(replace(grouped, layers={}), scan.reading), layers=layers)
+
+
+def _losses_at(ledger: Ledger, rows: Sequence[int], places: Places) -> NDArray[Any]:
+    """Some candidates' losses on the examples in these places."""
+    losses, start = np.empty((len(rows), len(places)), np.int32), 0
+    for piece in ledger:
+        inside = (start <= places) & (places < start + piece.examples)
+        if inside.any():
+            losses[:, inside] = as_bounds(taken(_rows_of(piece, rows), places[inside] - start))[1]
+        start += piece.examples
+    return losses
 
 
 def _rows_of(piece: Piece, rows: Sequence[int]) -> Values:
@@ -93,21 +112,21 @@ def _rows_of(piece: Piece, rows: Sequence[int]) -> Values:
     return Piece(piece.examples, piece.cells[rows], piece.totals[:, rows], slack).values()
 
 
-def cell_means(pieces: Iterable[Values], cell: NDArray[Any]) -> Bounds:
+def cell_means(pieces: Iterable[Values], candidates: int, cell: NDArray[Any]) -> Bounds:
     """Each candidate's mean in each cell, rounded outward. `cell` has that of each example."""
     sizes, start = np.bincount(cell), 0
-    sums: dict[str, NDArray[np.int64]] = {}
+    low, high, ones = np.zeros((3, candidates, len(sizes)), np.int64)
     for values in pieces:
-        is_binary = not isinstance(values, tuple)
-        parts = {"ones": values} if is_binary else {"low": values[0], "high": values[1]}
-        for name, losses in parts.items():
-            if name not in sums:
-                sums[name] = np.zeros((len(losses), len(sizes)), np.int64)
-            for totals, row in zip(sums[name], losses, strict=True):
-                np.add.at(totals, cell[start : start + len(row)], row.astype(np.int64))
-        start += len(row)
-    whole = sums.get("ones", 0) * BILLION
-    return mean_bounds(sums.get("low", 0) + whole, sums.get("high", 0) + whole, sizes)
+        parts = (
+            [(low, values[0]), (high, values[1])] if isinstance(values, tuple) else [(ones, values)]
+        )
+        own = cell[start : start + parts[0][1].shape[1]]
+        for sums, losses in parts:
+            for totals, row in zip(sums, losses, strict=True):
+                np.add.at(totals, own, row.astype(np.int64))
+        start += len(own)
+    ones *= BILLION
+    return mean_bounds(low + ones, high + ones, sizes)
 
 
 def of_blocks(whole: Losses, values: Bounds) -> Losses:
@@ -120,11 +139,11 @@ def of_blocks(whole: Losses, values: Bounds) -> Losses:
     return replace(rows, left_out=whole.left_out)
 
 
-def with_observed(whole: Losses, observed: Mapping[str, tuple[Fraction, Fraction]]) -> Losses:
+def with_observed(whole: Losses, observed: Iterable[tuple[Fraction, Fraction]]) -> Losses:
     """The same examples, with totals that give each candidate this least and most mean loss."""
     errors: dict[str, LossSum] = {}
     at_least: dict[str, LossSum] = {}
-    for name, (least, most) in observed.items():
+    for name, (least, most) in zip(whole.errors, observed, strict=True):
         low = math.floor(least * whole.examples * BILLION)
         high = math.ceil(most * whole.examples * BILLION)
         errors[name] = Decimal(f"{high}e-{LOSS_PLACES}")

@@ -22,7 +22,7 @@ from riskproof.inputs.count.blocks import (
     of_blocks,
     with_observed,
 )
-from riskproof.inputs.count.dealing import dealt
+from riskproof.inputs.count.dealing import Examples, Places, deal
 from riskproof.inputs.count.part import mean_bounds
 from riskproof.inputs.reading import Reading
 from riskproof.limits import BILLION
@@ -38,7 +38,7 @@ def as_judged(whole: Losses, reading: Reading) -> Losses:
     """The losses whose mean is the humans', from the grades that these hold."""
     grades = whole.human
     assert grades is not None
-    graded = grades.labelled.any(axis=0)
+    graded = grades.graded
     sizes = {"graded": int(graded.sum()), "ungraded": int((~graded).sum())}
     if not sizes["graded"]:
         raise InputError(f"no example has a grade in {quoted(reading.human)}")
@@ -51,24 +51,29 @@ def as_judged(whole: Losses, reading: Reading) -> Losses:
             f"{sizes['graded']:,} are, which must be a random sample."
         )
         return replace(of_blocks(whole, human), notes=(*whole.notes, note))
-    blocks = most_blocks(sizes["graded"], MAX_BLOCKS)
-    block = dealt((~graded).astype(np.intp), grades.ids, blocks)
     judge = as_bounds(taken(grades.judge, graded))
     others = as_bounds(taken(grades.judge, ~graded))
-    values = _values(
-        cell_means([human], block[graded]),
-        cell_means([judge], block[graded]),
-        cell_means([others], block[~graded]),
-    )
     names = list(whole.errors)
-    observed = {name: _observed(row, human, judge, others) for row, name in enumerate(names)}
-    notes = _agreement(grades), *_help(names, human[1], values[1])
+    whole = with_observed(
+        whole, [_observed(row, human, judge, others) for row in range(len(names))]
+    )
+
+    def results(places: Places) -> NDArray[np.int32]:
+        return np.concatenate([grades.judge[1][:, places], grades.human[1][:, places]])
+
+    examples = Examples((~graded).astype(np.intp), grades.ids, results, whole.errors.values())
+    block, notes = deal(examples, most_blocks(sizes["graded"], MAX_BLOCKS))
+    values = _values(
+        cell_means([human], len(names), block[graded]),
+        cell_means([judge], len(names), block[graded]),
+        cell_means([others], len(names), block[~graded]),
+    )
     return replace(
-        with_observed(whole, observed),
+        whole,
         sampling="judged-blocks",
         strata=sizes,
         blocks=of_blocks(whole, values),
-        notes=(*whole.notes, *notes),
+        notes=(*whole.notes, _agreement(grades), *_help(names, human[1], values[1]), *notes),
     )
 
 

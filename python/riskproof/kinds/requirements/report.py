@@ -83,8 +83,18 @@ def population(certificate: Certificate, which: str = "each") -> str:
         listed = quoted_list(certificate.groups, NAMED_GROUPS)
         words.append(f"in {which} of the {groups} in the sample ({listed})")
     words += [sampling_of(certificate.envelope(each)).population() for each in certificate.samples]
-    words.append(_rows_read(certificate))
+    words += [_as_humans_grade(certificate), _rows_read(certificate)]
     return " ".join(filter(None, dict.fromkeys(words)))
+
+
+def _as_humans_grade(certificate: Certificate) -> str:
+    """Under `--human`, a requirement names the judge's column, but is about the humans' grades."""
+    assert certificate.reading is not None
+    judged = [value for value in certificate.reading.schema[0].values if value.is_judged]
+    if not judged:
+        return ""
+    human, judge = quoted(judged[0].human), quoted(judged[0].columns[0])
+    return f"with the humans' grades ({human}) in place of {judge}"
 
 
 def _rows_read(certificate: Certificate) -> str:
