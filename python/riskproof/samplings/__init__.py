@@ -58,7 +58,7 @@ def sampling_of(sample: Sample) -> Sampling:
 def chosen(counted_as: str, method: str, anytime: bool, has_rows: bool) -> type[Sampling]:
     """The sampling for losses that were counted in this way, if a theorem covers the settings."""
     if anytime and not (has_rows and counted_as in _AT_ANY_TIME):
-        raise InputError("no theorem covers --anytime with --by, --human, AUC or a table of totals")
+        raise InputError("no theorem covers --anytime with --by or a table of totals")
     sampling = _AT_ANY_TIME[counted_as] if anytime else SAMPLINGS[counted_as]
     if not sampling.is_plain and method not in ("auto", "exact"):
         raise InputError(

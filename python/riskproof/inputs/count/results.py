@@ -184,10 +184,12 @@ class Results:
     def _dealt(self, whole: Losses, deal: Callable[[Losses, Reading], Losses]) -> Losses:
         """A figure of two strata. Only requirements may have groups, as they test each alone."""
         reading = self.scan.reading
+        figure = "--human" if self.value.is_judged else "AUC"
+        if self.scan.anytime:
+            raise InputError(f"no theorem covers {figure} with --anytime")
         if reading.grouping is None:
             return deal(whole, reading)
         if reading.by is None or not reading.measures:
-            figure = "--human" if reading.human else "AUC"
             raise InputError(
                 f"no theorem covers {figure} with {reading.grouping_flag}"
                 + ("; take one group with --where, or test each with gate" if reading.by else "")
