@@ -87,7 +87,7 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     def is_of(self, measure: Measure) -> bool:
         """Whether this is a way to read that measure."""
         if self.cells == "predictions":
-            is_bare = self.range is None and not self.is_unscaled
+            is_bare = (self.range, self.cut, self.real) == (None, None, self.metric == "auc")
             return is_bare and (self.metric or "accuracy") == names.plain(measure.name)
         own = self.cells, self.range, self.cut, self.real
         return own == (measure.cells, measure.range, measure.cut, measure.real)

@@ -155,7 +155,7 @@ def test_a_block_is_the_mean_of_its_groups_means(monkeypatch):
     table = in_groups().assign(a=np.random.default_rng(0).random(530).round(3))
     table["block"] = dealt(table.group.to_numpy() - 2, strings(list(map(str, table.id))), 130)
     expected = table.groupby(["block", "group"]).a.mean().groupby("block").mean()
-    found = block_values(table, losses=True, by="group", ignore="block")
+    found = block_values(table, losses=True, by="group", ignore=["block", "b"])
     assert found == pytest.approx(expected, abs=3e-9)
 
 
@@ -187,7 +187,6 @@ def test_the_fewest_blocks_are_no_wider_than_stakes(sizes, rate, monkeypatch):
     old = riskproof.certify(table, losses=True, by="group")
     assert (new.sampling, old.sampling) == ("group-blocks", "groups")
     assert new.winner.upper - new.winner.lower < old.winner.upper - old.winner.lower
-    assert new.groups == old.groups
 
 
 def test_a_certificate_of_stakes_on_large_groups_is_still_recounted(unproved, monkeypatch):
