@@ -15,8 +15,8 @@ before the sample is drawn (`Design.Spares`).
 * On it, evidence that is true of the sample and passes the checker gives a true bound
   (`Design.Spares.value_le`).
 
-The test of a difference depends on the second rate, which is unknown. So a tenth of the share goes
-to an interval for that rate, and the test must pass on all of it.
+The test of a difference depends on the second rate, which is unknown. So a small part of the share
+goes to an interval for that rate, and the test must pass on all of it.
 
 ## References
 
@@ -68,12 +68,12 @@ def ReportsRate (limit : RateLimit) (r : Rate ℝ Z) : Prop :=
   (limit.bound.toReal : ℝ) < 1 → limit.missWeight = r.missWeight ∧ limit.hitWeight = r.hitWeight ∧
     d.Covers weight s limit.digest limit.share.toReal (r.filled limit.share.toReal)
 
-/-- The limits are on the second rate, and each stretch covers the contrasts at both its ends. -/
+/-- The limits are on the second rate, and each stretch covers the ceilings at both its ends. -/
 def ReportsGap (limit : GapLimit) (r₁ r₂ : Rate ℝ Z) : Prop :=
-  let contrast (t : ℝ) := r₁.contrast r₂ (t + (2 * limit.bound.toReal - 1)) t
+  let ceiling := r₁.ceiling r₂ (2 * limit.bound.toReal - 1)
   d.ReportsRate weight s limit.upper r₂ ∧ d.ReportsRate weight s limit.lower r₂.mirror ∧
     ∀ stretch ∈ limit.stretches, d.Covers weight s stretch.digest (3 / 4) fun z =>
-      max (contrast stretch.low.toReal z) (contrast stretch.high.toReal z)
+      max (ceiling stretch.low.toReal z) (ceiling stretch.high.toReal z)
 
 /-- The evidence is of this quantity, and its digests are true of the sample `s`. -/
 def Reports : Evidence → Quantity ℝ Z → Prop
@@ -119,8 +119,8 @@ theorem Proper.mirror (h : q.Proper) : q.mirror.Proper := by
   | mean | corrected => exact MeasurableIn.one_sub h
   | rate => exact Rate.Proper.mirror h
   | gap =>
-    have ⟨first, second, miss, hit, light⟩ := h
-    exact ⟨second, first, miss.symm, hit.symm, miss ▸ hit ▸ light⟩
+    have ⟨first, second, miss, hit, light, heavy⟩ := h
+    exact ⟨second, first, miss.symm, hit.symm, miss ▸ hit ▸ light, miss ▸ hit ▸ heavy⟩
 
 /-- The mirror's value is one less its own. -/
 theorem Proper.value_mirror (h : q.Proper) : q.mirror.value P = 1 - q.value P := by
@@ -314,7 +314,7 @@ private theorem gap_lt {limit : GapLimit}
   have apart : r₂.value P + (2 * limit.bound.toReal - 1) ≤ r₁.value P := by
     rw [Quantity.value] at worse; algebra [worse]
   have covers := (reported.2.2 stretch mem).of_le fun i =>
-    Rate.contrast_le_max h₁ h₂ (toReal_nonneg _) above under apart (s i)
+    alike.contrast_le_max h₁ h₂ (toReal_nonneg _) above under apart (s i)
   have middle : ((0.75 : Decimal).toReal : ℝ) = 3 / 4 := by
     show ((75 : Nat) : ℝ) / 10 ^ 2 = 3 / 4
     rw [← ofNat_eq_natCast]; algebra

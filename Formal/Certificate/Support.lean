@@ -69,10 +69,10 @@ def Evidence.bound : Evidence → Decimal
 def Evidence.outline (evidence : Evidence) : Limit := ⟨evidence.bound, .kl⟩
 
 /-- The part of a gap's failure probability that goes to each limit on its second rate. -/
-def GapLimit.endShare : Decimal := 0.05
+def GapLimit.endShare : Decimal := 0.02
 
 /-- The rest goes to the contrast. -/
-def GapLimit.contrastShare : Decimal := 0.9
+def GapLimit.contrastShare : Decimal := 0.96
 
 /-- Whether every number from `low` to `high` is in one of the stretches. -/
 def Stretch.span (low high : Decimal) : List Stretch → Bool

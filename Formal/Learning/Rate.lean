@@ -48,9 +48,16 @@ def entry (t : ℝ) (z : Z) : ℝ := r.missWeight * (1 - t) * r.miss z - r.hitWe
 /-- The unit as a loss, in which whatever is neither a miss nor a hit counts as `u`. -/
 def filled (u : ℝ) (z : Z) : ℝ := r.miss z + u * (1 - (r.miss z + r.hit z))
 
+/-- At least the most by which one rate's entry at `t₁` can exceed another's at `t₂`. -/
+noncomputable def reach (t₁ t₂ : ℝ) : ℝ := r.missWeight * (1 - min t₁ t₂) + r.hitWeight * t₂
+
 /-- The difference of two entries, scaled so that it is at most 1 and that 0 becomes `3 / 4`. -/
-def contrast (t₁ t₂ : ℝ) (z : Z) : ℝ :=
-  3 / 4 + (r₁.entry t₁ z - r₂.entry t₂ z) / (4 * (r₂.missWeight + r₂.hitWeight * t₂))
+noncomputable def contrast (t₁ t₂ : ℝ) (z : Z) : ℝ :=
+  3 / 4 + (r₁.entry t₁ z - r₂.entry t₂ z) / (4 * r₂.reach t₁ t₂)
+
+/-- The most that the contrast can be if the second rate is `t`, and the first at least `t + u`. -/
+noncomputable def ceiling (u t : ℝ) (z : Z) : ℝ :=
+  max (r₁.contrast r₂ (t + u) t z) (r₁.contrast r₂ (t + max u 0) t z)
 
 /-- For two rates that count the same units, the one whose value is `(1 + R₁ - R₂) / 2`. -/
 def versus : Rate ℝ Z :=
@@ -77,14 +84,16 @@ structure Proper : Prop where
   /-- So does a hit. -/
   hitWeight : 0 < r.hitWeight
 
-/-- Two rates weigh alike, and a hit is worth at most two misses. -/
+/-- Two rates weigh alike, and a hit is worth from one to two misses. -/
 structure Alike : Prop where
   /-- Their misses weigh the same. -/
   missWeight : r₁.missWeight = r₂.missWeight
   /-- So do their hits. -/
   hitWeight : r₁.hitWeight = r₂.hitWeight
-  /-- A hit is worth at most two misses. -/
-  light : r₂.hitWeight ≤ 2 * r₂.missWeight
+  /-- A hit is worth at least a miss. -/
+  light : r₂.missWeight ≤ r₂.hitWeight
+  /-- And at most two. -/
+  heavy : r₂.hitWeight ≤ 2 * r₂.missWeight
 
 /-- Two unweighted rates count the same units, as two recalls do. -/
 structure SameUnits : Prop where
@@ -200,37 +209,76 @@ theorem excess_filled_anti (huv : u ≤ v) (hv : v < 1) (z : Z) :
   exact sub_le_sub (le_refl _) <|
     div_le_div_of_le_left (h.hit.lower z) (sub_pos_iff.2 hv) (sub_le_sub (le_refl 1) huv)
 
+end Proper
+
 /-! ### Two rates -/
 
-/-- The scale of a contrast is positive. -/
-private theorem scale_pos (ht : 0 ≤ t) : (0 : ℝ) < 4 * (r.missWeight + r.hitWeight * t) := by
-  algebra [natCast_pos (ℝ := ℝ) h.missWeight, mul_nonneg (natCast_nonneg (a := r.hitWeight)) ht]
+/-- An affine condition that holds at both ends of an interval holds within it. -/
+private theorem mul_le_of_ends {slope offset low high : ℝ} (above : low ≤ t) (below : t ≤ high)
+    (first : slope * low ≤ offset) (last : slope * high ≤ offset) : slope * t ≤ offset := by
+  by_cases rises : 0 ≤ slope
+  · exact le_trans (mul_le_mul_of_nonneg_left below rises) last
+  · algebra [first, mul_le_mul_of_nonneg_left above (show 0 ≤ -slope by algebra [rises])]
 
-end Proper
+omit [MeasurableSpace Z] in
+/-- The reach is at least what a miss weighs. -/
+theorem Alike.le_reach (alike : r₁.Alike r₂) (ht₂ : 0 ≤ t₂) : r₂.missWeight ≤ r₂.reach t₁ t₂ := by
+  have least : min t₁ t₂ ≤ t₂ := by algebra [min_eq_ite (ℝ := ℝ)]
+  rw [reach]
+  algebra [mul_le_mul_of_nonneg_right (natCast_le (ℝ := ℝ).2 alike.light) ht₂,
+    mul_le_mul_of_nonneg_left least (natCast_nonneg (a := r₂.missWeight))]
 
 section Two
 
 variable (h₁ : r₁.Proper) (h₂ : r₂.Proper)
-include h₁ h₂
+include h₂
+
+/-- That a contrast is at most `y`, without the division. -/
+private theorem Alike.contrast_le_iff (alike : r₁.Alike r₂) (ht₂ : 0 ≤ t₂) (z : Z) (y : ℝ) :
+    r₁.contrast r₂ t₁ t₂ z ≤ y ↔ r₁.entry t₁ z - r₂.entry t₂ z ≤ (4 * y - 3) * r₂.reach t₁ t₂ := by
+  have pos : 0 < 4 * r₂.reach t₁ t₂ := by
+    algebra [natCast_pos (ℝ := ℝ) h₂.missWeight, alike.le_reach (t₁ := t₁) ht₂]
+  rw [contrast]
+  algebra [div_le_iff (a := r₁.entry t₁ z - r₂.entry t₂ z) (b := y - 3 / 4) pos]
+
+/-- If the rates stay `u` apart, a contrast is greatest at one end of an interval. -/
+private theorem Alike.contrast_le_of_ends (alike : r₁.Alike r₂) {low high y : ℝ} {z : Z}
+    (nonneg : 0 ≤ low) (above : low ≤ t) (below : t ≤ high)
+    (first : r₁.contrast r₂ (low + u) low z ≤ y) (last : r₁.contrast r₂ (high + u) high z ≤ y) :
+    r₁.contrast r₂ (t + u) t z ≤ y := by
+  let slope := r₂.missWeight * r₂.miss z + r₂.hitWeight * r₂.hit z -
+    (r₁.missWeight * r₁.miss z + r₁.hitWeight * r₁.hit z) -
+    (4 * y - 3) * (r₂.hitWeight - r₂.missWeight)
+  let offset := (4 * y - 3) * r₂.reach u 0 - (r₁.entry u z - r₂.entry 0 z)
+  have affine {t : ℝ} (ht : 0 ≤ t) : r₁.contrast r₂ (t + u) t z ≤ y ↔ slope * t ≤ offset := by
+    have least : min (t + u) t = t + min u 0 := by algebra [min_eq_ite (ℝ := ℝ)]
+    simp only [alike.contrast_le_iff h₂ ht, slope, offset, entry, reach, least]
+    algebra
+  have ht := le_trans nonneg above
+  exact (affine ht).2 <|
+    mul_le_of_ends above below ((affine nonneg).1 first) ((affine (le_trans ht below)).1 last)
+
+include h₁
 
 /-- A contrast lies in `[0, 1]`. -/
 theorem Alike.contrast_mem (alike : r₁.Alike r₂) (ht₁ : 0 ≤ t₁ ∧ t₁ ≤ 1) (ht₂ : 0 ≤ t₂ ∧ t₂ ≤ 1) :
     MeasurableIn 0 1 (r₁.contrast r₂ t₁ t₂) := by
-  have pos := h₂.scale_pos ht₂.1
-  have light : (r₂.hitWeight : ℝ) ≤ 2 * r₂.missWeight := by
-    rw [ofNat_eq_natCast 2, ← natCast_mul]; exact natCast_le.2 alike.light
   have first (z : Z) := alike.missWeight ▸ alike.hitWeight ▸ h₁.entry_mem ht₁ z
   have miss {t : ℝ} (ht : 0 ≤ t) := mul_nonneg (natCast_nonneg (a := r₂.missWeight)) ht
   have hit {t : ℝ} (ht : 0 ≤ t) := mul_nonneg (natCast_nonneg (a := r₂.hitWeight)) ht
+  have reach := alike.le_reach (t₁ := t₁) ht₂.1
+  have heavy : (r₂.hitWeight : ℝ) ≤ 2 * r₂.missWeight := by
+    rw [ofNat_eq_natCast 2, ← natCast_mul]; exact natCast_le.2 alike.heavy
   refine ⟨(Measurable.const _).add ((h₁.bounded_entry.sub h₂.bounded_entry).measurable.div_const _),
-    fun z => ?_, fun z => ?_⟩
-  · have low : -(3 / 4) ≤ (r₁.entry t₁ z - r₂.entry t₂ z) / _ := (le_div_iff pos).2 <| by
-      algebra [(first z).1, (h₂.entry_mem ht₂ z).2, light, miss ht₂.1, hit ht₂.1,
+    fun z => ?_, fun z => (alike.contrast_le_iff h₂ ht₂.1 z 1).2 ?_⟩
+  · have pos : 0 < 4 * r₂.reach t₁ t₂ := by algebra [natCast_pos (ℝ := ℝ) h₂.missWeight, reach]
+    have low : -(3 / 4) ≤ (r₁.entry t₁ z - r₂.entry t₂ z) / _ := (le_div_iff pos).2 <| by
+      algebra [(first z).1, (h₂.entry_mem ht₂ z).2, heavy, reach, miss ht₂.1,
         hit (sub_nonneg_iff.2 ht₁.2)]
     rw [contrast]; algebra [low]
-  · have high : (r₁.entry t₁ z - r₂.entry t₂ z) / _ ≤ 1 / 4 := (div_le_iff pos).2 <| by
-      algebra [(first z).2, (h₂.entry_mem ht₂ z).1, miss ht₁.1]
-    rw [contrast]; algebra [high]
+  · have least : 0 ≤ t₁ - min t₁ t₂ := by algebra [min_eq_ite (ℝ := ℝ)]
+    rw [Rate.reach]
+    algebra [(first z).2, (h₂.entry_mem ht₂ z).1, miss least]
 
 /-- At the true rates, a contrast has mean `3 / 4`. -/
 theorem expect_contrast : expect P (r₁.contrast r₂ (r₁.value P) (r₂.value P)) = 3 / 4 := by
@@ -240,31 +288,37 @@ theorem expect_contrast : expect P (r₁.contrast r₂ (r₁.value P) (r₂.valu
     expect_sub P h₁.bounded_entry h₂.bounded_entry, h₁.expect_entry, h₂.expect_entry]
   algebra
 
+/-- If the first rate is at least `u` more than the second, the ceiling is above their contrast. -/
+private theorem Alike.contrast_le_of_ceiling (alike : r₁.Alike r₂) {y : ℝ} {z : Z} (ht₂ : 0 ≤ t₂)
+    (apart : t₂ + u ≤ t₁) (first : r₁.contrast r₂ (t₂ + u) t₂ z ≤ y)
+    (last : r₁.contrast r₂ (t₂ + max u 0) t₂ z ≤ y) : r₁.contrast r₂ t₁ t₂ z ≤ y := by
+  rw [alike.contrast_le_iff h₂ ht₂] at first last ⊢
+  by_cases worse : t₂ ≤ t₁
+  · -- Beyond the second rate the reach is constant, and the first entry falls.
+    have ⟨corner, here, there⟩ : t₂ + max u 0 ≤ t₁ ∧ min t₁ t₂ = t₂ ∧ min (t₂ + max u 0) t₂ = t₂ := by
+      algebra [worse, apart, min_eq_ite (ℝ := ℝ), max_eq_ite (ℝ := ℝ)]
+    simp only [reach, here, there] at last ⊢
+    algebra [last, h₁.entry_anti corner z]
+  -- Below it, the condition is affine in the first rate.
+  let slope := (4 * y - 3) * r₂.missWeight - (r₁.missWeight * r₁.miss z + r₁.hitWeight * r₁.hit z)
+  let offset := (4 * y - 3) * (r₂.missWeight + r₂.hitWeight * t₂) - (r₁.entry 0 z - r₂.entry t₂ z)
+  have affine {t : ℝ} (ht : t ≤ t₂) :
+      r₁.entry t z - r₂.entry t₂ z ≤ (4 * y - 3) * r₂.reach t t₂ ↔ slope * t ≤ offset := by
+    simp only [slope, offset, entry, reach, min_eq_ite, if_pos ht]
+    algebra
+  have better := le_of_lt (Std.not_le.1 worse)
+  rw [show t₂ + max u 0 = t₂ by algebra [apart, better, max_eq_ite (ℝ := ℝ)]] at last
+  exact (affine better).2 <| mul_le_of_ends apart better ((affine (le_trans apart better)).1 first)
+    ((affine (le_refl t₂)).1 last)
+
 /-- If the second rate is in `[low, high]` and the first is at least `u` more, their contrast is at
-most that at one end of the interval. -/
-theorem contrast_le_max {low high : ℝ} (nonneg : 0 ≤ low) (above : low ≤ t₂) (below : t₂ ≤ high)
-    (apart : t₂ + u ≤ t₁) (z : Z) : r₁.contrast r₂ t₁ t₂ z ≤
-      max (r₁.contrast r₂ (low + u) low z) (r₁.contrast r₂ (high + u) high z) := by
-  generalize greater : max (r₁.contrast r₂ (low + u) low z) (r₁.contrast r₂ (high + u) high z) = y
-  -- Along the line `t₁ = t₂ + u`, being at most `y` is an affine condition.
-  let slope := -(r₁.missWeight * r₁.miss z + r₁.hitWeight * r₁.hit z) +
-    (r₂.missWeight * r₂.miss z + r₂.hitWeight * r₂.hit z) - (y - 3 / 4) * 4 * r₂.hitWeight
-  let offset := (y - 3 / 4) * 4 * r₂.missWeight - (r₁.entry u z - r₂.entry 0 z)
-  have affine {t : ℝ} (ht : 0 ≤ t) : r₁.contrast r₂ (t + u) t z ≤ y ↔ slope * t ≤ offset := by
-    have cleared := div_le_iff (a := r₁.entry (t + u) z - r₂.entry t z) (b := y - 3 / 4)
-      (h₂.scale_pos ht)
-    simp only [contrast, slope, offset, entry] at cleared ⊢
-    algebra [cleared]
-  have ht := le_trans nonneg above
-  have first := (affine nonneg).1 (by algebra [greater, max_eq_ite (ℝ := ℝ)])
-  have last := (affine (le_trans ht below)).1 (by algebra [greater, max_eq_ite (ℝ := ℝ)])
-  calc r₁.contrast r₂ t₁ t₂ z ≤ r₁.contrast r₂ (t₂ + u) t₂ z :=
-        add_le_right _ <| (div_le_div_iff_right (h₂.scale_pos ht)).2 <|
-          sub_le_sub (h₁.entry_anti apart z) (le_refl _)
-    _ ≤ y := (affine ht).2 <| by
-        by_cases rises : 0 ≤ slope
-        · exact le_trans (mul_le_mul_of_nonneg_left below rises) last
-        · algebra [first, mul_le_mul_of_nonneg_left above (show 0 ≤ -slope by algebra [rises])]
+most the ceiling at one end of the interval. -/
+theorem Alike.contrast_le_max (alike : r₁.Alike r₂) {low high : ℝ} (nonneg : 0 ≤ low)
+    (above : low ≤ t₂) (below : t₂ ≤ high) (apart : t₂ + u ≤ t₁) (z : Z) :
+    r₁.contrast r₂ t₁ t₂ z ≤ max (r₁.ceiling r₂ u low z) (r₁.ceiling r₂ u high z) := by
+  refine alike.contrast_le_of_ceiling h₁ h₂ (le_trans nonneg above) apart ?_ ?_ <;>
+    refine alike.contrast_le_of_ends h₂ nonneg above below ?_ ?_ <;>
+    simp only [ceiling] <;> algebra [max_eq_ite (ℝ := ℝ)]
 
 variable (same : r₁.SameUnits r₂)
 include same

@@ -51,13 +51,15 @@ def filled(rate: RateDigest, share: Decimal) -> Digest:
 
 
 def contrasts(gap: GapDigest, bound: Decimal, ends: Sequence[Decimal]) -> list[Digest]:
-    """For each stretch between two of the second rate's `ends`, the digest of the greater of the
-    contrasts at the two, for a first rate that is just enough to reach the `bound`."""
-    difference = float(2 * Fraction(bound) - 1)
-    rates = [float(end) for end in ends]
-    at_ends = np.array([gap.coefficients(rate + difference, rate) for rate in rates])
-    at_ends /= 4 * (gap.miss_weight + gap.hit_weight * np.array(rates))[:, None]
-    return _covering(gap, np.stack([at_ends[:-1], at_ends[1:]], axis=1), NEUTRAL)
+    """For each stretch between two of the second rate's `ends`, the digest of the most that the
+    contrast can be there, if the first rate is high enough to reach the `bound`."""
+    difference, seconds = float(2 * Fraction(bound) - 1), np.array(ends, float)
+    corners = []
+    for firsts in (seconds + difference, seconds + max(difference, 0)):
+        reach = gap.miss_weight * (1 - np.minimum(firsts, seconds)) + gap.hit_weight * seconds
+        at_ends = (np.array(gap.coefficients(firsts, seconds)) / (4 * reach)).T
+        corners += [at_ends[:-1], at_ends[1:]]
+    return _covering(gap, np.stack(corners, axis=1), NEUTRAL)
 
 
 def stretch_ends(upper: Limit, lower: Limit, stretches: int) -> list[Decimal]:

@@ -6,7 +6,7 @@ A rate is `a·misses / (a·misses + b·hits)`. `Formal/Learning/Rate.lean` has t
 import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.summaries import Cell, Total
@@ -131,7 +131,7 @@ class GapDigest(Tabled):
             Fraction(1 + first.least - second.most, 2), Fraction(1 + first.most - second.least, 2)
         )
 
-    def coefficients(self, first: float, second: float) -> tuple[float, ...]:
+    def coefficients(self, first: Any, second: Any) -> tuple[Any, ...]:
         """Those of a unit's values in its entry for the rate `first`, less that for `second`."""
         miss, hit = self.miss_weight, self.hit_weight
         return miss * (1 - first), -hit * first, -miss * (1 - second), hit * second

@@ -20,7 +20,7 @@ from riskproof.bounds.witnesses import HALF, TRIVIAL, Limit, Share, Stretches
 from riskproof.samplings.sample import Sample
 from riskproof.samplings.testing import Gaffke, Test
 
-END_SHARE, CONTRAST_SHARE = Decimal("0.05"), Decimal("0.9")
+END_SHARE, CONTRAST_SHARE = Decimal("0.02"), Decimal("0.96")
 """Of a gap's failure probability: for each end of the second rate, and for the contrast."""
 FINE_STRETCHES = 24
 SIGN_STRETCHES = (1, 4, 16)
