@@ -343,7 +343,8 @@ theorem value_lt (below : (evidence.bound.toReal : ℝ) < 1) : q.value P < evide
       ble_iff ℝ, toReal_ofNat] at supported
     have ⟨positive, confirmed⟩ := supported.2.resolve_left (Std.not_le.2 below)
     have scaled := Plausible.expect_lt affordable good h reported confirmed
-    simp only [toReal_mul, toReal_add, toReal_half, Evidence.bound, Quantity.value] at scaled below ⊢
+    simp only [toReal_mul, toReal_add, toReal_half, Evidence.bound, Quantity.value]
+      at scaled below ⊢
     grind [min_eq_ite, max_eq_ite]
 
 /-- On the good event, every supported bound is true. -/

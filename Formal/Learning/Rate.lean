@@ -295,7 +295,8 @@ private theorem Alike.contrast_le_of_ceiling (alike : r₁.Alike r₂) {y : ℝ}
   rw [alike.contrast_le_iff h₂ ht₂] at first last ⊢
   by_cases worse : t₂ ≤ t₁
   · -- Beyond the second rate the reach is constant, and the first entry falls.
-    have ⟨corner, here, there⟩ : t₂ + max u 0 ≤ t₁ ∧ min t₁ t₂ = t₂ ∧ min (t₂ + max u 0) t₂ = t₂ := by
+    have ⟨corner, here, there⟩ :
+        t₂ + max u 0 ≤ t₁ ∧ min t₁ t₂ = t₂ ∧ min (t₂ + max u 0) t₂ = t₂ := by
       algebra [worse, apart, min_eq_ite (ℝ := ℝ), max_eq_ite (ℝ := ℝ)]
     simp only [reach, here, there] at last ⊢
     algebra [last, h₁.entry_anti corner z]
