@@ -162,7 +162,7 @@ class MeasuresHeader(MetricHeader):
             if name in MEASURED and has_predictions and not measure.column:
                 raise InputError(
                     f"{self.source}: {quoted(measure.name)} may be its column of that name, or a "
-                    "metric of its predictions; put the name in quotes for the column, or rename that"
+                    "metric of its predictions; quote the name if you mean the column"
                 )
             return
         if measure.column or name not in self._metrics():

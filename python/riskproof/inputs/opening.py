@@ -45,6 +45,6 @@ class Source(OpenFiles):
             return [memory.read(data, names, beside, totals=reading.examples is not None)]
         if beside or names is not None:
             raise InputError(
-                "a lazy frame names its columns: give label, by, cluster and human as names, and no names"
+                "a lazy frame names its columns: give label, by and the like as names, and no names"
             )
         return [table]

@@ -130,6 +130,11 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
         return next((value.positive for value in self.values if value.positive is not None), None)
 
     @property
+    def graded_alone(self) -> set[str]:
+        """The column of humans' grades, if no judge's stands beside it. Only its rows are read."""
+        return {value.human for value in self.values if value.human and not value.is_judged}
+
+    @property
     def counted(self) -> list[str]:
         """The columns of the values. Several may be read from one."""
         return list(dict.fromkeys(column for value in self.values for column in value.columns))

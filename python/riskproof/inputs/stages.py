@@ -29,9 +29,9 @@ def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Loss
         raise InputError("--positive is for a metric of one class, such as --metric f1")
     reading = msgspec.structs.replace(reading, repeats=reading.repeats or tables[0].repeats)
     schemas = schemas_of(tables, reading)
-    if PassRate.named(reading.repeats):
-        if schemas[0].layout == "leaderboard" or not any(map(reading.pass_rate, schemas[0].values)):
-            raise InputError(f"{reading.repeats} needs each repeat's success or failure")
+    has_rate = schemas[0].layout != "leaderboard" and any(map(reading.pass_rate, schemas[0].values))
+    if PassRate.named(reading.repeats) and not has_rate:
+        raise InputError(f"{reading.repeats} needs each repeat's success or failure")
     found = count(tables, schemas, reading, anytime)
     first, losses = schemas[0], found[0]
     if reading.measures:

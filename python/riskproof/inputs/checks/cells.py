@@ -19,9 +19,8 @@ def refuse_bad_cells(scan: Scan) -> None:
 
 
 def refuse_no_examples(scan: Scan) -> None:
-    only_graded = [value.human for value in scan.schema.values if value.human in value.columns]
-    if scan.empty_tables and only_graded:
-        message = f"{scan.empty_tables[0]} has no row with a grade in {quoted(only_graded[0])}"
+    if scan.empty_tables and scan.schema.graded_alone:
+        message = f"{scan.empty_tables[0]} has no row with a grade in {quoted(scan.reading.human)}"
         raise Refusal(Check.NO_EXAMPLES, message)
     if scan.empty_tables and not scan.reading.where:
         raise Refusal(Check.NO_EXAMPLES, f"{scan.empty_tables[0]} has no examples")

@@ -187,9 +187,8 @@ class Scanner:
         for column, value in schema.where:
             wanted = partial(matches_condition, value=value)
             batch = batch.only(batch.matching(self._positions[column], wanted))
-        for value in schema.values:
-            if value.human in value.columns and len(batch):
-                batch = batch.only(batch.matching(self._positions[value.human], _is_filled))
+        for column in schema.graded_alone if len(batch) else ():
+            batch = batch.only(batch.matching(self._positions[column], _is_filled))
         row_numbers = (column for column, hint in schema.aside if hint in ROW_NUMBERS)
         marker = next(chain(schema.ids, row_numbers), None)
         if marker is None or not len(batch) or schema.layout == "leaderboard":
