@@ -15,6 +15,7 @@ from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
+from riskproof.searches import refit
 
 __all__ = [
     "BernoulliGuarantee",
@@ -41,6 +42,7 @@ __all__ = [
     "plan",
     "race",
     "rank",
+    "refit",
     "threshold",
     "verify",
 ]

@@ -25,7 +25,16 @@ MAY_IMPORT = {
     "lean": ("bounds.digests", "bounds.summaries", "bounds.witnesses"),
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "samplings": ("bounds", "inputs.reading", "lean.source"),
-    "metrics": ("inputs.names", "inputs.reading", "reports.content", "robust.record", "samplings"),
+    "searches": ("inputs.names",),
+    "metrics": (
+        "inputs.names",
+        "inputs.reading",
+        "inputs.repeats",
+        "inputs.schema",
+        "reports.content",
+        "robust.record",
+        "samplings",
+    ),
     "prefixes": ("losses",),
     "inputs": ("losses", "prefixes"),
     "robust": ("inputs.formats", "losses"),
@@ -61,7 +70,7 @@ MAY_IMPORT = {
         ),
         *("outcome", "planning", "robust.bernoulli"),
     ),
-    "__init__": ("api", "kinds", "planning", "races", "robust"),
+    "__init__": ("api", "kinds", "planning", "races", "robust", "searches"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""

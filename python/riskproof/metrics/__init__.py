@@ -1,13 +1,17 @@
 """Metrics: what a certificate's risks measure, on what scale, and in which words."""
 
+from riskproof.metrics.attempts import PassRate
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
+from riskproof.metrics.probabilities import BrierScore
 from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
 
 __all__ = ["METRICS", "Measured", "Metric", "metric_for"]
 
 METRICS: tuple[type[Metric], ...] = (
     RobustRisk,
+    BrierScore,
+    PassRate,
     ClassRecall,
     Accuracy,
     ErrorRate,
