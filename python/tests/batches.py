@@ -22,9 +22,20 @@ def _judgement(certificate, verdict):
 def misjudged(certificates, verdict):
     """The certificates on whose witness the checker does not give this verdict."""
     assert certificates, "there is nothing to judge"
+    return _failing(certificates, [_judgement(each, verdict) for each in certificates])
+
+
+def refuted(claims):
+    """The propositions, in Lean, that the kernel does not find true."""
+    assert claims, "there is nothing to judge"
+    theorems = [f"open RiskProof\ntheorem judged : {each} := by decide +kernel" for each in claims]
+    return _failing(claims, theorems)
+
+
+def _failing(subjects, judgements):
     source = "import Formal.Certificate.Kinds\n" + "".join(
-        f'namespace C{n}\n{_judgement(certificate, verdict)}\n#print "judged"\nend C{n}\n'
-        for n, certificate in enumerate(certificates)
+        f'namespace C{n}\n{judgement}\n#print "judged"\nend C{n}\n'
+        for n, judgement in enumerate(judgements)
     )
     toolchain = find_toolchain()
     library = built_library(toolchain)
@@ -39,4 +50,4 @@ def misjudged(certificates, verdict):
     ).stdout
     *complaints, rest = re.split(r"^judged\n", output, flags=re.MULTILINE)
     assert not rest
-    return [c for c, complaint in zip(certificates, complaints, strict=True) if complaint]
+    return [c for c, complaint in zip(subjects, complaints, strict=True) if complaint]

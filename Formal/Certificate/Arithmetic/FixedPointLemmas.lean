@@ -131,6 +131,19 @@ theorem log_mem (hb : 0 < b) (hba : b ≤ a) :
   exact ⟨add_le_add (mul_le_mul_of_nonneg_left twoDown natCast_nonneg) restDown,
     add_le_add (mul_le_mul_of_nonneg_left twoUp natCast_nonneg) restUp⟩
 
+/-- A probability of at most `tail / one` is at most `exp (-L)`, if `logDown` says so. -/
+theorem le_exp_neg_of_logDown {one tail level : Nat} {L : ℝ} (bound : one * X ≤ tail)
+    (tail_pos : 0 < tail) (proper : tail ≤ one) (test : level ≤ logDown one tail)
+    (hL : L * unit ≤ level) : X ≤ exp (-L) := by
+  have one_pos := natCast_pos (ℝ := ℝ) (Nat.lt_of_lt_of_le tail_pos proper)
+  have logs := (mul_le_mul_iff_right unit_pos).1
+    (le_trans hL (le_trans (natCast_le.2 test) (log_mem tail_pos proper).1))
+  calc X ≤ tail / one := (le_div_iff one_pos).2 (mul_comm (one : ℝ) _ ▸ bound)
+    _ ≤ exp (-L) := by
+      rw [← log_le_iff (div_pos (natCast_pos tail_pos) one_pos),
+        log_div (natCast_pos tail_pos) one_pos]
+      algebra [logs]
+
 /-- The logarithm of the reciprocal of a decimal, rounded down to a decimal. -/
 theorem toReal_logDown_le {x : Decimal} (pos : (0 : ℝ) < x.toReal) (small : (x.toReal : ℝ) ≤ 1) :
     (Decimal.toReal ⟨logDown (10 ^ x.places) x.digits, 24⟩ : ℝ) ≤ -log x.toReal := by

@@ -138,13 +138,6 @@ theorem pValue_le_of_exactTest {ones halves zeros : Nat} (h : exactTest level on
       have rest := one_sub_natCast_div (ℝ := ℝ) hb (Nat.le_of_lt hab)
       rw [pValue_ternary (by algebra [halved hb low, rest]) (natCast_div_lt_one hab), rest]
       exact (rounds_outlasting (up := true) pos hb (Nat.le_of_lt low)).2
-  have logs := (mul_le_mul_iff_right unit_pos).1
-    (le_trans hL (le_trans (natCast_le.2 test) (log_mem tail_pos proper).1))
-  calc pValue (ternary ones halves zeros) (a / b : ℝ)
-      ≤ tail / one := (le_div_iff (natCast_pos pos)).2 (mul_comm (one : ℝ) _ ▸ bound)
-    _ ≤ exp (-L) := by
-      rw [← log_le_iff (div_pos (natCast_pos tail_pos) (natCast_pos pos)),
-        log_div (natCast_pos tail_pos) (natCast_pos pos)]
-      algebra [logs]
+  exact le_exp_neg_of_logDown bound tail_pos proper test hL
 
 end RiskProof.FixedPoint

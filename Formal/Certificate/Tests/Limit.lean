@@ -2,6 +2,7 @@ import Formal.Certificate.Tests.Bet
 import Formal.Certificate.Tests.Binomial
 import Formal.Certificate.Tests.Exact
 import Formal.Certificate.Tests.Mean
+import Formal.Certificate.Tests.WorstCase
 
 /-!
 # Limits
@@ -34,6 +35,9 @@ inductive Test
   | bet (stake : Decimal)
   /-- A constant bet, helped by the values from `above` up and those up to `below`. -/
   | blocks (stake : Decimal) (above below : Nat)
+  /-- The p-value of the worst sample that fits a histogram. No bin starts below `floor`, and the
+  values of a bin that ends above `ceiling` are rounded up. -/
+  | worstCase (floor ceiling : Nat)
 
 /-- An upper bound on a mean, and how to confirm it. -/
 structure Limit where
@@ -77,6 +81,8 @@ def Test.passes (level : Decimal) (m : Nat) (u : Decimal) : Test → Summary →
   | .blocks stake above below, summary => isStake stake &&
     (odds (summary.asBins m).1 stake.digits (10 ^ stake.places) u).blockTest (up level) m
       (summary.asBins m).2 above below
+  | .worstCase floor ceiling, summary =>
+    worstCaseTest (up level) m (summary.asBins m).1 (summary.asBins m).2 floor ceiling u
   | _, _ => false
 
 end RiskProof

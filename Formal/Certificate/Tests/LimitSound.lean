@@ -2,6 +2,7 @@ import Formal.Certificate.Tests.BlockSound
 import Formal.Certificate.Tests.ExactSound
 import Formal.Certificate.Tests.Limit
 import Formal.Certificate.Tests.MeanSound
+import Formal.Certificate.Tests.WorstCaseSound
 
 /-!
 # Every test bounds the p-value
@@ -103,6 +104,8 @@ theorem Test.pValue_le {test : Test} {level : Decimal} (h : test.passes level x.
     exact (prices h.1).pValue_le_of_betTest h.2 binned hL hu top
   · -- A bet with two blocks
     exact (prices h.1).pValue_le_of_blockTest h.2 binned hL top
+  · -- The worst sample that fits a histogram
+    exact pValue_le_of_worstCaseTest h binned scale_pos hu hL
   · contradiction
 
 end RiskProof

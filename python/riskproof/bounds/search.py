@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from riskproof.bounds import bets, coins, duel, tails
+from riskproof.bounds import bets, coins, duel, tails, worst_case
 from riskproof.bounds.precision import Found, with_margin
 from riskproof.bounds.rounding import decimal
 from riskproof.bounds.summaries import Binary, Bins, Moments, Summary, Ternary
@@ -97,11 +97,18 @@ def sign_limits(summaries: Sequence[Ternary], level: Decimal, margins: int) -> l
 
 
 def exact_limit(
-    summary: Ternary, known: Limit, level: Decimal | float, margins: int, most_steps: int = 10**5
+    summary: Ternary | Bins,
+    known: Limit,
+    level: Decimal | float,
+    margins: int,
+    most_steps: int = 10**5,
 ) -> Limit:
     """The duel's own limit, unless `known` is as good or it takes over `most_steps` steps."""
+    aim = with_margin(float(level), margins)
+    if isinstance(summary, Bins):
+        return worst_case.tightened(summary, known, aim, most_steps)
     with np.errstate(all="ignore"):
-        return duel.tightened(summary, known, with_margin(float(level), margins), most_steps)
+        return duel.tightened(summary, known, aim, most_steps)
 
 
 def hoeffding_radius(examples: int, level: Decimal, margins: int) -> int:

@@ -1,12 +1,14 @@
 """Upper limits on a mean, each with the kernel's test of it and the hints that the test needs."""
 
+import math
 from decimal import Decimal
+from fractions import Fraction
 from typing import TypeAlias
 
 import msgspec
 
 from riskproof import limits
-from riskproof.bounds.summaries import Ternary
+from riskproof.bounds.summaries import Bins, Ternary
 from riskproof.errors import InputError
 from riskproof.limits import BILLION
 
@@ -16,6 +18,9 @@ MAX_STEPS = 6_000
 """Of one exact test. The kernel's memory grows as the square."""
 MAX_ALL_STEPS = 15_000
 """Of all the exact tests of a certificate."""
+ROUNDS_PER_STEP = 16
+"""The kernel plays so many rounds of a histogram's duel in the time of one step."""
+STEPS_PER_BIN = 4
 
 
 class _Limit(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="test"):
@@ -91,6 +96,50 @@ class Exact(_Limit, frozen=True, tag="exact"):
         return summary.ones + 1 if self.bound > HALF else summary.zeros
 
 
-Limit: TypeAlias = Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact
+class WorstCase(_Limit, frozen=True, tag="worst_case"):
+    """The duel of the worst sample that fits a histogram: see `riskproof.bounds.worst_case`."""
+
+    floor: int
+    """No bin starts below this, on the bins' scale."""
+    ceiling: int
+    """The values of a bin that ends above this are rounded up."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.whole(f"the floor of {name}", self.floor, 0, 2 * BILLION)
+        limits.whole(f"the ceiling of {name}", self.ceiling, 0, 2 * BILLION)
+
+    def worst(self, summary: Bins) -> list[tuple[int, int]]:
+        """The values of that sample, each with its count."""
+        runs = []
+        for low, high, count, _, most in summary.bins:
+            excess = max(most - count * low, 0)
+            if high <= self.ceiling and excess < count * (high - low):
+                raised, rest = divmod(excess, high - low)
+                runs += [(high, raised), (low + rest, 1), (low, count - raised - 1)]
+            else:
+                runs.append((high, count))
+        return runs
+
+    def least_bound(self, summary: Bins) -> Fraction:
+        """That sample is proved to be the worst only for bounds above this."""
+        if self.ceiling <= self.floor:
+            return Fraction(0)
+        runs = [*self.worst(summary), (self.ceiling, 2)]
+        total = sum(value * count for value, count in runs) + summary.scale - self.floor
+        return Fraction(total, sum(count for _, count in runs) * summary.scale)
+
+    def steps(self, summary: Bins) -> int:
+        """The kernel's time, in steps. Every value above the bound meets every one below it."""
+        runs, point = self.worst(summary), Fraction(self.bound) * summary.scale
+        at_most, at_least = math.floor(point), math.ceil(point)
+        above = 1 + sum(count for value, count in runs if value > at_most)
+        below = sum(count for value, count in runs if value < at_least)
+        return above * below // ROUNDS_PER_STEP + above + below + STEPS_PER_BIN * len(summary.bins)
+
+
+Limit: TypeAlias = (
+    Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact | WorstCase
+)
 
 TRIVIAL = Trivial(Decimal(1))

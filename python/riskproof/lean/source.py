@@ -160,6 +160,8 @@ def limit(found: Limit, depth: int) -> str:
             test = f"twoLimits {depth:d} {number(found.rate)}"
         case witnesses.Exact():
             test = "exact"
+        case witnesses.WorstCase():
+            test = f"worstCase {found.floor:d} {found.ceiling:d}"
         case witnesses.Bet():
             test = f"bet {number(found.stake)}"
         case witnesses.Blocks():
