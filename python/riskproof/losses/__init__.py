@@ -35,6 +35,8 @@ from riskproof.unknown import Intervals, UnknownTally, recounted
 MOMENT_ERROR = 1e-8
 """`Losses.moments` may be off by this much for each example."""
 TALLY_CELLS = 4_000_000
+FINE_CELLS = 5_000
+FINE_EXAMPLES = 1_000
 """The most cells per unit of loss that a tally has, over all candidates."""
 GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))
 """The divisors of `BILLION`."""
@@ -190,7 +192,8 @@ class Losses:
     ) -> Tally:
         """Each named candidate's loss, or `versus`'s loss less that, on a grid."""
         assert self.ledgers is not None
-        rows, anchor, width = self._rows(names), self._anchor(versus), width or self._width()
+        rows, anchor = self._rows(names), self._anchor(versus)
+        width = width or self._width(fine=versus is None)
         parts = self.ledgers.summaries(partial(tally_of, rows, anchor, width), Tally.plus)
         tally = reduce(Tally.plus, parts)
         counted = tally.counts[0].sum() + tally.unknown.counts(len(rows))[0]
@@ -246,9 +249,14 @@ class Losses:
         highs = np.full(len(others), BILLION)
         return _Padding(value, counts, [Intervals(others, lows, highs, examples)])
 
-    def _width(self) -> int:
-        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound."""
+    def _width(self, *, fine: bool = False) -> int:
+        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound.
+
+        A margin can be less where losses crowd at 0 or 1, so a small sample's `fine` grid has more.
+        """
         wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(self.errors))
+        if fine and self.examples <= FINE_EXAMPLES:
+            wanted = max(wanted, min(FINE_CELLS, 10 * FINE_CELLS / len(self.errors)))
         return BILLION // int(max(cells for cells in GRIDS if cells <= max(wanted, 200)))
 
     def _rows(self, names: Sequence[str]) -> list[int]:
