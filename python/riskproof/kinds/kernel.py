@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from riskproof.bounds import tails
 from riskproof.bounds.digests import Digest
-from riskproof.bounds.summaries import Ternary
-from riskproof.bounds.witnesses import MAX_ALL_STEPS, MAX_STEPS, Exact, Limit
+from riskproof.bounds.summaries import Bins, Ternary, as_bins
+from riskproof.bounds.witnesses import MAX_ALL_STEPS, MAX_STEPS, Exact, Limit, WorstCase
+from riskproof.samplings.testing import Test
 
 WRITING_MARGINS = 2
 """A certificate that is searched again gets one, and so passes where floats round differently."""
@@ -20,9 +21,37 @@ def depth(*levels: Decimal) -> int:
 def steps(digest: Digest | None, limit: Limit) -> int:
     """How many the kernel takes over an exact test. Any other takes none."""
     summary = digest and digest.plain
-    return limit.steps(summary) if isinstance(limit, Exact) and isinstance(summary, Ternary) else 0
+    if isinstance(limit, Exact) and isinstance(summary, Ternary):
+        return limit.steps(summary)
+    if isinstance(limit, WorstCase) and digest and summary:
+        return limit.steps(as_bins(summary, digest.layers[0].examples))
+    return 0
 
 
 def are_quick(counts: Sequence[int]) -> bool:
     """Whether the kernel can soon take these numbers of steps."""
     return max(counts, default=0) <= MAX_STEPS and sum(counts) <= MAX_ALL_STEPS
+
+
+class Budget:
+    """The steps that are left for one certificate's exact tests."""
+
+    def __init__(self, test: Test, margins: int) -> None:
+        self._test, self._margins, self._spare = test, margins, MAX_ALL_STEPS
+
+    def affords(self, digest: Digest, bound: Decimal) -> bool:
+        """Whether it is one histogram, and there are steps enough for its exact test of a bound."""
+        if not isinstance(digest.plain, Bins):
+            return False
+        return WorstCase(bound, 0, 0).steps(digest.plain) <= min(self._spare, MAX_STEPS)
+
+    def tightened(
+        self, digest: Digest, limit: Limit, level: Decimal, needed: Decimal = Decimal(1)
+    ) -> Limit:
+        """The limit of an exact test, if that is better, is at most the bound `needed`, and there
+        are steps enough."""
+        found = self._test.tightened(digest, limit, level, self._margins, self._spare)
+        if found.bound > needed:
+            return limit
+        self._spare -= steps(digest, found)
+        return found

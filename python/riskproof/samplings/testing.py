@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from riskproof.bounds import search, stakes
 from riskproof.bounds.digests import Digest
-from riskproof.bounds.summaries import Ternary
+from riskproof.bounds.summaries import Bins, Ternary
 from riskproof.bounds.witnesses import MAX_STEPS, Limit
 from riskproof.lean.source import number
 from riskproof.samplings.sample import Sample
@@ -41,7 +41,7 @@ class Test:
         """The limit of Gaffke's exact test, if that applies, is better, and takes the kernel at
         most so many steps."""
         summary, own_level = digest.plain, self._gaffke_level(digest, level)
-        if isinstance(summary, Ternary) and own_level is not None:
+        if isinstance(summary, Ternary | Bins) and own_level is not None:
             return search.exact_limit(summary, limit, own_level, margins, min(steps, MAX_STEPS))
         return limit
 

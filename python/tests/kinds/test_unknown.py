@@ -194,7 +194,8 @@ def test_bounds_are_nearly_those_of_the_worst_completion(options):
     found, filled = (result.to_frame() for result in results)
     assert list(found["observed"]) == list(filled["observed"])
     ratios = (found["upper"] - found["observed"]) / (filled["upper"] - filled["observed"])
-    assert ratios.between(0.999, 1.1).all()
+    # With clusters, the kernel has time for the exact test of only some of the limits.
+    assert ratios.between(0.97 if "cluster" in options else 0.999, 1.1).all()
 
     worst[np.isnan(losses[:, 1]), 1] = 0
     found = VERBS["comparison"](losses, **UNKNOWN, **options).to_frame()

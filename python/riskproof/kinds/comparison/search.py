@@ -6,12 +6,12 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from riskproof.bounds.statistics import Difference
-from riskproof.bounds.witnesses import HALF, MAX_ALL_STEPS
+from riskproof.bounds.witnesses import HALF
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
 from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
-from riskproof.kinds.kernel import WRITING_MARGINS, are_quick, steps
+from riskproof.kinds.kernel import WRITING_MARGINS, Budget, are_quick, steps
 from riskproof.kinds.sample import Statistics, opening, own_examples, weighted_totals
 from riskproof.losses import Losses
 from riskproof.samplings import sampling_of
@@ -81,12 +81,11 @@ def _witness(certificate: Certificate, margins: int) -> tuple[Limits, ...]:
     """The ends nearest to a gain of zero are exact, while the kernel has time."""
     sampling, level, own = sampling_of(certificate), level_of(certificate), digests(certificate)
     both = [*own, *(digest.mirror() for digest in own)]
-    found, spare = sampling.test.limits(both, level, margins), MAX_ALL_STEPS
+    found, budget = sampling.test.limits(both, level, margins), Budget(sampling.test, margins)
     for place in sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))[
         :EXACT_ENDS
     ]:
-        found[place] = sampling.test.tightened(both[place], found[place], level, margins, spare)
-        spare -= steps(both[place], found[place])
+        found[place] = budget.tightened(both[place], found[place], level)
     return tuple(map(Limits, found[: len(own)], found[len(own) :]))
 
 

@@ -1,16 +1,17 @@
 """From losses to the strongest ranking that they support, and the search for its limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
 from statistics import NormalDist
 
 from msgspec.structs import replace
 
+from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
 from riskproof.bounds.statistics import Difference, Loss
-from riskproof.bounds.witnesses import HALF, TRIVIAL, Exact
+from riskproof.bounds.witnesses import HALF, TRIVIAL, Exact, Limit, WorstCase
 from riskproof.inputs.reading import Reading
-from riskproof.kinds.kernel import WRITING_MARGINS
+from riskproof.kinds.kernel import WRITING_MARGINS, Budget, are_quick, steps
 from riskproof.kinds.ranking.claims import impossibilities, interval_level, pairs, ranks
 from riskproof.kinds.ranking.record import MAX_PAIRED, Candidate, Certificate, Limits, Tested, Win
 from riskproof.kinds.sample import (
@@ -33,6 +34,8 @@ REACH = 0.8
 MAX_PAIRED_LAYERS = 20_000
 """The most pairs times possible layers that are tested. Beyond that, ranks come from intervals."""
 LEAST_BINS = 4
+NEAR_MISS = 0.2
+"""The exact test takes at most about this share off the margin of a quick one."""
 MAX_ROUNDS = 30
 """In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
 
@@ -149,12 +152,45 @@ def _holm(
 ) -> dict[Pair, tuple[Histograms, Tested]]:
     """Holm's procedure, from so many shares: each pair that is put in order frees one."""
     won: dict[Pair, tuple[Histograms, Tested]] = {}
-    # Only an edited file can have a win for every pair, which would leave no share.
-    while more := _round(certificate, ladders, max(shares - len(won), 1), margins):
+    budget = Budget(sampling_of(certificate).test, margins)
+    while True:
+        # Only an edited file can have a win for every pair, which would leave no share.
+        left = max(shares - len(won), 1)
+        more = _round(certificate, ladders, left, margins)
+        more = more or _exact_round(certificate, ladders, left, margins, budget)
+        if not more:
+            return won
         won |= more
         # Later rounds need not try the rougher histograms.
         ladders = {pair: each[-1:] for pair, each in ladders.items() if pair not in won}
+
+
+def _exact_round(
+    certificate: Certificate,
+    ladders: Mapping[Pair, Sequence[Histograms]],
+    shares: int,
+    margins: int,
+    budget: Budget,
+) -> dict[Pair, tuple[Histograms, Tested]]:
+    """The pairs that only the exact test of a histogram puts in order, from the nearest miss."""
+    sampling, own_level = sampling_of(certificate), level(shares, certificate.delta)
+    digests = {pair: sampling.digest(each[-1], Difference) for pair, each in ladders.items()}
+    digests = {pair: each for pair, each in digests.items() if budget.affords(each, HALF)}
+    found = sampling.test.limits(list(digests.values()), own_level, margins)
+    quick = dict(zip(digests, found, strict=True))
+    misses = {pair: _miss(digests[pair], limit) for pair, limit in quick.items()}
+    won: dict[Pair, tuple[Histograms, Tested]] = {}
+    for pair in sorted((p for p in misses if misses[p] < NEAR_MISS), key=misses.__getitem__):
+        limit = budget.tightened(digests[pair], quick[pair], own_level, needed=HALF)
+        if limit.bound <= HALF:
+            won[pair] = ladders[pair][-1], Tested(shares, limit)
     return won
+
+
+def _miss(digest: Digest, limit: Limit) -> float:
+    """The share of a limit's margin that lies above 1/2."""
+    margin = float(limit.bound) - float(digest.mean())
+    return (float(limit.bound) - 0.5) / margin if margin > 0 else 1.0
 
 
 def searched(certificate: Certificate) -> Certificate:
@@ -182,4 +218,17 @@ def is_witnessed(certificate: Certificate) -> bool:
         [len(each.wins) for each in witness] == [len(c.wins) for c in certificate.candidates]
         and not any(isinstance(tested.limit, Exact) for tested in wins)
         and len({tested.shares for tested in wins}) <= MAX_ROUNDS
+        and not any(
+            isinstance(limit, WorstCase) for each in witness for limit in (each.risk, each.success)
+        )
+        and are_quick(list(_steps(certificate, witness)))
     )
+
+
+def _steps(certificate: Certificate, witness: Sequence[Limits]) -> Iterator[int]:
+    """Those of each exact test of a win."""
+    sampling = sampling_of(certificate)
+    for candidate, limits in zip(certificate.candidates, witness, strict=True):
+        for win, tested in zip(candidate.wins, limits.wins, strict=True):
+            if isinstance(tested.limit, WorstCase):
+                yield steps(sampling.digest(win.differences, Difference), tested.limit)

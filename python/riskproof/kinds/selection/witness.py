@@ -1,16 +1,20 @@
 """Searching for the limits that a certificate's digests support."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from heapq import nsmallest
 
 from msgspec.structs import replace
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.rounding import ONE, units
-from riskproof.bounds.witnesses import MAX_ALL_STEPS, TRIVIAL, Hoeffding, Kl, Limit, Trivial
-from riskproof.kinds.kernel import are_quick, steps
+from riskproof.bounds.witnesses import TRIVIAL, Hoeffding, Kl, Limit, Trivial, WorstCase
+from riskproof.kinds.kernel import Budget, are_quick, steps
 from riskproof.kinds.selection.claims import Claims
 from riskproof.kinds.selection.evidence import Evidence
-from riskproof.kinds.selection.record import Certificate, Limits
+from riskproof.kinds.selection.record import Candidate, Certificate, Limits
+
+RUNNERS_UP = 9
+"""So many have histograms as fine as the winner's."""
 
 
 def intervals(evidence: Evidence, margins: int) -> list[Limits]:
@@ -46,10 +50,30 @@ def rivals(certificate: Certificate, witness: Sequence[Limits]) -> dict[int, int
 
 
 def with_leads(evidence: Evidence, witness: Sequence[Limits], margins: int) -> tuple[Limits, ...]:
-    """Add the comparisons. Those that decide the gap are exact, while the kernel has time."""
-    certificate, witness = evidence.certificate, list(witness)
-    if not certificate.paired:
-        return tuple(witness)
+    """Add the comparisons, and make limits exact while the kernel has time: first the winner's
+    interval, then the leads that decide the gap, then the intervals of the runners-up."""
+    candidates, witness = evidence.certificate.candidates, list(witness)
+    budget, winner = Budget(evidence.sampling.test, margins), candidates.index(evidence.winner)
+    witness[winner] = _exact_interval(evidence, winner, witness[winner], budget)
+    if evidence.certificate.paired:
+        _add_leads(evidence, witness, margins, budget)
+    graded = (p for p, c in enumerate(candidates) if c.histogram is not None and p != winner)
+    for position in nsmallest(RUNNERS_UP, graded, key=lambda p: witness[p].risk.bound):
+        witness[position] = _exact_interval(evidence, position, witness[position], budget)
+    return tuple(witness)
+
+
+def _exact_interval(evidence: Evidence, position: int, limits: Limits, budget: Budget) -> Limits:
+    losses = evidence.losses(evidence.certificate.candidates[position])
+    return replace(
+        limits,
+        risk=budget.tightened(losses, limits.risk, evidence.level),
+        success=budget.tightened(losses.mirror(), limits.success, evidence.level),
+    )
+
+
+def _add_leads(evidence: Evidence, witness: list[Limits], margins: int, budget: Budget) -> None:
+    certificate = evidence.certificate
     known = {
         position: digest
         for position in rivals(certificate, witness)
@@ -57,19 +81,15 @@ def with_leads(evidence: Evidence, witness: Sequence[Limits], margins: int) -> t
     }
     for position, limit in leads(evidence, known, margins).items():
         witness[position] = replace(witness[position], lead=limit)
-    gap, spare = 0, MAX_ALL_STEPS
+    gap = 0
     for position, quick in rivals(certificate, witness).items():
         if quick <= gap:
             break
         limit = witness[position].lead
         if digest := known.get(position):
-            limit = evidence.sampling.test.tightened(
-                digest, limit, evidence.pair_level, margins, spare
-            )
+            limit = budget.tightened(digest, limit, evidence.pair_level)
             witness[position] = replace(witness[position], lead=limit)
-            spare -= steps(digest, limit)
         gap = max(gap, min(quick, 2 * units(limit) - ONE))
-    return tuple(witness)
 
 
 def searched(certificate: Certificate) -> Certificate:
@@ -96,4 +116,22 @@ def is_witnessed(certificate: Certificate) -> bool:
     evidence = Evidence(certificate)
     pairs = zip(candidates, witness, strict=True)
     grouped = len(witness[candidates.index(evidence.winner)].groups) == len(certificate.groups)
-    return grouped and are_quick([steps(evidence.versus(c), limits.lead) for c, limits in pairs])
+    counts = [count for c, limits in pairs for count in _steps(evidence, c, limits)]
+    return grouped and are_quick(counts) and _are_cheap(witness)
+
+
+def _steps(evidence: Evidence, candidate: Candidate, limits: Limits) -> Iterator[int]:
+    """Those of each exact test of a candidate."""
+    yield steps(evidence.versus(candidate), limits.lead)
+    if isinstance(limits.risk, WorstCase):
+        yield steps(evidence.losses(candidate), limits.risk)
+    if isinstance(limits.success, WorstCase):
+        yield steps(evidence.losses(candidate).mirror(), limits.success)
+
+
+def _are_cheap(witness: Sequence[Limits]) -> bool:
+    """Whether no exact test is used in a group or on the unlisted, where none is searched for."""
+    grouped = [group for limits in witness for group in limits.groups]
+    used = [limit for each in grouped for limit in (each.risk, each.success, each.lead)]
+    used += [each.unlisted for each in (*witness, *grouped)]
+    return not any(isinstance(limit, WorstCase) for limit in used)
