@@ -3,7 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 import msgspec
 
@@ -21,6 +21,7 @@ MAX_ALL_STEPS = 15_000
 ROUNDS_PER_STEP = 16
 """The kernel plays so many rounds of a histogram's duel in the time of one step."""
 STEPS_PER_BIN = 4
+MAX_STRETCHES = 64
 
 
 class _Limit(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="test"):
@@ -138,8 +139,53 @@ class WorstCase(_Limit, frozen=True, tag="worst_case"):
         return above * below // ROUNDS_PER_STEP + above + below + STEPS_PER_BIN * len(summary.bins)
 
 
+class Share(_Limit, frozen=True, tag="share", omit_defaults=True):
+    """For a rate: a limit on the share of misses, from the test of a mean."""
+
+    share: Decimal
+    limit: "Limit"
+    whole_units: bool = False
+    """Whether the test is on just the units that count."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.proportion(f"the share of {name}", self.share, PLACES)
+        self.limit.check(name)
+
+
+class Stretches(_Limit, frozen=True, tag="stretches"):
+    """For the gap between two rates: a test on each of some stretches of the second rate."""
+
+    upper: "Limit"
+    """On the second rate."""
+    lower: "Limit"
+    """On one less that."""
+    stretches: tuple["Limit", ...]
+
+    FREE: ClassVar[int] = 4
+    """So many cost the kernel little enough for every gap to have them."""
+    STEPS: ClassVar[int] = 50
+    """With more, each counts as this many steps of an exact test."""
+
+    def check(self, name: str) -> None:
+        super().check(name)
+        limits.whole(f"the number of stretches of {name}", len(self.stretches), 1, MAX_STRETCHES)
+        for limit in (self.upper, self.lower, *self.stretches):
+            limit.check(name)
+
+
 Limit: TypeAlias = (
-    Trivial | Hoeffding | Kl | Binomial | TwoLimits | Bet | Blocks | Exact | WorstCase
+    Trivial
+    | Hoeffding
+    | Kl
+    | Binomial
+    | TwoLimits
+    | Bet
+    | Blocks
+    | Exact
+    | WorstCase
+    | Share
+    | Stretches
 )
 
 TRIVIAL = Trivial(Decimal(1))

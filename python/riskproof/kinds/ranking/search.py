@@ -20,6 +20,7 @@ from riskproof.kinds.sample import (
     differences,
     opening,
     own_examples,
+    told_by_totals,
     weighted_totals,
 )
 from riskproof.losses import Losses
@@ -33,6 +34,8 @@ REACH = 0.8
 """No test puts a pair in order with under this share of the lead that normal theory asks for."""
 MAX_PAIRED_LAYERS = 20_000
 """The most pairs times possible layers that are tested. Beyond that, ranks come from intervals."""
+CLUSTERED_RATE_LAYERS = 100
+"""A pair's rates on clusters may take as much room as its histograms in so many layers."""
 LEAST_BINS = 4
 NEAR_MISS = 0.2
 """The exact test takes at most about this share off the margin of a quick one."""
@@ -44,7 +47,8 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
     """The narrowest ranges of ranks that the losses support."""
     fields, listed = opening("ranking", losses, settings, reading), len(losses.errors)
     tried, totals = fields["tried"], weighted_totals(losses)
-    few = 1 < tried <= MAX_PAIRED and tried**2 * losses.possible_layers <= 2 * MAX_PAIRED_LAYERS
+    layers = CLUSTERED_RATE_LAYERS if losses.hits and losses.clusters else losses.possible_layers
+    few = 1 < tried <= MAX_PAIRED and tried**2 * layers <= 2 * MAX_PAIRED_LAYERS
     draft = Certificate(
         **fields,
         method="exact+paired" if few and losses.has_rows else "exact",
@@ -70,7 +74,7 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
 
 def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
     candidates, sampling = list(draft.candidates), sampling_of(draft)
-    binary = set() if losses.reweighed else losses.binary_candidates()
+    binary = told_by_totals(losses)
     if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
         graded.sort(key=lambda position: sampling.observed(candidates[position]))
         for position, histogram in (
