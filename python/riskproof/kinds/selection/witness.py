@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.rounding import ONE, units
-from riskproof.bounds.witnesses import TRIVIAL, Hoeffding, Kl, Limit, Trivial, WorstCase
+from riskproof.bounds.witnesses import TRIVIAL, Hoeffding, Kl, Limit, Share, Trivial, WorstCase
 from riskproof.kinds.kernel import Budget, are_quick, steps
 from riskproof.kinds.selection.claims import Claims
 from riskproof.kinds.selection.evidence import Evidence
@@ -123,9 +123,9 @@ def is_witnessed(certificate: Certificate) -> bool:
 def _steps(evidence: Evidence, candidate: Candidate, limits: Limits) -> Iterator[int]:
     """Those of each exact test of a candidate."""
     yield steps(evidence.versus(candidate), limits.lead)
-    if isinstance(limits.risk, WorstCase):
+    if isinstance(limits.risk, WorstCase | Share):
         yield steps(evidence.losses(candidate), limits.risk)
-    if isinstance(limits.success, WorstCase):
+    if isinstance(limits.success, WorstCase | Share):
         yield steps(evidence.losses(candidate).mirror(), limits.success)
 
 
