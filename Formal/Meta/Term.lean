@@ -51,7 +51,8 @@ def inlineAuxiliaries (e : Expr) : MetaM Expr :=
   Core.transform e fun e => do
     let .const name levels := e.getAppFn | return .continue
     let env ← getEnv
-    if isMatcherCore env name || inLibrary env name && env.isProjectionFn name then
+    let isField := inLibrary env name && env.isProjectionFn name
+    if isMatcherCore env name || isField && (← getConstInfo name).hasValue then
       let value ← instantiateValueLevelParams (← getConstInfo name) levels
       return .visit (← Core.betaReduce (value.beta e.getAppArgs))
     if name == ``Eq.ndrec && e.getAppNumArgs ≥ 6 then
