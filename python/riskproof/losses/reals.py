@@ -35,6 +35,7 @@ class Reals:
         values = {name: own[places] for name, own in self.values.items()}
         positive = None if self.positive is None else self.positive[places]
         return Reals(values, positive, None if self.ids is None else self.ids.take(places))
+
     def of_group(self, group: str) -> "Reals":
         """The numbers on the examples of one group."""
         inside = self.groups == self.group_names.index(group)

@@ -1,8 +1,8 @@
 """Metrics: what a certificate's risks measure, on what scale, and in which words."""
 
+from riskproof.metrics.attempts import PassRate
 from riskproof.metrics.auc import Auc
 from riskproof.metrics.human import HumanGrade
-from riskproof.metrics.attempts import PassRate
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.probabilities import BrierScore
