@@ -13,11 +13,13 @@ from riskproof.gating import gate
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.requirements import GateResult
+from riskproof.kinds.requirements.estimate import GateEstimate
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
+from riskproof.searches import refit
 
 __all__ = [
     "BernoulliGuarantee",
@@ -25,6 +27,7 @@ __all__ = [
     "Certificate",
     "CertificateRejected",
     "Comparison",
+    "GateEstimate",
     "GateResult",
     "InputError",
     "LeanUnavailable",
@@ -47,6 +50,7 @@ __all__ = [
     "plan",
     "race",
     "rank",
+    "refit",
     "threshold",
     "verify",
 ]

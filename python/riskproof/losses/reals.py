@@ -36,6 +36,15 @@ class Reals:
         positive = None if self.positive is None else self.positive[places]
         return Reals(values, positive, None if self.ids is None else self.ids.take(places))
 
+    def of_group(self, group: str) -> "Reals":
+        """The numbers on the examples of one group."""
+        inside = self.groups == self.group_names.index(group)
+        repeats = {
+            name: (numbers[inside[examples]], examples[inside[examples]])
+            for name, (numbers, examples) in self.repeats.items()
+        }
+        return Reals({name: own[inside] for name, own in self.values.items()}, repeats=repeats)
+
     def mean(self, name: str) -> float:
         """The mean over the examples on which it is known, in any order. NaN if there is none."""
         values = self.values[name]
