@@ -56,10 +56,12 @@ inductive Evidence
   | rate (limit : RateLimit)
   /-- For the difference of two rates. -/
   | gap (limit : GapLimit)
+  /-- For twice the mean of a statistic with this digest, less a half. -/
+  | corrected (digest : Digest) (limit : Limit)
 
 /-- The bound that the evidence is for. -/
 def Evidence.bound : Evidence → Decimal
-  | mean _ limit => limit.bound
+  | mean _ limit | corrected _ limit => limit.bound
   | rate limit => limit.bound
   | gap limit => limit.bound
 
@@ -67,10 +69,10 @@ def Evidence.bound : Evidence → Decimal
 def Evidence.outline (evidence : Evidence) : Limit := ⟨evidence.bound, .kl⟩
 
 /-- The part of a gap's failure probability that goes to each limit on its second rate. -/
-def GapLimit.endShare : Decimal := 0.05
+def GapLimit.endShare : Decimal := 0.02
 
 /-- The rest goes to the contrast. -/
-def GapLimit.contrastShare : Decimal := 0.9
+def GapLimit.contrastShare : Decimal := 0.96
 
 /-- Whether every number from `low` to `high` is in one of the stretches. -/
 def Stretch.span (low high : Decimal) : List Stretch → Bool
@@ -104,6 +106,8 @@ def supports : Evidence → Bool
   | .mean digest limit => digest.possible && d.confirms level digest limit
   | .rate limit => d.supportsRate level limit
   | .gap limit => d.supportsGap level limit
+  | .corrected digest limit => digest.possible && (1 ≤? limit.bound ||
+    !(limit.bound ≤? 0) && d.confirms level digest ⟨0.5 * (limit.bound + 0.5), limit.test⟩)
 
 end Design
 

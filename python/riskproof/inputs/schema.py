@@ -16,8 +16,10 @@ MetricName: TypeAlias = Literal[
     "accuracy", "precision", "recall", "specificity", "f1", "brier", "auc"
 ]
 
-MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName) if name != "auc"}
+MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName)}
 """The metrics of predictions that a measure can name."""
+OF_SCORES = {"brier", "auc"}
+"""Those that take a classifier's probabilities or other scores, and not its classes."""
 USUAL_POSITIVE = "1"
 """The positive class of labels that are 0 and 1, or false and true."""
 
@@ -32,6 +34,9 @@ class Measure(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     range: Range | None = None
     cut: Decimal | None = None
     real: bool = False
+    """As in `Value`, with `range` and `cut`."""
+    column: bool = False
+    """Whether the name is a column's, even if a metric of predictions has it too."""
 
 
 class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -50,6 +55,14 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     """If given, the cells have no scale, and the loss is 1 where one is worse than this."""
     real: bool = False
     """Whether the cells have no scale, and are kept as floats. With no cut, every loss is 0."""
+    human: str | None = None
+    """The column in which people graded some rows, on the same scale. If that is the value's own
+    column, only those rows are read. Otherwise the value's cells are a judge's."""
+
+    @property
+    def is_judged(self) -> bool:
+        """Whether a judge's grades stand beside the humans'."""
+        return self.human is not None and self.human not in self.columns
 
     @property
     def is_plain(self) -> bool:
@@ -74,11 +87,10 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
     def is_of(self, measure: Measure) -> bool:
         """Whether this is a way to read that measure."""
         if self.cells == "predictions":
-            is_bare = self.range is None and not self.is_unscaled
+            is_bare = (self.range, self.cut, self.real) == (None, None, self.metric == "auc")
             return is_bare and (self.metric or "accuracy") == names.plain(measure.name)
-        return self == Value(
-            self.columns, measure.cells, measure.range, cut=measure.cut, real=measure.real
-        )
+        own = self.cells, self.range, self.cut, self.real
+        return own == (measure.cells, measure.range, measure.cut, measure.real)
 
 
 class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -118,6 +130,11 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
         return next((value.positive for value in self.values if value.positive is not None), None)
 
     @property
+    def graded_alone(self) -> set[str]:
+        """The column of humans' grades, if no judge's stands beside it. Only its rows are read."""
+        return {value.human for value in self.values if value.human and not value.is_judged}
+
+    @property
     def counted(self) -> list[str]:
         """The columns of the values. Several may be read from one."""
         return list(dict.fromkeys(column for value in self.values for column in value.columns))
@@ -126,7 +143,8 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     def used(self) -> list[str]:
         """The columns without which the table cannot be counted."""
         chosen_by = (column for column, _ in self.where)
-        named = (*self.ids, *self.candidate, self.label, self.grouping, *chosen_by)
+        humans = (value.human for value in self.values if value.is_judged)
+        named = (*self.ids, *self.candidate, self.label, self.grouping, *chosen_by, *humans)
         return [*(column for column in named if column is not None), *self.counted]
 
     @property
@@ -149,3 +167,5 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
             is_of_a_class = value.cells == "predictions" and (value.metric or value.real)
             if value.positive != (self.positive if is_of_a_class else None):
                 raise InputError("a schema has one positive class, for the values that need it")
+            if value.human is not None and (self.layout != "long" or value.cells == "predictions"):
+                raise InputError("a schema has humans' grades only for one column of grades")
