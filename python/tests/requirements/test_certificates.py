@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 from batches import misjudged
-from gates import REQUIRE, by_holm, long_table, ones, release
 from msgspec.structs import replace
+from release_tables import REQUIRE, by_holm, long_table, ones, release
 
 import riskproof
 from riskproof import CertificateRejected, InputError

@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from gates import REQUIRE, long_table, ones, release
+from release_tables import REQUIRE, long_table, ones, release
 
 import riskproof
 from riskproof.cli import main
+from riskproof.lean.toolchain import PROJECT
 
 CASES = Path(__file__).parents[1] / "data/cases"
 
@@ -19,8 +20,8 @@ CASES = Path(__file__).parents[1] / "data/cases"
 @pytest.fixture
 def run(capsys, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    for name in "refusals.csv", "slower.csv":
-        Path(name).write_bytes((CASES / name).read_bytes())
+    for path in PROJECT / "examples/release.csv", CASES / "slower.csv":
+        Path(path.name).write_bytes(path.read_bytes())
 
     def command(line):
         status = main(shlex.split(line.removeprefix("riskproof ")))
@@ -31,13 +32,13 @@ def run(capsys, monkeypatch, tmp_path):
 
 def test_one_gate_stops_a_release_that_refuses_too_often(run):
     status, out, err = run(
-        "gate refusals.csv --baseline prod --require 'correct >= baseline - 0.02' "
+        "gate release.csv --baseline prod --require 'correct >= baseline - 0.02' "
         "--require 'refused <= 2%'"
     )
     assert (status, err) == (4, "riskproof: 'new' failed 'refused <= 2%'\n")
-    assert re.search(r"correct - baseline +\+0.010 +-0.002 +>= -0.02 +passed", out)
-    assert re.search(r"refused +3.9% +5.2% +<= 2% +failed", out)
-    assert "refused is at least 2.6%" in out
+    assert re.search(r"correct - baseline +\+0.016 +\+0.001 +>= -0.02 +passed", out)
+    assert re.search(r"refused +5.0% +6.5% +<= 2% +failed", out)
+    assert "refused is at least 3.5%" in out
     assert "on its own, but not together" in " ".join(out.split())
     assert "at once" not in " ".join(out.split())
 
@@ -45,19 +46,17 @@ def test_one_gate_stops_a_release_that_refuses_too_often(run):
 @pytest.mark.parametrize(
     ("options", "status", "verdict"),
     [
-        ("'refused <= 6%'", 0, "passed"),
-        ("'refused <= 5%'", 5, "undecided"),
-        ("'refused <= 5%' --allow-undecided", 0, "undecided"),
+        ("'refused <= 7%'", 0, "passed"),
+        ("'refused <= 6%'", 5, "undecided"),
+        ("'refused <= 6%' --allow-undecided", 0, "undecided"),
         ("'refused <= 2%' --allow-undecided", 4, "failed"),
     ],
 )
 def test_the_status_and_the_json_give_the_verdict(run, options, status, verdict):
-    found, out, _ = run(
-        f"gate refusals.csv --baseline prod --json --out c.json --require {options}"
-    )
+    found, out, _ = run(f"gate release.csv --baseline prod --json --out c.json --require {options}")
     [candidate] = json.loads(out)["candidates"]
     assert (found, candidate["verdict"]) == (status, verdict)
-    assert candidate["requirements"][0]["observed"] == "0.03875"
+    assert candidate["requirements"][0]["observed"] == "0.05"
     assert Path("c.json").read_text() == out
 
 
@@ -70,7 +69,7 @@ def test_a_gate_on_a_range_is_refused_with_a_gate_for_each_reading(run):
     seconds, share = re.findall("^riskproof gate .*", err, re.MULTILINE)
     assert "'latency <= baseline + 0.1'" in seconds
     assert "'latency <= baseline + 6'" in share
-    assert [run(seconds)[0], run(share)[0]] == [4, 0]
+    assert [run(seconds)[0], run(share)[0]] == [4, 5]
 
     result = riskproof.certify({"a": [8, 9] * 50, "b": [5, 9] * 50}, scores=True, range=(1, 10))
     with pytest.raises(riskproof.InputError, match=r"gate\(data, require='score >= 7.3', scale="):
@@ -140,10 +139,10 @@ def test_a_plan_is_for_the_candidates_that_could_pass(run):
     assert (both.hopeful, both.needs[1].examples) == (("new",), None)
     assert both.examples > alone.examples
 
-    status, out, _ = run("plan refusals.csv --baseline prod --require 'refused <= 2%' --json")
+    status, out, _ = run("plan release.csv --baseline prod --require 'refused <= 2%' --json")
     assert (status, json.loads(out)["examples"]) == (0, None)
     assert "needs a pilot" in run("plan --require 'refused <= 2%'")[2]
-    assert "give either --gap" in run("plan refusals.csv")[2]
+    assert "give either --gap" in run("plan release.csv")[2]
 
 
 def test_a_plan_by_groups_counts_the_examples_of_all():

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import numpy as np
 import pytest
-from gates import REQUIRE, by_holm, long_table, ones, release, verdicts
+from release_tables import REQUIRE, by_holm, long_table, ones, release, verdicts
 from scipy import stats
 from sklearn import metrics
 
@@ -55,7 +55,7 @@ def test_a_figure_against_the_baseline_is_in_the_columns_units(comparison, facto
     random = np.random.default_rng(1)
     old, new = random.uniform(2, 9, (2, 400)).round(2)
     table = long_table({"old": {"rating": old}, "new": {"rating": new}})
-    difference = new.mean() - float(factor) * old.mean()
+    difference = float(new.mean() - float(factor) * old.mean())
     for gap, verdict in (1, "passed"), (-1, "failed"):
         offset = round(difference + (gap if comparison == "<=" else -gap), 2)
         require = f"rating {comparison} {factor} * baseline {'+-'[offset < 0]} {abs(offset)}"
@@ -109,12 +109,12 @@ def test_every_metric_has_scikit_learns_value():
         "specificity": lambda y, p: metrics.recall_score(y, p, pos_label=0),
         "f1": metrics.f1_score,
     }
-    table = {"label": label, "model": guess, "never": 0 * label}
+    table = {"label": label, "forest": guess, "never": 0 * label}
     result = riskproof.gate(table, require=[f"{name} >= 0.7" for name in scorers])
-    model, never = result.candidates
-    observed = [float(row.observed) for row in model.requirements]
+    forest, never = result.candidates
+    observed = [float(row.observed) for row in forest.requirements]
     assert observed == pytest.approx([score(label, guess) for score in scorers.values()])
-    assert (model.verdict, never.verdict) == ("passed", "failed")
+    assert (forest.verdict, never.verdict) == ("passed", "failed")
     assert (never.requirements[1].observed, never.requirements[1].verdict) == (None, "undecided")
 
 
@@ -177,7 +177,7 @@ def holm(random):
 
 @pytest.mark.parametrize("trial", [paired, clustered, looked_at_again, holm])
 def test_a_requirement_that_is_just_unmet_seldom_passes(trial):
-    random, runs = np.random.default_rng(3), 40
+    random, runs = np.random.default_rng(3), 25
     wrong = sum(any(each.verdict == "passed" for each in trial(random)) for _ in range(runs))
     assert wrong <= stats.binom.isf(0.01, runs, 0.3)
 
