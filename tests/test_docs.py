@@ -73,7 +73,7 @@ def test_the_readme_quotes_the_theorem():
     assert f"{theorem.rstrip()} :=" in read("Formal/Main.lean")
 
 
-@pytest.mark.parametrize("name", ["usage", "inputs", "methods", "planning", "race"])
+@pytest.mark.parametrize("name", ["usage", "inputs", "methods", "gate", "planning", "race"])
 def test_a_pages_commands_run_on_its_files(name):
     page = f"docs/{name}.md"
     for block in blocks(page):
@@ -94,14 +94,15 @@ def test_the_walkthrough_gives_the_output_that_it_shows():
     logs = "python/tests/data/logs"
     shutil.copytree(PROJECT / logs, logs)
     steps = [shell(script) for script in code(WALKTHROUGH, "sh")]
-    assert [step.returncode for step in steps] == [0, 4, 0, 0]
+    assert [step.returncode for step in steps] == [4, 5, 0, 0, 0]
     for step, shown in zip(steps, code(WALKTHROUGH, "text"), strict=True):
         pattern = r"(?:.*\n)+".join(map(re.escape, shown.split("...\n")))
         assert re.fullmatch(pattern, step.stdout), step.stdout
 
     [workflow] = code(WALKTHROUGH, "yaml")
-    assert shell(textwrap.dedent(workflow.partition("run: |\n")[2])).returncode == 4
-    assert "**Gate:** FAILED" in Path("summary").read_text(encoding="utf-8")
+    script = workflow.partition("run: |\n")[2].partition("- uses:")[0]
+    assert shell(textwrap.dedent(script)).returncode == 5
+    assert "**Verdict:** UNDECIDED" in Path("summary").read_text(encoding="utf-8")
     assert riskproof.verify("cert.json", data="logs").verified
 
 
@@ -110,7 +111,8 @@ def test_the_walkthroughs_numbers_of_questions_are_just_enough():
         wrong = questions * percent // 200
         old = [0] * wrong + [1] * (questions - wrong)
         table = {"old": old, "new": old[::-1]}
-        return riskproof.compare(table, scores=True, baseline="old").gate(limit).passed
+        require = f"score >= baseline - {limit}"
+        return riskproof.gate(table, require=require, baseline="old").verdict == "passed"
 
     rows = re.findall(r"(\d+)% of the questions \| (\S+) \| (\S+) ", read(WALKTHROUGH))
     assert len(rows) == 2
@@ -126,6 +128,11 @@ def test_the_programs_on_results_and_data_run(capsys):
     exec(results, {})
     assert "20 errors in 1,200 examples" in " ".join(capsys.readouterr().out.split())
     exec(data, {})
+
+
+def test_the_program_on_gates_runs():
+    [program] = code("docs/gate.md", "python")
+    exec(program, {})
 
 
 def test_the_programs_on_races_run():

@@ -17,6 +17,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pytest
+import release_tables
 from msgspec import inspect
 
 import riskproof
@@ -24,6 +25,7 @@ from riskproof import CertificateRejected, InputError, Linear
 from riskproof.bounds.summaries import Histogram
 from riskproof.cli import main
 from riskproof.kinds import KINDS, kind_of
+from riskproof.kinds.requirements.objective import Objective
 from riskproof.lean.toolchain import PROJECT
 
 DATA = Path(__file__).parent / "data"
@@ -130,6 +132,26 @@ HONEST = {
     "moments": with_moments,
 }
 
+RELEASE = release_tables.release(240, topic=np.where(ROWS % 3, "law", "art"))
+RELEASE["refused"][-1] = np.nan
+USERS = release_tables.release(240, user=ROWS // 3)
+GATE = {"require": release_tables.REQUIRE, "baseline": "prod", "missing": "unknown"}
+SCORED = {"label": ROWS % 3 == 0, "forest": ROWS % 7 / 7 + (ROWS % 3 == 0)}
+
+
+def chosen_by_holm():
+    data, fastest = release_tables.release(240), Objective.parse("minimize latency")
+    return release_tables.by_holm(data, "refused <= 20%", objective=fastest), {"data": data}
+
+
+HONEST |= {
+    "gate": made(riskproof.gate, RELEASE, **GATE),
+    "gate by groups": made(riskproof.gate, RELEASE, **GATE, by="topic", anytime=True),
+    "gate on clusters": made(riskproof.gate, USERS, **GATE, cluster="user", cluster_size=4),
+    "gate on blocks": made(riskproof.gate, SCORED, require="auc >= 0.6"),
+    "holm": chosen_by_holm,
+}
+
 
 def plus(step):
     return lambda old: old + step if isinstance(old, int) else str(Decimal(old) + Decimal(step))
@@ -207,6 +229,44 @@ BOUND_TO_RECOUNT = {
     "reading.schema.logged": ("long", f"{SCHEMA} logged", True),
 }
 
+ROW, TOTAL = "candidates 0 requirements 0", "samples 1 totals 3"
+BOUND_TO_LEAN |= {
+    "procedure": ("gate", "procedure", "holm"),
+    "requirements": ("gate", "requirements 0", "correct >= baseline"),
+    "candidates.verdict": ("gate", "candidates 1 verdict", "passed"),
+    "candidates.requirements.requirement": ("gate", f"{ROW} requirement", "correct >= baseline"),
+    "candidates.requirements.target": ("gate", f"{ROW} target", "0"),
+    "candidates.requirements.verdict": ("gate", f"{ROW} verdict", "failed"),
+    "candidates.requirements.lower": ("gate", f"{ROW} lower", plus("0.001")),
+    "candidates.requirements.upper": ("gate", f"{ROW} upper", plus("-0.001")),
+    "candidates.requirements.observed": ("gate", f"{ROW} observed", plus("0.001")),
+    "candidates.requirements.baseline": ("gate", f"{ROW} baseline", plus("0.001")),
+    "samples.sampling": ("gate", "samples 1 sampling", "anytime"),
+    "samples.cluster_size": ("gate on clusters", "samples 0 cluster_size", 3),
+}
+MALFORMING = {"format", "kind", "requirements", "samples.sampling", "samples.cluster_size"}
+MALFORMING |= {"candidates.requirements.requirement", "candidates.requirements.target"}
+"""An edit of one of these alone leaves the certificate at odds with itself."""
+BOUND_TO_RECOUNT |= {
+    "baseline": ("gate", "baseline", "good"),
+    "candidates.objective": ("holm", "candidates 0 objective", plus(1)),
+    "candidates.requirements.group": ("gate by groups", f"{ROW} group", "law"),
+    "candidates.requirements.value": ("gate", "candidates 0 requirements 2 value", plus(1)),
+    "samples.measure": ("gate", "samples 0 measure", 1),
+    "samples.group": ("gate by groups", "samples 0 group", "music"),
+    "samples.examples": ("gate", "samples 1 examples", plus(1)),
+    "samples.clusters": ("gate on clusters", "samples 1 clusters", plus(1)),
+    "samples.blocks": ("gate on blocks", "samples 0 blocks", plus(-1)),
+    "samples.layers.name": ("gate on clusters", "samples 1 layers 0 name", "4"),
+    "samples.layers.examples": ("gate on clusters", "samples 1 layers 0 examples", plus(3)),
+    "samples.strata.name": ("gate on blocks", "samples 0 strata 0 name", "other"),
+    "samples.strata.examples": ("gate on blocks", "samples 0 strata 0 examples", plus(1)),
+    "samples.totals.name": ("gate", f"{TOTAL} name", "z"),
+    "samples.totals.errors": ("gate", f"{TOTAL} errors", plus(1)),
+    "samples.totals.errors_at_least": ("gate", f"{TOTAL} errors_at_least", plus(-1)),
+    "samples.totals.examples": ("gate by groups", f"{TOTAL} examples", plus(-1)),
+}
+
 
 @cache
 def honest(name):
@@ -245,7 +305,7 @@ def test_the_unedited_certificates_pass(name, unproved):
 
 @pytest.mark.parametrize("key", BOUND_TO_LEAN)
 def test_an_edit_of_a_key_that_is_bound_to_lean_is_refused_without_data(key, edited):
-    with pytest.raises(InputError if key in ("format", "kind") else CertificateRejected):
+    with pytest.raises(InputError if key in MALFORMING else CertificateRejected):
         riskproof.verify(edited(*BOUND_TO_LEAN[key]))
 
 
