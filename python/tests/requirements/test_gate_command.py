@@ -103,6 +103,22 @@ def test_the_examples_that_a_row_needs_do_decide_it(refused, verdict):
     assert [gate(size * 8 // 10).verdict, gate(size).verdict] == ["undecided", verdict]
 
 
+def test_the_verdict_says_what_the_names_in_it_mean():
+    attempts = {"id": np.arange(120) // 3, "passed": ones(80, 120)}
+    classes = {"label": ["spam", "ham"] * 20, "forest": ["spam", "ham"] * 20}
+    users = {"id": range(120), "user": np.arange(120) // 3, "passed": ones(80, 120)}
+    for data, options, words in (
+        (attempts, {"repeats": "pass@2"}, "taking pass@2 in 'passed >= 0.2'"),
+        (classes, {"require": "recall >= 0.2", "positive": "spam"}, "for the class 'spam'"),
+        (users, {"cluster": "user"}, "each cluster weighing equally"),
+        (users, {"where": {"user": 1}, "ignore": "user"}, "on the rows where 'user' is '1'"),
+    ):
+        result = riskproof.gate(data, **{"require": "passed >= 0.2", **options})
+        assert words in result.to_markdown().partition("\n")[0].replace("<!-- -->", "").replace(
+            "\\", ""
+        )
+
+
 def test_a_users_words_stay_text_in_every_report(tmp_path):
     name = "<b>$x$\x1b[2J ::error::"
     table = long_table(

@@ -13,7 +13,7 @@ from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Measure, Range
 from riskproof.kinds.requirements.figures import rounded
 from riskproof.metrics.units import Units
-from riskproof.requirements import Requirement
+from riskproof.requirements import BUILT_IN_METRICS, Requirement, records
 from riskproof.requirements.records import plain
 from riskproof.requirements.tokens import written_name
 from riskproof.text import quoted
@@ -21,9 +21,15 @@ from riskproof.text import quoted
 UNIT_RANGE = (Decimal(0), Decimal(1))
 
 
+def to_count(named: records.Measure, *, rising: bool) -> Measure:
+    """What a name in a requirement asks of the input. In quotes, `"recall"` is a column."""
+    is_shadowed = named.name in BUILT_IN_METRICS and not named.built_in
+    return Measure(named.name, "scores" if rising else "losses", column=is_shadowed)
+
+
 def measure_for(requirement: Requirement, scales: Mapping[str, Range]) -> Measure:
     """What to count for a requirement. A loss of 1 is the end that the requirement is against."""
-    measure = Measure(requirement.measure.name, "scores" if requirement.at_least else "losses")
+    measure = to_count(requirement.measure, rising=requirement.at_least)
     if is_quantile(requirement):
         return replace(measure, cut=requirement.offset, real=True)
     return replace(measure, range=scales.get(measure.name))
@@ -31,9 +37,8 @@ def measure_for(requirement: Requirement, scales: Mapping[str, Range]) -> Measur
 
 def position_of(wanted: Measure, reading: Reading) -> int:
     """Where a measure stands among those of a reading, whatever its scale is."""
-    key = wanted.name, wanted.cells, wanted.cut, wanted.real
     for position, measure in enumerate(reading.measures):
-        if (measure.name, measure.cells, measure.cut, measure.real) == key:
+        if replace(measure, range=None) == replace(wanted, range=None):
             return position
     raise InputError(f"the reading lacks the measure {quoted(wanted.name)}")
 

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from riskproof.errors import InputError
 from riskproof.inputs.schema import Measure
+from riskproof.kinds.requirements.conditions import to_count
 from riskproof.requirements import parse_measure, records
 
 
@@ -30,8 +33,7 @@ class Objective:
     @property
     def counted(self) -> Measure:
         """What is read for it."""
-        name, real = self.measure.name, not self.measure.built_in
-        return Measure(name, "scores" if self.maximize else "losses", real=real)
+        return replace(to_count(self.measure, rising=self.maximize), real=not self.measure.built_in)
 
     def best(self, values: Sequence[tuple[str, Decimal | None]]) -> str | None:
         """The name with the best value, or the first of equals. Having no value is the worst."""

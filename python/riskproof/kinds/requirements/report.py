@@ -83,18 +83,23 @@ def population(certificate: Certificate, which: str = "each") -> str:
         listed = quoted_list(certificate.groups, NAMED_GROUPS)
         words.append(f"in {which} of the {groups} in the sample ({listed})")
     words += [sampling_of(certificate.envelope(each)).population() for each in certificate.samples]
-    words += [_as_humans_grade(certificate), _rows_read(certificate)]
+    words += [*_meanings(certificate), _rows_read(certificate)]
     return " ".join(filter(None, dict.fromkeys(words)))
 
 
-def _as_humans_grade(certificate: Certificate) -> str:
-    """Under `--human`, a requirement names the judge's column, but is about the humans' grades."""
-    assert certificate.reading is not None
-    judged = [value for value in certificate.reading.schema[0].values if value.is_judged]
-    if not judged:
-        return ""
-    human, judge = quoted(judged[0].human), quoted(judged[0].columns[0])
-    return f"with the humans' grades ({human}) in place of {judge}"
+def _meanings(certificate: Certificate) -> Iterator[str]:
+    """What the options make of the names in the requirements, where those alone do not say."""
+    reading = certificate.reading
+    assert reading is not None
+    for condition in certificate.conditions():
+        value = reading.schema[0].values[condition.measure]
+        if value.positive is not None:
+            yield f"for the class {quoted(value.positive)}"
+        if value.is_judged:
+            human, judge = quoted(value.human), quoted(value.columns[0])
+            yield f"with the humans' grades ({human}) in place of {judge}"
+        if reading.pass_rate(value):
+            yield f"taking {reading.repeats} in {quoted(condition.requirement)}"
 
 
 def _rows_read(certificate: Certificate) -> str:
