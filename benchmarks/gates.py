@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -21,7 +22,7 @@ import riskproof
 REQUIRE = ["correct >= baseline - 0.02", "refused <= 2%", "p95(latency) <= 4"]
 SHAPES = [(800, 2, "csv"), (10_000, 20, "csv"), (1_000_000, 2, "csv"), (200_000, 20, "parquet")]
 """The examples, the models with the baseline, and the format."""
-RUNS = 1000
+RUNS = 4000
 SIZE = 400
 Random = np.random.Generator
 
@@ -71,61 +72,73 @@ def verdict(require: list[str], columns: dict[str, Any], **options: Any) -> str:
     return riskproof.gate({"id": np.arange(size), **columns}, require=require, **options).verdict
 
 
-def coins(random: Random, chance: float, size: int = SIZE) -> Any:
-    return 1 * (random.random(size) < chance)
+def ones(count: int, size: int = SIZE) -> Any:
+    """So many ones among zeros. A verdict depends only on counts, so each is worked out once."""
+    return 1 * (np.random.default_rng(0).permutation(size) < count)
 
 
-def one_of_three(random: Random) -> bool:
-    columns = {"a": coins(random, 0.1001), "b": coins(random, 0.01), "c": coins(random, 0.01)}
-    return verdict([f"{name} <= 0.1" for name in columns], columns) == "passed"
+@cache
+def rates(*counts: int, size: int = SIZE, anytime: bool = False) -> str:
+    columns = {f"fault_{k}": ones(count, size) for k, count in enumerate(counts)}
+    return verdict([f"{name} <= 0.1" for name in columns], columns, anytime=anytime)
 
 
-def all_just_met(random: Random) -> bool:
-    columns = {name: coins(random, 0.1) for name in "abc"}
-    return verdict([f"{name} <= 0.1" for name in columns], columns) == "failed"
+@cache
+def margin(gains: int, losses: int) -> str:
+    columns = {"old": 1 - ones(gains), "new": 1 - ones(gains + losses) + ones(gains)}
+    return verdict(["score >= baseline - 0.02"], columns, baseline="old")
 
 
-def margin(random: Random) -> bool:
-    change = random.choice([1, 0, -1], SIZE, p=[0.03995, 0.9, 0.06005])
-    columns = {"old": 1 * (change <= 0), "new": 1 * (change >= 0)}
-    return verdict(["score >= baseline - 0.02"], columns, baseline="old") == "passed"
+@cache
+def quantile(slow: int) -> str:
+    return verdict(["p95(latency) <= 4"], {"latency": 1 + 9 * ones(slow)})
 
 
-def quantile(random: Random) -> bool:
-    return verdict(["p95(latency) <= 0.9499"], {"latency": random.random(SIZE)}) == "passed"
+@cache
+def precision(hits: int, misses: int) -> str:
+    return verdict(["precision >= 0.9"], {"label": ones(hits), "forest": ones(hits + misses)})
 
 
-def precision(random: Random) -> bool:
-    flagged = coins(random, 0.3)
-    columns = {"label": flagged * coins(random, 0.8999), "forest": flagged}
-    return verdict(["precision >= 0.9"], columns) == "passed"
-
-
-def one_group(random: Random) -> bool:
-    refused = np.concatenate([coins(random, 0.1001), coins(random, 0.01)])
+@cache
+def groups(*counts: int) -> str:
+    refused = np.concatenate([ones(count) for count in counts])
     columns = {"refused": refused, "language": np.repeat(["en", "fr"], SIZE)}
-    return verdict(["refused <= 0.1"], columns, by="language") == "passed"
+    return verdict(["refused <= 0.1"], columns, by="language")
 
 
-def clusters(random: Random) -> bool:
-    columns = {"refused": np.repeat(coins(random, 0.1001), 3), "user": np.arange(3 * SIZE) // 3}
-    return verdict(["refused <= 0.1"], columns, cluster="user") == "passed"
+@cache
+def clusters(count: int) -> str:
+    columns = {"refused": np.repeat(ones(count), 3), "user": np.arange(3 * SIZE) // 3}
+    return verdict(["refused <= 0.1"], columns, cluster="user")
 
 
 def four_looks(random: Random) -> bool:
-    refused = coins(random, 0.1001, 4 * SIZE)
-    looks = ({"refused": refused[: look * SIZE]} for look in range(1, 5))
-    return any(verdict(["refused <= 0.1"], look, anytime=True) == "passed" for look in looks)
+    counts = enumerate(random.binomial(SIZE, 0.1001, 4).cumsum(), 1)
+    return any(rates(count, size=look * SIZE, anytime=True) == "passed" for look, count in counts)
 
 
-BOUNDARIES = {
-    "One of three requirements is just unmet, and it passes": one_of_three,
-    "All three are just met, and it fails": all_just_met,
-    "Just over 2 points worse than the baseline, and it passes": margin,
-    "The 95th percentile is just too high, and it passes": quantile,
-    "Precision is just too low, and it passes": precision,
-    "One of two groups just misses, and it passes": one_group,
-    "Clusters of three copies just miss, and it passes": clusters,
+BOUNDARIES: dict[str, Callable[[Random], bool]] = {
+    "One of three requirements is just unmet, and it passes": lambda random: (
+        rates(*random.binomial(SIZE, [0.1001, 0.001, 0.001])) == "passed"
+    ),
+    "Both of two are just met, and it fails": lambda random: (
+        rates(*random.binomial(SIZE, [0.1, 0.1])) == "failed"
+    ),
+    "It is just over 2 points worse than the baseline, and passes": lambda random: (
+        margin(*random.multinomial(SIZE, [0.03995, 0.06005, 0.9])[:2]) == "passed"
+    ),
+    "Its 95th percentile is just too high, and it passes": lambda random: (
+        quantile(random.binomial(SIZE, 0.0501)) == "passed"
+    ),
+    "Its precision is just too low, and it passes": lambda random: (
+        precision(*random.multinomial(SIZE, [0.26997, 0.03003, 0.7])[:2]) == "passed"
+    ),
+    "One of two groups just misses, and it passes": lambda random: (
+        groups(*random.binomial(SIZE, [0.1001, 0.001])) == "passed"
+    ),
+    "Clusters of three copies just miss, and it passes": lambda random: (
+        clusters(random.binomial(SIZE, 0.1001)) == "passed"
+    ),
     "It just misses, and passes at one of four looks with `--anytime`": four_looks,
 }
 
