@@ -25,10 +25,13 @@ MAY_IMPORT = {
     "lean": ("bounds",),
     "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
     "samplings": ("bounds", "inputs.ratios", "inputs.reading", "lean.rates", "lean.source"),
+    "searches": ("inputs.names",),
     "metrics": (
         "inputs.names",
         "inputs.ratios",
         "inputs.reading",
+        "inputs.repeats",
+        "inputs.schema",
         "reports.content",
         "robust.record",
         "samplings",
@@ -49,7 +52,14 @@ MAY_IMPORT = {
             "lean.source",
             "losses",
         ),
-        *("outcome", "reports.content", "reports.outlook", "metrics", "robust.record"),
+        *(
+            "outcome",
+            "reports.content",
+            "reports.outlook",
+            "reports.terminal",
+            "metrics",
+            "robust.record",
+        ),
         "samplings",
     ),
     "racing": ("bounds", "inputs", "kinds", "losses", "outcome", "prefixes", "samplings.testing"),
@@ -85,7 +95,7 @@ MAY_IMPORT = {
         ),
         *("gating", "outcome", "planning", "robust.bernoulli"),
     ),
-    "__init__": ("api", "gating", "kinds", "planning", "races", "robust"),
+    "__init__": ("api", "gating", "kinds", "planning", "races", "robust", "searches"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""

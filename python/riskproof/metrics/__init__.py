@@ -1,9 +1,11 @@
 """Metrics: what a certificate's risks measure, on what scale, and in which words."""
 
+from riskproof.metrics.attempts import PassRate
 from riskproof.metrics.auc import Auc
 from riskproof.metrics.human import HumanGrade
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
+from riskproof.metrics.probabilities import BrierScore
 from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
 from riskproof.metrics.ratios import ShareOfHits
 
@@ -14,6 +16,8 @@ METRICS: tuple[type[Metric], ...] = (
     ShareOfHits,
     Auc,
     HumanGrade,
+    BrierScore,
+    PassRate,
     ClassRecall,
     Accuracy,
     ErrorRate,

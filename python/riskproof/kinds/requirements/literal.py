@@ -31,12 +31,12 @@ def lean_source(certificate: Certificate) -> str:
         "procedure": f".{certificate.procedure}",
         "requirements": _listed([_requirement(trial) for trial in trials]),
     }
-    witness = {"rounds": f"[{', '.join(map(number, rounds))}]"}
+    witness = {"rounds": _listed([number(shares) for shares in rounds])}
     return lean_file("Requirements", plan, witness, candidates)
 
 
 def _listed(terms: list[str]) -> str:
-    return "[\n    " + ",\n    ".join(terms) + "]"
+    return f"[{', '.join(terms)}]"
 
 
 def _requirement(trial: Trial) -> str:
