@@ -20,6 +20,9 @@ from riskproof.losses.reals import Floats, Reals
 
 Ranks: TypeAlias = NDArray[np.int32]
 
+EXACT_BLOCKS = 500
+"""The kernel's test is exact on so many, which makes up for having as few as half the best."""
+
 
 def blocks_for_auc(positives: int, negatives: int) -> int:
     """How many blocks classes of these sizes are dealt into. Recounts depend on this.
@@ -27,8 +30,9 @@ def blocks_for_auc(positives: int, negatives: int) -> int:
     Larger blocks compare more of the pairs, but Gaffke's test allows for one more block at its
     worst. For m examples, the two costs balance near m^(3/4) blocks.
     """
-    balanced = math.isqrt(math.isqrt((positives + negatives) ** 3))
-    return most_blocks(min(positives, negatives), min(balanced * 3 // 2, MAX_BLOCKS))
+    balanced = math.isqrt(math.isqrt((positives + negatives) ** 3)) * 3 // 2
+    limit = EXACT_BLOCKS if balanced <= 2 * EXACT_BLOCKS else MAX_BLOCKS
+    return most_blocks(min(positives, negatives), min(balanced, limit))
 
 
 def as_auc(whole: Losses, reading: Reading) -> Losses:
