@@ -269,8 +269,7 @@ def race(
         contest.tell(batch, results)
 
     with contest:
-        while batches := contest.ask():
-            in_threads(call, batches, workers)
+        in_threads(call, contest.ask, workers)
     return contest.result(verify=verify)
 
 
@@ -342,8 +341,7 @@ async def arace(
         contest.tell(batch, results)
 
     with contest:
-        while batches := contest.ask():
-            await in_tasks(call, batches, workers)
+        await in_tasks(call, contest.ask, workers)
     return await asyncio.to_thread(contest.result, verify=verify)
 
 

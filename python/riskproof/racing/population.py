@@ -74,8 +74,9 @@ class PopulationSchedule(Schedule):
         return int(self._wanted.sum()) + 1, self._standings.gap()
 
     def warning(self) -> str | None:
-        rivals = self._wanted & (self._standings.shared >= LEAST_FOR_FORECAST)
-        if not rivals.any():
+        sizes, leader = self._standings.sizes, self._standings.leader
+        rivals = self._wanted & (sizes == sizes[leader])  # one that lags may yet take the lead
+        if sizes[leader] < LEAST_FOR_FORECAST or not rivals.any():
             return None
         last_level = float(self._level) - math.log(POOL_SHARE)
         if self._standings.forecast(self._pool, last_level, LUCK)[rivals].max() <= self.goal.gap:
