@@ -2,6 +2,7 @@
 refused for its cause. Every command that a refusal prints is run."""
 
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -35,7 +36,10 @@ AT_ONCE = {
     "refusals.csv --value refused --losses": (100, {"prod": 0, "new": 5}),
 }
 ASKED = {
-    "named-context.csv --scores": [(100, {"no_context": 50, "context": 10})],
+    "named-context.csv --scores": [
+        (100, {"no_context": 50, "context": 10}),
+        (100, {"no_context": 50}),
+    ],
     "label-copy.csv": [(100, {"a": 25}), (100, {"a": 25, "y_true": 0})],
     "train-and-test.csv": [(20, {"forest": 7, "linear": 2})],
     "codes.csv": [(50, {"a": 0}), (50, {"a": 40})],
@@ -50,28 +54,41 @@ ASKED = {
     "ids-restart.csv": [(150, {"a": 50}), (100, {"a": 0})],
     "two-temperatures.csv": [(50, {"a/0": 5, "a/1": 25})],
     "two-temperatures.csv --id question_id --repeats average": [(50, {"a/0": 5, "a/1": 25})],
-    "two-prompts": [(50, {"m/stepwise": 5, "m/terse": 25}), (50, {"m": 15})],
-    "only.csv --only a": [(100, {"a": 40})],
+    "two-prompts": [(50, {"m/stepwise": 5, "m/terse": 25}), (50, {"m": 15}), (100, {"m": 30})],
+    "only.csv --only a": [(100, {"a": 40}), (100, {"a": 40})],
     "only.csv --where model=b": [(100, {"b": 50})],
-    "train-score.csv --examples 100": [(100, {"forest": 35, "linear": 15})],
-    "unfinished --examples 100": [(100, {"a": 60, "b": 70})],
+    "train-score.csv --examples 100": [
+        (100, {"forest": 35, "linear": 15}),
+        (100, {"forest": 1, "linear": 9}),
+    ],
+    "unfinished --examples 100": [(100, {"a": 60, "b": 70}), (100, {"a": 60, "b": 70})],
     "raw-response.csv --label label": [(50, {"a": 25, "b": 5})],
-    "named-reasoning.csv --scores": [(200, {"base": 20.5, "reasoning": 17.5})],
-    "sorted-by-label.csv.gz": [(3000, {"a": 900, "answer": 600})],
+    "named-reasoning.csv --scores": [
+        (200, {"base": 20.5, "reasoning": 17.5}),
+        (200, {"base": 20.5}),
+    ],
+    "sorted-by-label.csv.gz": [(3000, {"a": 900, "answer": 600}), (3000, {"a": 900})],
     "features.csv --label y_true": [(300, {"y_pred": 87})],
-    "any-correct.csv --scores": [(200, THREE)],
-    "confidence-as-score.csv --scores": [(200, THREE)],
+    "any-correct.csv --scores": [(200, THREE), (200, THREE | {"any_correct": 1})],
+    "confidence-as-score.csv --scores": [
+        (200, THREE),
+        (200, {"gpt": 101.486, "claude": 101.61, "llama": 101.002}),
+    ],
     "run-names.csv": [(200, {"gpt-4o": 40, "claude-3": 20, "llama-70b": 60})],
     "dated-versions.csv": [
         (200, {"gpt-4o/2024-05-13": 40, "gpt-4o/2024-08-06": 20, "gpt-4o/2024-11-20": 60})
     ],
-    "unknown-candidate.csv": [(200, THREE)],
+    "unknown-candidate.csv": [(200, THREE), (200, {"gpt": 160, "claude": 180, "llama": 140})],
     "per-test.csv": [(20, {"per-test": 1.4})],
-    "by-subject": [(100, {"large": 12, "small": 33})],
-    "subjects.csv": [(60, {"pred": 55})],
-    "unfinished-preds.csv": [(200, {"a": 40, "b": 109})],
+    "by-subject": [(100, {"large": 12, "small": 33}), (100, {"large": 88, "small": 67})],
+    "subjects.csv": [(60, {"pred": 55}), (60, {"subjects": 11})],
+    "unfinished-preds.csv": [
+        (200, {"a": 40, "b": 109}),
+        (200, {"a": 40, "b": 109}),
+        (200, {"a": 40}),
+    ],
 }
-"""What the first commands give, in their order. Clusters stand for examples."""
+"""What the commands give, in their order. Clusters stand for examples."""
 REFUSED = {
     "regression.csv": "'a', 'b' holds quantities, not classes",
     "short-run.csv --examples 500": "'n_total' is not 500 in every row",
@@ -102,6 +119,20 @@ REFUSED_WITH_A_WAY_OUT = {
     "transposed.csv": "To read 200 candidates .* 12 examples, scores:",
     "metrics.csv": "(?s)To read 1 candidate .*To read 3 candidates",
 }
+SOLVED = pd.read_csv(Path(__file__).parents[1] / "data/cases/transposed.csv", index_col=0).sum()
+WAYS_OUT = {
+    "weights.csv": [(400, {"weights": 115})],
+    "judge-failed.csv --scores": [(300, {"old": 133, "new": 64})],
+    "loss-as-scores.csv --scores": [(200, {"old_loss": 40, "new_loss": 60})],
+    "two-datasets.csv --examples 200": [(200, {"gpt": 40, "llama": 60}), (200, {"claude": 20})],
+    "compare anytime-sorted.csv --scores --baseline old --anytime": [(200, {"old": 40, "new": 60})],
+    "transposed.csv": [(12, dict(12 - SOLVED)), (12, dict(SOLVED))],
+    "metrics.csv": [
+        (40, {"faithfulness": 20.75}),
+        (40, {"faithfulness": 20.75, "answer_relevancy": 17.76, "context_recall": 19.41}),
+        (40, {"answer_relevancy": 17.76}),
+    ],
+}
 
 
 @pytest.mark.parametrize("arguments", AT_ONCE)
@@ -110,9 +141,8 @@ def test_a_case_is_read_rightly_at_once(shell, arguments):
 
 
 @pytest.mark.parametrize("arguments", ASKED)
-def test_the_first_advice_gives_the_right_counts(shell, arguments):
-    expected = ASKED[arguments]
-    assert shell.advised(arguments)[: len(expected)] == expected
+def test_each_piece_of_advice_gives_the_right_counts(shell, arguments):
+    assert shell.advised(arguments) == ASKED[arguments]
 
 
 @pytest.mark.parametrize("arguments", REFUSED)
@@ -123,7 +153,7 @@ def test_a_case_is_refused_for_its_cause(shell, arguments):
 
 @pytest.mark.parametrize("arguments", REFUSED_WITH_A_WAY_OUT)
 def test_a_refusal_says_what_each_way_out_reads(shell, arguments):
-    assert shell.advised(arguments)
+    assert shell.advised(arguments) == WAYS_OUT[arguments]
     assert re.search(REFUSED_WITH_A_WAY_OUT[arguments], shell.refusal)
 
 

@@ -218,9 +218,10 @@ def test_wide_tables_are_stacked_whatever_the_order_of_their_columns(shell):
     table[:50].to_csv("parts/1.csv", index=False)
     table[50:][["id", "a", "c", "b", "d"]].to_csv("parts/2.csv", index=False)
     assert shell.run("parts --scores") == (120, {"a": 30, "b": 40, "c": 0, "d": 120})
-    assert shell.run("parts --scores --by file")[0] == 120
+    assert shell.run("parts --scores --by file") == (120, {"a": 30, "b": 40, "c": 0, "d": 120})
     table[:50].to_csv("parts/3.csv", index=False)
-    assert shell.advised("parts --scores")[0][0] == 170
+    errors = (1 - pd.concat([table, table[:50]])[list("abcd")]).sum()
+    assert shell.advised("parts --scores")[0] == (170, dict(errors))
     assert "--id file --id id" in shell.refusal
     table.drop(columns="d").to_csv("parts/3.csv", index=False)
     assert "[unlike-files]" in shell.run("parts --scores")

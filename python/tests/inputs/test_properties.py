@@ -76,6 +76,11 @@ def test_an_honest_table_is_never_refused(seed):
     losses, _ = load_losses(frame, **options)
     assert losses.examples * (candidates if "model" in frame else 1) == len(frame)
     assert losses.candidates == candidates
+    for name, errors in losses.errors.items():
+        rows = frame[frame["model"] == name] if "model" in frame else frame
+        cells = rows[name] if name in rows else rows.iloc[:, -1]
+        right = cells == rows["label"] if "label" in rows else cells
+        assert float(errors) == pytest.approx(len(rows) - right.sum())
 
 
 @given(SEEDS, st.sampled_from([None, "answer", "reasoning", "cost", "fold", "y_true", "split"]))
