@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 from hypothesis import settings
 
-from riskproof.lean.toolchain import PROJECT, find_toolchain
+from riskproof.errors import LeanUnavailable
+from riskproof.lean.process import run_step
+from riskproof.lean.toolchain import PROJECT, built_library, find_toolchain
 
 sys.path.append(str(PROJECT / "python/tests"))
 pytest.register_assert_rewrite("statements")
@@ -17,11 +19,43 @@ pytest.register_assert_rewrite("statements")
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
 
+SUITES = {PROJECT, PROJECT / "python", PROJECT / "tests"}
+SLOW = (
+    "tests",
+    "python/statements",
+    "python/tests/lean/test_kernel.py",
+    "python/tests/test_released.py",
+)
+"""The folders and files whose tests start whole processes, or build or run much of Lean."""
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", 'slow: takes seconds or minutes; -m "not slow" skips it')
+
 
 def pytest_xdist_auto_num_workers(config):
-    """Only `pytest python/` runs in parallel. The tests of whole processes watch the one cache."""
-    whole_package = [Path(argument).resolve() for argument in config.args] == [PROJECT / "python"]
-    return min(os.cpu_count(), 4) if whole_package else 0
+    """A whole suite runs on every core. For less, starting the workers would not pay."""
+    is_whole_suite = any(Path(argument).resolve() in SUITES for argument in config.args)
+    return os.cpu_count() if is_whole_suite else 0
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Build the checkout and the cache before workers start, so that they only read both."""
+    if hasattr(session.config, "workerinput") or not session.config.getoption("numprocesses"):
+        return
+    with suppress(LeanUnavailable):  # each test that needs Lean fails with the cause
+        toolchain = find_toolchain()
+        command = [str(toolchain.folder / "lake"), "build"]
+        run_step("Building the library", command, cwd=PROJECT, env=toolchain.environment())
+        built_library(toolchain)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if any(item.path.is_relative_to(PROJECT / path) for path in SLOW):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session")
@@ -49,12 +83,11 @@ def lake(toolchain):
 
 
 @pytest.fixture(scope="session")
-def library(toolchain, tmp_path_factory):
+def library(toolchain):
     """What the Lean library states, exported from a fresh build."""
     from statements.export import export
 
-    with FileLock(tmp_path_factory.getbasetemp().parent / "lake.lock"):  # one build at a time
-        return export(toolchain)
+    return export(toolchain)
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ def from_wheel(folder):
 
 def from_git(folder):
     """A repository of the working tree, which need not be committed."""
-    clone = shutil.copytree(PROJECT, folder / "clone", ignore=shutil.ignore_patterns(".*"))
+    changing = shutil.ignore_patterns(".*", "__pycache__")  # other workers write there
+    clone = shutil.copytree(PROJECT, folder / "clone", ignore=changing)
     shutil.copy(PROJECT / ".gitignore", clone)
     git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"]
     for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Snapshot"]):

@@ -23,6 +23,7 @@ import riskproof
 from riskproof.inputs.count import dask_frame, spark_frame
 
 from .awkward import FURTHER, awkward, outcome
+from .java import java_settings
 
 
 def as_csv(table, path):
@@ -100,6 +101,8 @@ def distribute(request):
             yield lambda table: dask.dataframe.from_pandas(as_pandas(table), npartitions=3)
         return
     with pytest.MonkeyPatch.context() as patch:
+        for name, value in java_settings().items():
+            patch.setenv(name, value)
         patch.setenv("PYSPARK_PYTHON", sys.executable)
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         settings = {
