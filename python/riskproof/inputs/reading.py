@@ -8,8 +8,10 @@ import msgspec
 from riskproof import limits
 from riskproof.errors import InputError
 from riskproof.inputs.names import plain
+from riskproof.inputs.repeats import PassRate
 from riskproof.inputs.schema import (
     MEASURED,
+    OF_SCORES,
     USUAL_POSITIVE,
     Cells,
     Measure,
@@ -18,6 +20,7 @@ from riskproof.inputs.schema import (
     Schema,
     Value,
 )
+from riskproof.text import quoted
 from riskproof.versions import CURRENT, Format, format_of
 
 if TYPE_CHECKING:
@@ -25,10 +28,12 @@ if TYPE_CHECKING:
 
 LABEL = "label"
 GROUPINGS = {"by": "(group)", "cluster": "(cluster)"}
+ARRAYS = {**GROUPINGS, "human": "(human)"}
 """What the column is called, if one of these options gives an array."""
 
 Missing: TypeAlias = Literal["unknown", "error", "exclude"]
-Repeats: TypeAlias = Literal["average", "draws"]
+Repeats: TypeAlias = str
+"""`average`, `draws`, or a pass rate such as `pass@5` or `pass^5`."""
 Match: TypeAlias = Literal["text", "number"]
 Unit: TypeAlias = Literal["count", "fraction", "percent"]
 Keywords: TypeAlias = Mapping[str, Any]
@@ -36,7 +41,7 @@ Keywords: TypeAlias = Mapping[str, Any]
 
 _OF_COLUMNS = (
     *("cells", "label", "id", "candidate", "value", "ignore", "only", "exclude", "where"),
-    *("range", "by", "cluster", "metric", "positive"),
+    *("range", "by", "cluster", "metric", "positive", "human"),
 )
 """The options that a schema follows from."""
 
@@ -66,6 +71,7 @@ class Options(TypedDict, total=False):
     cluster_size: int | None
     metric: MetricName | None
     positive: object
+    human: "str | ArrayLike | None"
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -97,6 +103,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     metric: MetricName | None = None
     """None for accuracy, and for the mean of scores or losses."""
     positive: str | None = None
+    human: str | None = None
     thresholded: bool = False
     """Whether the cells are a classifier's scores, on which thresholds are to be tried."""
     measures: tuple[Measure, ...] = ()
@@ -111,6 +118,13 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             limits.ends(*self.range)
         if self.by is not None and self.cluster is not None:
             raise InputError("give only one of --by and --cluster, as no theorem covers both")
+        if self.repeats not in (None, "average", "draws") and not PassRate.named(self.repeats):
+            raise InputError(
+                "--repeats takes average, draws, pass@K or pass^K, with a number for K, and not "
+                f"{quoted(self.repeats)}"
+            )
+        if self.human is not None and (self.metric or self.thresholded):
+            raise InputError("--human corrects the mean of a judge's grades, and no other metric")
         if self.metric and (self.measures or self.thresholded):
             raise InputError("leave out --metric, as each requirement names its own")
         if self.metric and self.cells in ("scores", "losses"):
@@ -122,15 +136,23 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     @property
     def takes_probabilities(self) -> bool:
         """Whether something is read of a classifier's probabilities, or its other scores."""
-        is_measured = any(plain(measure.name) == "brier" for measure in self.measures)
-        return is_measured or self.thresholded or self.metric in ("brier", "auc")
+        is_measured = any(plain(measure.name) in OF_SCORES for measure in self.measures)
+        return is_measured or self.thresholded or self.metric in OF_SCORES
 
     @property
     def takes_classes(self) -> bool:
         """Whether something is read of a classifier's predicted classes."""
         if self.measures:
-            return any(plain(m.name) in MEASURED.keys() - {"brier"} for m in self.measures)
+            return any(plain(m.name) in MEASURED.keys() - OF_SCORES for m in self.measures)
         return not self.takes_probabilities
+
+    def pass_rate(self, value: Value) -> PassRate | None:
+        """What is made of the repeats of a value, unless they are averaged or drawn. Of several
+        measures, a rate is taken of those that count successes."""
+        is_success = value.cells != "losses" and value.range is None
+        if not value.is_plain or value.human is not None or (self.measures and not is_success):
+            return None
+        return PassRate.named(self.repeats)
 
     def of_predictions(self, columns: Sequence[str], metric: MetricName | None) -> Value:
         """The value that holds predictions in these columns, for this metric."""
@@ -148,8 +170,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             own = msgspec.structs.replace(schema, values=(schema.values[place],), label=label)
             unread = sorted(schema.columns - own.columns)
             schemas.append(msgspec.structs.replace(own, ignored=(*own.ignored, *unread)))
+        is_averaged = PassRate.named(self.repeats) and not self.pass_rate(value)
         return msgspec.structs.replace(
             self,
+            repeats="average" if is_averaged else self.repeats,
+            human=None if value.human is None else self.human,
             cells=value.cells,
             label=self.label if value.cells == "predictions" else None,
             value=None,
@@ -173,6 +198,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     def weighs_by_size(self) -> bool:
         """Whether a cluster weighs as much as its examples, and not as much as any other."""
         return self.cluster_size is not None
+
+    @property
+    def deals_groups(self) -> bool:
+        """Whether groups are dealt into blocks, if their sizes suit that."""
+        return True
 
     @property
     def by_class(self) -> bool:
@@ -239,6 +269,11 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         """Whether these are the values that the options ask for."""
         if any(value.positive not in (None, self.positive) for value in values):
             return False
+        humans = {plain(value.human) for value in values if value.human is not None}
+        if humans != (set() if self.human is None else {plain(self.human)}):
+            return False
+        if PassRate.named(self.repeats) and not any(map(self.pass_rate, values)):
+            return False
         if self.measures:
             pairs = zip(values, self.measures, strict=False)
             return len(values) == len(self.measures) and all(v.is_of(m) for v, m in pairs)
@@ -276,16 +311,29 @@ class Recount(Reading, frozen=True):
     listed: tuple[str, ...] = ()
     given_sizes: bool = False
     """Whether the certificate's clusters weigh by their sizes, with no cap."""
+    dealt: bool = False
+    """Whether the certificate's examples were dealt into blocks."""
 
     @classmethod
     def of(
-        cls, reading: Reading, format: int, listed: Sequence[str], *, given_sizes: bool = False
+        cls,
+        reading: Reading,
+        format: int,
+        listed: Sequence[str],
+        *,
+        given_sizes: bool = False,
+        dealt: bool = False,
     ) -> "Recount":
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"
         fields["match"] = reading.match or format_of(format).match
-        return cls(**fields, format=format, listed=tuple(listed), given_sizes=given_sizes)
+        fields.update(given_sizes=given_sizes, dealt=dealt)
+        return cls(**fields, format=format, listed=tuple(listed))
+
+    @property
+    def deals_groups(self) -> bool:
+        return self.dealt
 
     @property
     def weighs_by_size(self) -> bool:
@@ -302,7 +350,7 @@ class Recount(Reading, frozen=True):
 
 def arrays_in(keywords: Keywords) -> dict[str, Any]:
     """The arguments that are columns, rather than name one, under their names in a `Reading`."""
-    columns = {"label": LABEL, **GROUPINGS}
+    columns = {"label": LABEL, **ARRAYS}
     given = {name: keywords.get(option) for option, name in columns.items()}
     return {name: cells for name, cells in given.items() if not isinstance(cells, str | None)}
 
@@ -312,8 +360,8 @@ def _plain(columns: Sequence[str | None]) -> list[str | None]:
 
 
 def _as_recorded(option: str, value: Any) -> object:
-    if option in GROUPINGS and not isinstance(value, str):
-        return GROUPINGS[option]
+    if option in ARRAYS and not isinstance(value, str):
+        return ARRAYS[option]
     if option == "range":
         if isinstance(value, str | Mapping) or not isinstance(value, Collection) or len(value) != 2:
             raise InputError("range must be a pair, such as (1, 10)")

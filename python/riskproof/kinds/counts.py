@@ -19,11 +19,13 @@ def check_histograms(
     histograms: Histograms, name: str, certificate: Envelope, statistic: type[Statistic]
 ) -> None:
     """Refuse histograms that are malformed, or not one for each layer."""
-    if (len(histograms) if isinstance(histograms, tuple) else None) != (
-        len(certificate.layers) or None
-    ):
+    listed = len(histograms) if isinstance(histograms, tuple) else None
+    if listed != sampling_of(certificate).histograms:
         raise InputError(f"{name} must be a list with one for each layer, or one if there are none")
+    counts_cells = sampling_of(certificate).counts_cells
     for histogram in each_layer(histograms):
+        if bool(histogram.cells) != counts_cells:
+            raise InputError(f"{name} must have cells if the metric is a ratio, and otherwise bins")
         statistic.check(histogram, name, certificate.examples)
 
 

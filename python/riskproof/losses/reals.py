@@ -1,4 +1,4 @@
-"""Results that have no scale, such as latencies or a classifier's scores, held in memory."""
+"""Results that are held in memory by example: numbers with no scale, and humans' grades."""
 
 import math
 from collections.abc import Mapping
@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from riskproof.losses.pieces import Bounds, as_bounds, taken
 
 Floats = NDArray[np.float64]
 
@@ -27,6 +29,21 @@ class Reals:
     group_names: list[str] = field(default_factory=list)
     repeats: Mapping[str, tuple[Floats, NDArray[Any]]] = field(default_factory=dict)
     """If examples are repeated, each candidate's results, and the example of each."""
+
+    def of_examples(self, places: NDArray[np.intp]) -> "Reals":
+        """The numbers, labels and ids of some of the examples."""
+        values = {name: own[places] for name, own in self.values.items()}
+        positive = None if self.positive is None else self.positive[places]
+        return Reals(values, positive, None if self.ids is None else self.ids.take(places))
+
+    def of_group(self, group: str) -> "Reals":
+        """The numbers on the examples of one group."""
+        inside = self.groups == self.group_names.index(group)
+        repeats = {
+            name: (numbers[inside[examples]], examples[inside[examples]])
+            for name, (numbers, examples) in self.repeats.items()
+        }
+        return Reals({name: own[inside] for name, own in self.values.items()}, repeats=repeats)
 
     def mean(self, name: str) -> float:
         """The mean over the examples on which it is known, in any order. NaN if there is none."""
@@ -52,3 +69,28 @@ class Reals:
         totals = weights.cumsum()
         wanted = float(Fraction(str(share)) * Fraction(totals[-1]))
         return float(numbers[totals.searchsorted(wanted * (1 - 1e-12))])
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The losses that a judge gave and, on some examples, people. Arrays go by candidate, in the
+    order of the losses' totals, and then by example."""
+
+    judge: Bounds
+    human: Bounds
+    """From 0 to 1 where nobody gave a grade."""
+    labelled: NDArray[np.bool_]
+    ids: Any = None
+    groups: NDArray[Any] | None = None
+    """As `Reals` has them, with `ids`."""
+
+    @property
+    def graded(self) -> NDArray[np.bool_]:
+        """Whether humans graded each example, for any candidate."""
+        return np.asarray(self.labelled.any(axis=0))
+
+    def of_examples(self, places: NDArray[np.intp]) -> "Labelled":
+        """The grades and ids of some of the examples."""
+        judge, human = (as_bounds(taken(each, places)) for each in (self.judge, self.human))
+        ids = None if self.ids is None else self.ids.take(places)
+        return Labelled(judge, human, self.labelled[:, places], ids)
