@@ -8,6 +8,7 @@ from riskproof.errors import (
     RiskproofError,
     RiskTooHigh,
 )
+from riskproof.kinds.benchmark import BenchmarkResult
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Candidate, Certificate, Result
@@ -17,6 +18,7 @@ from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
 
 __all__ = [
+    "BenchmarkResult",
     "BernoulliGuarantee",
     "Candidate",
     "Certificate",

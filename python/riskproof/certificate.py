@@ -55,6 +55,8 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     robust: Robustness | None = None
 
     _UNSAVED: ClassVar[tuple[str, ...]] = ()
+    ABOUT_A_BENCHMARK: ClassVar[bool] = False
+    """Whether its claims are about its own examples, and not about a population."""
 
     def check(self) -> None:
         """Refuse a certificate that is not well formed."""
@@ -76,6 +78,8 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
     def _check_sampling(self) -> None:
         sampling = sampling_of(self)
+        if sampling.is_benchmark != self.ABOUT_A_BENCHMARK:
+            raise InputError(f"no theorem covers a {self.kind} with the sampling {sampling.name}")
         if not sampling.is_plain and (self.robust or not self.method.startswith("exact")):
             raise InputError(f"the sampling {sampling.name} needs an exact method and plain losses")
         sampling.check()

@@ -25,6 +25,9 @@ MAX_CANDIDATE_LAYERS = 20_000
 MAX_WEIGHT_DIGITS = 30_000_000
 """Over all candidates and groups. A small file could otherwise make a Lean file of gigabytes."""
 MAX_WORKERS = 10_000
+MAX_SEED = 2**32 - 1
+ROUNDS = 10**9
+"""In a race on a benchmark, each example draws one of so many rounds."""
 MAX_CERTIFICATE_BYTES = 32 * 2**20
 MAX_PLACES = 30
 MIN_DELTA = Decimal("1e-300")

@@ -7,17 +7,18 @@ import msgspec
 from riskproof.certificate import Envelope, fields_in
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.kinds import comparison, ranking, selection
+from riskproof.kinds import benchmark, comparison, ranking, selection
 from riskproof.kinds.kind import Kind
 from riskproof.text import quoted
 
-AnyResult: TypeAlias = selection.Result | comparison.Comparison | ranking.Ranking
+AnyResult: TypeAlias = selection.Result | comparison.Comparison | ranking.Ranking | benchmark.BenchmarkResult
 """The union of the kinds' results."""
 
 KINDS: dict[str, Kind[Any, AnyResult]] = {
     "selection": selection.KIND,
     "comparison": comparison.KIND,
     "ranking": ranking.KIND,
+    "benchmark": benchmark.KIND,
 }
 
 

@@ -17,7 +17,7 @@ from riskproof.racing import format_1
 from riskproof.racing.copies import Copies, possible_copies
 from riskproof.racing.fingerprints import Fingerprints, Opaque, digest
 from riskproof.racing.log import FORMAT, course_in
-from riskproof.racing.results import MAX_SEED, Course
+from riskproof.racing.results import Course
 from riskproof.text import quoted
 
 ROWS_AT_ONCE = 1024
@@ -74,7 +74,7 @@ def course_of(
         riskproof_race=log_format,
         candidates=tuple(candidates),
         examples=examples.count,
-        seed=limits.whole("seed", seed, 0, MAX_SEED),
+        seed=limits.whole("seed", seed, 0, limits.MAX_SEED),
         cells=cells,
         range=Reading().updated({"range": range}).range,
         benchmark=benchmark,

@@ -6,11 +6,12 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.bounds.thinning import draw
 from riskproof.inputs.arrays import from_numpy
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.reading import Missing, Reading
 from riskproof.inputs.schema import Range
-from riskproof.limits import BILLION, MAX_EXAMPLES
+from riskproof.limits import BILLION, MAX_EXAMPLES, MAX_SEED
 from riskproof.losses import Losses
 from riskproof.losses.pieces import Values, as_bounds
 from riskproof.prefixes import of_prefixes
@@ -18,7 +19,6 @@ from riskproof.prefixes import of_prefixes
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 
-MAX_SEED = 2**32 - 1
 FAILED = np.inf
 """Stands for the result of an evaluation that failed."""
 
@@ -72,6 +72,8 @@ class Results:
         # Unlike a `Generator`, this gives the same order under every version of NumPy.
         self.order: Integers = np.random.RandomState(course.seed).permutation(course.examples)
         """The index of the example at each place."""
+        if course.benchmark:
+            self.order = draw(course.seed, course.examples).order
         self._values = [np.empty(0) for _ in course.candidates]
 
     def values(self, candidate: int, start: int, stop: int) -> Floats:

@@ -16,6 +16,7 @@ from riskproof.samplings.sized_clusters import (
     CappedClustersAtAnyTime,
     ClustersGivenSizes,
 )
+from riskproof.samplings.thinned import Thinned
 
 __all__ = ["SAMPLINGS", "Independent", "Sampling", "chosen", "sampling_of"]
 
@@ -30,6 +31,7 @@ SAMPLINGS: dict[str, type[Sampling]] = {
         CappedClusters,
         CappedClustersAtAnyTime,
         ClustersGivenSizes,
+        Thinned,
     )
 }
 

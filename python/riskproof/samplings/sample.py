@@ -18,6 +18,7 @@ SamplingName: TypeAlias = Literal[
     "capped-clusters",
     "capped-clusters+anytime",
     "clusters",
+    "thinned",
 ]
 """The values of a certificate's key `sampling`."""
 

@@ -68,6 +68,8 @@ class Sampling:
     """Whether examples weigh unequally, so that only histograms give a candidate's mean loss."""
     is_given_sizes: ClassVar[bool] = False
     """Whether clusters weigh by their sizes with no cap, which only a recount can ask for."""
+    is_benchmark: ClassVar[bool] = False
+    """Whether the examples are themselves the population, which only one kind is about."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
