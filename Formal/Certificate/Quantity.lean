@@ -10,12 +10,13 @@ A `Quantity` is a figure of the true law that a certificate can bound from above
 such as one less precision, or the difference of two rates. Each has a good event that is fixed
 before the sample is drawn (`Design.Spares`).
 
-* Under every sampling, it fails with probability at most its share of `δ` (`Design.atLeast_spares`).
+* Under every sampling, it fails with probability at most its share of `δ`
+  (`Design.atLeast_spares`).
 * On it, evidence that is true of the sample and passes the checker gives a true bound
   (`Design.Spares.value_le`).
 
-The test of a difference depends on the second rate, which is unknown. So a tenth of the share goes
-to an interval for that rate, and the test must pass on all of it.
+The test of a difference depends on the second rate, which is unknown. So a small part of the share
+goes to an interval for that rate, and the test must pass on all of it.
 
 ## References
 
@@ -38,16 +39,19 @@ inductive Quantity (ℝ : Type) (Z : Type v)
   | rate (r : Rate ℝ Z)
   /-- `(1 + R₁ - R₂) / 2`, for two rates. -/
   | gap (r₁ r₂ : Rate ℝ Z)
-
-/-- The difference of two rates. If they count the same units, it is a rate too. -/
-def Rate.difference (sameUnits : Bool) (r₁ r₂ : Rate ℝ Z) : Quantity ℝ Z :=
-  bif sameUnits then .rate (r₁.versus r₂) else .gap r₁ r₂
+  /-- The mean of a loss plus a correction of up to a half either way, cut off at zero and one. The
+  statistic `f` is that sum, scaled to `[0, 1]`. -/
+  | corrected (f : Z → ℝ)
 
 /-- One less the quantity. -/
 def Quantity.mirror : Quantity ℝ Z → Quantity ℝ Z
   | mean f => mean fun z => 1 - f z
   | rate r => rate r.mirror
   | gap r₁ r₂ => gap r₂ r₁
+  | corrected f => corrected fun z => 1 - f z
+
+/-- Each quantity and its mirror, whose upper bounds are the ends of an interval. -/
+def Quantity.ends (all : List (Quantity ℝ Z)) : List (Quantity ℝ Z) := all ++ all.map mirror
 
 /-! ### What evidence says of a sample -/
 
@@ -62,18 +66,18 @@ def Covers (digest : Digest) (u : ℝ) (f : Z → ℝ) : Prop :=
 /-- Unless it claims nothing, the limit has the rate's weights, and covers its filled units. -/
 def ReportsRate (limit : RateLimit) (r : Rate ℝ Z) : Prop :=
   (limit.bound.toReal : ℝ) < 1 → limit.missWeight = r.missWeight ∧ limit.hitWeight = r.hitWeight ∧
-    d.Covers weight s limit.digest limit.share.bound.toReal (r.filled limit.share.bound.toReal)
+    d.Covers weight s limit.digest limit.share.toReal (r.filled limit.share.toReal)
 
-/-- The limits are on the second rate, and each stretch covers the contrasts at both its ends. -/
+/-- The limits are on the second rate, and each stretch covers the ceilings at both its ends. -/
 def ReportsGap (limit : GapLimit) (r₁ r₂ : Rate ℝ Z) : Prop :=
-  let contrast (t : ℝ) := r₁.contrast r₂ (t + (2 * limit.bound.toReal - 1)) t
+  let ceiling := r₁.ceiling r₂ (2 * limit.bound.toReal - 1)
   d.ReportsRate weight s limit.upper r₂ ∧ d.ReportsRate weight s limit.lower r₂.mirror ∧
     ∀ stretch ∈ limit.stretches, d.Covers weight s stretch.digest (3 / 4) fun z =>
-      max (contrast stretch.low.toReal z) (contrast stretch.high.toReal z)
+      max (ceiling stretch.low.toReal z) (ceiling stretch.high.toReal z)
 
 /-- The evidence is of this quantity, and its digests are true of the sample `s`. -/
 def Reports : Evidence → Quantity ℝ Z → Prop
-  | .mean digest _, .mean f => d.Describes weight s digest f
+  | .mean digest _, .mean f | .corrected digest _, .corrected f => d.Describes weight s digest f
   | .rate limit, .rate r => d.ReportsRate weight s limit r
   | .gap limit, .gap r₁ r₂ => d.ReportsGap weight s limit r₁ r₂
   | _, _ => False
@@ -91,10 +95,11 @@ noncomputable def value (P : Probability ℝ Z) : Quantity ℝ Z → ℝ
   | mean f => expect P f
   | rate r => r.value P
   | gap r₁ r₂ => (1 + (r₁.value P - r₂.value P)) / 2
+  | corrected f => max 0 (min (2 * expect P f - 1 / 2) 1)
 
 /-- Its statistics are measurable, and lie in `[0, 1]`. -/
 def Proper : Quantity ℝ Z → Prop
-  | mean f => MeasurableIn 0 1 f
+  | mean f | corrected f => MeasurableIn 0 1 f
   | rate r => r.Proper
   | gap r₁ r₂ => r₁.Proper ∧ r₂.Proper ∧ r₁.Alike r₂
 
@@ -106,15 +111,16 @@ theorem Proper.value_mem (h : q.Proper) : 0 ≤ q.value P ∧ q.value P ≤ 1 :=
   | mean => exact MeasurableIn.expect_mem P h
   | rate => exact Rate.Proper.value_mem h
   | gap => rw [value]; algebra [h.1.value_mem (P := P), h.2.1.value_mem (P := P)]
+  | corrected => grind [value, min_eq_ite, max_eq_ite]
 
 /-- Its mirror is proper too. -/
 theorem Proper.mirror (h : q.Proper) : q.mirror.Proper := by
   cases q with
-  | mean => exact MeasurableIn.one_sub h
+  | mean | corrected => exact MeasurableIn.one_sub h
   | rate => exact Rate.Proper.mirror h
   | gap =>
-    have ⟨first, second, miss, hit, light⟩ := h
-    exact ⟨second, first, miss.symm, hit.symm, miss ▸ hit ▸ light⟩
+    have ⟨first, second, miss, hit, light, heavy⟩ := h
+    exact ⟨second, first, miss.symm, hit.symm, miss ▸ hit ▸ light, miss ▸ hit ▸ heavy⟩
 
 /-- The mirror's value is one less its own. -/
 theorem Proper.value_mirror (h : q.Proper) : q.mirror.value P = 1 - q.value P := by
@@ -122,38 +128,21 @@ theorem Proper.value_mirror (h : q.Proper) : q.mirror.value P = 1 - q.value P :=
   | mean => exact expect_one_sub P (MeasurableIn.bounded h)
   | rate => exact Rate.value_mirror
   | gap => simp only [Quantity.mirror, value]; algebra
+  | corrected =>
+    simp only [Quantity.mirror, value, expect_one_sub P (MeasurableIn.bounded h)]
+    grind [min_eq_ite, max_eq_ite]
+
+/-- The ends of proper quantities are proper. -/
+theorem proper_ends {all : List (Quantity ℝ Z)} (h : ∀ q ∈ all, q.Proper) :
+    ∀ q ∈ ends all, q.Proper :=
+  List.forall_mem_append.2 ⟨h, List.forall_mem_map.2 fun q mem => (h q mem).mirror⟩
+
+omit [MeasurableSpace Z] in
+/-- Each quantity has two ends. -/
+theorem length_ends (all : List (Quantity ℝ Z)) : (ends all).length = 2 * all.length := by
+  rw [ends, List.length_append, List.length_map, Nat.two_mul]
 
 end Quantity
-
-/-- Two proper rates that `Rate.difference` may be taken of. -/
-structure Rate.Comparable (sameUnits : Bool) (r₁ r₂ : Rate ℝ Z) : Prop where
-  /-- The first is proper. -/
-  first : r₁.Proper
-  /-- So is the second. -/
-  second : r₂.Proper
-  /-- They weigh alike. -/
-  alike : r₁.Alike r₂
-  /-- They count the same units, if that is declared. -/
-  same : sameUnits → r₁.SameUnits r₂
-
-namespace Rate.Comparable
-
-variable {sameUnits : Bool} {r₁ r₂ : Rate ℝ Z} (h : Comparable sameUnits r₁ r₂)
-include h
-
-/-- Their difference is proper. -/
-theorem proper : (r₁.difference sameUnits r₂).Proper := by
-  cases sameUnits
-  · exact ⟨h.first, h.second, h.alike⟩
-  · exact (h.same rfl).proper h.first h.second
-
-/-- Its value is `(1 + R₁ - R₂) / 2`. -/
-theorem value : (r₁.difference sameUnits r₂).value P = (1 + (r₁.value P - r₂.value P)) / 2 := by
-  cases sameUnits
-  · rfl
-  · exact (h.same rfl).value h.first h.second
-
-end Rate.Comparable
 
 /-! ### The good event -/
 
@@ -169,7 +158,8 @@ def Rate.Spared (r : Rate ℝ Z) : Prop :=
 
 /-- The sample does not reject the quantity's true value, at the level `α`. -/
 def Quantity.Spared : Quantity ℝ Z → Prop
-  | .mean f => sampling.Plausible α (expect P f) (fun i => weight i (s i)) fun i => f (s i)
+  | .mean f | .corrected f =>
+    sampling.Plausible α (expect P f) (fun i => weight i (s i)) fun i => f (s i)
   | .rate r => r.Spared P sampling α weight s
   | .gap r₁ r₂ => r₂.Spared P sampling (GapLimit.endShare.toReal * α) weight s ∧
     r₂.mirror.Spared P sampling (GapLimit.endShare.toReal * α) weight s ∧
@@ -209,7 +199,7 @@ theorem Rate.Proper.atLeast_spared (h : r.Proper) (hα : 0 ≤ α) :
 theorem Quantity.Proper.atLeast_spared (h : q.Proper) (hα : 0 ≤ α) :
     Pr.AtLeast (1 - α) fun ω => q.Spared P sampling α weight (S · ω) := by
   cases q with
-  | mean => exact Sampling.atLeast_plausible hS valid h hα
+  | mean | corrected => exact Sampling.atLeast_plausible hS valid h hα
   | rate => exact Rate.Proper.atLeast_spared hS valid h hα
   | gap r₁ r₂ =>
     have ⟨h₁, h₂, alike⟩ := h
@@ -276,22 +266,23 @@ theorem Rate.Spared.value_lt {limit : RateLimit} (good : r.Spared P d.sampling �
     (supported : d.supportsRate level limit) (below : (limit.bound.toReal : ℝ) < 1) :
     r.value P < limit.bound.toReal := by
   have ⟨missWeight, hitWeight, covers⟩ := reported below
-  simp only [Design.supportsRate, Bool.or_eq_true, Bool.and_eq_true, Bool.not_eq_true',
-    ← Bool.not_eq_true, ble_iff ℝ, toReal_ofNat, Std.not_le] at supported
-  have ⟨⟨⟨part, odds⟩, _⟩, confirmed⟩ := supported.resolve_left (Std.not_le.2 below)
+  simp only [Design.supportsRate, Bool.or_eq_true, Bool.and_eq_true, ble_iff ℝ,
+    toReal_ofNat] at supported
+  have ⟨refuted, odds⟩ := supported.resolve_left (Std.not_le.2 below)
+  have room := Design.room_of_refutes (ℝ := ℝ) refuted
+  have part := lt_one_of_margin room
   have rest {x : Decimal} (hx : (x.toReal : ℝ) < 1) : ((1 - x).toReal : ℝ) = 1 - x.toReal := by
     rw [toReal_sub_of_le (by rw [toReal_ofNat]; exact le_of_lt hx), toReal_ofNat]
   simp only [toReal_mul, toReal_natCast, rest below, rest part, missWeight, hitWeight] at odds
-  have nonneg := toReal_nonneg (ℝ := ℝ) limit.share.bound
+  have nonneg := toReal_nonneg (ℝ := ℝ) limit.share
   refine Std.not_le.1 fun worse => ?_
-  have slope : (0 : ℝ) ≤ limit.share.bound.toReal * r.missWeight +
-      (1 - limit.share.bound.toReal) * r.hitWeight :=
+  have slope : (0 : ℝ) ≤ limit.share.toReal * r.missWeight +
+      (1 - limit.share.toReal) * r.hitWeight :=
     add_nonneg (mul_nonneg nonneg natCast_nonneg)
       (mul_nonneg (sub_nonneg_iff.2 (le_of_lt part)) natCast_nonneg)
-  have plausible := good _ nonneg (Design.room_of_confirms confirmed part)
-    (by algebra [odds, mul_le_mul_of_nonneg_left worse slope])
-  exact plausible.not_confirms valid small
-    (fun _ => (h.partOf.filled nonneg (le_of_lt part)).upper _) part covers confirmed
+  have plausible := good _ nonneg room (by algebra [odds, mul_le_mul_of_nonneg_left worse slope])
+  exact plausible.not_refutes valid small
+    (fun _ => (h.partOf.filled nonneg (le_of_lt part)).upper _) covers refuted
 
 /-- If a rate is spared, every supported bound is true. -/
 theorem Rate.Spared.value_le {limit : RateLimit} (good : r.Spared P d.sampling α weight s)
@@ -300,7 +291,8 @@ theorem Rate.Spared.value_le {limit : RateLimit} (good : r.Spared P d.sampling �
   algebra [good.value_lt valid small h reported supported, (h.value_mem (P := P)).2]
 
 /-- If a gap is spared, a supported bound below one is above it. -/
-private theorem gap_lt {limit : GapLimit} (good : (Quantity.gap r₁ r₂).Spared P d.sampling α weight s)
+private theorem gap_lt {limit : GapLimit}
+    (good : (Quantity.gap r₁ r₂).Spared P d.sampling α weight s)
     (h : (Quantity.gap r₁ r₂).Proper) (reported : d.ReportsGap weight s limit r₁ r₂)
     (supported : d.supportsGap level limit) (below : (limit.bound.toReal : ℝ) < 1) :
     (Quantity.gap r₁ r₂).value P < limit.bound.toReal := by
@@ -322,14 +314,14 @@ private theorem gap_lt {limit : GapLimit} (good : (Quantity.gap r₁ r₂).Spare
   have apart : r₂.value P + (2 * limit.bound.toReal - 1) ≤ r₁.value P := by
     rw [Quantity.value] at worse; algebra [worse]
   have covers := (reported.2.2 stretch mem).of_le fun i =>
-    Rate.contrast_le_max h₁ h₂ (toReal_nonneg _) above under apart (s i)
+    alike.contrast_le_max h₁ h₂ (toReal_nonneg _) above under apart (s i)
   have middle : ((0.75 : Decimal).toReal : ℝ) = 3 / 4 := by
     show ((75 : Nat) : ℝ) / 10 ^ 2 = 3 / 4
     rw [← ofNat_eq_natCast]; algebra
-  exact Sampling.Plausible.not_confirms (limit := ⟨0.75, stretch.test⟩) (middle ▸ good.2.2) valid
+  exact Sampling.Plausible.not_refutes (u := 0.75) (middle ▸ good.2.2) valid
     (exp_raised_le (by decide) small)
     (fun _ => (alike.contrast_mem h₁ h₂ h₁.value_mem h₂.value_mem).upper _)
-    (by rw [middle]; algebra) (middle ▸ covers) (each stretch mem).2
+    (middle ▸ covers) (each stretch mem)
 
 end Supported
 
@@ -347,11 +339,30 @@ theorem value_lt (below : (evidence.bound.toReal : ℝ) < 1) : q.value P < evide
   · exact Plausible.expect_lt affordable good h reported (Bool.and_eq_true _ _ ▸ supported).2 below
   · exact Rate.Spared.value_lt valid affordable.2 good h reported supported below
   · exact gap_lt valid affordable.2 good h reported supported below
+  · simp only [supports, Bool.and_eq_true, Bool.or_eq_true, Bool.not_eq_true', ← Bool.not_eq_true,
+      ble_iff ℝ, toReal_ofNat] at supported
+    have ⟨positive, confirmed⟩ := supported.2.resolve_left (Std.not_le.2 below)
+    have scaled := Plausible.expect_lt affordable good h reported confirmed
+    simp only [toReal_mul, toReal_add, toReal_half, Evidence.bound, Quantity.value]
+      at scaled below ⊢
+    grind [min_eq_ite, max_eq_ite]
 
 /-- On the good event, every supported bound is true. -/
 theorem value_le : q.value P ≤ evidence.bound.toReal := by
   algebra [good.value_lt affordable h reported supported, (h.value_mem (P := P)).2]
 
 end Design.Spares
+
+/-- If both ends of a quantity are spared, supported bounds on it and its mirror enclose it. -/
+theorem Design.value_mem_of_ends {all : List (Quantity ℝ Z)} {s : Fin m → Z} {level : Decimal}
+    {upper lower : Evidence} (good : ∀ q ∈ Quantity.ends all, d.Spares P weight s shares q)
+    (affordable : d.Affordable ℝ shares level) (mem : q ∈ all) (h : q.Proper)
+    (reported : d.Reports weight s upper q ∧ d.Reports weight s lower q.mirror)
+    (supported : d.supports level upper ∧ d.supports level lower) :
+    1 - lower.bound.toReal ≤ q.value P ∧ q.value P ≤ upper.bound.toReal := by
+  have above := (good q (List.mem_append_left _ mem)).value_le affordable h reported.1 supported.1
+  have below := (good _ (List.mem_append_right _ (List.mem_map_of_mem mem))).value_le affordable
+    h.mirror reported.2 supported.2
+  algebra [above, below, h.value_mirror (P := P)]
 
 end RiskProof

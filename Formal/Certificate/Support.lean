@@ -19,10 +19,12 @@ structure RateLimit where
   missWeight : Nat
   /-- What a hit weighs. -/
   hitWeight : Nat
-  /-- It covers the units, filled in with the bound of `share`. -/
+  /-- A bound on the share of misses, if they weighed as much as hits. -/
+  share : Decimal
+  /-- It covers the units, filled in with `share`. -/
   digest : Digest
-  /-- A limit on the share of misses, if they weighed as much as hits. -/
-  share : Limit
+  /-- A limit on their mean, of at most `share`. -/
+  limit : Limit
 
 /-- Some values that the second of two rates may have, and the test that covers them all. -/
 structure Stretch where
@@ -32,8 +34,8 @@ structure Stretch where
   high : Decimal
   /-- It covers the contrasts at both ends. -/
   digest : Digest
-  /-- It shows that their mean is below `3 / 4`. -/
-  test : Test
+  /-- A limit on their mean, of at most `3 / 4`. -/
+  limit : Limit
 
 /-- Evidence that `(1 + R₁ - R₂) / 2` is at most `bound`, for two rates. -/
 structure GapLimit where
@@ -54,22 +56,23 @@ inductive Evidence
   | rate (limit : RateLimit)
   /-- For the difference of two rates. -/
   | gap (limit : GapLimit)
+  /-- For twice the mean of a statistic with this digest, less a half. -/
+  | corrected (digest : Digest) (limit : Limit)
 
 /-- The bound that the evidence is for. -/
 def Evidence.bound : Evidence → Decimal
-  | mean _ limit => limit.bound
+  | mean _ limit | corrected _ limit => limit.bound
   | rate limit => limit.bound
   | gap limit => limit.bound
 
-/-- No evidence, which bounds every rate by one. -/
-def RateLimit.none (missWeight hitWeight : Nat) : RateLimit :=
-  ⟨1, missWeight, hitWeight, [], 1, .kl⟩
+/-- The bound alone, as a limit whose test is never run. -/
+def Evidence.outline (evidence : Evidence) : Limit := ⟨evidence.bound, .kl⟩
 
 /-- The part of a gap's failure probability that goes to each limit on its second rate. -/
-def GapLimit.endShare : Decimal := 0.05
+def GapLimit.endShare : Decimal := 0.02
 
 /-- The rest goes to the contrast. -/
-def GapLimit.contrastShare : Decimal := 0.9
+def GapLimit.contrastShare : Decimal := 0.96
 
 /-- Whether every number from `low` to `high` is in one of the stretches. -/
 def Stretch.span (low high : Decimal) : List Stretch → Bool
@@ -80,12 +83,14 @@ namespace Design
 
 variable (d : Design) (level : Decimal)
 
+/-- Whether the limit shows that a statistic with this digest has a mean below `u`. -/
+def refutes (u : Decimal) (digest : Digest) (limit : Limit) : Bool :=
+  u + margin ≤? 1 && limit.bound ≤? u && digest.possible && d.confirms level digest limit
+
 /-- Whether the share is confirmed, and the bound's odds are at least its own, once weighted. -/
-def supportsRate (limit : RateLimit) : Bool :=
-  let share := limit.share.bound
-  1 ≤? limit.bound || !(1 ≤? share) &&
-    share * (limit.missWeight * (1 - limit.bound)) ≤? (1 - share) * (limit.hitWeight * limit.bound) &&
-    limit.digest.possible && d.confirms level limit.digest limit.share
+def supportsRate (r : RateLimit) : Bool :=
+  1 ≤? r.bound || d.refutes level r.share r.digest r.limit &&
+    r.share * (r.missWeight * (1 - r.bound)) ≤? (1 - r.share) * (r.hitWeight * r.bound)
 
 /-- Whether the second rate lies in the stretches, and each of them rules out a greater gap. -/
 def supportsGap (limit : GapLimit) : Bool :=
@@ -93,14 +98,16 @@ def supportsGap (limit : GapLimit) : Bool :=
     d.supportsRate (level.raised GapLimit.endShare) limit.upper &&
     d.supportsRate (level.raised GapLimit.endShare) limit.lower &&
     Stretch.span (1 - limit.lower.bound) limit.upper.bound limit.stretches &&
-    limit.stretches.all fun stretch => stretch.digest.possible &&
-      d.confirms (level.raised GapLimit.contrastShare) stretch.digest ⟨0.75, stretch.test⟩
+    limit.stretches.all fun stretch =>
+      d.refutes (level.raised GapLimit.contrastShare) 0.75 stretch.digest stretch.limit
 
 /-- Whether the evidence supports its bound, at the level `exp (-level)`. -/
 def supports : Evidence → Bool
   | .mean digest limit => digest.possible && d.confirms level digest limit
   | .rate limit => d.supportsRate level limit
   | .gap limit => d.supportsGap level limit
+  | .corrected digest limit => digest.possible && (1 ≤? limit.bound ||
+    !(limit.bound ≤? 0) && d.confirms level digest ⟨0.5 * (limit.bound + 0.5), limit.test⟩)
 
 end Design
 

@@ -7,15 +7,20 @@ from riskproof.errors import (
     LeanUnavailable,
     RiskproofError,
     RiskTooHigh,
+    Undecided,
 )
+from riskproof.gating import gate
 from riskproof.kinds.benchmark import BenchmarkResult
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
+from riskproof.kinds.requirements import GateResult
+from riskproof.kinds.requirements.estimate import GateEstimate
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
+from riskproof.searches import refit
 
 __all__ = [
     "BenchmarkResult",
@@ -24,6 +29,8 @@ __all__ = [
     "Certificate",
     "CertificateRejected",
     "Comparison",
+    "GateEstimate",
+    "GateResult",
     "InputError",
     "LeanUnavailable",
     "Linear",
@@ -34,15 +41,18 @@ __all__ = [
     "RiskproofError",
     "SampleEstimate",
     "SampleSize",
+    "Undecided",
     "arace",
     "bernoulli",
     "bound",
     "certify",
     "certify_robust",
     "compare",
+    "gate",
     "plan",
     "race",
     "rank",
+    "refit",
     "threshold",
     "verify",
 ]

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from riskproof.bounds import bets, coins, duel, tails
+from riskproof.bounds import bets, coins, duel, tails, worst_case
 from riskproof.bounds.precision import Found, with_margin
 from riskproof.bounds.rounding import decimal
 from riskproof.bounds.summaries import Binary, Bins, Moments, Summary, Ternary
@@ -85,6 +85,16 @@ def _found(batch: list[Any], examples: int, level: float, depth: int) -> list[Fo
     return [coins.from_totals(heads, others, level, depth if kind is Binary else None)]
 
 
+def binomial_limits(counts: Sequence[tuple[int, int]], level: Decimal, margins: int) -> list[Limit]:
+    """Clopper and Pearson's limit for each number of ones, among each number of values."""
+    ones, values = np.array(counts, float).reshape(-1, 2).T
+    aim, depth = with_margin(float(level), margins), tails.depth(float(level))
+    with np.errstate(all="ignore"):
+        found = coins.from_totals(ones, values - ones, aim, depth)
+    limits = map(found.limit, range(len(counts)))
+    return [limit if limit.bound < 1 else TRIVIAL for limit in limits]
+
+
 def sign_limits(summaries: Sequence[Ternary], level: Decimal, margins: int) -> list[Limit]:
     """The limit 1/2 where the sign test gives it, and otherwise 1."""
     counts = np.array([(s.ones, s.halves, s.zeros) for s in summaries], float).reshape(-1, 3)
@@ -97,11 +107,18 @@ def sign_limits(summaries: Sequence[Ternary], level: Decimal, margins: int) -> l
 
 
 def exact_limit(
-    summary: Ternary, known: Limit, level: Decimal | float, margins: int, most_steps: int = 10**5
+    summary: Ternary | Bins,
+    known: Limit,
+    level: Decimal | float,
+    margins: int,
+    most_steps: int = 10**5,
 ) -> Limit:
     """The duel's own limit, unless `known` is as good or it takes over `most_steps` steps."""
+    aim = with_margin(float(level), margins)
+    if isinstance(summary, Bins):
+        return worst_case.tightened(summary, known, aim, most_steps)
     with np.errstate(all="ignore"):
-        return duel.tightened(summary, known, with_margin(float(level), margins), most_steps)
+        return duel.tightened(summary, known, aim, most_steps)
 
 
 def hoeffding_radius(examples: int, level: Decimal, margins: int) -> int:

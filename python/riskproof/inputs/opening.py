@@ -32,7 +32,7 @@ class Source(OpenFiles):
     def _open(self, reading: Reading) -> list[Table]:
         data, beside, names = self._data, self._beside, self._names
         if (models := estimators.named_estimators(data, names)) is not None:
-            return [estimators.read(models, self._features, beside)]
+            return [estimators.read(models, self._features, beside, reading)]
         if self._features is not None:
             raise InputError(
                 "X is for fitted estimators, but the data is not one, nor a list or dict of them"
@@ -45,6 +45,6 @@ class Source(OpenFiles):
             return [memory.read(data, names, beside, totals=reading.examples is not None)]
         if beside or names is not None:
             raise InputError(
-                "a lazy frame names its columns: give label, by and cluster as names, and no names"
+                "a lazy frame names its columns: give label, by and the like as names, and no names"
             )
         return [table]

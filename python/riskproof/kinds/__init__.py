@@ -7,17 +7,24 @@ import msgspec
 from riskproof.certificate import Envelope, fields_in
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.kinds import benchmark, comparison, ranking, selection
+from riskproof.kinds import benchmark, comparison, ranking, requirements, selection
 from riskproof.kinds.kind import Kind
 from riskproof.text import quoted
 
-AnyResult: TypeAlias = selection.Result | comparison.Comparison | ranking.Ranking | benchmark.BenchmarkResult
+AnyResult: TypeAlias = (
+    selection.Result
+    | comparison.Comparison
+    | ranking.Ranking
+    | requirements.GateResult
+    | benchmark.BenchmarkResult
+)
 """The union of the kinds' results."""
 
 KINDS: dict[str, Kind[Any, AnyResult]] = {
     "selection": selection.KIND,
     "comparison": comparison.KIND,
     "ranking": ranking.KIND,
+    "requirements": requirements.KIND,
     "benchmark": benchmark.KIND,
 }
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 import riskproof.bounds.witnesses as witnesses
 from riskproof.bounds.digests import Digest
 from riskproof.bounds.summaries import Binary, Bins, Moments, Rational, Summary, Ternary, Total
@@ -18,6 +20,8 @@ MAX_PARTS = 800
 PLACES = 40
 """A total over a cluster's size is rounded outward to so many, which is too fine to change what η
 selects. Half of any other total needs fewer."""
+NO_EVIDENCE = ".mean [] ⟨1, .kl⟩"
+"""An `Evidence` for the bound 1."""
 
 TEMPLATE = """\
 import Formal.Certificate.Kinds
@@ -152,6 +156,10 @@ def limit(found: Limit, depth: int) -> str:
     match found:
         case witnesses.Trivial() | witnesses.Kl():
             test = "kl"
+        case witnesses.Share() | witnesses.Stretches():  # no tests of a mean, so any will do
+            test = "kl"
+        case witnesses.Corrected():  # the kernel scales the bound back
+            return limit(replace(found.limit, bound=found.bound), depth)
         case witnesses.Hoeffding():
             test = "hoeffding"
         case witnesses.Binomial():
@@ -160,6 +168,8 @@ def limit(found: Limit, depth: int) -> str:
             test = f"twoLimits {depth:d} {number(found.rate)}"
         case witnesses.Exact():
             test = "exact"
+        case witnesses.WorstCase():
+            test = f"worstCase {found.floor:d} {found.ceiling:d}"
         case witnesses.Bet():
             test = f"bet {number(found.stake)}"
         case witnesses.Blocks():

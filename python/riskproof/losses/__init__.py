@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Context
+from fractions import Fraction
 from functools import partial, reduce
 from itertools import islice
 from typing import Any, NamedTuple
@@ -11,11 +12,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.errors import InputError
 from riskproof.limits import BILLION, LossSum
+from riskproof.losses.joint import Joint, joint_of
 from riskproof.losses.pieces import (
     Ledger,
     Piece,
 )
+from riskproof.losses.reals import Labelled, Reals
+from riskproof.losses.scaling import Scaled
 from riskproof.losses.tallies import (
     Tally,
     count_ranges,
@@ -30,6 +35,8 @@ from riskproof.unknown import Intervals, UnknownTally, recounted
 MOMENT_ERROR = 1e-8
 """`Losses.moments` may be off by this much for each example."""
 TALLY_CELLS = 4_000_000
+FINE_CELLS = 5_000
+FINE_EXAMPLES = 1_000
 """The most cells per unit of loss that a tally has, over all candidates."""
 GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))
 """The divisors of `BILLION`."""
@@ -64,6 +71,10 @@ class Losses:
     """How many there are, if the examples come in clusters."""
     cluster_means: "Losses | None" = None
     """In place of layers, if the clusters weigh equally: a row for each, with its mean loss."""
+    blocks: "Losses | None" = None
+    """If the examples were dealt into blocks: a row for each, with its value."""
+    strata: Mapping[str, int] = field(default_factory=dict)
+    """The sizes of the parts that were dealt, unless they are the layers."""
     cluster_size: int | None = None
     """The cap on the clusters' sizes, if one was declared."""
     possible_layers: int = 0
@@ -73,6 +84,14 @@ class Losses:
     """How many of the first examples each candidate has, if they do not all have them all."""
     padding_unknown: bool = False
     """Whether the losses on the padding are unknown. If not, they are 1."""
+    hits: "Losses | None" = None
+    """For a ratio metric, whose misses these losses are. They lie in the same ledgers."""
+    reals: Reals | None = None
+    """The cells themselves, if they have no scale and were asked for."""
+    human: Labelled | None = None
+    """If these losses are a judge's, and people graded some of the same results."""
+    measures: Sequence["Losses"] = ()
+    """If the reading names measures, the losses of each. These losses are the first's."""
 
     @classmethod
     def of_totals(
@@ -94,6 +113,15 @@ class Losses:
                 at_least[name] = _CONTEXT.divide(low, BILLION)
         return cls(examples, errors, at_least, fractional, ledgers, positions)
 
+    def with_hits(self, totals: NDArray[np.int64]) -> "Losses":
+        """These misses with their hits, which have the second half of the rows of `totals`."""
+        assert self.ledgers is not None
+        half = totals.shape[1] // 2
+        positions = {name: position + half for name, position in self.positions.items()}
+        hits = self.of_totals(self.examples, positions, totals, self.fractional, self.ledgers)
+        fractional = self.fractional or hits.fractional
+        return replace(self, fractional=fractional, hits=replace(hits, left_out=self.left_out))
+
     @classmethod
     def of_mistakes(cls, names: Sequence[str], wrong: NDArray[np.bool_]) -> "Losses":
         piece, positions = Piece.of(wrong), {name: k for k, name in enumerate(names)}
@@ -111,8 +139,9 @@ class Losses:
 
     @property
     def reweighed(self) -> Sequence["Losses"]:
-        """The losses that the tests see in place of these: the layers, or the clusters' means."""
-        return [self.cluster_means] if self.cluster_means else list(self.layers.values())
+        """The losses that the tests see in place of these: the layers, and then any means of
+        clusters or values of blocks."""
+        return [*self.layers.values(), *filter(None, [self.cluster_means, self.blocks])]
 
     def size(self, name: str, versus: str | None = None) -> int:
         """How many examples a candidate has, or shares with another."""
@@ -125,6 +154,42 @@ class Losses:
     def moments(self, name: str) -> Sequence[Sequence[float]]:
         """Each candidate's sums of D², D³ and D⁴, where D is the named one's loss less its own."""
         return self._sum(piece_moments, name)
+
+    def joint(self, names: Sequence[str]) -> Joint:
+        """For a ratio metric: the examples, counted by these candidates' misses and hits.
+
+        `ends` is indexed by column, candidate, miss or hit, and rounding down or up.
+        """
+        assert self.ledgers is not None
+        assert self.hits is not None
+        rows = [row for name in names for row in (self.positions[name], self.hits.positions[name])]
+        ends, counts = Joint.total(self.ledgers.summaries(partial(joint_of, rows)))
+        return Joint(ends.reshape(len(ends), len(names), 2, 2), counts)
+
+    def scaled(self, factors: Mapping[str, Fraction]) -> "Losses":
+        """The same, with some candidates' losses multiplied by factors from 0 to 1."""
+        assert self.ledgers is not None
+        if self.blocks:
+            raise InputError(
+                "no theorem covers a multiple of the baseline's AUC, or of its grade under "
+                "--human; write a margin, such as 'baseline - 0.02'"
+            )
+        assert all(0 <= factor <= 1 for factor in factors.values())
+        ledgers = Scaled(self.ledgers, {self.positions[n]: f for n, f in factors.items()})
+        found = ledgers.summaries(lambda ledger: (ledger.examples, ledger.totals))
+        if sum(examples for examples, _ in found) < self.examples:
+            raise InputError("a multiple of the baseline needs a row for each of the --examples")
+        totals = np.sum([totals for _, totals in found], axis=0)
+        own = self.of_totals(self.examples, self.positions, totals, True, ledgers)
+        return replace(
+            self,
+            errors=own.errors,
+            errors_at_least=own.errors_at_least,
+            fractional=True,
+            ledgers=ledgers,
+            layers={name: layer.scaled(factors) for name, layer in self.layers.items()},
+            cluster_means=self.cluster_means and self.cluster_means.scaled(factors),
+        )
 
     def binary_candidates(self) -> set[str]:
         """Those whose every loss is known to be exactly 0 or 1."""
@@ -139,7 +204,8 @@ class Losses:
     ) -> Tally:
         """Each named candidate's loss, or `versus`'s loss less that, on a grid."""
         assert self.ledgers is not None
-        rows, anchor, width = self._rows(names), self._anchor(versus), width or self._width()
+        rows, anchor = self._rows(names), self._anchor(versus)
+        width = width or self._width(fine=versus is None)
         parts = self.ledgers.summaries(partial(tally_of, rows, anchor, width), Tally.plus)
         tally = reduce(Tally.plus, parts)
         counted = tally.counts[0].sum() + tally.unknown.counts(len(rows))[0]
@@ -195,9 +261,14 @@ class Losses:
         highs = np.full(len(others), BILLION)
         return _Padding(value, counts, [Intervals(others, lows, highs, examples)])
 
-    def _width(self) -> int:
-        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound."""
+    def _width(self, *, fine: bool = False) -> int:
+        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound.
+
+        A margin can be less where losses crowd at 0 or 1, so a small sample's `fine` grid has more.
+        """
         wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(self.errors))
+        if fine and self.examples <= FINE_EXAMPLES:
+            wanted = max(wanted, min(FINE_CELLS, 10 * FINE_CELLS / len(self.errors)))
         return BILLION // int(max(cells for cells in GRIDS if cells <= max(wanted, 200)))
 
     def _rows(self, names: Sequence[str]) -> list[int]:

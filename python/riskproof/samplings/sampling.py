@@ -66,10 +66,14 @@ class Sampling:
     """Whether each layer has a risk of its own."""
     reweighs: ClassVar[bool] = False
     """Whether examples weigh unequally, so that only histograms give a candidate's mean loss."""
+    is_dealt: ClassVar[bool] = False
+    """Whether the test sees blocks of examples, whose mean is not quite the observed figure."""
     is_given_sizes: ClassVar[bool] = False
     """Whether clusters weigh by their sizes with no cap, which only a recount can ask for."""
     is_benchmark: ClassVar[bool] = False
     """Whether the examples are themselves the population, which only one kind is about."""
+    counts_cells: ClassVar[bool] = False
+    """Whether its histograms have the cells of a rate, in place of bins."""
 
     def __init__(self, sample: Sample) -> None:
         self.sample = sample
@@ -81,6 +85,8 @@ class Sampling:
         sample = self.sample
         present = {
             "layers": bool(sample.layers),
+            "strata": bool(sample.strata),
+            "blocks": sample.blocks is not None,
             "clusters": sample.clusters is not None,
             "cluster_size": sample.cluster_size is not None,
             "pool": sample.pool is not None,
@@ -137,6 +143,15 @@ class Sampling:
         """The layers that have risks of their own."""
         return self.sample.layers if self.has_groups else ()
 
+    @property
+    def histograms(self) -> int | None:
+        """How many histograms a statistic has, if they are a list."""
+        return len(self.sample.layers) or None
+
+    def of_groups(self, histograms: Histograms) -> tuple[Histogram, ...]:
+        """Those of a statistic's histograms that are each of one group."""
+        return each_layer(histograms)[: len(self.groups)]
+
     @cached_property
     def test(self) -> Test:
         """The test that fits these units. It needs NumPy, so it is imported late."""
@@ -190,6 +205,10 @@ class Sampling:
         most = exact(candidate.errors) + self._lacks(candidate)
         return Total(exact(candidate.fewest_errors), most)
 
+    def total_for_kernel(self, candidate: Counts) -> Total:
+        """The range that Lean is given, and selects by."""
+        return self.total(candidate)
+
     def observed(self, candidate: Counts) -> Fraction:
         """A candidate's mean loss on its own examples, or the most that it could be."""
         lacks = self._lacks(candidate)
@@ -198,6 +217,25 @@ class Sampling:
     def least_observed(self, candidate: Counts) -> Fraction:
         """The least that its mean loss on its own examples could be."""
         return Fraction(self.total(candidate).least, self.weight - self._lacks(candidate))
+
+    def has_value(self, candidate: Counts) -> bool:
+        """Whether it has an observed risk, as only a rate may not."""
+        return True
+
+    def observed_in(self, histogram: Histogram) -> Total | None:
+        """The range of the observed risk in the one group that a histogram counts."""
+        total, examples = histogram.loss(), histogram.examples
+        least = total.least if histogram.unknown else total.most
+        return Total(Fraction(least, examples), Fraction(total.most, examples))
+
+    def open_total(self, candidate: Counts) -> Fraction:
+        """How many examples' worth of its results are left open, whatever they weigh."""
+        return Fraction(candidate.errors) - Fraction(candidate.fewest_errors)
+
+    def variance(self, candidate: Counts) -> float:
+        """About the most that one unit adds to the variance of its risk, for estimates."""
+        risk = float(self.observed(candidate))
+        return risk * (1 - risk)
 
     def _lacks(self, candidate: Counts) -> int:
         return self.sample.examples - (candidate.examples or self.sample.examples)

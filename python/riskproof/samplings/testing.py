@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import ClassVar
 
+import riskproof.lean.source as source
 from riskproof.bounds import search, stakes
 from riskproof.bounds.digests import Digest
-from riskproof.bounds.summaries import Ternary
+from riskproof.bounds.summaries import Bins, Ternary
 from riskproof.bounds.witnesses import MAX_STEPS, Limit
 from riskproof.lean.source import number
 from riskproof.samplings.sample import Sample
@@ -21,6 +22,10 @@ class Test:
 
     allows_hoeffding: ClassVar[bool] = False
     """Whether the kernel accepts a limit that Hoeffding's inequality draws from a total."""
+    general: ClassVar[bool] = False
+    """Whether the risks are no plain means, so that Lean's general kinds check them."""
+    drops_neutral_units: ClassVar[bool] = False
+    """Whether the kernel lets a digest leave out the units that say nothing of the mean tested."""
 
     def __init__(self, sample: Sample, weight: int) -> None:
         self._sample, self._weight = sample, weight
@@ -41,7 +46,7 @@ class Test:
         """The limit of Gaffke's exact test, if that applies, is better, and takes the kernel at
         most so many steps."""
         summary, own_level = digest.plain, self._gaffke_level(digest, level)
-        if isinstance(summary, Ternary) and own_level is not None:
+        if isinstance(summary, Ternary | Bins) and own_level is not None:
             return search.exact_limit(summary, limit, own_level, margins, min(steps, MAX_STEPS))
         return limit
 
@@ -49,13 +54,23 @@ class Test:
         """The level at which Gaffke's test applies to a digest, if it does."""
         return None
 
+    def kind(self, name: str) -> str:
+        """The Lean namespace in which this kind of certificate is checked."""
+        return f"General{name}" if self.general else name
+
+    def evidence(self, digest: Digest | None, limit: Limit, depth: int) -> str:
+        """An `Evidence` in Lean. With no digest, it shows only the bound 1."""
+        if digest is None:
+            return source.NO_EVIDENCE
+        return f".mean {source.digest(digest)} {source.limit(limit, depth)}"
+
     def terms(self, delta: Decimal | None = None) -> dict[str, str]:
         """The fields that a certificate of any kind has in Lean."""
         return {
             "sampling": self._term(),
             "delta": number(delta or self._sample.delta),
             "tried": number(self._sample.tried),
-            "examples": number(self._weight),
+            **({} if self.general else {"examples": number(self._weight)}),
         }
 
     def _term(self) -> str:
@@ -67,6 +82,7 @@ class Gaffke(Test):
     """Gaffke's test and the bounds on its p-value, for a fixed number of IID units."""
 
     allows_hoeffding = True
+    drops_neutral_units = True
 
     def limits(
         self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
@@ -89,6 +105,15 @@ class Gaffke(Test):
 
     def _term(self) -> str:
         return ".independent"
+
+
+class GaffkeOnBlocks(Gaffke):
+    """The same, for a fixed number of independent blocks that share a mean."""
+
+    drops_neutral_units = False
+
+    def _term(self) -> str:
+        return f".blocks {number(self._weight)}"
 
 
 class _Bets(Test):

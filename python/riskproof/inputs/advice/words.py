@@ -42,6 +42,8 @@ def _examples(losses: Losses, schema: Schema) -> str:
 
 
 def _cells(schema: Schema, reading: Reading) -> str:
+    if reading.measures:
+        return f"the measures {quoted_list(list(dict.fromkeys(m.name for m in reading.measures)))}"
     value = schema.values[0]
     words: str = value.cells
     if schema.layout != "wide":
@@ -54,6 +56,12 @@ def _cells(schema: Schema, reading: Reading) -> str:
 
 
 def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
+    if reading.human is not None:
+        yield f"with humans' grades in {quoted(reading.human)}"
+    if reading.metric:
+        yield f"for their {reading.metric}"
+    if schema.positive is not None:
+        yield f"with {quoted(schema.positive)} as the positive class"
     for column, value in reading.where:
         yield f"only where {quoted(column)} is {quoted(value)}"
     if reading.sheet is not None:
@@ -63,7 +71,7 @@ def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
     if any(each.stopped_early for each in reading.schema):
         yield "with bounds that hold at any time"
     if reading.repeats:
-        yield _REPEATS[reading.repeats]
+        yield _REPEATS.get(reading.repeats, f"{reading.repeats} of the repeats")
     if reading.match:
         yield _MATCH[reading.match]
     if reading.missing:

@@ -19,6 +19,9 @@ def refuse_bad_cells(scan: Scan) -> None:
 
 
 def refuse_no_examples(scan: Scan) -> None:
+    if scan.empty_tables and scan.schema.graded_alone:
+        message = f"{scan.empty_tables[0]} has no row with a grade in {quoted(scan.reading.human)}"
+        raise Refusal(Check.NO_EXAMPLES, message)
     if scan.empty_tables and not scan.reading.where:
         raise Refusal(Check.NO_EXAMPLES, f"{scan.empty_tables[0]} has no examples")
     if not scan.findings.rows:
@@ -79,7 +82,7 @@ def _often(results: Results, kind: str, share: float) -> list[str]:
 def refuse_other_classes(results: Results) -> None:
     """Classes that are written in another way than the label's would all count as errors."""
     scan, label = results.scan, results.scan.schema.label
-    if results.value.cells != "predictions" or label is None or scan.reading.match:
+    if not results.value.has_classes or label is None or scan.reading.match:
         return
     classes = scan.findings.profiles[label].classes
     for name in results.candidates:

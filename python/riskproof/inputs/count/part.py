@@ -1,8 +1,10 @@
 """Scored rows that one process holds, and their arrangement by candidate and example."""
 
+import math
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,11 +13,16 @@ from numpy.typing import NDArray
 
 from riskproof.inputs.arrays import Array, as_text, from_numpy, repeated, strings
 from riskproof.inputs.count.keys import Groups
+from riskproof.inputs.repeats import PassRate
 from riskproof.limits import BILLION
 from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
 
 EXAMPLE, CANDIDATE, GROUP, TOTALS = "\0example", "\0candidate", "\0group", "\0totals"
 """Keys by role. The others go by the names of their columns."""
+POSITIVE = -1
+"""Stands for a place in the schema, to hold one row of flags: whether each label is positive."""
+FIRST_HUMAN = -2
+"""The humans' grades for the value in each place stand so many places before this."""
 GRID_CELLS = 2**23
 
 
@@ -25,6 +32,8 @@ class Part:
     def __init__(self) -> None:
         self.ledgers = defaultdict[int, Ledger](Ledger)
         """The losses, by the value's place in the schema."""
+        self.numbers = defaultdict[int, list[NDArray[np.float64]]](list)
+        """The cells of the values that are kept as floats, likewise."""
         self.last_row = -1
         self._chunks: list[tuple[NDArray[np.int64], dict[str, Array]]] = []
         """The numbers of rows, and their keys. With no keys, neither is kept."""
@@ -32,12 +41,18 @@ class Part:
 
     @classmethod
     def of(
-        cls, rows: NDArray[np.int64], keys: dict[str, Array], pieces: Sequence[Piece] = ()
+        cls,
+        rows: NDArray[np.int64],
+        keys: dict[str, Array],
+        pieces: Mapping[int, Piece],
+        numbers: Mapping[int, NDArray[np.float64]],
     ) -> "Part":
-        """Some rows, with one piece for each value."""
+        """Some rows, with the losses of each value and any cells that are kept, by its place."""
         part = cls()
-        for place, piece in enumerate(pieces):
+        for place, piece in pieces.items():
             part.ledgers[place].extend([piece])
+        for place, cells in numbers.items():
+            part.numbers[place].append(cells)
         part.last_row, part._chunks = int(rows[-1]), [(rows, keys)] if keys else []
         return part
 
@@ -51,6 +66,8 @@ class Part:
     def add(self, later: "Part") -> None:
         for place, ledger in later.ledgers.items():
             self.ledgers[place].extend(ledger)
+        for place, chunks in later.numbers.items():
+            self.numbers[place] += chunks
         self._chunks += later._chunks
         self.last_row = max(self.last_row, later.last_row)
 
@@ -58,13 +75,15 @@ class Part:
         """Portions such that, in any part, rows with one value of the key get one number."""
         texts = self[key].texts.to_pylist()
         numbers = np.array([zlib.crc32(text.encode()) % count for text in texts])[self[key].of_row]
-        values = list(map(self.values, self.ledgers))
+        values = {place: self.values(place) for place in self.ledgers}
+        floats = {place: self.floats(place) for place in self.numbers}
         keys = {name: self[name] for name in self._chunks[0][1]}
         for number in np.unique(numbers).tolist():
             rows = np.flatnonzero(numbers == number)
             cells = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
-            pieces = [Piece.of(taken(each, rows)) for each in values]
-            yield number, Part.of(self.rows[rows], cells, pieces)
+            pieces = {place: Piece.of(taken(each, rows)) for place, each in values.items()}
+            kept = {place: each[:, rows] for place, each in floats.items()}
+            yield number, Part.of(self.rows[rows], cells, pieces, kept)
 
     def __contains__(self, key: str) -> bool:
         return any(key in keys for _, keys in self._chunks)
@@ -120,31 +139,71 @@ class Part:
         """The losses of one value, by column and then row."""
         return joined([piece.values() for piece in self.ledgers[place]], axis=1)
 
-    def arranged(self, place: int, candidates: Sequence[str], draws: bool, unknown: bool) -> Ledger:
+    def floats(self, place: int) -> NDArray[np.float64]:
+        """The cells that are kept of one value, by column and then row."""
+        return np.concatenate(self.numbers[place], axis=1)
+
+    def positive(self, draws: bool) -> NDArray[np.bool_]:
+        """Whether each example's label is the positive class."""
+        flags: NDArray[np.bool_] = np.asarray(self.values(POSITIVE))[0]
+        return flags[(self.draws if draws else self.examples).first] if EXAMPLE in self else flags
+
+    def owners(self, candidates: Sequence[str]) -> NDArray[np.int32]:
+        """Each row's place among the candidates of a long table, or -1 if it is left out."""
+        numbers = {name: number for number, name in enumerate(candidates)}
+        known = [numbers.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
+        return np.array(known, np.int32).take(self[CANDIDATE].of_row)
+
+    def arranged(
+        self,
+        place: int,
+        candidates: Sequence[str],
+        draws: bool,
+        unknown: bool,
+        rate: PassRate | None = None,
+    ) -> Ledger:
         """One loss for each candidate and example, in order. What has no row is a loss of 1 or, if
-        missing results are `unknown`, any loss."""
+        missing results are `unknown`, any loss. Repeats give their mean, or a pass `rate`."""
         repeats = None if draws or EXAMPLE not in self else self.results
         if CANDIDATE not in self and repeats is None:
             return self.ledgers[place]
-        values = self.values(place) if repeats is None else _averaged(self.values(place), repeats)
+        values = self.values(place)
+        if repeats is not None:
+            values = _of_repeats(values, repeats, rate)
         if CANDIDATE not in self:
             return Ledger([Piece.of(values)])
         examples, rows = self.draws if draws else self.examples, repeats.first if repeats else ...
-        numbers = {name: number for number, name in enumerate(candidates)}
-        known = [numbers.get(name, -1) for name in self[CANDIDATE].texts.to_pylist()]
-        candidate = np.array(known, np.int32).take(self[CANDIDATE].of_row[rows])
-        example = examples.of_row[rows]
+        candidate, example = self.owners(candidates)[rows], examples.of_row[rows]
         shape = len(candidates), len(examples)
         return Ledger(
             _grids(as_bounds(values) if unknown else values, candidate, example, shape, unknown)
         )
 
 
-def _averaged(values: Values, repeats: Groups) -> Values:
+def _of_repeats(values: Values, repeats: Groups, rate: PassRate | None) -> Values:
     times = np.bincount(repeats.of_row)
     ordered = as_bounds(taken(values, repeats.of_row.argsort(kind="stable")))
     low, high = (np.add.reduceat(b, times.cumsum() - times, 1, np.int64) for b in ordered)
-    return mean_bounds(low, high, times)
+    if rate is None:
+        return mean_bounds(low, high, times)
+    return _failure_rates(rate, low, times, math.floor), _failure_rates(
+        rate, high, times, math.ceil
+    )
+
+
+def _failure_rates(
+    rate: PassRate, sums: NDArray[Any], times: NDArray[Any], whole: Callable[[Fraction], int]
+) -> NDArray[np.int32]:
+    """One less the pass rate, in billionths, from the sums of so many 0-1 losses. It rises with the
+    sum. Too few repeats, which only a candidate that is left out can have, give 1."""
+    base = int(times.max()) + 1
+    keys, places = np.unique(times * base + sums // BILLION, return_inverse=True)
+    losses = np.full(len(keys), BILLION, np.int32)
+    for k, key in enumerate(keys.tolist()):
+        repeats, failures = divmod(key, base)
+        if repeats >= rate.attempts:
+            losses[k] = whole(BILLION * (1 - rate.estimate(repeats, repeats - failures)))
+    return losses[places].reshape(sums.shape)
 
 
 def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> Bounds:

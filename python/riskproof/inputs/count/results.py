@@ -1,20 +1,30 @@
 """From a scan to the losses of one value: a loss for each candidate and example."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
 
+from riskproof.errors import InputError
+from riskproof.inputs.count.auc import as_auc
+from riskproof.inputs.count.blocks import in_each_group, with_group_blocks
+from riskproof.inputs.count.judged import as_judged
 from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster_means
+from riskproof.inputs.count.outcomes import misses_and_hits
 from riskproof.inputs.count.part import Part
 from riskproof.inputs.count.prefixes import as_prefixes
+from riskproof.inputs.count.reals import labelled_of, reals_of
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.ratios import RATIOS
+from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import complete
 from riskproof.limits import BILLION
 from riskproof.losses import Losses
 from riskproof.losses.pieces import Ledger
+from riskproof.losses.reals import Labelled
 from riskproof.shards import Local, Shards
 
 FEW_EMPTY = 10
@@ -28,6 +38,7 @@ class Results:
     def __init__(self, scan: Scan, place: int) -> None:
         self.scan, self.place = scan, place
         self.value = scan.schema.values[place]
+        self.rate = scan.reading.pass_rate(self.value)
         self.is_wide = scan.schema.layout == "wide"
 
     @property
@@ -56,7 +67,7 @@ class Results:
     @cached_property
     def missing(self) -> Counter[str]:
         """By candidate, how many results are missing."""
-        if self.value.cells != "predictions":
+        if not self.value.allows_no_answer:
             return self.absent + self.empty
         return self.absent + self.unfinished(self.empty)
 
@@ -73,7 +84,7 @@ class Results:
     @property
     def unanswered(self) -> Counter[str]:
         """By candidate in `losses`, its empty predictions, less any that are yet to come."""
-        if self.value.cells != "predictions":
+        if not self.value.allows_no_answer:
             return Counter()
         losses, are_pending = self.losses, self.scan.growing and self.is_wide
         empty = Counter({name: n for name, n in self.empty.items() if name in losses.errors})
@@ -111,6 +122,7 @@ class Results:
             candidates=self.candidates,
             draws=self.scan.draws,
             unknown=self._unknown and bool(self.absent),
+            rate=self.rate,
         )
 
     @cached_property
@@ -125,7 +137,9 @@ class Results:
             totals[0] += padding * BILLION
         padding_unknown = self._unknown and padding > 0
         fractional = bool(self.extra or totals[2].any() or padding_unknown)
-        kept = set(complete(candidates, self.missing, scan.reading))
+        every_value = (Results(scan, place) for place in range(len(scan.schema.values)))
+        lacking = {name for results in every_value for name in results.missing}
+        kept = set(complete(candidates, lacking, scan.reading))
         positions = {name: place for place, name in enumerate(candidates) if name in kept}
         unchosen = scan.schema.left_out if self.is_wide else scan.in_long_table[1]
         losses = Losses.of_totals(scan.examples, positions, totals, fractional, ledgers)
@@ -138,12 +152,58 @@ class Results:
         scan = self.scan
         if scan.growing and (self.missing or (self.is_wide and self.empty)):
             return self._prefixes()
+        whole, arrange = self.padded, self._arrange
+        if self.value.metric in RATIOS:
+            arrange = partial(misses_and_hits, arrange, self.value.metric, scan.draws)
+            whole = self._misses_and_hits(arrange)
+        if self.value.real:
+            reals = reals_of(scan, self.place, self.candidates, whole.positions)
+            whole = replace(whole, reals=reals)
+        if self.value.metric == "auc":
+            return self._dealt(whole, as_auc)
+        if self.grades is not None:
+            return self._dealt(replace(whole, human=self.grades), as_judged)
         if scan.schema.grouping is None:
-            return self.padded
+            return whole
         if scan.reading.by is not None:
-            return by_group(self.padded, scan, self._arrange)
+            groups = by_group(whole, scan, arrange)
+            is_one_mean = not (whole.hits or whole.reals or scan.reading.measures)
+            if is_one_mean and scan.reading.deals_groups:
+                return with_group_blocks(groups, scan, arrange)
+            return groups
         grouped = by_size if scan.reading.weighs_by_size else of_cluster_means
-        return grouped(self.padded, scan, self._arrange)
+        return grouped(whole, scan, arrange)
+
+    @cached_property
+    def grades(self) -> Labelled | None:
+        """The judge's grades beside the humans', if the value has both."""
+        if not self.value.is_judged:
+            return None
+        return labelled_of(self.scan, self.place, self.candidates, self.padded.positions)
+
+    def _dealt(self, whole: Losses, deal: Callable[[Losses, Reading], Losses]) -> Losses:
+        """A figure of two strata. Only requirements may have groups, as they test each alone."""
+        reading = self.scan.reading
+        figure = "--human" if self.value.is_judged else "AUC"
+        if self.scan.anytime:
+            raise InputError(f"no theorem covers {figure} with --anytime")
+        if reading.grouping is None:
+            return deal(whole, reading)
+        if reading.by is None or not reading.measures:
+            raise InputError(
+                f"no theorem covers {figure} with {reading.grouping_flag}"
+                + ("; take one group with --where, or test each with gate" if reading.by else "")
+            )
+        return in_each_group(by_group(whole, self.scan, self._arrange), self.scan, deal)
+
+    def _misses_and_hits(self, arrange: Arrange) -> Losses:
+        mistakes = self.padded
+        ledgers: Shards[Ledger] = self.scan.parts.map(arrange)
+        totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
+        misses = Losses.of_totals(
+            mistakes.examples, mistakes.positions, totals, mistakes.fractional, ledgers
+        )
+        return replace(misses, left_out=mistakes.left_out).with_hits(totals)
 
     def _prefixes(self) -> Losses:
         scan = self.scan

@@ -9,9 +9,11 @@ from typing import Any
 
 from riskproof.errors import InputError
 from riskproof.inputs.cells import meaning
+from riskproof.inputs.harnesses.reducers import rate_of
 from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, predates_schemas
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
+from riskproof.inputs.repeats import PassRate
 from riskproof.text import counted, quoted, quoted_list
 
 _TOLERANCE = 1e-6
@@ -55,13 +57,15 @@ def distinct_scores(run: Run, rows: Sequence[Row], scores: Sequence[Any], metric
 class Reconciliation:
     """How the runs that are read compare with the figures that their harness reported."""
 
-    def __init__(self, harness: Harness, reading: Reading) -> None:
-        self._harness, self._reading = harness, reading
+    def __init__(self, harness: Harness) -> None:
+        self._harness = harness
         self._some_agree = False
         self._differences: list[str] = []
         self._unchecked: list[str] = []
 
-    def add(self, run: Run, rows: Sequence[Row], figures: Sequence[Figure] | None) -> None:
+    def add(
+        self, run: Run, rows: Sequence[Row], figures: Sequence[Figure] | None, reading: Reading
+    ) -> None:
         """Compare a run's rows with its figures, and refuse it if they differ for no known cause.
         `figures` is None if no harness sums up what is read."""
         if figures is None:
@@ -69,7 +73,7 @@ class Reconciliation:
         if not figures:
             self._unchecked.append(run.source)
             return
-        causes = [(figure, self._cause(run, rows, figure)) for figure in figures]
+        causes = [(figure, self._cause(run, rows, figure, reading)) for figure in figures]
         self._some_agree |= not any(cause for _, cause in causes)
         for figure, cause in causes:
             if cause:
@@ -94,7 +98,7 @@ class Reconciliation:
             which = "other run" if self._differences or self._unchecked else "run"
             yield f"Each {which} agrees with its own summary."
 
-    def _cause(self, run: Run, rows: Sequence[Row], figure: Figure) -> str:
+    def _cause(self, run: Run, rows: Sequence[Row], figure: Figure, reading: Reading) -> str:
         """What the harness did otherwise, in words that follow "it". Nothing if they agree."""
         for name, value in figure.where:
             rows = [row for row in rows if row.fields[name] == value]
@@ -103,26 +107,39 @@ class Reconciliation:
         numbers = list(map(values.__getitem__, scores))
         if numbers.count(None) == len(numbers):
             return "has scores that the log lacks"
-        cause = self._explain(run, rows, numbers, figure)
+        rate = PassRate.named(reading.repeats)
+        cause = self._explain(run, rows, numbers, figure, rate)
         if cause is not None:
             return cause
-        as_losses, reading = None, self._reading
+        as_losses = None
         if self._harness.has_own_grades:
-            as_losses = self._explain(run, rows, numbers, figure._replace(value=1 - figure.value))
+            mirrored = figure._replace(value=1 - figure.value)
+            as_losses = self._explain(run, rows, numbers, mirrored, rate)
         if as_losses is not None and reading.cells == "losses":
             return as_losses
         if figure.statistic and ((reading.value and reading.cells) or predates_schemas(reading)):
             return f"takes the {quoted(figure.statistic)} of the scores, and not their mean"
         mean = fmean(number for number in numbers if number is not None)
-        raise self._refusal(run, figure, mean, fits_losses=as_losses is not None)
+        raise self._refusal(run, figure, mean, reading, fits_losses=as_losses is not None)
 
     def _explain(
-        self, run: Run, rows: Sequence[Row], numbers: Sequence[Any], figure: Figure
+        self,
+        run: Run,
+        rows: Sequence[Row],
+        numbers: Sequence[Any],
+        figure: Figure,
+        rate: PassRate | None,
     ) -> str | None:
         """The same, or None if nothing that a harness is known to do gives the figure."""
         counter = self._harness.counter
+        if rate and rate == rate_of(run, figure) and set(numbers) <= {0, 1}:
+            repeats = _by_example(rows, numbers)
+            if min(map(len, repeats)) >= rate.attempts:
+                mean = fmean(rate.estimate(len(own), int(sum(own))) for own in repeats)
+                return "" if _agree(mean, figure.value) else None
         if figure.reducer:
-            cause = f"takes the {quoted(figure.reducer)} of the {counter}s, which are averaged here"
+            use = f"give {rate}" if rate else "are averaged"
+            cause = f"takes the {quoted(figure.reducer)} of the {counter}s, which {use} here"
             return cause if _could_reduce_to(rows, numbers, figure.value) else None
         unscored = numbers.count(None)
         void = sum(number is not None for number in compress(numbers, [r.void for r in rows]))
@@ -142,8 +159,10 @@ class Reconciliation:
             return " and ".join([*causes, "weighs each example by its number of repeats"])
         return None
 
-    def _refusal(self, run: Run, figure: Figure, mean: float, fits_losses: bool) -> Refusal:
-        named = self._reading.value or figure.metric
+    def _refusal(
+        self, run: Run, figure: Figure, mean: float, reading: Reading, fits_losses: bool
+    ) -> Refusal:
+        named = reading.value or figure.metric
         as_scores = {"value": named, "scores": True, "losses": False}
         as_losses = {"value": named, "scores": False, "losses": True}
         if figure.statistic:

@@ -37,12 +37,12 @@ class Result(Outcome, Certificate, frozen=True, kw_only=True):
         """Whether `require(limit)` passes, and why."""
         from riskproof.kinds.selection.report import gate
 
-        return gate(self, gate_limit(self, "max_risk", limit))
+        return gate(self, gate_limit(self, "max_risk", limit, only=self.selected))
 
     def _findings(self) -> Findings:
         from riskproof.kinds.selection.report import findings
 
-        found = findings(self)
+        found = findings(self, self.wanted_gap)
         if self.replayed:
             nothing_new = "Nothing was evaluated in this call: every result is from the log."
             return found._replace(verdict=f"{found.verdict} {nothing_new}")
