@@ -1,4 +1,5 @@
 import Formal.Learning.ExampleBounds
+import Formal.Main.Benchmark
 import Formal.Main.Blocks
 import Formal.Main.Certificates
 import Formal.Main.Duel

@@ -1,3 +1,4 @@
+import Formal.Certificate.Benchmark.Sound
 import Formal.Certificate.Comparison.Sound
 import Formal.Certificate.GeneralComparison.Sound
 import Formal.Certificate.GeneralRanking.Sound

@@ -79,7 +79,7 @@ MAY_IMPORT = {
         *("losses", "outcome", "robust", "verification"),
     ),
     "verification": (
-        *("certificate", "inputs.reading", "kinds", "loading", "losses", "racing.log"),
+        *("certificate", "inputs.reading", "kinds", "loading", "losses", "racing"),
         *("reports.roles", "robust", "samplings"),
     ),
     "cli": (

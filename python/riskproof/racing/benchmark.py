@@ -174,7 +174,7 @@ class BenchmarkSchedule(Schedule):
         return candidate, places
 
     def _needed_sample(self, rival: Rival) -> int:
-        """How many of the first examples would put it out, if its differences went on as they are."""
+        """How many of the first examples would put it out, if it went on as it has."""
         counts, limit = rival.counts, rival.lead.sampled.bound
         if counts.round is None or math.isinf(limit):
             return self._examples

@@ -79,8 +79,9 @@ def miscounts(certificate: Certificate, results: Results) -> Iterator[str]:
         yield "its candidates are not those of the log, in the same order"
         return
     for key in "examples", "seed":
-        if getattr(certificate, key) != getattr(course, key):
-            yield f"its {key} is {getattr(certificate, key):,}, but the log's {getattr(course, key):,}"
+        stated, logged = getattr(certificate, key), getattr(course, key)
+        if stated != logged:
+            yield f"it has {stated:,} as its {key}, but the log has {logged:,}"
             return
     rounds = thinning.draw(course.seed, course.examples).rounds
     runs = [Run.of(results, candidate) for candidate in range(len(names))]

@@ -64,6 +64,12 @@ def read(path: StrPath, missing: Missing | None = None) -> Results:
 
 def recount(path: str, reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
     """The losses in a log, and how it was read."""
+    course = course_in(path)
+    if course and course.benchmark:
+        raise InputError(
+            f"{path} is the log of a race on a benchmark, whose examples are no draws from a "
+            "population; it serves only to resume that race, or to recount its certificate"
+        )
     if not anytime:
         raise InputError(f"{path} is the log of a race, which looked as it went; give --anytime")
     contents = _contents_of(path, None if reading.missing == "exclude" else reading.missing)

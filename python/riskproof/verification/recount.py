@@ -8,10 +8,11 @@ from riskproof.certificate import Envelope
 from riskproof.errors import InputError
 from riskproof.files import paths_in
 from riskproof.inputs.reading import Reading, Recount
-from riskproof.kinds import kind_of
+from riskproof.kinds import benchmark, kind_of
 from riskproof.loading import Request, load
 from riskproof.losses import Losses
-from riskproof.racing.log import course_in
+from riskproof.racing import leads
+from riskproof.racing.log import course_in, read
 from riskproof.reports.roles import roles_note
 from riskproof.robust.classifiers import are_models
 from riskproof.robust.record import Robustness
@@ -34,7 +35,22 @@ def recount(certificate: Envelope, request: Request) -> Recounted:
     """Reject a certificate whose counts are not those of the request's data."""
     if certificate.robust and (request.features is not None or are_models(request.data)):
         return _from_models(certificate, certificate.robust, request)
-    return _from_table(certificate, request)
+    paths = paths_in(request.data)
+    course = course_in(paths[0]) if len(paths) == 1 else None
+    if isinstance(certificate, benchmark.Certificate) and course and course.benchmark:
+        return _from_benchmark_log(certificate, paths[0], request)
+    return _from_table(certificate, request, None if course is None else course.examples)
+
+
+def _from_benchmark_log(
+    certificate: benchmark.Certificate, path: str, request: Request
+) -> Recounted:
+    reading = (certificate.reading or Reading()).updated(request.keywords)
+    results = read(path, None if reading.missing == "exclude" else reading.missing)
+    if not reading == certificate.reading == results.reading():
+        reject(["the log says how it is read, and the certificate or the options say otherwise"])
+    reject(leads.miscounts(certificate, results))
+    return Recounted(("Recounted: the counts match the log.",))
 
 
 def _from_models(certificate: Envelope, robust: Robustness, request: Request) -> Recounted:
@@ -52,12 +68,10 @@ def _from_models(certificate: Envelope, robust: Robustness, request: Request) ->
     return Recounted((matched, *notes), radius_checked=True)
 
 
-def _from_table(certificate: Envelope, request: Request) -> Recounted:
+def _from_table(certificate: Envelope, request: Request, pool: int | None) -> Recounted:
+    """`pool` is that of a race's log, if the data is one."""
     kind, stored = kind_of(certificate), certificate.reading or Reading()
     asked = stored.updated(request.keywords)
-    paths = paths_in(request.data)
-    course = course_in(paths[0]) if len(paths) == 1 else None
-    pool = None if course is None else course.examples
 
     def compared(found: Losses, reading: Reading, _: bool) -> Recounted:
         reject(_contradictions(stored, reading))

@@ -63,7 +63,7 @@ class Certificate(Envelope, frozen=True):
     """It gave each example its round."""
     selected: str
     excess_risk: Decimal
-    """On the whole benchmark, the selected candidate's mean loss is at most this above the least."""
+    """The most by which its mean loss on the whole benchmark is above the least."""
     candidates: tuple[Candidate, ...]
     """In the order in which they were entered."""
 

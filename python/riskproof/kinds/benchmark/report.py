@@ -94,7 +94,7 @@ def _ending(certificate: Certificate, metric: Metric, wanted_gap: Decimal | None
         return f"The race took {spent}."
     gap = metric.units.allowed(wanted_gap)
     if certificate.excess_risk <= wanted_gap:
-        return f"The race reached its gap of {gap} with {spent}."
+        return f"The race reached its gap of {gap}, with {spent}."
     return f"The race did not reach its gap of {gap}, after {spent}."
 
 
