@@ -21,6 +21,7 @@ SamplingName: TypeAlias = Literal[
     "capped-clusters",
     "capped-clusters+anytime",
     "clusters",
+    "thinned",
 ]
 """The values of a certificate's key `sampling`."""
 
