@@ -88,8 +88,8 @@ class Blocks(Sampling):
     def assumption(self) -> str:
         reading = self.sample.reading
         has_ids = reading is not None and any(schema.ids for schema in reading.schema)
-        dealing = f"the blocks, dealt by a shuffle of the {'ids' if has_ids else 'rows'},"
-        return f"{self._draws()}, {dealing} are unrelated to the results, and {FIXED}."
+        shuffle = f"The shuffle of their {'ids' if has_ids else 'rows'} that dealt them into blocks"
+        return f"{self._draws()}. {shuffle} is unrelated to the results, and {FIXED}."
 
     def _examples(self) -> str:
         """What was dealt."""
@@ -203,4 +203,4 @@ class JudgedBlocks(_TwoStrata):
         return CorrectedTest(self.sample, self.blocks)
 
     def _draws(self) -> str:
-        return "The examples are independent draws, humans graded a random sample of them"
+        return "The examples are independent draws, and humans graded a random sample of them"

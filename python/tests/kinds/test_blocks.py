@@ -143,7 +143,7 @@ def test_the_report_names_the_assumption_and_says_when_the_ids_follow_the_result
         table = table[table.model == "b"]
     table = table.sort_values("a" if "a" in table else "judge").assign(id=range(len(table)))
     report = text(riskproof.certify(table.reset_index(drop=True), **options))
-    assert "dealt by a shuffle of the ids, are unrelated to the results" in report
+    assert "of their ids that dealt them into blocks is unrelated to the results" in report
     assert "The ids follow the results" in report
 
 
@@ -288,6 +288,18 @@ def test_humans_who_graded_only_what_the_judge_passed_or_failed_are_refused(verd
     chosen = table[table.judge == verdict].index[:150]
     with pytest.raises(InputError, match="chosen-grades"):
         riskproof.certify(table.assign(human=table.human[chosen]), **HUMAN)
+
+
+@pytest.mark.parametrize("sampling", SAMPLES)
+def test_a_pilot_needs_about_as_many_examples_again_for_its_own_gap(sampling):
+    table, options = SAMPLES[sampling]
+    if "model" in table:
+        table = pd.concat([graded(seed=k).assign(model=f"m{k}") for k in (0, 1)], ignore_index=True)
+    else:
+        table = table.assign(b=np.roll(table.a, 1))
+    pilot = riskproof.certify(table, **options)
+    estimate = riskproof.plan(table, gap=pilot.excess_risk, **options).examples_if_leads_hold
+    assert estimate == pytest.approx(pilot.examples, rel=0.15)
 
 
 # Coverage
