@@ -128,6 +128,13 @@ def test_the_programs_on_results_and_data_run(capsys):
     exec(data, {})
 
 
+def test_the_page_on_judges_shows_the_real_output(capsys):
+    [program], (certify, gate) = code("docs/judges.md", "python"), code("docs/judges.md", "sh")
+    exec(program, {})
+    assert (run(certify), [capsys.readouterr().out]) == (0, code("docs/judges.md", "text"))
+    assert run(gate) == 0
+
+
 def test_the_programs_on_races_run():
     growing, race = code("docs/race.md", "python")
     exec(growing, {})

@@ -118,6 +118,7 @@ HONEST = {
         **{"candidate": "llm", "id": "item", "value": "guess", "label": "gold", "by": "topic"},
         **{"where": {"language": "en"}, "repeats": "average", "match": "number"},
     ),
+    "auc": made(riskproof.certify, {"a": X[:, 0], "label": X.sum(axis=1) > 0}, metric="auc"),
     "log": made(riskproof.certify, DATA / "logs/inspect/scorers"),
     "clusters": released("certify-clusters.json", "documents.csv"),
     "capped": made(riskproof.certify, DOCUMENTS, **CAPPED),
@@ -161,6 +162,9 @@ SCHEMA = "reading schema 0"
 BOUND_TO_RECOUNT = {
     "examples": ("plain", "examples", plus(1)),
     "clusters": ("clusters", "clusters", plus(1)),
+    "blocks": ("auc", "blocks", plus(-1)),
+    "strata.name": ("auc", "strata 0 name", "graded"),
+    "strata.examples": ("auc", "strata 0 examples", plus(1)),
     "pool": ("race", "pool", plus(1)),
     "layers.name": ("clusters", "layers 0 name", plus(1)),
     "layers.examples": ("long", "layers 0 examples", plus(1)),

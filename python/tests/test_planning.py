@@ -15,7 +15,10 @@ DIGITS = PROJECT / "examples/digits.csv"
 
 @pytest.mark.parametrize("sampling", ["independent", "groups", "clusters", "capped clusters"])
 @pytest.mark.parametrize("losses", [binary(300), graded(300)], ids=["binary", "graded"])
-def test_copies_of_the_pilot_need_what_is_estimated_if_the_leads_hold(losses, sampling):
+def test_copies_of_the_pilot_need_what_is_estimated_if_the_leads_hold(
+    losses, sampling, monkeypatch
+):
+    monkeypatch.setattr("riskproof.inputs.count.blocks.MAX_DEALT", 0)  # the pilot is too small
     losses = np.column_stack([losses, losses[::-1, 0]])
     options = samplings(300)[sampling]
     copies = options | {

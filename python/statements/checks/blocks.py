@@ -44,7 +44,9 @@ def auc_enumerated(theorem):
     yield enumerated("2 positive and 3 negative rows", theorem.holds(**model, alpha=LEVELS))
     swapped = model | {"Q": vector(*map(measure, laws[::-1])), "alpha": HALF}
     assert not theorem.admits(**swapped)
-    assert theorem.is_refuted(**swapped | {"reals": grid("21/32"), "alpha": Fraction(1, 8)}, law=True)
+    assert theorem.is_refuted(
+        **swapped | {"reals": grid("21/32"), "alpha": Fraction(1, 8)}, law=True
+    )
 
 
 @checks("judged_upper_limit")

@@ -98,6 +98,11 @@ REFUSED = {
     Check.ONE_SIDED: (LONG[LONG["correct"] == 0], {"missing": "error"}),
     Check.MISSING_RESULTS: (LONG[1:], {}),
     Check.NOT_A_PREFIX: (LONG[1:], {"anytime": True}),
+    Check.UNSHARED_GRADES: (LONG.assign(human=LONG["correct"][:150]), {"human": "human"}),
+    Check.CHOSEN_GRADES: (
+        pd.DataFrame({"correct": 1 * (ROWS < 40), "human": pd.Series([1] * 40)}, ROWS),
+        {"human": "human"},
+    ),
     Check.SORTED_BY_RESULT: (
         SCORES.sort_values("a").assign(b=[0, 1] * 50 + [None] * 20),
         {"anytime": True, **AS_SCORES},
