@@ -6,6 +6,7 @@ import Formal.Main.FiniteClasses
 import Formal.Main.Infinite
 import Formal.Main.Intervals
 import Formal.Main.Linear
+import Formal.Main.Metrics
 import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions

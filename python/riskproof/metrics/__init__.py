@@ -1,10 +1,12 @@
 """Metrics: what a certificate's risks measure, on what scale, and in which words."""
 
 from riskproof.metrics.attempts import PassRate
+from riskproof.metrics.auc import Auc
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.probabilities import BrierScore
 from riskproof.metrics.rates import Accuracy, ClassRecall, ErrorRate, RobustRisk
+from riskproof.metrics.ratios import ShareOfHits
 
 __all__ = ["METRICS", "Measured", "Metric", "metric_for"]
 
@@ -12,6 +14,8 @@ METRICS: tuple[type[Metric], ...] = (
     RobustRisk,
     BrierScore,
     PassRate,
+    ShareOfHits,
+    Auc,
     ClassRecall,
     Accuracy,
     ErrorRate,
