@@ -13,9 +13,9 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 
 from riskproof import InputError
+from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.inputs.schema import RATIOS
 from riskproof.limits import BILLION
 
 THRESHOLDED = Reading(thresholded=True)
