@@ -173,3 +173,21 @@ def test_only_summaries_come_back_from_a_cluster(distribute, monkeypatch):
     table = pa.table({"model": np.repeat(["gpt-4.1", "b"], 100_000), "id": ids, "score": scores})
     assert outcome(distribute(table), {"scores": True}) == outcome(table, {"scores": True})
     assert 0 < max(sizes) < scores.nbytes / 10  # a tally grows as the root of the rows
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"metric": "f1", "value": "guess", "repeats": "average", "cluster": "site"},
+        {"metric": "brier", "value": "p", "repeats": "average"},
+        {"metric": "auc", "value": "p", "where": {"epoch": 0}},
+        {"value": "guess", "repeats": "pass^2", "by": "site"},
+    ],
+)
+def test_a_cluster_agrees_on_a_named_metric(distribute, options):
+    rng, ids = np.random.default_rng(0), np.tile(np.arange(60), 6)
+    columns = {"model": np.repeat(["a", "b"], 180), "id": ids, "epoch": np.arange(360) // 60 % 3}
+    columns |= {"site": ids // 10, "label": ids % 2, "guess": rng.integers(0, 2, 360)}
+    table = pa.table(columns | {"p": rng.random(360)})
+    found = riskproof.certify(distribute(table), **options)
+    assert found.to_json() == riskproof.certify(table, **options).to_json()

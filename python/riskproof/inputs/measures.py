@@ -8,15 +8,13 @@ from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.names import Hint
 from riskproof.inputs.ratios import RATIOS
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.reading import Keywords, Reading
 from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
 from riskproof.inputs.roles import LIKE_THE_RESULT, Header, hints_of
-from riskproof.inputs.schema import MEASURED, Cells, Measure, MetricName, Schema, Value
+from riskproof.inputs.schema import MEASURED, WIDE_CELLS, Cells, Measure, MetricName, Schema, Value
 from riskproof.inputs.table import Table
 from riskproof.text import quoted
 
-_WIDE_CELLS: dict[str, Cells] = {"score": "scores", "loss": "losses"}
-"""What a measure calls the cells of a wide table of numbers."""
 _MEASURABLE = (*LIKE_THE_RESULT, Hint.DERIVED, Hint.DETAIL, Hint.FAILURE, Hint.UNKNOWN)
 
 
@@ -133,7 +131,23 @@ class MetricHeader(Header):
             found = self._hinted(Hint.UNKNOWN, Hint.ANSWER, Hint.RESULT)
         elif may_be_wide:
             found += self._hinted(Hint.UNKNOWN)
-        return self._the_one([column for column in found if column != self.label], may_be_wide)
+        found = [column for column in found if column != self.label]
+        if not found:
+            raise self._no_predictions(probabilities)
+        return self._the_one(found, may_be_wide)
+
+    def _no_predictions(self, probabilities: bool) -> Refusal:
+        wanted = "a probability" if probabilities else "predicted classes"
+        message = f"{self.source} has no column named like {wanted}; name it with --value COL"
+        scores = [column for column in self.free if names.fits(column, names.PROBABILITY)]
+        proposals: list[Keywords] = []
+        if scores:
+            message += (
+                f". If {quoted(scores[0])} holds a classifier's scores, apply a threshold that was "
+                "fixed beforehand, or let `riskproof choose` find one"
+            )
+            proposals = [] if self.reading.measures else [{"metric": "auc"}, {"metric": "brier"}]
+        return Refusal(Check.NO_PREDICTIONS, message, proposals=proposals)
 
     def _undeclared(self, subject: str, columns: Sequence[str] = ()) -> Refusal:
         return Refusal(
@@ -179,7 +193,7 @@ class MeasuresHeader(MetricHeader):
             return list(MEASURED)
         if not self.is_wide(alone=True):
             return []
-        return [name for name, cells in _WIDE_CELLS.items() if self.reading.cells in (None, cells)]
+        return [name for name, cells in WIDE_CELLS.items() if self.reading.cells in (None, cells)]
 
     def _is_plainly_wide(self) -> bool:
         """Whether a label or an option says that the columns are candidates, and no measures."""
@@ -187,7 +201,7 @@ class MeasuresHeader(MetricHeader):
 
     def _cells(self) -> Cells | None:
         if self.reading.cells is None and self.label is None:
-            return _WIDE_CELLS.get(names.plain(self.reading.measures[0].name))
+            return WIDE_CELLS.get(names.plain(self.reading.measures[0].name))
         return self.reading.cells
 
     def _values(self, columns: Sequence[str], cells: Cells) -> Sequence[Value]:

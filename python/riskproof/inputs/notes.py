@@ -19,6 +19,10 @@ def of_scan(scan: Scan) -> Iterator[str]:
         yield f"Stacked the rows of {len(scan.schemas):,} files."
     if ends := scan.reading.range:
         yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
+    if scan.schema.positive is not None:
+        labels = scan.findings.profiles[str(scan.schema.label)]
+        if labels.counts is None or len(labels.classes) > 2:
+            yield f"Set the class {quoted(scan.schema.positive)} against all the others."
     if scan.findings.blank_rows:
         yield f"Skipped {counted(scan.findings.blank_rows, 'blank row')}."
     if scan.findings.total_rows:
@@ -52,7 +56,7 @@ def of_results(results: Results) -> Iterator[str]:
         )
     totals = {name: losses.errors_at_least.get(name, most) for name, most in losses.errors.items()}
     never = [name for name, errors in totals.items() if errors == losses.size(name)]
-    if never and not scan.reading.measures:
+    if never and not (scan.reading.measures or results.rate):
         yield f"Never right, so perhaps not a candidate: {quoted_list(never)}."
 
 

@@ -18,6 +18,8 @@ MetricName: TypeAlias = Literal[
 
 MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName) if name != "auc"}
 """The metrics of predictions that a measure can name."""
+WIDE_CELLS: dict[str, Cells] = {"score": "scores", "loss": "losses"}
+"""What a measure calls the numbers in columns that are named after the candidates."""
 USUAL_POSITIVE = "1"
 """The positive class of labels that are 0 and 1, or false and true."""
 
@@ -84,11 +86,15 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
 
     def is_of(self, measure: Measure) -> bool:
         """Whether this is a way to read that measure."""
+        name = names.plain(measure.name)
         if self.cells == "predictions":
-            is_bare = self.range is None and not self.is_unscaled
-            return is_bare and (self.metric or "accuracy") == names.plain(measure.name)
-        own = self.cells, self.range, self.cut, self.real
-        return own == (measure.cells, measure.range, measure.cut, measure.real)
+            is_named = name == (self.metric or "accuracy") and not measure.column
+            own_cells = "losses" if name == "brier" else "scores"
+        else:
+            is_named = name == names.plain(self.columns[0]) or name in WIDE_CELLS
+            own_cells = self.cells
+        own = own_cells, self.range, self.cut, self.real
+        return is_named and own == (measure.cells, measure.range, measure.cut, measure.real)
 
 
 class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -2,7 +2,6 @@
 
 from fractions import Fraction
 
-from riskproof.inputs.schema import USUAL_POSITIVE
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.units import Units
 from riskproof.text import quoted
@@ -11,14 +10,15 @@ from riskproof.text import quoted
 class BrierScore(Metric):
     """The mean squared error of the probability of the positive class."""
 
+    name = "Brier score"
     units = Units(best=Fraction(0), worst=Fraction(1))
-
-    def __init__(self, measured: Measured) -> None:
-        super().__init__(measured)
-        self.name = "Brier score"
-        if measured.reading.positive != USUAL_POSITIVE:
-            self.name += f" for {quoted(measured.reading.positive)}"
 
     @classmethod
     def describes(cls, measured: Measured) -> bool:
         return measured.reading.metric == "brier"
+
+    @property
+    def phrase(self) -> str:
+        subject = f"for the class {quoted(self.measured.reading.positive)}"
+        parts = self.noun, subject, self.measured.sampling.population(), self.rows
+        return " ".join(filter(None, parts))

@@ -78,8 +78,6 @@ REFUSED = {
     "unfinished --examples 50 --missing error": "rows for 60 examples, but --examples is 50",
     "far-cell.xlsx": "reaches to XFD5000",
     "word-verdicts.csv --scores": "column 'claude': the cell holds words",
-    "probability.csv": "model.s confidence.* --metric auc",
-    "probability.csv --scores": "from a threshold, or give --metric auc",
     "two-metrics --scores": "'context_recall', but .* 'answer_relevancy'",
     "two-values.csv --scores --value accuracy --value format_ok": "--value is given twice",
     "plus-minus-one.csv": "'claude' has 2 classes, as 'label' has, but they are not the same",
@@ -94,6 +92,8 @@ REFUSED = {
 }
 """No option settles these, so no command is printed."""
 REFUSED_WITH_A_WAY_OUT = {
+    "probability.csv": "confidence(?s:.*)csv --metric auc\n(?s:.*)csv --metric brier\n$",
+    "probability.csv --scores": "confidence(?s:.*)csv --metric auc\n(?s:.*)csv --metric brier\n$",
     "weights.csv": "'sample_weight' gives the rows different weights(?s:.*)--ignore sample_weight",
     "judge-failed.csv --scores": "'judge_failed' marks 87 (?s:.*)--ignore judge_failed",
     "loss-as-scores.csv --scores": "holds losses, not scores(?s:.*)csv --losses",

@@ -70,7 +70,8 @@ def test_each_measure_has_its_own_losses_and_reading(tmp_path):
 
 def test_a_schema_must_count_the_measures_that_the_reading_names():
     reading = read(TABLE, CORRECT, SLOW)[1]
-    for other in (Measure("latency", cut=Decimal(5), real=True), Measure("accuracy", "scores")):
+    changes = [{"name": "cost"}, {"name": "accuracy"}, {"cut": Decimal(5)}, {"cells": "scores"}]
+    for other in (msgspec.structs.replace(SLOW, **change) for change in changes):
         with pytest.raises(InputError, match="does not agree"):
             msgspec.structs.replace(reading, measures=(CORRECT, other)).check()
 
@@ -125,7 +126,7 @@ def test_a_logs_metrics_and_usage_are_measures():
     ("measure", "options", "words"),
     [
         (Measure("speed"), {}, "no column or metric 'speed'; it has 'accuracy', .*'latency'"),
-        (Measure("latency"), {}, "--scale COL LO HI"),
+        (Measure("latency"), {}, "declare the scale with scale="),
         (Measure("precision"), {}, "a higher 'precision' is better"),
         (Measure("f1", "scores", cut=Decimal(1)), {}, "no scale or quantile"),
         (CORRECT, {"where": {"correct": 1}}, "by their results"),

@@ -1,6 +1,7 @@
 """Proposals on which columns hold the results, and what their cells are."""
 
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 
 from riskproof.inputs import names
@@ -14,6 +15,7 @@ _LIKE_A_LABEL = re.compile(r"y|answer|reference|solution|outcome|.*(label|true|t
 _LIKE_A_VERDICT = re.compile(r"(?i)(in)?correct|right|wrong|partial.*|good|bad|success|ok|win|tie")
 _LIKELY_CANDIDATES = (Hint.NOTE, Hint.TEXT, Hint.EXAMPLE, Hint.CANDIDATE, Hint.METRIC, Hint.SPLIT)
 _AS_PREDICTIONS = {"scores": False, "losses": False}
+_AS_PROBABILITIES = [{**_AS_PREDICTIONS, "metric": metric} for metric in ("auc", "brier")]
 
 
 def say_what_cells_are(doubt: Doubt) -> Proposals:
@@ -26,6 +28,8 @@ def say_what_cells_are(doubt: Doubt) -> Proposals:
     others = [column for column in others if column not in doubt.columns]
     labels = [column for column in others if doubt.hint(column) is Hint.TRUTH]
     labels = labels or [c for c in others if _LIKE_A_LABEL.fullmatch(names.plain(c))]
+    if _are_probabilities(doubt, results, labels):
+        yield from _AS_PROBABILITIES
     if any(doubt.hint(column) is Hint.PREDICTION for column in results):
         yield from ({"label": column} for column in (labels or others)[:3])
         return
@@ -44,6 +48,8 @@ def say_what_cells_are(doubt: Doubt) -> Proposals:
 
 def name_the_label(doubt: Doubt) -> Proposals:
     """Take a column for the label if it is named somewhat like one."""
+    if doubt.reading.label is not None or len(doubt.free(Hint.TRUTH)) == 1:
+        return
     others = doubt.free(Hint.TRUTH, Hint.UNKNOWN, Hint.NOTE, Hint.ANSWER)
     for column in others:
         if doubt.hint(column) is Hint.TRUTH or _LIKE_A_LABEL.fullmatch(names.plain(column)):
@@ -120,9 +126,16 @@ def settle_label(doubt: Doubt) -> Proposals:
     if not grades:
         yield _AS_PREDICTIONS
     results = grades or doubt.free(Hint.UNKNOWN, Hint.DERIVED)
-    has_fractions = any(doubt.profile(column).fractions for column in results)
-    if len(doubt.profile(doubt.columns[0]).classes) != 2 or not has_fractions:
+    if _are_probabilities(doubt, results, doubt.columns):
+        yield from _AS_PROBABILITIES
+    else:
         yield {"value": grades[0]} if grades else {"ignore": list(doubt.columns)}
+
+
+def _are_probabilities(doubt: Doubt, results: Sequence[str], labels: Sequence[str]) -> bool:
+    """Whether these columns have fractions, beside a label of two classes."""
+    has_fractions = any(doubt.profile(column).fractions for column in results)
+    return has_fractions and bool(labels) and len(doubt.profile(labels[0]).classes) == 2
 
 
 def settle_bad_cell(doubt: Doubt) -> Proposals:

@@ -59,7 +59,7 @@ def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
     if reading.human is not None:
         yield f"with humans' grades in {quoted(reading.human)}"
     if reading.metric:
-        yield f"for their {reading.metric}"
+        yield f"the metric {reading.metric}"
     if schema.positive is not None:
         yield f"with {quoted(schema.positive)} as the positive class"
     for column, value in reading.where:
