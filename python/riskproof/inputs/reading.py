@@ -281,7 +281,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             return False
         if value.cells == "predictions":
             return value == self.of_predictions(value.columns, self.metric)
-        return not (self.metric or self.thresholded or value.metric)
+        return value.is_plain and not (self.metric or self.thresholded or value.metric)
 
     def _names_columns_of(self, schema: Schema) -> bool:
         """Whether each option that names columns names those that have its role in a schema."""
