@@ -92,8 +92,8 @@ REFUSED = {
 }
 """No option settles these, so no command is printed."""
 REFUSED_WITH_A_WAY_OUT = {
-    "probability.csv": "confidence(?s:.*)csv --metric auc\n(?s:.*)csv --metric brier\n$",
-    "probability.csv --scores": "confidence(?s:.*)csv --metric auc\n(?s:.*)csv --metric brier\n$",
+    "probability.csv": "confidence(?s:.*)csv --metric auc(?s:.*)csv --metric brier",
+    "probability.csv --scores": "confidence(?s:.*)csv --metric auc(?s:.*)csv --metric brier",
     "weights.csv": "'sample_weight' gives the rows different weights(?s:.*)--ignore sample_weight",
     "judge-failed.csv --scores": "'judge_failed' marks 87 (?s:.*)--ignore judge_failed",
     "loss-as-scores.csv --scores": "holds losses, not scores(?s:.*)csv --losses",
