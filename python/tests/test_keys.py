@@ -104,6 +104,7 @@ def with_moments():
 
 
 HOLED = GRADED.assign(a=GRADED["a"].mask(ROWS == 3), b=GRADED["b"].mask(ROWS == 4))
+TIMED = pd.DataFrame({"label": 1, "pred": WIDE["a"], "correct": WIDE["a"], "latency": ROWS % 5})
 HONEST = {
     "plain": made(riskproof.certify, WIDE, scores=True),
     "kl": made(riskproof.certify, WIDE, scores=True, method="kl"),
@@ -128,6 +129,9 @@ HONEST = {
     "race": released("race.json", "race.log"),
     "robust": robust,
     "moments": with_moments,
+    "brier": made(riskproof.certify, GRADED.assign(label=ROWS % 2), metric="brier"),
+    "graded": made(riskproof.certify, TIMED, scores=True, value="correct", human="correct"),
+    "measures": made(riskproof.gate, TIMED, require=["accuracy >= 0.5", "p90(latency) <= 4"]),
 }
 
 
@@ -195,6 +199,21 @@ BOUND_TO_RECOUNT = {
     "reading.missing": ("unknown", "reading missing", "error"),
     "reading.repeats": ("long", "reading repeats", "draws"),
     "reading.match": ("long", "reading match", "text"),
+    "reading.metric": ("brier", "reading metric", "f1"),
+    "reading.positive": ("brier", "reading positive", "0"),
+    "reading.human": ("graded", "reading human", "pred"),
+    "reading.thresholded": ("long", "reading thresholded", True),
+    "reading.measures.name": ("measures", "reading measures 1 name", "correct"),
+    "reading.measures.cells": ("measures", "reading measures 1 cells", "scores"),
+    "reading.measures.range": ("measures", "reading measures 1 range", ["0", "9"]),
+    "reading.measures.cut": ("measures", "reading measures 1 cut", "3"),
+    "reading.measures.real": ("measures", "reading measures 0 real", True),
+    "reading.measures.column": ("measures", "reading measures 0 column", True),
+    "reading.schema.values.metric": ("brier", f"{SCHEMA} values 0 metric", "f1"),
+    "reading.schema.values.positive": ("brier", f"{SCHEMA} values 0 positive", "0"),
+    "reading.schema.values.cut": ("ratings", f"{SCHEMA} values 0 cut", "3"),
+    "reading.schema.values.real": ("plain", f"{SCHEMA} values 0 real", True),
+    "reading.schema.values.human": ("graded", f"{SCHEMA} values 0 human", "pred"),
     "reading.schema.layout": ("long", f"{SCHEMA} layout", "wide"),
     "reading.schema.values.columns": ("plain", f"{SCHEMA} values 0 columns", ["a", "b"]),
     "reading.schema.values.cells": ("plain", f"{SCHEMA} values 0 cells", "losses"),
