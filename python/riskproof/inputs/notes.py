@@ -21,8 +21,11 @@ def of_scan(scan: Scan) -> Iterator[str]:
         yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
     if scan.schema.positive is not None:
         labels = scan.findings.profiles[str(scan.schema.label)]
-        if labels.counts is None or len(labels.classes) > 2:
-            yield f"Set the class {quoted(scan.schema.positive)} against all the others."
+        against = f"Set the class {quoted(scan.schema.positive)} against all the others"
+        if labels.counts is None:
+            yield f"{against}, of over {FEW} classes."
+        elif len(labels.classes) > 2:
+            yield f"{against}. The labels are {quoted_list(labels.values, 10)}."
     if scan.findings.blank_rows:
         yield f"Skipped {counted(scan.findings.blank_rows, 'blank row')}."
     if scan.findings.total_rows:

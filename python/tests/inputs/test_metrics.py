@@ -155,7 +155,8 @@ def test_what_is_no_class_is_not_taken_for_a_negative():
     assert refusal(many.replace({"a": {"z": "Z"}}), metric="f1", positive="z").check is (
         Check.NO_CLASS
     )
-    assert load_losses(many.replace({"a": {"x": "w"}}), metric="f1", positive="z")[0].hits
+    unseen = load_losses(many.replace({"a": {"x": "w"}}), metric="f1", positive="z")[0]
+    assert "against all the others. The labels are 'x', 'y', 'z'." in " ".join(unseen.notes)
     chances = table().assign(a=np.linspace(0, 1, 203).round(1))
     refused = refusal(chances, metric="precision")
     assert [a.keywords for a in refused.advice[:2]] == [{"metric": "auc"}, {"metric": "brier"}]
