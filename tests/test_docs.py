@@ -122,10 +122,11 @@ def test_the_walkthroughs_numbers_of_questions_are_just_enough():
 
 
 def test_the_programs_on_results_and_data_run(capsys):
-    results, data = code("docs/python.md", "python")
+    results, data, searches = code("docs/python.md", "python")
     exec(results, {})
     assert "20 errors in 1,200 examples" in " ".join(capsys.readouterr().out.split())
     exec(data, {})
+    exec(searches, {})
 
 
 def test_the_programs_on_races_run():
