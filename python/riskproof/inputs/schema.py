@@ -16,8 +16,10 @@ MetricName: TypeAlias = Literal[
     "accuracy", "precision", "recall", "specificity", "f1", "brier", "auc"
 ]
 
-MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName) if name != "auc"}
+MEASURED: dict[str, MetricName] = {name: name for name in get_args(MetricName)}
 """The metrics of predictions that a measure can name."""
+OF_SCORES = {"brier", "auc"}
+"""Those that take a classifier's probabilities or other scores, and not its classes."""
 WIDE_CELLS: dict[str, Cells] = {"score": "scores", "loss": "losses"}
 """What a measure calls the numbers in columns that are named after the candidates."""
 USUAL_POSITIVE = "1"
@@ -89,11 +91,11 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
         name = names.plain(measure.name)
         if self.cells == "predictions":
             is_named = name == (self.metric or "accuracy") and not measure.column
-            own_cells = "losses" if name == "brier" else "scores"
+            cells = "losses" if name == "brier" else "scores"
+            own = cells, self.range, self.cut, self.real != (name == "auc")
         else:
             is_named = name == names.plain(self.columns[0]) or name in WIDE_CELLS
-            own_cells = self.cells
-        own = own_cells, self.range, self.cut, self.real
+            own = self.cells, self.range, self.cut, self.real
         return is_named and own == (measure.cells, measure.range, measure.cut, measure.real)
 
 

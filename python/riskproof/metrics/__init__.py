@@ -2,6 +2,7 @@
 
 from riskproof.metrics.attempts import PassRate
 from riskproof.metrics.auc import Auc
+from riskproof.metrics.human import HumanGrade
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.probabilities import BrierScore
@@ -12,10 +13,11 @@ __all__ = ["METRICS", "Measured", "Metric", "metric_for"]
 
 METRICS: tuple[type[Metric], ...] = (
     RobustRisk,
-    BrierScore,
-    PassRate,
     ShareOfHits,
     Auc,
+    HumanGrade,
+    BrierScore,
+    PassRate,
     ClassRecall,
     Accuracy,
     ErrorRate,
