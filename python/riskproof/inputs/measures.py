@@ -1,4 +1,4 @@
-"""The schema of a table of which a named metric is read, or several measures. It sees no cell."""
+"""The schema of a table that is read for a metric, for measures, or with humans' grades."""
 
 from collections.abc import Sequence
 

@@ -32,7 +32,7 @@ class Source(OpenFiles):
     def _open(self, reading: Reading) -> list[Table]:
         data, beside, names = self._data, self._beside, self._names
         if (models := estimators.named_estimators(data, names)) is not None:
-            return [estimators.read(models, self._features, beside, reading)]
+            return estimators.read(models, self._features, beside, reading)
         if self._features is not None:
             raise InputError(
                 "X is for fitted estimators, but the data is not one, nor a list or dict of them"

@@ -170,6 +170,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             own = msgspec.structs.replace(schema, values=(schema.values[place],), label=label)
             unread = sorted(schema.columns - own.columns)
             schemas.append(msgspec.structs.replace(own, ignored=(*own.ignored, *unread)))
+        needs_measure = value.is_unscaled and value.metric is None  # no option says as much
         is_averaged = PassRate.named(self.repeats) and not self.pass_rate(value)
         return msgspec.structs.replace(
             self,
@@ -181,7 +182,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
             range=value.range,
             metric=value.metric,
             positive=value.positive,
-            measures=(),
+            measures=(self.measures[place],) if needs_measure else (),
             schema=tuple(schemas),
         )
 

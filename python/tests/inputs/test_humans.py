@@ -21,7 +21,7 @@ def graded(data, reading=None, **options):
 
 
 def test_the_grades_are_aligned_by_example_and_open_where_nobody_graded():
-    losses, reading = graded(TWO.reset_index(drop=True))
+    losses, reading = graded(TWO.reset_index(drop=True), missing="unknown")
     found = losses.human
     assert found.labelled.tolist() == [[True, False] * 20, [False, True] * 20]
     assert (found.judge[1] == (1 - ONE["judge"].to_numpy()) * BILLION).all()

@@ -6,8 +6,10 @@ from fractions import Fraction
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from loaded import load_losses
+from sklearn.linear_model import LogisticRegression
 
 from riskproof import InputError
 from riskproof.inputs.reading import Reading
@@ -150,3 +152,19 @@ def test_scaled_losses_give_a_weighted_difference():
         assert 0 < abs(total - expected * BILLION) < slack * own.examples
         everything = {"new": [(-BILLION, BILLION)]}
         assert own.recounts(everything, "old") == [([(own.examples, total)], slack)]
+
+
+@pytest.mark.parametrize("names", [["a"], ["a", "b"]])
+def test_estimators_give_classes_and_probabilities_at_once(names):
+    X, y = NEW[["latency"]], NEW["label"]
+    model = LogisticRegression().fit(X, y)
+    wanted = Measure("accuracy", "scores"), Measure("brier")
+    errors, brier = read(dict.fromkeys(names, model), *wanted, X=X, label=y)[0].measures
+    assert errors.errors == dict.fromkeys(names, (model.predict(X) != y).sum())
+    expected = ((model.predict_proba(X)[:, 1] - y) ** 2).sum()
+    assert float(brier.errors["a"]) == pytest.approx(expected)
+
+
+def test_a_duration_is_not_read_in_a_unit_that_nobody_chose():
+    with pytest.raises(InputError, match="not a plain, finite number"):
+        read(pa.table({"latency": pa.array([1, 2], pa.duration("ms"))}), SLOW)

@@ -236,3 +236,15 @@ def test_estimators_score_the_positive_class():
     pairwise = SVC(decision_function_shape="ovo").fit(X, three)
     with pytest.raises(InputError, match="a column for each class"):
         load_losses(pairwise, THRESHOLDED, X=X, label=three, positive=2)
+
+
+def test_every_file_is_checked_for_classes_whatever_it_calls_them(tmp_path):
+    wide = table()
+    wide[["id", "label"]].assign(pred=wide["a"]).to_csv(tmp_path / "a.csv", index=False)
+    wide[["id", "label"]].assign(y_pred=2 * wide["b"]).to_csv(tmp_path / "b.csv", index=False)
+    assert refusal(tmp_path, metric="f1").check is Check.NO_CLASS
+
+
+def test_a_confidence_is_not_taken_for_the_probability_of_the_positive_class():
+    data = chances().drop(columns="b").rename(columns={"a": "confidence_score"})
+    assert refusal(data, metric="brier").check is Check.WHICH_RESULT

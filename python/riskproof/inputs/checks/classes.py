@@ -41,10 +41,9 @@ def refuse_stray_predictions(results: Results) -> None:
     labels = _labels(scan)
     # If the sample has just one class, the predictions may name the other.
     allowed, is_binary = set(labels), 0 < len(labels) <= 2
-    for column in results.value.columns:
-        profile = scan.findings.strays[column]
+    for column, profile in sorted(scan.findings.strays.items()):  # files may differ in its name
         strays = [text for text in profile.values if _name(text, scan) not in allowed]
-        if profile.counts is None or any(map(_is_fraction, strays)):
+        if (labels and profile.counts is None) or any(map(_is_fraction, strays)):
             raise _no_classes(results, column)
         for text in strays if not scan.reading.match else ():
             if is_much_like(text, positive):

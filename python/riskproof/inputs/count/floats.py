@@ -41,6 +41,8 @@ def _of_array(cells: Array, decimal_comma: bool) -> NDArray[np.float64]:
     if pa.types.is_dictionary(cells.type):
         positions, texts = coded(cells)
         return _of_array(texts, decimal_comma).take(positions)
+    if pa.types.is_temporal(cells.type):  # as a number, it would be in a unit that nobody chose
+        return np.full(len(cells), np.inf)
     numbers = as_numbers(widened(cells))
     if numbers is None and is_text(cells.type):
         numbers = as_numbers(widened(_tidied(as_text(cells), decimal_comma)))

@@ -35,17 +35,14 @@ def named_estimators(data: Any, names: Sequence[str] | None) -> dict[str, Any] |
 
 def read(
     estimators: Mapping[str, Any], features: Any, beside: Mapping[str, Any], reading: Reading
-) -> Table:
+) -> list[Table]:
     """An estimator's own errors, such as not being fitted, are left for the caller to see."""
     if features is None or LABEL not in beside:
         raise InputError("estimators need held-out data: pass X and y")
     given = [("y" if name == LABEL else name, column) for name, column in beside.items()]
     check_order([("X", features), *given])
     if reading.takes_probabilities and reading.takes_classes:
-        raise InputError(
-            "estimators give either classes or probabilities; for both, pass a table with the "
-            "columns model, id, label, prediction and probability"
-        )
+        return [_own_table(*each, features, beside, reading) for each in estimators.items()]
     columns = {}
     for name, estimator in estimators.items():
         if reading.takes_probabilities:
@@ -53,7 +50,17 @@ def read(
         else:
             columns[name] = _classes(name, estimator, features)
     hints = dict.fromkeys(range(len(columns)), Hint.RESULT)
-    return replace(memory.read(columns, beside=beside), hints=hints)
+    return [replace(memory.read(columns, beside=beside), hints=hints)]
+
+
+def _own_table(
+    name: str, estimator: Any, features: Any, beside: Mapping[str, Any], reading: Reading
+) -> Table:
+    """One estimator's classes and scores, as a file for each candidate would hold them."""
+    classes = _classes(name, estimator, features)
+    scores = _scores(name, estimator, features, reading)
+    columns = {"id": np.arange(len(classes)), "prediction": classes, "probability": scores}
+    return replace(memory.read(columns, beside=beside), source=quoted(name), owner=name)
 
 
 def _classes(name: str, estimator: Any, features: Any) -> NDArray[Any]:
