@@ -1,5 +1,6 @@
 """The schema of a table that is read for a metric, for measures, or with humans' grades."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from riskproof.inputs.roles import LIKE_THE_RESULT, Header, hints_of
 from riskproof.inputs.schema import (
     MEASURED,
     OF_SCORES,
+    USUAL_POSITIVE,
     WIDE_CELLS,
     Cells,
     Measure,
@@ -96,11 +98,19 @@ class MetricHeader(Header):
         for position, column in enumerate(table.names):
             if position in table.hints or not self.reading.takes_probabilities:
                 continue
-            if names.fits(column, names.PROBABILITY):
+            if self._is_probability(column):
                 hints[column] = Hint.SCORE
             elif names.fits(column, names.SOMEONES_PROBABILITY):
                 hints[column] = Hint.UNKNOWN
         return hints
+
+    def _is_probability(self, column: str) -> bool:
+        """Whether it is named like the probability of the positive class."""
+        positive = USUAL_POSITIVE if self.reading.positive is None else self.reading.positive
+        is_spelled_out = names.plain(positive) == positive.lower()  # `proba_1` is not for -1
+        if is_spelled_out and names.fits(column, names.OF_A_CLASS + re.escape(positive.lower())):
+            return True
+        return names.fits(column, names.PROBABILITY)
 
     def leaderboard(self) -> Schema:
         raise Refusal(
@@ -135,7 +145,7 @@ class MetricHeader(Header):
             return named[0]
         found = self._hinted(Hint.PREDICTION)
         if probabilities:
-            found = [c for c in self.free if names.fits(c, names.PROBABILITY)] or found
+            found = [c for c in self.free if self._is_probability(c)] or found
         if not found:
             found = self._hinted(Hint.UNKNOWN, Hint.ANSWER, Hint.RESULT)
         elif may_be_wide:
@@ -148,7 +158,7 @@ class MetricHeader(Header):
     def _no_predictions(self, probabilities: bool) -> Refusal:
         wanted = "a probability" if probabilities else "predicted classes"
         message = f"{self.source} has no column named like {wanted}; name it with --value COL"
-        scores = [column for column in self.free if names.fits(column, names.PROBABILITY)]
+        scores = [column for column in self.free if self._is_probability(column)]
         proposals: list[Keywords] = []
         if scores:
             message += (

@@ -16,6 +16,12 @@ TWO = pd.concat([ONE.assign(model="a"), ONE[::-1].assign(model="b", expert=[0, N
 HUMAN = {"human": "expert", "scores": True}
 
 
+@pytest.fixture(autouse=True)
+def undealt(monkeypatch):
+    """Keep the grades as they were read, and do not deal them into blocks."""
+    monkeypatch.setattr("riskproof.inputs.count.results.as_judged", lambda losses, _: losses)
+
+
 def graded(data, reading=None, **options):
     return load_losses(data, reading, **HUMAN | options)
 

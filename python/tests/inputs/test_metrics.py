@@ -62,7 +62,8 @@ def refusal(data, **options):
 
 
 @pytest.mark.parametrize("seed", range(len(CLASSES)))
-def test_the_ratios_are_scikit_learns_in_every_form(seed, tmp_path):
+def test_the_ratios_are_scikit_learns_in_every_form(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("riskproof.inputs.formats.memory.BATCH_ROWS", 150)
     classes, positive = CLASSES[seed]
     wide = table(classes, seed=seed)
     wide.to_csv(tmp_path / "wide.csv", index=False)
@@ -248,3 +249,12 @@ def test_every_file_is_checked_for_classes_whatever_it_calls_them(tmp_path):
 def test_a_confidence_is_not_taken_for_the_probability_of_the_positive_class():
     data = chances().drop(columns="b").rename(columns={"a": "confidence_score"})
     assert refusal(data, metric="brier").check is Check.WHICH_RESULT
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_of_a_probability_for_each_class_the_positive_ones_is_read(positive):
+    wide = chances()
+    data = {"label": wide["label"], "proba_0": 1 - wide["a"], "proba_1": wide["a"]}
+    assert list(load_losses(data, metric="brier", positive=positive)[0].errors) == [
+        f"proba_{positive}"
+    ]

@@ -11,7 +11,7 @@ from riskproof.errors import InputError
 from riskproof.inputs.cells import spelling
 from riskproof.inputs.formats import memory
 from riskproof.inputs.formats.indexes import check_order
-from riskproof.inputs.names import Hint, numbered
+from riskproof.inputs.names import Hint, numbered, plain
 from riskproof.inputs.positive import other_positive, require_usual_positive
 from riskproof.inputs.reading import LABEL, Reading
 from riskproof.inputs.schema import USUAL_POSITIVE
@@ -77,7 +77,7 @@ def _classes(name: str, estimator: Any, features: Any) -> NDArray[Any]:
 def _scores(name: str, estimator: Any, features: Any, reading: Reading) -> NDArray[Any]:
     """The probability of the positive class or, where any score will do, the decision function."""
     methods = ["predict_proba"]
-    if reading.thresholded or reading.metric == "auc":
+    if "brier" not in (reading.metric, *(plain(measure.name) for measure in reading.measures)):
         methods.append("decision_function")
     method = next((method for method in methods if hasattr(estimator, method)), None)
     if method is None:
