@@ -129,9 +129,8 @@ def test_the_programs_on_results_and_data_run(capsys):
 
 
 def test_the_programs_on_races_run():
-    growing, race = code("docs/race.md", "python")
-    exec(growing, {})
-    exec(race, {})
+    exec("".join(code("docs/race.md", "python")), names := {})
+    assert names["race"].result().excess_risk <= 0.01
 
 
 def test_the_example_races_and_draws(monkeypatch):
