@@ -70,6 +70,8 @@ class Sampling:
     """Whether the test sees blocks of examples, whose mean is not quite the observed figure."""
     is_given_sizes: ClassVar[bool] = False
     """Whether clusters weigh by their sizes with no cap, which only a recount can ask for."""
+    is_benchmark: ClassVar[bool] = False
+    """Whether the examples are themselves the population, which only one kind is about."""
     counts_cells: ClassVar[bool] = False
     """Whether its histograms have the cells of a rate, in place of bins."""
 
