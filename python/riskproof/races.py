@@ -16,6 +16,7 @@ from riskproof import limits
 from riskproof.api import check_in_kernel
 from riskproof.errors import InputError
 from riskproof.files import StrPath
+from riskproof.kinds.benchmark import BenchmarkResult
 from riskproof.kinds.selection import Result
 from riskproof.progress import progress
 from riskproof.racing.batches import Batch
@@ -30,13 +31,15 @@ class Race:
 
     Args:
         candidates: A list of them, or a mapping from names to them.
-        examples: A list, an array or a frame of independent examples, in any order.
-        gap: How far the winner's true risk may be above the best, on a scale from 0 to 1.
+        examples: A list, an array or a frame, in any order.
+        gap: How far the winner's risk may be above the best, on a scale from 0 to 1.
+        benchmark: Find the best on these very examples, of which nothing is then assumed.
+            Otherwise they must be independent draws from a population, and the claim is about that.
         scores: The results are scores, and higher is better.
         losses: The results are losses, and lower is better.
         range: The least and greatest results that there can be, if not 0 and 1.
         repeats: "draws" says that equal examples are independent draws that happen to be equal.
-            Otherwise they are refused as copies.
+            Otherwise they are refused as copies, except in a benchmark.
         missing: What a failed evaluation counts as: "unknown", so that the claims hold whatever
             it would have given, or "error", the worst result. By default it stops the race.
         seed: Fixes the order of the examples. Choose it before you see any result.
@@ -66,6 +69,7 @@ class Race:
         examples: Any,
         gap: limits.Number = "0.01",
         *,
+        benchmark: bool = False,
         scores: bool = False,
         losses: bool = False,
         range: tuple[limits.Number, limits.Number] | None = None,
@@ -80,6 +84,7 @@ class Race:
         delta: limits.Number = "0.05",
     ) -> None:
         from riskproof.racing import entries, format_1
+        from riskproof.racing.benchmark import BenchmarkSchedule
         from riskproof.racing.log import opened
         from riskproof.racing.population import PopulationSchedule
         from riskproof.racing.rounds import Rounds
@@ -99,7 +104,7 @@ class Race:
         )
         if goal.gap == 1:
             raise InputError("gap must be below 1, as every risk is from 0 to 1; one point is 0.01")
-        if repeats is None:
+        if repeats is None and not benchmark:
             pool.refuse_copies()
         course = entries.course_of(
             named,
@@ -108,10 +113,10 @@ class Race:
             seed=seed,
             cells="scores" if scores else "losses",
             range=range,
-            benchmark=False,
+            benchmark=bool(benchmark),
         )
         self._notes = []
-        if repeats == "draws":
+        if repeats == "draws" and not benchmark:
             self._notes.append("Equal examples were taken as independent draws.")
         if course.riskproof_race == 1:
             self._notes.append(format_1.NOTE)
@@ -120,7 +125,9 @@ class Race:
         with ExitStack() as resources:
             results, append = resources.enter_context(opened(log, course, missing))
             report = resources.enter_context(progress("Racing"))
-            self._schedule = PopulationSchedule(results, goal)
+            self._schedule: BenchmarkSchedule | PopulationSchedule = (
+                BenchmarkSchedule(results, goal) if benchmark else PopulationSchedule(results, goal)
+            )
             self._rounds = Rounds(self._schedule, list(named.values()), pool, batch, append, report)
             self._resources = resources.pop_all()
 
@@ -159,7 +166,7 @@ class Race:
         else:
             self._rounds.keep(batch, results)
 
-    def result(self, *, verify: bool = False) -> Result:
+    def result(self, *, verify: bool = False) -> Result | BenchmarkResult:
         """What the results so far certify. With `verify`, Lean's kernel checks it.
 
         Unless the race has reached its gap, `excess_risk` is above `gap`, and the report says so.
@@ -170,7 +177,9 @@ class Race:
             notes=(*result.notes, *self._rounds.notes(), *self._notes),
             replayed=self._schedule.results.count == self._rounds.logged,
         )
-        return check_in_kernel(result) if verify else result
+        if verify:
+            result = check_in_kernel(result)
+        return result
 
     def close(self) -> None:
         """Release the log. `result` still works, and a new race may resume from the log."""
@@ -203,6 +212,7 @@ def race(
     examples: Any,
     gap: limits.Number = "0.01",
     *,
+    benchmark: bool = False,
     scores: bool = False,
     losses: bool = False,
     range: tuple[limits.Number, limits.Number] | None = None,
@@ -216,7 +226,7 @@ def race(
     workers: int = 1,
     delta: limits.Number = "0.05",
     verify: bool = False,
-) -> Result:
+) -> Result | BenchmarkResult:
     """Evaluate candidates only until one is certified to be within `gap` of the best.
 
     If the budget or the examples run out first, `excess_risk` is above `gap`, and the notes say so.
@@ -246,6 +256,7 @@ def race(
         candidates,
         examples,
         gap,
+        benchmark=benchmark,
         scores=scores,
         losses=losses,
         range=range,
@@ -279,6 +290,7 @@ async def arace(
     examples: Any,
     gap: limits.Number = "0.01",
     *,
+    benchmark: bool = False,
     scores: bool = False,
     losses: bool = False,
     range: tuple[limits.Number, limits.Number] | None = None,
@@ -292,7 +304,7 @@ async def arace(
     workers: int = 1,
     delta: limits.Number = "0.05",
     verify: bool = False,
-) -> Result:
+) -> Result | BenchmarkResult:
     """`race` for an `async` function, on asyncio.
 
     Args:
@@ -317,6 +329,7 @@ async def arace(
         candidates,
         examples,
         gap,
+        benchmark=benchmark,
         scores=scores,
         losses=losses,
         range=range,

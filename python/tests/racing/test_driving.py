@@ -279,6 +279,31 @@ def test_bad_options_are_refused(options, cause):
         race(**options)
 
 
+def test_a_benchmark_is_raced_however_it_is_driven_and_has_a_log_of_its_own(tmp_path, unproved):
+    async def evaluate(candidate, examples):
+        return look_up(candidate, examples)
+
+    result = race(benchmark=True, log=(log := tmp_path / "log"))
+    assert isinstance(result, riskproof.BenchmarkResult) and result.selected == "1"
+    assert flat(result).startswith("Verdict The race reached its gap")
+    assert arace(evaluate, benchmark=True) == result
+    assert race(raising, benchmark=True, log=log).replayed
+    assert riskproof.verify(result, data=log).counted
+    with pytest.raises(InputError, match="a benchmark in place of a population"):
+        race(log=log)
+    with warnings.catch_warnings(action="error"):
+        copies = riskproof.race(look_up, range(4), [0, 1] * 50, 0, benchmark=True, losses=True)
+    assert copies.excess_risk == 0
+
+
+@pytest.mark.parametrize("missing", ["error", "unknown"])
+def test_a_benchmark_goes_on_after_failures(missing, tmp_path, unproved):
+    result = race(raising, benchmark=True, missing=missing, log=(log := tmp_path / "log"))
+    assert result.selected == "1" and result.excess_risk <= 0.02
+    assert "failed, and counted" in flat(result)
+    assert riskproof.verify(result, data=log).counted
+
+
 def test_a_full_disk_names_the_log_and_leaves_it_whole(tmp_path):
     log, limits = tmp_path / "log", resource.getrlimit(resource.RLIMIT_FSIZE)
     with Race(*ENTRIES, losses=True, log=log) as driven:
