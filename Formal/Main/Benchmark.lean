@@ -30,16 +30,15 @@ theorem ville_tree {σ : Type u} {step : σ → Lottery ℝ σ} {wealth : σ →
 
 /-! ## A thinned sample -/
 
-/-- The **limit from a thinned sample**. The numbers `d i ≤ 1` are fixed, and each is in by round `r`
-with probability `t r`, independently. On one event, those that are in bound the mean of them all,
-in every round that is late enough for the rate. -/
+/-- The **limit from a thinned sample**. The numbers `d i ≤ 1` are fixed, and each is in by round
+`r` with probability `t r`, independently. On one event, those that are in bound the mean of them
+all, in every round that is late enough for the rate. -/
 theorem thinned_upper_limit {N R : Nat} {J : Fin N → Ω → Fin (R + 1)} {t : Nat → ℝ} {d : Fin N → ℝ}
     {rate α : ℝ} (independent : Independent Pr J)
     (law : ∀ i, ∀ r ≤ R, Pr (fun ω => (J i ω).val ≤ r) = t r) (first : 0 < t 0) (hN : 0 < N)
     (bounded : ∀ i, d i ≤ 1) (hrate : 0 < rate) (hα : 0 < α) :
-    Pr.AtLeast (1 - α) fun ω => ∀ r ≤ R, 1 - exp (-rate) < t r → mean d <
-      (log (1 / α) - log (∏ i, if (J i ω).val ≤ r then 1 - (1 - exp (-(rate * d i))) / t r else 1)) /
-        (rate * N) :=
+    Pr.AtLeast (1 - α) fun ω => ∀ r ≤ R, 1 - exp (-rate) < t r → mean d < (log (1 / α) -
+      log (∏ i, if (J i ω).val ≤ r then 1 - (1 - exp (-(rate * d i))) / t r else 1)) / (rate * N) :=
   ((Thinning.Rounds.of_law independent law first hN).atLeast_mean_lt hN bounded hrate hα).mono
     fun _ good r hr => by
       simpa only [Nat.min_eq_left hr, Thinning.wealth, Thinning.factor, Bool.cond_decide]
@@ -57,9 +56,9 @@ theorem uniform_def {N R : Nat} {J : Fin N → Ω → Fin (R + 1)} : Uniform Pr 
 /-- What a candidate's grounds say of the selected candidate's losses less its own, `d`: a bound on
 their sum, or a histogram of those that are in by some round, which may be rounded up. -/
 theorem grounds_def {N R : Nat} {d : Fin N → ℝ} {J : Fin N → Fin (R + 1)} {lead : Decimal}
-    {round rate scale : Nat} {bins : List Bin} :
+    {round place scale : Nat} {bins : List Bin} :
     ((Grounds.counted lead).Describes d J ↔ ∑ i, d i ≤ lead.toReal) ∧
-    ((Grounds.sampled round rate scale bins).Describes d J ↔
+    ((Grounds.sampled round place scale bins).Describes d J ↔
       ∃ x : Fin N → ℝ, (∀ i, (1 + d i) / 2 ≤ x i ∧ x i ≤ 1) ∧
         Binned scale bins (((List.finRange N).filter fun i => (J i).val ≤ round).map x)) :=
   ⟨.rfl, .rfl⟩

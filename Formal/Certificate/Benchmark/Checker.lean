@@ -28,10 +28,9 @@ variable (c : Certificate) (w : Witness)
 def checkCandidate (x : Candidate) : Bool :=
   match x.grounds with
   | .counted lead => lead ≤? c.examples * c.gap
-  | .sampled round rate scale bins =>
-    match c.rates[rate]? with
-    | none => false
-    | some rate =>
+  | .sampled round place scale bins =>
+    let rate := c.rates.getD place 0
+    place < c.rates.length &&
       (c.terms rate round scale).test (up w.level) (down (rate * (c.examples * c.gap))) bins
 
 /-- Everything but the candidates' own tests. -/

@@ -34,8 +34,8 @@ inductive Grounds
   /-- Its sum over all the examples is at most `lead`, whatever the unseen losses are. -/
   | counted (lead : Decimal)
   /-- A histogram of it, as `(1 + D) / 2` in units of `1 / scale`, on the examples that are in by
-  this round. `rate` is a hint: the place in the plan's list of the rate to test it at. -/
-  | sampled (round rate scale : Nat) (bins : List Bin)
+  this round. `place` is a hint: which of the plan's rates to test it at. -/
+  | sampled (round place scale : Nat) (bins : List Bin)
 
 /-- What a certificate says of one candidate. -/
 structure Candidate where

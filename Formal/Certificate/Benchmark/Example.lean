@@ -3,8 +3,8 @@ import Formal.Certificate.Benchmark.Sound
 /-!
 # A worked certificate about a benchmark
 
-Uniform rounds exist, so the guarantee is not vacuous. On a benchmark of twenty examples, the five of
-the first round show which of two candidates is the better on all twenty.
+Uniform rounds exist, so the guarantee is not vacuous. On a benchmark of twenty examples, the five
+of the first round show which of two candidates is the better on all twenty.
 -/
 
 namespace RiskProof.Benchmark
@@ -24,8 +24,8 @@ theorem exists_uniform (N R : Nat) :
       · rw [add_zero]; congr 1; omega
   have iid := (Lottery.draw (.uniform (ℝ := ℝ) R.succ_pos) .pure).iid_pi N
   refine ⟨_, iid.independent, fun i r hr => (iid.law i (·.val ≤ r) trivial).trans ?_⟩
-  simp only [Lottery.law_apply, Lottery.avg, Weights.uniform, sum_mul_left, ← Nat.lt_succ_iff (n := r),
-    below, Nat.min_eq_right (Nat.succ_le_succ hr), uniformly, Nat.succ_eq_add_one]
+  simp only [Lottery.law_apply, Lottery.avg, Weights.uniform, sum_mul_left, below, uniformly,
+    ← Nat.lt_succ_iff (n := r), Nat.min_eq_right (Nat.succ_le_succ hr), Nat.succ_eq_add_one]
   algebra
 
 namespace Example
@@ -57,7 +57,8 @@ theorem counts : certificate.Counts (losses (ℝ := ℝ)) rounds
   | 1, _ => by
     refine ⟨losses 0, fun i => by simp only [losses, certificate]; grind, [0, 0, 0, 0, 0], [],
       .of_eq ?_, ⟨by decide, rfl, ?_, ?_⟩, rfl⟩
-    · rw [show (List.finRange 20).filter (fun i => (rounds i).val ≤ 0) = [0, 4, 8, 12, 16] by decide]
+    · rw [show (List.finRange 20).filter (fun i => (rounds i).val ≤ 0) = [0, 4, 8, 12, 16] by
+        decide]
       rfl
     all_goals simp [natCast_zero, zero_mul, add_zero]
 

@@ -98,9 +98,11 @@ theorem Plan.atLeast_good (p : Plan) {J : Fin N → Ω → Fin (R + 1)} (hJ : Un
     fun j hj => least ▸ minOver_le (score := fun k => ∑ i, ℓ k i) (List.mem_range.2 hj),
     faithful k (List.mem_range.2 hk)⟩
 
-/-- If faithful differences have grounds that the checker accepts, their sum is at most `N * gap`. -/
+/-- If faithful differences have grounds that the checker accepts, their sum is at most
+`N * gap`. -/
 theorem sum_le_of_checkCandidate {c : Certificate} {w : Witness} {x : Candidate} {d : Fin N → ℝ}
-    {J : Fin N → Fin (c.lastRound + 1)} (affordable : (c.shares : ℝ) ≤ exp w.level.toReal * c.delta.toReal)
+    {J : Fin N → Fin (c.lastRound + 1)}
+    (affordable : (c.shares : ℝ) ≤ exp w.level.toReal * c.delta.toReal)
     (accepted : checkCandidate c w x) (described : x.grounds.Describes d J)
     (faithful : c.Faithful d J) : ∑ i, d i ≤ c.examples * c.gap.toReal := by
   obtain ⟨⟨lead⟩ | ⟨round, place, scale, bins⟩⟩ := x
@@ -108,10 +110,8 @@ theorem sum_le_of_checkCandidate {c : Certificate} {w : Witness} {x : Candidate}
     exact le_trans described accepted
   obtain ⟨rate, mem, passed⟩ : ∃ rate ∈ c.rates,
       (c.terms rate round scale).test (up w.level) (down (rate * (c.examples * c.gap))) bins := by
-    simp only [checkCandidate] at accepted
-    split at accepted
-    next => contradiction
-    next rate found => exact ⟨rate, List.mem_of_getElem? found, accepted⟩
+    simp only [checkCandidate, Bool.and_eq_true, decide_eq_true_eq] at accepted
+    exact ⟨_, by simp [accepted.1], accepted.2⟩
   obtain ⟨values, rounded, binned⟩ := described
   have valid := Terms.of_valid (Bool.and_eq_true _ _ ▸ passed).1
   have late : Late (rate.toReal : ℝ) (uniformly c.lastRound round) :=
@@ -126,13 +126,15 @@ theorem sum_le_of_checkCandidate {c : Certificate} {w : Witness} {x : Candidate}
         (rate * (c.examples * c.gap) : Decimal).toReal * unit :=
       toReal_eq_div (ℝ := ℝ) _ ▸ scaleDown_le (Nat.pow_pos (by decide)) (le_refl _)
     simp only [toReal_mul, toReal_natCast] at allowance
-    simp only [List.map_map, Function.comp_def, Terms.realCost, Plan.terms, ← toReal_eq_div] at cheap
+    simp only [List.map_map, Function.comp_def, Terms.realCost, Plan.terms, ← toReal_eq_div]
+      at cheap
     rw [← mul_le_mul_iff_right unit_pos, uniformly]
     algebra [cheap, allowance, le_up (le_refl (w.level.toReal : ℝ))]
   -- Were the sum above `N * gap`, that wealth would break the good event.
   refine le_of_lt <| Std.not_le.1 fun large => Std.not_le.2
     (faithful rate mem round (Nat.le_of_succ_le_succ valid.part_le) late.late) ?_
-  have shares : (0 : ℝ) < c.shares := natCast_pos (Nat.mul_pos (by omega) (List.length_pos_of_mem mem))
+  have shares : (0 : ℝ) < c.shares :=
+    natCast_pos (Nat.mul_pos (by omega) (List.length_pos_of_mem mem))
   have share := div_nonneg (toReal_nonneg c.delta) shares
   calc (1 : ℝ) ≤ c.delta.toReal / c.shares * exp w.level.toReal := by
         rwa [div_mul, le_div_iff shares, one_mul, mul_comm]

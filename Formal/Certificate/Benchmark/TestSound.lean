@@ -52,7 +52,8 @@ private theorem scaleDown_pow_le {a b n : Nat} {y : ℝ} (hb : 0 < b) (h : n * (
 private theorem sum_le_chord {b : Bin} {scale left right : Nat} {g : ℝ → ℝ} (pos : 0 < scale)
     (holds : b.Holds scale x) (convex : ∀ y ≤ 1, ∃ s, ∀ a ≤ 1, g y + s * (a - y) ≤ g a)
     (low : g (b.low / scale) ≤ left) (high : g (b.high / scale) ≤ right) : ∑ y ∈ x, g y ≤
-      (b.count * left + scaleUp (b.most - b.count * b.low) (b.high - b.low) (right - left) : Nat) := by
+      (b.count * left +
+        scaleUp (b.most - b.count * b.low) (b.high - b.low) (right - left) : Nat) := by
   have ⟨ordered, top⟩ := holds.proper
   have scale_pos := natCast_pos (ℝ := ℝ) pos
   have within {v : Nat} (hv : v ≤ scale) := div_le_one scale_pos (natCast_le.2 hv)
@@ -125,7 +126,8 @@ theorem whole_pos : (0 : ℝ) < o.whole := natCast_pos (Nat.lt_of_lt_of_le h.par
 
 /-- `payout` rounds down. -/
 theorem payout_le (hv : v ≤ o.scale) : (o.payout v : ℝ) ≤
-    Thinning.factor (o.p / o.q : ℝ) (o.part / o.whole) (2 * (v / o.scale) - 1) * (o.part * unit) := by
+    Thinning.factor (o.p / o.q : ℝ) (o.part / o.whole) (2 * (v / o.scale) - 1) *
+      (o.part * unit) := by
   have grown := mul_le_mul_of_nonneg_left (h.growth_le (ℝ := ℝ) hv) (le_of_lt h.whole_pos)
   have expand (e u : ℝ) : (1 - (1 - e) / (o.part / o.whole)) * (o.part * u) =
       o.whole * (e * u) - (o.whole - o.part) * u := by
@@ -157,7 +159,8 @@ theorem late : Thinning.Late (o.p / o.q : ℝ) (o.part / o.whole) := by
 /-- `cost` rounds up. -/
 theorem le_cost (hv : v ≤ o.scale) : (o.realCost (v / o.scale : ℝ) + 100) * unit ≤ o.cost v := by
   have fair := mul_pos (natCast_pos (ℝ := ℝ) h.part_pos) unit_pos
-  have rounded := le_negLog (ℝ := ℝ) (h.payout_pos v) (Nat.mul_pos h.part_pos (by decide : 0 < unit))
+  have rounded :=
+    le_negLog (ℝ := ℝ) (h.payout_pos v) (Nat.mul_pos h.part_pos (by decide : 0 < unit))
   have pays := (log_le_log (natCast_pos (h.payout_pos v)) (mul_pos (h.factor_pos hv) fair)).2
     (h.payout_le hv)
   rw [log_mul (h.factor_pos hv) fair] at pays

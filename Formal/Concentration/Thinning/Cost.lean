@@ -4,8 +4,8 @@ import Formal.Concentration.Thinning.Martingale
 # The wealth of a thinned sample, from a histogram
 
 The *cost* of a value is minus the logarithm of its factor. It rises with the value and is convex.
-So values may be rounded up (`Late.exp_neg_cost_le_wealth`), and those in a bin cost no more than the
-chord between its ends says (`Late.exists_tangent`).
+So values may be rounded up (`Late.exp_neg_cost_le_wealth`), and those in a bin cost no more than
+the chord between its ends says (`Late.exists_tangent`).
 -/
 
 namespace RiskProof.Thinning

@@ -59,8 +59,8 @@ noncomputable def roundBy (t : Nat → ℝ) : (r : Nat) → Lottery ℝ (Fin (r 
 
 /-- The rounds of many examples can be drawn in two steps: which stay, and then their rounds. -/
 theorem avg_pi_roundBy_succ (r : Nat) (f : (Fin N → Fin (r + 2)) → ℝ) :
-    𝔼 J ~ pi fun _ => roundBy t (r + 1), f J =
-      𝔼 b ~ pi fun _ => stays t r, 𝔼 J ~ pi fun _ => roundBy t r, f fun i => orNext (b i) (J i) := by
+    𝔼 J ~ pi fun _ => roundBy t (r + 1), f J = 𝔼 b ~ pi fun _ => stays t r,
+      𝔼 J ~ pi fun _ => roundBy t r, f fun i => orNext (b i) (J i) := by
   induction N with
   | zero => exact congrArg f (funext (·.elim0))
   | succ N ih =>
@@ -78,7 +78,8 @@ theorem avg_path_thin (A : Stage N → Prop) (r : Nat) (S : Fin N → Bool) :
   have all {r : Nat} (S : Fin N → Bool) (J : Fin N → Fin (r + 1)) :
       (fun i => S i && (J i).val ≤ r) = S := funext fun i => by simp [Nat.le_of_lt_succ (J i).2]
   induction r generalizing S with
-  | zero => simp only [path, avg, List.mem_singleton, Nat.le_zero_eq, exists_eq_left, Fin.val_eq_zero,
+  | zero =>
+    simp only [path, avg, List.mem_singleton, Nat.le_zero_eq, exists_eq_left, Fin.val_eq_zero,
       decide_true, Bool.and_true, avg_const]
   | succ r ih =>
     by_cases start : A (r + 1, S)
@@ -161,7 +162,8 @@ theorem Rounds.prob_eq (hJ : Rounds Pr J t) (i : Fin N) (j : Fin (R + 1)) :
     Pr (J i · = j) = mass t j.val := by
   have event (r : Nat) := hJ.independent.measurable i (B := (·.val ≤ r)) trivial
   match j with
-  | ⟨0, _⟩ => exact (Pr.congr fun ω => by rw [Fin.ext_iff, Nat.le_zero]).trans (hJ.law i 0 R.zero_le)
+  | ⟨0, _⟩ =>
+    exact (Pr.congr fun ω => by rw [Fin.ext_iff, Nat.le_zero]).trans (hJ.law i 0 R.zero_le)
   | ⟨r + 1, _⟩ =>
     rw [mass, ← hJ.law i r (by omega), ← hJ.law i (r + 1) (by omega),
       ← Pr.diff (event _) (event _) fun _ => Nat.le_succ_of_le]

@@ -32,13 +32,8 @@ from riskproof.versions import CURRENT
 
 FIRST_ROUND = 32
 """The examples on which every candidate is evaluated. Fewer would hardly put any out."""
-LEAST_GROWTH, MOST_GROWTH = 1.15, 1.7
+LEAST_GROWTH, MOST_GROWTH = 1.15, 1.6
 """The factors by which a round may enlarge a rival's sample."""
-NARROWING = 1.3
-"""A limit's margin shrinks about as this root of the sample does: from 1 if it is wide, to 2."""
-PATIENCE = 1.0
-"""The leader is finished for counting only once the race has spent this part of what that costs,
-as an early leader is often overtaken."""
 
 
 class Rival(NamedTuple):
@@ -48,6 +43,14 @@ class Rival(NamedTuple):
     run: Run
     counts: Candidate
     lead: Lead
+
+
+class Search(NamedTuple):
+    """The examples that a rival lacks, from the hardest for the leader."""
+
+    places: Integers
+    enough: int
+    """How many of them are likely to put it out."""
 
 
 class Standings(NamedTuple):
@@ -150,7 +153,7 @@ class BenchmarkSchedule(Schedule):
             if leader.prefix == self._examples:
                 hardest = self._hardest(rival, leader.high / BILLION)
                 if hardest.enough < self._lacks(rival.position, needed):
-                    step = max(hardest.enough, least)
+                    step = max(min(hardest.enough, rival.counts.evaluations), least)
                     requests.append((rival.position, hardest.places[:step]))
                     continue
             shared = min(rival.run.prefix, leader.prefix)
@@ -178,15 +181,17 @@ class BenchmarkSchedule(Schedule):
         counts, limit = rival.counts, rival.lead.sampled.bound
         if counts.round is None or math.isinf(limit):
             return self._examples
-        observed = sum(total for *_, total in counts.differences) / (counts.shared * BILLION)
+        observed = sum(total for *_, total in counts.bins) / (counts.shared * BILLION)
         room = float(self._gap) - observed
         if room <= 0 or limit <= self._gap:
             return self._examples
-        shrinkage = (room / (limit - observed)) ** NARROWING
+        # A narrow margin shrinks more slowly than this says. That is meant: a round that falls
+        # short is followed by another, but one that goes too far is wasted.
+        shrinkage = room / (limit - observed)
         unseen_per_seen = (self._examples / counts.shared - 1) * shrinkage
         return math.ceil(self._examples / (1 + unseen_per_seen))
 
-    def _hardest(self, rival: Rival, leader_losses: Floats) -> "Search":
+    def _hardest(self, rival: Rival, leader_losses: Floats) -> Search:
         """Where to look for the rival's losses, given the leader's on every example."""
         places = self.results.unknown(rival.position, 0, self._examples)
         places = places[np.argsort(-leader_losses[places], kind="stable")]
@@ -200,25 +205,30 @@ class BenchmarkSchedule(Schedule):
         return Search(places, int(expected.cumsum().searchsorted(lacking)) + 1)
 
     def _is_worth_finishing(self, standings: Standings) -> bool:
-        """Whether counting looks likely to repay the rest of the leader's evaluations."""
+        """Whether counting looks likely to repay the rest of the leader's evaluations.
+
+        An early leader is often overtaken, so the race must be well on its way.
+        """
         leader, cost = (
             standings.runs[standings.leader],
             self._lacks(standings.leader, self._examples),
         )
-        if self.results.count < PATIENCE * cost:
+        if cost > 2 * self.results.count:
             return False
         if self.goal.budget is not None and self.results.count + 2 * cost > self.goal.budget:
             return False
         # Its other losses are taken to be like those that are known.
         losses = np.resize(leader.high[: leader.prefix] / BILLION, self._examples)
-        saved, furthest = 0, 0
+        saved, left, furthest = 0, 0, 0
         for rival in standings.rivals:
             needed = self._needed_sample(rival)
-            saved += max(
-                self._lacks(rival.position, needed) - self._hardest(rival, losses).enough, 0
-            )
+            by_sampling = self._lacks(rival.position, needed)
+            by_counting = self._hardest(rival, losses).enough
+            saved += max(by_sampling - by_counting, 0)
+            left += min(by_sampling, by_counting)
             furthest = max(furthest, needed)
-        return saved + self._lacks(standings.leader, furthest) > cost
+        is_near_the_end = 2 * left <= self.results.count
+        return is_near_the_end and saved + self._lacks(standings.leader, furthest) > cost
 
     def _within_budget(self, requests: list[Request]) -> list[Request]:
         """The same round, cut down in proportion if the budget has no room for it."""
@@ -247,14 +257,6 @@ class BenchmarkSchedule(Schedule):
             )
         cause = "unknown results" if self.results.failures else "results with over nine decimals"
         return f"After {spent}, only {cause} keep the gap above {gap}."
-
-
-class Search(NamedTuple):
-    """The examples that a rival lacks, from the hardest for the leader."""
-
-    places: Integers
-    enough: int
-    """How many of them are likely to put it out."""
 
 
 def _leader(runs: list[Run]) -> int:

@@ -61,7 +61,7 @@ def counts(name: str, rival: Run, leader: Run, rounds: Integers) -> Candidate:
         errors=_total(int(rival.high[: rival.prefix].sum())),
         lead=0 if rival is leader else _total(lead),
         round=int(rounds[shared - 1]) if is_sampled else None,
-        differences=thinning.histogram(most[:shared]) if is_sampled else (),
+        bins=thinning.histogram(most[:shared]) if is_sampled else (),
     )
 
 

@@ -48,7 +48,7 @@ class Leads:
         counted = Fraction(candidate.lead) / self._examples
         if candidate.round is None:
             return Lead(counted, thinning.Limit(math.inf, 0))
-        return Lead(counted, self._test.limit(candidate.differences, candidate.round))
+        return Lead(counted, self._test.limit(candidate.bins, candidate.round))
 
 
 def rounded_up(gap: Fraction) -> Decimal:

@@ -31,7 +31,7 @@ def _grounds(candidate: Candidate, lead: Lead, gap: Fraction) -> str:
     if lead.counted <= gap or candidate.round is None:
         return f".counted {number(max(candidate.lead, 0))}"
     bins = []
-    for low, high, count, total in candidate.differences:
+    for low, high, count, total in candidate.bins:
         # Lean counts a difference D as (1 + D) / 2.
         shifted = total + count * BILLION
         fields = low + BILLION, high + BILLION, count, shifted, shifted

@@ -28,13 +28,13 @@ class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     """The most that the differences can sum to on the whole benchmark, whatever was not seen."""
     round: int | None = None
     """The last round by which both were evaluated on every example, if there is one."""
-    differences: tuple[tuple[int, int, int, int], ...] = ()
-    """The bins of the differences on those examples, rounded up to billionths."""
+    bins: tuple[tuple[int, int, int, int], ...] = ()
+    """A histogram of the differences on those examples, rounded up to billionths."""
 
     @property
     def shared(self) -> int:
-        """How many examples `differences` counts."""
-        return sum(count for _, _, count, _ in self.differences)
+        """How many examples its bins count."""
+        return sum(count for _, _, count, _ in self.bins)
 
     def check(self, benchmark: int) -> None:
         """Refuse numbers that are out of range, on a benchmark of so many examples."""
@@ -43,12 +43,12 @@ class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         limits.whole(f"the examples of {name}", self.examples, 1, self.evaluations)
         limits.total(f"the errors of {name}", self.errors, 0, self.examples)
         limits.total(f"the lead of {name}", self.lead, -benchmark, benchmark)
-        if (self.round is None) != (not self.differences):
-            raise InputError(f"{name} must have both a round and differences, or neither")
+        if (self.round is None) != (not self.bins):
+            raise InputError(f"{name} must have both a round and bins, or neither")
         if self.round is not None:
             limits.whole(f"the round of {name}", self.round, 0, ROUNDS - 1)
-        limits.whole(f"the number of bins of {name}", len(self.differences), 0, MAX_BINS)
-        for low, high, count, total in self.differences:
+        limits.whole(f"the number of bins of {name}", len(self.bins), 0, MAX_BINS)
+        for low, high, count, total in self.bins:
             is_ordered = -BILLION <= low <= high <= BILLION
             if not (is_ordered and count > 0 and count * low <= total <= count * high):
                 raise InputError(f"the differences of {name} have a bin that no values can fill")
@@ -92,3 +92,5 @@ class Certificate(Envelope, frozen=True):
             raise InputError("the candidates must have different names, and one must be selected")
         for candidate in self.candidates:
             candidate.check(self.examples)
+        if self.winner.lead != 0 or self.winner.bins:
+            raise InputError("the selected candidate cannot differ from itself")

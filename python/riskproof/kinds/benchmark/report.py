@@ -70,7 +70,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 def _metric(certificate: Certificate) -> Metric:
     sums = (total for c in certificate.candidates for total in (c.errors, c.lead))
-    ends = (end for c in certificate.candidates for each in c.differences for end in each[:2])
+    ends = (end for c in certificate.candidates for each in c.bins for end in each[:2])
     binary = all(total == int(total) for total in sums) and all(end % BILLION == 0 for end in ends)
     reading = certificate.reading or Reading()
     return metric_for(Measured(reading, sampling_of(certificate), binary, None))
@@ -83,7 +83,7 @@ def _observed(candidate: Candidate) -> Fraction:
 
 def _observed_lead(candidate: Candidate) -> float:
     """The mean of its differences, in billionths."""
-    return sum(total for *_, total in candidate.differences) / max(candidate.shared, 1)
+    return sum(total for *_, total in candidate.bins) / max(candidate.shared, 1)
 
 
 def _ending(certificate: Certificate, metric: Metric, wanted_gap: Decimal | None) -> str:
