@@ -55,6 +55,13 @@ CONSTRUCTORS = {
     ),
     "Requirements.Candidate.mk": "verdict:Requirements.Verdict shares:Nat rows:[Requirements.Row]",
     "Requirements.Certificate.mk": "toPlan:Requirements.Plan candidates:[Requirements.Candidate]",
+    "Benchmark.Plan.mk": "examples:Nat tried:Nat delta:Decimal lastRound:Nat rates:[Decimal]",
+    "Benchmark.Grounds.counted": "lead:Decimal",
+    "Benchmark.Grounds.sampled": "round:Nat place:Nat scale:Nat bins:[Bin]",
+    "Benchmark.Candidate.mk": "grounds:Benchmark.Grounds",
+    "Benchmark.Certificate.mk": (
+        "toPlan:Benchmark.Plan selected:Nat gap:Decimal candidates:[Benchmark.Candidate]"
+    ),
     "Ranking.Plan.mk": "toDesign:Design paired:Bool tried:Nat",
     "Ranking.Win.mk": "rival:Nat shares:Nat versus:[Layer] limit:Hint",
     "Ranking.Candidate.mk": (
