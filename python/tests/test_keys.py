@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import generated
 import msgspec
@@ -103,6 +104,15 @@ def with_moments():
             }
 
 
+def benchmark():
+    log = Path(FOLDER.name) / "race.log"
+    result = riskproof.race(
+        lambda name, rows: WIDE[name][rows], list(WIDE), ROWS, scores=True, benchmark=True, log=log
+    )
+    return result, {"data": log}
+
+
+FOLDER = TemporaryDirectory()
 HOLED = GRADED.assign(a=GRADED["a"].mask(ROWS == 3), b=GRADED["b"].mask(ROWS == 4))
 HONEST = {
     "plain": made(riskproof.certify, WIDE, scores=True),
@@ -126,6 +136,7 @@ HONEST = {
     "ragged comparison": released("compare-anytime.json", "ragged.csv"),
     "ragged ranking": released("rank-anytime.json", "ragged.csv"),
     "race": released("race.json", "race.log"),
+    "benchmark": benchmark,
     "robust": robust,
     "moments": with_moments,
 }
@@ -162,6 +173,11 @@ BOUND_TO_RECOUNT = {
     "examples": ("plain", "examples", plus(1)),
     "clusters": ("clusters", "clusters", plus(1)),
     "pool": ("race", "pool", plus(1)),
+    "seed": ("benchmark", "seed", plus(1)),
+    "candidates.evaluations": ("benchmark", "candidates 1 evaluations", plus(1)),
+    "candidates.lead": ("benchmark", "candidates 1 lead", plus(-1)),
+    "candidates.round": ("benchmark", "candidates 1 round", plus(-1)),
+    "candidates.bins": ("benchmark", "candidates 1 bins 1 2", plus(-1)),
     "layers.name": ("clusters", "layers 0 name", plus(1)),
     "layers.examples": ("long", "layers 0 examples", plus(1)),
     "groups.name": ("long", "groups 0 name", "music"),
