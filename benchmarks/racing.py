@@ -1,13 +1,21 @@
-"""The evaluations that certify a gap: `python benchmarks/racing.py`. Needs the `bench` extra.
+"""What a race saves: `python benchmarks/racing.py [TABLE.csv]...`. Needs the `bench` extra.
 
-Rows are drawn with replacement from each table. A fixed design scores every candidate, and stops at
-the first size that is enough, on a ladder of steps of 5%. No user could know that size beforehand.
+On a benchmark, the table itself is raced on, and the cost is a share of the full run. A table that
+you name has a row for each example and a column of scores from 0 to 1 for each candidate. Given
+any, only they are measured.
+
+For a population, rows are drawn with replacement from each table. A fixed design scores every
+candidate, and stops at the first size that is enough, on a ladder of steps of 5%. No user could
+know that size beforehand.
 """
 
+import sys
 import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 from measure import table
@@ -19,6 +27,8 @@ import riskproof
 
 RUNS = 21
 POOL = 200_000
+SEEDS = range(1000, 1041)
+"""Of the races on a benchmark. The schedule was tuned on others."""
 
 
 def sweep(risks: NDArray[np.float64]) -> NDArray[np.bool_]:
@@ -26,6 +36,48 @@ def sweep(risks: NDArray[np.float64]) -> NDArray[np.bool_]:
     rng = np.random.default_rng(0)
     noise = 0.7**0.5 * rng.normal(size=(5000, 1)) + 0.3**0.5 * rng.normal(size=(5000, len(risks)))
     return noise.argsort(axis=0).argsort(axis=0) < risks * len(noise)
+
+
+class Run(NamedTuple):
+    share: float
+    rounds: int
+    is_wrong: bool
+    seconds: float
+
+
+def on_benchmark(losses: NDArray[np.float64], gap: float, seed: int) -> Run:
+    examples, candidates = losses.shape
+    start, rounds = time.process_time(), 0
+    contest = riskproof.Race(
+        range(candidates), np.arange(examples), gap, losses=True, benchmark=True, seed=seed
+    )
+    while batches := contest.ask():
+        rounds += 1
+        for batch in batches:
+            contest.tell(batch, losses[batch.examples, batch.candidate])
+    result, risks = contest.result(), losses.mean(axis=0)
+    assert float(result.excess_risk) <= gap
+    is_wrong = risks[int(result.selected)] - risks.min() > gap + 1e-12
+    return Run(result.evaluations / losses.size, rounds, is_wrong, time.process_time() - start)
+
+
+def benchmark_table(tables: dict[str, NDArray[np.float64]]) -> str:
+    rows = []
+    for name, losses in tables.items():
+        near, exact = ([on_benchmark(losses, gap, seed) for seed in SEEDS] for gap in (0.01, 0))
+        low, middle, high = 100 * np.quantile([run.share for run in near], [0.1, 0.5, 0.9])
+        rows.append(
+            [
+                name,
+                f"{losses.shape[1]} on {losses.shape[0]:,}",
+                f"{middle:#.3g}% ({low:#.3g} to {high:#.3g})",
+                f"{100 * median(run.share for run in exact):#.3g}%",
+                median(run.rounds for run in near),
+                f"{median(run.seconds for run in near):.2f} s",
+                sum(run.is_wrong for run in near + exact),
+            ]
+        )
+    return table(["Table", "Full run", "Gap 0.01", "Gap 0", "Rounds", "Own time", "Wrong"], rows)
 
 
 def script_gap(losses: NDArray[np.bool_]) -> float:
@@ -89,7 +141,14 @@ def checks(name: str, examples: object) -> list[str]:
     return [name, *times]
 
 
-if __name__ == "__main__":
+def main() -> None:
+    own = {
+        "`examples/digits.csv`": digits(),
+        "Made up, risks 0.10 to 0.40": sweep(np.linspace(0.1, 0.4, 50)),
+        "Made up, risks 0.200 to 0.202": sweep(np.linspace(0.2, 0.202, 10)),
+    }
+    print(benchmark_table({name: losses.astype(float) for name, losses in own.items()}))
+    print()
     rows = [
         compare("`examples/digits.csv`, 12 models", digits(), 0.005),
         compare("50 made-up models, risks 0.10 to 0.40", sweep(np.linspace(0.1, 0.4, 50)), 0.01),
@@ -114,3 +173,11 @@ if __name__ == "__main__":
     ]
     print()
     print(table(["Examples", "Copies", "Copies and the log's fingerprint"], rows))
+
+
+if __name__ == "__main__":
+    if paths := list(map(Path, sys.argv[1:])):
+        given = {path.stem: 1 - np.loadtxt(path, delimiter=",", skiprows=1) for path in paths}
+        print(benchmark_table(given))
+    else:
+        main()
