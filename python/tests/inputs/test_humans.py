@@ -16,12 +16,18 @@ TWO = pd.concat([ONE.assign(model="a"), ONE[::-1].assign(model="b", expert=[0, N
 HUMAN = {"human": "expert", "scores": True}
 
 
+@pytest.fixture(autouse=True)
+def undealt(monkeypatch):
+    """Keep the grades as they were read, and do not deal them into blocks."""
+    monkeypatch.setattr("riskproof.inputs.count.results.as_judged", lambda losses, _: losses)
+
+
 def graded(data, reading=None, **options):
     return load_losses(data, reading, **HUMAN | options)
 
 
 def test_the_grades_are_aligned_by_example_and_open_where_nobody_graded():
-    losses, reading = graded(TWO.reset_index(drop=True))
+    losses, reading = graded(TWO.reset_index(drop=True), missing="unknown")
     found = losses.human
     assert found.labelled.tolist() == [[True, False] * 20, [False, True] * 20]
     assert (found.judge[1] == (1 - ONE["judge"].to_numpy()) * BILLION).all()
