@@ -51,6 +51,13 @@ def Design.Good (d : Design) (P : Probability ℝ Z) (weight : Fin m → Z → N
 variable {d : Design} {Pr : Probability ℝ Ω} {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f g : Z → ℝ}
   {weight : Fin m → Z → Nat} {shares : Nat}
 
+/-- The union bound over `Fin n`. -/
+theorem Probability.AtLeast.forall_fin {n : Nat} {A : Fin n → Ω → Prop} {α : Fin n → ℝ}
+    (h : ∀ k, Pr.AtLeast (1 - α k) (A k)) : Pr.AtLeast (1 - ∑ k, α k) fun ω => ∀ k, A k ω := by
+  have together := forall_mem_sum (l := .finRange n) fun k _ => h k
+  rw [List.finRange, List.map_ofFn, sum_ofFn] at together
+  exact together.mono fun _ all k => all k (List.mem_finRange k)
+
 /-- A difference of losses is a statistic. -/
 theorem MeasurableIn.difference (hf : MeasurableIn 0 1 f) (hg : MeasurableIn 0 1 g) :
     MeasurableIn 0 1 (difference f g) := by
@@ -151,8 +158,10 @@ theorem expect_le (good : d.Plausible P weight s shares f) (hf : MeasurableIn 0 
 theorem le_expect (good : d.Plausible P weight s shares fun z => 1 - f z) (hf : MeasurableIn 0 1 f)
     (described : d.Describes weight s digest f) (confirmed : d.confirms level digest.mirror limit) :
     1 - limit.bound.toReal ≤ expect P f := by
-  have mirrored := Layered.mirror described (List.forall_mem_ofFn fun _ => ⟨hf.lower _, hf.upper _⟩)
-  rw [List.map_ofFn, ← digest.examples_mirror] at mirrored
+  have mirrored := Layered.mirror described
+    (List.forall_mem_ofFn (d.sampling.values_mem fun _ => ⟨hf.lower _, hf.upper _⟩))
+  simp only [List.map_ofFn, Function.comp_def, ← Sampling.values_one_sub] at mirrored
+  rw [← digest.examples_mirror] at mirrored
   algebra [good.expect_le affordable hf.one_sub mirrored confirmed, expect_one_sub P hf.bounded]
 
 end Plausible

@@ -1,17 +1,21 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api import bound, certify, certify_robust, compare, race, rank, threshold, verify
+from riskproof.api import bound, certify, certify_robust, compare, rank, threshold, verify
 from riskproof.errors import (
     CertificateRejected,
     InputError,
     LeanUnavailable,
     RiskproofError,
     RiskTooHigh,
+    Undecided,
 )
+from riskproof.gating import gate
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
+from riskproof.kinds.requirements import GateResult
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.planning import SampleEstimate, SampleSize, plan
+from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
 
@@ -21,20 +25,25 @@ __all__ = [
     "Certificate",
     "CertificateRejected",
     "Comparison",
+    "GateResult",
     "InputError",
     "LeanUnavailable",
     "Linear",
+    "Race",
     "Ranking",
     "Result",
     "RiskTooHigh",
     "RiskproofError",
     "SampleEstimate",
     "SampleSize",
+    "Undecided",
+    "arace",
     "bernoulli",
     "bound",
     "certify",
     "certify_robust",
     "compare",
+    "gate",
     "plan",
     "race",
     "rank",

@@ -59,6 +59,7 @@ class Outcome(Envelope, frozen=True, kw_only=True):
 
     _UNSAVED: ClassVar[tuple[str, ...]] = (
         *("verified", "counted", "radius_checked", "notes", "on_trust", "replayed"),
+        "wanted_gap",
     )
     GATE: ClassVar[str | None] = None
     """The name of the limit that its release gate takes, if it has one."""
@@ -165,8 +166,8 @@ def _report(
     conditions = ", ".join(filter(None, [confidence(result.delta), findings.rows]))
     return Report(
         findings=findings,
-        preamble=f"With {conditions}, all of these hold at once:",
-        grounds=list(_grounds(result)),
+        preamble=findings.preamble or f"With {conditions}, all of these hold at once:",
+        grounds=list(_grounds(result, findings)),
         roles=roles(result.reading),
         gate=None if gate is None else result.gate(gate),
         source=source,
@@ -186,13 +187,14 @@ def _omission(result: Outcome) -> str | None:
     )
 
 
-def _grounds(result: Outcome) -> Iterator[Entry]:
+def _grounds(result: Outcome, findings: Findings) -> Iterator[Entry]:
     """What was measured, what was checked, what is assumed, and how the input was read."""
     sampling = sampling_of(result)
+    description, assumption = findings.sampled or (sampling.description(), sampling.assumption())
     if 2 * Fraction(result.delta) > 1:
         yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
     tried = counted(result.tried, "candidate")
-    yield Entry("Sample", f"{sampling.description()}; {tried} tried; method {result.method}")
+    yield Entry("Sample", f"{description}; {tried} tried; method {result.method}")
     if result.robust:
         yield Entry("Robustness", result.robust.describe())
     yield Entry(
@@ -207,7 +209,7 @@ def _grounds(result: Outcome) -> Iterator[Entry]:
         yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",
-        f"{sampling.assumption()} Lean cannot check that, nor the counts"
+        f"{assumption} Lean cannot check that, nor the counts"
         f"{'' if result.counted else ', which are taken as given'}.",
     )
     if result.notes:
