@@ -10,6 +10,7 @@ from riskproof.bounds.digests import Digest
 from riskproof.bounds.levels import level
 from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Binary, Moments, Rational, Ternary, Total, exact
+from riskproof.inputs.reading import Reading
 from riskproof.kinds.kernel import depth
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.limits import BILLION
@@ -37,6 +38,9 @@ def _differs(candidate: Candidate) -> bool:
     """Whether it is said to differ from the selected candidate on some example."""
     if candidate.differences is None:
         return bool(candidate.disagreements)
+    tables = [histogram.table() for histogram in each_layer(candidate.differences)]
+    if any(cell.at((0, 1)) != cell.at((2, 3)) for table in tables for cell in table):
+        return True
     return any(
         count and not low <= BILLION <= high  # where a summary puts a difference of 0
         for histogram in each_layer(candidate.differences)
@@ -68,7 +72,7 @@ class Evidence:
         Lean selects by the upper ends, which count each example that a candidate lacks as an error.
         So that a short run can win, the others' ends are raised above its own, and stay true.
         """
-        total = self.sampling.total(candidate)
+        total = self.sampling.total_for_kernel(candidate)
         if candidate is not self.winner and total.most < self._floor:
             total = Total(total.least, self._floor)
         return Total(0, total.most) if candidate.name in self._upper_only else total
@@ -121,7 +125,8 @@ class Evidence:
         spare = _EXACT.multiply(whole.delta, GROUPS_SHARE)
         delta = Context(prec=12, rounding=ROUND_DOWN).divide(spare, len(whole.groups))
         witness = whole.witness and whole.witness[whole.candidates.index(winner)].groups
-        parts = zip(whole.groups, whole.layers, each_layer(winner.histogram), strict=True)
+        histograms = self.sampling.of_groups(winner.histogram)
+        parts = zip(whole.groups, whole.layers, histograms, strict=True)
         found = []
         for place, (group, layer, histogram) in enumerate(parts):
             fewest, most = (
@@ -146,6 +151,7 @@ class Evidence:
                     contenders=(winner.name,),
                     candidates=(alone,),
                     witness=witness[place : place + 1] if witness else None,
+                    reading=whole.reading and Reading(metric=whole.reading.metric),
                 )
             )
         return found
