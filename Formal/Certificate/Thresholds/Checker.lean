@@ -96,8 +96,10 @@ def checkRange (range : Range) : Bool :=
 
 variable (c : Certificate) (w : Witness)
 
-/-- Every range of the scorer follows from its counts. -/
-def checkCandidate (x : Candidate) : Bool := x.passed.all (checkRange c.toPlan w)
+/-- Every range of the scorer follows from its counts, and one of them has the chosen threshold. -/
+def checkCandidate (x : Candidate) : Bool :=
+  x.passed.all (checkRange c.toPlan w) &&
+    x.chosen.all fun t => x.passed.any fun range => Nat.ble range.low t && Nat.ble t range.high
 
 /-- The plan is valid. Every kind's header takes a witness, though this one needs none. -/
 def checkHeader (_ : Witness) : Bool :=

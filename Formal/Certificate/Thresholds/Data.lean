@@ -115,6 +115,8 @@ structure Range where
 
 /-- What a certificate says of one scorer. -/
 structure Candidate where
+  /-- The threshold to use, if any passed. Any rule may pick it. -/
+  chosen : Option Nat
   /-- The thresholds that passed. -/
   passed : List Range
 

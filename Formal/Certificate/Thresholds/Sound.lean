@@ -40,11 +40,12 @@ def Certificate.Counts (c : Certificate) (scorers : List (Z → Nat)) (positive 
   ∀ i (_ : i < c.candidates.length), listed i ∈ scorers ∧
     ∀ range ∈ c.candidates[i].passed, ∀ run ∈ range.runs, ∀ x ∈ run, x.Counts (listed i) positive s
 
-/-- Every threshold that is said to have passed meets every requirement. -/
+/-- Every threshold that is chosen, or said to have passed, meets every requirement. -/
 def Certificate.Claims [MeasurableSpace Z] (c : Certificate) (P : Probability ℝ Z)
     (positive : Z → Bool) (listed : Nat → Z → Nat) : Prop :=
-  ∀ i (_ : i < c.candidates.length), ∀ range ∈ c.candidates[i].passed,
-    ∀ t, range.low ≤ t → t ≤ range.high →
+  ∀ i (_ : i < c.candidates.length), ∀ t,
+    (c.candidates[i].chosen = some t ∨
+      ∃ range ∈ c.candidates[i].passed, range.low ≤ t ∧ t ≤ range.high) →
       ∀ r ∈ c.requirements, r.target.toReal ≤ r.metric.value (listed i) positive P t
 
 variable {p : Plan} {w : Witness} {r : Requirement} {score : Z → Nat} {positive : Z → Bool}
@@ -168,7 +169,8 @@ theorem Plan.atLeast_good (shares : 0 < p.shares) (valid : ∀ r ∈ p.requireme
       (fun _ short _ => Requirement.atLeast_lt_pValue hS (hscorers score listed) hpositive
         (Requirement.valid_iff.1 (valid r asked)).1 short)
       (p.spent_mono shares (valid r asked)) (p.top + 1)
-    refine (likely.of_le (p.spent_sub_le shares (valid r asked) ..)).mono fun _ sound t ht passes => ?_
+    refine (likely.of_le (p.spent_sub_le shares (valid r asked) ..)).mono
+      fun _ sound t ht passes => ?_
     have ⟨within, back⟩ : r.metric.place p.top t < p.top + 1 ∧
         r.metric.place p.top (r.metric.place p.top t) = t := by
       cases r.metric <;> simp only [Metric.place, and_true] <;> omega
@@ -196,12 +198,14 @@ theorem guarantee_of_check {c : Certificate} {w : Witness} (accepted : check c w
     Guarantee.{u, v} c := by
   intro ℝ _ Ω Z _ _ Pr P m S scorers positive hS hscorers hpositive few
   simp only [check, checkHeader, checkCandidate, checkRange, Bool.and_eq_true, List.all_eq_true,
-    Nat.blt_eq, Nat.ble_eq, Nat.beq_eq] at accepted
+    Option.all_eq_true, List.any_eq_true, Nat.blt_eq, Nat.ble_eq, Nat.beq_eq] at accepted
   obtain ⟨⟨⟨⟨-, shares⟩, valid⟩, -⟩, each⟩ := accepted
   refine ⟨Plan.atLeast_good shares valid hS hscorers hpositive few, ?_⟩
-  intro s good listed counts i hi range passed t low high r asked
+  intro s good listed counts i hi t claimed r asked
+  have ⟨ranges, chosen⟩ := each _ (List.getElem_mem hi)
+  have ⟨range, passed, low, high⟩ := claimed.elim (chosen t) id
   have ⟨tried, counted⟩ := counts i hi
-  have ⟨⟨top, paired⟩, runs⟩ := each _ (List.getElem_mem hi) range passed
+  have ⟨⟨top, paired⟩, runs⟩ := ranges range passed
   obtain ⟨⟨r, run⟩, pair, rfl⟩ :=
     List.mem_map.1 ((List.map_fst_zip (Nat.le_of_eq paired)).symm ▸ asked)
   exact good _ tried r asked t (Nat.le_trans high top) <| passes_of_checkRun shares (valid r asked)
@@ -215,7 +219,8 @@ def Certificate.statement {ι : Type w} (c : Certificate) (score : ι → Z → 
   delta := c.delta
   tried := c.tried
   Good _ P H _ s := c.toPlan.Good P (H.map score) positive s
-  HoldsOn _ P H _ s := ∀ listed, c.Counts (H.map score) positive s listed → c.Claims P positive listed
+  HoldsOn _ P H _ s :=
+    ∀ listed, c.Counts (H.map score) positive s listed → c.Claims P positive listed
 
 /-- An accepted certificate may share a `δ` with others. -/
 theorem sound_of_check {ι : Type w} {c : Certificate} {score : ι → Z → Nat} (accepted : check c w)

@@ -1,0 +1,147 @@
+"""What the report says when one of the candidates that meet the requirements is to be chosen."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import Context, Decimal
+from functools import partial
+
+from riskproof.kinds.requirements import report
+from riskproof.kinds.requirements.cells import Cells
+from riskproof.kinds.requirements.objective import Objective
+from riskproof.kinds.requirements.record import Candidate, Certificate
+from riskproof.kinds.requirements.record import Row as Tested
+from riskproof.kinds.requirements.tables import all_cells
+from riskproof.reports.content import Emphasis, Entry, Findings, Row, Section, Table
+from riskproof.requirements.records import plain
+from riskproof.text import confidence, counted, quoted
+
+NAMED_LACKS = 3
+OBJECTIVE_DIGITS = 5
+
+
+def findings(certificate: Certificate) -> Findings:
+    """Those of a gate, led by the choice."""
+    assert certificate.objective is not None
+    objective = Objective.parse(certificate.objective)
+    gated = report.findings(certificate)
+    return gated._replace(
+        verdict=_verdict(certificate),
+        guarantees=[],
+        sections=[Section(_candidates(certificate, objective), []), *gated.sections[1:]],
+        remarks=[*_remarks(certificate, objective), *gated.remarks],
+    )
+
+
+def reason(certificate: Certificate) -> str:
+    """Why nothing was chosen."""
+    nearest = certificate.candidates[_nearest(certificate)]
+    return f"no candidate is shown to meet the requirements; the nearest is {quoted(nearest.name)}"
+
+
+def _passed(certificate: Certificate) -> list[Candidate]:
+    return [candidate for candidate in certificate.candidates if candidate.verdict == "passed"]
+
+
+def _verdict(certificate: Certificate) -> str:
+    required, others = report.required(certificate), len(_passed(certificate)) - 1
+    if certificate.selected is None:
+        return f"NONE PASSED. These examples do not show that any candidate meets {required}."
+    text = f"Choose {certificate.selected}. With {confidence(certificate.delta)}, it meets {required}"
+    if others:
+        verb = "does" if others == 1 else "do"
+        text += f", and so {verb} the {counted(others, 'other candidate')} that passed"
+    return f"{text}."
+
+
+def _remarks(certificate: Certificate, objective: Objective) -> Iterator[Entry]:
+    if certificate.selected is None:
+        position = _nearest(certificate)
+        unmet = [each for each in all_cells(certificate)[position] if each.row.verdict != "passed"]
+        lacks = [_lack(cells) for cells in unmet[:NAMED_LACKS]]
+        if unmet[NAMED_LACKS:]:
+            lacks.append(f"{counted(len(unmet) - NAMED_LACKS, 'more row')} did not pass.")
+        yield Entry("Nearest", f"It is {certificate.candidates[position].name}. {' '.join(lacks)}")
+        return
+    [chosen] = (each for each in certificate.candidates if each.name == certificate.selected)
+    best = "highest" if objective.maximize else "lowest"
+    yield Entry(
+        "Objective",
+        f"Of the candidates that passed, it has the {best} observed {objective.measure}, "
+        f"{_figure(chosen.objective)}. That figure is not guaranteed, nor that it is the {best}.",
+    )
+
+
+def _lack(cells: Cells) -> str:
+    """What stands between one row and a pass."""
+    row = cells.row
+    group = "" if row.group is None else f" in the group {quoted(row.group)}"
+    text = (
+        f"For {row.requirement}{group}, {cells.trial.condition.figure} is observed at "
+        f"{cells.observed} and shown to be {cells.limit}, where the target is {cells.target}."
+    )
+    is_on_course = _shortfall(row, cells.trial.condition.units.rising) < 1
+    if is_on_course and cells.examples_needed is not None:
+        text += f" About {cells.examples_needed:,} examples would show it."
+    return text
+
+
+def _shortfall(row: Tested, rising: bool) -> float:
+    """How far a row's limit is from its target, in units of the limit's own margin.
+
+    It is at most 0 for a pass, and below 1 if the observed value meets the target.
+    """
+    limit = row.lower if rising else row.upper
+    missing = float(row.target) - float(limit)
+    if not rising:
+        missing = -missing
+    if missing <= 0:
+        return 0
+    margin = 0 if row.observed is None else abs(float(row.observed) - float(limit))
+    return missing / margin if margin else math.inf
+
+
+def _shortfalls(certificate: Certificate) -> list[float]:
+    """For each candidate, that of its worst row."""
+    groups = certificate.groups
+    rising = [condition.units.rising for condition in certificate.conditions() for _ in groups]
+    return [max(map(_shortfall, each.requirements, rising)) for each in certificate.candidates]
+
+
+def _nearest(certificate: Certificate) -> int:
+    shortfalls = _shortfalls(certificate)
+    return shortfalls.index(min(shortfalls))
+
+
+def _figure(value: Decimal | None) -> str:
+    return "none" if value is None else plain(Context(prec=OBJECTIVE_DIGITS).plus(value))
+
+
+def _candidates(certificate: Certificate, objective: Objective) -> Table:
+    """Those that passed, from the best, and then the others, from the nearest."""
+
+    def cells(candidate: Candidate) -> Sequence[str]:
+        passed = sum(row.verdict == "passed" for row in candidate.requirements)
+        verdict = "selected" if candidate.name == certificate.selected else candidate.verdict
+        rows = f"{passed:,} of {len(candidate.requirements):,}"
+        return [verdict, rows, _figure(candidate.objective)]
+
+    def merit(candidate: Candidate) -> float:
+        if candidate.objective is None:
+            return -math.inf
+        return float(candidate.objective) if objective.maximize else -float(candidate.objective)
+
+    def emphasis(candidate: Candidate) -> Emphasis:
+        if candidate.name == certificate.selected:
+            return "strong"
+        return "plain" if candidate.verdict == "passed" else "faint"
+
+    names = [candidate.name for candidate in certificate.candidates]
+    shortfall = dict(zip(names, _shortfalls(certificate), strict=True))
+    others = [candidate for candidate in certificate.candidates if candidate.verdict != "passed"]
+    ordered = [
+        *sorted(_passed(certificate), key=merit, reverse=True),
+        *sorted(others, key=lambda candidate: shortfall[candidate.name]),
+    ]
+    headings = ("candidate", "verdict", "rows passed", f"observed {objective.measure}")
+    rows = [Row(each.name, partial(cells, each), emphasis(each)) for each in ordered]
+    return Table("Candidates", headings, rows)

@@ -1,0 +1,17 @@
+"""What `verify` needs of thresholds: see `riskproof.kinds.kind.Checks`."""
+
+from riskproof.kinds.thresholds.claims import miscounts, overclaims
+from riskproof.kinds.thresholds.literal import lean_source
+from riskproof.kinds.thresholds.record import Certificate
+
+__all__ = ["is_witnessed", "lean_source", "miscounts", "overclaims", "searched"]
+
+
+def is_witnessed(certificate: Certificate) -> bool:
+    """It always is: its stretches are counts, and the kernel needs no hint to test them."""
+    return True
+
+
+def searched(certificate: Certificate) -> Certificate:
+    """Other stretches would need other counts, so without the data there is nothing to search."""
+    return certificate

@@ -1,0 +1,48 @@
+"""A certificate of thresholds as the terms of `Formal/Certificate/Thresholds`."""
+
+from collections.abc import Iterable
+
+from riskproof.bounds import tails
+from riskproof.kinds.thresholds.goals import Goal
+from riskproof.kinds.thresholds.grid import HIGHEST, rank
+from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut, Passed, Run
+from riskproof.kinds.thresholds.walk import whole_level
+from riskproof.lean.source import lean_file, number
+
+
+def lean_source(certificate: Certificate) -> str:
+    """A Lean file that proves the certificate's guarantee, if the checker accepts it."""
+    plan = {
+        "delta": number(certificate.delta),
+        "tried": f"{certificate.tried:d}",
+        "top": f"{rank(HIGHEST):d}",
+        "requirements": _listed(map(_requirement, certificate.goals())),
+    }
+    depth = tails.depth(whole_level(certificate.shares, certificate.delta))
+    rows = [_candidate(certificate, candidate) for candidate in certificate.candidates]
+    return lean_file("Thresholds", plan, {"depth": f"{depth:d}"}, rows)
+
+
+def _listed(terms: Iterable[str]) -> str:
+    return f"[{', '.join(terms)}]"
+
+
+def _requirement(goal: Goal) -> str:
+    anchors = (f"⟨{rank(anchor):d}, {weight:d}⟩" for anchor, weight in goal.anchors.items())
+    return f"⟨.{goal.metric.name}, {number(goal.target)}, {_listed(anchors)}⟩"
+
+
+def _candidate(certificate: Certificate, candidate: Candidate) -> tuple[str, str]:
+    def cut(each: Cut) -> str:
+        # Raw literals elaborate several times faster.
+        numbers = rank(each.threshold), *certificate.confusion(each)
+        return "Cut.mk" + "".join(f" (nat_lit {count:d})" for count in numbers)
+
+    def run(stretches: Run) -> str:
+        return _listed(f"⟨{cut(low)}, {cut(high)}⟩" for low, high in stretches)
+
+    def claim(passed: Passed) -> str:
+        return f"⟨{rank(passed.low):d}, {rank(passed.high):d}, {_listed(map(run, passed.runs))}⟩"
+
+    chosen = f"some {rank(candidate.best.threshold):d}" if candidate.verdict == "passed" else "none"
+    return chosen, _listed(map(claim, candidate.passed))
