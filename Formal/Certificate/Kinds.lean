@@ -5,5 +5,6 @@ import Formal.Certificate.GeneralSelection.Sound
 import Formal.Certificate.Ranking.Sound
 import Formal.Certificate.Requirements.Sound
 import Formal.Certificate.Selection.Joint
+import Formal.Certificate.Thresholds.Sound
 
 /-! Every kind of certificate. The Lean file of a certificate imports this module. -/

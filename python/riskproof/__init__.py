@@ -1,6 +1,7 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
 from riskproof.api import bound, certify, certify_robust, compare, rank, threshold, verify
+from riskproof.choosing import choose
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -14,6 +15,7 @@ from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.requirements import GateResult
 from riskproof.kinds.selection import Candidate, Certificate, Result
+from riskproof.kinds.thresholds import ThresholdResult
 from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
@@ -36,12 +38,14 @@ __all__ = [
     "RiskproofError",
     "SampleEstimate",
     "SampleSize",
+    "ThresholdResult",
     "Undecided",
     "arace",
     "bernoulli",
     "bound",
     "certify",
     "certify_robust",
+    "choose",
     "compare",
     "gate",
     "plan",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Unpack
 
 from msgspec import structs
@@ -135,7 +135,9 @@ def _threshold(
             "thresholds takes the name of a column, or True; every threshold is tried, so there "
             "is no need to list them"
         )
-    texts = require if isinstance(require, list | tuple) else [require]
+    texts = (
+        [require] if isinstance(require, str) or not isinstance(require, Collection) else require
+    )
     requirements = list(dict.fromkeys(parse_requirement(text, list(METRICS)) for text in texts))
     question = Question(requirements, objective, _scale_of(column, scale))
     # Refuse what no theorem covers before any data is read.

@@ -8,7 +8,7 @@ _OTHERS = (
     *("label", "id", "candidate", "value", "ignore", "only", "exclude", "where", "missing"),
     *("repeats", "match", "sheet", "encoding", "examples", "unit", "places", "range", "by"),
     *("cluster", "cluster-size", "tried", "baseline", "method", "max-risk", "max-regression"),
-    *("metric", "positive", "require", "scale"),
+    *("metric", "positive", "require", "scale", "thresholds", "maximize", "minimize"),
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CHOICE = (

@@ -62,6 +62,7 @@ MAY_IMPORT = {
         "loading",
         "losses",
     ),
+    "choosing": ("api", "gating", "inputs.reading", "inputs.schema", "kinds", "loading", "losses"),
     "races": ("api", "kinds", "racing"),
     "loading": ("inputs", "losses", "racing"),
     "api": (
@@ -83,9 +84,9 @@ MAY_IMPORT = {
             "lean.toolchain",
             "loading",
         ),
-        *("gating", "outcome", "planning", "robust.bernoulli"),
+        *("choosing", "gating", "outcome", "planning", "robust.bernoulli"),
     ),
-    "__init__": ("api", "gating", "kinds", "planning", "races", "robust"),
+    "__init__": ("api", "choosing", "gating", "kinds", "planning", "races", "robust"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""

@@ -55,13 +55,20 @@ def upper_log_odds(heads: Floats, tails: Floats, level: float, steps: int | None
     return limits
 
 
+def rules_out(
+    heads: Floats, tails: Floats, log_odds: float, level: float, steps: int
+) -> NDArray[np.bool_]:
+    """Whether so few heads have probability at most exp(-level) at the bias with these log-odds."""
+    with np.errstate(all="ignore"):
+        surprise, _ = _surprise(heads, tails, np.full_like(heads, log_odds), steps)
+    return (heads < math.exp(log_odds) * tails) & (surprise >= level)
+
+
 def rules_out_fair_coin(
     heads: Floats, tails: Floats, level: float, steps: int
 ) -> NDArray[np.bool_]:
     """Whether so few heads have probability at most exp(-level) at the bias 1/2."""
-    with np.errstate(all="ignore"):
-        surprise, _ = _surprise(heads, tails, np.zeros_like(heads), steps)
-    return (heads < tails) & (surprise >= level)
+    return rules_out(heads, tails, 0, level, steps)
 
 
 def probability(log_odds: Floats) -> Floats:

@@ -10,13 +10,24 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from riskproof.cli import bernoulli, bound, certify, compare, gate, plan, rank, setup, verify
+from riskproof.cli import (
+    bernoulli,
+    bound,
+    certify,
+    choose,
+    compare,
+    gate,
+    plan,
+    rank,
+    setup,
+    verify,
+)
 from riskproof.cli.commands import advice_lines
 from riskproof.errors import InputError, RiskproofError
 from riskproof.progress import say
 from riskproof.text import printable, shorten
 
-COMMANDS = (certify, compare, rank, gate, verify, bound, plan, bernoulli, setup)
+COMMANDS = (certify, compare, rank, gate, choose, verify, bound, plan, bernoulli, setup)
 """Each module has `PURPOSE`, `EXAMPLES`, `add_options` and `run`."""
 
 EPILOG = """\
@@ -24,7 +35,7 @@ examples:
 {examples}
 
 exit status: 0 done, 1 certificate rejected, 2 bad input, 3 Lean could not be set up,
-4 a gate failed (gate, --max-risk or --max-regression), 5 gate is undecided"""
+4 a gate failed (gate, choose, --max-risk or --max-regression), 5 gate is undecided"""
 
 
 class _Terminated(BaseException):

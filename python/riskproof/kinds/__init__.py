@@ -7,12 +7,16 @@ import msgspec
 from riskproof.certificate import Envelope, fields_in
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.kinds import comparison, ranking, requirements, selection
+from riskproof.kinds import comparison, ranking, requirements, selection, thresholds
 from riskproof.kinds.kind import Kind
 from riskproof.text import quoted
 
 AnyResult: TypeAlias = (
-    selection.Result | comparison.Comparison | ranking.Ranking | requirements.GateResult
+    selection.Result
+    | comparison.Comparison
+    | ranking.Ranking
+    | requirements.GateResult
+    | thresholds.ThresholdResult
 )
 """The union of the kinds' results."""
 
@@ -21,6 +25,7 @@ KINDS: dict[str, Kind[Any, AnyResult]] = {
     "comparison": comparison.KIND,
     "ranking": ranking.KIND,
     "requirements": requirements.KIND,
+    "thresholds": thresholds.KIND,
 }
 
 

@@ -69,6 +69,25 @@ class Section(NamedTuple):
     panels: Sequence[Panel]
 
 
+class Curve(NamedTuple):
+    """One metric's observed value at each of some thresholds."""
+
+    name: str
+    values: Sequence[float]
+    target: float | None
+
+
+class Curves(NamedTuple):
+    """Some metrics against a threshold."""
+
+    axis: str
+    thresholds: Sequence[float]
+    lines: Sequence[Curve]
+    passed: Sequence[tuple[float, float]]
+    """The ranges of thresholds to shade."""
+    selected: float | None
+
+
 class Findings(NamedTuple):
     """What a certificate of one kind says."""
 
@@ -90,6 +109,8 @@ class Findings(NamedTuple):
     """What the plot draws, if that is not `sections`."""
     sampled: tuple[str, str] | None = None
     """What the samples are and what is assumed of them, if there is more than one sampling."""
+    curves: Curves | None = None
+    """What the plot draws, if that is no intervals."""
 
 
 class Gate(NamedTuple):

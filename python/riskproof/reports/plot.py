@@ -21,6 +21,7 @@ from riskproof.reports.content import (
     leading,
     short_names,
 )
+from riskproof.reports.curves import against_threshold
 from riskproof.text import printable
 
 NAMED_ROWS = 30
@@ -42,6 +43,8 @@ STYLES: dict[Emphasis, tuple[str, str]] = {
 
 def forest(findings: Findings) -> Figure:
     """A line for each row. With many, the leaders are named above a strip of them all."""
+    if findings.curves:
+        return against_threshold(findings.curves, _wrapped(findings.title, TITLE_WIDTH))
     strips: list[tuple[Section, Sequence[int]]] = []
     sections = findings.plotted or findings.sections
     for section in sections:

@@ -46,7 +46,9 @@ def _verdict(certificate: Certificate) -> str:
     required, others = report.required(certificate), len(_passed(certificate)) - 1
     if certificate.selected is None:
         return f"NONE PASSED. These examples do not show that any candidate meets {required}."
-    text = f"Choose {certificate.selected}. With {confidence(certificate.delta)}, it meets {required}"
+    text = (
+        f"Choose {certificate.selected}. With {confidence(certificate.delta)}, it meets {required}"
+    )
     if others:
         verb = "does" if others == 1 else "do"
         text += f", and so {verb} the {counted(others, 'other candidate')} that passed"

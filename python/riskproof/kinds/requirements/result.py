@@ -10,7 +10,7 @@ from riskproof.reports.content import Findings
 
 
 class GateResult(Outcome, Certificate, frozen=True, kw_only=True):
-    """What `gate` returns. It prints as the report."""
+    """What `gate` returns, and `choose` among candidates. It prints as the report."""
 
     verified: bool = False
     counted: bool = False
@@ -28,24 +28,29 @@ class GateResult(Outcome, Certificate, frozen=True, kw_only=True):
         return overall([candidate.verdict for candidate in self.candidates])
 
     def require(self) -> None:
-        """A release gate: raise unless every candidate passed.
+        """A release gate: raise unless every candidate passed or, after `choose`, unless one did.
 
         Raises:
             RiskTooHigh: A candidate failed.
             Undecided: None failed, but one is undecided, and `allow_undecided` is not set. It is a
                 kind of `RiskTooHigh`.
         """
+        from riskproof.kinds.requirements import choice
         from riskproof.kinds.requirements.report import reason
 
+        if self.objective is not None:
+            if self.selected is None:
+                raise RiskTooHigh(choice.reason(self))
+            return
         if self.verdict == "failed":
             raise RiskTooHigh(reason(self, "failed"))
         if self.verdict == "undecided" and not self.allow_undecided:
             raise Undecided(reason(self, "undecided"))
 
     def _findings(self) -> Findings:
-        from riskproof.kinds.requirements.report import findings
+        from riskproof.kinds.requirements import choice, report
 
-        return findings(self)
+        return report.findings(self) if self.objective is None else choice.findings(self)
 
     def _columns(self) -> dict[str, Sequence[object]]:
         from riskproof.kinds.requirements.report import columns

@@ -21,7 +21,8 @@ _ABOVE_HALF = _fractions(".6 .7 .8 .85 .9 .93 .95 .97 .98 .99 .995 .998 .999 .99
 LADDER = sorted([*(1 - rung for rung in _ABOVE_HALF), Fraction(1, 2), *_ABOVE_HALF, Fraction(1)])
 """Probabilities, at about even steps of their log-odds."""
 OFF_SCALE = _fractions(
-    "-1000 -100 -10 -4 -2 -1 -.5 -.2 -.05 -.01 1.5 2 3 4 6 8 12 20 35 50 70 80 90 99 300 1e3 1e4 1e6"
+    "-1000 -100 -10 -4 -2 -1 -.5 -.2 -.05 -.01 "
+    "1.5 2 3 4 6 8 12 20 35 50 70 80 90 99 300 1e3 1e4 1e6"
 )
 """For scores that are no probabilities and have no scale: margins, logits, percentages, counts."""
 

@@ -1,5 +1,7 @@
 """One scorer's counts at every threshold. They change only at its scores."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 

@@ -46,7 +46,9 @@ def _contradictions(candidate: Candidate) -> Iterator[str]:
     if candidate.passed and not any(each.low <= best <= each.high for each in candidate.passed):
         yield f"the threshold {best!r} of {name} is not among those that passed"
     for low, high in pairwise(sorted(set(candidate.cuts()), key=lambda cut: cut.threshold)):
-        rises = low.true_positives < high.true_positives or low.false_positives < high.false_positives
+        rises = (
+            low.true_positives < high.true_positives or low.false_positives < high.false_positives
+        )
         if rises or low.threshold == high.threshold:
             yield f"no sample has the counts of {name} at the threshold {high.threshold!r}"
 

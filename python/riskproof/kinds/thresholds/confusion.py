@@ -60,7 +60,8 @@ class Metric(NamedTuple):
 
 
 def _total(confusion: Confusion[Count], cells: tuple[str, ...]) -> Count:
-    total: Count = sum(getattr(confusion, cell) for cell in cells)
+    first, *others = (getattr(confusion, cell) for cell in cells)
+    total: Count = sum(others, first)
     return total
 
 

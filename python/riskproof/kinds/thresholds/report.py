@@ -206,7 +206,9 @@ def _scorers(certificate: Certificate) -> Table:
 
     ordered = sorted(certificate.candidates, key=merit, reverse=True)
     headings = ("candidate", "verdict", "threshold", *(f"observed {m.name}" for m in metrics))
-    return Table("Candidates", headings, [Row(c.name, partial(cells, c), emphasis(c)) for c in ordered])
+    return Table(
+        "Candidates", headings, [Row(c.name, partial(cells, c), emphasis(c)) for c in ordered]
+    )
 
 
 def _plotted(certificate: Certificate) -> list[Metric]:

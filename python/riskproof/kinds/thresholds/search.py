@@ -18,7 +18,14 @@ from riskproof.kinds.sample import opening
 from riskproof.kinds.thresholds.cells import Cells
 from riskproof.kinds.thresholds.confusion import METRICS, Confusion, Counts, Metric
 from riskproof.kinds.thresholds.goals import goals_of, maximized
-from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut, Passed, Run, check_scorers
+from riskproof.kinds.thresholds.record import (
+    Candidate,
+    Certificate,
+    Cut,
+    Passed,
+    Run,
+    check_scorers,
+)
 from riskproof.kinds.thresholds.walk import Span, Tester, runs
 from riskproof.losses import Losses
 from riskproof.requirements import Requirement
@@ -45,7 +52,10 @@ def strongest(
     positive = losses.reals.positive
     check_scorers(len(losses.errors))
     fields = opening("thresholds", losses, settings, reading)
-    goals, objective = goals_of(question.requirements, question.scale), maximized(question.objective)
+    goals, objective = (
+        goals_of(question.requirements, question.scale),
+        maximized(question.objective),
+    )
     shares = fields["tried"] * len(goals)
     testers = [Tester(goal, shares, settings.delta, WRITING_MARGINS) for goal in goals]
     anchors = [anchor for goal in goals for anchor in goal.anchors]
@@ -130,7 +140,8 @@ def _run_through(cells: Cells, span: Span, run: Sequence[Span]) -> Run:
 def _observed(metric: Metric, confusion: Confusion[Counts]) -> Floats:
     """A metric's values, with 0 where no example counts."""
     hits = metric.hit_weight * metric.hits(confusion)
-    return hits / np.maximum(hits + metric.misses(confusion), 1)
+    values: Floats = hits / np.maximum(hits + metric.misses(confusion), 1)
+    return values
 
 
 def _best(cells: Cells, spans: Sequence[Span], objective: Metric) -> int:
