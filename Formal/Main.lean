@@ -14,6 +14,7 @@ import Formal.Main.Robustness
 import Formal.Main.RobustnessExamples
 import Formal.Main.SampleSize
 import Formal.Main.Stakes
+import Formal.Main.Thresholds
 
 /-!
 # The two main results

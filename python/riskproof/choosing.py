@@ -38,6 +38,10 @@ _NOT_FOR_THRESHOLDS = {
     "scores": "--thresholds sets a column against the labels, so leave out --scores",
     "losses": "--thresholds sets a column against the labels, so leave out --losses",
 }
+_OF_ESTIMATORS = (
+    "An estimator's score is its predict_proba for the positive class. Without that method, it is "
+    "its decision_function for that class, which for the first of two classes is the negation."
+)
 
 
 def choose(
@@ -83,7 +87,7 @@ def choose(
 
     >>> rows = {"label": [1] * 300 + [0] * 700, "score": [0.9] * 280 + [0.4] * 120 + [0.1] * 600}
     >>> choose(rows, thresholds="score", require="precision >= 0.9", maximize="recall").threshold
-    0.65
+    0.75
     """
     settings = Settings.read("auto", delta, "0", tried, anytime)
     request = Request.of(data, label, scores, losses, names, X, y, options)
@@ -148,7 +152,8 @@ def _threshold(
         return strongest(found, question, settings, reading)
 
     certificate, found = load_sample(request, settings, search, None, Reading(thresholded=True))
-    return ThresholdResult.of(certificate, counted=True, notes=found.notes)
+    notes = found.notes if request.features is None else (_OF_ESTIMATORS, *found.notes)
+    return ThresholdResult.of(certificate, counted=True, notes=notes)
 
 
 def _scale_of(column: str | bool, scale: Scales | None) -> Range | None:

@@ -31,7 +31,7 @@ namespace Metric
 def isMiss (flagged positive : Bool) : Metric → Bool
   | precision | specificity => flagged && !positive
   | recall => !flagged && positive
-  | accuracy | f1 => flagged != positive
+  | accuracy | f1 => !(flagged == positive)
 
 /-- Whether an example counts for the metric. -/
 def isHit (flagged positive : Bool) : Metric → Bool

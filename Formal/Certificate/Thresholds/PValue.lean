@@ -1,4 +1,5 @@
 import Formal.Concentration.Counting
+import Formal.Concentration.Fallback
 import Formal.Certificate.Tests.LimitSound
 import Formal.Certificate.Thresholds.Checker
 
@@ -66,6 +67,26 @@ theorem IID.atLeast_lt_atMost_of_le [MeasurableSpace Ω] [MeasurableSpace Z] {Pr
     (le_trans hu₀ low) high hα).mono fun ω large => ?_
   rw [count_or disjoint] at large
   exact lt_of_lt_of_le large (atMost_anti (le_trans hu₀ low) high hu₀ low)
+
+/-- **Recall needs no correction.** The misses only grow with the threshold, so its p-values do. -/
+theorem IID.atLeast_recall [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
+    {P : Probability ℝ Z} {S : Fin m → Ω → Z} {score : Z → Nat} {positive : Z → Bool} {u α : ℝ}
+    (hS : IID Pr S P) (hscore : Measurable score) (hpositive : Measurable positive) (hu₀ : 0 ≤ u)
+    (hu₁ : u ≤ 1) (hα : 0 ≤ α) (n : Nat) : Pr.AtLeast (1 - α) fun ω => ∀ t, t < n →
+      atMost (count (fun z => score z < t ∧ positive z) (S · ω)) (count (positive ·) (S · ω)) u
+        ≤ α → P (fun z => score z < t ∧ positive z) < u * P (positive ·) := by
+  have grows (ω : Ω) {j k : Nat} (h : j ≤ k) : count (fun z => score z < j ∧ positive z) (S · ω) ≤
+      count (fun z => score z < k ∧ positive z) (S · ω) := count_mono (by grind only) _
+  refine Pr.atLeast_of_monotone (fun t often β hβ => ?_) hα
+    (fun ω _ _ h => atMost_mono (n := count (positive ·) (S · ω)) hu₀ hu₁ (grows ω h)) n
+  have low := hscore (B := (· < t)) trivial
+  have miss := low.and (hpositive (B := (· = true)) trivial)
+  have hit := low.not.and (hpositive (B := (· = true)) trivial)
+  have disjoint (z : Z) : score z < t ∧ positive z → ¬(¬score z < t ∧ positive z) := by grind only
+  have either : (fun z => score z < t ∧ positive z ∨ ¬score z < t ∧ positive z) =
+      fun z => positive z = true := by grind only
+  simpa only [← count_or disjoint, either] using hS.atLeast_lt_atMost_of_le miss hit disjoint hu₀
+    hu₁ (by rwa [← P.union miss hit disjoint, either, ← Std.not_lt]) hβ
 
 namespace Thresholds
 
@@ -148,13 +169,6 @@ theorem Requirement.atLeast_lt_pValue [MeasurableSpace Ω] [MeasurableSpace Z]
     cases r.metric <;> grind [Metric.Miss, Metric.Hit, Metric.isMiss, Metric.isHit]
   exact hS.atLeast_lt_atMost_of_le miss hit disjoint (share_mem target).1 (share_mem target).2
     (share_mul_le target (P.nonneg miss) (P.nonneg hit) (Std.not_le.1 short)) hα
-
-/-- The p-value of recall rises with the threshold. -/
-theorem Requirement.pValue_mono (recall : r.metric = .recall) (target : isStake r.target)
-    {t' : Nat} (h : t ≤ t') : (r.pValue score positive s t : ℝ) ≤ r.pValue score positive s t' :=
-  atMost_le_atMost (share_mem target).1 (share_mem target).2
-    (count_mono (by grind [Metric.Miss, Metric.isMiss]) s)
-    (count_mono (by grind [Metric.Hit, Metric.isHit]) s)
 
 namespace Stretch
 

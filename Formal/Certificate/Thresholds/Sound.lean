@@ -1,4 +1,3 @@
-import Formal.Concentration.Fallback
 import Formal.Certificate.Joint
 import Formal.Certificate.Thresholds.PValue
 
@@ -210,6 +209,21 @@ theorem guarantee_of_check {c : Certificate} {w : Witness} (accepted : check c w
     List.mem_map.1 ((List.map_fst_zip (Nat.le_of_eq paired)).symm ▸ asked)
   exact good _ tried r asked t (Nat.le_trans high top) <| passes_of_checkRun shares (valid r asked)
     (runs _ pair) (counted range passed run (List.of_mem_zip pair).2) low high
+
+/-- One event serves every accepted certificate of a plan, since its good event is the plan's. -/
+theorem Plan.atLeast_claims (p : Plan) (hS : IID Pr S P)
+    (hscorers : ∀ score ∈ scorers, Measurable score) (hpositive : Measurable positive)
+    (few : scorers.length ≤ p.tried) :
+    Pr.AtLeast (1 - p.delta.toReal) fun ω => ∀ c witness, check c witness → c.toPlan = p →
+      ∀ listed, c.Counts scorers positive (S · ω) listed → c.Claims P positive listed := by
+  by_cases used : ∃ c witness, check c witness ∧ c.toPlan = p
+  · obtain ⟨_, _, first, rfl⟩ := used
+    refine (guarantee_of_check first hS hscorers hpositive few).1.mono
+      fun ω good c _ accepted same => ?_
+    rw [← same] at few good
+    exact (guarantee_of_check accepted hS hscorers hpositive few).2 _ good
+  · exact .of_forall (toReal_nonneg _)
+      fun _ c witness accepted same => (used ⟨c, witness, accepted, same⟩).elim
 
 /-- What the certificate says, in the form that every kind shares. A candidate `h` has the scores
 `score h`, and its losses play no part. -/

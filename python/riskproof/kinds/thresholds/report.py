@@ -10,6 +10,7 @@ from riskproof.kinds.thresholds.goals import Goal
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut
 from riskproof.reports.content import Curve, Curves, Emphasis, Entry, Findings, Row, Section, Table
 from riskproof.requirements.records import plain, shifted
+from riskproof.requirements.tokens import written_name
 from riskproof.samplings.sampling import DRAWS
 from riskproof.text import conditions, confidence, counted, quoted
 
@@ -33,7 +34,7 @@ def findings(certificate: Certificate) -> Findings:
         caption=CAPTION,
         remarks=list(_remarks(certificate, shown)),
         rows=_rows(certificate),
-        title=" ".join(filter(None, [_of_class(certificate).capitalize(), _rows(certificate)])),
+        title=" ".join(filter(None, [f"Observed {_of_class(certificate)}", _rows(certificate)])),
         preamble=None if shown.passed else "Nothing is guaranteed of any threshold.",
         sampled=(classes, assumed),
         curves=_curves(certificate, shown),
@@ -75,13 +76,20 @@ def _target(goal: Goal) -> str:
     return f"{plain(shifted(goal.target, 2))}%"
 
 
-def _rule(candidate: Candidate) -> str:
+def _rule(certificate: Certificate, candidate: Candidate) -> str:
     """The comparison, with every digit of the threshold."""
-    return f"{_score(candidate)} >= {candidate.best.threshold!r}"
+    return f"{_score(certificate, candidate)} >= {candidate.best.threshold!r}"
 
 
-def _score(candidate: Candidate) -> str:
-    return "score" if candidate.name == "score" else f"the score of {candidate.name}"
+def _score(certificate: Certificate, candidate: Candidate) -> str:
+    """What the threshold is on: a column by its name, or else a candidate's score."""
+    assert certificate.reading is not None
+    column = certificate.reading.value
+    if column is None:
+        return f"the score from {candidate.name}"
+    if certificate.tried == 1:
+        return written_name(column)
+    return f"the {written_name(column)} from {candidate.name}"
 
 
 def _of_class(certificate: Certificate) -> str:
@@ -109,8 +117,8 @@ def _verdict(certificate: Certificate, shown: Candidate) -> str:
             f"{_required(certificate)}."
         )
     return (
-        f"Flag an example if {_rule(shown)}. With {confidence(certificate.delta)}, that rule has "
-        f"{_required(certificate)}."
+        f"Flag an example if {_rule(certificate, shown)}. With {confidence(certificate.delta)}, "
+        f"that rule has {_required(certificate)}."
     )
 
 
@@ -133,7 +141,8 @@ def _remarks(certificate: Certificate, shown: Candidate) -> Iterator[Entry]:
         )
     else:
         lacks = " ".join(_lack(certificate, goal, shown.best) for goal in certificate.goals())
-        yield Entry("Nearest", f"It is {_rule(shown)}. {lacks}")
+        advice = "To pass, each must clear its target by more than chance could explain."
+        yield Entry("Nearest", f"It is {_rule(certificate, shown)}. {lacks} {advice}")
     if _is_off_scale(certificate, shown):
         yield Entry(
             "Scale",
@@ -151,9 +160,9 @@ def _lack(certificate: Certificate, goal: Goal, cut: Cut) -> str:
         return f"It has no {metric.name}, as there is no {metric.counted}."
     text = f"Its observed {metric.name} is {_observed(certificate, metric, cut)}"
     if observed <= Fraction(goal.target):
-        return f"{text}, and must be above {_target(goal)}."
+        return f"{text}, which is not above the target of {_target(goal)}."
     rows = counted(metric.hits(confusion) + metric.misses(confusion), metric.counted)
-    return f"{text}, above the target of {_target(goal)}, but on only {rows}."
+    return f"{text}, on {rows}, against a target of {_target(goal)}."
 
 
 def _nearest(certificate: Certificate) -> Candidate:
@@ -182,7 +191,11 @@ def _metrics(certificate: Certificate, shown: Candidate) -> Table:
         return [_observed(certificate, metric, shown.best), targets.get(metric.name, "")]
 
     rows = [Row(metric.name, partial(cells, metric), "plain") for metric in METRICS.values()]
-    title = f"At {_rule(shown)}" if shown.passed else f"At the nearest, {_rule(shown)}"
+    title = (
+        f"At {_rule(certificate, shown)}"
+        if shown.passed
+        else f"At the nearest, {_rule(certificate, shown)}"
+    )
     return Table(title, ("metric", "observed", "guaranteed" if shown.passed else "target"), rows)
 
 
@@ -229,7 +242,7 @@ def _curves(certificate: Certificate, shown: Candidate) -> Curves:
         for metric in _plotted(certificate)
     ]
     return Curves(
-        axis=f"threshold on {_score(shown)}",
+        axis=f"threshold on {_score(certificate, shown)}",
         thresholds=[cut.threshold for cut in points],
         lines=lines,
         passed=[(each.low, each.high) for each in shown.passed],

@@ -47,8 +47,9 @@ class Tester:
         misses, hits = metric.misses(confusion).astype(float), metric.hits(confusion).astype(float)
         if not carried or not (misses < self.odds * hits).any():
             return np.zeros(len(hits), dtype=bool)
+        # The kernel's continued fraction is at least this deep, and so at least as sharp.
         level = with_margin(self._level + math.log(self.weight / carried), self._margins)
-        return tails.rules_out(misses, hits, math.log(self.odds), level, tails.depth(self._level))
+        return tails.rules_out(misses, hits, math.log(self.odds), level, tails.depth(level))
 
     def carried(self, start: float, reached: float) -> int:
         """The weight of the anchors from the start of a run to a threshold."""
@@ -88,7 +89,8 @@ def runs(cells: Cells, tester: Tester) -> Iterator[list[Span]]:
 def _reach(cells: Cells, tester: Tester, first: int, carried: int) -> int | None:
     """About the farthest cell that one test covers from `first`. None if even that one fails."""
     walks_up = tester.goal.metric.walks_up
-    lasts = np.clip(first + STEPS if walks_up else first - STEPS, 0, len(cells) - 1)
+    steps = STEPS[: STEPS.searchsorted(len(cells)) + 1]
+    lasts = np.clip(first + steps if walks_up else first - steps, 0, len(cells) - 1)
     lenient, strict = np.minimum(first, lasts), np.maximum(first, lasts)
     worst = worst_between(cells.confusion(lenient), cells.confusion(strict))
     reached = lasts[tester.passes(worst, carried)]
