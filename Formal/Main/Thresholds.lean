@@ -58,7 +58,7 @@ theorem threshold_metric_def (t : Nat) :
     Thresholds.Metric.f1.value score positive P t =
       2 * truePositive / (2 * truePositive + wrong) := by
   unfold Metric.value Metric.Hit Metric.Miss
-  simp [Metric.hitWeight, Metric.isHit, Metric.isMiss, ofNat_eq_natCast]
+  simp [Metric.hitWeight, Metric.isHit, Metric.isMiss, ← ofNat_eq_natCast]
 
 /-- **Thresholds that pass**. If the checker accepts, then on one event that the plan fixes, true
 counts at the ends of the stretches make the chosen threshold, and every other that passed, meet

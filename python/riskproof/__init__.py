@@ -14,12 +14,14 @@ from riskproof.gating import gate
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.requirements import GateResult
+from riskproof.kinds.requirements.estimate import GateEstimate
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.kinds.thresholds import ThresholdResult
 from riskproof.planning import SampleEstimate, SampleSize, plan
 from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
+from riskproof.searches import refit
 
 __all__ = [
     "BernoulliGuarantee",
@@ -27,6 +29,7 @@ __all__ = [
     "Certificate",
     "CertificateRejected",
     "Comparison",
+    "GateEstimate",
     "GateResult",
     "InputError",
     "LeanUnavailable",
@@ -51,6 +54,7 @@ __all__ = [
     "plan",
     "race",
     "rank",
+    "refit",
     "threshold",
     "verify",
 ]

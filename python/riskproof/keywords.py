@@ -8,7 +8,8 @@ _OTHERS = (
     *("label", "id", "candidate", "value", "ignore", "only", "exclude", "where", "missing"),
     *("repeats", "match", "sheet", "encoding", "examples", "unit", "places", "range", "by"),
     *("cluster", "cluster-size", "tried", "baseline", "method", "max-risk", "max-regression"),
-    *("metric", "positive", "require", "scale", "thresholds", "maximize", "minimize"),
+    *("metric", "positive", "human", "require", "scale", "gap"),
+    *("thresholds", "maximize", "minimize"),
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CHOICE = (

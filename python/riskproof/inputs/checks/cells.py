@@ -19,6 +19,9 @@ def refuse_bad_cells(scan: Scan) -> None:
 
 
 def refuse_no_examples(scan: Scan) -> None:
+    if scan.empty_tables and scan.schema.graded_alone:
+        message = f"{scan.empty_tables[0]} has no row with a grade in {quoted(scan.reading.human)}"
+        raise Refusal(Check.NO_EXAMPLES, message)
     if scan.empty_tables and not scan.reading.where:
         raise Refusal(Check.NO_EXAMPLES, f"{scan.empty_tables[0]} has no examples")
     if not scan.findings.rows:

@@ -83,8 +83,18 @@ def population(certificate: Certificate, which: str = "each") -> str:
         listed = quoted_list(certificate.groups, NAMED_GROUPS)
         words.append(f"in {which} of the {groups} in the sample ({listed})")
     words += [sampling_of(certificate.envelope(each)).population() for each in certificate.samples]
-    words.append(_rows_read(certificate))
+    words += [_as_humans_grade(certificate), _rows_read(certificate)]
     return " ".join(filter(None, dict.fromkeys(words)))
+
+
+def _as_humans_grade(certificate: Certificate) -> str:
+    """Under `--human`, a requirement names the judge's column, but is about the humans' grades."""
+    assert certificate.reading is not None
+    judged = [value for value in certificate.reading.schema[0].values if value.is_judged]
+    if not judged:
+        return ""
+    human, judge = quoted(judged[0].human), quoted(judged[0].columns[0])
+    return f"with the humans' grades ({human}) in place of {judge}"
 
 
 def _rows_read(certificate: Certificate) -> str:
@@ -153,6 +163,13 @@ def _remarks(certificate: Certificate, rows: Sequence[Cells]) -> Iterator[Entry]
     observed = list(_own_values(rows))
     if 0 < len(observed) <= NAMED_ROWS:
         yield Entry("Observed", " ".join(observed))
+    if valueless := [cells for cells in rows if cells.row.observed is None]:
+        first = valueless[0]
+        text = (
+            f"For {_subject(first)}, {first.trial.condition.figure} has no value, as none of these "
+            "examples counts toward it. A row with no value is undecided."
+        )
+        yield Entry("No value", text)
     unknown = [cells.trial.unknown for cells in rows if cells.position == 0]
     if any(unknown):
         effect = "More examples do not narrow that range."
