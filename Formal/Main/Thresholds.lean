@@ -57,8 +57,10 @@ theorem threshold_metric_def (t : Nat) :
     Thresholds.Metric.accuracy.value score positive P t = right / (right + wrong) ∧
     Thresholds.Metric.f1.value score positive P t =
       2 * truePositive / (2 * truePositive + wrong) := by
+  have agrees (z : Z) : decide (t ≤ score z) = positive z ↔ (t ≤ score z ↔ positive z) := by grind
+  have two : ((2 : Nat) : ℝ) = 2 := (ofNat_eq_natCast 2).symm
   unfold Metric.value Metric.Hit Metric.Miss
-  simp [Metric.hitWeight, Metric.isHit, Metric.isMiss, ← ofNat_eq_natCast]
+  simp [Metric.hitWeight, Metric.isHit, Metric.isMiss, natCast_one, one_mul, two, agrees]
 
 /-- **Thresholds that pass**. If the checker accepts, then on one event that the plan fixes, true
 counts at the ends of the stretches make the chosen threshold, and every other that passed, meet

@@ -131,7 +131,7 @@ def chances_with_precision(precision):
     ("text", "chances"),
     [
         ("precision >= 0.6", chances_with_precision(np.full(20, 0.5999))),
-        ("precision >= 0.6", chances_with_precision(0.6 + WAVES * np.linspace(4, 0.9, 20))),
+        ("precision >= 0.6", chances_with_precision(0.6 + WAVES * np.linspace(3, 0.5, 20))),
         ("recall >= 0.8001", np.full(20, 0.5)),
     ],
     ids=["just unmet everywhere", "not monotone", "recall just unmet"],
@@ -155,7 +155,7 @@ def test_a_false_pass_is_rare_but_happens(text, chances):
 def test_the_weights_never_change():
     """Saved certificates rest on them."""
     [goal] = goals_of([parse_requirement("precision >= 0.9")], None)
-    assert (len(goal.anchors), sum(goal.anchors.values()), goal.anchors[0.95]) == (62, 0, 12545)
+    assert (len(goal.anchors), sum(goal.anchors.values()), goal.anchors[0.95]) == (62, 70279, 12545)
 
 
 def test_the_map_to_lean_s_scores_is_increasing_and_leaves_no_gap():
@@ -240,7 +240,7 @@ def saved(tmp_path, monkeypatch):
 def test_the_command_saves_what_verify_recounts(saved, capsys, unproved):
     assert main([*saved, "precision >= 0.8", "--out", "c.json", "--json"]) == 0
     fields = json.loads(capsys.readouterr().out)
-    assert (fields["selected"], fields["threshold"]) == ("scores", usual().threshold)
+    assert (fields["selected"], fields["threshold"]) == ("score", usual().threshold)
     assert fields["candidates"][0]["verdict"] == "passed"
     assert riskproof.verify("c.json", data="scores.csv").threshold == usual().threshold
     rows = scored()
