@@ -39,6 +39,12 @@ def Metric.places (top low high : Nat) : Metric → Nat × Nat
   | .recall => (low, high)
   | _ => (top - high, top - low)
 
+/-- The weight of the anchors whose thresholds pass a test. -/
+def weightOf (test : Nat → Bool) : List Anchor → Nat
+  | [] => 0
+  | ⟨threshold, weight⟩ :: rest =>
+    Nat.add (bif test threshold then weight else 0) (weightOf test rest)
+
 namespace Requirement
 
 variable (r : Requirement)
@@ -50,11 +56,11 @@ def allowed : Nat := r.metric.hitWeight * (10 ^ r.target.places - r.target.digit
 @[inherit_doc allowed] def outOf : Nat := r.allowed + r.target.digits
 
 /-- The weight of all the anchors. -/
-def weight : Nat := (r.anchors.map (·.weight)).sum
+def weight : Nat := weightOf (fun _ => true) r.anchors
 
 /-- The weight of the anchors that come before the place `k`. -/
 def weightBefore (top k : Nat) : Nat :=
-  (r.anchors.map fun a => bif Nat.blt (r.metric.place top a.threshold) k then a.weight else 0).sum
+  weightOf (fun t => Nat.ble (Nat.succ (r.metric.place top t)) k) r.anchors
 
 /-- The target lies strictly between zero and one, and some anchor has weight. -/
 def valid : Bool := isStake r.target && Nat.blt 0 r.weight

@@ -48,7 +48,7 @@ def hitWeight : Metric → Nat
 `t`. The walk goes from strict to lenient, except for recall, which is best at the lenient end. -/
 def place (top t : Nat) : Metric → Nat
   | recall => t
-  | _ => top - t
+  | _ => Nat.sub top t
 
 end Metric
 

@@ -52,17 +52,22 @@ variable {p : Plan} {w : Witness} {r : Requirement} {score : Z → Nat} {positiv
 
 /-! ### The weights -/
 
+/-- A weaker test has more weight. -/
+theorem weightOf_mono {test weaker : Nat → Bool} (h : ∀ t, test t → weaker t)
+    (anchors : List Anchor) : weightOf test anchors ≤ weightOf weaker anchors := by
+  induction anchors with
+  | nil => exact Nat.le_refl 0
+  | cons anchor _ ih => exact Nat.add_le_add (by grind) ih
+
 /-- More anchors come before a later place. -/
 theorem Requirement.weightBefore_mono (r : Requirement) (top : Nat) {j k : Nat} (h : j ≤ k) :
-    r.weightBefore top j ≤ r.weightBefore top k := by
-  unfold weightBefore
-  induction r.anchors <;> grind [Nat.blt_eq]
+    r.weightBefore top j ≤ r.weightBefore top k :=
+  weightOf_mono (fun _ before => Nat.ble_eq ▸ Nat.le_trans (Nat.ble_eq ▸ before) h) _
 
 /-- They never weigh more than all the anchors. -/
 theorem Requirement.weightBefore_le (r : Requirement) (top k : Nat) :
-    r.weightBefore top k ≤ r.weight := by
-  unfold weightBefore weight
-  induction r.anchors <;> grind
+    r.weightBefore top k ≤ r.weight :=
+  weightOf_mono (fun _ _ => rfl) _
 
 /-- What `valid` says of a requirement. -/
 theorem Requirement.valid_iff : r.valid ↔ isStake r.target ∧ 0 < r.weight := by
@@ -127,7 +132,7 @@ theorem pValue_le_of_checkWalk {start last next k : Nat} {run : List Stretch}
     have ⟨low, high⟩ : x.low.threshold ≤ r.metric.place p.top k ∧
         r.metric.place p.top k ≤ x.high.threshold := by
       generalize r.metric = metric at entered here
-      cases metric <;> simp only [Metric.place, Metric.places] at entered here ⊢ <;> omega
+      cases metric <;> simp only [Metric.place, Nat.sub_eq, Metric.places] at entered here ⊢ <;> omega
     calc r.pValue score positive s (r.metric.place p.top k)
         ≤ atMost _ _ (r.allowed / r.outOf : ℝ) :=
           Stretch.pValue_le own low high (Requirement.valid_iff.1 valid).1
@@ -141,7 +146,7 @@ theorem passes_of_checkRun {range : Range} {run : List Stretch} {t : Nat}
     (low : range.low ≤ t) (high : t ≤ range.high) : p.Passes ℝ r score positive s t := by
   have ⟨entered, left⟩ : (r.metric.places p.top range.low range.high).1 ≤ r.metric.place p.top t ∧
       r.metric.place p.top t ≤ (r.metric.places p.top range.low range.high).2 := by
-    cases r.metric <;> simp only [Metric.place, Metric.places] <;> omega
+    cases r.metric <;> simp only [Metric.place, Nat.sub_eq, Metric.places] <;> omega
   obtain _ | ⟨x, rest⟩ := run
   · contradiction
   simp only [checkRun, Bool.and_eq_true, Nat.ble_eq] at h
@@ -172,7 +177,7 @@ theorem Plan.atLeast_good (shares : 0 < p.shares) (valid : ∀ r ∈ p.requireme
       fun _ sound t ht passes => ?_
     have ⟨within, back⟩ : r.metric.place p.top t < p.top + 1 ∧
         r.metric.place p.top (r.metric.place p.top t) = t := by
-      cases r.metric <;> simp only [Metric.place, and_true] <;> omega
+      cases r.metric <;> simp only [Metric.place, Nat.sub_eq, and_true] <;> omega
     exact back ▸ sound _ within passes
   refine (Probability.AtLeast.forall_mem few (mul_nonneg natCast_nonneg share) fun score listed =>
     Probability.AtLeast.forall_mem (Nat.le_refl _) share (walk score listed)).of_le (le_of_eq ?_)

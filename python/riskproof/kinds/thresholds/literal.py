@@ -27,16 +27,19 @@ def _listed(terms: Iterable[str]) -> str:
     return f"[{', '.join(terms)}]"
 
 
+def _raw(structure: str, *fields: int) -> str:
+    """A structure of raw literals, which Lean elaborates and unfolds several times faster."""
+    return f"{structure}.mk" + "".join(f" (nat_lit {field:d})" for field in fields)
+
+
 def _requirement(goal: Goal) -> str:
-    anchors = (f"⟨{rank(anchor):d}, {weight:d}⟩" for anchor, weight in goal.anchors.items())
+    anchors = (_raw("Anchor", rank(anchor), weight) for anchor, weight in goal.anchors.items())
     return f"⟨.{goal.metric.name}, {number(goal.target)}, {_listed(anchors)}⟩"
 
 
 def _candidate(certificate: Certificate, candidate: Candidate) -> tuple[str, str]:
     def cut(each: Cut) -> str:
-        # Raw literals elaborate several times faster.
-        numbers = rank(each.threshold), *certificate.confusion(each)
-        return "Cut.mk" + "".join(f" (nat_lit {count:d})" for count in numbers)
+        return _raw("Cut", rank(each.threshold), *certificate.confusion(each))
 
     def run(stretches: Run) -> str:
         return _listed(f"⟨{cut(low)}, {cut(high)}⟩" for low, high in stretches)
