@@ -1,4 +1,5 @@
 import Formal.Learning.ExampleBounds
+import Formal.Main.Benchmark
 import Formal.Main.Blocks
 import Formal.Main.Certificates
 import Formal.Main.Duel
@@ -6,6 +7,7 @@ import Formal.Main.FiniteClasses
 import Formal.Main.Infinite
 import Formal.Main.Intervals
 import Formal.Main.Linear
+import Formal.Main.Metrics
 import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions

@@ -11,6 +11,7 @@ from riskproof.errors import (
     Undecided,
 )
 from riskproof.gating import gate
+from riskproof.kinds.benchmark import BenchmarkResult
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.requirements import GateResult
@@ -24,6 +25,7 @@ from riskproof.robust.classifiers import Linear
 from riskproof.searches import refit
 
 __all__ = [
+    "BenchmarkResult",
     "BernoulliGuarantee",
     "Candidate",
     "Certificate",

@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import generated
 import msgspec
@@ -103,7 +104,17 @@ def with_moments():
             }
 
 
+def benchmark():
+    log = Path(FOLDER.name) / "race.log"
+    result = riskproof.race(
+        lambda name, rows: WIDE[name][rows], list(WIDE), ROWS, scores=True, benchmark=True, log=log
+    )
+    return result, {"data": log}
+
+
+FOLDER = TemporaryDirectory()
 HOLED = GRADED.assign(a=GRADED["a"].mask(ROWS == 3), b=GRADED["b"].mask(ROWS == 4))
+TIMED = pd.DataFrame({"label": 1, "pred": WIDE["a"], "correct": WIDE["a"], "latency": ROWS % 5})
 HONEST = {
     "plain": made(riskproof.certify, WIDE, scores=True),
     "kl": made(riskproof.certify, WIDE, scores=True, method="kl"),
@@ -126,8 +137,12 @@ HONEST = {
     "ragged comparison": released("compare-anytime.json", "ragged.csv"),
     "ragged ranking": released("rank-anytime.json", "ragged.csv"),
     "race": released("race.json", "race.log"),
+    "benchmark": benchmark,
     "robust": robust,
     "moments": with_moments,
+    "brier": made(riskproof.certify, GRADED.assign(label=ROWS % 2), metric="brier"),
+    "graded": made(riskproof.certify, TIMED, scores=True, value="correct", human="correct"),
+    "measures": made(riskproof.gate, TIMED, require=["accuracy >= 0.5", "p90(latency) <= 4"]),
 }
 
 
@@ -162,6 +177,11 @@ BOUND_TO_RECOUNT = {
     "examples": ("plain", "examples", plus(1)),
     "clusters": ("clusters", "clusters", plus(1)),
     "pool": ("race", "pool", plus(1)),
+    "seed": ("benchmark", "seed", plus(1)),
+    "candidates.evaluations": ("benchmark", "candidates 1 evaluations", plus(1)),
+    "candidates.lead": ("benchmark", "candidates 1 lead", plus(-1)),
+    "candidates.round": ("benchmark", "candidates 1 round", plus(-1)),
+    "candidates.bins": ("benchmark", "candidates 1 bins 1 2", plus(-1)),
     "layers.name": ("clusters", "layers 0 name", plus(1)),
     "layers.examples": ("long", "layers 0 examples", plus(1)),
     "groups.name": ("long", "groups 0 name", "music"),
@@ -195,6 +215,21 @@ BOUND_TO_RECOUNT = {
     "reading.missing": ("unknown", "reading missing", "error"),
     "reading.repeats": ("long", "reading repeats", "draws"),
     "reading.match": ("long", "reading match", "text"),
+    "reading.metric": ("brier", "reading metric", "f1"),
+    "reading.positive": ("brier", "reading positive", "0"),
+    "reading.human": ("graded", "reading human", "pred"),
+    "reading.thresholded": ("long", "reading thresholded", True),
+    "reading.measures.name": ("measures", "reading measures 1 name", "correct"),
+    "reading.measures.cells": ("measures", "reading measures 1 cells", "scores"),
+    "reading.measures.range": ("measures", "reading measures 1 range", ["0", "9"]),
+    "reading.measures.cut": ("measures", "reading measures 1 cut", "3"),
+    "reading.measures.real": ("measures", "reading measures 0 real", True),
+    "reading.measures.column": ("measures", "reading measures 0 column", True),
+    "reading.schema.values.metric": ("brier", f"{SCHEMA} values 0 metric", "f1"),
+    "reading.schema.values.positive": ("brier", f"{SCHEMA} values 0 positive", "0"),
+    "reading.schema.values.cut": ("ratings", f"{SCHEMA} values 0 cut", "3"),
+    "reading.schema.values.real": ("plain", f"{SCHEMA} values 0 real", True),
+    "reading.schema.values.human": ("graded", f"{SCHEMA} values 0 human", "pred"),
     "reading.schema.layout": ("long", f"{SCHEMA} layout", "wide"),
     "reading.schema.values.columns": ("plain", f"{SCHEMA} values 0 columns", ["a", "b"]),
     "reading.schema.values.cells": ("plain", f"{SCHEMA} values 0 cells", "losses"),

@@ -7,7 +7,7 @@ import msgspec
 from riskproof.certificate import Envelope, fields_in
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.kinds import comparison, ranking, requirements, selection, thresholds
+from riskproof.kinds import benchmark, comparison, ranking, requirements, selection, thresholds
 from riskproof.kinds.kind import Kind
 from riskproof.text import quoted
 
@@ -17,6 +17,7 @@ AnyResult: TypeAlias = (
     | ranking.Ranking
     | requirements.GateResult
     | thresholds.ThresholdResult
+    | benchmark.BenchmarkResult
 )
 """The union of the kinds' results."""
 
@@ -26,6 +27,7 @@ KINDS: dict[str, Kind[Any, AnyResult]] = {
     "ranking": ranking.KIND,
     "requirements": requirements.KIND,
     "thresholds": thresholds.KIND,
+    "benchmark": benchmark.KIND,
 }
 
 

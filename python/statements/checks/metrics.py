@@ -1,6 +1,7 @@
 """The Brier score, pass@K and pass^K."""
 
 from fractions import Fraction
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 from sklearn.metrics import brier_score_loss
@@ -56,11 +57,10 @@ def constant_forecasts(theorem):
 def estimates_are_the_packages(theorem):
     """It holds whole for up to four attempts, where both estimates are the package's."""
     theorem.holds()
-    for n, K, c in ((n, K, c) for n in range(1, 5) for K in range(1, n + 1) for c in range(n + 1)):
-        for name, needs_all in ("passAll", True), ("passAny", False):
-            assert theorem.library.call(name, REALS, K, n, c) == PassRate(K, needs_all).estimate(
-                n, c
-            )
+    for K, n in combinations_with_replacement(range(1, 5), 2):
+        for c, (name, needs_all) in product(range(n + 1), [("passAll", True), ("passAny", False)]):
+            estimate = PassRate(K, needs_all).estimate(n, c)
+            assert theorem.library.call(name, REALS, K, n, c) == estimate
 
 
 @checks("pass_rates_unbiased")

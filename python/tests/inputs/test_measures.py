@@ -6,8 +6,10 @@ from fractions import Fraction
 import msgspec
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from loaded import load_losses
+from sklearn.linear_model import LogisticRegression
 
 from riskproof import InputError
 from riskproof.inputs.reading import Reading
@@ -70,7 +72,8 @@ def test_each_measure_has_its_own_losses_and_reading(tmp_path):
 
 def test_a_schema_must_count_the_measures_that_the_reading_names():
     reading = read(TABLE, CORRECT, SLOW)[1]
-    for other in (Measure("latency", cut=Decimal(5), real=True), Measure("accuracy", "scores")):
+    changes = [{"name": "cost"}, {"name": "accuracy"}, {"cut": Decimal(5)}, {"cells": "scores"}]
+    for other in (msgspec.structs.replace(SLOW, **change) for change in changes):
         with pytest.raises(InputError, match="does not agree"):
             msgspec.structs.replace(reading, measures=(CORRECT, other)).check()
 
@@ -125,7 +128,7 @@ def test_a_logs_metrics_and_usage_are_measures():
     ("measure", "options", "words"),
     [
         (Measure("speed"), {}, "no column or metric 'speed'; it has 'accuracy', .*'latency'"),
-        (Measure("latency"), {}, "--scale COL LO HI"),
+        (Measure("latency"), {}, "declare the scale with scale="),
         (Measure("precision"), {}, "a higher 'precision' is better"),
         (Measure("f1", "scores", cut=Decimal(1)), {}, "no scale or quantile"),
         (CORRECT, {"where": {"correct": 1}}, "by their results"),
@@ -149,3 +152,19 @@ def test_scaled_losses_give_a_weighted_difference():
         assert 0 < abs(total - expected * BILLION) < slack * own.examples
         everything = {"new": [(-BILLION, BILLION)]}
         assert own.recounts(everything, "old") == [([(own.examples, total)], slack)]
+
+
+@pytest.mark.parametrize("names", [["a"], ["a", "b"]])
+def test_estimators_give_classes_and_probabilities_at_once(names):
+    X, y = NEW[["latency"]], NEW["label"]
+    model = LogisticRegression().fit(X, y)
+    wanted = Measure("accuracy", "scores"), Measure("brier")
+    errors, brier = read(dict.fromkeys(names, model), *wanted, X=X, label=y)[0].measures
+    assert errors.errors == dict.fromkeys(names, (model.predict(X) != y).sum())
+    expected = ((model.predict_proba(X)[:, 1] - y) ** 2).sum()
+    assert float(brier.errors["a"]) == pytest.approx(expected)
+
+
+def test_a_duration_is_not_read_in_a_unit_that_nobody_chose():
+    with pytest.raises(InputError, match="not a plain, finite number"):
+        read(pa.table({"latency": pa.array([1, 2], pa.duration("ms"))}), SLOW)
