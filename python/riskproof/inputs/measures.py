@@ -1,5 +1,6 @@
-"""The schema of a table of which a named metric is read, or several measures. It sees no cell."""
+"""The schema of a table that is read for a metric, for measures, or with humans' grades."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -8,15 +9,23 @@ from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.names import Hint
 from riskproof.inputs.ratios import RATIOS
-from riskproof.inputs.reading import Reading
+from riskproof.inputs.reading import Keywords, Reading
 from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
 from riskproof.inputs.roles import LIKE_THE_RESULT, Header, hints_of
-from riskproof.inputs.schema import MEASURED, OF_SCORES, Cells, Measure, MetricName, Schema, Value
+from riskproof.inputs.schema import (
+    MEASURED,
+    OF_SCORES,
+    USUAL_POSITIVE,
+    WIDE_CELLS,
+    Cells,
+    Measure,
+    MetricName,
+    Schema,
+    Value,
+)
 from riskproof.inputs.table import Table
 from riskproof.text import quoted
 
-_WIDE_CELLS: dict[str, Cells] = {"score": "scores", "loss": "losses"}
-"""What a measure calls the cells of a wide table of numbers."""
 _MEASURABLE = (*LIKE_THE_RESULT, Hint.DERIVED, Hint.DETAIL, Hint.FAILURE, Hint.UNKNOWN)
 
 
@@ -89,11 +98,19 @@ class MetricHeader(Header):
         for position, column in enumerate(table.names):
             if position in table.hints or not self.reading.takes_probabilities:
                 continue
-            if names.fits(column, names.PROBABILITY):
+            if self._is_probability(column):
                 hints[column] = Hint.SCORE
             elif names.fits(column, names.SOMEONES_PROBABILITY):
                 hints[column] = Hint.UNKNOWN
         return hints
+
+    def _is_probability(self, column: str) -> bool:
+        """Whether it is named like the probability of the positive class."""
+        positive = USUAL_POSITIVE if self.reading.positive is None else self.reading.positive
+        is_spelled_out = names.plain(positive) == positive.lower()  # `proba_1` is not for -1
+        if is_spelled_out and names.fits(column, names.OF_A_CLASS + re.escape(positive.lower())):
+            return True
+        return names.fits(column, names.PROBABILITY)
 
     def leaderboard(self) -> Schema:
         raise Refusal(
@@ -128,12 +145,28 @@ class MetricHeader(Header):
             return named[0]
         found = self._hinted(Hint.PREDICTION)
         if probabilities:
-            found = [c for c in self.free if names.fits(c, names.PROBABILITY)] or found
+            found = [c for c in self.free if self._is_probability(c)] or found
         if not found:
             found = self._hinted(Hint.UNKNOWN, Hint.ANSWER, Hint.RESULT)
         elif may_be_wide:
             found += self._hinted(Hint.UNKNOWN)
-        return self._the_one([column for column in found if column != self.label], may_be_wide)
+        found = [column for column in found if column != self.label]
+        if not found:
+            raise self._no_predictions(probabilities)
+        return self._the_one(found, may_be_wide)
+
+    def _no_predictions(self, probabilities: bool) -> Refusal:
+        wanted = "a probability" if probabilities else "predicted classes"
+        message = f"{self.source} has no column named like {wanted}; name it with --value COL"
+        scores = [column for column in self.free if self._is_probability(column)]
+        proposals: list[Keywords] = []
+        if scores:
+            message += (
+                f". If {quoted(scores[0])} holds a classifier's scores, apply a threshold that was "
+                "fixed beforehand, or let `riskproof choose` find one"
+            )
+            proposals = [] if self.reading.measures else [{"metric": "auc"}, {"metric": "brier"}]
+        return Refusal(Check.NO_PREDICTIONS, message, proposals=proposals)
 
     def _undeclared(self, subject: str, columns: Sequence[str] = ()) -> Refusal:
         return Refusal(
@@ -179,7 +212,7 @@ class MeasuresHeader(MetricHeader):
             return list(MEASURED)
         if not self.is_wide(alone=True):
             return []
-        return [name for name, cells in _WIDE_CELLS.items() if self.reading.cells in (None, cells)]
+        return [name for name, cells in WIDE_CELLS.items() if self.reading.cells in (None, cells)]
 
     def _is_plainly_wide(self) -> bool:
         """Whether a label or an option says that the columns are candidates, and no measures."""
@@ -187,7 +220,7 @@ class MeasuresHeader(MetricHeader):
 
     def _cells(self) -> Cells | None:
         if self.reading.cells is None and self.label is None:
-            return _WIDE_CELLS.get(names.plain(self.reading.measures[0].name))
+            return WIDE_CELLS.get(names.plain(self.reading.measures[0].name))
         return self.reading.cells
 
     def _values(self, columns: Sequence[str], cells: Cells) -> Sequence[Value]:

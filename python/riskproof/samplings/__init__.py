@@ -19,6 +19,7 @@ from riskproof.samplings.sized_clusters import (
     CappedClustersAtAnyTime,
     ClustersGivenSizes,
 )
+from riskproof.samplings.thinned import Thinned
 
 __all__ = ["SAMPLINGS", "Independent", "Sampling", "chosen", "sampling_of"]
 
@@ -36,6 +37,7 @@ SAMPLINGS: dict[str, type[Sampling]] = {
         CappedClusters,
         CappedClustersAtAnyTime,
         ClustersGivenSizes,
+        Thinned,
     )
 }
 
