@@ -75,6 +75,8 @@ def ReportsGap (limit : GapLimit) (r₁ r₂ : Rate ℝ Z) : Prop :=
     ∀ stretch ∈ limit.stretches, d.Covers weight s stretch.digest (3 / 4) fun z =>
       max (ceiling stretch.low.toReal z) (ceiling stretch.high.toReal z)
 
+-- A match on every constructor is one that the export of statements can read.
+set_option backward.match.sparseCases false in
 /-- The evidence is of this quantity, and its digests are true of the sample `s`. -/
 def Reports : Evidence → Quantity ℝ Z → Prop
   | .mean digest _, .mean f | .corrected digest _, .corrected f => d.Describes weight s digest f
