@@ -24,15 +24,16 @@ noncomputable def studies (P : Probability ℝ Bool) (j : Nat) : Study ℝ Bool 
   weight _ _ := 1
 
 /-- A row on twenty values, of which so many are `1`, `1/2` and `0`. -/
-def row (verdict : Verdict) (ones halves zeros : Nat) (above below : Limit) : Row where
+def row (verdict : Verdict) (ones halves zeros : Nat) (lower : Decimal) (above below : Limit) :
+    Row where
   verdict := verdict
-  lower := 1 - below.bound
+  lower := lower
   upper := above.bound
   above := .mean [⟨1, 20, .ternary ones halves zeros⟩] above
   below := .mean [⟨1, 20, .ternary zeros halves ones⟩] below
 
 /-- Twenty zeros pass, with half of `δ`. -/
-def clearPass : Row := row .passed 0 0 20 ⟨0.17, .exact⟩ ⟨1, .kl⟩
+def clearPass : Row := row .passed 0 0 20 0 ⟨0.17, .exact⟩ ⟨1, .kl⟩
 
 /-- At a gate, the first forecaster passes. The second fails on its risk, and with half of `δ` its
 difference from itself is undecided. -/
@@ -42,8 +43,8 @@ def gate : Certificate where
   procedure := .gate
   requirements := [⟨.independent, 57, 100⟩, ⟨.independent, 1, 4⟩]
   candidates := [⟨.passed, 2, [clearPass, clearPass]⟩,
-    ⟨.failed, 2, [row .undecided 0 20 0 ⟨0.59, .exact⟩ ⟨1, .kl⟩,
-      row .failed 20 0 0 ⟨1, .kl⟩ ⟨0.2, .exact⟩]⟩]
+    ⟨.failed, 2, [row .undecided 0 20 0 0 ⟨0.59, .exact⟩ ⟨1, .kl⟩,
+      row .failed 20 0 0 0.8 ⟨1, .kl⟩ ⟨0.2, .exact⟩]⟩]
 
 /-- On the first requirement alone, Holm's procedure gives the second forecaster all of `δ` once the
 first has passed. That is enough. -/
@@ -53,7 +54,7 @@ def holm : Certificate where
   procedure := .holm
   requirements := [⟨.independent, 57, 100⟩]
   candidates := [⟨.passed, 2, [clearPass]⟩,
-    ⟨.passed, 1, [row .passed 0 20 0 ⟨0.57, .exact⟩ ⟨1, .kl⟩]⟩]
+    ⟨.passed, 1, [row .passed 0 20 0 0 ⟨0.57, .exact⟩ ⟨1, .kl⟩]⟩]
 
 /-- The checker accepts both, but not that second round at a gate. -/
 theorem verdicts_accepted : Requirements.check gate ⟨[2]⟩ ∧ Requirements.check holm ⟨[2, 1]⟩ ∧
@@ -62,11 +63,11 @@ theorem verdicts_accepted : Requirements.check gate ⟨[2]⟩ ∧ Requirements.c
 
 /-- A statistic is constant on the sample, so a row need only be true of twenty equal values. -/
 private theorem reports {f : Bool → ℝ} {verdict : Verdict} {ones halves zeros : Nat}
-    {above below : Limit} (y : ℝ) (value : f true = y)
+    {lower : Decimal} {above below : Limit} (y : ℝ) (value : f true = y)
     (own : (Summary.ternary ones halves zeros).Describes (.replicate 20 y))
     (mirrored : (Summary.ternary zeros halves ones).Describes (.replicate 20 (1 - y))) :
     let d : Design := ⟨.independent, 0.05⟩
-    let row := row verdict ones halves zeros above below
+    let row := row verdict ones halves zeros lower above below
     d.Reports (fun _ _ => 1) outcomes row.above (.mean f) ∧
       d.Reports (fun _ _ => 1) outcomes row.below (Quantity.mean f).mirror :=
   ⟨describes (d := ⟨.independent, 0.05⟩) (weight := fun _ _ => 1) (cap := 1) y own value,

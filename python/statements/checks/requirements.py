@@ -127,7 +127,7 @@ def among(theorem):
     def listed_only(term):
         match term:
             case ["all", c, _, ["all", _, _, ["implies", _, accepted, rest]]]:
-                if "RiskProof.Requirements.check" in names(accepted):
+                if any(name.endswith(".check") for name in names(accepted)):
                     return ["all", c, ["var", "accepted#1000"], rest]
 
     assert theorem.below("G") == 1 - symbols("toReal")
@@ -207,7 +207,7 @@ def worked_gate(theorem):
             )
             counts = call("Requirements.Certificate.Counts", REALS, BOOLEANS, BOOLEANS, *given)
             assert counts == (trues == 20)
-    table = {"true": [0] * 20, "false": [1] * 20, "old": [1] * 20}
+    table = {"first": [0] * 20, "second": [1] * 20, "old": [1] * 20}
     require = ["loss <= baseline + 0.14", "loss <= 0.25"]
     [found] = certificates_of(riskproof.gate(table, require=require, baseline="old", losses=True))
     pairs = zip(*(field(c, "candidates") for c in (found, call("Example.gate"))), strict=True)
