@@ -207,6 +207,12 @@ def test_a_question_that_cannot_be_answered_is_refused(options, message):
         riskproof.gate(release(60), **options)
 
 
+def test_more_rows_than_the_kernel_takes_are_refused():
+    table = {"id": range(800), "topic": [f"t{k % 400}" for k in range(800)], "refused": [0] * 800}
+    with pytest.raises(InputError, match="6 requirements in 400 groups are too many"):
+        riskproof.gate(table, require=[f"refused <= {k}%" for k in range(1, 7)], by="topic")
+
+
 def test_no_theorem_covers_a_multiple_of_a_rate():
     table = {"label": [0, 1, 1, 0], "old": [0, 1, 0, 0], "new": [0, 1, 1, 1]}
     with pytest.raises(InputError, match="no theorem covers"):

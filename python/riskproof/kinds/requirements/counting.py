@@ -36,6 +36,8 @@ from riskproof.text import quoted, quoted_list
 
 LEAST_BINS = 4
 """Every row is a figure of the report, so none gets the roughest histogram."""
+FEW_GROUPS, GROUP_BINS = 10, 6
+"""With more groups than that, each has only so many bins, to spare the kernel."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,12 @@ def counted(
         measure: _parts(losses.measures[measure], reading)
         for measure in sorted({condition.measure for condition in conditions})
     }
-    check_size(len(names), len(conditions), len(parts[conditions[0].measure]))
+    groups = len(parts[conditions[0].measure])
+    check_size(len(names), len(conditions), groups)
     samples = tuple(
-        _sample(measure, group, part, listed, settings)
-        for measure, groups in parts.items()
-        for group, part in groups.items()
+        _sample(measure, group, part, listed, settings, groups)
+        for measure, own in parts.items()
+        for group, part in own.items()
     )
     plan = opening("requirements", losses, replace(settings, anytime=False), reading)
     draft = Certificate(
@@ -82,7 +85,7 @@ def counted(
         for sample in (each for each in samples if each.measure == condition.measure):
             check_covered(condition, baseline, sampling_of(draft.envelope(sample)))
             part = parts[sample.measure][sample.group]
-            columns.append(_rows(condition, sample.group, part, names, baseline))
+            columns.append(_rows(condition, sample.group, part, names, baseline, groups))
     candidates = tuple(
         Candidate(name, "undecided", rows)
         for name, rows in zip(names, zip(*columns, strict=True), strict=True)
@@ -122,12 +125,17 @@ def _parts(losses: Losses, reading: Reading) -> Mapping[str | None, Losses]:
 
 
 def _sample(
-    measure: int, group: str | None, losses: Losses, names: Sequence[str], settings: Settings
+    measure: int,
+    group: str | None,
+    losses: Losses,
+    names: Sequence[str],
+    settings: Settings,
+    groups: int,
 ) -> Sample:
     fields = opening("requirements", losses, settings, None)
     for key in ("format", "kind", "tried", "delta", "pool", "reading"):
         del fields[key]
-    histograms = _histograms(losses, Loss(), names)
+    histograms = _histograms(losses, Loss(), names, groups)
     totals = tuple(
         Total(
             name,
@@ -141,12 +149,17 @@ def _sample(
     return Sample(measure=measure, group=group, totals=totals, **fields)
 
 
-def _histograms(losses: Losses, statistic: Statistic, names: Sequence[str]) -> list[Histograms]:
-    """One for each name. The candidates that did best get the finest."""
-    risks = [Fraction(losses.errors[name]) / losses.size(name) for name in names]
-    leading = sorted(range(len(names)), key=risks.__getitem__)
-    found = Statistics(losses, [(statistic, names)]).laddered(leading, LEAST_BINS)
-    return [found[position] for position in range(len(names))]
+def _histograms(
+    losses: Losses, statistic: Statistic, names: Sequence[str], groups: int
+) -> list[Histograms]:
+    """One for each name, in one of so many groups. The candidates that did best get the finest."""
+    statistics, positions = Statistics(losses, [(statistic, names)]), range(len(names))
+    if groups > FEW_GROUPS:
+        found = statistics.histograms(positions, GROUP_BINS)
+    else:
+        risks = [Fraction(losses.errors[name]) / losses.size(name) for name in names]
+        found = statistics.laddered(sorted(positions, key=risks.__getitem__), LEAST_BINS)
+    return [found[position] for position in positions]
 
 
 def _weighted(losses: Losses, condition: Condition, baseline: str) -> Losses:
@@ -163,6 +176,7 @@ def _rows(
     losses: Losses,
     names: Sequence[str],
     baseline: str | None,
+    groups: int,
 ) -> list[Row]:
     """A row for each candidate, with what only the data can give, and the widest limits."""
     lower, upper = sorted(map(rounded, (condition.units.best, condition.units.worst)))
@@ -180,7 +194,7 @@ def _rows(
         return [structs.replace(row, value=_observed_real(losses, name, share)) for name in names]
     if baseline is None or not condition.requirement.uses_baseline:
         return [row] * len(names)
-    found = _histograms(_weighted(losses, condition, baseline), Difference(baseline), names)
+    found = _histograms(_weighted(losses, condition, baseline), Difference(baseline), names, groups)
     return [structs.replace(row, differences=differences) for differences in found]
 
 
@@ -204,7 +218,7 @@ def _objective_values(
         return {name: _observed_real(own, name, objective.measure.quantile) for name in names}
     looks_again = sampling_of(certificate).looks_again and certificate.reading.by is None
     settings = Settings("auto", certificate.delta, Decimal(0), certificate.tried, looks_again)
-    sample = _sample(measure, None, own, names, settings)
+    sample = _sample(measure, None, own, names, settings, groups=1)
     sampling = sampling_of(certificate.envelope(sample))
     unknown = Unknown(sampling, sample.totals)
     values: dict[str, Decimal | None] = dict.fromkeys(names)

@@ -26,6 +26,8 @@ Procedure: TypeAlias = Literal["gate", "holm"]
 MAX_REQUIREMENTS = 100
 MAX_ROWS = 20_000
 """Candidates times requirements times groups. The kernel's time grows in step with it."""
+MAX_CANDIDATE_ROWS = 2_000
+"""Requirements times groups. The kernel holds all of one candidate's rows in memory at once."""
 _UNIT_KEYS = ("layers", "strata", "blocks", "clusters", "cluster_size", "pool")
 """Those of an envelope that say how its examples are grouped. Here only samples have them."""
 MAX_FIGURE_PLACES = 400
@@ -257,7 +259,13 @@ def check_size(candidates: int, requirements: int, groups: int) -> None:
     """Refuse more rows than the kernel can take."""
     limits.candidates(candidates)
     limits.whole("the number of requirements", requirements, 1, MAX_REQUIREMENTS)
-    if (rows := candidates * requirements * groups) > MAX_ROWS:
+    if requirements * groups > MAX_CANDIDATE_ROWS:
+        raise InputError(
+            f"{requirements:,} requirements in {groups:,} groups are too many for the kernel, which "
+            f"takes {MAX_CANDIDATE_ROWS:,} tests of one candidate; use fewer groups"
+        )
+    rows = candidates * requirements * groups
+    if rows > MAX_ROWS:
         raise InputError(
             f"each requirement of each candidate in each group makes {rows:,} tests, and the "
             f"kernel takes {MAX_ROWS:,}; choose some candidates with --only or --exclude"
