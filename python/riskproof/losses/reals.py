@@ -58,7 +58,7 @@ class Reals:
             return numbers, np.ones(len(numbers))
         numbers, examples = self.repeats[name]
         weights = 1 / np.bincount(examples)[examples]
-        order = np.lexsort((weights, numbers))[: np.count_nonzero(~np.isnan(numbers))]
+        order = np.asarray(np.lexsort((weights, numbers)))[: np.count_nonzero(~np.isnan(numbers))]
         return numbers[order], weights[order]
 
     def quantile(self, name: str, share: Any) -> float:
