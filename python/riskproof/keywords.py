@@ -9,6 +9,7 @@ _OTHERS = (
     *("repeats", "match", "sheet", "encoding", "examples", "unit", "places", "range", "by"),
     *("cluster", "cluster-size", "tried", "baseline", "method", "max-risk", "max-regression"),
     *("metric", "positive", "human", "require", "scale", "gap"),
+    *("thresholds", "maximize", "minimize"),
 )
 _QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 _CHOICE = (

@@ -11,6 +11,7 @@ from decimal import Decimal
 from functools import cache, reduce
 from operator import getitem
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import generated
 import msgspec
@@ -103,6 +104,15 @@ def with_moments():
             }
 
 
+def benchmark():
+    log = Path(FOLDER.name) / "race.log"
+    result = riskproof.race(
+        lambda name, rows: WIDE[name][rows], list(WIDE), ROWS, scores=True, benchmark=True, log=log
+    )
+    return result, {"data": log}
+
+
+FOLDER = TemporaryDirectory()
 HOLED = GRADED.assign(a=GRADED["a"].mask(ROWS == 3), b=GRADED["b"].mask(ROWS == 4))
 TIMED = pd.DataFrame({"label": 1, "pred": WIDE["a"], "correct": WIDE["a"], "latency": ROWS % 5})
 HONEST = {
@@ -119,6 +129,7 @@ HONEST = {
         **{"candidate": "llm", "id": "item", "value": "guess", "label": "gold", "by": "topic"},
         **{"where": {"language": "en"}, "repeats": "average", "match": "number"},
     ),
+    "auc": made(riskproof.certify, {"a": X[:, 0], "label": X.sum(axis=1) > 0}, metric="auc"),
     "log": made(riskproof.certify, DATA / "logs/inspect/scorers"),
     "clusters": released("certify-clusters.json", "documents.csv"),
     "capped": made(riskproof.certify, DOCUMENTS, **CAPPED),
@@ -127,6 +138,7 @@ HONEST = {
     "ragged comparison": released("compare-anytime.json", "ragged.csv"),
     "ragged ranking": released("rank-anytime.json", "ragged.csv"),
     "race": released("race.json", "race.log"),
+    "benchmark": benchmark,
     "robust": robust,
     "moments": with_moments,
     "brier": made(riskproof.certify, GRADED.assign(label=ROWS % 2), metric="brier"),
@@ -165,7 +177,15 @@ SCHEMA = "reading schema 0"
 BOUND_TO_RECOUNT = {
     "examples": ("plain", "examples", plus(1)),
     "clusters": ("clusters", "clusters", plus(1)),
+    "blocks": ("auc", "blocks", plus(-1)),
+    "strata.name": ("auc", "strata 0 name", "graded"),
+    "strata.examples": ("auc", "strata 0 examples", plus(1)),
     "pool": ("race", "pool", plus(1)),
+    "seed": ("benchmark", "seed", plus(1)),
+    "candidates.evaluations": ("benchmark", "candidates 1 evaluations", plus(1)),
+    "candidates.lead": ("benchmark", "candidates 1 lead", plus(-1)),
+    "candidates.round": ("benchmark", "candidates 1 round", plus(-1)),
+    "candidates.bins": ("benchmark", "candidates 1 bins 1 2", plus(-1)),
     "layers.name": ("clusters", "layers 0 name", plus(1)),
     "layers.examples": ("long", "layers 0 examples", plus(1)),
     "groups.name": ("long", "groups 0 name", "music"),

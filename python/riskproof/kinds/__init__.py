@@ -7,7 +7,7 @@ import msgspec
 from riskproof.certificate import Envelope, fields_in
 from riskproof.errors import InputError
 from riskproof.files import StrPath
-from riskproof.kinds import benchmark, comparison, ranking, requirements, selection
+from riskproof.kinds import benchmark, comparison, ranking, requirements, selection, thresholds
 from riskproof.kinds.kind import Kind
 from riskproof.text import quoted
 
@@ -16,6 +16,7 @@ AnyResult: TypeAlias = (
     | comparison.Comparison
     | ranking.Ranking
     | requirements.GateResult
+    | thresholds.ThresholdResult
     | benchmark.BenchmarkResult
 )
 """The union of the kinds' results."""
@@ -25,6 +26,7 @@ KINDS: dict[str, Kind[Any, AnyResult]] = {
     "comparison": comparison.KIND,
     "ranking": ranking.KIND,
     "requirements": requirements.KIND,
+    "thresholds": thresholds.KIND,
     "benchmark": benchmark.KIND,
 }
 
