@@ -89,7 +89,9 @@ if __name__ == "__main__":
     rows = []
     for name, losses in tables.items():
         full = full_run(losses)
-        runs = in_threads, in_tasks, in_batches
-        rows.append([name, f"{full:.1f} s", *(timed(run, losses, full) for run in runs)])
+        for sort, benchmark in ("population", False), ("benchmark", True):
+            runs = in_threads, in_tasks, in_batches
+            cells = [timed(run, losses, full, benchmark=benchmark) for run in runs]
+            rows.append([name, f"{full:.1f} s", sort, *cells])
     print("A race's share of the evaluations, in its share of the full run's time, at gap 0.01:\n")
-    print(table(["Data", "Full run", "`workers=64`", "`arace`", "`min_batch=64`"], rows))
+    print(table(["Data", "Full run", "Race", "`workers=64`", "`arace`", "`min_batch=64`"], rows))
