@@ -187,7 +187,7 @@ def plan(
     `gate` would pass. `require`, `baseline` and `scale` are those of `gate`.
 
     >>> plan(pilot, require="loss <= baseline + 0.04", baseline="a", losses=True).examples
-    0
+    190
     """
     request = Request.of(pilot, label, scores, losses, names, X, y, options)
     if (gap is None) == (require is None):

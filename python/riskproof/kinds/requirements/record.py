@@ -261,8 +261,8 @@ def check_size(candidates: int, requirements: int, groups: int) -> None:
     limits.whole("the number of requirements", requirements, 1, MAX_REQUIREMENTS)
     if requirements * groups > MAX_CANDIDATE_ROWS:
         raise InputError(
-            f"{requirements:,} requirements in {groups:,} groups are too many for the kernel, which "
-            f"takes {MAX_CANDIDATE_ROWS:,} tests of one candidate; use fewer groups"
+            f"{requirements:,} requirements in {groups:,} groups are too many for the kernel, "
+            f"which takes {MAX_CANDIDATE_ROWS:,} tests of one candidate; use fewer groups"
         )
     rows = candidates * requirements * groups
     if rows > MAX_ROWS:
