@@ -259,6 +259,12 @@ def test_if_none_passes_the_nearest_is_named(saved, capsys):
         chosen(scored(5), "recall >= 0.9").require()
 
 
+def test_scores_in_the_wrong_direction_are_nearest_where_most_is_flagged():
+    rows = scored().assign(score=lambda rows: -rows.score)
+    best = chosen(rows).candidates[0].best
+    assert best.true_positives + best.false_positives > 0.9 * len(rows)
+
+
 def test_the_plot_shades_what_passed():
     [axes], [passed] = usual().plot().axes, usual().candidates[0].passed
     [shade] = axes.patches

@@ -49,9 +49,10 @@ def _verdict(certificate: Certificate) -> str:
     text = (
         f"Choose {certificate.selected}. With {confidence(certificate.delta)}, it meets {required}"
     )
-    if others:
-        verb = "does" if others == 1 else "do"
-        text += f", and so {verb} the {counted(others, 'other candidate')} that passed"
+    if others == 1:
+        text += ", and so does the other candidate that passed"
+    elif others:
+        text += f", and so do the {others:,} other candidates that passed"
     return f"{text}."
 
 
@@ -79,7 +80,7 @@ def _lack(cells: Cells) -> str:
     group = "" if row.group is None else f" in the group {quoted(row.group)}"
     text = (
         f"For {row.requirement}{group}, {cells.trial.condition.figure} is observed at "
-        f"{cells.observed} and shown to be {cells.limit}, where the target is {cells.target}."
+        f"{cells.observed}. Its limit is {cells.limit}, and must be {cells.target}."
     )
     is_on_course = _shortfall(row, cells.trial.condition.units.rising) < 1
     if is_on_course and cells.examples_needed is not None:

@@ -141,7 +141,7 @@ def _remarks(certificate: Certificate, shown: Candidate) -> Iterator[Entry]:
         )
     else:
         lacks = " ".join(_lack(certificate, goal, shown.best) for goal in certificate.goals())
-        advice = "To pass, each must clear its target by more than chance could explain."
+        advice = "To pass, a metric must clear its target by more than chance could explain."
         yield Entry("Nearest", f"It is {_rule(certificate, shown)}. {lacks} {advice}")
     if _is_off_scale(certificate, shown):
         yield Entry(

@@ -154,18 +154,21 @@ def _best(cells: Cells, spans: Sequence[Span], objective: Metric) -> int:
 
 
 def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
-    """The cell whose weakest requirement is the most standard errors above its target.
+    """The cell that does best on its weakest requirement.
 
-    A few lucky rows say little, so it has enough rows that it could have passed, if any cell has.
+    A lead over a target counts in standard errors, and a shortfall in the metric's own units. A few
+    lucky rows say little, so the cell has enough that it could have passed, if any cell has.
     """
     confusion = cells.confusion(cells.near_scores)
     weakest = np.full(len(confusion.true_positives), math.inf)
     has_enough: NDArray[np.bool_] = np.ones(len(weakest), dtype=bool)
     for tester in testers:
-        misses, hits = tester.goal.metric.misses(confusion), tester.goal.metric.hits(confusion)
+        metric = tester.goal.metric
+        misses, hits = metric.misses(confusion), metric.hits(confusion)
         rows = misses + hits
         lead = (tester.odds * hits - misses) / np.sqrt(tester.odds * np.maximum(rows, 1))
-        weakest = np.minimum(weakest, np.where(rows > 0, lead, -math.inf))
+        shortfall = float(tester.goal.target) - _observed(metric, confusion)
+        weakest = np.minimum(weakest, np.where(lead > 0, lead, -shortfall))
         has_enough &= rows >= tester.fewest_rows
     if has_enough.any():
         weakest[~has_enough] = -math.inf
