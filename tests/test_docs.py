@@ -129,6 +129,13 @@ def test_the_programs_on_results_and_data_run(capsys):
     exec(searches, {})
 
 
+def test_the_page_on_judges_shows_the_real_output(capsys):
+    [program], (certify, gate) = code("docs/judges.md", "python"), code("docs/judges.md", "sh")
+    exec(program, {})
+    assert (run(certify), [capsys.readouterr().out]) == (0, code("docs/judges.md", "text"))
+    assert run(gate) == 0
+
+
 def test_the_programs_on_races_run():
     exec("".join(code("docs/race.md", "python")), names := {})
     assert names["race"].result().excess_risk <= 0.01
