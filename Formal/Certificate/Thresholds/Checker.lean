@@ -60,7 +60,7 @@ def weight : Nat := weightOf (fun _ => true) r.anchors
 
 /-- The weight of the anchors that come before the place `k`. -/
 def weightBefore (top k : Nat) : Nat :=
-  weightOf (fun t => Nat.ble (Nat.succ (r.metric.place top t)) k) r.anchors
+  weightOf (fun t => Nat.ble (Nat.add (r.metric.place top t) 1) k) r.anchors
 
 /-- The target lies strictly between zero and one, and some anchor has weight. -/
 def valid : Bool := isStake r.target && Nat.blt 0 r.weight

@@ -42,13 +42,13 @@ def isHit (flagged positive : Bool) : Metric → Bool
 /-- The weight `w` of a hit. -/
 def hitWeight : Metric → Nat
   | f1 => 2
-  | _ => 1
+  | precision | recall | specificity | accuracy => 1
 
 /-- Where the threshold `t ≤ top` comes in the walk, and also which threshold comes at the place
 `t`. The walk goes from strict to lenient, except for recall, which is best at the lenient end. -/
 def place (top t : Nat) : Metric → Nat
   | recall => t
-  | _ => Nat.sub top t
+  | precision | specificity | accuracy | f1 => Nat.sub top t
 
 end Metric
 

@@ -5,8 +5,10 @@ does not store them, so changing a number here would break every one that was sa
 """
 
 from collections import Counter
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from riskproof.inputs.schema import Range
 from riskproof.kinds.thresholds.confusion import Metric
@@ -36,7 +38,8 @@ scores are often too confident, and weight is carried downward, so the bell stan
 """
 
 
-def anchors_for(metric: Metric, target: Decimal, scale: Range | None) -> dict[float, int]:
+@lru_cache
+def anchors_for(metric: Metric, target: Decimal, scale: Range | None) -> Mapping[float, int]:
     """Each anchor's weight. A monotone metric has one anchor, where its walk starts."""
     if metric.is_monotone:
         return {LOWEST if metric.walks_up else HIGHEST: 1}

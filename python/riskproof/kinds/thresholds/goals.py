@@ -1,6 +1,6 @@
 """The requirements and the objective of a threshold. What no theorem covers is refused here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Goal(NamedTuple):
 
     metric: Metric
     target: Decimal
-    anchors: dict[float, int]
+    anchors: Mapping[float, int]
 
 
 def goals_of(requirements: Sequence[Requirement], scale: Range | None) -> list[Goal]:

@@ -69,7 +69,10 @@ def runs(cells: Cells, tester: Tester) -> Iterator[list[Span]]:
     walks_up = tester.goal.metric.walks_up
     direction = 1 if walks_up else -1
     first_untested = 0 if walks_up else len(cells) - 1
-    for anchor in sorted(tester.goal.anchors, reverse=not walks_up):
+    anchors = np.array(sorted(tester.goal.anchors, reverse=not walks_up))
+    # One call rules out the many anchors that fail even with all the weight.
+    could_pass = tester.passes(cells.confusion(cells.edges.searchsorted(anchors)), tester.weight)
+    for anchor in anchors[could_pass].tolist():
         cell = cells.containing(anchor)
         if direction * (cell - first_untested) < 0:
             continue
