@@ -138,6 +138,16 @@ def test_the_page_on_judges_shows_the_real_output(capsys):
     assert run(gate) == 0
 
 
+def test_the_page_on_choosing_shows_the_real_output(capsys):
+    tables, estimator = code("docs/choose.md", "python")
+    exec(tables, {})
+    for command, shown in zip(*(code("docs/choose.md", k) for k in ("sh", "text")), strict=True):
+        assert run(command) == 0
+        pattern = r"(?:.*\n)+".join(map(re.escape, shown.split("...\n")))
+        assert re.fullmatch(pattern, capsys.readouterr().out)
+    exec(estimator, {})
+
+
 def test_the_program_on_gates_runs():
     [program] = code("docs/gate.md", "python")
     exec(program, {})

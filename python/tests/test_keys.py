@@ -307,6 +307,30 @@ BOUND_TO_RECOUNT |= {
 }
 
 
+HONEST["thresholds"] = made(
+    riskproof.choose,
+    {"label": X.sum(axis=1) > 0, "score": X[:, 0]},
+    **{"thresholds": "score", "require": "precision >= 0.6", "maximize": "recall"},
+    scale={"score": (-3, 3)},
+)
+BOUND_TO_LEAN |= {
+    "scale": ("thresholds", "scale", ["30", "90"]),
+    "threshold": ("thresholds", "threshold", -9),
+    "candidates.best.threshold": ("thresholds", "candidates 0 best 0", -9),
+    "candidates.passed.low": ("thresholds", "candidates 0 passed 0 low", -9),
+    "candidates.passed.high": ("thresholds", "candidates 0 passed 0 high", 9),
+}
+BOUND_TO_RECOUNT |= {
+    "positives": ("thresholds", "positives", plus(1)),
+    "candidates.best.true_positives": ("thresholds", "candidates 0 best 1", plus(-1)),
+    "candidates.best.false_positives": ("thresholds", "candidates 0 best 2", plus(-1)),
+    "candidates.passed.runs": ("thresholds", "candidates 0 passed 0 runs 0 0 0 1", plus(1)),
+    "candidates.curve.threshold": ("thresholds", "candidates 0 curve 9 0", 0),
+    "candidates.curve.true_positives": ("thresholds", "candidates 0 curve 9 1", plus(-1)),
+    "candidates.curve.false_positives": ("thresholds", "candidates 0 curve 9 2", plus(-1)),
+}
+
+
 @cache
 def honest(name):
     """A certificate, and the arguments that recount it."""

@@ -163,7 +163,7 @@ class MetricHeader(Header):
         if scores:
             message += (
                 f". If {quoted(scores[0])} holds a classifier's scores, apply a threshold that was "
-                "fixed beforehand, or let `riskproof choose` find one"
+                "fixed beforehand, or let `choose` find one with --thresholds COL"
             )
             proposals = [] if self.reading.measures else [{"metric": "auc"}, {"metric": "brier"}]
         return Refusal(Check.NO_PREDICTIONS, message, proposals=proposals)

@@ -69,7 +69,8 @@ def _no_classes(results: Results, column: str) -> Refusal:
         Check.NO_CLASS,
         f"{scan.source}: {quoted(column)} holds fractions, or over {FEW} values that are no label, "
         f"but {results.value.metric} needs predicted classes. If they are a classifier's scores, "
-        "apply a threshold that was fixed beforehand, or let `riskproof choose` find one",
+        "apply a threshold that was fixed beforehand, or let `choose` find one with --thresholds"
+        " COL",
         [column],
         [] if scan.reading.measures else proposals,
     )
