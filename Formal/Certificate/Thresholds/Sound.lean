@@ -132,7 +132,8 @@ theorem pValue_le_of_checkWalk {start last next k : Nat} {run : List Stretch}
     have ⟨low, high⟩ : x.low.threshold ≤ r.metric.place p.top k ∧
         r.metric.place p.top k ≤ x.high.threshold := by
       generalize r.metric = metric at entered here
-      cases metric <;> simp only [Metric.place, Nat.sub_eq, Metric.places] at entered here ⊢ <;> omega
+      cases metric <;>
+        simp only [Metric.place, Nat.sub_eq, Metric.places] at entered here ⊢ <;> omega
     calc r.pValue score positive s (r.metric.place p.top k)
         ≤ atMost _ _ (r.allowed / r.outOf : ℝ) :=
           Stretch.pValue_le own low high (Requirement.valid_iff.1 valid).1

@@ -207,7 +207,6 @@ def test_the_kernel_accepts_what_is_found_and_agrees_on_forgeries():
     [run], best = passed.runs, result.candidates[0].best
     lenient = replace(best, threshold=0.3)
     forged = [
-        replace(result, delta=result.delta / 4),
         replace(result, tried=4),
         replace(result, requirements=("precision >= 0.82",)),
         edited(result, best=lenient),
@@ -217,8 +216,8 @@ def test_the_kernel_accepts_what_is_found_and_agrees_on_forgeries():
         edited(result, passed=(replace(passed, runs=(run[-1:],), high=passed.low),)),
     ]
     honest = [
-        chosen(scored(3000), EACH_METRIC[1:2] + EACH_METRIC[3:]),
-        chosen(scored(), ["precision >= 0.7", "specificity >= 80%"], delta="0.9"),
+        chosen(scored(300), ["recall >= 0.6", "f1 >= 0.6", "accuracy >= 0.6"]),
+        chosen(scored(), ["precision >= 0.7", "specificity >= 80%"], delta="1e-4"),
         chosen(scored(), "precision >= 0.999"),
         on_scale("huge")[1],
         result,

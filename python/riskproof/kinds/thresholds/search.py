@@ -1,7 +1,7 @@
 """From scores and labels to the thresholds that pass, and the best of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -94,7 +94,7 @@ def known_scores(losses: Losses, name: str) -> Floats:
 
 
 def _candidate(name: str, cells: Cells, testers: Sequence[Tester], objective: Metric) -> Candidate:
-    found = list(_common_spans(cells, testers))
+    found = _common_spans(cells, testers)
     if not found:
         nearest = cells.cut(cells.short(_nearest(cells, testers)))
         return Candidate(name, "undecided", nearest, (), _curve(cells))
@@ -110,9 +110,7 @@ def _candidate(name: str, cells: Cells, testers: Sequence[Tester], objective: Me
     return Candidate(name, "passed", cells.cut(cells.short(best)), tuple(passed), _curve(cells))
 
 
-def _common_spans(
-    cells: Cells, testers: Sequence[Tester]
-) -> Iterator[tuple[Span, list[list[Span]]]]:
+def _common_spans(cells: Cells, testers: Sequence[Tester]) -> list[tuple[Span, list[list[Span]]]]:
     """The cells that pass every test, from lenient to strict, each span with its runs."""
     near = cells.near_scores
     common: list[tuple[Span, list[list[Span]]]] = [(Span(near.start, near.stop - 1), [])]
@@ -125,7 +123,7 @@ def _common_spans(
                 if overlap.low <= overlap.high:
                     narrowed.append((overlap, [*through, run]))
         common = narrowed
-    yield from sorted(common)
+    return sorted(common)
 
 
 def _run_through(cells: Cells, span: Span, run: Sequence[Span]) -> Run:
