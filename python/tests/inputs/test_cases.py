@@ -109,8 +109,6 @@ REFUSED = {
 }
 """No option settles these, so no command is printed."""
 REFUSED_WITH_A_WAY_OUT = {
-    "probability.csv": "confidence(?s:.*)csv --metric auc(?s:.*)csv --metric brier",
-    "probability.csv --scores": "confidence(?s:.*)csv --metric auc(?s:.*)csv --metric brier",
     "weights.csv": "'sample_weight' gives the rows different weights(?s:.*)--ignore sample_weight",
     "judge-failed.csv --scores": "'judge_failed' marks 87 (?s:.*)--ignore judge_failed",
     "loss-as-scores.csv --scores": "holds losses, not scores(?s:.*)csv --losses",
@@ -155,6 +153,13 @@ def test_a_case_is_refused_for_its_cause(shell, arguments):
 def test_a_refusal_says_what_each_way_out_reads(shell, arguments):
     assert shell.advised(arguments) == WAYS_OUT[arguments]
     assert re.search(REFUSED_WITH_A_WAY_OUT[arguments], shell.refusal)
+
+
+@pytest.mark.parametrize("options", ["", "--scores"])
+def test_probabilities_are_offered_their_own_metrics_and_no_other_reading(shell, options):
+    [_, brier] = shell.advised(f"probability.csv {options}")
+    assert re.search("csv --metric auc(?s:.*)csv --metric brier", shell.refusal)
+    assert brier == (300, {"probability": 8.572431})  # as scikit-learn has it
 
 
 @pytest.mark.parametrize("table", ["run-names.csv", "dated-versions.csv", "unknown-candidate.csv"])

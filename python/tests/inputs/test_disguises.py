@@ -129,7 +129,6 @@ REFUSED = {
         "bad-cell",
     ),
     "a slip": (SCORES.assign(z=SCORES["a"].where(ROWS != 7, 2)), "--scores", "bad-cell"),
-    "probabilities": (GRADED.assign(y_true=ROWS % 2), "--scores", "label-beside-scores"),
     "regression, long": (
         long(case("regression").assign(id=range(50)), "id", "label", value="pred"),
         "",
@@ -192,6 +191,12 @@ def test_the_first_advice_gives_the_right_counts(shell, fault):
     frame, options, expected = ASKED[fault]
     frame.to_csv("t.csv", index=False)
     assert shell.advised(f"t.csv {options}")[0] == expected
+
+
+def test_probabilities_beside_a_label_are_never_advised_as_scores(shell):
+    GRADED.assign(y_true=ROWS % 2).to_csv("t.csv", index=False)
+    assert len(shell.advised("t.csv --scores")) == shell.refusal.count("t.csv --metric") == 2
+    assert "[label-beside-scores]" in shell.refusal
 
 
 @pytest.mark.parametrize("fault", REFUSED)
