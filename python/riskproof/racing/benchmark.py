@@ -32,7 +32,7 @@ from riskproof.versions import CURRENT
 
 FIRST_ROUND = 32
 """The examples on which every candidate is evaluated. Fewer would hardly put any out."""
-LEAST_GROWTH, MOST_GROWTH = 1.15, 1.6
+LEAST_GROWTH, MOST_GROWTH = 1.1, 1.5
 """The factors by which a round may enlarge a rival's sample."""
 
 

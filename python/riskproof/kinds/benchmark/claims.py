@@ -27,7 +27,7 @@ class Lead(NamedTuple):
     @property
     def bound(self) -> Fraction:
         """The lesser of them."""
-        return Fraction(min(self.counted, self.sampled.bound))
+        return Fraction(self.sampled.bound) if self.sampled.bound < self.counted else self.counted
 
 
 class Leads:
