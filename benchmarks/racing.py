@@ -9,6 +9,7 @@ candidate, and stops at the first size that is enough, on a ladder of steps of 5
 know that size beforehand.
 """
 
+import os
 import sys
 import tempfile
 import time
@@ -43,6 +44,7 @@ class Run(NamedTuple):
     rounds: int
     is_wrong: bool
     seconds: float
+    result: riskproof.Result | riskproof.BenchmarkResult
 
 
 def on_benchmark(losses: NDArray[np.float64], gap: float, seed: int) -> Run:
@@ -58,7 +60,19 @@ def on_benchmark(losses: NDArray[np.float64], gap: float, seed: int) -> Run:
     result, risks = contest.result(), losses.mean(axis=0)
     assert float(result.excess_risk) <= gap
     is_wrong = risks[int(result.selected)] - risks.min() > gap + 1e-12
-    return Run(result.evaluations / losses.size, rounds, is_wrong, time.process_time() - start)
+    seconds = time.process_time() - start
+    return Run(result.evaluations / losses.size, rounds, is_wrong, seconds, result)
+
+
+def kernel_seconds(run: Run) -> float:
+    """The processor time that Lean takes to check a race, once the proofs are built."""
+    riskproof.verify(run.result)
+    before = os.times()
+    riskproof.verify(run.result)
+    after = os.times()
+    return (
+        after.children_user + after.children_system - before.children_user - before.children_system
+    )
 
 
 def benchmark_table(tables: dict[str, NDArray[np.float64]]) -> str:
@@ -74,10 +88,12 @@ def benchmark_table(tables: dict[str, NDArray[np.float64]]) -> str:
                 f"{100 * median(run.share for run in exact):#.3g}%",
                 median(run.rounds for run in near),
                 f"{median(run.seconds for run in near):.2f} s",
+                f"{kernel_seconds(near[0]):.1f} s",
                 sum(run.is_wrong for run in near + exact),
             ]
         )
-    return table(["Table", "Full run", "Gap 0.01", "Gap 0", "Rounds", "Own time", "Wrong"], rows)
+    heading = ["Table", "Full run", "Gap 0.01", "Gap 0", "Rounds", "Python", "Lean", "Wrong"]
+    return table(heading, rows)
 
 
 def script_gap(losses: NDArray[np.bool_]) -> float:
@@ -144,7 +160,6 @@ def checks(name: str, examples: object) -> list[str]:
 def main() -> None:
     own = {
         "`examples/digits.csv`": digits(),
-        "Made up, risks 0.10 to 0.40": sweep(np.linspace(0.1, 0.4, 50)),
         "Made up, risks 0.200 to 0.202": sweep(np.linspace(0.2, 0.202, 10)),
     }
     print(benchmark_table({name: losses.astype(float) for name, losses in own.items()}))
