@@ -9,6 +9,7 @@ from riskproof.errors import InputError
 from riskproof.files import paths_in
 from riskproof.inputs.reading import Reading, Recount
 from riskproof.kinds import benchmark, kind_of
+from riskproof.kinds.benchmark.record import NOT_ITS_LOG
 from riskproof.loading import Request, load
 from riskproof.losses import Losses
 from riskproof.racing import leads
@@ -37,7 +38,9 @@ def recount(certificate: Envelope, request: Request) -> Recounted:
         return _from_models(certificate, certificate.robust, request)
     paths = paths_in(request.data)
     course = course_in(paths[0]) if len(paths) == 1 else None
-    if isinstance(certificate, benchmark.Certificate) and course and course.benchmark:
+    if isinstance(certificate, benchmark.Certificate):
+        if course is None or not course.benchmark:
+            raise InputError(NOT_ITS_LOG)
         return _from_benchmark_log(certificate, paths[0], request)
     return _from_table(certificate, request, None if course is None else course.examples)
 

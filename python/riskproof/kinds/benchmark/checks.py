@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from riskproof.errors import InputError
 from riskproof.kinds.benchmark.claims import overclaims
 from riskproof.kinds.benchmark.literal import lean_source
-from riskproof.kinds.benchmark.record import Certificate
+from riskproof.kinds.benchmark.record import NOT_ITS_LOG, Certificate
 from riskproof.losses import Losses
 
 __all__ = ["is_witnessed", "lean_source", "miscounts", "overclaims", "searched"]
@@ -23,4 +23,4 @@ def searched(certificate: Certificate) -> Certificate:
 
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """Refuse a table, which does not show the results that the race saw."""
-    raise InputError("a race on a benchmark is recounted from its own log, and this is not one")
+    raise InputError(NOT_ITS_LOG)

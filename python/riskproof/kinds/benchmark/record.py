@@ -12,6 +12,7 @@ from riskproof.limits import BILLION, ROUNDS, LossSum
 from riskproof.text import quoted
 
 MAX_BINS = 64
+NOT_ITS_LOG = "a race on a benchmark is recounted from its own log, and this is not one"
 
 
 class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
