@@ -1,7 +1,7 @@
 """One row of a certificate as a report shows it: in the requirement's units, rounded outward."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from riskproof.reports.content import Interval
 from riskproof.reports.outlook import MOST_TIMES
 from riskproof.requirements.records import plain, shifted
 
+QUANTILE_DIGITS = 4
 WIDTH_DIGITS = 2
 """Figures show so many significant digits of half the distance between their limits."""
 
@@ -60,6 +61,23 @@ class Cells:
     def opposite_limit(self) -> str:
         """The limit that must miss the target for a failure, such as "at least 3.1%"."""
         return f"{'at most' if self._rising else 'at least'} {self._limit(up=self._rising)}"
+
+    @property
+    def texts(self) -> list[str]:
+        """The observed value, the limit and the target, as a table has them.
+
+        A quantile is tested as a share of the values, so that stands beside it.
+        """
+        requirement = self.trial.condition.requirement
+        if not is_quantile(requirement):
+            return [self.observed, self.limit, self.target]
+        beyond = "under" if requirement.at_least else "over"
+        observed, limit, target = (
+            f"{text} {beyond}" for text in (self.observed, self.limit, self.target)
+        )
+        if self.row.value is not None:
+            observed = f"{plain(Context(prec=QUANTILE_DIGITS).plus(self.row.value))} ({observed})"
+        return [observed, limit, target]
 
     @cached_property
     def examples_needed(self) -> int | None:

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Context, Decimal
 
 from riskproof.kinds.requirements.cells import Cells
-from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.record import Certificate, Verdict, overall
 from riskproof.kinds.requirements.tables import EMPHASES, all_cells, by_requirement, sections
 from riskproof.kinds.shown import metric_of
 from riskproof.reports.content import Entry, Findings
-from riskproof.requirements.records import plain
 from riskproof.samplings import sampling_of
 from riskproof.samplings.groups import NAMED_GROUPS
 from riskproof.text import confidence, counted, quoted, quoted_list
@@ -184,25 +181,16 @@ def _remarks(certificate: Certificate, rows: Sequence[Cells]) -> Iterator[Entry]
 
 
 def _own_values(rows: Sequence[Cells]) -> Iterator[str]:
-    """A sentence for each candidate and group, on the measures behind differences and shares."""
+    """A sentence for each candidate and group, on the two measures behind each difference."""
     values: dict[str, dict[str, None]] = {}
     for cells in rows:
-        row, requirement = cells.row, cells.trial.condition.requirement
-        if row.value is None:
+        row, measure = cells.row, cells.trial.condition.requirement.measure
+        if row.value is None or row.baseline is None:
             continue
-        if is_quantile(requirement):
-            text = _four_digits(row.value)
-        else:
-            text = cells.nearest(row.value, signed=False)
-        if row.baseline is not None:
-            text += f" (baseline {cells.nearest(row.baseline, signed=False)})"
-        values.setdefault(_subject(cells), {})[f"{requirement.measure} {text}"] = None
-    for subject, own in values.items():
-        yield f"For {subject}: {', '.join(own)}."
-
-
-def _four_digits(value: Decimal) -> str:
-    return plain(Context(prec=4).plus(value))
+        own, baseline = (cells.nearest(each, signed=False) for each in (row.value, row.baseline))
+        values.setdefault(_subject(cells), {})[f"{measure} {own} (baseline {baseline})"] = None
+    for subject, texts in values.items():
+        yield f"For {subject}: {', '.join(texts)}."
 
 
 def _about_needs(certificate: Certificate) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from riskproof.kinds.requirements.cells import Cells, is_percentage
+from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.record import Candidate, Certificate
 from riskproof.kinds.requirements.trials import trials_of
 from riskproof.reports.content import Emphasis, Panel, Row, Section, Table
@@ -56,13 +57,16 @@ def by_requirement(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -
             interval=partial(lambda own, line: own[line].interval, rows),
             target=float(condition.target) * (100 if in_percent else 1),
         )
-        title = text if condition.figure in text else f"{text} (shown as {condition.figure})"
+        title = (
+            f"{text} (shown as {condition.figure})" if condition.requirement.uses_baseline else text
+        )
         found.append(Section(_table(title, heading, rows, name), [panel]))
     return found
 
 
 def _figure(cells: Cells) -> str:
-    return cells.trial.condition.figure
+    condition = cells.trial.condition
+    return str(condition.requirement) if is_quantile(condition.requirement) else condition.figure
 
 
 def _naming(certificate: Certificate) -> tuple[str, Callable[[Cells], str]]:
@@ -80,7 +84,7 @@ def _table(title: str, heading: str, rows: Sequence[Cells], name: Callable[[Cell
 
     def texts(place: int) -> list[str]:
         cells = rows[place]
-        shown = [cells.observed, cells.limit, cells.target, cells.row.verdict]
+        shown = [*cells.texts, cells.row.verdict]
         if undecided:
             shown.append(cells.needs if place in estimated else "")
         return shown
