@@ -38,7 +38,7 @@ class Reals:
 
     def of_group(self, group: str) -> "Reals":
         """The numbers on the examples of one group."""
-        inside = self.groups == self.group_names.index(group)
+        inside = np.asarray(self.groups == self.group_names.index(group))
         repeats = {
             name: (numbers[inside[examples]], examples[inside[examples]])
             for name, (numbers, examples) in self.repeats.items()
@@ -57,8 +57,8 @@ class Reals:
             numbers = np.sort(self.values[name][~np.isnan(self.values[name])])
             return numbers, np.ones(len(numbers))
         numbers, examples = self.repeats[name]
-        weights = 1 / np.bincount(examples)[examples]
-        order = np.asarray(np.lexsort((weights, numbers)))[: np.count_nonzero(~np.isnan(numbers))]
+        weights = 1 / np.bincount(examples).take(examples)
+        order = np.lexsort((weights, numbers))[: np.count_nonzero(~np.isnan(numbers))]
         return numbers[order], weights[order]
 
     def quantile(self, name: str, share: Any) -> float:
