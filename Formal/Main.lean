@@ -10,6 +10,7 @@ import Formal.Main.Linear
 import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions
+import Formal.Main.Rates
 import Formal.Main.Ratios
 import Formal.Main.Requirements
 import Formal.Main.Robustness

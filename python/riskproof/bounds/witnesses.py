@@ -172,14 +172,17 @@ class Stretches(_Limit, frozen=True, tag="stretches"):
     """On one less that."""
     stretches: tuple["Limit", ...]
 
-    FREE: ClassVar[int] = 4
+    FREE: ClassVar[int] = 8
     """So many cost the kernel little enough for every gap to have them."""
-    STEPS: ClassVar[int] = 50
+    STEPS: ClassVar[int] = 100
     """With more, each counts as this many steps of an exact test."""
 
     def check(self, name: str) -> None:
         super().check(name)
         limits.whole(f"the number of stretches of {name}", len(self.stretches), 1, MAX_STRETCHES)
+        ends = (end.limit if isinstance(end, Share) else end for end in (self.upper, self.lower))
+        if any(isinstance(each, Exact | WorstCase) for each in (*ends, *self.stretches)):
+            raise InputError(f"the stretches of {name} may have no exact test, as that is slow")
         for limit in (self.upper, self.lower, *self.stretches):
             limit.check(name)
 

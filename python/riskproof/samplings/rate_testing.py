@@ -23,8 +23,11 @@ from riskproof.samplings.testing import Gaffke, Test
 END_SHARE, CONTRAST_SHARE = Decimal("0.02"), Decimal("0.96")
 """Of a gap's failure probability: for each end of the second rate, and for the contrast."""
 FINE_STRETCHES = 24
-SIGN_STRETCHES = (1, 4, 16)
-"""Tried in turn on a pair that may be put in order."""
+QUICK_STRETCHES = 240
+"""The gaps that are searched together share so many, though each has at least two."""
+SIGN_STRETCHES = (1, 3, 16)
+"""Tried in turn on a pair that may be put in order. The last needs `FEW_CANDIDATES`."""
+FEW_CANDIDATES = 20
 REACH = 0.8
 """No test puts a pair in order with under this share of the lead that normal theory asks for."""
 MARGINS = 2
@@ -51,7 +54,8 @@ class RateTest(Test):
         gaps = list(dict.fromkeys(each for each in digests if isinstance(each, GapDigest)))
         found: dict[Digest, Limit] = dict(zip(rates, self._shares(rates, level), strict=True))
         judge = self._quick(_raised(level, CONTRAST_SHARE))
-        found.update(zip(gaps, self._gaps(gaps, level, Stretches.FREE, judge), strict=True))
+        stretches = min(max(QUICK_STRETCHES // max(len(gaps), 1), 2), Stretches.FREE)
+        found.update(zip(gaps, self._gaps(gaps, level, stretches, judge), strict=True))
         return [found.get(digest, TRIVIAL) for digest in digests]
 
     def signs(self, digests: Sequence[Digest], level: Decimal, margins: int) -> list[Limit]:
@@ -61,7 +65,8 @@ class RateTest(Test):
         found: dict[Digest, Limit] = dict(zip(rates, self._rate_signs(rates, level), strict=True))
         judge = self._quick(_raised(level, CONTRAST_SHARE))
         gaps = [each for each in hopeful if isinstance(each, GapDigest)]
-        for stretches in SIGN_STRETCHES:
+        are_few = self._sample.tried <= FEW_CANDIDATES
+        for stretches in SIGN_STRETCHES if are_few else SIGN_STRETCHES[:-1]:
             trials = [(gap, HALF, *ends) for gap, ends in self._with_ends(gaps, level)]
             for gap, (shortfall, limit) in zip(gaps, _tried(trials, stretches, judge), strict=True):
                 if shortfall <= 0:
