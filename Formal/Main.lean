@@ -7,6 +7,7 @@ import Formal.Main.FiniteClasses
 import Formal.Main.Infinite
 import Formal.Main.Intervals
 import Formal.Main.Linear
+import Formal.Main.Metrics
 import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions
@@ -17,6 +18,7 @@ import Formal.Main.Robustness
 import Formal.Main.RobustnessExamples
 import Formal.Main.SampleSize
 import Formal.Main.Stakes
+import Formal.Main.Thresholds
 
 /-!
 # The two main results

@@ -72,6 +72,7 @@ MAY_IMPORT = {
         "loading",
         "losses",
     ),
+    "choosing": ("api", "gating", "inputs.reading", "inputs.schema", "kinds", "loading", "losses"),
     "races": ("api", "kinds", "racing"),
     "loading": ("inputs", "losses", "racing"),
     "api": (
@@ -93,9 +94,9 @@ MAY_IMPORT = {
             "lean.toolchain",
             "loading",
         ),
-        *("gating", "outcome", "planning", "robust.bernoulli"),
+        *("choosing", "gating", "outcome", "planning", "robust.bernoulli"),
     ),
-    "__init__": ("api", "gating", "kinds", "planning", "races", "robust", "searches"),
+    "__init__": ("api", "choosing", "gating", "kinds", "planning", "races", "robust", "searches"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""

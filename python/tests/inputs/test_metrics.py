@@ -13,9 +13,9 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 
 from riskproof import InputError
+from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.inputs.schema import RATIOS
 from riskproof.limits import BILLION
 
 THRESHOLDED = Reading(thresholded=True)
@@ -62,7 +62,8 @@ def refusal(data, **options):
 
 
 @pytest.mark.parametrize("seed", range(len(CLASSES)))
-def test_the_ratios_are_scikit_learns_in_every_form(seed, tmp_path):
+def test_the_ratios_are_scikit_learns_in_every_form(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("riskproof.inputs.formats.memory.BATCH_ROWS", 150)
     classes, positive = CLASSES[seed]
     wide = table(classes, seed=seed)
     wide.to_csv(tmp_path / "wide.csv", index=False)
@@ -155,7 +156,8 @@ def test_what_is_no_class_is_not_taken_for_a_negative():
     assert refusal(many.replace({"a": {"z": "Z"}}), metric="f1", positive="z").check is (
         Check.NO_CLASS
     )
-    assert load_losses(many.replace({"a": {"x": "w"}}), metric="f1", positive="z")[0].hits
+    unseen = load_losses(many.replace({"a": {"x": "w"}}), metric="f1", positive="z")[0]
+    assert "against all the others. The labels are 'x', 'y', 'z'." in " ".join(unseen.notes)
     chances = table().assign(a=np.linspace(0, 1, 203).round(1))
     refused = refusal(chances, metric="precision")
     assert [a.keywords for a in refused.advice[:2]] == [{"metric": "auc"}, {"metric": "brier"}]
@@ -174,7 +176,8 @@ def test_a_candidate_that_is_always_positive_is_no_copy_of_the_label():
         (table(), {"examples": 500, "missing": "error"}, "the label of each"),
         (table(), {"metric": None, "positive": 1}, "for a metric of one class"),
         (table().drop(columns="label"), {}, "no column is named like a label"),
-        (melted(table(), "correct"), {}, "could be the result"),
+        (melted(table(), "correct"), {}, "no column named like predicted classes"),
+        (melted(table(), "score"), {}, "apply a threshold"),
         ({"model": ["x", "y"], "f1": [0.8, 0.9]}, {"examples": 500}, "leaderboard"),
         (table(), {"metric": "brier", "positive": 0}, "seems to hold predicted classes"),
         (table().assign(a=1.5), {"metric": "brier"}, "no probability"),
@@ -234,3 +237,24 @@ def test_estimators_score_the_positive_class():
     pairwise = SVC(decision_function_shape="ovo").fit(X, three)
     with pytest.raises(InputError, match="a column for each class"):
         load_losses(pairwise, THRESHOLDED, X=X, label=three, positive=2)
+
+
+def test_every_file_is_checked_for_classes_whatever_it_calls_them(tmp_path):
+    wide = table()
+    wide[["id", "label"]].assign(pred=wide["a"]).to_csv(tmp_path / "a.csv", index=False)
+    wide[["id", "label"]].assign(y_pred=2 * wide["b"]).to_csv(tmp_path / "b.csv", index=False)
+    assert refusal(tmp_path, metric="f1").check is Check.NO_CLASS
+
+
+def test_a_confidence_is_not_taken_for_the_probability_of_the_positive_class():
+    data = chances().drop(columns="b").rename(columns={"a": "confidence_score"})
+    assert refusal(data, metric="brier").check is Check.WHICH_RESULT
+
+
+@pytest.mark.parametrize("positive", [0, 1])
+def test_of_a_probability_for_each_class_the_positive_ones_is_read(positive):
+    wide = chances()
+    data = {"label": wide["label"], "proba_0": 1 - wide["a"], "proba_1": wide["a"]}
+    assert list(load_losses(data, metric="brier", positive=positive)[0].errors) == [
+        f"proba_{positive}"
+    ]
