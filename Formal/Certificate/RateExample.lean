@@ -41,21 +41,26 @@ private theorem ceiling_hit_miss {t : ℝ} (ht : 0 ≤ t) :
     max_eq_ite, min_eq_ite, le_refl, two, natCast_one]
   algebra [ht]
 
-/-- Its evidence is true of the sample. -/
-theorem rankingByF1_counts :
-    rankingByF1.Counts (byF1 (ℝ := ℝ)) [true, false] (fun _ _ => 1) outcomes (· == 0) := by
+/-- The evidence of the win is true of the sample. -/
+private theorem ahead_reported : rankingByF1.Reports (fun _ _ => 1) outcomes (.gap ahead)
+    ((byF1 (ℝ := ℝ)).difference true false) := by
   have halves : rankingByF1.Describes (fun _ _ => 1) outcomes [⟨1, 20, .ternary 0 20 0⟩]
       fun _ => (1 / 2 : ℝ) := describes (1 / 2) (.refl _) rfl
-  have untested (limit : RateLimit) (one : limit.bound = 1) (r : Rate ℝ Bool) :
-      rankingByF1.ReportsRate (fun _ _ => 1) outcomes limit r := fun below =>
-    (Std.lt_irrefl (toReal_ofNat (ℝ := ℝ) 1 ▸ one ▸ below)).elim
-  have tie : 2 * (ahead.bound.toReal : ℝ) - 1 = 0 := by rw [ahead, toReal_half]; algebra
-  have win : rankingByF1.Reports (fun _ _ => 1) outcomes (.gap ahead)
-      ((byF1 (ℝ := ℝ)).difference true false) := by
-    refine ⟨untested _ rfl _, untested _ rfl _, List.forall_mem_singleton.2
-      ⟨fun _ => 1, fun _ => 1 / 2, halves, fun _ => ⟨by algebra, .inl ?_, .inl rfl⟩⟩⟩
-    simp only [tie, outcomes, Bool.false_eq_true, ceiling_hit_miss (toReal_nonneg _)]
-    algebra [max_eq_ite (ℝ := ℝ)]
-  exact ⟨by simp, by simp [rankingByF1], nofun, by simpa [rankingByF1] using win⟩
+  have untested : ¬((1 : Decimal).toReal : ℝ) < 1 := by rw [toReal_ofNat]; exact Std.lt_irrefl
+  have tie : 2 * (ahead.bound.toReal : ℝ) - 1 = 0 := by
+    rw [show ahead.bound = 0.5 from rfl, toReal_half]; algebra
+  refine ⟨(untested · |>.elim), (untested · |>.elim), List.forall_mem_singleton.2
+    ⟨fun _ => 1, fun _ => 1 / 2, halves, fun _ => ⟨by algebra, .inl ?_, .inl rfl⟩⟩⟩
+  simp only [tie, outcomes, Bool.false_eq_true, ceiling_hit_miss (toReal_nonneg _), max_eq_ite,
+    ite_self, le_refl]
+
+/-- So all the certificate's evidence is. -/
+theorem rankingByF1_counts :
+    rankingByF1.Counts (byF1 (ℝ := ℝ)) [true, false] (fun _ _ => 1) outcomes (· == 0) where
+  mem := by decide
+  distinct := by decide
+  own unpaired := (unpaired rfl).elim
+  wins := List.forall_mem_cons.2
+    ⟨List.forall_mem_singleton.2 ahead_reported, List.forall_mem_singleton.2 nofun⟩
 
 end RiskProof.Example

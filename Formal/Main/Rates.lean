@@ -36,7 +36,7 @@ theorem metrics_are_rates {flagged positive : Z → Prop} (hf : MeasurableSet fl
   have weighted := Rate.one_sub_value_ofEvents (P := P) (c := 2)
     ((hf.and hp.not).or (hf.not.and hp)) (hf.and hp)
   simp only [natCast_one, one_mul] at plain
-  rw [← ofNat_eq_natCast 2, P.additive (hf.and hp.not) (hf.not.and hp) (by grind)] at weighted
+  rw [← ofNat_eq_natCast 2, P.union (hf.and hp.not) (hf.not.and hp) (by grind)] at weighted
   exact ⟨plain (hf.and hp.not) (hf.and hp), plain (hf.not.and hp) (hf.and hp),
     plain (hf.and hp.not) (hf.not.and hp.not), weighted⟩
 

@@ -14,7 +14,7 @@ from statements.models import fractions, law, support
 from statements.registry import checks
 from statements.symbolic import symbols
 from statements.terms import names
-from statements.values import REALS, Data, Each, Points
+from statements.values import REALS, Each
 
 METRICS = "precision", "recall", "specificity", "f1"
 ROWS = list(itertools.product([False, True], repeat=3))
@@ -32,7 +32,9 @@ def rate(theorem, metric, candidate):
 
 def compared(metric):
     """The package's comparison of the two candidates on the sample."""
-    labels, first, second = ([int(value) for value in column] for column in zip(*SAMPLE, strict=True))
+    labels, first, second = (
+        [int(value) for value in column] for column in zip(*SAMPLE, strict=True)
+    )
     table = {"first": first, "second": second}
     return riskproof.compare(table, label=labels, metric=metric, baseline="first")
 

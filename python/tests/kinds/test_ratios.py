@@ -53,7 +53,12 @@ def test_the_observed_value_is_scikit_learns(rows, metric):
 def test_one_interval_is_clopper_and_pearsons_on_the_rows_that_count(metric, rows):
     table, labels = classifiers(rows, noises=[0.5])
     tn, fp, fn, tp = metrics.confusion_matrix(labels, table["a"]).ravel()
-    counts = {"precision": (tp, fp), "recall": (tp, fn), "specificity": (tn, fp), "f1": (tp, fp + fn)}
+    counts = {
+        "precision": (tp, fp),
+        "recall": (tp, fn),
+        "specificity": (tn, fp),
+        "f1": (tp, fp + fn),
+    }
     hits, misses = map(int, counts[metric])
     low, high = stats.binomtest(hits, hits + misses).proportion_ci(0.95)
     if metric == "f1":
@@ -157,7 +162,7 @@ def test_the_kernel_rejects_a_gap_that_is_a_little_tighter():
     tighter = []
     for sampling, metric in itertools.product(["rows", "clusters"], ["precision", "recall"]):
         result = case(sampling, metric, 1)[0]
-        (first, *others), limits = result.candidates, result.witness[0]
+        first, limits = result.candidates[0], result.witness[0]
         bound = limits.gain.bound - Decimal("0.002")
         gain = replace(limits.gain, bound=bound)
         tighter.append(replace(result, candidates=(first,), witness=(replace(limits, gain=gain),)))
@@ -243,7 +248,9 @@ def test_intervals_and_gains_cover_the_truth(metric, copies):
     for _ in range(DRAWS // copies):
         labels, a, b = np.repeat(bits[:, chance.choice(8, 150, p=LAW)], copies, axis=1)
         own = riskproof.certify({"a": a}, label=labels, **options).winner
-        [gain] = riskproof.compare({"a": a, "b": b}, label=labels, baseline="a", **options).candidates
+        [gain] = riskproof.compare(
+            {"a": a, "b": b}, label=labels, baseline="a", **options
+        ).candidates
         failures[0] += not own.lower <= 1 - first <= own.upper
         failures[1] += not gain.gain_lower <= second - first <= gain.gain_upper
     assert (failures <= stats.binom.ppf(0.95, DRAWS // copies, DELTA)).all()
