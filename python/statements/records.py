@@ -62,6 +62,11 @@ CONSTRUCTORS = {
     "Benchmark.Certificate.mk": (
         "toPlan:Benchmark.Plan selected:Nat gap:Decimal candidates:[Benchmark.Candidate]"
     ),
+    "GeneralSelection.Certificate.mk": (
+        "toPlan:Selection.Plan eta:Decimal selected:Nat excessRisk:Decimal candidates:[Hint]"
+    ),
+    "GeneralComparison.Certificate.mk": "toPlan:Comparison.Plan candidates:[Hint]",
+    "GeneralRanking.Certificate.mk": "toPlan:Ranking.Plan candidates:[Hint]",
     "Ranking.Plan.mk": "toDesign:Design paired:Bool tried:Nat",
     "Ranking.Win.mk": "rival:Nat shares:Nat versus:[Layer] limit:Hint",
     "Ranking.Candidate.mk": (

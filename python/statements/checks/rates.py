@@ -10,11 +10,11 @@ from riskproof.bounds import covering
 from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.summaries import as_bins
 from riskproof.samplings import sampling_of
-from statements.models import fractions, law, support
-from statements.registry import checks
+from statements.models import fractions, grid, law, sample, support, unweighted
+from statements.records import record
+from statements.registry import checks, enumerated
 from statements.symbolic import symbols
-from statements.terms import names
-from statements.values import REALS, Each
+from statements.values import REALS, Each, Points
 
 METRICS = "precision", "recall", "specificity", "f1"
 ROWS = list(itertools.product([False, True], repeat=3))
@@ -114,16 +114,28 @@ def package_pairs_the_same_units(theorem):
 
 
 @checks("criterion_selection_sound", "criterion_comparison_sound", "criterion_ranking_sound")
-def criteria_have_the_plans_confidence(theorem):
-    """Its confidence is one less the certificate's δ, and its claims are about the true risks."""
+def good_events_of_f1_enumerated(theorem):
+    """Over every sample of six rows, the good event for two F1 scores is as likely as it says, and
+    it can fail."""
     assert theorem.below("G") == 1 - symbols("toReal")
-    assert "risk" in names(theorem.conclusion[-1])
+    kind = theorem.name.split("_")[1].title()
+    plan = {"sampling": ".independent", "delta": "0.99", "tried": 2}
+    plan |= {"paired": kind == "Ranking", "complete": True, "eta": 0, "excessRisk": 1}
+    rows = law("1/2 1/2", [(True, True, False), (True, False, True)])
+    criterion = theorem.library.call(
+        "Criterion.ofRates", REALS, Z, Points([1, 2]), False, lambda h: rate(theorem, "f1", h)
+    )
+    model = sample(rows, 6) | {"Z": support(rows), "weight": unweighted, "loss": criterion}
+    model |= {"H": [1, 2], "baseline": 1, "rivals": [2], "reals": grid("1/4 1/2 3/4")}
+    certificate = record(f"General{kind}.Certificate", **plan, candidates=[])
+    assert theorem.function(theorem.conclusion[2])(**model, c=certificate)
+    yield enumerated("m = 6, two F1 scores", [theorem.library.interpreter.last_inequality])
 
 
 @checks("worked_f1")
 def worked_contrast_is_the_packages(theorem):
     """On that sample the package finds the same ranks, and the same digest of the one stretch."""
-    table, ones = {"yes": [1] * 20, "no": [0] * 20}, [1] * 20
+    table, ones = {"always": [1] * 20, "never": [0] * 20}, [1] * 20
     result = riskproof.rank(table, label=ones, metric="f1")
     assert [(c.best_rank, c.worst_rank) for c in result.candidates] == [(1, 1), (2, 2)]
     gap = sampling_of(result).digest(result.candidates[0].wins[0].differences, Difference)

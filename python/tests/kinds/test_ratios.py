@@ -87,9 +87,9 @@ def test_a_difference_of_f1_scores_is_nearly_as_narrow_as_the_bootstraps(seed):
 
 def test_a_candidate_that_never_predicts_the_class_counts_but_is_not_selected():
     labels = [0, 1] * 20
-    table = {"never": [0] * 40, "wrong": [1, 0] * 20}
+    table = {"never": [0] * 40, "contrary": [1, 0] * 20}
     result = riskproof.certify(table, label=labels, metric="precision", eta=1)
-    assert (result.selected, result.tried) == ("wrong", 2)
+    assert (result.selected, result.tried) == ("contrary", 2)
     assert (result.candidates[0].lower, result.candidates[0].upper) == (0, 1)
     assert "'never' has no precision on these examples, as it never predicts '1'" in " ".join(
         str(result).split()
