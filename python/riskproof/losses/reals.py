@@ -38,7 +38,7 @@ class Reals:
 
     def of_group(self, group: str) -> "Reals":
         """The numbers on the examples of one group."""
-        inside = self.groups == self.group_names.index(group)
+        inside = np.asarray(self.groups == self.group_names.index(group))
         repeats = {
             name: (numbers[inside[examples]], examples[inside[examples]])
             for name, (numbers, examples) in self.repeats.items()
