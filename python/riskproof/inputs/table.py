@@ -36,20 +36,13 @@ class Batch:
     """How many more rows were skipped as blank."""
     matrix: NDArray[Any] | None = None
     """The first columns again, if they are a matrix of numbers, which is slow to take apart."""
-    stack: Array | None = None
-    """All the columns again, if they lie one after another in one array."""
+    stack: Callable[[range], Array] | None = None
+    """Gives neighbouring columns one after another in one array, if that is quicker."""
     _kept: dict[int, Array] = field(default_factory=dict, init=False)
 
     @classmethod
     def of(cls, columns: Sequence[Array], rows: NDArray[np.int64], done: float = 0) -> "Batch":
         return cls(lambda positions: [columns[p] for p in positions], rows, done)
-
-    @classmethod
-    def of_stack(cls, cells: Array, rows: NDArray[np.int64], done: float) -> "Batch":
-        def fetch(positions: Sequence[int]) -> list[Array]:
-            return [cells.slice(p * len(rows), len(rows)) for p in positions]
-
-        return cls(fetch, rows, done, stack=cells)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -62,9 +55,9 @@ class Batch:
 
     def runs(self, positions: Sequence[int]) -> Iterator[list[Array]]:
         """Neighbours of one type, which are worked on together. An array may hold several."""
-        first, count = positions[0], len(positions)
-        if self.stack is not None and list(positions) == list(range(first, first + count)):
-            return iter([[self.stack.slice(first * len(self), count * len(self))]])
+        neighbours = range(positions[0], positions[0] + len(positions))
+        if self.stack is not None and list(positions) == list(neighbours):
+            return iter([[self.stack(neighbours)]])
         return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))
 
     def text(self, position: int, row: int) -> str:

@@ -1,7 +1,8 @@
-"""Arrow turns a chunk of CSV lines into cells. It forgives more than a count of examples can, so
-what it read is checked."""
+"""From a chunk of CSV lines to cells. Arrow parses those that are not plain. It forgives more than
+a count of examples can, so what it read is checked."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,19 +13,34 @@ import pyarrow.csv
 
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, to_numpy
+from riskproof.inputs.formats.csv_grid import Grid
 from riskproof.inputs.table import Batch
 from riskproof.text import counted
 
 
 @dataclass(frozen=True)
+class _Stack:
+    """The cells that Arrow read, one column after another."""
+
+    cells: Array
+    rows: int
+
+    def columns(self, positions: Sequence[int]) -> list[Array]:
+        return [self.cells.slice(position * self.rows, self.rows) for position in positions]
+
+    def stacked(self, columns: range) -> Array:
+        return self.cells.slice(columns.start * self.rows, len(columns) * self.rows)
+
+
+@dataclass(frozen=True)
 class Parsed:
-    """A chunk, as Arrow read it."""
+    """A chunk, as it was read."""
 
     chunk: bytes
     rows: int
     """How many rows end in it."""
-    cells: Array
-    """The rows that have the header's width, one column after another."""
+    cells: Grid | _Stack
+    """Of the rows that have the header's width."""
     broken: list[tuple[int, int]]
     """The row and column of each cell that has several lines."""
     ragged: list[Any]
@@ -59,6 +75,9 @@ class Parser:
         """Finds no fault with rows, as the chunk may turn out to have begun inside a cell."""
         if not chunk.isascii():
             chunk.decode()  # raises unless it is UTF-8
+        grid = Grid.of(chunk, self.separator, self.width)
+        if grid is not None:
+            return Parsed(chunk, grid.rows, grid, broken=[], ragged=[], unfinished=b"")
         ragged: list[Any] = []
 
         def set_aside(row: Any) -> str:
@@ -77,7 +96,8 @@ class Parser:
         broken = _broken(columns) if batches and b'"' in chunk else []
         cells = pyarrow.concat_arrays(columns)  # thousands of small buffers are slow to hand over
         unfinished = ragged.pop().text.removesuffix(self._end_mark).encode()
-        return Parsed(chunk, len(table) + len(ragged), cells, broken, ragged, unfinished)
+        stack = _Stack(cells, len(table))
+        return Parsed(chunk, len(table) + len(ragged), stack, broken, ragged, unfinished)
 
     def _unpadded(self, chunk: bytes) -> bytes:
         """Arrow takes a quote for text if spaces come before it, as in `1, "cat"`."""
@@ -90,7 +110,7 @@ class Parser:
     def batch(self, parsed: Parsed, first_row: int, done: float, trim: bool) -> Batch:
         """Empty lines are no rows. Rows of empty cells are, unless `trim` drops them at the end."""
         places = np.delete(np.arange(parsed.rows), [row.number - 1 for row in parsed.ragged])
-        batch = Batch.of_stack(parsed.cells, first_row + places, done)
+        batch = Batch(parsed.cells.columns, first_row + places, done, stack=parsed.cells.stacked)
         if parsed.broken:
             self._check_quotes(batch, parsed)
         for row in parsed.ragged:
@@ -112,7 +132,7 @@ class Parser:
         to have several lines stands in the file with quotes at its very ends."""
         content, place = self._unpadded(parsed.chunk).decode(), 0
         for row, column in parsed.broken:
-            written = '"' + str(parsed.cells[column * len(batch) + row]).replace('"', '""') + '"'
+            written = '"' + str(batch.column(column)[row]).replace('"', '""') + '"'
             if (place := content.find(written, place)) < 0:
                 raise self.open_quote(batch.rows[row])
 

@@ -69,7 +69,10 @@ def _separator(lines: Sequence[str], is_cut: bool) -> str:
 
     What is in quotes does not count, and nor does a last row that may be cut short.
     """
-    rows = re.split(r"[\r\n]+", _QUOTED_CELL.sub("", "".join(lines)))
+    text = "".join(lines)
+    if '"' in text:
+        text = _QUOTED_CELL.sub("", text)
+    rows = text.replace("\r", "\n").split("\n")
     if is_cut:
         rows.pop()
 

@@ -26,7 +26,7 @@ def check(source: str, rows: Sequence[_Row], header: int, reading: Reading, firs
     """Look for both in a table's first rows. `first_row` is what `rows[0]` is called."""
     columns = rows[header]
     below = [row for row in rows[header + 1 :] if len(row) == len(columns)]
-    body = [row for row in below if _filled(row)]
+    body = [row for row in below if any(map(str.strip, row))]
     if len(body) < 3:
         return
     if (
@@ -99,10 +99,12 @@ def _has_words_over_numbers(body: Sequence[_Row]) -> bool:
     if len(words) < 2 or has_numbers(first) or None in map(meaning, words):
         return False
     examples = body[MAX_LEVELS:] or body[-2:]
-    cells = [number_in(row[position]) for row in examples for position in positions]
-    numbers = [number for number in cells if number is not None]
-    if len(numbers) < len(cells):
-        return False
+    numbers = []
+    for cell in (row[position] for row in examples for position in positions):
+        number = number_in(cell)
+        if number is None:
+            return False
+        numbers.append(number)
     has_usual_name = any(names.hint(word) is not Hint.UNKNOWN for word in words)
     return has_usual_name or all(0 <= number <= 1 for number in numbers)
 
