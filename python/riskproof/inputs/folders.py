@@ -7,25 +7,43 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from riskproof.errors import InputError
 from riskproof.files import STANDARD_INPUT, StrPath
 from riskproof.inputs import names, registry
 from riskproof.inputs.arrays import Array, repeated
 from riskproof.inputs.formats import json_text, npy
-from riskproof.inputs.formats.streams import File, NotATable, OpenFiles, suffix, unpacked_name
+from riskproof.inputs.formats.streams import (
+    JSON_LINES,
+    File,
+    NotATable,
+    OpenFiles,
+    suffix,
+    unpacked_name,
+)
 from riskproof.inputs.harnesses.runs import Log
 from riskproof.inputs.names import Hint
 from riskproof.inputs.naming import shortest_names
+from riskproof.inputs.processes import worked_ahead
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
+from riskproof.inputs.threads import WORKERS
 from riskproof.text import counted, quoted_list
 
 MAX_FILES = 100_000
+BYTES_FOR_A_HELPER = 2**25
+"""Less JSON is decoded by the time that another process has started."""
+MAX_SHARED_DOCUMENT = 2**26
+"""A document takes several times its size in memory, so larger ones are decoded one at a time."""
+_INSPECT_PACKING = 4
+"""About how many bytes of JSON one byte of an archive stands for."""
 _OF_RESULTS = (Hint.ID, Hint.EXAMPLE, Hint.INDEX, Hint.TRUTH, Hint.RIGHT, Hint.WRONG, Hint.SCORE)
 _Opener: TypeAlias = Callable[[str], tuple[File, registry.Format]]
+T = TypeVar("T")
+_Reader: TypeAlias = Callable[[str, bool, _Opener, Reading], T | None]
+"""Takes a path, and whether the file may turn out to hold no results."""
 
 
 def read_paths(
@@ -33,22 +51,17 @@ def read_paths(
 ) -> list[Table]:
     """`columns` and `beside` are for arrays, which have neither names nor ids."""
     files, opened = _expand(paths), cache(partial(registry.open_file, reading=reading, stack=stack))
-    logs = {
-        p: log for p, optional in files.items() if (log := _if_log(p, optional, opened, reading))
-    }
+    logs = _read_each(_if_log, files, list(files), opened, reading)
     sure = {path: log for path, log in logs.items() if not (log.doubtful and files[path])}
     arrays = [
         path for path, optional in files.items() if path.lower().endswith(".npy") and not optional
     ]
     companions = _companions(logs, files)
-    read = {
-        path: _if_table(path, opened, reading)
-        if optional
-        else registry.read_table(*opened(path), reading)
-        for path, optional in files.items()
-        if not sure and path not in arrays and path not in logs and path not in companions
-    }
-    tables = {path: table for path, table in read.items() if table}
+    taken = files if sure else {*arrays, *logs, *companions}
+    rest = {path: optional for path, optional in files.items() if path not in taken}
+    # Of other formats, a table is read from its file later, so it cannot come from a helper.
+    in_json = [path for path in rest if _json_size(path) and opened(path)[1] is registry.JSON]
+    tables = _read_each(_table, rest, in_json, opened, reading)
     skipped = [path for path in files if path not in tables and path not in arrays]
     if arrays and not (tables or sure):
         found = [npy.read_columns(dict(zip(_owners(arrays), arrays, strict=True)), columns, beside)]
@@ -80,6 +93,36 @@ def holds(folder: str, target: StrPath) -> bool:
                 )
             return True
     return False
+
+
+def _read_each(
+    read: _Reader[T], files: dict[str, bool], shared: list[str], opened: _Opener, reading: Reading
+) -> dict[str, T]:
+    """What `read` finds in each file. Other processes help if the `shared` ones have much JSON."""
+    sizes = {path: size for path in shared if (size := _json_size(path))}
+    helpers = min(WORKERS - 1, len(sizes) - 1, sum(sizes.values()) // BYTES_FOR_A_HELPER)
+    ahead = worked_ahead(partial(_read_alone, read, files, reading), list(sizes), helpers)
+    found = {
+        path: ahead[path] if path in ahead else read(path, optional, opened, reading)
+        for path, optional in files.items()
+    }
+    return {path: each for path, each in found.items() if each is not None}
+
+
+def _read_alone(read: _Reader[T], files: dict[str, bool], reading: Reading, path: str) -> T | None:
+    with OpenFiles() as stack:
+        opened = partial(registry.open_file, reading=reading, stack=stack)
+        return read(path, files[path], opened, reading)
+
+
+def _json_size(path: str) -> int:
+    """About how many bytes of JSON a file has, or 0 if no helper should read it."""
+    file = Path(path)
+    size = file.stat().st_size if os.path.isfile(path) else 0  # noqa: PTH113, as it never raises
+    if file.suffix == registry.INSPECT_SUFFIX:
+        return size * _INSPECT_PACKING
+    is_small_document = file.suffix == ".json" and size <= MAX_SHARED_DOCUMENT
+    return size if is_small_document or file.suffix in JSON_LINES else 0
 
 
 def _companions(logs: dict[str, Log], files: dict[str, bool]) -> set[str]:
@@ -171,6 +214,12 @@ def _if_log(path: str, optional: bool, opened: _Opener, reading: Reading) -> Log
     with suppress(*[NotATable] * optional):
         return registry.read_log(*opened(path), reading)
     return None
+
+
+def _table(path: str, optional: bool, opened: _Opener, reading: Reading) -> Table | None:
+    if optional:
+        return _if_table(path, opened, reading)
+    return registry.read_table(*opened(path), reading)
 
 
 def _if_table(path: str, opened: _Opener, reading: Reading) -> Table | None:

@@ -1,11 +1,13 @@
 """JSON: an object on each line, or one document. `a.b` names a nested field."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, from_objects, repeated
@@ -22,6 +24,8 @@ from riskproof.text import shorten
 BATCH_BYTES = 2**21
 MAX_EMPTY_CELLS = 10 * BATCH_BYTES
 """In a batch, beyond three for each cell that is filled."""
+_Chunk: TypeAlias = tuple[NDArray[np.int64], dict[str, Array | None]]
+"""The numbers of some rows, and their columns. One that is not read is None."""
 
 
 def read(file: File, reading: Reading) -> Table:
@@ -48,16 +52,16 @@ def read(file: File, reading: Reading) -> Table:
     found = dict.fromkeys(name for _, columns in chunks for name in columns)
     unread = tuple(f"{name}." for name in fields.unread)
     kept = [name for name in found if name in fields.wanted or not name.startswith(unread)]
-
-    def batches() -> Iterator[Batch]:
-        for done, (numbers, columns) in enumerate(chunks, 1):
-            absent = repeated("", len(numbers))
-            cells = [absent if (c := columns.get(name)) is None else c for name in kept]
-            yield Batch.of(cells, numbers, done / len(chunks))
-
     filled = {name for _, columns in chunks for name, cells in columns.items() if cells is not None}
     nested = {p: Hint.NESTED for p, name in enumerate(kept) if name not in filled}
-    return Table(file.source, kept, batches, hints=nested)
+    return Table(file.source, kept, partial(_batches, chunks, kept), hints=nested)
+
+
+def _batches(chunks: Sequence[_Chunk], names: Sequence[str]) -> Iterator[Batch]:
+    for done, (numbers, columns) in enumerate(chunks, 1):
+        cells = [columns.get(name) for name in names]
+        cells = [repeated("", len(numbers)) if each is None else each for each in cells]
+        yield Batch.of(cells, numbers, done / len(chunks))
 
 
 @dataclass

@@ -2,10 +2,12 @@
 
 import codecs
 import json
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
@@ -77,22 +79,23 @@ def chunks(
     repeats a key, as a document that does so always is."""
     chunk = _next_lines(content, size) + content.readline(MAX_VALUE_BYTES)
     if not _is_lines(chunk := _with_newlines(chunk.removeprefix(codecs.BOM_UTF8))):
-        chunk += content.read(MAX_VALUE_BYTES)
-        if len(chunk) > MAX_VALUE_BYTES:
+        whole_size = content.seek(0, os.SEEK_END)
+        if whole_size > MAX_VALUE_BYTES:
             limit = f"{MAX_VALUE_BYTES >> 20} MB"
             raise InputError(f"{source} is a JSON document of over {limit}; {advice}")
-        yield None, _documents(chunk, source)
+        content.seek(0)
+        yield None, _documents(content.read(whole_size).removeprefix(codecs.BOM_UTF8), source)
         return
     first = 1
     while chunk:
-        lines = chunk.split(b"\n")
-        numbers = [number for number, line in enumerate(lines, first) if line.strip()]
+        lines = BytesIO(chunk).readlines()  # far quicker than `split`, if lines are long
+        numbers = [number for number, line in enumerate(lines, first) if not line.isspace()]
         filled = [lines[number - first] for number in numbers]
         found = _at_once(filled)
         if found is None or (check_keys and not _has_every_key(found, chunk)):
             found = _one_by_one(filled, numbers, source)
         yield numbers, found
-        first += len(lines) - 1
+        first += len(lines)
         chunk = _with_newlines(_next_lines(content, size))
 
 
@@ -125,7 +128,7 @@ def _one_by_one(lines: Sequence[bytes], numbers: Sequence[int], source: str) -> 
     found = []
     for number, line in zip(numbers, map(bytes.decode, lines), strict=True):
         with _as_json(source, number):
-            found.append(_WITHOUT_REPEATS.decode(line))
+            found.append(_WITHOUT_REPEATS.decode(line.removesuffix("\n")))
     return found
 
 

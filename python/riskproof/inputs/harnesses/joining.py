@@ -68,7 +68,7 @@ def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> l
 
 def _harness_of(logs: Sequence[Log]) -> Harness:
     for log in logs:
-        if log.harness is not logs[0].harness:
+        if log.harness != logs[0].harness:
             raise InputError(
                 f"{logs[0].runs[0].source} and {log.runs[0].source} are logs of different "
                 "harnesses, whose examples cannot be matched; pass those of one"
