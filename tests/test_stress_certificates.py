@@ -121,7 +121,7 @@ def forgeries(honest, seed, rounds):
     for field in FIELDS * rounds:
         with contextlib.suppress(riskproof.InputError):
             mutant = mutated(honest, field, draw)
-            mutant.check()
+            mutant.check_well_formed()
             if mutant != honest and unsupported(mutant):
                 yield field, mutant
 

@@ -170,7 +170,7 @@ def mutants(honest, draw, rounds):
         edits.append(("cluster_size", replace(honest, cluster_size=cap, reading=reading)))
     for field, mutant in edits:
         try:
-            mutant.check()
+            mutant.check_well_formed()
         except riskproof.InputError:
             continue
         yield field, claiming_all(mutant) if field.startswith("witness") else mutant

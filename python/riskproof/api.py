@@ -22,7 +22,7 @@ from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
 from riskproof.kinds.selection import Result
 from riskproof.loading import Request, load_sample, refuse_to_overwrite
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.robust.classifiers import Model
 from riskproof.robust.record import Robustness, real
 from riskproof.settings import Settings
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from riskproof.losses import Losses
 
 
-_Result = TypeVar("_Result", bound=Outcome)
+_Result = TypeVar("_Result", bound=BaseResult)
 
 
 def certify(
@@ -328,7 +328,7 @@ def verify(
     if isinstance(certificate, str | os.PathLike):
         certificate = load(certificate)
     kind = kind_of(certificate)
-    certificate.check()
+    certificate.check_well_formed()
     checks = kind.checks()
     stored = checks.is_witnessed(certificate) and not any(checks.overclaims(certificate))
     witnessed = certificate if stored else checks.searched(certificate)

@@ -62,7 +62,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     ABOUT_A_BENCHMARK: ClassVar[bool] = False
     """Whether its claims are about its own examples, and not about a population."""
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
         rules = format_of(self.format)
         if [self.kind, self.sampling].count(None) != (0 if rules.names_kind else 2):
@@ -101,7 +101,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
     def save(self, path: StrPath) -> None:
         """Write the certificate to a JSON file, atomically, unless `verify` could not read it."""
-        self.check()
+        self.check_well_formed()
         if len(text := self.to_json()) > limits.MAX_CERTIFICATE_BYTES:
             raise InputError(
                 f"{path} would be over {limits.MAX_CERTIFICATE_BYTES >> 20} MB, the limit for a "

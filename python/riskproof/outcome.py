@@ -38,7 +38,7 @@ def plot_format(path: StrPath) -> str:
     return kind
 
 
-class Outcome(Envelope, frozen=True, kw_only=True):
+class BaseResult(Envelope, frozen=True, kw_only=True):
     """A kind's result derives from this and from the kind's record.
 
     Only one base of a class can add slots, so the result declares these fields again. They are
@@ -160,7 +160,7 @@ class Outcome(Envelope, frozen=True, kw_only=True):
 
 
 def _report(
-    result: Outcome, gate: limits.Number | None = None, source: str | None = None
+    result: BaseResult, gate: limits.Number | None = None, source: str | None = None
 ) -> Report:
     findings = result._findings()
     conditions = ", ".join(filter(None, [confidence(result.delta), findings.rows]))
@@ -177,7 +177,7 @@ def _report(
     )
 
 
-def _omission(result: Outcome) -> str | None:
+def _omission(result: BaseResult) -> str | None:
     """Lean never sees a radius, and a table of losses does not show at which it was counted."""
     if result.robust is None or result.radius_checked:
         return None
@@ -187,7 +187,7 @@ def _omission(result: Outcome) -> str | None:
     )
 
 
-def _grounds(result: Outcome, findings: Findings) -> Iterator[Entry]:
+def _grounds(result: BaseResult, findings: Findings) -> Iterator[Entry]:
     """What was measured, what was checked, what is assumed, and how the input was read."""
     sampling = sampling_of(result)
     description, assumption = findings.sampled or (sampling.description(), sampling.assumption())

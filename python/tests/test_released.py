@@ -55,7 +55,7 @@ def corpus():
 def test_the_search_supports_thousands_and_the_kernel_a_sample_of_each_sort(corpus):
     sorts = {}
     for source, seed, certificate in corpus:
-        certificate.check()
+        certificate.check_well_formed()
         witnessed = searched(certificate)
         assert not list(overclaims(witnessed)), (source, seed)
         tests = frozenset(type(limits.lead) for limits in witnessed.witness)

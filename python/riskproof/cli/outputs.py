@@ -9,7 +9,7 @@ from riskproof.api import check_in_kernel
 from riskproof.errors import InputError, LeanUnavailable, RiskTooHigh
 from riskproof.files import STANDARD_INPUT
 from riskproof.loading import refuse_to_overwrite
-from riskproof.outcome import Outcome, plot_format, require_plotting
+from riskproof.outcome import BaseResult, plot_format, require_plotting
 from riskproof.progress import say
 from riskproof.reports.roles import roles, roles_note
 from riskproof.text import printable
@@ -63,7 +63,7 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
             limits.proportion(f"{_flag(gate)}, which is on the loss scale,", limit)
 
 
-def check_gate(arguments: argparse.Namespace, result: type[Outcome], kind: str) -> None:
+def check_gate(arguments: argparse.Namespace, result: type[BaseResult], kind: str) -> None:
     """Refuse the gate of another kind of certificate."""
     for gate in GATES:
         if gate != result.GATE and getattr(arguments, gate) is not None:
@@ -71,7 +71,7 @@ def check_gate(arguments: argparse.Namespace, result: type[Outcome], kind: str) 
             raise InputError(f"{_flag(gate)} does not apply: the certificate is a {kind}, {own}")
 
 
-def deliver(result: Outcome, arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> None:
+def deliver(result: BaseResult, arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> None:
     """Save, check, show and gate a result. If Lean cannot be set up, it still shows, unchecked."""
     limit = getattr(arguments, result.GATE) if result.GATE else None
     gate = None if limit is None else result.gate(limit)
@@ -92,7 +92,7 @@ def deliver(result: Outcome, arguments: argparse.Namespace, inputs: Sequence[str
 
 
 def _show(
-    result: Outcome, arguments: argparse.Namespace, limit: str | None, source: str | None
+    result: BaseResult, arguments: argparse.Namespace, limit: str | None, source: str | None
 ) -> None:
     try:
         if arguments.json:

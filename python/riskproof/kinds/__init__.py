@@ -46,5 +46,5 @@ def load(path: StrPath) -> Envelope:
         if name not in KINDS:
             raise InputError(f"its kind is {quoted(name)}, which this version does not know")
         certificate: Envelope = msgspec.convert(fields, KINDS[name].record)
-        certificate.check()
+        certificate.check_well_formed()
         return certificate

@@ -69,7 +69,7 @@ class Counted(
         """Its total loss, as text."""
         return total_text(self.fewest_errors, self.errors)
 
-    def check(self, certificate: Envelope) -> None:
+    def check_well_formed(self, certificate: Envelope) -> None:
         """Refuse numbers that are out of range."""
         name = quoted(self.name)
         if self.examples is not None:
@@ -111,7 +111,7 @@ def check_names(candidates: tuple[Counted, ...], certificate: Envelope) -> set[s
         if candidate.name in names:
             raise InputError(f"two candidates are named {quoted(candidate.name)}")
         names.add(candidate.name)
-        candidate.check(certificate)
+        candidate.check_well_formed(certificate)
         sampling.check_counts(candidate)
     if all(c.examples not in (None, certificate.examples) for c in candidates):
         raise InputError("some candidate must have all of the certificate's examples")

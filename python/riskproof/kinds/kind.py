@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from riskproof.certificate import Envelope
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 
 if TYPE_CHECKING:
     from riskproof.losses import Losses
 
 Record = TypeVar("Record", bound=Envelope)
-Shown_co = TypeVar("Shown_co", bound=Outcome, covariant=True)
+Shown_co = TypeVar("Shown_co", bound=BaseResult, covariant=True)
 
 
 class Checks(Protocol[Record]):

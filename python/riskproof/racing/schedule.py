@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.racing.results import Integers, Results
 from riskproof.settings import Settings
 
@@ -42,7 +42,7 @@ class Schedule(ABC):
         """
 
     @abstractmethod
-    def result(self) -> Outcome:
+    def result(self) -> BaseResult:
         """What the results so far certify, with notes on how the race went."""
 
     @abstractmethod

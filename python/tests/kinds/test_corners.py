@@ -36,7 +36,7 @@ STEP = Decimal("0.000002")
 
 def assert_sound(certificate, losses):
     """Python's own verdicts, with the witness and without."""
-    certificate.check()
+    certificate.check_well_formed()
     checks = kind_of(certificate).checks()
     assert checks.is_witnessed(certificate)
     assert not list(checks.overclaims(certificate))

@@ -80,7 +80,7 @@ def test_the_kernel_accepts_what_python_emits():
     inputs = itertools.product([generated.summarized, close_race], range(150))
     for source, seed in [*inputs, *((always_differ, seed) for seed in range(1, 10))]:
         certificate, losses = emitted(source, seed)
-        certificate.check()
+        certificate.check_well_formed()
         assert is_witnessed(certificate)
         assert not [*overclaims(certificate), *overclaims(searched(certificate))]
         assert not list(miscounts(certificate, losses))

@@ -37,7 +37,7 @@ class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         """How many examples its bins count."""
         return sum(count for _, _, count, _ in self.bins)
 
-    def check(self, benchmark: int) -> None:
+    def check_well_formed(self, benchmark: int) -> None:
         """Refuse numbers that are out of range, on a benchmark of so many examples."""
         name = quoted(self.name)
         limits.whole(f"the evaluations of {name}", self.evaluations, 1, benchmark)
@@ -80,9 +80,9 @@ class Certificate(Envelope, frozen=True):
         """How many results the race used."""
         return sum(candidate.evaluations for candidate in self.candidates)
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
-        super().check()
+        super().check_well_formed()
         if self.method != "exact+paired" or self.tried != len(self.candidates):
             raise InputError("a benchmark needs the method exact+paired, and lists all it tried")
         limits.candidates(len(self.candidates))
@@ -92,6 +92,6 @@ class Certificate(Envelope, frozen=True):
         if len(names) < len(self.candidates) or self.selected not in names:
             raise InputError("the candidates must have different names, and one must be selected")
         for candidate in self.candidates:
-            candidate.check(self.examples)
+            candidate.check_well_formed(self.examples)
         if self.winner.lead != 0 or self.winner.bins:
             raise InputError("the selected candidate cannot differ from itself")

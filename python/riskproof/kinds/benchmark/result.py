@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from riskproof.kinds.benchmark.record import Certificate
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.reports.content import Findings
 
 
-class BenchmarkResult(Outcome, Certificate, frozen=True, kw_only=True):
+class BenchmarkResult(BaseResult, Certificate, frozen=True, kw_only=True):
     """What a race with `benchmark=True` returns. It prints as the report."""
 
     verified: bool = False

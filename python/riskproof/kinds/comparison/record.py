@@ -47,8 +47,8 @@ class Candidate(Counted, frozen=True):
     def all_histograms(self) -> list[Histograms]:
         return [*super().all_histograms(), self.differences]
 
-    def check(self, certificate: Envelope) -> None:
-        super().check(certificate)
+    def check_well_formed(self, certificate: Envelope) -> None:
+        super().check_well_formed(certificate)
         name = quoted(self.name)
         limits.total(f"gain_lower of {name}", self.gain_lower, -1, 1)
         limits.total(f"gain_upper of {name}", self.gain_upper, -1, 1)
@@ -74,9 +74,9 @@ class Certificate(Envelope, frozen=True):
     witness: tuple[Limits, ...] | None = None
     """For each candidate. It spares `verify` a search."""
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
-        super().check()
+        super().check_well_formed()
         if self.method != "exact+paired" or self.robust or self.tried < 2 or not self.candidates:
             raise InputError(
                 "a comparison needs the method exact+paired, plain losses and two candidates"

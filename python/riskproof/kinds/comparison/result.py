@@ -6,11 +6,11 @@ from typing import ClassVar
 from riskproof import limits
 from riskproof.kinds.comparison.record import Certificate
 from riskproof.kinds.gates import gate_limit
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.reports.content import Findings, Gate
 
 
-class Comparison(Outcome, Certificate, frozen=True, kw_only=True):
+class Comparison(BaseResult, Certificate, frozen=True, kw_only=True):
     """What `compare` returns. It prints as the report."""
 
     verified: bool = False

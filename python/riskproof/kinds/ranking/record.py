@@ -39,8 +39,8 @@ class Candidate(Counted, frozen=True):
     def all_histograms(self) -> list[Histograms]:
         return [*super().all_histograms(), *(win.differences for win in self.wins)]
 
-    def check(self, certificate: Envelope) -> None:
-        super().check(certificate)
+    def check_well_formed(self, certificate: Envelope) -> None:
+        super().check_well_formed(certificate)
         name = quoted(self.name)
         limits.whole(f"best_rank of {name}", self.best_rank, 1, limits.MAX_CANDIDATES)
         limits.whole(f"worst_rank of {name}", self.worst_rank, 1, limits.MAX_CANDIDATES)
@@ -79,9 +79,9 @@ class Certificate(Envelope, frozen=True):
         """Whether δ goes to the pairs, and not to intervals."""
         return self.method == "exact+paired"
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
-        super().check()
+        super().check_well_formed()
         if not self.method.startswith("exact") or self.robust:
             raise InputError("a ranking needs an exact method and plain losses")
         if self.paired:

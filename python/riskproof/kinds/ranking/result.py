@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from riskproof.kinds.ranking.record import Certificate
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.reports.content import Findings
 
 
-class Ranking(Outcome, Certificate, frozen=True, kw_only=True):
+class Ranking(BaseResult, Certificate, frozen=True, kw_only=True):
     """What `rank` returns. It prints as the report."""
 
     verified: bool = False

@@ -161,11 +161,11 @@ class Certificate(Envelope, frozen=True):
         plan = {key: getattr(self, key) for key in ("format", "kind", "method", "tried", "delta")}
         return Envelope(**plan, **own, reading=reading)
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
         if self.method != "exact" or self.robust or not self.reading or not self.samples:
             raise InputError("requirements need the method exact, a reading and a sample")
-        super().check()
+        super().check_well_formed()
         check_size(len(self.candidates), len(self.requirements), len(self.groups))
         conditions = self.conditions()
         self._check_samples(conditions)

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from riskproof.errors import RiskTooHigh, Undecided
 from riskproof.kinds.requirements.record import Certificate, Verdict, overall
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.reports.content import Findings
 
 
-class GateResult(Outcome, Certificate, frozen=True, kw_only=True):
+class GateResult(BaseResult, Certificate, frozen=True, kw_only=True):
     """What `gate` returns, and `choose` among candidates. It prints as the report."""
 
     verified: bool = False
@@ -20,7 +20,7 @@ class GateResult(Outcome, Certificate, frozen=True, kw_only=True):
     allow_undecided: bool = False
     """Whether `require` lets an undecided candidate through."""
 
-    _UNSAVED: ClassVar[tuple[str, ...]] = (*Outcome._UNSAVED, "allow_undecided")
+    _UNSAVED: ClassVar[tuple[str, ...]] = (*BaseResult._UNSAVED, "allow_undecided")
 
     @property
     def verdict(self) -> Verdict:

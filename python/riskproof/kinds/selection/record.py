@@ -45,10 +45,10 @@ class Candidate(Counted, frozen=True):
         """The same counts with these bounds."""
         return msgspec.structs.replace(self, lower=lower, upper=upper)
 
-    def check(self, certificate: Envelope) -> None:
+    def check_well_formed(self, certificate: Envelope) -> None:
         """Refuse numbers that are out of range, or that the method has no use for."""
         name, method, examples = quoted(self.name), certificate.method, certificate.examples
-        super().check(certificate)
+        super().check_well_formed(certificate)
         limits.proportion(f"the lower bound of {name}", self.lower)
         limits.proportion(f"the upper bound of {name}", self.upper)
         self.check_losses(certificate)
@@ -83,11 +83,11 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     groups: tuple["Limits", ...] = ()
     """With groups, the selected candidate's limits in each."""
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         for field in ("risk", "success", "lead", "unlisted"):
             getattr(self, field).check(f"a witness's {field}")
         for group in self.groups:
-            group.check()
+            group.check_well_formed()
 
 
 class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -110,9 +110,9 @@ class Certificate(Envelope, frozen=True):
     witness: tuple[Limits, ...] | None = None
     """For each candidate. It spares `verify` a search."""
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
-        super().check()
+        super().check_well_formed()
         limits.proportion("eta", self.eta)
         limits.proportion("excess_risk", self.excess_risk)
         if self.paired and self.tried < 2:
@@ -135,7 +135,7 @@ class Certificate(Envelope, frozen=True):
         ):
             raise InputError("format 1 has no witness, histogram or differences")
         for each in self.witness or ():
-            each.check()
+            each.check_well_formed()
         if self.robust and self.robust.upper_only:
             self._check_from_above(self.robust.upper_only)
 

@@ -7,14 +7,14 @@ from typing import ClassVar
 from riskproof import limits
 from riskproof.kinds.gates import gate_limit
 from riskproof.kinds.selection.record import Certificate
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.reports.content import Findings, Gate
 
 
-class Result(Outcome, Certificate, frozen=True, kw_only=True):
+class Result(BaseResult, Certificate, frozen=True, kw_only=True):
     """A selection, as `certify`, `race`, `bound` or `certify_robust` makes. It prints as a report.
 
-    It has the fields of its `Certificate`, and those of `Outcome`, which are never saved.
+    It has the fields of its `Certificate`, and those of `BaseResult`, which are never saved.
     """
 
     verified: bool = False

@@ -114,9 +114,9 @@ class Certificate(Envelope, frozen=True):
 
         return max((c for c in self.candidates if c.passed), key=objective, default=None)
 
-    def check(self) -> None:
+    def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
-        super().check()
+        super().check_well_formed()
         is_thresholded = self.reading is not None and self.reading.thresholded
         if self.method != "exact" or not sampling_of(self).is_plain or not is_thresholded:
             raise InputError(

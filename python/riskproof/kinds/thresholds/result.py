@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from riskproof.errors import RiskTooHigh
 from riskproof.kinds.thresholds.record import Certificate
-from riskproof.outcome import Outcome
+from riskproof.outcome import BaseResult
 from riskproof.reports.content import Findings
 
 
-class ThresholdResult(Outcome, Certificate, frozen=True, kw_only=True):
+class ThresholdResult(BaseResult, Certificate, frozen=True, kw_only=True):
     """What `choose` returns for thresholds. It prints as the report.
 
     The rule that it certifies is `scores >= result.threshold`.
