@@ -59,7 +59,7 @@ def Sampling.weights (weight : Fin m → Nat) (n : Nat) : Sampling → Fin m →
 /-- What the test sees of the values `x`. In blocks, each unit has the mean of its block. -/
 def Sampling.values (x : Fin m → ℝ) : Sampling → Fin m → ℝ
   | .blocks count => fun i => blockMean count x (i % count)
-  | _ => x
+  | .independent | .weighted .. | .anytime .. | .sized _ | .sizedAnytime .. => x
 
 namespace Sampling
 

@@ -66,7 +66,7 @@ theorem digest_characterization (d : Design) (s : Fin m → Z) (digest : Digest)
     ((Sampling.anytime stakes k share).weights own n = fun j => if j.val < n then 1 else 0) ∧
     (Sampling.sizedAnytime stakes k).weights own n =
       fun j => if ((List.ofFn own).take (j.val + 1)).sum ≤ n then own j else 0 :=
-  ⟨.rfl, fun other => Sampling.values.eq_2 _ _ other, rfl, rfl, rfl, rfl, rfl⟩
+  ⟨.rfl, by cases d.sampling <;> simp [Sampling.values], rfl, rfl, rfl, rfl, rfl⟩
 
 /-- `Counts`: the certificate's digests are true of the sample `s`. Its `i`-th candidate stands for
 `listed i`, one of the hypotheses `H` that were tried. -/

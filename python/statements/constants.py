@@ -93,6 +93,7 @@ CORE = {
     "List.length": "len({1})",
     "List.head": "{1}[0]",
     "List.range": "list(range({0}))",
+    "List.get": "{1}[{2}]",
     "List.finRange": "list(range({0}))",
     "List.map": "list(map({2}, {3}))",
     "List.flatMap": "[y for ys in map({2}, {3}) for y in ys]",

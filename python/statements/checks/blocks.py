@@ -9,7 +9,8 @@ from statements.values import REALS, Data, Each, vector
 HALF, TINY = Fraction(1, 2), Fraction(1, 1000)
 STRATA, BLOCKS = (0, 0, 1, 1, 1), (0, 1, 0, 1, 0)
 """Five rows in blocks of three and two."""
-LEVELS = Each(Fraction(n, 8) for n in (1, 2, 4, 6))
+LEVELS = Each(Fraction(n, 8) for n in (2, 4, 5, 6))
+COIN = law("1/2 1/2")
 
 
 def dealt(*laws):
@@ -24,41 +25,40 @@ def measure(P):
     return Data("RiskProof.ProbabilityMeasure.mk", P)
 
 
+def with_laws(*laws):
+    return dealt(*laws) | {"Q": vector(*map(measure, laws)), "independent": True}
+
+
 @checks("groups_upper_limit")
 def groups_enumerated(theorem):
-    """It holds whole for unlike groups in unequal blocks. It admits no copies of a row."""
-    laws = law("2/3 1/3"), law("1/2 1/2")
-    model = dealt(*laws) | {"strata": 2, "Q": vector(*map(measure, laws)), "ell": vector(0, 1)}
-    model |= {"reals": grid("1/4 5/12 1/2 3/4")}
+    """It holds whole for unlike groups in unequal blocks, and fails for copies of a row."""
+    model = with_laws(law("1/3 2/3"), law("1/2 1/2")) | {"strata": 2, "loss": vector(0, 1)}
+    model |= {"reals": grid("1/4 1/2 7/12 3/4")}
     yield enumerated("5 rows in 2 groups", theorem.holds(**model, alpha=LEVELS))
-    copies = model | {"X": lambda i: coordinates(STRATA.index(STRATA[i])), "alpha": HALF}
-    assert not theorem.admits(**copies)
+    copies = model | with_laws(COIN, COIN) | {"X": lambda _: coordinates(0)}
+    assert theorem.is_refuted(**copies, alpha=HALF**2)
 
 
 @checks("auc_upper_limit")
 def auc_enumerated(theorem):
-    """It holds whole with tied scores, and admits only the classes' own laws."""
-    laws = law("1/4 1/4 1/2"), law("1/2 1/4 1/4")
-    model = dealt(*laws) | {"Q": vector(*map(measure, laws)), "score": vector(-3, 0, 7)}
-    model |= {"reals": grid("1/4 11/32 1/2 3/4")}
+    """It holds whole with tied scores, and needs the positive class to be the first stratum."""
+    scores = {"score": vector(-3, 7), "reals": grid("1/4 1/2 7/12 3/4")}
+    model = with_laws(law("2/3 1/3"), COIN) | scores
     yield enumerated("2 positive and 3 negative rows", theorem.holds(**model, alpha=LEVELS))
-    swapped = model | {"Q": vector(*map(measure, laws[::-1])), "alpha": HALF}
-    assert not theorem.admits(**swapped)
-    assert theorem.is_refuted(
-        **swapped | {"reals": grid("21/32"), "alpha": Fraction(1, 8)}, law=True
-    )
+    high, low = law("1/10 9/10"), law("9/10 1/10")
+    swapped = with_laws(high, low) | scores | {"Q": vector(measure(low), measure(high))}
+    assert not theorem.admits(**swapped, alpha=HALF**2)
+    assert theorem.is_refuted(**swapped, alpha=HALF**2, law=True)
 
 
 @checks("judged_upper_limit")
 def judged_enumerated(theorem):
-    """It holds whole for a lenient judge. It fails if humans grade only what the judge passes."""
-    P = law("1/2 1/4 1/4")
-    losses = {"human": vector(0, 1, 1), "judge": vector(0, 0, 1), "P": measure(P)}
-    model = dealt(P, P) | losses | {"reals": grid("1/4 1/2 3/4")}
+    """It holds whole for a lenient judge, and fails if humans grade mostly what is right."""
+    losses = {"human": vector(0, 1), "judge": vector(0, HALF), "P": measure(COIN), "iid": True}
+    model = dealt(COIN, COIN) | losses | {"reals": grid("1/4 1/2 3/4")}
     yield enumerated("2 graded rows of 5", theorem.holds(**model, alpha=LEVELS))
-    chosen = model | dealt(law("1 0 0"), P) | {"alpha": HALF}
-    assert not theorem.admits(**chosen)
-    assert theorem.is_refuted(**chosen, iid=True)
+    chosen = model | dealt(law("99/100 1/100"), COIN)
+    assert theorem.is_refuted(**chosen, alpha=Fraction(5, 8))
 
 
 @checks("worked_blocks")

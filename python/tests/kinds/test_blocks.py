@@ -364,6 +364,10 @@ def test_every_kind_is_recounted_and_proved_and_no_tighter_limit_is(unproved, tm
     for table, options in gates:
         riskproof.verify(riskproof.gate(table, **options), data=table)
     assert [c.verdict for c in unproved[-1].candidates] == ["passed", "failed"]
+    # The correction takes this one's limit below zero.
+    flawless = graded(200, 2000).assign(human=lambda table: 0 * table.human + 1)
+    flawless["judge"] = 1 * (flawless.id % 100 >= np.where(flawless.id < 200, 58, 42))
+    assert riskproof.certify(flawless, delta=0.5, verify=True, **HUMAN).winner.upper < 1e-5
     assert misjudged(unproved, True) == []
     assert misjudged(list(map(overclaimed, selections)), False) == []
 

@@ -45,11 +45,12 @@ def refuse_chosen_grades(results: Results) -> None:
     enough = math.log(2 * CUTS * len(grades.labelled) / CHANCE)
     for name, judge in zip(results.padded.errors, grades.judge[1], strict=True):
         if _surprise(judge, fewer) > enough:
+            whose = f" for {quoted(name)}" if len(grades.labelled) > 1 else ""
             raise Refusal(
                 Check.CHOSEN_GRADES,
-                f"{results.scan.source}: the judge grades {quoted(name)} plainly otherwise on the "
-                f"{counted(int(graded.sum()), 'example')} that humans graded than on the rest, so "
-                "those are no random sample; draw the examples to grade at random",
+                f"{results.scan.source}: the judge's grades{whose} on the "
+                f"{counted(int(graded.sum()), 'example')} that humans graded plainly differ from "
+                "the rest, so those are no random sample; draw the examples to grade at random",
             )
 
 
