@@ -60,7 +60,8 @@ theorem proper_ofRates {sameUnits : Bool} {rate : ι → Rate ℝ Z} {P : Probab
   · exact ⟨proper, fun g hg h hh => (same rfl g hg h hh).proper (proper g hg) (proper h hh),
       fun g hg h hh => (same rfl g hg h hh).value (proper g hg) (proper h hh)⟩
 
-/-- If the corrected means are risks `R` in `[0, 1]`, they are a proper criterion with those risks. -/
+/-- If the corrected means are risks `R` in `[0, 1]`, they are a proper criterion with those
+risks. -/
 theorem proper_ofCorrected {f : ι → Z → ℝ} {R : ι → ℝ} {P : Probability ℝ Z} {H : List ι}
     (unit : ∀ h ∈ H, MeasurableIn 0 1 (f h))
     (risks : ∀ h ∈ H, 2 * expect P (f h) - 1 / 2 = R h ∧ 0 ≤ R h ∧ R h ≤ 1) :

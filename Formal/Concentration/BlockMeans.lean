@@ -3,8 +3,8 @@ import Formal.Concentration.Duel.PValue
 /-!
 # Means of blocks
 
-Units are dealt in turn into `count` blocks, so that the `j`-th is in block `j % count`. Those of one
-block may depend on each other. If the blocks' means are independent and have one expectation,
+Units are dealt in turn into `count` blocks, so that the `j`-th is in block `j % count`. Those of
+one block may depend on each other. If the blocks' means are independent and have one expectation,
 Gaffke's test applies to them, whether or not they have one law.
 -/
 
@@ -57,7 +57,8 @@ variable {Ω : Type u} {Z : Type v} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr
 
 /-- The units `S` fill `count` blocks. For every statistic, the blocks' means are independent, and
 the expectation of each is the statistic's under `P`. -/
-def InBlocks (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (count : Nat) (P : Probability ℝ Z) : Prop :=
+def InBlocks (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (count : Nat) (P : Probability ℝ Z) :
+    Prop :=
   count ≤ m ∧ ∀ f : Z → ℝ, MeasurableIn 0 1 f →
     let value (b : Fin count) (ω : Ω) := blockMean count (fun j => f (S j ω)) b
     Independent Pr value ∧ ∀ b, expect Pr (value b) = expect P f

@@ -10,9 +10,9 @@ Independent rows lie in fixed strata, each with a law of its own. They are dealt
 fixed way, so that each block has a row of every stratum. A statistic is a function of a *tuple*,
 which has one row of each stratum, and a block's value is its average over the block's tuples.
 
-The blocks' values are independent (`Dealing.independent_value`), and the expectation of each is that
-of the statistic under the product of the strata's laws (`Dealing.expect_value`), however unequal the
-blocks are. So the tuples are units in blocks (`Dealing.exists_inBlocks`).
+The blocks' values are independent (`Dealing.independent_value`), and the expectation of each is
+that of the statistic under the product of the strata's laws (`Dealing.expect_value`), however
+unequal the blocks are. So the tuples are units in blocks (`Dealing.exists_inBlocks`).
 -/
 
 namespace RiskProof

@@ -19,7 +19,8 @@ open ProbabilityMeasure (pi)
 
 universe v
 
-variable {ℝ : Type} [RealField ℝ] {W : Type v} {rows strata count : Nat} {ℓ score human judge : W → ℝ}
+variable {ℝ : Type} [RealField ℝ] {W : Type v} {rows strata count : Nat}
+  {ℓ score human judge : W → ℝ}
 
 /-- The mean loss of one row from each group. -/
 def groupLoss (ℓ : W → ℝ) (z : Fin strata → W) : ℝ := mean fun g => ℓ (z g)
@@ -70,7 +71,8 @@ theorem value_judgedLoss : d.value (judgedLoss human judge) x b =
   have filled := d.cell_ne_nil b
   simp only [value, linear]
   rw [add _ (fun _ => _ + _), add _ (fun _ => _ + _) fun _ => _ + _]
-  simp only [average_affine (tuples_ne_nil filled), average_tuples_eval filled _ fun i => human (x i),
+  simp only [average_affine (tuples_ne_nil filled),
+    average_tuples_eval filled _ fun i => human (x i),
     average_tuples_eval filled _ fun i => judge (x i)]
   algebra
 

@@ -60,7 +60,8 @@ theorem dealt_judged : dealing.value (judgedLoss (mark (ℝ := ℝ)) mark) id 0 
   algebra
 
 /-- Independent rows of any laws exist. -/
-theorem exists_rows {W : Type v} [MeasurableSpace W] {n : Nat} (Q : Fin n → ProbabilityMeasure ℝ W) :
+theorem exists_rows {W : Type v} [MeasurableSpace W] {n : Nat}
+    (Q : Fin n → ProbabilityMeasure ℝ W) :
     ∃ Pr : Probability ℝ (Fin n → W), Pr.CountablyAdditive ∧ Independent Pr (fun i x => x i) ∧
       ∀ i A, MeasurableSet A → Pr (fun x => A (x i)) = (Q i).prob A := by
   have law (i : Fin n) (A : W → Prop) (hA : MeasurableSet A) :

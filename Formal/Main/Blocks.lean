@@ -75,8 +75,9 @@ theorem block_risks_spec {ℓ score human judge : W → ℝ} (Q : Fin strata →
     (0 < strata → MeasurableIn 0 1 ℓ → MeasurableIn 0 1 (groupLoss (strata := strata) ℓ) ∧
       expect (ProbabilityMeasure.pi Q).prob (groupLoss ℓ) = mean fun g => expect (Q g).prob ℓ) ∧
     (Measurable score → MeasurableIn 0 1 (pairLoss score) ∧
-      expect (ProbabilityMeasure.pi classes).prob (pairLoss score) = expect (classes 0).prob fun p =>
-        expect (classes 1).prob fun n => misordered (score p) (score n)) ∧
+      expect (ProbabilityMeasure.pi classes).prob (pairLoss score) =
+        expect (classes 0).prob fun p => expect (classes 1).prob fun n =>
+          misordered (score p) (score n)) ∧
     (MeasurableIn 0 1 human → MeasurableIn 0 1 judge → MeasurableIn 0 1 (judgedLoss human judge) ∧
       2 * expect (ProbabilityMeasure.pi fun _ : Fin 2 => P).prob (judgedLoss human judge) - 1 / 2 =
         expect P.prob human) :=
@@ -117,14 +118,15 @@ theorem auc_upper_limit (d : Dealing rows 2 count) {Q : Fin 2 → ProbabilityMea
     Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ 1 - γ →
       pValue (.ofFn fun b => average (d.cell b 0) fun i => average (d.cell b 1) fun j =>
         misordered (score (X i ω)) (score (X j ω))) u ≤ α →
-      (expect (Q 0).prob fun p => expect (Q 1).prob fun n => misordered (score p) (score n)) < u := by
+      (expect (Q 0).prob fun p => expect (Q 1).prob fun n =>
+        misordered (score p) (score n)) < u := by
   simp only [← expect_pairLoss Q measurable,
     ← d.value_two _ _ fun p n => misordered (score p) (score n)]
   exact d.atLeast_expect_lt independent additive law measurable.pairLoss hα hγ
 
-/-- **A human's loss, helped by a judge**. The rows are IID, and only those of the first stratum need
-a human's loss. Nothing is assumed of the judge. With probability `1 - α`, every `u` that the blocks
-reject puts the humans' risk below `2 u - 1 / 2`. -/
+/-- **A human's loss, helped by a judge**. The rows are IID, and only those of the first stratum
+need a human's loss. Nothing is assumed of the judge. With probability `1 - α`, every `u` that the
+blocks reject puts the humans' risk below `2 u - 1 / 2`. -/
 theorem judged_upper_limit (d : Dealing rows 2 count) {P : ProbabilityMeasure ℝ W}
     {human judge : W → ℝ} (additive : Pr.CountablyAdditive) (iid : IID Pr X P.prob)
     (hh : MeasurableIn 0 1 human) (hj : MeasurableIn 0 1 judge) (hα : 0 ≤ α) (hγ : 0 < γ) :

@@ -105,7 +105,8 @@ theorem Independent.group (hX : Independent Pr X) (additive : Pr.CountablyAdditi
   induction n with
   | zero => exact (Pr.congr fun _ => iff_true_intro nofun).trans Pr.univ
   | succ n ih =>
-    have first : DependsOn (fun x => A 0 (F 0 x)) (s 0) := fun x y same => congrArg _ (own 0 x y same)
+    have first : DependsOn (fun x => A 0 (F 0 x)) (s 0) :=
+      fun x y same => congrArg _ (own 0 x y same)
     have others : DependsOn (fun x => ∀ b : Fin n, A b.succ (F b.succ x)) (¬s 0 ·) :=
       fun x y same => forall_congr fun b => congrArg _ <| own b.succ x y fun i mem =>
         same i fun both => b.succ_ne_zero (disjoint _ _ i mem both)

@@ -60,7 +60,8 @@ theorem tuples_ne_nil {l : Fin n → List α} (h : ∀ i, l i ≠ []) : tuples l
 /-- The average over the one empty tuple. -/
 theorem average_tuples_zero (l : Fin 0 → List α) (f : (Fin 0 → α) → ℝ) :
     average (tuples l) f = f Fin.elim0 :=
-  (average_congr fun _ _ => congrArg f (funext nofun)).trans (average_const (List.cons_ne_nil _ _) _)
+  (average_congr fun _ _ => congrArg f (funext nofun)).trans
+    (average_const (List.cons_ne_nil _ _) _)
 
 /-- An average over the first entry, and then over the others. -/
 theorem average_tuples_succ (l : Fin (n + 1) → List α) (f : (Fin (n + 1) → α) → ℝ) :
