@@ -122,6 +122,7 @@ HONEST = {
     "kl": made(riskproof.certify, WIDE, scores=True, method="kl"),
     "worst first": made(riskproof.certify, WIDE[["b", "a"]], scores=True),
     "ratings": made(riskproof.certify, 10 * GRADED, scores=True, range=(0, 10)),
+    "f1": made(riskproof.certify, WIDE.astype(int).assign(label=ROWS % 3 // 2), metric="f1"),
     "unknown": made(riskproof.certify, HOLED, scores=True, missing="unknown"),
     "comparison": made(riskproof.compare, HOLED, scores=True, missing="unknown", baseline="b"),
     "ranking": made(riskproof.rank, WIDE, scores=True),
@@ -223,6 +224,8 @@ BOUND_TO_RECOUNT = {
     "baseline.errors_at_least": ("comparison", "baseline errors_at_least", plus("0.5")),
     "baseline.examples": ("ragged comparison", "baseline examples", plus(-1)),
     "histogram.bins": ("ratings", "candidates 0 histogram bins 0 3", plus(-1)),
+    "histogram.cells": ("f1", "candidates 0 histogram cells 0 0", plus(-1)),
+    "histogram.unit": ("f1", "candidates 0 histogram unit", 1),
     "histogram.slack": ("ratings", "candidates 0 histogram slack", 0),
     "histogram.unknown": ("unknown", "candidates 0 histogram unknown 0 4", plus(-1)),
     "robust.radius": ("robust", "robust radius", "1"),
@@ -304,6 +307,30 @@ BOUND_TO_RECOUNT |= {
     "samples.totals.errors": ("gate", f"{TOTAL} errors", plus(1)),
     "samples.totals.errors_at_least": ("gate", f"{TOTAL} errors_at_least", plus(-1)),
     "samples.totals.examples": ("gate by groups", f"{TOTAL} examples", plus(-1)),
+}
+
+
+HONEST["thresholds"] = made(
+    riskproof.choose,
+    {"label": X.sum(axis=1) > 0, "score": X[:, 0]},
+    **{"thresholds": "score", "require": "precision >= 0.6", "maximize": "recall"},
+    scale={"score": (-3, 3)},
+)
+BOUND_TO_LEAN |= {
+    "scale": ("thresholds", "scale", ["30", "90"]),
+    "threshold": ("thresholds", "threshold", -9),
+    "candidates.best.threshold": ("thresholds", "candidates 0 best 0", -9),
+    "candidates.passed.low": ("thresholds", "candidates 0 passed 0 low", -9),
+    "candidates.passed.high": ("thresholds", "candidates 0 passed 0 high", 9),
+}
+BOUND_TO_RECOUNT |= {
+    "positives": ("thresholds", "positives", plus(1)),
+    "candidates.best.true_positives": ("thresholds", "candidates 0 best 1", plus(-1)),
+    "candidates.best.false_positives": ("thresholds", "candidates 0 best 2", plus(-1)),
+    "candidates.passed.runs": ("thresholds", "candidates 0 passed 0 runs 0 0 0 1", plus(1)),
+    "candidates.curve.threshold": ("thresholds", "candidates 0 curve 9 0", 0),
+    "candidates.curve.true_positives": ("thresholds", "candidates 0 curve 9 1", plus(-1)),
+    "candidates.curve.false_positives": ("thresholds", "candidates 0 curve 9 2", plus(-1)),
 }
 
 

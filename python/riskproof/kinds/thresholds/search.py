@@ -1,7 +1,7 @@
 """From scores and labels to the thresholds that pass, and the best of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -94,7 +94,7 @@ def known_scores(losses: Losses, name: str) -> Floats:
 
 
 def _candidate(name: str, cells: Cells, testers: Sequence[Tester], objective: Metric) -> Candidate:
-    found = list(_common_spans(cells, testers))
+    found = _common_spans(cells, testers)
     if not found:
         nearest = cells.cut(cells.short(_nearest(cells, testers)))
         return Candidate(name, "undecided", nearest, (), _curve(cells))
@@ -110,9 +110,7 @@ def _candidate(name: str, cells: Cells, testers: Sequence[Tester], objective: Me
     return Candidate(name, "passed", cells.cut(cells.short(best)), tuple(passed), _curve(cells))
 
 
-def _common_spans(
-    cells: Cells, testers: Sequence[Tester]
-) -> Iterator[tuple[Span, list[list[Span]]]]:
+def _common_spans(cells: Cells, testers: Sequence[Tester]) -> list[tuple[Span, list[list[Span]]]]:
     """The cells that pass every test, from lenient to strict, each span with its runs."""
     near = cells.near_scores
     common: list[tuple[Span, list[list[Span]]]] = [(Span(near.start, near.stop - 1), [])]
@@ -125,7 +123,7 @@ def _common_spans(
                 if overlap.low <= overlap.high:
                     narrowed.append((overlap, [*through, run]))
         common = narrowed
-    yield from sorted(common)
+    return sorted(common)
 
 
 def _run_through(cells: Cells, span: Span, run: Sequence[Span]) -> Run:
@@ -154,18 +152,21 @@ def _best(cells: Cells, spans: Sequence[Span], objective: Metric) -> int:
 
 
 def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
-    """The cell whose weakest requirement is the most standard errors above its target.
+    """The cell that does best on its weakest requirement.
 
-    A few lucky rows say little, so it has enough rows that it could have passed, if any cell has.
+    A lead over a target counts in standard errors, and a shortfall in the metric's own units. A few
+    lucky rows say little, so the cell has enough that it could have passed, if any cell has.
     """
     confusion = cells.confusion(cells.near_scores)
     weakest = np.full(len(confusion.true_positives), math.inf)
     has_enough: NDArray[np.bool_] = np.ones(len(weakest), dtype=bool)
     for tester in testers:
-        misses, hits = tester.goal.metric.misses(confusion), tester.goal.metric.hits(confusion)
+        metric = tester.goal.metric
+        misses, hits = metric.misses(confusion), metric.hits(confusion)
         rows = misses + hits
         lead = (tester.odds * hits - misses) / np.sqrt(tester.odds * np.maximum(rows, 1))
-        weakest = np.minimum(weakest, np.where(rows > 0, lead, -math.inf))
+        shortfall = float(tester.goal.target) - _observed(metric, confusion)
+        weakest = np.minimum(weakest, np.where(lead > 0, lead, -shortfall))
         has_enough &= rows >= tester.fewest_rows
     if has_enough.any():
         weakest[~has_enough] = -math.inf
