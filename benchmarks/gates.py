@@ -61,7 +61,7 @@ def speed(folder: Path, examples: int, models: int, suffix: str) -> list[str]:
     in_memory = seconds(lambda: riskproof.gate(frame, require=REQUIRE, baseline="prod"))
     return [
         f"{examples:,} x {models}, {suffix}",
-        *(str(ours), str(peer), ratio(peer, ours)),
+        *(f"{ours.seconds:.2f}", f"{peer.seconds:.2f}", ratio(peer, ours)),
         *(f"{in_memory:.3f}", f"{seconds(lambda: gate_peer.gate(frame)):.3f}"),
         f"{once([*command, '--verify']).seconds - ours.seconds:.1f}",
     ]
@@ -151,7 +151,7 @@ def wrong(trial: Callable[[Random], bool]) -> str:
 if __name__ == "__main__":
     parts = sys.argv[1:] or ["speed", "errors"]
     if "speed" in parts:
-        heading = ["Examples x models", "`gate`, s / MB", "Script, s / MB", "Times as fast"]
+        heading = ["Examples x models", "`gate`, s", "Script, s", "Times as fast"]
         heading += ["`gate` on a frame, s", "Script on a frame, s", "`--verify` adds, s"]
         with tempfile.TemporaryDirectory() as folder:
             print(table(heading, [speed(Path(folder), *shape) for shape in SHAPES]), flush=True)

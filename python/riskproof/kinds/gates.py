@@ -85,7 +85,7 @@ def _meanings(
         return Requirement(measure, comparison, _EXACT.add(high if rising else low, offset))
 
     if limit < span and span != 1:
-        yield f"allow {plain(limit)} in your own units", worse_by(limit)
+        yield f"read {plain(limit)} as a loss in your own units", worse_by(limit)
     if limit < 1:
         amount = _EXACT.multiply(limit, span)
-        yield f"allow that share of the range, which is {plain(amount)}", worse_by(amount)
+        yield f"read it as a share of the range, which makes {plain(amount)}", worse_by(amount)

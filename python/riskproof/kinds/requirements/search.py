@@ -90,18 +90,15 @@ class _Search:
 
     def _looks_fit(self, position: int) -> bool:
         """Whether every observed value of a candidate meets its target."""
-        for trial in self._trials:
-            observed = trial.observed(position)
-            if observed is None or observed.most > trial.condition.threshold:
-                return False
-        return True
+        return all(trial.looks_met(position) for trial in self._trials)
 
     def _limits(
         self, positions: Sequence[int], shares: int, *, mirrored: bool
     ) -> dict[int, list[Limit]]:
         """For each of these candidates, a limit on each trial's quantity, or on one less it.
 
-        Those nearest to their targets are exact, while the kernel has time.
+        Those nearest to their targets are exact, while the kernel has time. It spends none on the
+        reversed test of a row that looks met.
         """
         own_level = level(shares, self._certificate.delta)
         found: dict[int, list[Limit]] = {position: [] for position in positions}
@@ -114,7 +111,9 @@ class _Search:
             limits = trial.sampling.test.limits(digests, own_level, self._margins)
             for position, digest, limit in zip(positions, digests, limits, strict=True):
                 found[position].append(limit)
-                rough.append((float(abs(Fraction(limit.bound) - goal)), place, position, digest))
+                if not (mirrored and trial.looks_met(position)):
+                    distance = float(abs(Fraction(limit.bound) - goal))
+                    rough.append((distance, place, position, digest))
         rough.sort(key=lambda each: each[0])
         for _, place, position, digest in rough:
             if not self._spare_limits:

@@ -67,6 +67,11 @@ class Trial:
         """The range of the observed risk of a candidate or of the baseline, if it has one."""
         return self.unknown.risk(total) if self.sampling.has_value(total) else None
 
+    def looks_met(self, position: int) -> bool:
+        """Whether a candidate's observed value meets the target, whatever is unknown of it."""
+        observed = self.observed(position)
+        return observed is not None and observed.most <= self.condition.threshold
+
     def is_possible(self, position: int) -> bool:
         """False if no sample has a candidate's counts, together with the totals."""
         sampling, total, counts = self.sampling, self.totals[position], self.counts[position]
