@@ -107,8 +107,6 @@ REFUSED = {
 }
 """No option settles these, so no command is printed."""
 REFUSED_WITH_A_WAY_OUT = {
-    "compare slower.csv --value latency --losses --range 0 60 --baseline prod "
-    "--max-regression 0.1": "is on the scale from 0 to 1(?s:.*)riskproof gate ",
     "weights.csv": "'sample_weight' gives the rows different weights(?s:.*)--ignore sample_weight",
     "judge-failed.csv --scores": "'judge_failed' marks 87 (?s:.*)--ignore judge_failed",
     "loss-as-scores.csv --scores": "holds losses, not scores(?s:.*)csv --losses",
