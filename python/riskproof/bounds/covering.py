@@ -3,6 +3,7 @@
 Each covers a statistic from above, as `Formal/Certificate/Quantity.lean` asks.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -31,6 +32,8 @@ FLOAT_ERROR = 1e-14
 def whole_units(rate: RateDigest) -> Digest | None:
     """The digest of just the units that count, if they are independent draws that each count in
     full, and are misses, hits or ties. An unknown result is taken at its worst."""
+    if not rate.may_drop_units:
+        return None
     [cells], whole = rate.cells, rate.scale
     counts = Counter[tuple[int, int]]()
     for cell in cells:
@@ -71,7 +74,7 @@ def stretch_ends(upper: Limit, lower: Limit, stretches: int) -> list[Decimal]:
 
 def of_share(rate: RateDigest, limit: Share) -> Digest:
     """The digest on which a rate's limit is tested."""
-    return (whole_units(rate) if limit.whole_units else None) or filled(rate, limit.share)
+    return whole_units(rate) or filled(rate, limit.share)
 
 
 def of_stretches(gap: GapDigest, limit: Stretches) -> list[tuple[Decimal, Decimal, Digest]]:
@@ -86,7 +89,7 @@ def _covering(table: Tabled, coefficients: NDArray[np.float64], centre: Decimal)
 
     The `coefficients` are indexed by digest, sum and value.
     """
-    middle, layers = int(Fraction(centre) * BILLION), []
+    middle, layers = math.ceil(Fraction(centre) * BILLION), []
     for layer, cells in zip(table.layers, table.cells, strict=True):
         least, most = (np.array([cell[end] for cell in cells]) / table.scale for end in (1, 2))
         weights = coefficients[:, :, None, :]

@@ -43,6 +43,8 @@ class Tabled(Digest):
     """The value in a cell that stands for a whole unit."""
     miss_weight: int
     hit_weight: int
+    may_drop_units: bool
+    """Whether the sampling lets a test leave out the units that are neither a miss nor a hit."""
 
     def counts(self, first: int = MISS) -> Counts:
         """The sums for the rate whose values start at this place in a cell."""
@@ -106,7 +108,9 @@ class GapDigest(Tabled):
     def rate(self, which: int) -> RateDigest:
         """The first rate alone, for 0, or the second, for 1."""
         cells = tuple(map(Cell.merged, self._with_places(2 * which + MISS, 2 * which + HIT)))
-        return RateDigest(self.layers, cells, self.scale, self.miss_weight, self.hit_weight)
+        return RateDigest(
+            self.layers, cells, self.scale, self.miss_weight, self.hit_weight, self.may_drop_units
+        )
 
     def of_same_units(self) -> RateDigest:
         """The gap as one rate, which it is if both rates count the same units."""
@@ -119,7 +123,7 @@ class GapDigest(Tabled):
             Cell.merged(Cell(units, paired(least), paired(most)) for units, least, most in layer)
             for layer in self.cells
         )
-        return RateDigest(self.layers, cells, 2 * self.scale, 1, 1)
+        return RateDigest(self.layers, cells, 2 * self.scale, 1, 1, self.may_drop_units)
 
     def observed(self) -> Total | None:
         first, second = (

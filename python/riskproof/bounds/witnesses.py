@@ -139,13 +139,11 @@ class WorstCase(_Limit, frozen=True, tag="worst_case"):
         return above * below // ROUNDS_PER_STEP + above + below + STEPS_PER_BIN * len(summary.bins)
 
 
-class Share(_Limit, frozen=True, tag="share", omit_defaults=True):
+class Share(_Limit, frozen=True, tag="share"):
     """For a rate: a limit on the share of misses, from the test of a mean."""
 
     share: Decimal
     limit: "Limit"
-    whole_units: bool = False
-    """Whether the test is on just the units that count."""
 
     def check(self, name: str) -> None:
         super().check(name)

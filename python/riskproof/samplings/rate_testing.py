@@ -98,13 +98,10 @@ class RateTest(Test):
 
     # One rate
 
-    def _whole_units(self, rate: RateDigest) -> Digest | None:
-        return covering.whole_units(rate) if self._of_means.drops_neutral_units else None
-
     def _shares(self, rates: Sequence[RateDigest], level: Decimal) -> list[Limit]:
         """Each rate's limit. Where units count in full or not at all, it takes no search."""
         new = [rate for rate in dict.fromkeys(rates) if (rate, level) not in self._known]
-        plain = {rate: digest for rate in new if (digest := self._whole_units(rate))}
+        plain = {rate: digest for rate in new if (digest := covering.whole_units(rate))}
         found = dict(zip(plain, _of_whole_units(list(plain.values()), level), strict=True))
         self._known |= {(rate, level): _whole(rate, limit) for rate, limit in found.items()}
         others = [rate for rate in new if rate not in plain]
@@ -114,7 +111,7 @@ class RateTest(Test):
 
     def _rate_signs(self, rates: Sequence[RateDigest], level: Decimal) -> list[Limit]:
         """Limits of 1/2 where there are any. The rates are gaps, whose values weigh the same."""
-        plain = {rate: digest for rate in rates if (digest := self._whole_units(rate))}
+        plain = {rate: digest for rate in rates if (digest := covering.whole_units(rate))}
         tied = {rate: d.plain for rate, d in plain.items() if isinstance(d.plain, Ternary)}
         signs = search.sign_limits(list(tied.values()), level, MARGINS)
         found = {rate: _whole(rate, limit) for rate, limit in zip(tied, signs, strict=True)}
@@ -127,7 +124,7 @@ class RateTest(Test):
         return [found[rate] for rate in rates]
 
     def _tightened_share(self, rate: RateDigest, limit: Limit, level: Decimal, steps: int) -> Limit:
-        if plain := self._whole_units(rate):
+        if plain := covering.whole_units(rate):
             quick = limit.limit if isinstance(limit, Share) else TRIVIAL
             test = Gaffke(self._sample, plain.weight)
             return _whole(rate, test.tightened(plain, quick, level, MARGINS, steps))
@@ -136,7 +133,7 @@ class RateTest(Test):
             pairs = zip(digests, self._quick(level)(digests), strict=True)
             return [self._of_means.tightened(*pair, level, MARGINS, steps) for pair in pairs]
 
-        return _searched_shares([rate], judge)[0] if self._of_means.drops_neutral_units else limit
+        return _searched_shares([rate], judge)[0] if rate.may_drop_units else limit
 
     # Two rates
 
@@ -193,7 +190,7 @@ def _whole(rate: RateDigest, limit: Limit) -> Limit:
     """A rate's limit, from that on the mean of its whole units."""
     if limit.bound == 1:
         return TRIVIAL
-    return Share(_weighted(rate, limit.bound), limit.bound, limit, whole_units=True)
+    return Share(_weighted(rate, limit.bound), limit.bound, limit)
 
 
 def _searched_shares(rates: Sequence[RateDigest], judge: Judge) -> list[Limit]:

@@ -75,9 +75,10 @@ class Rates(Sampling):
         statistic: type[Statistic],
     ) -> Digest:
         shape = tuple(Layer(cap, size, Total(0, size), times) for cap, size, times in strata)
+        rules = 1, self._ratio.hit_weight, self._of_means.test.drops_neutral_units
         if not statistic.signed:
-            return RateDigest(shape, cells, BILLION, 1, self._ratio.hit_weight)
-        gap = GapDigest(shape, cells, BILLION, 1, self._ratio.hit_weight)
+            return RateDigest(shape, cells, BILLION, *rules)
+        gap = GapDigest(shape, cells, BILLION, *rules)
         return gap.of_same_units() if self._ratio.same_units else gap
 
     def unknown(self) -> Digest:

@@ -213,6 +213,18 @@ def test_cells_must_agree_with_each_other_and_with_the_metric(tmp_path, unproved
         )
 
 
+def test_a_limit_for_independent_rows_is_rejected_at_any_time():
+    table, labels = classifiers(400, noises=[0.5])
+    rows, anytime = (
+        riskproof.certify(table, label=labels, metric="precision", anytime=anytime)
+        for anytime in (False, True)
+    )
+    assert rows.winner.upper < anytime.winner.upper
+    assert (
+        misjudged([replace(anytime, candidates=rows.candidates, witness=rows.witness)], False) == []
+    )
+
+
 @pytest.mark.parametrize("metric", SCORERS)
 def test_unknown_predictions_are_taken_at_their_worst(metric):
     table, labels = classifiers(200, noises=[0.5])
