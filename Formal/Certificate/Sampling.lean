@@ -1,4 +1,3 @@
-import Formal.Probability.Measure
 import Formal.Probability.SizeBias
 import Formal.Concentration.BlockMeans
 import Formal.Concentration.Ratio

@@ -62,23 +62,4 @@ def InBlocks (Pr : Probability ℝ Ω) (S : Fin m → Ω → Z) (count : Nat) (P
     let value (b : Fin count) (ω : Ω) := blockMean count (fun j => f (S j ω)) b
     Independent Pr value ∧ ∀ b, expect Pr (value b) = expect P f
 
-/-- Gaffke's test needs only independent variables of one expectation `μ`. With probability `1 - α`,
-no `u` up to `μ` that keeps a margin `γ` below one has a p-value as small as `α`. -/
-theorem Independent.atLeast_lt_pValue {X : Fin m → Ω → ℝ} {μ α γ : ℝ} (hX : Independent Pr X)
-    (unit : ∀ i, MeasurableIn 0 1 (X i)) (mean : ∀ i, expect Pr (X i) = μ) (hα : 0 ≤ α)
-    (hγ : 0 < γ) : Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ μ → u ≤ 1 - γ →
-      α < pValue (List.ofFn (X · ω)) u := by
-  obtain ⟨ν, below, room, highest⟩ := exists_min μ (1 - γ)
-  have independent := hX.comp fun _ => Measurable.id.sub (.const ν)
-  have shifted (i : Fin m) : MeasurableIn (-ν) (1 - ν) fun ω => X i ω - ν :=
-    ⟨independent.measurable i, fun ω => by algebra [(unit i).lower ω],
-      fun ω => by algebra [(unit i).upper ω]⟩
-  have fair (i : Fin m) : 0 ≤ expect Pr fun ω => X i ω - ν := by
-    rwa [expect_sub Pr (unit i).bounded (.const ν), expect_const, mean, sub_nonneg_iff]
-  refine .of_compl (measurableSet_duel_le independent.measurable (1 - ν) α)
-    (independent.prob_duel_le (by algebra [room, hγ]) shifted fair hα)
-    fun ω large u low small => ?_
-  refine lt_of_lt_of_le ?_ (pValue_anti (highest u low small))
-  rwa [pValue, List.map_cons, List.map_ofFn, ← Std.not_le]
-
 end RiskProof

@@ -97,6 +97,11 @@ theorem exists_mem_le {ι : Type v} {l : List ι} {A : ι → Ω → Prop} {p : 
       _ ≤ p + l.length * p := add_le_add hp.1 (ih hA.2 hp.2)
       _ = (i :: l).length * p := by rw [List.length_cons, natCast_succ]; grind
 
+/-- A space that carries a probability has a point. -/
+theorem nonempty (P : Probability ℝ Ω) : Nonempty Ω :=
+  Classical.byContradiction fun empty => by
+    algebra [P.univ, P.eq_zero (A := fun _ => True) fun ω _ => empty ⟨ω⟩]
+
 /-- `claim` holds with probability at least `p`: throughout a measurable event that is so likely. -/
 def AtLeast (p : ℝ) (claim : Ω → Prop) : Prop :=
   ∃ G, MeasurableSet G ∧ p ≤ P G ∧ ∀ ω, G ω → claim ω

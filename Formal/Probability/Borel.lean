@@ -83,6 +83,15 @@ theorem add (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
 theorem sub (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω - g ω :=
   measurable_iff.2 fun t => (MeasurableSet.lt ((const t).add hg) hf).congr (by grind)
 
+/-- A constant plus a measurable function is measurable. -/
+theorem const_add (c : ℝ) (hf : Measurable f) : Measurable fun ω => c + f ω := (const c).add hf
+
+/-- A measurable function plus a constant is measurable. -/
+theorem add_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω + c := hf.add (const c)
+
+/-- A measurable function minus a constant is measurable. -/
+theorem sub_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω - c := hf.sub (const c)
+
 /-- The negative of a measurable function is measurable. -/
 theorem neg (hf : Measurable f) : Measurable fun ω => -f ω := by
   simpa only [sub_eq_add_neg, add_comm (0 : ℝ), add_zero] using hf.const_sub 0
@@ -123,6 +132,12 @@ theorem mul (hf : Measurable f) (hg : Measurable g) : Measurable fun ω => f ω 
       rw [show (f ω + g ω) ^ 2 - (f ω - g ω) ^ 2 = 4 * (f ω * g ω) by grind,
         mul_lt_mul_iff_left (by grind)]
 
+/-- A constant times a measurable function is measurable. -/
+theorem const_mul (c : ℝ) (hf : Measurable f) : Measurable fun ω => c * f ω := (const c).mul hf
+
+/-- A measurable function times a constant is measurable. -/
+theorem mul_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω * c := hf.mul (const c)
+
 /-- A power of a measurable function is measurable. -/
 theorem pow (hf : Measurable f) : ∀ n : Nat, Measurable fun ω => f ω ^ n
   | 0 => by simpa only [pow_zero] using const 1
@@ -130,7 +145,7 @@ theorem pow (hf : Measurable f) : ∀ n : Nat, Measurable fun ω => f ω ^ n
 
 /-- A measurable function divided by a constant is measurable. -/
 theorem div_const (hf : Measurable f) (c : ℝ) : Measurable fun ω => f ω / c := by
-  simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
+  simpa only [div_eq_mul_inv] using hf.mul_const c⁻¹
 
 /-- Division by a positive function. -/
 theorem div (hf : Measurable f) (hg : Measurable g) (pos : ∀ ω, 0 < g ω) :
@@ -197,10 +212,78 @@ theorem MeasurableIn.comp {a b : ℝ} {f : Z → ℝ} {X : Ω → Z} (hf : Measu
     (hX : Measurable X) : MeasurableIn a b fun ω => f (X ω) :=
   ⟨hf.measurable.comp hX, fun _ => hf.lower _, fun _ => hf.upper _⟩
 
+namespace MeasurableIn
+
+variable {a b a' b' c : ℝ}
+
+/-- A constant lies in any interval that holds it. -/
+theorem const (lower : a ≤ c) (upper : c ≤ b) : MeasurableIn a b fun _ : Ω => c :=
+  ⟨.const c, fun _ => lower, fun _ => upper⟩
+
+/-- The interval may be widened. -/
+theorem mono (hf : MeasurableIn a b f) (lower : a' ≤ a) (upper : b ≤ b') : MeasurableIn a' b' f :=
+  ⟨hf.measurable, fun ω => le_trans lower (hf.lower ω), fun ω => le_trans (hf.upper ω) upper⟩
+
+/-- The ends of a sum are the sums of the ends. -/
+theorem add (hf : MeasurableIn a b f) (hg : MeasurableIn a' b' g) :
+    MeasurableIn (a + a') (b + b') fun ω => f ω + g ω :=
+  ⟨hf.measurable.add hg.measurable, fun ω => add_le_add (hf.lower ω) (hg.lower ω),
+    fun ω => add_le_add (hf.upper ω) (hg.upper ω)⟩
+
+/-- Negation exchanges the ends. -/
+theorem neg (hf : MeasurableIn a b f) : MeasurableIn (-b) (-a) fun ω => -f ω :=
+  ⟨hf.measurable.neg, fun ω => neg_le_neg (hf.upper ω), fun ω => neg_le_neg (hf.lower ω)⟩
+
+/-- Adding to a constant shifts the interval. -/
+theorem const_add (c : ℝ) (hf : MeasurableIn a b f) :
+    MeasurableIn (c + a) (c + b) fun ω => c + f ω :=
+  (const (le_refl c) (le_refl c)).add hf
+
+/-- So does adding a constant. -/
+theorem add_const (hf : MeasurableIn a b f) (c : ℝ) :
+    MeasurableIn (a + c) (b + c) fun ω => f ω + c :=
+  hf.add (const (le_refl c) (le_refl c))
+
+/-- So does subtracting one. -/
+theorem sub_const (hf : MeasurableIn a b f) (c : ℝ) :
+    MeasurableIn (a - c) (b - c) fun ω => f ω - c := by
+  simpa only [sub_eq_add_neg] using hf.add_const (-c)
+
+/-- Subtracting from a constant reflects the interval. -/
+theorem const_sub (c : ℝ) (hf : MeasurableIn a b f) :
+    MeasurableIn (c - b) (c - a) fun ω => c - f ω := by
+  simpa only [sub_eq_add_neg] using hf.neg.const_add c
+
+/-- A nonnegative factor scales the interval. -/
+theorem const_mul (hc : 0 ≤ c) (hf : MeasurableIn a b f) :
+    MeasurableIn (c * a) (c * b) fun ω => c * f ω :=
+  ⟨hf.measurable.const_mul c, fun ω => mul_le_mul_of_nonneg_left (hf.lower ω) hc,
+    fun ω => mul_le_mul_of_nonneg_left (hf.upper ω) hc⟩
+
+/-- It may stand on the right. -/
+theorem mul_const (hf : MeasurableIn a b f) (hc : 0 ≤ c) :
+    MeasurableIn (a * c) (b * c) fun ω => f ω * c := by
+  simpa only [mul_comm c] using hf.const_mul hc
+
+/-- A positive divisor scales the interval. -/
+theorem div_const (hf : MeasurableIn a b f) (hc : 0 < c) :
+    MeasurableIn (a / c) (b / c) fun ω => f ω / c :=
+  ⟨hf.measurable.div_const c, fun ω => (div_le_div_iff_right hc).2 (hf.lower ω),
+    fun ω => (div_le_div_iff_right hc).2 (hf.upper ω)⟩
+
+/-- The ends of a product of nonnegative functions are the products of the ends. -/
+theorem mul (hf : MeasurableIn a b f) (hg : MeasurableIn a' b' g) (ha : 0 ≤ a) (ha' : 0 ≤ a') :
+    MeasurableIn (a * a') (b * b') fun ω => f ω * g ω :=
+  ⟨hf.measurable.mul hg.measurable, fun ω => mul_le_mul (hf.lower ω) (hg.lower ω) ha ha',
+    fun ω => mul_le_mul (hf.upper ω) (hg.upper ω) (le_trans ha (hf.lower ω))
+      (le_trans ha' (hg.lower ω))⟩
+
+end MeasurableIn
+
 /-- Rescaling takes values in `[a, b]` to values in `[0, 1]`. -/
 theorem MeasurableIn.normalize {a b : ℝ} (hf : MeasurableIn a b f) (hab : a < b) :
     MeasurableIn 0 1 fun ω => (f ω - a) / (b - a) where
-  measurable := (hf.measurable.sub (.const a)).div_const _
+  measurable := (hf.measurable.sub_const a).div_const _
   lower ω := div_nonneg (by grind [hf.lower ω]) (by grind)
   upper ω := (div_le_iff (by grind)).2 (by grind [hf.upper ω])
 
@@ -258,14 +341,38 @@ theorem add : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable 
 theorem mul : BoundedMeasurable f → BoundedMeasurable g → BoundedMeasurable fun ω => f ω * g ω
   | ⟨hf, A, hA⟩, ⟨hg, B, hB⟩ => ⟨hf.mul hg, A * B, fun ω => abs_mul_le (hA ω) (hB ω)⟩
 
+/-- Multiplication of a constant. -/
+theorem const_mul (c : ℝ) (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => c * f ω :=
+  (const c).mul hf
+
+/-- Multiplication by a constant. -/
+theorem mul_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω * c :=
+  hf.mul (const c)
+
 /-- Bounded measurable functions are closed under negation. -/
 theorem neg (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => -f ω := by
-  simpa only [neg_mul, one_mul] using (const (-1)).mul hf
+  simpa only [neg_mul, one_mul] using hf.const_mul (-1)
 
 /-- Bounded measurable functions are closed under subtraction. -/
 theorem sub (hf : BoundedMeasurable f) (hg : BoundedMeasurable g) :
     BoundedMeasurable fun ω => f ω - g ω := by
   simpa only [sub_eq_add_neg] using hf.add hg.neg
+
+/-- Addition to a constant. -/
+theorem const_add (c : ℝ) (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => c + f ω :=
+  (const c).add hf
+
+/-- Addition of a constant. -/
+theorem add_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω + c :=
+  hf.add (const c)
+
+/-- Subtraction from a constant. -/
+theorem const_sub (c : ℝ) (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => c - f ω :=
+  (const c).sub hf
+
+/-- Subtraction of a constant. -/
+theorem sub_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω - c :=
+  hf.sub (const c)
 
 /-- Bounded measurable functions are closed under powers. -/
 theorem pow (hf : BoundedMeasurable f) : ∀ n : Nat, BoundedMeasurable fun ω => f ω ^ n
@@ -296,7 +403,7 @@ protected theorem abs (hf : BoundedMeasurable f) : BoundedMeasurable fun ω => |
 
 /-- Division by a constant. -/
 theorem div_const (hf : BoundedMeasurable f) (c : ℝ) : BoundedMeasurable fun ω => f ω / c := by
-  simpa only [div_eq_mul_inv] using hf.mul (const c⁻¹)
+  simpa only [div_eq_mul_inv] using hf.mul_const c⁻¹
 
 /-- Bounded measurable functions are closed under `exp`. -/
 theorem exp : BoundedMeasurable f → BoundedMeasurable fun ω => exp (f ω)

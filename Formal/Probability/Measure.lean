@@ -32,11 +32,6 @@ def ProbabilityMeasure.map (P : ProbabilityMeasure ℝ Ω) {X : Ω → Z} (hX : 
   ⟨P.prob.map hX, fun _ p hA shrinking =>
     P.additive _ p (fun n => hX (hA n)) fun n _ => shrinking n _⟩
 
-/-- A space that carries a probability has a point. -/
-theorem Probability.nonempty (P : Probability ℝ Ω) : Nonempty Ω :=
-  Classical.byContradiction fun empty => by
-    algebra [P.univ, P.eq_zero (A := fun _ => True) fun ω _ => empty ⟨ω⟩]
-
 namespace Probability.CountablyAdditive
 
 variable {P : Probability ℝ Ω} {A : Nat → Ω → Prop}

@@ -266,6 +266,15 @@ theorem sum_le_length_mul {x : List ℝ} {c : ℝ} (h : ∀ y ∈ x, y ≤ c) : 
   rw [← sum_const, ← congrArg List.sum x.map_id, sum_map_eq_sum]
   exact sum_le_sum fun i => h _ (x.get_mem i)
 
+/-- A lower bound on the members of a list bounds their sum. -/
+theorem length_mul_le_sum {x : List ℝ} {c : ℝ} (h : ∀ y ∈ x, c ≤ y) : x.length * c ≤ x.sum := by
+  rw [← sum_const, ← congrArg List.sum x.map_id, sum_map_eq_sum]
+  exact sum_le_sum fun i => h _ (x.get_mem i)
+
+/-- The sum of the distances from a constant. -/
+theorem sum_map_sub_const (x : List ℝ) (c : ℝ) : (x.map (· - c)).sum = x.sum - x.length * c := by
+  rw [sum_map_eq_sum, sum_sub, sum_const, ← sum_map_eq_sum x fun y => y, List.map_id']
+
 /-- A sum of nonnegative terms over a list is at least each of them. -/
 theorem le_sum_map (h : ∀ a ∈ l, 0 ≤ w a) {a : ι} (ha : a ∈ l) : w a ≤ (l.map w).sum := by
   obtain ⟨j, rfl⟩ := List.get_of_mem ha

@@ -93,14 +93,6 @@ theorem floor_le (h : Majorized floor ceiling x x') (above : ∀ y ∈ x, floor 
 
 end Majorized
 
-/-- The sum of the distances from `u`. -/
-private theorem sum_map_sub (x : List ℝ) (u : ℝ) : (x.map (· - u)).sum = x.sum - x.length * u := by
-  induction x with
-  | nil => simp only [List.map_nil, List.sum_nil, List.length_nil, natCast_zero]; algebra
-  | cons y x ih =>
-    simp only [List.map_cons, List.sum_cons, List.length_cons, natCast_succ]
-    algebra [ih]
-
 /-- Moving two values apart raises the p-value, if `u` is far enough above the mean. -/
 theorem pValue_le_apart {a b t : ℝ} (hu : u < 1) (ht : 0 ≤ t) (wider : a ≤ b + t)
     (above : ∀ y ∈ 1 :: a :: b :: (a - t) :: (b + t) :: x, floor ≤ y)
@@ -111,7 +103,7 @@ theorem pValue_le_apart {a b t : ℝ} (hu : u < 1) (ht : 0 ≤ t) (wider : a ≤
     show ∀ y ∈ (1 :: a :: b :: (a - t) :: (b + t) :: x).map (· - u),
       ((1 :: a :: b :: (a - t) :: (b + t) :: x).map (· - u)).sum < y
     refine List.forall_mem_map.2 fun y hy => ?_
-    simp only [sum_map_sub, List.sum_cons, List.length_cons, natCast_succ]
+    simp only [sum_map_sub_const, List.sum_cons, List.length_cons, natCast_succ]
     algebra [far, above y hy]
   have change := duel_apart_sub (a - u) (b - u) t ((1 - u) :: x.map (· - u))
   rw [show a - u - t = a - t - u by algebra, show b - u + t = b + t - u by algebra] at change
@@ -180,12 +172,6 @@ theorem exists_majorized_gathered {a : ℝ} (inside : ∀ y ∈ a :: x, low ≤ 
         (List.forall_mem_cons.2 ⟨by algebra [ha, hb, empties], inside⟩)
       exact ⟨a', low :: x', given.trans ((rest.cons low).trans (.perm (.swap ..))), by grind,
         by simp only [List.sum_cons]; algebra [total], done.imp_right (congrArg _)⟩
-
-omit bottom top in
-/-- A lower bound on the values bounds their sum. -/
-private theorem length_mul_le_sum (above : ∀ y ∈ x, low ≤ y) : x.length * low ≤ x.sum := by
-  rw [← sum_const, ← congrArg List.sum x.map_id, sum_map_eq_sum]
-  exact sum_le_sum fun i => above _ (x.get_mem i)
 
 /-- The values of a bin spread to `k` at its top, one in between and `j` at its bottom, if those
 are as many and their sum is as great. -/

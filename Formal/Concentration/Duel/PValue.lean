@@ -60,23 +60,28 @@ theorem pValue_le_atMost (binary : ∀ y ∈ x, y = 0 ∨ y = 1) (few : x.sum < 
 variable {Ω : Type u} {Z : Type v} [MeasurableSpace Ω] [MeasurableSpace Z] {Pr : Probability ℝ Ω}
   {P : Probability ℝ Z} {S : Fin m → Ω → Z} {f : Z → ℝ}
 
-/-- With probability `1 - α`, no `u` up to the expectation has a p-value as small as `α`. A finitely
-additive law can have expectation one and only values below one, so `u` keeps a margin `γ`. -/
-theorem IID.atLeast_lt_pValue (hS : IID Pr S P) (hf : MeasurableIn 0 1 f) (hα : 0 ≤ α)
-    (hγ : 0 < γ) : Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ expect P f → u ≤ 1 - γ →
-      α < pValue (List.ofFn fun i => f (S i ω)) u := by
-  obtain ⟨μ, below, room, highest⟩ := exists_min (expect P f) (1 - γ)
-  have shifted : MeasurableIn (-μ) (1 - μ) fun z => f z - μ :=
-    ⟨hf.measurable.sub (.const μ), fun z => by algebra [hf.lower z],
-      fun z => by algebra [hf.upper z]⟩
-  have independent := hS.independent.comp fun _ => shifted.measurable
-  have fair (i : Fin m) : 0 ≤ expect Pr fun ω => f (S i ω) - μ := by
-    rwa [hS.expect_comp i shifted.bounded, expect_sub P hf.bounded (.const μ), expect_const,
-      sub_nonneg_iff]
-  refine .of_compl (measurableSet_duel_le independent.measurable (1 - μ) α)
-    (independent.prob_duel_le (by algebra [room, hγ]) (fun i => shifted.comp (hS.measurable i))
-      fair hα) fun ω large u low small => ?_
+/-- Gaffke's test needs only independent variables of one expectation `μ`. With probability `1 - α`,
+no `u` up to `μ` has a p-value as small as `α`. A finitely additive law can have expectation one and
+only values below one, so `u` keeps a margin `γ`. -/
+theorem Independent.atLeast_lt_pValue {X : Fin m → Ω → ℝ} {μ α γ : ℝ} (hX : Independent Pr X)
+    (unit : ∀ i, MeasurableIn 0 1 (X i)) (mean : ∀ i, expect Pr (X i) = μ) (hα : 0 ≤ α)
+    (hγ : 0 < γ) : Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ μ → u ≤ 1 - γ →
+      α < pValue (List.ofFn (X · ω)) u := by
+  obtain ⟨ν, below, room, highest⟩ := exists_min μ (1 - γ)
+  have independent := hX.comp fun _ => Measurable.id.sub_const ν
+  have fair (i : Fin m) : 0 ≤ expect Pr fun ω => X i ω - ν := by
+    rwa [expect_sub Pr (unit i).bounded (.const ν), expect_const, mean, sub_nonneg_iff]
+  refine .of_compl (measurableSet_duel_le independent.measurable (1 - ν) α)
+    (independent.prob_duel_le (by algebra [room, hγ]) (fun i => (unit i).sub_const ν) fair hα)
+    fun ω large u low small => ?_
   refine lt_of_lt_of_le ?_ (pValue_anti (highest u low small))
   rwa [pValue, List.map_cons, List.map_ofFn, ← Std.not_le]
+
+/-- So it holds for the expectation of any bounded statistic of an IID sample. -/
+theorem IID.atLeast_lt_pValue (hS : IID Pr S P) (hf : MeasurableIn 0 1 f) (hα : 0 ≤ α)
+    (hγ : 0 < γ) : Pr.AtLeast (1 - α) fun ω => ∀ u, u ≤ expect P f → u ≤ 1 - γ →
+      α < pValue (List.ofFn fun i => f (S i ω)) u :=
+  (hS.independent.comp fun _ => hf.measurable).atLeast_lt_pValue
+    (fun i => hf.comp (hS.measurable i)) (fun i => hS.expect_comp i hf.bounded) hα hγ
 
 end RiskProof
