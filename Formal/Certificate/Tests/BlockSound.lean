@@ -88,6 +88,44 @@ theorem spread_of_le {n k d : Nat} (ha : 0 < a) (hb : 0 < b) (hd : 0 < d) (pos :
   · exact le_trans (Nat.add_comm b a ▸ negBinomial_le_of_spread hb ha pos second i)
       (le_of_eq (by algebra [ne_of_gt d_pos]))
 
+/-- The logarithm of the factor that two blocks earn, doubled and rounded up. -/
+theorem log_height_mul_le {s d : Nat} (hs : 0 < s) (hd : 0 < d) (pos : 0 < least) :
+    (100 + 2 * log (height least * (d / s) : ℝ)) * unit ≤
+      negLog (s ^ 2 * least) (d ^ 2 * 1000000) := by
+  have log_sq_mul {m n : Nat} (hm : 0 < m) (hn : 0 < n) :
+      log ((m ^ 2 * n : Nat) : ℝ) = 2 * log (m : ℝ) + log (n : ℝ) := by
+    rw [log_natCast_mul (Nat.pow_pos hm) hn, natCast_pow, log_pow (natCast_pos hm),
+      ← ofNat_eq_natCast 2]
+  have log_factor : log (height least * (d / s) : ℝ) =
+      -((log (least : ℝ) - log ((1000000 : Nat) : ℝ)) / 2) + (log (d : ℝ) - log (s : ℝ)) := by
+    rw [height, log_mul (exp_pos _) (div_pos (natCast_pos hd) (natCast_pos hs)), log_exp,
+      log_div (natCast_pos hd) (natCast_pos hs)]
+  calc (100 + 2 * log (height least * (d / s) : ℝ)) * unit
+      = (100 - (log ((s ^ 2 * least : Nat) : ℝ) - log ((d ^ 2 * 1000000 : Nat) : ℝ))) * unit := by
+        rw [log_factor, log_sq_mul hs pos, log_sq_mul hd (by decide)]
+        algebra
+    _ ≤ negLog (s ^ 2 * least) (d ^ 2 * 1000000) :=
+        le_negLog (Nat.mul_pos (Nat.pow_pos hs) pos) (Nat.mul_pos (Nat.pow_pos hd) (by decide))
+
+/-- The upper block has the added value, and all those of the bins from `above` up. -/
+theorem _root_.RiskProof.Binned.succ_le_countP_above {scale : Nat} (h : Binned scale bins x)
+    (pos : 0 < scale) (proper : above ≤ scale) :
+    sumBins (fun b => bif Nat.ble above b.low then b.count else 0) bins + 1 ≤
+      (1 :: x).countP ((above / scale : ℝ) ≤ ·) := by
+  have added : (above / scale : ℝ) ≤ 1 := div_le_one (natCast_pos pos) (natCast_le.2 proper)
+  rw [List.countP_cons, if_pos (decide_eq_true added)]
+  refine Nat.succ_le_succ (h.le_countP fun b _ holds high y hy => decide_eq_true ?_)
+  rw [div_le_iff (natCast_pos pos)]
+  exact le_trans (natCast_le.2 (Nat.le_of_ble_eq_true high)) (holds.inside y hy).1
+
+/-- The lower block has all the values of the bins up to `below`. -/
+theorem _root_.RiskProof.Binned.le_countP_below {scale : Nat} (h : Binned scale bins x)
+    (pos : 0 < scale) : sumBins (fun b => bif Nat.ble b.high below then b.count else 0) bins ≤
+      x.countP (· ≤ (below / scale : ℝ)) := by
+  refine h.le_countP fun b _ holds low y hy => decide_eq_true ?_
+  rw [le_div_iff (natCast_pos pos)]
+  exact le_trans (holds.inside y hy).2 (natCast_le.2 (Nat.le_of_ble_eq_true low))
+
 namespace Odds.Prices
 
 variable (h : o.Prices rate u)
@@ -102,76 +140,88 @@ theorem tilt_eq {v other : Nat} (hv : v ≤ o.scale) (pos : 0 < other) :
     div_div_right, natCast_mul, ← div_div_left]
   algebra [ne_of_gt (natCast_pos (ℝ := ℝ) pos), ne_of_gt (natCast_pos (ℝ := ℝ) h.fair_pos)]
 
+/-- The cost of a sample and of the added value, rounded up. -/
+theorem cost_one_cons_le (binned : Binned o.scale bins x) :
+    (RiskProof.cost rate u (1 :: x) + 100 * (x.length + 1)) * unit ≤
+      sumBins o.binCost bins + o.cost o.scale := by
+  have top : (o.scale / o.scale : ℝ) = 1 := by algebra [ne_of_gt (natCast_pos (ℝ := ℝ) h.scale_pos)]
+  have added : (-log (1 - rate * (1 - u)) + 100) * unit ≤ o.cost o.scale :=
+    (le_div_iff unit_pos).1 (by algebra [top ▸ h.le_cost (Nat.le_refl _)])
+  calc (RiskProof.cost rate u (1 :: x) + 100 * (x.length + 1)) * unit
+      = (RiskProof.cost rate u x + 100 * x.length) * unit +
+          (-log (1 - rate * (1 - u)) + 100) * unit := by rw [cost_cons]; algebra
+    _ ≤ sumBins o.binCost bins + o.cost o.scale := add_le_add (h.cost_le binned) added
+
 /-- The last comparison of `blockTest` is this one, between logarithms. -/
 theorem exp_cost_mul_le {d : Nat} (binned : Binned o.scale bins x) (hL : L * unit ≤ level)
     (ha : 0 < a) (hd : 0 < d) (pos : 0 < least)
     (test : 2 * (level + sumBins o.binCost bins + o.cost o.scale) +
       negLog ((a + b) ^ 2 * least) (d ^ 2 * 1000000) ≤ (2 * x.length + 3) * offset) :
     exp (RiskProof.cost rate u (1 :: x)) * (height least * (d / (a + b : Nat))) ≤ exp (-L) := by
-  have scale_pos := natCast_pos (ℝ := ℝ) h.scale_pos
   have total := Nat.add_pos_left ha b
-  have bonus := le_negLog (ℝ := ℝ) (Nat.mul_pos (Nat.pow_pos (n := 2) total) pos)
-    (Nat.mul_pos (Nat.pow_pos (n := 2) hd) (show 0 < 1000000 by decide))
-  rw [log_natCast_mul (Nat.pow_pos total) pos, log_natCast_mul (Nat.pow_pos hd) (by decide),
-    natCast_pow, natCast_pow, log_pow (natCast_pos total), log_pow (natCast_pos hd),
-    ← ofNat_eq_natCast 2] at bonus
-  have added := h.le_cost (Nat.le_refl _)
-  rw [show (o.scale / o.scale : ℝ) = 1 by algebra [ne_of_gt scale_pos]] at added
-  have added := (le_div_iff (a := -log (1 - rate * (1 - u)) + 100) (b := (o.cost o.scale : ℝ))
-    unit_pos).1 (by algebra [added])
-  rw [← natCast_le (ℝ := ℝ)] at test
-  simp only [natCast_add, natCast_mul, natCast_offset, ← ofNat_eq_natCast 2, ← ofNat_eq_natCast 3]
-    at test
-  rw [← exp_log (div_pos (natCast_pos (ℝ := ℝ) hd) (natCast_pos total)), height, ← exp_add,
-    ← exp_add, exp_le_exp, log_div (natCast_pos hd) (natCast_pos total), cost_cons,
-    ← mul_le_mul_iff_right unit_pos]
-  algebra [test, hL, h.cost_le binned, bonus, added]
+  have factor_pos : (0 : ℝ) < height least * (d / (a + b : Nat)) :=
+    mul_pos (exp_pos _) (div_pos (natCast_pos hd) (natCast_pos total))
+  have bet := h.cost_one_cons_le binned
+  have blocks := log_height_mul_le (ℝ := ℝ) total hd pos
+  have compared : 2 * (level + sumBins o.binCost bins + o.cost o.scale : ℝ) +
+      negLog ((a + b) ^ 2 * least) (d ^ 2 * 1000000) ≤ (2 * x.length + 3) * (100 * unit) := by
+    simpa only [natCast_add, natCast_mul, natCast_offset, ← ofNat_eq_natCast 2,
+      ← ofNat_eq_natCast 3] using (natCast_le (ℝ := ℝ)).2 test
+  generalize (height least * (d / (a + b : Nat)) : ℝ) = factor at factor_pos blocks ⊢
+  calc exp (RiskProof.cost rate u (1 :: x)) * factor
+      = exp (RiskProof.cost rate u (1 :: x) + log factor) := by rw [exp_add, exp_log factor_pos]
+    _ ≤ exp (-L) := by
+      rw [exp_le_exp, ← mul_le_mul_iff_right unit_pos]
+      algebra [bet, blocks, compared, hL]
+
+/-- Once tilted, a value that loses and one that wins make two opposed blocks. -/
+theorem spread_tilt {n k : Nat} (habove : above ≤ o.scale) (hbelow : below ≤ o.scale)
+    (loses : o.payout above < o.fair) (wins : o.fair < o.payout below)
+    (ha : a = (o.fair - o.payout above) * o.payout below)
+    (hb : b = (o.payout below - o.fair) * o.payout above) (pos : 0 < least)
+    (first : least ≤ spread k a b) (second : least ≤ spread n b a) :
+    Spread (n + 1) (tilt (rate * (above / o.scale - u))) (k + 1)
+      (-tilt (rate * (below / o.scale - u)))
+      (height least * ((o.payout above * o.payout below : Nat) / (a + b : Nat))) := by
+  have high : tilt (rate * (above / o.scale - u)) =
+      a / (o.payout above * o.payout below : Nat) := by
+    rw [h.tilt_eq habove (h.payout_pos below), ha, natCast_mul (_ - _),
+      natCast_sub (Nat.le_of_lt loses)]
+  have low : -tilt (rate * (below / o.scale - u)) =
+      b / (o.payout above * o.payout below : Nat) := by
+    rw [h.tilt_eq hbelow (h.payout_pos above), hb, Nat.mul_comm (o.payout above),
+      natCast_mul (_ - _), natCast_sub (Nat.le_of_lt wins)]
+    algebra
+  rw [high, low]
+  exact spread_of_le (ha ▸ Nat.mul_pos (Nat.sub_pos_of_lt loses) (h.payout_pos below))
+    (hb ▸ Nat.mul_pos (Nat.sub_pos_of_lt wins) (h.payout_pos above))
+    (Nat.mul_pos (h.payout_pos above) (h.payout_pos below)) pos first second
 
 /-- The test by blocks is sound. -/
 theorem pValue_le_of_blockTest (test : o.blockTest level x.length bins above below)
     (binned : Binned o.scale bins x) (hL : L * unit ≤ level) (small : ∀ y ∈ x, y ≤ 1) :
     pValue x u ≤ exp (-L) := by
-  have scale_pos := natCast_pos (ℝ := ℝ) h.scale_pos
-  -- The two blocks are as large as their bins say.
-  have many := binned.le_countP (chosen := fun b => Nat.ble above b.low)
-    (p := (above / o.scale ≤ ·)) fun b _ holds high y hy => decide_eq_true <|
-      (div_le_iff scale_pos).2
-        (le_trans (natCast_le.2 (Nat.le_of_ble_eq_true high)) (holds.inside y hy).1)
-  have few := binned.le_countP (chosen := fun b => Nat.ble b.high below)
-    (p := (· ≤ below / o.scale)) fun b _ holds low y hy => decide_eq_true <|
-      (le_div_iff scale_pos).2
-        (le_trans (holds.inside y hy).2 (natCast_le.2 (Nat.le_of_ble_eq_true low)))
   unfold blockTest at test
-  generalize sumBins (fun b => bif Nat.ble above b.low then b.count else 0) bins = n at test many
-  generalize sumBins (fun b => bif Nat.ble b.high below then b.count else 0) bins = k at test few
+  extract_lets n k high low a b first least at test
   notate at test
-  obtain ⟨⟨⟨⟨⟨habove, hbelow⟩, loses⟩, wins⟩, hk⟩, test⟩ := test
-  -- Their tilted entries are `a / d` and `-b / d`.
-  have high_eq := h.tilt_eq habove (h.payout_pos below)
-  have low_eq : -tilt (rate * (below / o.scale - u)) =
-      ((o.payout below - o.fair) * o.payout above : Nat) /
-        (o.payout above * o.payout below : Nat) := by
-    rw [h.tilt_eq hbelow (h.payout_pos above), Nat.mul_comm (o.payout above), natCast_mul (_ - _),
-      natCast_sub (Nat.le_of_lt wins)]
-    algebra
-  rw [← natCast_sub (Nat.le_of_lt loses), ← natCast_mul] at high_eq
-  have ha := Nat.mul_pos (Nat.sub_pos_of_lt loses) (h.payout_pos below)
-  have hb := Nat.mul_pos (Nat.sub_pos_of_lt wins) (h.payout_pos above)
-  have hd := Nat.mul_pos (h.payout_pos above) (h.payout_pos below)
-  generalize (o.fair - o.payout above) * o.payout below = a at test high_eq ha
-  generalize (o.payout below - o.fair) * o.payout above = b at test low_eq hb
-  generalize o.payout above * o.payout below = d at test high_eq low_eq hd
-  generalize least_eq : spread (k - 1) a b - (spread (k - 1) a b - spread n b a) = least at test
-  have pos : 0 < least := by have := le_spread (k - 1) a b; have := le_spread n b a; omega
-  have spread := spread_of_le (ℝ := ℝ) (n := n) (k := k - 1) ha hb hd pos (by omega) (by omega)
-  rw [← high_eq, ← low_eq] at spread
-  have added : n + 1 ≤ (1 :: x).countP ((above / o.scale : ℝ) ≤ ·) := by
-    rw [List.countP_cons, if_pos (decide_eq_true (div_le_one scale_pos (natCast_le.2 habove)))]
-    exact Nat.succ_le_succ many
-  calc pValue x u ≤ exp (RiskProof.cost rate u (1 :: x)) * (height least * (d / (a + b : Nat))) :=
-        pValue_le_of_spread h.safeBet small spread (div_le_one scale_pos (natCast_le.2 hbelow))
-          added (by omega)
-    _ ≤ exp (-L) := h.exp_cost_mul_le binned hL ha hd pos test
+  obtain ⟨⟨⟨⟨⟨habove, hbelow⟩, loses⟩, wins⟩, k_pos⟩, compared⟩ := test
+  have least_eq : least = min (spread (k - 1) a b) (spread n b a) := Nat.sub_sub_eq_min ..
+  have least_pos : 0 < least := Nat.lt_of_lt_of_le (by decide) <|
+    least_eq ▸ Nat.le_min.2 ⟨le_spread .., le_spread ..⟩
+  have blocks := h.spread_tilt (a := a) (b := b) habove hbelow loses wins rfl rfl least_pos
+    (least_eq ▸ Nat.min_le_left ..) (least_eq ▸ Nat.min_le_right ..)
+  have many : n + 1 ≤ (1 :: x).countP ((above / o.scale : ℝ) ≤ ·) :=
+    binned.succ_le_countP_above h.scale_pos habove
+  have few : k - 1 + 1 ≤ x.countP (· ≤ (below / o.scale : ℝ)) :=
+    (Nat.sub_add_cancel k_pos).symm ▸ binned.le_countP_below h.scale_pos
+  calc pValue x u
+      ≤ exp (RiskProof.cost rate u (1 :: x)) *
+          (height least * ((high * low : Nat) / (a + b : Nat))) :=
+        pValue_le_of_spread h.safeBet small blocks
+          (div_le_one (natCast_pos h.scale_pos) (natCast_le.2 hbelow)) many few
+    _ ≤ exp (-L) :=
+        h.exp_cost_mul_le binned hL (Nat.mul_pos (Nat.sub_pos_of_lt loses) (h.payout_pos below))
+          (Nat.mul_pos (h.payout_pos above) (h.payout_pos below)) least_pos compared
 
 end Odds.Prices
 
