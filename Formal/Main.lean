@@ -1,3 +1,28 @@
+/-
+# The two main results
+
+**Picking the best of K classifiers** (`finite_class_erm`). Draw `m` IID examples, and let
+
+    a = √((log K + log (2 / δ)) / (2 m)).
+
+With probability at least `1 - δ`, every classifier's true error is within `a` of its error on the
+sample. On the same event, for every `η ≥ 0`, the first classifier `ĥ` whose sample error is within
+`η` of the least has
+
+    trueError ĥ - min_h trueError h ≤ 2 a + η.
+
+**Thresholding removes sign perturbations** (`robust_risk_eq_natural_risk`). In the Bernoulli model,
+each of `d` signs independently agrees with `y θⱼ` with probability `1 / 2 + τ`, where `y` is the
+label. Let an adversary move every coordinate by up to `ε < 1`. Rounding back to signs undoes that,
+so for every classifier `g`,
+
+    robustRisk ε (g ∘ binarize) = trueError g.
+
+Hence one example suffices (`one_sample_robust_target`). If `τ ≥ (log (1 / β) / (2 d)) ^ (1 / 4)`,
+then with probability at least `1 - exp (-τ² d / 2)` over one example `(x, y)`, the classifier
+`z ↦ sign ⟨y x, binarize z⟩` has robust risk at most `β` at every radius below one.
+-/
+
 import Formal.Learning.ExampleBounds
 import Formal.Main.Benchmark
 import Formal.Main.Blocks
@@ -20,12 +45,11 @@ import Formal.Main.Stakes
 import Formal.Main.Thresholds
 
 /-!
-# The two main results
+# How to read this file
 
-`finite_class_erm` is the finite-class agnostic ERM bound. `robust_risk_eq_natural_risk` and
-`one_sample_robust_target` say that thresholding removes sign perturbations. Each is restated here
-and proved in a line, after the notions that it uses, so that it can be checked against a textbook
-from this file alone. The other headlines are in the folder `Formal/Main`, a file a topic.
+Each is stated below and proved in a line, after the notions that it uses, so that it can be checked
+against a textbook from this file alone. The other headlines are in the folder `Formal/Main`, a file
+a topic.
 
 Throughout, `ℝ` is any complete ordered field (`RealField`), and a set is a predicate.
 `MeasurableSpace` is a σ-algebra; `X × Y` has the product σ-algebra and `Bool` the discrete one.
