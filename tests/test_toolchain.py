@@ -10,7 +10,7 @@ import pytest
 from riskproof import progress
 from riskproof.cli import main
 from riskproof.errors import LeanUnavailable
-from riskproof.lean.toolchain import VERSION, built_library, find_toolchain
+from riskproof.lean.toolchain import EVERY_KIND, VERSION, built_library, find_toolchain
 
 from .channels import ANSWER, lean_package, package, serving, write_channel
 
@@ -182,6 +182,19 @@ def test_a_build_shows_its_log_if_it_fails(lake_on_path, capsys):
     with pytest.raises(LeanUnavailable, match="messages are above"):
         built_library(find_toolchain())
     assert capsys.readouterr().err == f"{BUILDING}.\n[1/4] Built A\n"
+
+
+def test_only_the_module_needed_is_built_and_each_only_once(lake_on_path, tmp_path):
+    log = tmp_path / "built"
+    lake_on_path(f'[ $1 = --version ] && {ANSWER} && exit; [ $2 != +Bad ] && echo $2 >> "{log}"')
+    toolchain = find_toolchain()
+    library = built_library(toolchain, "A")
+    for _ in range(2):
+        with pytest.raises(LeanUnavailable, match="messages are above"):
+            built_library(toolchain, "Bad")
+    for module in ("A", "B", "B", EVERY_KIND, "C"):
+        assert built_library(toolchain, module) == library
+    assert log.read_text().split() == ["+A", "+B", f"+{EVERY_KIND}"]
 
 
 def test_a_terminal_gets_one_line_that_is_redrawn_and_erased(lake_on_path, capsys, monkeypatch):

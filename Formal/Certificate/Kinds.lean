@@ -8,4 +8,5 @@ import Formal.Certificate.Requirements.Sound
 import Formal.Certificate.Selection.Joint
 import Formal.Certificate.Thresholds.Sound
 
-/-! Every kind of certificate. The Lean file of a certificate imports this module. -/
+/-! Every kind of certificate. `riskproof setup` builds this module. The Lean file of a
+certificate imports only its own kind. -/

@@ -3,7 +3,8 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -19,15 +20,21 @@ def cached(name: str, build: Callable[[Path], None]) -> Path:
     nothing that looks finished. A lock makes concurrent first runs share one build.
     """
     target = cache_folder() / name
-    try:
+    with _writing(target):
         if not target.exists():
-            _build_once(target, build)
-    except OSError as error:
-        raise LeanUnavailable(
-            f"cannot set up {target}: {error.strerror or error}; "
-            "set RISKPROOF_CACHE to a writable folder with room"
-        ) from None
+            with _locked(target):
+                if not target.exists():
+                    _build_draft(target, build)
     return target
+
+
+def extend(target: Path, is_done: Callable[[], bool], build: Callable[[], None]) -> None:
+    """Add to a cache folder unless that is done. `build` must change nothing that is there."""
+    with _writing(target):
+        if not is_done():
+            with _locked(target):
+                if not is_done():
+                    build()
 
 
 def cache_folder() -> Path:
@@ -40,7 +47,19 @@ def cache_folder() -> Path:
     )
 
 
-def _build_once(target: Path, build: Callable[[Path], None]) -> None:
+@contextmanager
+def _writing(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise LeanUnavailable(
+            f"cannot set up {target}: {error.strerror or error}; "
+            "set RISKPROOF_CACHE to a writable folder with room"
+        ) from None
+
+
+@contextmanager
+def _locked(target: Path) -> Iterator[None]:
     import filelock  # slow to import, and a warm cache needs no lock
 
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -51,16 +70,18 @@ def _build_once(target: Path, build: Callable[[Path], None]) -> None:
         say(f"Waiting for another riskproof to set up {target}")
         lock.acquire()
     try:
-        if target.exists():
-            return
-        for abandoned in target.parent.glob(f"{target.name}.draft-*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
-        with tempfile.TemporaryDirectory(
-            prefix=f"{target.name}.draft-", dir=target.parent, ignore_cleanup_errors=True
-        ) as workspace:
-            draft = Path(workspace, target.name)
-            draft.mkdir()
-            build(draft)
-            draft.rename(target)
+        yield
     finally:
         lock.release()
+
+
+def _build_draft(target: Path, build: Callable[[Path], None]) -> None:
+    for abandoned in target.parent.glob(f"{target.name}.draft-*"):
+        shutil.rmtree(abandoned, ignore_errors=True)
+    with tempfile.TemporaryDirectory(
+        prefix=f"{target.name}.draft-", dir=target.parent, ignore_cleanup_errors=True
+    ) as workspace:
+        draft = Path(workspace, target.name)
+        draft.mkdir()
+        build(draft)
+        draft.rename(target)

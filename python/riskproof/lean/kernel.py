@@ -23,10 +23,12 @@ REFUTED = re.compile(r"= true is false|\(kernel\) application type mismatch")
 def check(source: str) -> None:
     """Return only if Lean proved the source's theorem `guarantee` from the standard axioms.
 
-    The source prints "checked N" as it goes through the candidates, and then its axioms.
+    The source imports one module. It prints "checked N" as it goes through the candidates, and
+    then its axioms.
     """
     toolchain = find_toolchain(slim=True)
-    library = built_library(toolchain)
+    [module] = re.findall(r"^import (\S+)", source, re.MULTILINE)
+    library = built_library(toolchain, module)
     # Checking theorems in the background gains no time, and each one that waits holds a thread.
     command = [str(toolchain.folder / "lean"), "--stdin", "--threads=1", "-DElab.async=false"]
     environment = toolchain.environment() | {"LEAN_PATH": str(library / ".lake/build/lib/lean")}

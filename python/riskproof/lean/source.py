@@ -24,7 +24,7 @@ NO_EVIDENCE = ".mean [] ⟨1, .kl⟩"
 """An `Evidence` for the bound 1."""
 
 TEMPLATE = """\
-import Formal.Certificate.Kinds
+import Formal.Certificate.{kind}.{module}
 
 /-!
 # A riskproof certificate
@@ -84,6 +84,7 @@ def lean_file(
     parts = {f"from{part.start}": part for part in _parts(lines)}
     return TEMPLATE.format(
         kind=kind,
+        module="Joint" if kind == "Selection" else "Sound",
         more=more,
         guarantee=guarantee,
         parts="\n\n".join(

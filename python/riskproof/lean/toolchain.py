@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from riskproof.errors import LeanUnavailable
-from riskproof.lean.cache import cached
+from riskproof.lean.cache import cached, extend
 from riskproof.lean.installation import installed
 from riskproof.lean.process import run_step
 from riskproof.progress import say
@@ -17,7 +17,7 @@ _HERE = Path(__file__).resolve().parent
 # A wheel carries the Lean project. In a checkout it is the root.
 PROJECT = _HERE / "project" if (_HERE / "project").is_dir() else _HERE.parents[2]
 VERSION = (PROJECT / "lean-toolchain").read_text().strip().rpartition(":v")[2]
-CHECKER_MODULE = "Formal.Certificate.Kinds"
+EVERY_KIND = "Formal.Certificate.Kinds"
 STACK_KB = 2**17  # Lean's own 1 GB for each thread is too much where address space is capped
 OTHER_PROJECT = ("LEAN_", "LAKE_", "ELAN_TOOLCHAIN")
 # The project's own lakefile imports Lake, which a slim Lean lacks. With the same options, lake can
@@ -78,8 +78,8 @@ def _pinned(folder: Path) -> Toolchain | None:
     return Toolchain(folder, answer.stdout) if pinned else None
 
 
-def built_library(toolchain: Toolchain) -> Path:
-    """A cached copy of the Lean project with the checker built. Other sources get another copy."""
+def built_library(toolchain: Toolchain, module: str = EVERY_KIND) -> Path:
+    """A cached copy of the Lean project with this module built. Other sources get another copy."""
     paths = [PROJECT / name for name in ("lake-manifest.json", "lean-toolchain")]
     paths += sorted((PROJECT / "Formal").rglob("*.lean"))
     sources = {path.relative_to(PROJECT): path.read_bytes() for path in paths}
@@ -94,12 +94,24 @@ def built_library(toolchain: Toolchain) -> Path:
             (draft / path).write_bytes(content)
         if (PROJECT / ".lake/build").is_dir():  # a checkout's own build, which lake revalidates
             shutil.copytree(PROJECT / ".lake/build", draft / ".lake/build")
-        command = [str(toolchain.folder / "lake"), "build", f"+{CHECKER_MODULE}"]
-        status, log = run_step(
-            "Building riskproof's proofs, once", command, cwd=draft, env=toolchain.environment()
-        )
-        if status:
-            say(log, end="")
-            raise LeanUnavailable("could not build riskproof's proofs; lake's messages are above")
+        _build(toolchain, draft, module)
 
-    return cached(f"library-{fingerprint.hexdigest()[:16]}", build)
+    library = cached(f"library-{fingerprint.hexdigest()[:16]}", build)
+    extend(library, lambda: _is_built(library, module), lambda: _build(toolchain, library, module))
+    return library
+
+
+def _build(toolchain: Toolchain, library: Path, module: str) -> None:
+    """Build a module and its imports. Lake resumes a build that was interrupted."""
+    command = [str(toolchain.folder / "lake"), "build", f"+{module}"]
+    status, log = run_step(
+        "Building riskproof's proofs, once", command, cwd=library, env=toolchain.environment()
+    )
+    if status:
+        say(log, end="")
+        raise LeanUnavailable("could not build riskproof's proofs; lake's messages are above")
+    (library / f"{module}.built").touch()
+
+
+def _is_built(library: Path, module: str) -> bool:
+    return any((library / f"{name}.built").exists() for name in (module, EVERY_KIND))
