@@ -36,6 +36,7 @@ import Formal.Main.Metrics
 import Formal.Main.Paired
 import Formal.Main.Privacy
 import Formal.Main.Questions
+import Formal.Main.Rates
 import Formal.Main.Ratios
 import Formal.Main.Requirements
 import Formal.Main.Robustness
