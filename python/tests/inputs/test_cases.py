@@ -104,8 +104,6 @@ REFUSED = {
     "summary-on-top.csv --scores": "row 2, column 'id': 'ALL' is no id",
     "dupkey.jsonl": "'correct' appears twice",
     "pivot-two-headers.csv --scores": "pandas saves a MultiIndex",
-    "compare slower.csv --value latency --losses --range 0 60 --baseline prod "
-    "--max-regression 0.1": "--max-regression is on the scale from 0 to 1",
 }
 """No option settles these, so no command is printed."""
 REFUSED_WITH_A_WAY_OUT = {
