@@ -14,8 +14,8 @@ from typing import Any
 
 import gate_peer
 import numpy as np
-import polars as pl
 from measure import once, ratio, side_by_side, table
+from samples import release
 
 import riskproof
 
@@ -25,22 +25,6 @@ SHAPES = [(800, 2, "csv"), (10_000, 20, "csv"), (1_000_000, 2, "csv"), (200_000,
 RUNS = 4000
 SIZE = 400
 Random = np.random.Generator
-
-
-def results(examples: int, models: int) -> pl.DataFrame:
-    """A long table of models that are all as good as each other."""
-    random = np.random.default_rng(0)
-    difficulty, rows = random.random(examples), examples * models
-    names = ["prod", *(f"model{k}" for k in range(1, models))]
-    return pl.DataFrame(
-        {
-            "model": np.repeat(names, examples),
-            "id": np.tile(np.arange(examples), models),
-            "correct": 1 * (np.tile(difficulty, models) + random.normal(0, 0.05, rows) < 0.8),
-            "refused": 1 * (random.random(rows) < 0.005),
-            "latency": random.gamma(3, 0.5, rows).round(3),
-        }
-    )
 
 
 def seconds(call: Callable[[], object]) -> float:
@@ -53,7 +37,7 @@ def seconds(call: Callable[[], object]) -> float:
 
 
 def speed(folder: Path, examples: int, models: int, suffix: str) -> list[str]:
-    frame, path = results(examples, models), folder / f"results.{suffix}"
+    frame, path = release(examples, models), folder / f"results.{suffix}"
     getattr(frame, f"write_{suffix}")(path)
     command = [sys.executable, "-m", "riskproof", "gate", path, "--baseline", "prod"]
     command += [f"--require={each}" for each in REQUIRE] + ["--allow-undecided"]

@@ -6,9 +6,8 @@ The logs are written to the folder, unless they are there already, and take 700 
 import sys
 from pathlib import Path
 
-from measure import Cost, fastest, once, ratio, side_by_side, table
+from measure import RISKPROOF, Cost, fastest, once, ratio, script, side_by_side, table
 
-HERE = Path(__file__).resolve().parent
 LOGS = {
     "lm_eval": ("lm-evaluation-harness", (3, 500), (10, 5_000)),
     "inspect_eval": ("Inspect `.eval`", (3, 200), (8, 1_500)),
@@ -31,7 +30,7 @@ print(f"{time.perf_counter() - start:.2f}")
 
 def sample(folder: Path, kind: str, models: int, examples: int) -> Path:
     if not (path := folder / f"{kind}-{models}-{examples}").exists():
-        once([sys.executable, HERE / "log_samples.py", kind, models, examples, path])
+        once(script("log_samples", kind, models, examples, path))
     return path
 
 
@@ -40,8 +39,8 @@ def timed(kind: str, path: Path) -> tuple[Cost, Cost]:
     print(path.name, file=sys.stderr)
     scripts = [kind, *[f"{kind}_polars"] * (kind in ALSO_WITH_POLARS)]
     ours, *peers = side_by_side(
-        [sys.executable, "-m", "riskproof", "certify", path],
-        *([sys.executable, HERE / "log_peers.py", script, path] for script in scripts),
+        [*RISKPROOF, "certify", path],
+        *(script("log_peers", name, path) for name in scripts),
     )
     return ours, fastest(peers, ours, path)
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+HERE = Path(__file__).resolve().parent
+RISKPROOF = [sys.executable, "-m", "riskproof"]
 SHAPES = [(10_000, 50), (1_000_000, 100), (10_000, 10_000)]
 QUESTIONS = [("compare", 2_000, 2), ("compare", 200_000, 50)]
 QUESTIONS += [("rank", 2_000, 10), ("rank", 10_000, 100)]
@@ -43,6 +45,18 @@ def once(command: Command, **options: Any) -> Cost:
         sys.exit(f"{output}\nfailed: {' '.join(map(str, command))}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(time.perf_counter() - start, megabytes, output)
+
+
+def script(name: str, *arguments: object) -> Command:
+    return [sys.executable, HERE / f"{name}.py", *arguments]
+
+
+def sample(folder: Path, kind: str, rows: int, candidates: int, suffix: str = "csv") -> Path:
+    """A table of `samples.py`, which is written unless the folder has it."""
+    path = folder / f"{kind}-{rows}-{candidates}.{suffix}"
+    if not path.exists():
+        once(script("samples", kind, rows, candidates, path))
+    return path
 
 
 def side_by_side(*commands: Command, **options: Any) -> list[Cost]:

@@ -1,9 +1,10 @@
-"""Precision, recall and F1 beside the bootstrap: `python benchmarks/ratios.py`.
+"""Precision, recall and F1 beside the bootstrap: `python benchmarks/ratios.py [SECTION]...`.
 
-Prints Markdown tables of widths, of coverage, of time in memory, and of the kernel's time.
+The sections are `widths`, `coverage`, `speed` in memory, and the time of the `kernel`.
 """
 
 import itertools
+import sys
 import time
 from functools import partial
 from typing import Any
@@ -118,5 +119,6 @@ def kernel() -> str:
 
 
 if __name__ == "__main__":
-    for section in widths, coverage, speed, kernel:
-        print(section(), end="\n\n", flush=True)
+    SECTIONS = {section.__name__: section for section in (widths, coverage, speed, kernel)}
+    for name in sys.argv[1:] or SECTIONS:
+        print(SECTIONS[name](), end="\n\n", flush=True)

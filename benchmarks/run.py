@@ -1,6 +1,7 @@
 """Time riskproof beside the scripts that it replaces: `python benchmarks/run.py [SECTION ...]`.
 
-Needs the `bench` extra and 6 GB of temporary space. Prints the results of docs/performance.md.
+Needs the `bench` extra and 6 GB of temporary space. Prints the tables of README.md beside it, and
+with `--write` puts them there.
 """
 
 import argparse
@@ -15,19 +16,25 @@ from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 
-from measure import QUESTIONS, SHAPES, Command, fastest, once, ratio, side_by_side, table
+from measure import (
+    HERE,
+    QUESTIONS,
+    RISKPROOF,
+    SHAPES,
+    fastest,
+    once,
+    ratio,
+    sample,
+    script,
+    side_by_side,
+    table,
+)
 
-HERE = Path(__file__).resolve().parent
-RISKPROOF = [sys.executable, "-m", "riskproof"]
 FILES = [(kind, *shape) for kind in ("digits", "words") for shape in SHAPES]
 FILES += [("phrases", 200_000, 50), ("scores", 200_000, 50), ("long", 50_000, 40)]
 FORMS = ("csv", "parquet")
 SAMPLINGS = ["certify", "certify --by label", "certify --cluster document", "certify --anytime"]
 SAMPLINGS += ["compare --baseline model0", "rank"]
-
-
-def script(name: str, *arguments: object) -> Command:
-    return [sys.executable, HERE / f"{name}.py", *arguments]
 
 
 class Benchmark:
@@ -37,14 +44,8 @@ class Benchmark:
         self.folder, self.samples = folder, samples
         samples.mkdir(parents=True, exist_ok=True)
 
-    def sample(self, kind: str, rows: int, candidates: int, suffix: str = "csv") -> Path:
-        path = self.samples / f"{kind}-{rows}-{candidates}.{suffix}"
-        if not path.exists():
-            once(script("samples", kind, rows, candidates, path))
-        return path
-
     def read(self, kind: str, rows: int, candidates: int, suffix: str) -> list[object]:
-        path = self.sample(kind, rows, candidates, suffix)
+        path = sample(self.samples, kind, rows, candidates, suffix)
         print(path.name, file=sys.stderr)
         ours, floor, *peers = side_by_side(
             [*RISKPROOF, "certify", path, *["--scores"] * (kind == "scores")],
@@ -64,11 +65,11 @@ class Benchmark:
             for kind, rows, candidates in FILES
         )
         found = table(["Data", "CSV", *shared, "Parquet", *shared], rows)
-        return f"{found}\n\n{self.growth()}"
+        return f"{found}\n\n{self.tenfold()}"
 
-    def growth(self) -> str:
+    def tenfold(self) -> str:
         rows, candidates = SHAPES[1]
-        small, large = self.sample("digits", rows, candidates), self.folder / "tenfold.csv"
+        small, large = sample(self.samples, "digits", rows, candidates), self.folder / "tenfold.csv"
         with small.open("rb") as source, large.open("wb") as copy:
             copy.write(header := source.readline())
             for _ in range(10):
@@ -89,7 +90,7 @@ class Benchmark:
         """Comparing and ranking"""
         rows, certificate = [], self.folder / "answer.json"
         for (verb, *shape), kind in product(QUESTIONS, ("digits", "scores")):
-            path = self.sample(kind, *shape)
+            path = sample(self.samples, kind, *shape)
             options = ["--scores"] * (kind == "scores") + ["--baseline=model0"] * (verb != "rank")
             command = [*RISKPROOF, verb, path, *options]
             ours, peer = side_by_side(command, script("peers", verb, kind, path))
@@ -102,7 +103,7 @@ class Benchmark:
     def samplings(self) -> str:
         """Groups, clusters, looking again, and ten times the rows"""
         rows, certificate, sizes = [], self.folder / "answer.json", (50_000, 500_000)
-        paths = [self.sample("documents", size, 20) for size in sizes]
+        paths = [sample(self.samples, "documents", size, 20) for size in sizes]
         for work in SAMPLINGS:
             unrelated = ["--ignore=document"] * ("--cluster" not in work)
             command = [*RISKPROOF, *work.split(), *unrelated, "--out", certificate]
@@ -146,7 +147,7 @@ class Benchmark:
             *(
                 (
                     f"{candidates:,} candidates, {rows:,} {unit}",
-                    ["certify", self.sample(kind, rows, candidates), *options],
+                    ["certify", sample(self.samples, kind, rows, candidates), *options],
                 )
                 for kind, rows, unit, options in [
                     ("digits", 50_000, "examples", []),
@@ -164,17 +165,46 @@ class Benchmark:
         rows += [("Cold `lake build`", build), (f"Its slowest file, `{module}`", slowest)]
         return table(["Work", "Seconds / MB"], rows)
 
-    def tightness(self) -> str:
-        """Tightness"""
-        return once(script("tightness")).output
+    def gate(self) -> str:
+        """Gates"""
+        return once(script("gates", "speed")).output
 
-    def racing(self) -> str:
-        """Evaluations that certify a gap"""
-        return once(script("racing")).output
+    def choose(self) -> str:
+        """Thresholds"""
+        return once(script("thresholds", "speed")).output
+
+    def ratios(self) -> str:
+        """Precision, recall and F1"""
+        return once(script("ratios", "speed", "kernel")).output
+
+    def means(self) -> str:
+        """The Brier score and pass@K"""
+        return once(script("mean_metrics")).output
+
+    def blocks(self) -> str:
+        """AUC, judges and groups"""
+        return once(script("blocks", "speed")).output
+
+    def races(self) -> str:
+        """Races"""
+        return once(script("race_time")).output
+
+    def growth(self) -> str:
+        """Ten times the rows, under caps"""
+        return once(script("growth", self.samples)).output
 
 
-SECTIONS = ["tightness", "racing", "csv", "logs", "questions", "samplings", "commands"]
-SECTIONS += ["memory", "lean"]
+SECTIONS = ["csv", "logs", "questions", "samplings", "commands", "memory", "gate", "choose"]
+SECTIONS += ["ratios", "means", "blocks", "growth", "races", "lean"]
+
+
+def write(name: str, results: str) -> None:
+    """Replace what stands between a section's marks in README.md."""
+    page = HERE / "README.md"
+    start, end = f"<!-- {name} -->", f"<!-- end of {name} -->"
+    before, rest = page.read_text("utf-8").split(start)
+    _, after = rest.split(end)
+    page.write_text(f"{before}{start}\n\n{results}\n\n{end}{after}", "utf-8")
 
 
 def machine() -> str:
@@ -191,18 +221,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the data for other runs")
+    parser.add_argument("--write", action="store_true", help="put the results in README.md")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"no section {min(unknown)}; choose from {', '.join(SECTIONS)}")
     # An install compiles the package, as it did the peers' libraries. A checkout may not have.
     compileall.compile_dir(HERE.parent / "python/riskproof", quiet=1)
+    print(machine())
+    if arguments.write:
+        write("machine", machine())
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark, parts = Benchmark(Path(scratch), arguments.keep or Path(scratch)), []
+        benchmark = Benchmark(Path(scratch), arguments.keep or Path(scratch))
         for name in arguments.sections or SECTIONS:
-            print(f"Running {name}", file=sys.stderr)
             section = getattr(benchmark, name)
-            parts += [f"### {section.__doc__}", section().rstrip()]
-    print("## Results", machine(), *parts, sep="\n\n")
+            print(f"\n## {section.__doc__}\n", flush=True)
+            results = section().rstrip()
+            print(results, flush=True)
+            if arguments.write:
+                write(name, results)
 
 
 if __name__ == "__main__":

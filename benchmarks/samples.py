@@ -69,6 +69,44 @@ def documents(rows: int, candidates: int) -> pl.DataFrame:
     return wide(rows, candidates).insert_column(0, pl.Series("document", numbers))
 
 
+def release(examples: int, models: int) -> pl.DataFrame:
+    """A long table of models that are all as good as each other."""
+    random = np.random.default_rng(0)
+    difficulty, rows = random.random(examples), examples * models
+    names = ["prod", *(f"model{k}" for k in range(1, models))]
+    return pl.DataFrame(
+        {
+            "model": np.repeat(names, examples),
+            "id": np.tile(np.arange(examples), models),
+            "correct": 1 * (np.tile(difficulty, models) + random.normal(0, 0.05, rows) < 0.8),
+            "refused": 1 * (random.random(rows) < 0.005),
+            "latency": random.gamma(3, 0.5, rows).round(3),
+        }
+    )
+
+
+def release_in_languages(examples: int, models: int) -> pl.DataFrame:
+    """The same, with every model numbered and the examples in four groups."""
+    languages = pl.Series(["en", "fr", "de", "es"])
+    frame = release(examples, models).with_columns(pl.col("model").replace("prod", "model0"))
+    return frame.with_columns(language=languages.gather(frame["id"] % len(languages)))
+
+
+def chances(rows: int, candidates: int) -> pl.DataFrame:
+    """Probabilities of the positive class, which a third of the labels are."""
+    random = np.random.default_rng(0)
+    labels = random.random(rows) < 1 / 3
+    shared = random.normal(3 * labels - 2)
+    logits = (shared + random.normal(0, noise, rows) for noise in np.linspace(0.3, 1, candidates))
+    columns = {f"model{k}": 1 / (1 + np.exp(-x)) for k, x in enumerate(logits)}
+    return pl.DataFrame({"label": labels.astype(int), **columns})
+
+
+def flags(rows: int, candidates: int) -> pl.DataFrame:
+    """The same classifiers' predictions."""
+    return chances(rows, candidates).select((pl.all() > 0.5).cast(pl.Int8))
+
+
 KINDS = {
     "digits": wide,
     "words": lambda rows, candidates: wide(rows, candidates, WORDS),
@@ -76,6 +114,9 @@ KINDS = {
     "scores": scores,
     "long": long,
     "documents": documents,
+    "release": release_in_languages,
+    "chances": chances,
+    "flags": flags,
 }
 
 if __name__ == "__main__":
