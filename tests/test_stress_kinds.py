@@ -90,10 +90,15 @@ BOLDER = {
 }
 
 
+WITHOUT_ORACLE = {"group-blocks", "class-blocks", "judged-blocks", "thinned"}
+"""`test_stress_damage.py` has these samplings, and the other kinds."""
+
+
 def test_every_kind_and_sampling_is_fuzzed():
-    named = get_args(get_args(get_type_hints(Envelope)["sampling"])[0])
+    assert set(KINDS) - set(VERBS) == {"requirements", "thresholds", "benchmark"}
+    named = set(get_args(get_args(get_type_hints(Envelope)["sampling"])[0])) - WITHOUT_ORACLE
     found = {(c.kind, c.sampling, c.paired) for c in HONEST.values() if c.kind != "comparison"}
-    assert {(c.kind, c.sampling) for c in HONEST.values()} == set(product(KINDS, named))
+    assert {(c.kind, c.sampling) for c in HONEST.values()} == set(product(VERBS, named))
     assert found == set(product(["selection", "ranking"], named, [False, True]))
     for raced in (HONEST[f"race, {values}"] for values in LOSSES):
         assert raced.ragged and raced.pool == raced.examples
