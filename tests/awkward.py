@@ -96,5 +96,5 @@ def layers(data, options):
     losses, _ = load_losses(data, scores="scores" in options, **reading)
     return losses.clusters, [
         (name, layer.examples, layer.errors, layer.tally(min(layer.errors)).sums.tolist())
-        for name, layer in (losses.layers or {"means": losses.cluster_means}).items()
+        for name, layer in (losses.strata or {"means": losses.cluster_means}).items()
     ]

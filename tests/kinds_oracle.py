@@ -89,11 +89,11 @@ class Oracle:
             raise Impossible
         samples = [spread(bins)[1] for bins in layers]
         if c.sampling in ("independent", "cluster-means"):
-            return duel_limit(samples[0], alpha)
+            return gaffke_limit(samples[0], alpha)
         if c.sampling in ("anytime", "cluster-means+anytime"):
             units = tuple((value, n, 1) for value, n in samples[0])
             staked = staked_limit(units, stakes_at_any_time(0.7 if c.pool else 1), alpha)
-            return min(staked, duel_limit(samples[0], 0.3 * alpha) if counted == [c.pool] else 1)
+            return min(staked, gaffke_limit(samples[0], 0.3 * alpha) if counted == [c.pool] else 1)
         if c.sampling == "groups":
             each = zip(samples, self.sizes, strict=True)
             units = ((v, n, min(self.sizes) / size) for some, size in each for v, n in some)
@@ -108,7 +108,7 @@ class Oracle:
             if any(b[2] % caps[0] for b in layers[0]):
                 raise Impossible
             whole = [(*b[:2], *(Fraction(n, caps[0]) for n in b[2:])) for b in layers[0]]
-            return duel_limit(spread(whole)[1], alpha)
+            return gaffke_limit(spread(whole)[1], alpha)
         each = zip(samples, caps, strict=True)
         units = ((v, n / cap, cap / max(caps)) for some, cap in each for v, n in some)
         return staked_limit(tuple(units), stakes_for(c.clusters), alpha)
@@ -208,12 +208,12 @@ class Oracle:
                 yield f"excess over {x.name}"
         for group, bins in zip(c.groups, self.losses(winner), strict=False):
             alpha = 0.2 * self.delta / (2 * c.tried * len(c.groups))
-            success, risk = (duel_limit(spread(b)[1], alpha) for b in (mirrored(bins), bins))
+            success, risk = (gaffke_limit(spread(b)[1], alpha) for b in (mirrored(bins), bins))
             if not holds(group.lower, group.upper, (1 - success, risk)):
                 yield f"interval in {group.name}"
 
 
-def duel_limit(values, alpha):
+def gaffke_limit(values, alpha):
     return float(limit(("values", values), sum(n for _, n in values), real(alpha)))
 
 

@@ -9,7 +9,7 @@ from functools import cache
 
 import mpmath
 import numpy as np
-from bounds import duel_oracle
+from bounds import gaffke_oracle
 
 mp = mpmath.mp.clone()
 mp.dps = 60
@@ -43,7 +43,9 @@ def excludes(sample, n, alpha, p):
     if kind == "coins":
         return at_most(numbers, n, p) <= alpha
     if kind == "values":
-        return duel_oracle.log_duel(*zip(*numbers, strict=True), float(p)) <= mp.log(alpha) + 1e-6
+        return (
+            gaffke_oracle.log_gaffke(*zip(*numbers, strict=True), float(p)) <= mp.log(alpha) + 1e-6
+        )
     divergence = (q and q * mp.log(q / p)) + (1 - q) * mp.log((1 - q) / (1 - p))
     if n * divergence >= -mp.log(alpha):
         return True
@@ -64,7 +66,9 @@ def limit(sample, n, alpha):
     if sample[0] == "values" and not excludes(sample, n, alpha, 1 - 1e-8):
         return max(start, real(1 - 1e-8))
     if sample[0] == "values":
-        return start + duel_oracle.margin(*zip(*sample[1], strict=True), float(alpha)) * (1 - 1e-6)
+        return start + gaffke_oracle.margin(*zip(*sample[1], strict=True), float(alpha)) * (
+            1 - 1e-6
+        )
     while high - low > max(1e-7 * (high - start), 1e-40):
         middle = (low + high) / 2
         low, high = (low, middle) if excludes(sample, n, alpha, middle) else (middle, high)

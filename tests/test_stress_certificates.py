@@ -11,9 +11,9 @@ from batches import misjudged
 from msgspec.structs import replace
 
 import riskproof
-from riskproof import api
-from riskproof.api import check_in_kernel
-from riskproof.bounds.witnesses import Bet, Binomial, Blocks, Exact, Hoeffding, Kl, TwoLimits
+from riskproof.api import certifying
+from riskproof.api.certifying import check_in_kernel
+from riskproof.bounds.witnesses import Bet, Binomial, Exact, Hoeffding, Kl, SharpenedBet, TwoLimits
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import load
 from riskproof.kinds.selection.checks import overclaims, searched
@@ -65,7 +65,7 @@ TESTS = [
     *(Hoeffding, Kl, Binomial, Exact),
     lambda bound: TwoLimits(bound, Decimal("0.05")),
     lambda bound: Bet(bound, Decimal("0.5")),
-    lambda bound: Blocks(bound, Decimal("0.5"), 2, 0),
+    lambda bound: SharpenedBet(bound, Decimal("0.5"), 2, 0),
 ]
 
 
@@ -157,7 +157,7 @@ def is_true_of(histogram, values):
 
 
 def test_a_recount_catches_every_edit_that_makes_a_histogram_untrue(monkeypatch):
-    monkeypatch.setattr(api, "_prove", lambda _: None)
+    monkeypatch.setattr(certifying, "_prove", lambda _: None)
     monkeypatch.setattr("riskproof.kinds.selection.checks.overclaims", lambda _: iter(()))
     data = GRADED * np.random.default_rng(1).random((600, 1))
     honest, draw = riskproof.certify(data, losses=True), random.Random(0)

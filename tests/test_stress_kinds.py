@@ -16,15 +16,15 @@ from msgspec.structs import replace
 
 import riskproof
 from riskproof.bounds.summaries import Histogram
-from riskproof.bounds.witnesses import HALF, Bet, Limit
-from riskproof.certificate import Envelope
+from riskproof.bounds.witnesses import HALF, Bet, UpperBound
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import KINDS, kind_of
 from riskproof.kinds.comparison.claims import gains
 from riskproof.kinds.ranking.claims import ranks
 from riskproof.kinds.selection.search import _with_claims
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import SAMPLINGS
-from riskproof.samplings.sample import Layer
+from riskproof.samplings.sample import StratumSize
 
 from .kinds_oracle import unsupported
 from .mutations import accepted_after_damage, nudged, rebinned
@@ -101,7 +101,7 @@ def test_every_kind_and_sampling_is_fuzzed():
 
 def places(value, path=()):
     """The path to everything that can be edited."""
-    if isinstance(value, Histogram | Limit | int | Decimal):
+    if isinstance(value, Histogram | UpperBound | int | Decimal):
         yield path
     elif isinstance(value, tuple):
         for index, each in enumerate(value):
@@ -110,7 +110,7 @@ def places(value, path=()):
         for field in value.__struct_fields__:
             if field not in ("format", "reading", "verified", "counted", "radius_checked"):
                 yield from places(getattr(value, field), (*path, field))
-            if field == "rival" or (field == "name" and isinstance(value, Layer)):
+            if field == "rival" or (field == "name" and isinstance(value, StratumSize)):
                 yield (*path, field)
 
 
@@ -121,7 +121,7 @@ def changed(value, path, draw):
         return replace(value, **{path[0]: changed(getattr(value, path[0]), path[1:], draw)})
     if isinstance(value, Histogram):
         return rebinned(value, draw) if draw.random() < 0.8 else replace(value, slack=10**8)
-    if isinstance(value, Limit):
+    if isinstance(value, UpperBound):
         bound = round(value.bound * Decimal(draw.choice(["0.999", "0.9"])), 20)
         if value.bound == 1 or draw.random() < 0.3:
             return Bet(bound, Decimal(draw.choice(["0.54", "0.5"])))

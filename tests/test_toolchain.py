@@ -7,10 +7,10 @@ import traceback
 
 import pytest
 
-from riskproof import progress
 from riskproof.cli import main
 from riskproof.errors import LeanUnavailable
 from riskproof.lean.toolchain import EVERY_KIND, VERSION, built_library, find_toolchain
+from riskproof.messages import progress
 
 from .channels import ANSWER, lean_package, package, serving, write_channel
 

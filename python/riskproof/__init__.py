@@ -1,7 +1,19 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api import bound, certify, certify_robust, compare, rank, threshold, verify
-from riskproof.choosing import choose
+from riskproof.api.certifying import (
+    bound,
+    certify,
+    certify_robust,
+    compare,
+    rank,
+    threshold,
+    verify,
+)
+from riskproof.api.choosing import choose
+from riskproof.api.gating import gate
+from riskproof.api.planning import SampleEstimate, SampleSize, plan
+from riskproof.api.races import Race, arace, race
+from riskproof.api.searches import refit
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -10,7 +22,6 @@ from riskproof.errors import (
     RiskTooHigh,
     Undecided,
 )
-from riskproof.gating import gate
 from riskproof.kinds.benchmark import BenchmarkResult
 from riskproof.kinds.comparison import Comparison
 from riskproof.kinds.ranking import Ranking
@@ -18,11 +29,8 @@ from riskproof.kinds.requirements import GateResult
 from riskproof.kinds.requirements.estimate import GateEstimate
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.kinds.thresholds import ThresholdResult
-from riskproof.planning import SampleEstimate, SampleSize, plan
-from riskproof.races import Race, arace, race
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
-from riskproof.searches import refit
 
 __all__ = [
     "BenchmarkResult",

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from riskproof.keywords import with_keywords
+from riskproof.messages.keywords import with_keywords
 
 
 class RiskproofError(Exception):

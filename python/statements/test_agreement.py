@@ -8,9 +8,9 @@ from fractions import Fraction
 import pytest
 
 import riskproof
+from riskproof.common.settings import Settings
 from riskproof.kinds.selection.search import strongest
 from riskproof.losses import Losses
-from riskproof.settings import Settings
 from statements.constants import SHORTCUTS
 from statements.export import lake
 from statements.interpreter import Interpreter

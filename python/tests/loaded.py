@@ -1,7 +1,7 @@
 """Reading an input as the verbs do, with no search after it."""
 
+from riskproof.api.loading import Request, load
 from riskproof.inputs.reading import Reading
-from riskproof.loading import Request, load
 
 
 def load_losses(data, reading=None, *, X=None, anytime=False, **keywords):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from riskproof.gating import judge
+from riskproof.api.gating import judge
+from riskproof.api.loading import Request
+from riskproof.common.settings import Settings
 from riskproof.kinds.requirements import GateResult
-from riskproof.loading import Request
-from riskproof.settings import Settings
 
 REQUIRE = ["correct >= baseline - 0.05", "refused <= 5%", "p90(latency) <= 4"]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from riskproof.limits import BILLION
+from riskproof.common.validation import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Ledger, Piece
+from riskproof.losses.chunks import Chunk, ChunkStore
 from riskproof.losses.tallies import Tally
 
 
@@ -13,11 +13,11 @@ class Repeated:
 
     def __init__(self, cells, weights, rounded):
         rows = cells.T[:, :, None].astype(np.int32)
-        self.ledgers = [Ledger([Piece.of((x - (x % BILLION > 0) * rounded, x))]) for x in rows]
+        self.stores = [ChunkStore([Chunk.of((x - (x % BILLION > 0) * rounded, x))]) for x in rows]
         self.weights = weights
 
     def summaries(self, work, add=None):
-        return list(map(self.times, map(work, self.ledgers), self.weights))
+        return list(map(self.times, map(work, self.stores), self.weights))
 
     @staticmethod
     def times(summary, weight):
@@ -32,7 +32,7 @@ class Repeated:
 
 def repeated(cells, weights, fractional, rounded=False):
     """`cells` has billionths by candidate and row, and each row occurs `weights` times."""
-    ledgers = Repeated(cells, weights, rounded)
-    totals = sum(ledgers.summaries(lambda ledger: ledger.totals))
+    stores = Repeated(cells, weights, rounded)
+    totals = sum(stores.summaries(lambda store: store.totals))
     positions = {str(k): k for k in range(len(cells))}
-    return Losses.of_totals(int(weights.sum()), positions, totals, fractional, ledgers)
+    return Losses.of_totals(int(weights.sum()), positions, totals, fractional, stores)

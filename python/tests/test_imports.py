@@ -13,90 +13,34 @@ import riskproof
 from riskproof.samplings import SAMPLINGS
 
 ROOT = Path(riskproof.__file__).parent
-PLUMBING = {
-    *("errors", "files", "keywords", "limits", "progress", "settings", "shards", "text"),
-    *("requirements", "versions"),
-}
+PLUMBING = ("common", "errors", "messages", "requirements")
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
-    "unknown": (),
-    "losses": ("unknown",),
-    "bounds": ("unknown",),
+    "losses": (),
+    "bounds": ("losses.unknown",),
     "lean": ("bounds",),
-    "reports": ("inputs.names", "inputs.reading", "inputs.schema"),
-    "samplings": ("bounds", "inputs.ratios", "inputs.reading", "lean.rates", "lean.source"),
-    "searches": ("inputs.names",),
-    "metrics": (
-        "inputs.names",
-        "inputs.ratios",
-        "inputs.reading",
-        "inputs.repeats",
-        "inputs.schema",
-        "reports.content",
-        "robust.record",
-        "samplings",
-    ),
-    "prefixes": ("losses",),
-    "inputs": ("losses", "prefixes"),
+    "inputs": ("losses",),
     "robust": ("inputs.formats", "losses"),
-    "planning": ("gating", "inputs.reading", "kinds", "loading", "losses", "reports"),
-    "certificate": ("inputs.reading", "robust.record", "samplings"),
-    "outcome": ("certificate", "reports", "samplings"),
+    "samplings": ("bounds", "inputs.ratios", "inputs.reading", "lean.rates", "lean.source"),
+    "results": ("inputs.names", "inputs.reading", "inputs.schema", "robust.record", "samplings"),
+    "metrics": (
+        *("inputs.names", "inputs.ratios", "inputs.reading", "inputs.repeats", "inputs.schema"),
+        *("results.reports", "robust.record", "samplings"),
+    ),
     "kinds": (
-        *(
-            "bounds",
-            "certificate",
-            "inputs.ratios",
-            "inputs.reading",
-            "inputs.schema",
-            "lean.source",
-            "losses",
-        ),
-        *(
-            "outcome",
-            "reports.content",
-            "reports.outlook",
-            "reports.terminal",
-            "metrics",
-            "robust.record",
-        ),
-        "samplings",
+        *("bounds", "inputs.ratios", "inputs.reading", "inputs.schema", "lean.source", "losses"),
+        *("metrics", "results", "robust.record", "samplings"),
     ),
-    "racing": ("bounds", "inputs", "kinds", "losses", "outcome", "prefixes", "samplings.testing"),
-    "gating": (
-        "api",
-        "inputs.reading",
-        "inputs.refusal",
-        "inputs.schema",
-        "kinds",
-        "loading",
-        "losses",
-    ),
-    "choosing": ("api", "gating", "inputs.reading", "inputs.schema", "kinds", "loading", "losses"),
-    "races": ("api", "kinds", "racing"),
-    "loading": ("inputs", "losses", "racing"),
+    "racing": ("bounds", "inputs", "kinds", "losses", "results.outcome", "samplings.testing"),
     "api": (
-        *("certificate", "inputs.reading", "kinds", "lean.kernel", "loading"),
-        *("losses", "outcome", "robust", "verification"),
-    ),
-    "verification": (
-        *("certificate", "inputs.reading", "kinds", "loading", "losses", "racing"),
-        *("reports.roles", "robust", "samplings"),
+        *("inputs", "kinds", "lean.kernel", "losses", "racing", "results", "robust"),
+        "samplings",
     ),
     "cli": (
-        *(
-            "api",
-            "inputs.reading",
-            "inputs.refusal",
-            "inputs.schema",
-            "reports.roles",
-            "kinds.__init__",
-            "lean.toolchain",
-            "loading",
-        ),
-        *("choosing", "gating", "outcome", "planning", "robust.bernoulli"),
+        *("api", "inputs.reading", "inputs.refusal", "inputs.schema", "kinds.__init__"),
+        *("lean.toolchain", "results.outcome", "results.reports", "robust.bernoulli"),
     ),
-    "__init__": ("api", "choosing", "gating", "kinds", "planning", "races", "robust", "searches"),
+    "__init__": ("api", "kinds", "results", "robust"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""
@@ -140,6 +84,10 @@ def breaches(root):
         if not {imported[0], ".".join(imported[:2])}
         & {importer[0], *PLUMBING, *MAY_IMPORT[importer[0]]}
     }
+
+
+def test_no_loose_module_stands_beside_the_packages():
+    assert {path.stem for path in ROOT.glob("*.py")} == {"__init__", "__main__", "errors"}
 
 
 def test_no_files_or_folders_import_each_other():

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from loaded import load_losses
 
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
 from riskproof.inputs.count import units
 from riskproof.inputs.reading import Reading
-from riskproof.limits import BILLION
 from riskproof.losses import MOMENT_ERROR
 
 
@@ -38,7 +38,7 @@ def test_fractions_are_totalled_as_losses_and_rounded_both_ways(tmp_path):
 
 
 def test_moments_cover_whole_and_fractional_stretches(monkeypatch):
-    monkeypatch.setattr("riskproof.losses.pieces.MEMORY_BYTES", 1000)
+    monkeypatch.setattr("riskproof.losses.chunks.MEMORY_BYTES", 1000)
     losses = np.random.default_rng(0).random((30_000, 150))
     losses[:20_000] = losses[:20_000].round()
     gap = losses[:, [3]] - losses

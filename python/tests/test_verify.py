@@ -10,7 +10,7 @@ from batches import misjudged
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.api import check_in_kernel
+from riskproof.api.certifying import check_in_kernel
 from riskproof.bounds import search, tails
 from riskproof.bounds.witnesses import TRIVIAL, Kl
 from riskproof.kinds import load
@@ -97,7 +97,7 @@ def test_a_false_witness_is_replaced_once_the_kernel_rejects_it(tmp_path):
 
 
 def test_python_does_not_veto_a_witness_that_its_search_would_not_find(monkeypatch):
-    monkeypatch.setattr(search, "hoeffding_limits", lambda losses, *_: [TRIVIAL] * len(losses))
+    monkeypatch.setattr(search, "hoeffding_bounds", lambda losses, *_: [TRIVIAL] * len(losses))
     assert any(overclaims(searched(HONEST)))
     assert riskproof.verify(HONEST).verified
 
@@ -105,8 +105,8 @@ def test_python_does_not_veto_a_witness_that_its_search_would_not_find(monkeypat
 def test_neither_printing_nor_checking_a_result_searches(monkeypatch):
     result = riskproof.certify(LOSSES * np.linspace(0, 1, 2000)[:, None], losses=True)
     for module, name in [
-        (search, "cheap_limits"),
-        (search, "exact_limit"),
+        (search, "cheap_bounds"),
+        (search, "exact_bound"),
         (tails, "upper_log_odds"),
     ]:
         monkeypatch.delattr(module, name)

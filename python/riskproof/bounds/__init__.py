@@ -1,1 +1,1 @@
-"""Numbers only: summaries in, limits out. Python searches here, and Lean's checker tests."""
+"""Numbers only: summaries in, bounds out. Python searches here, and Lean's checker tests."""

@@ -1,4 +1,4 @@
-"""Limits from a constant bet, alone or sharpened by two blocks, for many histograms at once.
+"""Bounds from a constant bet, alone or sharpened by two tails, for many histograms at once.
 
 A stake s at the bound u multiplies the wealth by 1 + s (u - x) / (1 - u). That is
 (p - x) / (p - u), for a pole p above 1. With the pole fixed, the bound has a closed form. So the
@@ -19,13 +19,13 @@ from riskproof.bounds.precision import Found, blur, log_error, rounded_up
 from riskproof.bounds.rounding import decimal
 from riskproof.bounds.summaries import Moments
 from riskproof.bounds.tails import TWO_PI_BELOW, Floats
-from riskproof.bounds.witnesses import HALF, Bet, Blocks
+from riskproof.bounds.witnesses import HALF, Bet, SharpenedBet
 
 Integers: TypeAlias = NDArray[np.int64]
 
 BISECTIONS = 12
 ZOOMS = (0.3, 0.08, 0.02)
-"""The spacing of each round of heights that the blocks try, on a logarithmic scale."""
+"""The spacing of each round of heights that the tails try, on a logarithmic scale."""
 STAKE_DIGITS = 4
 MOMENT_STAKES = [decimal(9 * 6**power, power + 1) for power in range(20)]
 """A certificate with moments averaged the wealth over some of these, so one of them is as good."""
@@ -33,7 +33,7 @@ MOMENT_STAKES = [decimal(9 * 6**power, power + 1) for power in range(20)]
 _CONTEXT = Context(prec=40)  # not the caller's, which may be too coarse
 
 
-class _Block(NamedTuple):
+class _Tail(NamedTuple):
     """The values at or beyond a point."""
 
     point: Floats
@@ -66,34 +66,36 @@ class Chords:
         self._values, self._rooms = (ends - self._centres) / scales, (scales - ends) / scales
 
         starts = np.vstack([low, scales])
-        self._above = self._blocks(starts, 1 + ((low >= starts[:, None]) * count).sum(axis=1))
-        self._below = self._blocks(high, ((high <= high[:, None]) * count).sum(axis=1))
+        self._above = self._tails(starts, 1 + ((low >= starts[:, None]) * count).sum(axis=1))
+        self._below = self._tails(high, ((high <= high[:, None]) * count).sum(axis=1))
 
-    def _blocks(self, points: Integers, counts: Integers) -> Floats:
+    def _tails(self, points: Integers, counts: Integers) -> Floats:
         offsets, rooms = points - self._centres, self._scales - points
         return np.stack([points, offsets / self._scales, rooms / self._scales, counts])
 
-    def limits(self, level: float) -> list[Found]:
-        """The best bet, and the best bet with blocks."""
-        height = self._best_height(level)
-        bound = self._bound(height, self._growth(height) - level)
-        bets = self._found(height, bound, level, None)
-        # The value 1 that the duel adds to the sample makes the best stake smaller.
-        height = height + np.maximum(self._top - bound, 0) / (1 + level)
-        bound = bound - (bound - self._mean) / (3 + level)
+    def upper_bounds(self, log_inv_alpha: float) -> list[Found]:
+        """The best bet, and the best bet with tails."""
+        height = self._best_height(log_inv_alpha)
+        bound = self._bound(height, self._growth(height) - log_inv_alpha)
+        bets = self._found(height, bound, log_inv_alpha, None)
+        # The value 1 that Gaffke's test adds makes the best stake smaller.
+        height = height + np.maximum(self._top - bound, 0) / (1 + log_inv_alpha)
+        bound = bound - (bound - self._mean) / (3 + log_inv_alpha)
         each = np.arange(len(height))
         for zoom in ZOOMS:
-            blocks = self._best_blocks(height, bound)
+            both_tails = self._best_tails(height, bound)
             heights = height * np.exp(zoom * np.arange(-4, 5))[:, None]
-            surplus = self._growth(heights) - level
+            surplus = self._growth(heights) - log_inv_alpha
             # The gain depends on the bound through floors, so the bound may swing between two.
             swings = [bound]
             for _ in range(3):
-                swings.append(self._bound(heights, surplus + _gain(heights, swings[-1], *blocks)))
+                swings.append(
+                    self._bound(heights, surplus + _gain(heights, swings[-1], *both_tails))
+                )
             bounds = np.fmin(np.maximum(swings[-2], swings[-1]), self._top)
             best = np.argmin(bounds, axis=0)
             height, bound = heights[best, each], bounds[best, each]
-        return [bets, self._found(height, bound, level, blocks)]
+        return [bets, self._found(height, bound, log_inv_alpha, both_tails)]
 
     def _growth(self, heights: Floats) -> Floats:
         """The logarithm of the wealth, were the bound at the centre."""
@@ -104,7 +106,7 @@ class Chords:
         """The bound that uses up a surplus of growth over the level."""
         return np.asarray(-(self._top + heights) * np.expm1(surplus / self._examples))
 
-    def _best_height(self, level: float) -> Floats:
+    def _best_height(self, log_inv_alpha: float) -> Floats:
         """The bound is convex in the height, so bisect on the sign of its slope."""
         low = np.log(1e-14 * (self._top - self._mean))
         step = (np.log(1e8) - low) / 2
@@ -112,18 +114,22 @@ class Chords:
             height = np.exp(low + step)
             pull = np.einsum("ij,ij->j", self._values / (height + self._rooms), self._weights)
             falling = self._growth(height) + self._examples * np.log1p(pull / self._examples)
-            low, step = low + step * (falling > level), step / 2
+            low, step = low + step * (falling > log_inv_alpha), step / 2
         return np.asarray(np.exp(low + step))
 
-    def _best_blocks(self, height: Floats, bound: Floats) -> tuple[_Block, _Block]:
-        above, below = _Block(*self._above[:, :, None]), _Block(*self._below[:, None])
+    def _best_tails(self, height: Floats, bound: Floats) -> tuple[_Tail, _Tail]:
+        above, below = _Tail(*self._above[:, :, None]), _Tail(*self._below[:, None])
         factors = _factor(height, bound, above, below, 0.0).reshape(-1, len(height))
         upper, lower = np.divmod(np.argmax(factors, axis=0), self._below.shape[1])
         each = np.arange(len(height))
-        return _Block(*self._above[:, upper, each]), _Block(*self._below[:, lower, each])
+        return _Tail(*self._above[:, upper, each]), _Tail(*self._below[:, lower, each])
 
     def _found(
-        self, height: Floats, bound: Floats, level: float, blocks: tuple[_Block, _Block] | None
+        self,
+        height: Floats,
+        bound: Floats,
+        log_inv_alpha: float,
+        both_tails: tuple[_Tail, _Tail] | None,
     ) -> Found:
         """Round the stake, and find by Newton's method a bound that is seen to pass with it."""
         room = np.maximum(self._top - bound, 0)
@@ -135,36 +141,38 @@ class Chords:
         lesser = np.round(lesser * shift) / shift
         stake, kept = np.where(bold, 1 - lesser, lesser), np.where(bold, lesser, 1 - lesser)
 
-        safe, aim = np.full(len(bound), np.inf), 1e-6 if blocks is None else 1e-4
+        safe, aim = np.full(len(bound), np.inf), 1e-6 if both_tails is None else 1e-4
         for _ in range(8):
             room = self._top - bound
             winnings = stake / room * self._rooms
             change = stake / room * (bound - self._values)
             logarithms = np.where(change < -0.5, np.log(kept + winnings), np.log1p(change))
             surplus = (self._weights * logarithms - self._uses * log_error(logarithms)).sum(axis=0)
-            if blocks:
-                surplus += self._sure_gain(room * kept / stake, bound, *blocks)
-            surplus -= level
+            if both_tails:
+                surplus += self._sure_gain(room * kept / stake, bound, *both_tails)
+            surplus -= log_inv_alpha
             safe = np.where((surplus >= 0) & (room > 0), np.minimum(safe, bound), safe)
             moving = (surplus < 0) | (surplus > 2 * aim)
             if not (moving := moving & np.isfinite(surplus)).any():
                 break
             slope = (self._weights * winnings / (kept + winnings)).sum(axis=0)
             bound = np.where(moving, bound - room * np.expm1((surplus - aim) / slope), bound)
-            aim *= 3  # the blocks' gain has jumps, which an exact aim could straddle forever
+            aim *= 3  # the tails' gain has jumps, which an exact aim could straddle forever
         distances = safe - self._mean
 
-        def limit(i: int) -> Bet | Blocks:
+        def upper_bound(i: int) -> Bet | SharpenedBet:
             place = self._centres.item(i), self._scales.item(i), safe.item(i), distances.item(i)
             share = Decimal(f"{lesser.item(i):.{STAKE_DIGITS}g}")
             share = _CONTEXT.subtract(1, share) if bold[i] else share
-            if blocks is None:
+            if both_tails is None:
                 return Bet(rounded_up(*place), share)
-            return Blocks(rounded_up(*place), share, *(int(block.point[i]) for block in blocks))
+            return SharpenedBet(
+                rounded_up(*place), share, *(int(tail.point[i]) for tail in both_tails)
+            )
 
-        return Found(np.where(distances > 0, distances, np.inf), limit)
+        return Found(np.where(distances > 0, distances, np.inf), upper_bound)
 
-    def _sure_gain(self, height: Floats, bound: Floats, above: _Block, below: _Block) -> Floats:
+    def _sure_gain(self, height: Floats, bound: Floats, above: _Tail, below: _Tail) -> Floats:
         """A gain that holds wherever rounding puts the bound, which can move a floor either way."""
         nearest = np.minimum(above.offset - bound, bound - below.offset)
         doubt = 8 * blur(bound, np.abs(bound - self._mean)) / np.abs(nearest) + 1e-13
@@ -175,17 +183,17 @@ class Chords:
 
 
 def _gain(
-    height: Floats, bound: Floats, above: _Block, below: _Block, doubt: Floats | float = 0.0
+    height: Floats, bound: Floats, above: _Tail, below: _Tail, doubt: Floats | float = 0.0
 ) -> Floats:
-    """What the blocks add to the logarithm of the wealth."""
+    """What the tails add to the logarithm of the wealth."""
     factor = _factor(height, bound, above, below, doubt)
     return np.log(np.sqrt(factor) * height / (height + above.room + above.offset - bound))
 
 
 def _factor(
-    height: Floats, bound: Floats, above: _Block, below: _Block, doubt: Floats | float
+    height: Floats, bound: Floats, above: _Tail, below: _Tail, doubt: Floats | float
 ) -> Floats:
-    """(a + b)² times the lesser spread, or 0 unless the blocks lie on either side of the bound."""
+    """(a + b)² times the lesser spread, or 0 unless the tails lie on either side of the bound."""
     a = (above.offset - bound) / (height + above.room)
     b = (bound - below.offset) / (height + below.room)
     a, b = np.where(a > 0, a, np.nan), np.where((b > 0) & (below.size > 0), b, np.nan)
@@ -200,18 +208,20 @@ def _spread(count: Floats, ratio: Floats) -> Floats:
     return np.asarray(peak * count / (peak + np.maximum(count, 1)))
 
 
-def from_moments(summaries: Sequence[Moments], examples: int, level: float) -> Found:
+def from_moments(summaries: Sequence[Moments], examples: int, log_inv_alpha: float) -> Found:
     """Bets whose wealth is bounded by power sums. The bound is never below 1/2."""
     sums = np.array([(s.sum, s.squares, s.cubes, s.fourths) for s in summaries], dtype=float)
     stakes = np.array(MOMENT_STAKES, dtype=float)
     weights = np.array([stakes, stakes**2 / 2, stakes**3 / 3, stakes**4 / (4 * (1 - stakes))])
-    needed = np.maximum(level + sums @ weights + 1e-14 * np.abs(sums) @ weights, 0) / examples
+    needed = (
+        np.maximum(log_inv_alpha + sums @ weights + 1e-14 * np.abs(sums) @ weights, 0) / examples
+    )
     leads = -np.expm1(-needed - 2 * log_error(needed)) / stakes
     best, lead = leads.argmin(axis=1), leads.min(axis=1)
     distances = (lead - sums[:, 0] / examples) / 2
 
-    def limit(i: int) -> Bet:
+    def upper_bound(i: int) -> Bet:
         bound = rounded_up(1, 2, lead[i] / 2, min(distances[i], lead[i])) if lead[i] else HALF
         return Bet(bound, MOMENT_STAKES[best[i]])
 
-    return Found(distances, limit)
+    return Found(distances, upper_bound)

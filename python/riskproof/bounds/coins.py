@@ -1,4 +1,4 @@
-"""Limits that come from Chernoff's bound or from binomial tails."""
+"""Bounds that come from Chernoff's bound or from binomial tails."""
 
 import math
 from fractions import Fraction
@@ -11,9 +11,9 @@ from riskproof.bounds.tails import Floats
 from riskproof.bounds.witnesses import HALF, Binomial, Kl, TwoLimits
 
 
-def from_totals(heads: Floats, others: Floats, level: float, depth: int | None) -> Found:
-    """Binomial limits, or without a `depth` Chernoff's."""
-    odds = tails.upper_log_odds(heads, others, level, depth)
+def from_totals(heads: Floats, others: Floats, log_inv_alpha: float, depth: int | None) -> Found:
+    """Binomial bounds, or without a `depth` Chernoff's."""
+    odds = tails.upper_log_odds(heads, others, log_inv_alpha, depth)
     high, nearer_end = odds > 0, tails.probability(-np.abs(odds))
     means = np.where(high, -others, heads) / (heads + others)
     # A tiny level is met at the mean itself, and the kernel refuses a bound that is below it.
@@ -26,26 +26,30 @@ def from_totals(heads: Floats, others: Floats, level: float, depth: int | None) 
     )
 
 
-def sign_tests(ones: Floats, halves: Floats, zeros: Floats, level: float, depth: int) -> Found:
+def sign_tests(
+    ones: Floats, halves: Floats, zeros: Floats, log_inv_alpha: float, depth: int
+) -> Found:
     """The bound 1/2, where the zeros outnumber the ones by enough."""
-    passed = tails.rules_out_fair_coin(ones, zeros, level, depth)
+    passed = tails.rules_out_fair_coin(ones, zeros, log_inv_alpha, depth)
     distances = (zeros - ones) / (2 * (ones + halves + zeros))
     return Found(np.where(passed, distances, np.inf), lambda _: Binomial(HALF))
 
 
-def two_limits(ones: Floats, halves: Floats, zeros: Floats, level: float, depth: int) -> Found:
-    """A limit on how often two candidates differ, times one on the lead where they do."""
+def two_limits(
+    ones: Floats, halves: Floats, zeros: Floats, log_inv_alpha: float, depth: int
+) -> Found:
+    """A bound on how often two candidates differ, times one on the lead where they do."""
     differing, examples = ones + zeros, ones + halves + zeros
-    rates = from_totals(differing, halves, level + math.log(2), depth)
-    odds = tails.upper_log_odds(ones, zeros, level + math.log(2), depth)
+    rates = from_totals(differing, halves, log_inv_alpha + math.log(2), depth)
+    odds = tails.upper_log_odds(ones, zeros, log_inv_alpha + math.log(2), depth)
     leads = (differing / examples + rates.distances) * np.tanh(odds / 2)
     distances = (leads - (ones - zeros) / examples) / 2
 
-    def limit(i: int) -> TwoLimits:
+    def upper_bound(i: int) -> TwoLimits:
         rate = rates.limit(i).bound
         share = Fraction(1, 2) - Fraction(tails.probability(-odds[i]).item())
         bound = Fraction(1, 2) + Fraction(rate) * share
         return TwoLimits(rounded_up(bound.numerator, bound.denominator, 0, distances[i]), rate)
 
     # Where the lead is not positive, the sign test does as well.
-    return Found(np.where(odds > 0, distances, np.inf), limit)
+    return Found(np.where(odds > 0, distances, np.inf), upper_bound)

@@ -1,4 +1,4 @@
-"""The plain digests that the kernel tests for a limit on a rate, or on the gap between two.
+"""The plain summaries that the kernel tests for a bound on a rate, or on the gap between two.
 
 Each covers a statistic from above, as `Formal/Certificate/Quantity.lean` asks.
 """
@@ -13,12 +13,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.bounds.digests import Digest, Layer
-from riskproof.bounds.rates import HIT, MISS, GapDigest, RateDigest, Tabled
+from riskproof.bounds.rates import HIT, MISS, GapSummary, RateSummary, Tabled
 from riskproof.bounds.rounding import decimal
+from riskproof.bounds.stratified import StratifiedSummary, Stratum
 from riskproof.bounds.summaries import Binary, Bins, Ternary
-from riskproof.bounds.witnesses import Limit, Share, Stretches
-from riskproof.limits import BILLION
+from riskproof.bounds.witnesses import Share, Stretches, UpperBound
+from riskproof.common.validation import BILLION
 
 PLACES = 9
 """Those of a mean that is tested, so that it is a whole number on the scale of the bins."""
@@ -29,8 +29,8 @@ FLOAT_ERROR = 1e-14
 """More than the error of a sum of four products, as a part of the sum of their sizes."""
 
 
-def whole_units(rate: RateDigest) -> Digest | None:
-    """The digest of just the units that count, if they are independent draws that each count in
+def whole_units(rate: RateSummary) -> StratifiedSummary | None:
+    """The summary of just the units that count, if they are independent draws that each count in
     full, and are misses, hits or ties. An unknown result is taken at its worst."""
     if not rate.may_drop_units:
         return None
@@ -44,17 +44,17 @@ def whole_units(rate: RateDigest) -> Digest | None:
     if counts or not misses + ties + hits:
         return None
     summary = Ternary(misses, ties, hits) if ties else Binary(misses, misses)
-    return Digest((Layer(1, misses + ties + hits, summary),))
+    return StratifiedSummary((Stratum(1, misses + ties + hits, summary),))
 
 
-def filled(rate: RateDigest, share: Decimal) -> Digest:
-    """The digest of the units as losses, in which all but a miss or a hit counts as `share`."""
+def filled(rate: RateSummary, share: Decimal) -> StratifiedSummary:
+    """The summary of the units as losses, in which all but a miss or a hit counts as `share`."""
     coefficients = np.array([[[1 - float(share), -float(share)]]])
     return _covering(rate, coefficients, share)[0]
 
 
-def contrasts(gap: GapDigest, bound: Decimal, ends: Sequence[Decimal]) -> list[Digest]:
-    """For each stretch between two of the second rate's `ends`, the digest of the most that the
+def contrasts(gap: GapSummary, bound: Decimal, ends: Sequence[Decimal]) -> list[StratifiedSummary]:
+    """For each stretch between two of the second rate's `ends`, the summary of the most that the
     contrast can be there, if the first rate is high enough to reach the `bound`."""
     difference, seconds = float(2 * Fraction(bound) - 1), np.array(ends, float)
     corners = []
@@ -65,32 +65,36 @@ def contrasts(gap: GapDigest, bound: Decimal, ends: Sequence[Decimal]) -> list[D
     return _covering(gap, np.stack(corners, axis=1), NEUTRAL)
 
 
-def stretch_ends(upper: Limit, lower: Limit, stretches: int) -> list[Decimal]:
-    """The ends of so many equal stretches, which span what two limits leave open of a rate."""
+def stretch_ends(upper: UpperBound, lower: UpperBound, stretches: int) -> list[Decimal]:
+    """The ends of so many equal stretches, which span what two bounds leave open of a rate."""
     low = (1 - Fraction(lower.bound)) * BILLION // 1
     high = max(-(-Fraction(upper.bound) * BILLION // 1), low)
     return [decimal(low + (high - low) * k // stretches, PLACES) for k in range(stretches + 1)]
 
 
-def of_share(rate: RateDigest, limit: Share) -> Digest:
-    """The digest on which a rate's limit is tested."""
-    return whole_units(rate) or filled(rate, limit.share)
+def of_share(rate: RateSummary, upper_bound: Share) -> StratifiedSummary:
+    """The summary on which a rate's bound is tested."""
+    return whole_units(rate) or filled(rate, upper_bound.share)
 
 
-def of_stretches(gap: GapDigest, limit: Stretches) -> list[tuple[Decimal, Decimal, Digest]]:
-    """The ends of each stretch of a gap's limit, and the digest on which it is tested."""
-    ends = stretch_ends(limit.upper, limit.lower, len(limit.stretches))
-    digests = contrasts(gap, limit.bound, ends)
-    return [(*pair, digest) for pair, digest in zip(pairwise(ends), digests, strict=True)]
+def of_stretches(
+    gap: GapSummary, upper_bound: Stretches
+) -> list[tuple[Decimal, Decimal, StratifiedSummary]]:
+    """The ends of each stretch of a gap's bound, and the summary on which it is tested."""
+    ends = stretch_ends(upper_bound.upper, upper_bound.lower, len(upper_bound.stretches))
+    summaries = contrasts(gap, upper_bound.bound, ends)
+    return [(*pair, summary) for pair, summary in zip(pairwise(ends), summaries, strict=True)]
 
 
-def _covering(table: Tabled, coefficients: NDArray[np.float64], centre: Decimal) -> list[Digest]:
-    """Digests of `centre` plus the greatest of some sums of a unit's values, kept within 0 to 1.
+def _covering(
+    table: Tabled, coefficients: NDArray[np.float64], centre: Decimal
+) -> list[StratifiedSummary]:
+    """Summaries of `centre` plus the greatest of some sums of a unit's values, kept within 0 to 1.
 
-    The `coefficients` are indexed by digest, sum and value.
+    The `coefficients` are indexed by summary, sum and value.
     """
-    middle, layers = math.ceil(Fraction(centre) * BILLION), []
-    for layer, cells in zip(table.layers, table.cells, strict=True):
+    middle, strata = math.ceil(Fraction(centre) * BILLION), []
+    for stratum, cells in zip(table.strata, table.cells, strict=True):
         least, most = (np.array([cell[end] for cell in cells]) / table.scale for end in (1, 2))
         weights = coefficients[:, :, None, :]
         terms = np.maximum(weights * least, weights * most)
@@ -98,8 +102,8 @@ def _covering(table: Tabled, coefficients: NDArray[np.float64], centre: Decimal)
         sums = (terms + FLOAT_ERROR * most).sum(axis=3).max(axis=1)
         values = np.clip(middle + np.ceil(sums * BILLION).astype(np.int64), 0, BILLION)
         units = np.array([cell.units for cell in cells], np.int64)
-        layers.append([layer._replace(summary=_binned(row, units, middle)) for row in values])
-    return [Digest(each) for each in zip(*layers, strict=True)]
+        strata.append([stratum._replace(summary=_binned(row, units, middle)) for row in values])
+    return [StratifiedSummary(each) for each in zip(*strata, strict=True)]
 
 
 def _binned(values: NDArray[np.int64], units: NDArray[np.int64], middle: int) -> Bins:

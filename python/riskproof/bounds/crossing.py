@@ -18,13 +18,13 @@ TOP: int = 10**PLACES
 class Crossing(Generic[Proof]):
     """One search, by the secant method within a bracket. Many take their rounds together.
 
-    Try `bound`, and `report` by how much the test's own limit was above what it has to be.
+    Try `bound`, and `report` by how much the test's own bound was above what it has to be.
     """
 
     def __init__(self, observed: float, slope: float) -> None:
         """`slope` is about how fast that shortfall falls as the bound rises."""
         self.best: tuple[Decimal, Proof] | None = None
-        """The least bound that has passed, with the limits that show it."""
+        """The least bound that has passed, with the bounds that show it."""
         self._start = self._trying = min(math.ceil(observed * TOP), TOP - 1)
         self._failed, self._passed = self._start - 1, TOP
         self._slope = slope / TOP

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.bounds.summaries import Histogram
-from riskproof.unknown import UnknownTally
+from riskproof.losses.unknown import UnknownTally
 
 CACHE_CELLS = 2**15
 LADDER = ((10, 32), (100, 6), (None, 2))

@@ -9,7 +9,7 @@ import numpy as np
 
 from riskproof.bounds.rounding import decimal
 from riskproof.bounds.tails import Floats
-from riskproof.bounds.witnesses import PLACES, Limit
+from riskproof.bounds.witnesses import PLACES, UpperBound
 
 MARGIN = 2.5e-7
 """Relative to the level. It covers the rounding of a binomial tail, which is under 1e-7."""
@@ -18,16 +18,16 @@ DIGITS = 11
 
 
 class Found(NamedTuple):
-    """One test's limits for some summaries. Only the best are worth writing as decimals."""
+    """One test's bounds for some summaries. Only the best are worth writing as decimals."""
 
     distances: Floats
     """From the mean. Infinite where the test gives nothing."""
-    limit: Callable[[int], Limit]
+    limit: Callable[[int], UpperBound]
 
 
-def with_margin(level: float, margins: int) -> float:
+def with_margin(log_inv_alpha: float, margins: int) -> float:
     """The level to search at."""
-    return level + margins * MARGIN * (1 + level)
+    return log_inv_alpha + margins * MARGIN * (1 + log_inv_alpha)
 
 
 def log_error(logarithms: Floats) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Self
 
-from riskproof.bounds.digests import Digest
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Cell, Total
 
 MISS, HIT = 0, 1
@@ -34,11 +34,11 @@ class Counts(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tabled(Digest):
-    """A sample's units, counted by their misses and hits. The layers give only the shape."""
+class Tabled(StratifiedSummary):
+    """A sample's units, counted by their misses and hits. The strata give only the shape."""
 
     cells: tuple[tuple[Cell, ...], ...]
-    """For each layer."""
+    """For each stratum."""
     scale: int
     """The value in a cell that stands for a whole unit."""
     miss_weight: int
@@ -52,9 +52,9 @@ class Tabled(Digest):
 
     def _sum(self, place: int) -> Total:
         least = most = 0
-        for layer, cells in zip(self.layers, self.cells, strict=True):
-            least += layer.times * sum(cell.units * cell.least[place] for cell in cells)
-            most += layer.times * sum(cell.units * cell.most[place] for cell in cells)
+        for stratum, cells in zip(self.strata, self.cells, strict=True):
+            least += stratum.times * sum(cell.units * cell.least[place] for cell in cells)
+            most += stratum.times * sum(cell.units * cell.most[place] for cell in cells)
         return Total(Fraction(least, self.scale), Fraction(most, self.scale))
 
     def _with_places(self, *places: int) -> tuple[tuple[Cell, ...], ...]:
@@ -67,24 +67,24 @@ class Tabled(Digest):
 
     def possible(self) -> bool:
         return all(
-            sum(cell.units for cell in cells) == layer.examples
-            for layer, cells in zip(self.layers, self.cells, strict=True)
+            sum(cell.units for cell in cells) == stratum.examples
+            for stratum, cells in zip(self.strata, self.cells, strict=True)
         )
 
     def _lead(self, coefficients: tuple[float, ...]) -> float:
         """About how many standard errors the mean of this sum of a unit's values is below 0."""
         total = square = 0.0
-        for layer, cells in zip(self.layers, self.cells, strict=True):
+        for stratum, cells in zip(self.strata, self.cells, strict=True):
             for units, least, most in cells:
                 terms = zip(coefficients, least, most, strict=True)
-                value = layer.times * sum(max(c * low, c * high) for c, low, high in terms)
+                value = stratum.times * sum(max(c * low, c * high) for c, low, high in terms)
                 total += units * value
-                square += units * layer.cap / layer.times * value**2
+                square += units * stratum.cap / stratum.times * value**2
         return -total / math.sqrt(square) if square else 0.0
 
 
 @dataclass(frozen=True)
-class RateDigest(Tabled):
+class RateSummary(Tabled):
     """What a certificate says of one rate. A cell has a miss and a hit."""
 
     def mirror(self) -> Self:
@@ -99,20 +99,20 @@ class RateDigest(Tabled):
 
 
 @dataclass(frozen=True)
-class GapDigest(Tabled):
+class GapSummary(Tabled):
     """What it says of (1 + R₁ - R₂) / 2. A cell has the first rate's values, then the second's."""
 
     def mirror(self) -> Self:
         return replace(self, cells=self._with_places(2, 3, 0, 1))
 
-    def rate(self, which: int) -> RateDigest:
+    def rate(self, which: int) -> RateSummary:
         """The first rate alone, for 0, or the second, for 1."""
         cells = tuple(map(Cell.merged, self._with_places(2 * which + MISS, 2 * which + HIT)))
-        return RateDigest(
-            self.layers, cells, self.scale, self.miss_weight, self.hit_weight, self.may_drop_units
+        return RateSummary(
+            self.strata, cells, self.scale, self.miss_weight, self.hit_weight, self.may_drop_units
         )
 
-    def of_same_units(self) -> RateDigest:
+    def of_same_units(self) -> RateSummary:
         """The gap as one rate, which it is if both rates count the same units."""
 
         def paired(values: tuple[int, ...]) -> tuple[int, ...]:
@@ -120,10 +120,10 @@ class GapDigest(Tabled):
             return first_miss + second_hit, first_hit + second_miss
 
         cells = tuple(
-            Cell.merged(Cell(units, paired(least), paired(most)) for units, least, most in layer)
-            for layer in self.cells
+            Cell.merged(Cell(units, paired(least), paired(most)) for units, least, most in stratum)
+            for stratum in self.cells
         )
-        return RateDigest(self.layers, cells, 2 * self.scale, 1, 1, self.may_drop_units)
+        return RateSummary(self.strata, cells, 2 * self.scale, 1, 1, self.may_drop_units)
 
     def observed(self) -> Total | None:
         first, second = (

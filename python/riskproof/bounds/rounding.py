@@ -1,15 +1,15 @@
-"""Exact arithmetic on limits, in whole units of their last place, and rounding them for print."""
+"""Exact arithmetic on bounds, in whole units of their last place, and rounding them for print."""
 
 from decimal import Context, Decimal
 
-from riskproof.bounds.witnesses import PLACES, Limit
+from riskproof.bounds.witnesses import PLACES, UpperBound
 
 ONE: int = 10**PLACES
 _EXACT = Context(prec=PLACES + 2)  # not the caller's, which may be too coarse
 
 
-def units(limit: Limit) -> int:
-    return int(limit.bound.scaleb(PLACES, _EXACT))
+def units(upper_bound: UpperBound) -> int:
+    return int(upper_bound.bound.scaleb(PLACES, _EXACT))
 
 
 def decimal(digits: int, places: int = PLACES) -> Decimal:

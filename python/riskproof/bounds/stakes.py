@@ -1,4 +1,4 @@
-"""Limits from bets, for weighted units, for ratios and for looking again.
+"""Bounds from bets, for weighted units, for ratios and for looking again.
 
 Where stakes are fixed beforehand, each gets a part of the failure probability, so the best may be
 picked after looking. Saved certificates name their stake and not the list, so those of `for_units`
@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.precision import log_error, with_margin
 from riskproof.bounds.rounding import decimal
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import as_bins
 from riskproof.bounds.tails import Floats
-from riskproof.bounds.witnesses import TRIVIAL, Bet, Limit
+from riskproof.bounds.witnesses import TRIVIAL, Bet, UpperBound
 
 NEWTON_STEPS = 40
 CERTAIN = 32.0
-"""-log(1 - u) at which a limit is taken to be 1."""
+"""-log(1 - u) at which a bound is taken to be 1."""
 CACHE_CELLS = 2**17
 _SHORT = Context(prec=2, rounding=ROUND_DOWN)
 _SHARE = Context(prec=4, rounding=ROUND_DOWN)
@@ -37,7 +37,7 @@ class Stake(NamedTuple):
 
 
 def for_units(units: int) -> list[Stake]:
-    """Those above about 1/√n serve most limits. The smaller, for rare events, get less."""
+    """Those above about 1/√n serve most bounds. The smaller, for rare events, get less."""
     sizes = [size for size in SIZES if size * units >= 2] or SIZES[:1]
     main = min(max(2 * (units.bit_length() - 1) // 3 - 1, 2), len(sizes))
     rare = len(sizes) - main
@@ -65,18 +65,22 @@ def for_ratio(units: int) -> list[Stake]:
     return [Stake(size, Decimal(1)) for size in sizes]
 
 
-def staked_limits(
-    digests: Sequence[Digest], stakes: Sequence[Stake], heaviest: int, level: Decimal, margins: int
-) -> list[Limit]:
-    """The limit that the best of the stakes gives on each digest."""
-    distinct = list(dict.fromkeys(digests))
-    points = [_points(digest, heaviest) for digest in distinct]
+def staked_bounds(
+    summaries: Sequence[StratifiedSummary],
+    stakes: Sequence[Stake],
+    heaviest: int,
+    log_inv_alpha: Decimal,
+    margins: int,
+) -> list[UpperBound]:
+    """The bound that the best of the stakes gives on each summary."""
+    distinct = list(dict.fromkeys(summaries))
+    points = [_points(summary, heaviest) for summary in distinct]
     order = sorted(range(len(distinct)), key=lambda place: len(points[place]))
     sizes = np.array([stake.size for stake in stakes], dtype=float)
-    levels = np.array(
-        [with_margin(float(level) - math.log(stake.share), margins) for stake in stakes]
+    log_inv_alphas = np.array(
+        [with_margin(float(log_inv_alpha) - math.log(stake.share), margins) for stake in stakes]
     )
-    found: dict[Digest, Limit] = {}
+    found: dict[StratifiedSummary, UpperBound] = {}
     while order:
         width = len(points[order[-1]])
         batch = order[-(CACHE_CELLS // (width * len(stakes)) + 1) :]
@@ -85,7 +89,7 @@ def staked_limits(
             points[place] + [(1.0, 0.0, 0.0, 0.0)] * (width - len(points[place])) for place in batch
         ]
         with np.errstate(all="ignore"):
-            reaches = _reaches(np.array(padded).T[..., None], sizes, levels)
+            reaches = _reaches(np.array(padded).T[..., None], sizes, log_inv_alphas)
         for place, reach, best in zip(
             batch, reaches.min(axis=1), reaches.argmin(axis=1), strict=True
         ):
@@ -93,14 +97,16 @@ def staked_limits(
             found[distinct[place]] = (
                 Bet(decimal(digits, 18), stakes[best].size) if reach < CERTAIN else TRIVIAL
             )
-    return [found[digest] for digest in digests]
+    return [found[summary] for summary in summaries]
 
 
-def _points(digest: Digest, heaviest: int) -> list[tuple[float, float, float, float]]:
+def _points(
+    stratified: StratifiedSummary, heaviest: int
+) -> list[tuple[float, float, float, float]]:
     """For each end of a bin: its distance below 1, its stake over the heaviest unit's, how many
     units the chord puts there, and how many times the kernel uses its logarithm."""
     points = []
-    for cap, examples, summary, times in digest.layers:
+    for cap, examples, summary, times in stratified.strata:
         histogram, part, units = as_bins(summary, examples), cap / heaviest, times / cap
         scale = histogram.scale
         for low, high, count, _, most in histogram.bins:
@@ -112,8 +118,8 @@ def _points(digest: Digest, heaviest: int) -> list[tuple[float, float, float, fl
     return points
 
 
-def _reaches(points: Floats, sizes: Floats, levels: Floats) -> Floats:
-    """For each digest and stake, a v = -log(1 - u) at which the wealth is seen to be enough.
+def _reaches(points: Floats, sizes: Floats, log_inv_alphas: Floats) -> Floats:
+    """For each summary and stake, a v = -log(1 - u) at which the wealth is seen to be enough.
 
     The logarithm of the wealth is convex in v, so Newton's method closes in from above.
     """
@@ -128,11 +134,11 @@ def _reaches(points: Floats, sizes: Floats, levels: Floats) -> Floats:
         change = stakes * np.where(reach < 1, rooms - 1 + rooms * np.expm1(reach), rooms * odds - 1)
         logarithms = np.log1p(change)
         error = log_error(logarithms) + 1e-15 * stakes * (rooms < 1)
-        surplus = (counts * logarithms - uses * error).sum(axis=0) - levels
+        surplus = (counts * logarithms - uses * error).sum(axis=0) - log_inv_alphas
         safe = np.where(surplus >= 0, np.minimum(safe, reach), safe)
         slope = (counts * stakes * rooms * odds / (1 + change)).sum(axis=0)
-        step = np.nan_to_num((surplus - 1e-8 * levels) / slope, nan=0.0)
+        step = np.nan_to_num((surplus - 1e-8 * log_inv_alphas) / slope, nan=0.0)
         reach = np.clip(reach - step, 0, CERTAIN)
-        if ((surplus >= 0) & (surplus < 2e-8 * levels) | (reach == CERTAIN)).all():
+        if ((surplus >= 0) & (surplus < 2e-8 * log_inv_alphas) | (reach == CERTAIN)).all():
             break
     return safe

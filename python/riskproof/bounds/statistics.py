@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from riskproof.bounds.summaries import Histogram, Summary
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 
 class Statistic:

@@ -1,6 +1,6 @@
 """What a test is told about a sample of values in [0, 1]. A difference D counts as (1 + D) / 2.
 
-Only upper limits exist: a lower limit is one less the upper limit of the mirror, which describes
+Only upper bounds exist: a lower bound is one less the upper bound of the mirror, which describes
 the values 1 - x.
 """
 
@@ -11,16 +11,16 @@ from typing import NamedTuple, Self, TypeAlias
 
 import msgspec
 
-from riskproof import limits
+from riskproof.common import validation
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
-from riskproof.limits import BILLION
 
 Rational: TypeAlias = int | Fraction
 
 MAX_BINS = 64
 
 
-def exact(total: limits.LossSum) -> Rational:
+def exact(total: validation.LossSum) -> Rational:
     """A total in a form whose arithmetic no decimal context can round."""
     return total if isinstance(total, int) else Fraction(total)
 
@@ -172,7 +172,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     """The most by which a true value can differ from the one that was counted."""
     unknown: tuple[tuple[int, int, int, int, int], ...] = ()
     """Bins (low, high, count, least, most) of the values that rest on a missing result, which
-    `bins` leaves out. They are true whatever those results were: see `riskproof.unknown`."""
+    `bins` leaves out. They are true whatever those results were: see `riskproof.losses.unknown`."""
     cells: tuple[tuple[int, tuple[int, ...], tuple[int, ...]], ...] = ()
     """For a rate, in place of all the rest: a count, a miss and a hit for each candidate, and the
     least that those could be, which is left empty if they are exact."""
@@ -265,11 +265,11 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         if self.cells:
             self._check_cells(name, examples, values=4 if difference else 2)
             return
-        limits.whole(f"the unit of {name}, which has no cells,", self.unit, 1, 1)
+        validation.whole(f"the unit of {name}, which has no cells,", self.unit, 1, 1)
         fewest_bins = 0 if self.unknown else 1
-        limits.whole(f"the number of bins in {name}", len(self.bins), fewest_bins, MAX_BINS)
-        limits.whole(f"the number of unknown bins in {name}", len(self.unknown), 0, MAX_BINS)
-        limits.whole(f"the slack of {name}", self.slack, 0, BILLION)
+        validation.whole(f"the number of bins in {name}", len(self.bins), fewest_bins, MAX_BINS)
+        validation.whole(f"the number of unknown bins in {name}", len(self.unknown), 0, MAX_BINS)
+        validation.whole(f"the slack of {name}", self.slack, 0, BILLION)
         free = bottom = -BILLION * difference
         for low, high, count, total in self.bins:
             if not free <= low <= high <= BILLION:

@@ -1,4 +1,4 @@
-"""Upper confidence limits on a mean, in floating point and for many counts at once.
+"""Upper confidence bounds on a mean, in floating point and for many counts at once.
 
 The function that is inverted is the upper bound on a tail that the kernel evaluates
 (`Formal/Certificate/Tests`): Chernoff's, and for coins also Stirling's formula times a
@@ -16,34 +16,36 @@ Floats: TypeAlias = NDArray[np.float64]
 TWO_PI_BELOW = 6.283183
 TOLERANCE = 1e-7
 NEWTON_STEPS = 30
-CERTAIN = 45.0  # log-odds at which a limit is one to every printed place
+CERTAIN = 45.0  # log-odds at which a bound is one to every printed place
 
 
-def depth(level: float) -> int:
+def depth(log_inv_alpha: float) -> int:
     """Half the steps that take the continued fraction to about six digits at this level."""
-    squared_deviation = max(2 * level - math.log(4 * math.pi * level), 0.1 * level)
+    squared_deviation = max(
+        2 * log_inv_alpha - math.log(4 * math.pi * log_inv_alpha), 0.1 * log_inv_alpha
+    )
     return min(max(math.ceil(24 / squared_deviation), 2), 100)
 
 
-def upper_log_odds(heads: Floats, tails: Floats, level: float, steps: int | None) -> Floats:
+def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: int | None) -> Floats:
     """The log-odds at which so few heads have probability at most exp(-level), or infinity.
 
     With `steps`, the counts are those of a coin. Without, they are totals of any loss in [0, 1].
     """
-    limits = np.full(len(heads), np.inf)
+    upper_bounds = np.full(len(heads), np.inf)
     tossed = tails > 0
     k, j = heads[tossed], tails[tossed]
     with np.errstate(all="ignore"):
         floor = np.log(k / j)
-        excess = np.minimum(level + np.sqrt(2 * level * k * j / (k + j)), j / 2)
+        excess = np.minimum(log_inv_alpha + np.sqrt(2 * log_inv_alpha * k * j / (k + j)), j / 2)
         odds = np.log((k + excess) / (j - excess))
         # Newton's method aims just past the level. Only points seen to reach it are kept.
         safe, unsafe = np.full(len(k), np.inf), floor
         for step in range(100):
             surprise, slope = _surprise(k, j, odds, steps)
-            safe = np.where(surprise >= level, np.minimum(safe, odds), safe)
-            unsafe = np.where(surprise < level, np.maximum(unsafe, odds), unsafe)
-            short = level + TOLERANCE - surprise
+            safe = np.where(surprise >= log_inv_alpha, np.minimum(safe, odds), safe)
+            unsafe = np.where(surprise < log_inv_alpha, np.maximum(unsafe, odds), unsafe)
+            short = log_inv_alpha + TOLERANCE - surprise
             done = (np.abs(short) < TOLERANCE) | ((odds == CERTAIN) & (short > 0))
             if done.all():
                 break
@@ -51,24 +53,24 @@ def upper_log_odds(heads: Floats, tails: Floats, level: float, steps: int | None
             if step >= NEWTON_STEPS:  # near the mean the slope is too rough, so bisect
                 guess = np.where(np.isfinite(middle := (unsafe + safe) / 2), middle, guess)
             odds = np.where(done, odds, np.minimum(guess, CERTAIN))
-    limits[tossed] = safe
-    return limits
+    upper_bounds[tossed] = safe
+    return upper_bounds
 
 
 def rules_out(
-    heads: Floats, tails: Floats, log_odds: float, level: float, steps: int
+    heads: Floats, tails: Floats, log_odds: float, log_inv_alpha: float, steps: int
 ) -> NDArray[np.bool_]:
     """Whether so few heads have probability at most exp(-level) at the bias with these log-odds."""
     with np.errstate(all="ignore"):
         surprise, _ = _surprise(heads, tails, np.full_like(heads, log_odds), steps)
-    return (heads < math.exp(log_odds) * tails) & (surprise >= level)
+    return (heads < math.exp(log_odds) * tails) & (surprise >= log_inv_alpha)
 
 
 def rules_out_fair_coin(
-    heads: Floats, tails: Floats, level: float, steps: int
+    heads: Floats, tails: Floats, log_inv_alpha: float, steps: int
 ) -> NDArray[np.bool_]:
     """Whether so few heads have probability at most exp(-level) at the bias 1/2."""
-    return rules_out(heads, tails, 0, level, steps)
+    return rules_out(heads, tails, 0, log_inv_alpha, steps)
 
 
 def probability(log_odds: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The limit on a fixed benchmark's mean difference, from the examples of its first rounds.
+"""The bound on a fixed benchmark's mean difference, from the examples of its first rounds.
 
 `Formal/Concentration/Thinning` proves it, and `Formal/Certificate/Benchmark/Test.lean` is this test
 in the kernel's arithmetic. A saved certificate depends on `draw`, `rates` and `histogram`, so none
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.limits import BILLION, ROUNDS
+from riskproof.common.validation import BILLION, ROUNDS
 
 CELLS = 16
 """A histogram has a bin for zero, and at most so many on each side of it."""
@@ -70,8 +70,8 @@ def histogram(differences: NDArray[np.int64]) -> tuple[Bin, ...]:
     return tuple(zip(*(column.tolist() for column in columns), strict=True))
 
 
-class Limit(NamedTuple):
-    """An upper limit on the mean difference over the whole benchmark."""
+class UpperBound(NamedTuple):
+    """An upper bound on the mean difference over the whole benchmark."""
 
     bound: float
     """It is infinite if the round is too early for every rate."""
@@ -82,27 +82,29 @@ class Limit(NamedTuple):
 class Test:
     """The test of a benchmark of so many examples, at the level `exp(-level)` for each rate."""
 
-    def __init__(self, examples: int, level: Decimal, margins: int) -> None:
+    def __init__(self, examples: int, log_inv_alpha: Decimal, margins: int) -> None:
         self._examples = examples
-        self._level = float(level)
+        self._log_inv_alpha = float(log_inv_alpha)
         self._margin = margins * MARGIN
         self._rates = np.array(rates(examples), float)
 
-    def limit(self, bins: Sequence[Bin], last_round: int) -> Limit:
-        """The limit from a histogram of the differences that are in by this round."""
+    def limit(self, bins: Sequence[Bin], last_round: int) -> UpperBound:
+        """The bound from a histogram of the differences that are in by this round."""
         share = (last_round + 1) / ROUNDS
         usable = np.flatnonzero(_factors(self._rates, np.ones(1), share)[:, 0] > LEAST_FACTOR)
         if len(usable) == 0:
-            return Limit(math.inf, 0)
+            return UpperBound(math.inf, 0)
         low, high, count, total = np.array(bins, float).reshape(-1, 4).T
         # The cost is convex, so a bin costs most if its values are all at its two ends.
         at_high = (total - count * low) / np.maximum(high - low, 1)
         ends = np.concatenate([low, high]) / BILLION
         weights = np.concatenate([count - at_high, at_high])
         costs = -np.log(_factors(self._rates[usable], ends, share)) * weights
-        margin = self._margin * (self._level + np.abs(costs).sum(axis=1) + 1)
-        bounds = (self._level + costs.sum(axis=1) + margin) / (self._rates[usable] * self._examples)
-        return Limit(float(bounds.min()), int(usable[bounds.argmin()]))
+        margin = self._margin * (self._log_inv_alpha + np.abs(costs).sum(axis=1) + 1)
+        bounds = (self._log_inv_alpha + costs.sum(axis=1) + margin) / (
+            self._rates[usable] * self._examples
+        )
+        return UpperBound(float(bounds.min()), int(usable[bounds.argmin()]))
 
 
 def _factors(

@@ -16,29 +16,34 @@ from numpy.lib.stride_tricks import sliding_window_view
 from riskproof.bounds.precision import rounded_up
 from riskproof.bounds.summaries import Bins
 from riskproof.bounds.tails import Floats
-from riskproof.bounds.witnesses import Limit, WorstCase
+from riskproof.bounds.witnesses import UpperBound, WorstCase
 
 TOLERANCE = 5e-4
 """The search stops this many standard errors from the least bound that passes."""
-MIN_LEVEL = math.log(2)
+MIN_LOG_INV_ALPHA = math.log(2)
 """Below it, a bound may lie below the mean, where the search does not look."""
-MAX_LEVEL = 600
+MAX_LOG_INV_ALPHA = 600
 """Beyond it, a p-value that passes is too small for a float."""
 LEAST_GAIN = 0.005
 """A smaller share of the margin is not worth the kernel's time."""
 MAX_TRIES = 12
 
 
-def tightened(summary: Bins, known: Limit, level: float, most_steps: int) -> Limit:
-    """The exact limit, or `known` if that is as good or the kernel would take too many steps."""
+def tightened(
+    summary: Bins, known: UpperBound, log_inv_alpha: float, most_steps: int
+) -> UpperBound:
+    """The exact bound, or `known` if that is as good or the kernel would take too many steps."""
     floor = min(low for low, *_ in summary.bins)
     ceilings = sorted({high for low, high, *_ in summary.bins if low < high}, reverse=True)
     tests = [WorstCase(known.bound, floor, ceiling) for ceiling in (*ceilings, floor)]
-    if not MIN_LEVEL < level < MAX_LEVEL or tests[0].steps(summary) > most_steps:
+    if (
+        not MIN_LOG_INV_ALPHA < log_inv_alpha < MAX_LOG_INV_ALPHA
+        or tests[0].steps(summary) > most_steps
+    ):
         return known
     if _is_narrow(summary, tests[0]):
         return known
-    ideal = _least_passing(summary, tests[0], level)
+    ideal = _least_passing(summary, tests[0], log_inv_alpha)
     if ideal is None:
         return known
     needed = tests[0].least_bound(summary)
@@ -46,14 +51,14 @@ def tightened(summary: Bins, known: Limit, level: float, most_steps: int) -> Lim
     if needed > ideal:
         # So near the mean, the worst sample is known only if the highest bins are rounded up.
         rougher = next(test for test in tests if test.least_bound(summary) < ideal)
-        if (bound := _least_passing(summary, rougher, level)) is not None:
+        if (bound := _least_passing(summary, rougher, log_inv_alpha)) is not None:
             found.append(_just_above(max(bound, ideal), rougher, summary))
-    best = min(found, key=lambda limit: limit.bound)
+    best = min(found, key=lambda upper_bound: upper_bound.bound)
     return best if best.bound < known.bound and best.steps(summary) <= most_steps else known
 
 
 def p_value(entries: Floats) -> float:
-    """The chance that the positive entries of a duel remove all the negative ones.
+    """Gaffke's p-value: the chance that the positive entries eliminate all the negative ones.
 
     The table of the first i of one side against the first j of the other is filled in by
     diagonals. Each chance is a weighted mean of two on the diagonal before, so nothing cancels.
@@ -78,13 +83,13 @@ def p_value(entries: Floats) -> float:
 
 
 def _is_narrow(summary: Bins, test: WorstCase) -> bool:
-    """Whether the value 1 that the duel adds outweighs the sample. A bet is then nearly exact."""
+    """Whether the 1 that Gaffke's test adds outweighs the sample. A bet is then nearly exact."""
     values, counts = np.array(test.worst(summary), float).T
     squares = counts @ (values - counts @ values / counts.sum()) ** 2
     return bool(squares < ((1 - float(test.bound)) * summary.scale) ** 2 / 2)
 
 
-def _least_passing(summary: Bins, test: WorstCase, level: float) -> Fraction | None:
+def _least_passing(summary: Bins, test: WorstCase, log_inv_alpha: float) -> Fraction | None:
     """Nearly the least bound that passes, if that is well below the test's own."""
     values, counts = np.array([*test.worst(summary), (summary.scale, 1)]).T
     # Offsets from a value near the mean keep their precision.
@@ -96,7 +101,7 @@ def _least_passing(summary: Bins, test: WorstCase, level: float) -> Fraction | N
         """The p-value as a number of standard errors, which is nearly linear in the bound."""
         return -normal.inv_cdf(min(max(p_value(offsets - offset), 1e-300), 1 - 1e-16))
 
-    needed = -normal.inv_cdf(math.exp(-level))
+    needed = -normal.inv_cdf(math.exp(-log_inv_alpha))
     mean, known = float(offsets.mean()), float(Fraction(test.bound) - centre)
     found = _crossing(score, needed, mean, known - LEAST_GAIN * (known - mean))
     return None if found is None else centre + Fraction(found)

@@ -24,8 +24,8 @@ from riskproof.cli import (
 )
 from riskproof.cli.commands import advice_lines
 from riskproof.errors import InputError, RiskproofError
-from riskproof.progress import say
-from riskproof.text import printable, shorten
+from riskproof.messages.progress import say
+from riskproof.messages.text import printable, shorten
 
 COMMANDS = (certify, compare, rank, gate, choose, verify, bound, plan, bernoulli, setup)
 """Each module has `PURPOSE`, `EXAMPLES`, `add_options` and `run`."""

@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof import api
+from riskproof.api import certifying
 from riskproof.cli import outputs, settings
 
 PURPOSE = "bound the risk of one candidate from its error count"
@@ -20,7 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     outputs.check(arguments)
-    result = api.bound(
+    result = certifying.bound(
         examples=arguments.examples,
         errors=arguments.errors,
         tried=arguments.tried,

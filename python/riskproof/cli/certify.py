@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof import api
+from riskproof.api import certifying
 from riskproof.cli import inputs, outputs, settings
 
 PURPOSE = "select a candidate from a table and bound its risk"
@@ -33,7 +33,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     outputs.check(arguments, arguments.input)
-    result = api.certify(
+    result = certifying.certify(
         arguments.input,
         **inputs.keywords(arguments),
         delta=arguments.delta,

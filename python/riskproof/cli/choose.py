@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof.choosing import choose
+from riskproof.api.choosing import choose
 from riskproof.cli import gate, inputs, outputs, settings
 
 PURPOSE = "pick the best candidate, or threshold, that meets some requirements"

@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from riskproof.text import printable
+from riskproof.messages.text import printable
 
 if TYPE_CHECKING:
     from riskproof.inputs.refusal import Advice

@@ -4,11 +4,11 @@ import argparse
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from riskproof.api.gating import gate
 from riskproof.cli import inputs, outputs, settings
 from riskproof.cli.commands import whole_command
 from riskproof.errors import InputError
-from riskproof.gating import gate
-from riskproof.text import printable, quoted
+from riskproof.messages.text import printable, quoted
 
 PURPOSE = "say whether each candidate meets all of some requirements"
 EXAMPLES = [

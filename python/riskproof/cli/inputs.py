@@ -6,7 +6,7 @@ from typing import Any, get_args
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Match, Missing, Options, Unit
 from riskproof.inputs.schema import MetricName
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 FORMATS = (
     "a CSV, TSV, Parquet, Feather, JSON, JSONL, xlsx or .npy file, perhaps compressed, or - for "

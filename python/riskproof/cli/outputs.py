@@ -4,15 +4,15 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from riskproof import limits
-from riskproof.api import check_in_kernel
+from riskproof.api.certifying import check_in_kernel
+from riskproof.api.loading import refuse_to_overwrite
+from riskproof.common import validation
+from riskproof.common.files import STANDARD_INPUT
 from riskproof.errors import InputError, LeanUnavailable, RiskTooHigh
-from riskproof.files import STANDARD_INPUT
-from riskproof.loading import refuse_to_overwrite
-from riskproof.outcome import BaseResult, plot_format, require_plotting
-from riskproof.progress import say
-from riskproof.reports.roles import roles, roles_note
-from riskproof.text import printable
+from riskproof.messages.progress import say
+from riskproof.messages.text import printable
+from riskproof.results.outcome import BaseResult, plot_format, require_plotting
+from riskproof.results.reports.roles import roles, roles_note
 
 GATES = {
     "max_risk": "the selected candidate's risk is shown to be at most R",
@@ -60,7 +60,7 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
     for gate in GATES:
         limit = getattr(arguments, gate)
         if limit is not None and not getattr(arguments, "range", None):  # `deliver` refuses that
-            limits.proportion(f"{_flag(gate)}, which is on the loss scale,", limit)
+            validation.proportion(f"{_flag(gate)}, which is on the loss scale,", limit)
 
 
 def check_gate(arguments: argparse.Namespace, result: type[BaseResult], kind: str) -> None:

@@ -2,8 +2,8 @@
 
 import argparse
 
+from riskproof.api.planning import plan
 from riskproof.cli import gate, inputs, settings
-from riskproof.planning import plan
 
 PURPOSE = "say how many examples it takes to reach a gap to the best, or to pass a gate"
 EXAMPLES = [

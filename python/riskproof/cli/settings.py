@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof.settings import METHODS
+from riskproof.common.settings import METHODS
 
 
 def add_delta(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from riskproof.common.files import STANDARD_INPUT, StrPath
 from riskproof.errors import InputError
-from riskproof.files import STANDARD_INPUT, StrPath
 from riskproof.inputs import names, registry
 from riskproof.inputs.arrays import Array, repeated
 from riskproof.inputs.formats import json_text, npy
@@ -21,7 +21,7 @@ from riskproof.inputs.naming import shortest_names
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
-from riskproof.text import counted, quoted_list
+from riskproof.messages.text import counted, quoted_list
 
 MAX_FILES = 100_000
 _OF_RESULTS = (Hint.ID, Hint.EXAMPLE, Hint.INDEX, Hint.TRUTH, Hint.RIGHT, Hint.WRONG, Hint.SCORE)

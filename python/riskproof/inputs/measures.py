@@ -24,7 +24,7 @@ from riskproof.inputs.schema import (
     Value,
 )
 from riskproof.inputs.table import Table
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 _MEASURABLE = (*LIKE_THE_RESULT, Hint.DERIVED, Hint.DETAIL, Hint.FAILURE, Hint.UNKNOWN)
 

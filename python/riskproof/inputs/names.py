@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from functools import lru_cache
 
 from riskproof.errors import InputError
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 class Hint(StrEnum):

@@ -8,7 +8,7 @@ from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.count.scanner import IDENTIFYING
 from riskproof.inputs.names import Hint
-from riskproof.text import counted, option, quoted, quoted_list
+from riskproof.messages.text import counted, option, quoted, quoted_list
 
 _POOLED = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC, Hint.SETTING, Hint.MEASURE, Hint.TASK)
 
@@ -53,7 +53,7 @@ def of_results(results: Results) -> Iterator[str]:
         yield f"Averaged the repeats ({extra}): each example counts once."
     yield from _counted_as_errors(results)
     losses = results.losses
-    loose = {name: name.casefold().rstrip(".") for name in losses.layers}
+    loose = {name: name.casefold().rstrip(".") for name in losses.strata}
     times = Counter(loose.values())
     if alike := [name for name in loose if times[loose[name]] > 1]:
         yield (
@@ -69,7 +69,7 @@ def of_results(results: Results) -> Iterator[str]:
 def _pooled(scan: Scan) -> Iterator[str]:
     for column, hint in scan.aside.items():
         profile = scan.findings.profiles[column]
-        is_fixed = ("across", column) not in scan.census.pairs
+        is_fixed = ("across", column) not in scan.key_stats.pairs
         if hint not in _POOLED or not profile.varies or not (is_fixed or hint is Hint.TASK):
             continue
         number = f"over {FEW}" if profile.counts is None else len(profile.values)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from riskproof.common.files import paths_in
 from riskproof.errors import InputError
-from riskproof.files import paths_in
 from riskproof.inputs.count.engines import distributed
 from riskproof.inputs.formats import estimators, lazy, memory, nested
 from riskproof.inputs.formats.streams import OpenFiles

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 def require_usual_positive(subject: str, classes: Sequence[str]) -> None:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypedDict
 
 import msgspec
 
-from riskproof import limits
+from riskproof.common import validation
+from riskproof.common.versions import CURRENT, Format, format_of
 from riskproof.errors import InputError
 from riskproof.inputs.names import plain
 from riskproof.inputs.repeats import PassRate
@@ -20,8 +21,7 @@ from riskproof.inputs.schema import (
     Schema,
     Value,
 )
-from riskproof.text import quoted
-from riskproof.versions import CURRENT, Format, format_of
+from riskproof.messages.text import quoted
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -65,7 +65,7 @@ class Options(TypedDict, total=False):
     examples: int | None
     unit: Unit | None
     places: int | None
-    range: tuple[limits.Number, limits.Number] | None
+    range: tuple[validation.Number, validation.Number] | None
     by: "str | ArrayLike | None"
     cluster: "str | ArrayLike | None"
     cluster_size: int | None
@@ -115,7 +115,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     def __post_init__(self) -> None:
         if self.range is not None:
-            limits.ends(*self.range)
+            validation.ends(*self.range)
         if self.by is not None and self.cluster is not None:
             raise InputError("give only one of --by and --cluster, as no theorem covers both")
         if self.repeats not in (None, "average", "draws") and not PassRate.named(self.repeats):
@@ -366,15 +366,15 @@ def _as_recorded(option: str, value: Any) -> object:
     if option == "range":
         if isinstance(value, str | Mapping) or not isinstance(value, Collection) or len(value) != 2:
             raise InputError("range must be a pair, such as (1, 10)")
-        return tuple(map(limits.as_decimal, value))
+        return tuple(map(validation.as_decimal, value))
     if option == "metric" and value == "accuracy":
         return None
     if option == "positive":
         return str(value)
     if option == "examples":
-        return limits.examples(value)
+        return validation.examples(value)
     if option == "cluster_size":
-        return limits.whole("--cluster-size", value, 1, limits.MAX_EXAMPLES)
+        return validation.whole("--cluster-size", value, 1, validation.MAX_EXAMPLES)
     if option == "where" and isinstance(value, Mapping):
         return [(str(column), str(cell)) for column, cell in value.items()]
     if isinstance(getattr(Reading(), option), tuple):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Keywords
-from riskproof.keywords import as_keywords
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.keywords import as_keywords
+from riskproof.messages.text import quoted, quoted_list
 
 
 class Check(Enum):

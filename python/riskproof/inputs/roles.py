@@ -13,7 +13,7 @@ from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import Cells, Layout, Schema, Value
 from riskproof.inputs.selection import chosen, may_be_chosen
 from riskproof.inputs.table import Table
-from riskproof.text import option, quoted, quoted_list
+from riskproof.messages.text import option, quoted, quoted_list
 
 GRADES = (Hint.RIGHT, Hint.WRONG, Hint.SCORE, Hint.LOSS)
 LIKE_THE_RESULT = (*GRADES, Hint.METRIC, Hint.PREDICTION)

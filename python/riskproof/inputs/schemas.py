@@ -13,7 +13,7 @@ from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.roles import GRADES, hints_of
 from riskproof.inputs.schema import Schema
 from riskproof.inputs.table import Table
-from riskproof.text import quoted_list
+from riskproof.messages.text import quoted_list
 
 
 def schemas_of(tables: Sequence[Table], reading: Reading) -> list[Schema]:

@@ -3,10 +3,10 @@
 from collections.abc import Container, Sequence
 from fnmatch import fnmatchcase
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 def chosen(names: Sequence[str], reading: Reading) -> list[str]:
@@ -15,7 +15,7 @@ def chosen(names: Sequence[str], reading: Reading) -> list[str]:
     kept -= _matches(names, reading.exclude)
     if not kept:
         raise InputError("--only and --exclude leave no candidate")
-    limits.candidates(len(kept))
+    validation.candidates(len(kept))
     return [name for name in names if name in kept]
 
 

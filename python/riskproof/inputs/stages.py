@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import msgspec
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.inputs import checks, notes
 from riskproof.inputs.count.leaderboard import Leaderboard
@@ -17,7 +17,7 @@ from riskproof.inputs.schema import Schema
 from riskproof.inputs.schemas import schemas_of
 from riskproof.inputs.table import Table
 from riskproof.losses import Losses
-from riskproof.text import counted, quoted_list
+from riskproof.messages.text import counted, quoted_list
 
 
 def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
@@ -61,7 +61,7 @@ def count(
     else:
         for check in checks.OF_ROWS:
             check(scan)
-        limits.examples(scan.examples)
+        validation.examples(scan.examples)
         found = [_of_value(scan, place) for place in range(len(scan.schema.values))]
     before = dict.fromkeys(note for table in tables for note in table.notes)
     return [

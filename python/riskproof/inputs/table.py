@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskproof.common.shards import Shards
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, is_text, to_numpy
 from riskproof.inputs.names import Hint
 from riskproof.inputs.schema import Schema
-from riskproof.shards import Shards
 
 BATCH_ROWS = 2**16
 SEPARATOR = "\x1f"
@@ -134,7 +134,7 @@ def batches_of(record_batches: Iterator[Any], first_row: int = 0) -> Iterator[Ba
             yield Batch.of(part.columns, numbers)
 
 
-Cluster: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any]], Shards[Any]]
+Executor: TypeAlias = Callable[[Callable[[Iterator[Batch]], Any]], Shards[Any]]
 """Has an engine's workers work on each partition. A row's number includes that of its partition."""
 
 
@@ -158,7 +158,7 @@ class Table:
     repeats: str | None = None
     """The pass rate that a log takes of its repeats, which stands in for `--repeats`."""
     decimal_comma: bool = False
-    cluster: Cluster | None = None
+    executor: Executor | None = None
 
     def with_column(self, name: str, hint: Hint, cells: Callable[[Batch], Array]) -> "Table":
         """Add a column, or replace the one of that name."""

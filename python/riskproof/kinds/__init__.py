@@ -4,12 +4,12 @@ from typing import Any, TypeAlias
 
 import msgspec
 
-from riskproof.certificate import Envelope, fields_in
+from riskproof.common.files import StrPath
 from riskproof.errors import InputError
-from riskproof.files import StrPath
 from riskproof.kinds import benchmark, comparison, ranking, requirements, selection, thresholds
 from riskproof.kinds.kind import Kind
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope, fields_in
 
 AnyResult: TypeAlias = (
     selection.Result

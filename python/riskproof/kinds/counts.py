@@ -5,25 +5,25 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from riskproof import limits
 from riskproof.bounds.statistics import Loss, Statistic
-from riskproof.certificate import Envelope
+from riskproof.common import validation
+from riskproof.common.validation import LossSum
 from riskproof.errors import InputError
-from riskproof.limits import LossSum
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import sampling_of
-from riskproof.samplings.sample import Histograms, each_layer
-from riskproof.text import quoted
+from riskproof.samplings.sample import Histograms, each_stratum
 
 
 def check_histograms(
     histograms: Histograms, name: str, certificate: Envelope, statistic: type[Statistic]
 ) -> None:
-    """Refuse histograms that are malformed, or not one for each layer."""
+    """Refuse histograms that are malformed, or not one for each stratum."""
     listed = len(histograms) if isinstance(histograms, tuple) else None
     if listed != sampling_of(certificate).histograms:
         raise InputError(f"{name} must be a list with one for each layer, or one if there are none")
     counts_cells = sampling_of(certificate).counts_cells
-    for histogram in each_layer(histograms):
+    for histogram in each_stratum(histograms):
         if bool(histogram.cells) != counts_cells:
             raise InputError(f"{name} must have cells if the metric is a ratio, and otherwise bins")
         statistic.check(histogram, name, certificate.examples)
@@ -73,10 +73,12 @@ class Counted(
         """Refuse numbers that are out of range."""
         name = quoted(self.name)
         if self.examples is not None:
-            limits.whole(f"the examples of {name}", self.examples, 1, certificate.examples)
-        limits.total(f"the errors of {name}", self.errors, 0, self.examples or certificate.examples)
+            validation.whole(f"the examples of {name}", self.examples, 1, certificate.examples)
+        validation.total(
+            f"the errors of {name}", self.errors, 0, self.examples or certificate.examples
+        )
         if self.errors_at_least is not None:
-            limits.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
+            validation.total(f"errors_at_least of {name}", self.errors_at_least, 0, self.errors)
         if self.histogram is not None:
             described = f"the histogram of {name}"
             check_histograms(self.histogram, described, certificate, Loss)
@@ -103,7 +105,7 @@ def too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
 
 def check_names(candidates: tuple[Counted, ...], certificate: Envelope) -> set[str]:
     """Check each candidate, and return their names, which must differ."""
-    limits.candidates(len(candidates))
+    validation.candidates(len(candidates))
     sampling = sampling_of(certificate)
     sampling.check_listed(len(candidates))
     names: set[str] = set()

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from decimal import Context, Decimal
 from typing import Any, Literal
 
-from riskproof import limits
-from riskproof.certificate import Envelope
+from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
-from riskproof.keywords import as_keywords
+from riskproof.messages.keywords import as_keywords
 from riskproof.requirements import Measure, Requirement
 from riskproof.requirements.records import plain
+from riskproof.results.envelope import Envelope
 
-_EXACT = Context(prec=4 * limits.MAX_PLACES)
+_EXACT = Context(prec=4 * validation.MAX_PLACES)
 
 
 class GateOnRange(InputError):
@@ -31,7 +31,7 @@ class GateOnRange(InputError):
 def gate_limit(
     certificate: Envelope,
     name: str,
-    limit: limits.Number,
+    limit: validation.Number,
     *,
     baseline: str | None = None,
     only: str | None = None,
@@ -43,7 +43,7 @@ def gate_limit(
     """
     reading = certificate.reading
     if reading is None or reading.range is None:
-        return limits.proportion(name, limit)
+        return validation.proportion(name, limit)
     low, high = reading.range
     error = GateOnRange(
         f"--{name.replace('_', '-')} is on the scale from 0 to 1, but these results are on the "
@@ -54,7 +54,9 @@ def gate_limit(
     scale = {_measure_name(reading): (plain(low), plain(high))}
     error.readings = tuple(
         (words, {"require": [str(requirement)], "scale": scale, **subject})
-        for words, requirement in _meanings(reading, limits.as_decimal(limit), baseline is not None)
+        for words, requirement in _meanings(
+            reading, validation.as_decimal(limit), baseline is not None
+        )
     )
     raise error
 

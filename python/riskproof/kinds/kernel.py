@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from riskproof.bounds import covering, tails
-from riskproof.bounds.digests import Digest
-from riskproof.bounds.rates import RateDigest
+from riskproof.bounds.rates import RateSummary
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Bins, Ternary, as_bins
 from riskproof.bounds.witnesses import (
     MAX_ALL_STEPS,
     MAX_STEPS,
     Corrected,
     Exact,
-    Limit,
     Share,
     Stretches,
+    UpperBound,
     WorstCase,
 )
 from riskproof.samplings.testing import Test
@@ -23,24 +23,24 @@ WRITING_MARGINS = 2
 """A certificate that is searched again gets one, and so passes where floats round differently."""
 
 
-def depth(*levels: Decimal) -> int:
+def depth(*log_inv_alphas: Decimal) -> int:
     """That of every continued fraction in a certificate with these levels."""
-    return tails.depth(float(min(levels)))
+    return tails.depth(float(min(log_inv_alphas)))
 
 
-def steps(digest: Digest | None, limit: Limit) -> int:
+def steps(stratified: StratifiedSummary | None, upper_bound: UpperBound) -> int:
     """How many the kernel takes over an exact test. Any other takes none."""
-    if isinstance(limit, Share) and isinstance(digest, RateDigest):
-        return steps(covering.of_share(digest, limit), limit.limit)
-    if isinstance(limit, Corrected):
-        return steps(digest, limit.limit)
-    if isinstance(limit, Stretches) and len(limit.stretches) > Stretches.FREE:
-        return Stretches.STEPS * len(limit.stretches)
-    summary = digest and digest.plain
-    if isinstance(limit, Exact) and isinstance(summary, Ternary):
-        return limit.steps(summary)
-    if isinstance(limit, WorstCase) and digest and summary:
-        return limit.steps(as_bins(summary, digest.layers[0].examples))
+    if isinstance(upper_bound, Share) and isinstance(stratified, RateSummary):
+        return steps(covering.of_share(stratified, upper_bound), upper_bound.limit)
+    if isinstance(upper_bound, Corrected):
+        return steps(stratified, upper_bound.limit)
+    if isinstance(upper_bound, Stretches) and len(upper_bound.stretches) > Stretches.FREE:
+        return Stretches.STEPS * len(upper_bound.stretches)
+    summary = stratified and stratified.plain
+    if isinstance(upper_bound, Exact) and isinstance(summary, Ternary):
+        return upper_bound.steps(summary)
+    if isinstance(upper_bound, WorstCase) and stratified and summary:
+        return upper_bound.steps(as_bins(summary, stratified.strata[0].examples))
     return 0
 
 
@@ -55,19 +55,25 @@ class Budget:
     def __init__(self, test: Test, margins: int) -> None:
         self._test, self._margins, self._spare = test, margins, MAX_ALL_STEPS
 
-    def affords(self, digest: Digest, bound: Decimal) -> bool:
+    def affords(self, summary: StratifiedSummary, bound: Decimal) -> bool:
         """Whether it is one histogram, and there are steps enough for its exact test of a bound."""
-        if not isinstance(digest.plain, Bins):
+        if not isinstance(summary.plain, Bins):
             return False
-        return WorstCase(bound, 0, 0).steps(digest.plain) <= min(self._spare, MAX_STEPS)
+        return WorstCase(bound, 0, 0).steps(summary.plain) <= min(self._spare, MAX_STEPS)
 
     def tightened(
-        self, digest: Digest, limit: Limit, level: Decimal, needed: Decimal = Decimal(1)
-    ) -> Limit:
-        """The limit of an exact test, if that is better, is at most the bound `needed`, and there
+        self,
+        summary: StratifiedSummary,
+        upper_bound: UpperBound,
+        log_inv_alpha: Decimal,
+        needed: Decimal = Decimal(1),
+    ) -> UpperBound:
+        """The bound of an exact test, if that is better, is at most the bound `needed`, and there
         are steps enough."""
-        found = self._test.tightened(digest, limit, level, self._margins, self._spare)
+        found = self._test.tightened(
+            summary, upper_bound, log_inv_alpha, self._margins, self._spare
+        )
         if found.bound > needed:
-            return limit
-        self._spare -= steps(digest, found)
+            return upper_bound
+        self._spare -= steps(summary, found)
         return found

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
-from riskproof.certificate import Envelope
-from riskproof.outcome import BaseResult
+from riskproof.results.envelope import Envelope
+from riskproof.results.outcome import BaseResult
 
 if TYPE_CHECKING:
     from riskproof.losses import Losses

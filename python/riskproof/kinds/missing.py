@@ -9,12 +9,12 @@ from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram
 from riskproof.kinds.counts import Counted
 from riskproof.kinds.shown import observed_difference, scored_on
+from riskproof.messages.text import counted, quoted, quoted_list
 from riskproof.metrics import Metric
 from riskproof.metrics.units import percentage
-from riskproof.reports.content import Entry
+from riskproof.results.reports.content import Entry
 from riskproof.samplings import Sampling
 from riskproof.samplings.sample import Histograms
-from riskproof.text import counted, quoted, quoted_list
 
 ROUNDING = Fraction(1, 10**8)
 """Rounding to billionths, even of means of means, leaves less than this of a mean loss open."""
@@ -83,10 +83,10 @@ class Unknown:
         if first.name not in self._lacking and second.name not in self._lacking:
             mean = observed_difference(self._sampling, histograms)
             return Observed(mean, mean)
-        digest = self._sampling.digest(histograms, Difference)
-        total = digest.total()
+        summary = self._sampling.summarize(histograms, Difference)
+        total = summary.total()
         return Observed(
-            *(Fraction(2 * end, digest.weight) - 1 for end in (total.least, total.most))
+            *(Fraction(2 * end, summary.weight) - 1 for end in (total.least, total.most))
         )
 
     def entry(self, effect: str) -> Entry:

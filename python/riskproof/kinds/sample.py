@@ -8,18 +8,18 @@ from typing import Any, TypeAlias
 from riskproof.bounds.histograms import LADDER, merged, untrue
 from riskproof.bounds.statistics import Difference, Loss, Statistic
 from riskproof.bounds.summaries import Cell, Histogram
-from riskproof.certificate import Envelope
+from riskproof.common.settings import Settings
+from riskproof.common.validation import BILLION
+from riskproof.common.versions import CURRENT
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Counted, total_text
-from riskproof.limits import BILLION
 from riskproof.losses import Losses
 from riskproof.losses.tallies import Tally
+from riskproof.messages.text import counted, quoted, quoted_list
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import SAMPLINGS, chosen
-from riskproof.samplings.sample import Histograms, Layer, each_layer
-from riskproof.settings import Settings
-from riskproof.text import counted, quoted, quoted_list
-from riskproof.versions import CURRENT
+from riskproof.samplings.sample import Histograms, StratumSize, each_stratum
 
 Pair: TypeAlias = tuple[int, int]
 Asked: TypeAlias = tuple[Statistic, Sequence[str]]
@@ -64,10 +64,12 @@ def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
 
 def _units(losses: Losses) -> dict[str, Any]:
     """The keys of a certificate that say how these losses' examples are grouped."""
-    layers = tuple(Layer(name, layer.examples) for name, layer in losses.layers.items())
+    strata = tuple(StratumSize(name, stratum.examples) for name, stratum in losses.strata.items())
     return {
-        "layers": layers,
-        "strata": tuple(Layer(name, examples) for name, examples in losses.strata.items()),
+        "layers": strata,
+        "strata": tuple(
+            StratumSize(name, examples) for name, examples in losses.dealt_sizes.items()
+        ),
         "blocks": losses.blocks and losses.blocks.examples,
         "clusters": losses.clusters,
         "cluster_size": losses.cluster_size,
@@ -78,8 +80,8 @@ class Statistics:
     """Some losses, or differences of two, counted once and binned at will."""
 
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
-        self._layered, self._dealt = bool(losses.layers), losses.blocks is not None
-        self._counts = [_counted(layer, asked) for layer in losses.reweighed or [losses]]
+        self._stratified, self._dealt = bool(losses.strata), losses.blocks is not None
+        self._counts = [_counted(stratum, asked) for stratum in losses.reweighed or [losses]]
 
     @property
     def are_exact(self) -> bool:
@@ -92,18 +94,18 @@ class Statistics:
         return cls(losses, [(statistic, list(losses.errors))])
 
     def histograms(self, positions: Sequence[int], most_bins: int) -> dict[int, Histograms]:
-        """Layers share the bins, so that many of them do not slow the kernel as much. Blocks are
+        """Strata share the bins, so that many of them do not slow the kernel as much. Blocks are
         all that it tests together, so they have their own."""
         shares = [min(most_bins, max(4 * most_bins // len(self._counts), 2))] * len(self._counts)
         if self._dealt:
             shares[-1] = most_bins
-        layers = [
+        strata = [
             [counts[p] for p in positions]
             if isinstance(counts, list)
             else merged(counts, positions, bins)
             for counts, bins in zip(self._counts, shares, strict=True)
         ]
-        found = zip(*layers, strict=True) if self._layered else layers[0]
+        found = zip(*strata, strict=True) if self._stratified else strata[0]
         return dict(zip(positions, found, strict=True))
 
     def laddered(self, positions: Sequence[int], least_bins: int = 1) -> dict[int, Histograms]:
@@ -116,18 +118,18 @@ class Statistics:
         return found
 
 
-def _counted(layer: Losses, asked: Sequence[Asked]) -> Tally | list[Histogram]:
+def _counted(stratum: Losses, asked: Sequence[Asked]) -> Tally | list[Histogram]:
     """A tally that is yet to be binned, or else each statistic's one histogram."""
-    if layer.hits:
-        return [_cells(layer, statistic, name) for statistic, names in asked for name in names]
-    if layer.fractional:
-        return Tally.stack([layer.tally(statistic.versus, names) for statistic, names in asked])
-    return [each for statistic, names in asked for each in _atoms(layer, statistic.versus, names)]
+    if stratum.hits:
+        return [_cells(stratum, statistic, name) for statistic, names in asked for name in names]
+    if stratum.fractional:
+        return Tally.stack([stratum.tally(statistic.versus, names) for statistic, names in asked])
+    return [each for statistic, names in asked for each in _atoms(stratum, statistic.versus, names)]
 
 
-def _cells(layer: Losses, statistic: Statistic, name: str) -> Histogram:
+def _cells(stratum: Losses, statistic: Statistic, name: str) -> Histogram:
     """The units by a candidate's misses and hits, after those of any that it is compared with."""
-    ends, counts = layer.joint([name] if statistic.versus is None else [statistic.versus, name])
+    ends, counts = stratum.joint([name] if statistic.versus is None else [statistic.versus, name])
     least, most = ends.reshape(len(counts), -1, 2).transpose(2, 0, 1).tolist()
     return Histogram.of_cells(list(map(Cell, counts.tolist(), map(tuple, least), map(tuple, most))))
 
@@ -150,7 +152,7 @@ def differences(
     Pairs with the same first are counted together, so they should be neighbours.
     """
     names = list(losses.errors)
-    size = max(PAIRS_AT_ONCE // max(len(losses.layers), 1), len(names))
+    size = max(PAIRS_AT_ONCE // max(len(losses.strata), 1), len(names))
     for batch in (pairs[start : start + size] for start in range(0, len(pairs), size)):
         runs = groupby(batch, itemgetter(0))
         asked = [(Difference(names[first]), [names[p] for _, p in run]) for first, run in runs]
@@ -214,17 +216,17 @@ def misdescribed(
     histograms: Mapping[str, Histograms | None], losses: Losses, statistic: Statistic
 ) -> Iterator[str]:
     """Describe each histogram that is not true of the data. The totals must be the data's."""
-    given = {name: each_layer(each) for name, each in histograms.items() if each is not None}
+    given = {name: each_stratum(each) for name, each in histograms.items() if each is not None}
     if given and not losses.has_rows:
         yield "it describes the examples one by one, but the data has only totals"
         return
     wrong: dict[str, None] = {}
-    for place, layer in enumerate(losses.reweighed or [losses]):
+    for place, stratum in enumerate(losses.reweighed or [losses]):
         own = {name: each[place] for name, each in given.items()}
-        if layer.hits:
-            wrong |= {name: None for name in own if own[name] != _cells(layer, statistic, name)}
+        if stratum.hits:
+            wrong |= {name: None for name in own if own[name] != _cells(stratum, statistic, name)}
         else:
-            wrong |= dict.fromkeys(untrue(own, layer, statistic.versus))
+            wrong |= dict.fromkeys(untrue(own, stratum, statistic.versus))
     yield from map(statistic.mismatch, wrong)
 
 

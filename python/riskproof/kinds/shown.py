@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import TypeVar
 
 from riskproof.bounds.statistics import Difference
-from riskproof.certificate import Envelope
+from riskproof.common.validation import BILLION
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.counts import Counted
-from riskproof.limits import BILLION
 from riskproof.metrics import Measured, Metric, metric_for
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import Sampling, sampling_of
-from riskproof.samplings.sample import Histograms, Sample, each_layer
+from riskproof.samplings.sample import Histograms, Sample, each_stratum
 
 _Candidate = TypeVar("_Candidate", bound=Counted)
 
@@ -29,7 +29,7 @@ def metric_of(certificate: Envelope, candidates: Sequence[Counted]) -> Metric:
 def _known_losses_are_binary(candidates: Sequence[Counted]) -> bool:
     """Unknown results make every total a decimal, so only the histograms can tell."""
     totals = [total for c in candidates for total in (c.errors, c.fewest_errors)]
-    histograms = [h for c in candidates for each in c.all_histograms() for h in each_layer(each)]
+    histograms = [h for c in candidates for each in c.all_histograms() for h in each_stratum(each)]
     if not histograms or any(total != int(total) for total in totals):
         return False
     return all(
@@ -71,4 +71,4 @@ def shared_columns(
 
 def observed_difference(sampling: Sampling, differences: Histograms) -> Fraction:
     """The mean of one loss less another, over the examples that both were scored on."""
-    return 2 * sampling.digest(differences, Difference).mean() - 1
+    return 2 * sampling.summarize(differences, Difference).mean() - 1

@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from riskproof.errors import LeanUnavailable
-from riskproof.progress import say
+from riskproof.messages.progress import say
 
 
 def cached(name: str, build: Callable[[Path], None]) -> Path:

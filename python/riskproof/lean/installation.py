@@ -10,7 +10,7 @@ from pathlib import Path
 from riskproof.errors import LeanUnavailable
 from riskproof.lean.cache import cache_folder, cached
 from riskproof.lean.process import run_step
-from riskproof.text import shorten
+from riskproof.messages.text import shorten
 
 CHANNEL = "RISKPROOF_CONDA_CHANNEL"
 NO_BUILD = 3
@@ -20,7 +20,8 @@ NO_BUILD = 3
 def installed(version: str, *, slim: bool) -> Path:
     """The folder of a full installation, or of a slim one if that will do and there is no other."""
     final = cache_folder() / f"lean-{version}"
-    if slim := slim and not os.path.exists(final):  # noqa: PTH110  # Path's raises if unreadable
+    slim = slim and not os.path.exists(final)  # noqa: PTH110  # Path's raises if unreadable
+    if slim:
         final = final.with_name(f"{final.name}-slim")
     downloads = final.with_name(f"{final.name}.downloads")  # outlives a failed attempt
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from riskproof.errors import CertificateRejected, LeanUnavailable
 from riskproof.lean.process import running
 from riskproof.lean.toolchain import built_library, find_toolchain
-from riskproof.progress import progress
-from riskproof.text import counted, shorten
+from riskproof.messages.progress import progress
+from riskproof.messages.text import counted, shorten
 
 TIME_LIMIT_SECONDS = 900
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}

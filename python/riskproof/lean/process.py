@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from riskproof.progress import step
+from riskproof.messages.progress import step
 
 # The leader of a new process group. It kills the group once its input closes, which the system
 # sees to even if this process is killed outright. Killing lake alone would leave its workers.

@@ -8,9 +8,9 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 import riskproof.bounds.witnesses as witnesses
-from riskproof.bounds.digests import Digest
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Binary, Bins, Moments, Rational, Summary, Ternary, Total
-from riskproof.bounds.witnesses import Limit
+from riskproof.bounds.witnesses import UpperBound
 
 PART_LENGTH = 4_000
 """Each part is a theorem of its own, so that Lean can report progress and free its memory. The
@@ -141,26 +141,26 @@ def summary(described: Summary, examples: int) -> str:
             return f".moments {' '.join(map(number, sums))}"
 
 
-def digest(described: Digest) -> str:
-    """A `Digest`."""
-    layers = (
+def stratified_summary(described: StratifiedSummary) -> str:
+    """A `StratifiedSummary`."""
+    strata = (
         f"⟨{number(cap)}, {number(examples)}, {summary(each, examples)}⟩"
         if times == 1
         else f"Layer.each {number(times)} {examples:d} ({summary(each, examples)})"
-        for cap, examples, each, times in described.layers
+        for cap, examples, each, times in described.strata
     )
-    return f"[{', '.join(layers)}]"
+    return f"[{', '.join(strata)}]"
 
 
-def limit(found: Limit, depth: int) -> str:
-    """A `Limit`. `depth` is that of its continued fractions."""
+def upper_bound(found: UpperBound, depth: int) -> str:
+    """A `UpperBound`. `depth` is that of its continued fractions."""
     match found:
         case witnesses.Trivial() | witnesses.Kl():
             test = "kl"
         case witnesses.Share() | witnesses.Stretches():  # no tests of a mean, so any will do
             test = "kl"
         case witnesses.Corrected():  # the kernel scales the bound back
-            return limit(replace(found.limit, bound=found.bound), depth)
+            return upper_bound(replace(found.limit, bound=found.bound), depth)
         case witnesses.Hoeffding():
             test = "hoeffding"
         case witnesses.Binomial():
@@ -173,6 +173,6 @@ def limit(found: Limit, depth: int) -> str:
             test = f"worstCase {found.floor:d} {found.ceiling:d}"
         case witnesses.Bet():
             test = f"bet {number(found.stake)}"
-        case witnesses.Blocks():
+        case witnesses.SharpenedBet():
             test = f"blocks {number(found.stake)} {found.above:d} {found.below:d}"
     return f"⟨{number(found.bound)}, .{test}⟩"

@@ -11,7 +11,7 @@ from riskproof.errors import LeanUnavailable
 from riskproof.lean.cache import cached, extend
 from riskproof.lean.installation import installed
 from riskproof.lean.process import run_step
-from riskproof.progress import say
+from riskproof.messages.progress import say
 
 _HERE = Path(__file__).resolve().parent
 # A wheel carries the Lean project. In a checkout it is the root.

@@ -12,25 +12,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.shards import Local, Readable
+from riskproof.common.validation import BILLION, LossSum
 from riskproof.errors import InputError
-from riskproof.limits import BILLION, LossSum
+from riskproof.losses.chunks import Chunk, ChunkStore
 from riskproof.losses.joint import Joint, joint_of
-from riskproof.losses.pieces import (
-    Ledger,
-    Piece,
-)
 from riskproof.losses.reals import Labelled, Reals
 from riskproof.losses.scaling import Scaled
 from riskproof.losses.tallies import (
     Tally,
+    chunk_disagreements,
+    chunk_moments,
     count_ranges,
     count_unknown,
-    piece_disagreements,
-    piece_moments,
     tally_of,
 )
-from riskproof.shards import Local, Readable
-from riskproof.unknown import Intervals, UnknownTally, recounted
+from riskproof.losses.unknown import Intervals, UnknownTally, recounted
 
 MOMENT_ERROR = 1e-8
 """`Losses.moments` may be off by this much for each example."""
@@ -54,38 +51,38 @@ class Losses:
     """A lower bound on each total that is not known exactly."""
     fractional: bool = False
     """Whether a loss can lie strictly between 0 and 1. If not, the totals are integers."""
-    ledgers: Readable[Ledger] | None = None
+    stores: Readable[ChunkStore] | None = None
     """They leave out the padding: any examples for which no candidate has a result."""
     positions: Mapping[str, int] = field(default_factory=dict)
-    """Where each candidate stands in the pieces."""
+    """Where each candidate stands in the chunks."""
     left_out: Sequence[str] = ()
     """The other candidates that the input has."""
     notes: tuple[str, ...] = ()
     """What a reader should know about how the input was read."""
     sampling: str = "independent"
-    """The name of the sampling that `layers` were counted for."""
-    layers: Mapping[str, "Losses"] = field(default_factory=dict)
+    """The name of the sampling that `strata` were counted for."""
+    strata: Mapping[str, "Losses"] = field(default_factory=dict)
     """The examples again, with the same candidates. Groups go by name, in sorted order. Clusters of
     much the same size go by the largest, ascending, and each row has its cluster's mean loss."""
     clusters: int | None = None
     """How many there are, if the examples come in clusters."""
     cluster_means: "Losses | None" = None
-    """In place of layers, if the clusters weigh equally: a row for each, with its mean loss."""
+    """In place of strata, if the clusters weigh equally: a row for each, with its mean loss."""
     blocks: "Losses | None" = None
     """If the examples were dealt into blocks: a row for each, with its value."""
-    strata: Mapping[str, int] = field(default_factory=dict)
-    """The sizes of the parts that were dealt, unless they are the layers."""
+    dealt_sizes: Mapping[str, int] = field(default_factory=dict)
+    """The sizes of the parts that were dealt, unless they are the strata."""
     cluster_size: int | None = None
     """The cap on the clusters' sizes, if one was declared."""
-    possible_layers: int = 0
-    """The most layers that the sample could have had. A plan may depend on this, as it must not on
+    possible_strata: int = 0
+    """The most strata that the sample could have had. A plan may depend on this, as it must not on
     the sizes that were drawn."""
     sizes: Mapping[str, int] = field(default_factory=dict)
     """How many of the first examples each candidate has, if they do not all have them all."""
     padding_unknown: bool = False
     """Whether the losses on the padding are unknown. If not, they are 1."""
     hits: "Losses | None" = None
-    """For a ratio metric, whose misses these losses are. They lie in the same ledgers."""
+    """For a ratio metric, whose misses these losses are. They lie in the same stores."""
     reals: Reals | None = None
     """The cells themselves, if they have no scale and were asked for."""
     human: Labelled | None = None
@@ -100,9 +97,9 @@ class Losses:
         positions: Mapping[str, int],
         totals: NDArray[np.int64],
         fractional: bool,
-        ledgers: Readable[Ledger],
+        stores: Readable[ChunkStore],
     ) -> "Losses":
-        """`totals` are those of a `Piece`."""
+        """`totals` are those of a `Chunk`."""
         lows, highs = totals[:2, list(positions.values())].tolist()
         fractional = fractional or lows != highs  # an unknown loss may be a fraction
         errors: dict[str, LossSum] = {}
@@ -111,21 +108,23 @@ class Losses:
             errors[name] = _CONTEXT.divide(high, BILLION) if fractional else high // BILLION
             if low < high:
                 at_least[name] = _CONTEXT.divide(low, BILLION)
-        return cls(examples, errors, at_least, fractional, ledgers, positions)
+        return cls(examples, errors, at_least, fractional, stores, positions)
 
     def with_hits(self, totals: NDArray[np.int64]) -> "Losses":
         """These misses with their hits, which have the second half of the rows of `totals`."""
-        assert self.ledgers is not None
+        assert self.stores is not None
         half = totals.shape[1] // 2
         positions = {name: position + half for name, position in self.positions.items()}
-        hits = self.of_totals(self.examples, positions, totals, self.fractional, self.ledgers)
+        hits = self.of_totals(self.examples, positions, totals, self.fractional, self.stores)
         fractional = self.fractional or hits.fractional
         return replace(self, fractional=fractional, hits=replace(hits, left_out=self.left_out))
 
     @classmethod
     def of_mistakes(cls, names: Sequence[str], wrong: NDArray[np.bool_]) -> "Losses":
-        piece, positions = Piece.of(wrong), {name: k for k, name in enumerate(names)}
-        return cls.of_totals(piece.examples, positions, piece.totals, False, Local(Ledger([piece])))
+        chunk, positions = Chunk.of(wrong), {name: k for k, name in enumerate(names)}
+        return cls.of_totals(
+            chunk.examples, positions, chunk.totals, False, Local(ChunkStore([chunk]))
+        )
 
     @property
     def candidates(self) -> int:
@@ -135,13 +134,13 @@ class Losses:
     @property
     def has_rows(self) -> bool:
         """Whether candidates can be compared example by example."""
-        return self.ledgers is not None
+        return self.stores is not None
 
     @property
     def reweighed(self) -> Sequence["Losses"]:
-        """The losses that the tests see in place of these: the layers, and then any means of
+        """The losses that the tests see in place of these: the strata, and then any means of
         clusters or values of blocks."""
-        return [*self.layers.values(), *filter(None, [self.cluster_means, self.blocks])]
+        return [*self.strata.values(), *filter(None, [self.cluster_means, self.blocks])]
 
     def size(self, name: str, versus: str | None = None) -> int:
         """How many examples a candidate has, or shares with another."""
@@ -149,64 +148,64 @@ class Losses:
 
     def disagreements(self, versus: str, names: Sequence[str] = ()) -> Sequence[int]:
         """For 0-1 losses: on how many examples each named candidate differs from `versus`."""
-        return self._sum(piece_disagreements, versus, names)
+        return self._sum(chunk_disagreements, versus, names)
 
     def moments(self, name: str) -> Sequence[Sequence[float]]:
         """Each candidate's sums of D², D³ and D⁴, where D is the named one's loss less its own."""
-        return self._sum(piece_moments, name)
+        return self._sum(chunk_moments, name)
 
     def joint(self, names: Sequence[str]) -> Joint:
         """For a ratio metric: the examples, counted by these candidates' misses and hits.
 
         `ends` is indexed by column, candidate, miss or hit, and rounding down or up.
         """
-        assert self.ledgers is not None
+        assert self.stores is not None
         assert self.hits is not None
         rows = [row for name in names for row in (self.positions[name], self.hits.positions[name])]
-        ends, counts = Joint.total(self.ledgers.summaries(partial(joint_of, rows)))
+        ends, counts = Joint.total(self.stores.summaries(partial(joint_of, rows)))
         return Joint(ends.reshape(len(ends), len(names), 2, 2), counts)
 
     def scaled(self, factors: Mapping[str, Fraction]) -> "Losses":
         """The same, with some candidates' losses multiplied by factors from 0 to 1."""
-        assert self.ledgers is not None
+        assert self.stores is not None
         if self.blocks:
             raise InputError(
                 "no theorem covers a multiple of the baseline's AUC, or of its grade under "
                 "--human; write a margin, such as 'baseline - 0.02'"
             )
         assert all(0 <= factor <= 1 for factor in factors.values())
-        ledgers = Scaled(self.ledgers, {self.positions[n]: f for n, f in factors.items()})
-        found = ledgers.summaries(lambda ledger: (ledger.examples, ledger.totals))
+        stores = Scaled(self.stores, {self.positions[n]: f for n, f in factors.items()})
+        found = stores.summaries(lambda store: (store.examples, store.totals))
         if sum(examples for examples, _ in found) < self.examples:
             raise InputError("a multiple of the baseline needs a row for each of the --examples")
         totals = np.sum([totals for _, totals in found], axis=0)
-        own = self.of_totals(self.examples, self.positions, totals, True, ledgers)
+        own = self.of_totals(self.examples, self.positions, totals, True, stores)
         return replace(
             self,
             errors=own.errors,
             errors_at_least=own.errors_at_least,
             fractional=True,
-            ledgers=ledgers,
-            layers={name: layer.scaled(factors) for name, layer in self.layers.items()},
+            stores=stores,
+            strata={name: stratum.scaled(factors) for name, stratum in self.strata.items()},
             cluster_means=self.cluster_means and self.cluster_means.scaled(factors),
         )
 
     def binary_candidates(self) -> set[str]:
         """Those whose every loss is known to be exactly 0 or 1."""
-        if not self.fractional or self.ledgers is None:
+        if not self.fractional or self.stores is None:
             return set() if self.fractional else set(self.errors)
-        fractions = np.asarray(sum(self.ledgers.summaries(lambda ledger: ledger.totals)))[2]
+        fractions = np.asarray(sum(self.stores.summaries(lambda store: store.totals)))[2]
         whole = {name for name, position in self.positions.items() if not fractions[position]}
-        return whole - set(self.errors_at_least)  # the pieces do not show unknown padding
+        return whole - set(self.errors_at_least)  # the chunks do not show unknown padding
 
     def tally(
         self, versus: str | None = None, names: Sequence[str] = (), width: int | None = None
     ) -> Tally:
         """Each named candidate's loss, or `versus`'s loss less that, on a grid."""
-        assert self.ledgers is not None
+        assert self.stores is not None
         rows, anchor = self._rows(names), self._anchor(versus)
         width = width or self._width(fine=versus is None)
-        parts = self.ledgers.summaries(partial(tally_of, rows, anchor, width), Tally.plus)
+        parts = self.stores.summaries(partial(tally_of, rows, anchor, width), Tally.plus)
         tally = reduce(Tally.plus, parts)
         counted = tally.counts[0].sum() + tally.unknown.counts(len(rows))[0]
         padding = self._padding(rows, anchor, int(counted))
@@ -219,11 +218,11 @@ class Losses:
     ) -> list[tuple[list[tuple[int, int]], int]]:
         """For each candidate named, the count and sum of `tally`'s known values in each of its
         closed ranges, and their slack."""
-        assert self.ledgers is not None
+        assert self.stores is not None
         rows, anchor = self._rows(list(ranges)), self._anchor(versus)
         listed = [(k, *ends) for k, each in enumerate(ranges.values()) for ends in each]
         edges = np.array(listed, np.int64).reshape(-1, 3).T
-        parts = self.ledgers.summaries(partial(count_ranges, rows, anchor, edges))
+        parts = self.stores.summaries(partial(count_ranges, rows, anchor, edges))
         found, examples = sum(part[0] for part in parts), sum(part[1] for part in parts)
         value, counts, _ = self._padding(rows, anchor, examples)
         padding = counts[edges[0]] * ((edges[1] <= value) & (value <= edges[2]))
@@ -239,9 +238,9 @@ class Losses:
     ) -> list[list[tuple[int, int, int]]]:
         """For each candidate named, the count, least sum and greatest sum of `tally`'s unknown
         values in each of its ranges. A value counts in the first that holds its whole interval."""
-        assert self.ledgers is not None
+        assert self.stores is not None
         rows, anchor, ends = self._rows(list(ranges)), self._anchor(versus), list(ranges.values())
-        parts = self.ledgers.summaries(partial(count_unknown, rows, anchor, ends))
+        parts = self.stores.summaries(partial(count_unknown, rows, anchor, ends))
         found, examples = (sum(part[k] for part in parts) for k in (0, 1))
         found += recounted(self._padding(rows, anchor, examples).unknown, ends)
         return [
@@ -250,7 +249,7 @@ class Losses:
         ]
 
     def _padding(self, rows: list[int], anchor: int | None, counted: int) -> "_Padding":
-        """What the examples beyond the `counted` ones of the ledgers add to these statistics."""
+        """What the examples beyond the `counted` ones of the stores add to these statistics."""
         value, examples = BILLION if anchor is None else 0, self.examples - counted
         counts = np.full(len(rows), examples)
         if not (self.padding_unknown and examples):
@@ -280,13 +279,13 @@ class Losses:
 
     def _sum(
         self,
-        statistic: Callable[[list[int], int, Piece], NDArray[Any]],
+        statistic: Callable[[list[int], int, Chunk], NDArray[Any]],
         versus: str,
         names: Sequence[str] = (),
     ) -> list[Any]:
-        assert self.ledgers is not None
-        of_piece = partial(statistic, self._rows(names), self.positions[versus])
-        sums = self.ledgers.summaries(lambda ledger: sum(map(of_piece, ledger)))
+        assert self.stores is not None
+        of_chunk = partial(statistic, self._rows(names), self.positions[versus])
+        sums = self.stores.summaries(lambda store: sum(map(of_chunk, store)))
         return list(np.asarray(sum(sums)).tolist())
 
 

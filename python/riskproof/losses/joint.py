@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import Ledger, Piece, ones
+from riskproof.common.validation import BILLION
+from riskproof.losses.chunks import Chunk, ChunkStore, ones
 
 
 class Joint(NamedTuple):
@@ -29,17 +29,17 @@ class Joint(NamedTuple):
         return cls(ends[order[starts]], np.add.reduceat(counts[order], starts))
 
 
-def joint_of(rows: list[int], ledger: Ledger) -> Joint:
-    """The counts of these rows of a ledger."""
-    return Joint.total([part for piece in ledger for part in _of_piece(rows, piece)])
+def joint_of(rows: list[int], store: ChunkStore) -> Joint:
+    """The counts of these rows of a store."""
+    return Joint.total([part for chunk in store for part in _of_chunk(rows, chunk)])
 
 
-def _of_piece(rows: list[int], piece: Piece) -> Iterator[Joint]:
-    if piece.slack is None:
-        yield _of_bits(piece.cells[rows], piece.examples)
+def _of_chunk(rows: list[int], chunk: Chunk) -> Iterator[Joint]:
+    if chunk.slack is None:
+        yield _of_bits(chunk.cells[rows], chunk.examples)
         return
-    high = piece.cells[rows]
-    low = high - piece.slack[rows]
+    high = chunk.cells[rows]
+    low = high - chunk.slack[rows]
     # With a few unknown results, nearly every column is still one of zeros and ones.
     whole = ((high == 0) | (low == BILLION)).all(axis=0)
     if whole.any():

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.losses.pieces import Bounds, as_bounds, taken
+from riskproof.losses.chunks import Bounds, as_bounds, taken
 
 Floats = NDArray[np.float64]
 

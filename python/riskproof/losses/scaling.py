@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from riskproof.losses.pieces import Ledger, Piece, as_bounds
-from riskproof.shards import Add, Readable
+from riskproof.common.shards import Add, Readable
+from riskproof.losses.chunks import Chunk, ChunkStore, as_bounds
 
 R = TypeVar("R")
 MAX_DENOMINATOR = 2**32
@@ -17,24 +17,24 @@ MAX_DENOMINATOR = 2**32
 
 @dataclass(frozen=True)
 class Scaled:
-    """Ledgers that are multiplied each time that they are read, where they are."""
+    """Stores that are multiplied each time that they are read, where they are."""
 
-    ledgers: Readable[Ledger]
+    stores: Readable[ChunkStore]
     factors: Mapping[int, Fraction]
     """By row. Any other row stays as it is."""
 
-    def summaries(self, work: Callable[[Ledger], R], add: Add[R] = None) -> list[R]:
-        factors = self.factors  # the ledgers themselves cannot be sent to a worker
-        return self.ledgers.summaries(lambda ledger: work(Ledger(_scaled(ledger, factors))), add)
+    def summaries(self, work: Callable[[ChunkStore], R], add: Add[R] = None) -> list[R]:
+        factors = self.factors  # the stores themselves cannot be sent to a worker
+        return self.stores.summaries(lambda store: work(ChunkStore(_scaled(store, factors))), add)
 
 
-def _scaled(ledger: Ledger, factors: Mapping[int, Fraction]) -> Iterator[Piece]:
+def _scaled(store: ChunkStore, factors: Mapping[int, Fraction]) -> Iterator[Chunk]:
     """Each product is rounded outward."""
-    for piece in ledger:
-        low, high = (ends.copy() for ends in as_bounds(piece.values()))
+    for chunk in store:
+        low, high = (ends.copy() for ends in as_bounds(chunk.values()))
         for row, factor in factors.items():
             numerator, denominator = factor.as_integer_ratio()
             kind = np.int64 if denominator <= MAX_DENOMINATOR else object
             low[row] = low[row].astype(kind) * numerator // denominator
             high[row] = -(-high[row].astype(kind) * numerator // denominator)
-        yield Piece.of((low, high))
+        yield Chunk.of((low, high))

@@ -7,14 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import (
-    Ledger,
-    Piece,
-    as_bounds,
-    ones,
-)
-from riskproof.unknown import Intervals, UnknownTally, recounted
+from riskproof.common.validation import BILLION
+from riskproof.losses.chunks import Chunk, ChunkStore, as_bounds, ones
+from riskproof.losses.unknown import Intervals, UnknownTally, recounted
 
 
 class Tally:
@@ -36,15 +31,15 @@ class Tally:
         """The most by which a true value differs from the one that was counted."""
         self.unknown = UnknownTally()
 
-    def add(self, blocks: Iterable[NDArray[np.int32]]) -> None:
-        """Count blocks of values, each of fewer than 2¹⁶ examples."""
+    def add(self, tiles: Iterable[NDArray[np.int32]]) -> None:
+        """Count tiles of values, each of fewer than 2¹⁶ examples."""
         packed, held = np.zeros_like(self.counts), 0
         starts = np.arange(0, packed.size, packed.shape[1])[:, None] - self.bottom // self.width
-        for block in blocks:
-            if (held := held + block.shape[1]) > self._CAPACITY:
+        for tile in tiles:
+            if (held := held + tile.shape[1]) > self._CAPACITY:
                 self._unpack(packed)
-                held = block.shape[1]
-            cells, values = (block // self.width).astype(np.intp), block.astype(np.int64)
+                held = tile.shape[1]
+            cells, values = (tile // self.width).astype(np.intp), tile.astype(np.int64)
             cells += starts
             values += 2**self._SUM_BITS - self.bottom
             np.add.at(packed.reshape(-1), cells.ravel("K"), values.ravel("K"))
@@ -82,17 +77,17 @@ class Tally:
         packed[:] = 0
 
 
-def piece_disagreements(rows: list[int], anchor: int, piece: Piece) -> NDArray[Any]:
-    if piece.binary:
-        return ones(piece.cells[rows] ^ piece.cells[anchor])
-    return np.asarray(np.count_nonzero(piece.cells[rows] != piece.cells[anchor], axis=1))
+def chunk_disagreements(rows: list[int], anchor: int, chunk: Chunk) -> NDArray[Any]:
+    if chunk.binary:
+        return ones(chunk.cells[rows] ^ chunk.cells[anchor])
+    return np.asarray(np.count_nonzero(chunk.cells[rows] != chunk.cells[anchor], axis=1))
 
 
-def piece_moments(rows: list[int], anchor: int, piece: Piece) -> NDArray[np.float64]:
-    units = piece.units()
+def chunk_moments(rows: list[int], anchor: int, chunk: Chunk) -> NDArray[np.float64]:
+    units = chunk.units()
     sums = np.zeros((3, len(units)))
     step = max(16, 2**17 // len(units))  # what fits the processor's cache
-    for start in range(0, piece.examples, step):
+    for start in range(0, chunk.examples, step):
         part = units[:, start : start + step]
         gap = (part[anchor] - part) / BILLION
         square = gap * gap
@@ -101,8 +96,8 @@ def piece_moments(rows: list[int], anchor: int, piece: Piece) -> NDArray[np.floa
     return sums.T[rows]
 
 
-def _blocks(
-    ledger: Ledger,
+def _tiles(
+    store: ChunkStore,
     rows: list[int],
     anchor: int | None,
     size: int,
@@ -116,35 +111,35 @@ def _blocks(
     """
     step = min(max(size // len(rows) // 8, 2), 2**12) * 8
     chosen = np.array(rows if anchor is None else [*rows, anchor])
-    for piece in ledger:
-        if not piece.binary:
-            most = piece.rounding()[chosen]
+    for chunk in store:
+        if not chunk.binary:
+            most = chunk.rounding()[chosen]
             slack[:] = np.maximum(slack, most if anchor is None else most[:-1].clip(min=most[-1]))
-        for start in range(0, piece.examples, step):
-            if piece.binary:
-                bits = piece.cells[chosen, start // 8 : (start + step) // 8]
-                count = min(step, piece.examples - start)
+        for start in range(0, chunk.examples, step):
+            if chunk.binary:
+                bits = chunk.cells[chosen, start // 8 : (start + step) // 8]
+                count = min(step, chunk.examples - start)
                 flags = np.unpackbits(bits, axis=1, count=count, bitorder="little")
-                block = flags * np.int32(BILLION)
+                tile = flags * np.int32(BILLION)
             else:
-                block = piece.cells[chosen, start : start + step]
-            values = block if anchor is None else block[-1] - block[:-1]
-            if piece.has_unknown:
-                values[piece.unknown(rows, anchor, slice(start, start + step))] = blank
+                tile = chunk.cells[chosen, start : start + step]
+            values = tile if anchor is None else tile[-1] - tile[:-1]
+            if chunk.has_unknown:
+                values[chunk.unknown(rows, anchor, slice(start, start + step))] = blank
             yield values
 
 
-def _unknown_blocks(ledger: Ledger, rows: list[int], anchor: int | None) -> Iterator[Intervals]:
-    """The values that `_blocks` leaves blank."""
-    if not ledger.has_unknown:
+def _unknown_tiles(store: ChunkStore, rows: list[int], anchor: int | None) -> Iterator[Intervals]:
+    """The values that `_tiles` leaves blank."""
+    if not store.has_unknown:
         return
     step = max(2**20 // len(rows), 1)
-    for piece in ledger:
-        if not piece.has_unknown:
+    for chunk in store:
+        if not chunk.has_unknown:
             continue
-        low, high = as_bounds(piece.values())
-        for start in range(0, piece.examples, step):
-            places, examples = np.nonzero(piece.unknown(rows, anchor, slice(start, start + step)))
+        low, high = as_bounds(chunk.values())
+        for start in range(0, chunk.examples, step):
+            places, examples = np.nonzero(chunk.unknown(rows, anchor, slice(start, start + step)))
             examples += start
             cells = np.take(rows, places), examples
             lows, highs = low[cells], high[cells]
@@ -153,35 +148,35 @@ def _unknown_blocks(ledger: Ledger, rows: list[int], anchor: int | None) -> Iter
             yield Intervals(places, lows.astype(np.int64), highs.astype(np.int64))
 
 
-def tally_of(rows: list[int], anchor: int | None, width: int, ledger: Ledger) -> Tally:
+def tally_of(rows: list[int], anchor: int | None, width: int, store: ChunkStore) -> Tally:
     tally = Tally(len(rows), width, anchor is not None)
-    tally.add(_blocks(ledger, rows, anchor, 2**15, tally.slack, blank=0))
-    tally.unknown = UnknownTally.of(_unknown_blocks(ledger, rows, anchor))
+    tally.add(_tiles(store, rows, anchor, 2**15, tally.slack, blank=0))
+    tally.unknown = UnknownTally.of(_unknown_tiles(store, rows, anchor))
     tally.add_copies(0, -tally.unknown.counts(len(rows)))  # take the blanks out again
     return tally
 
 
 def count_ranges(
-    rows: list[int], anchor: int | None, edges: NDArray[np.int64], ledger: Ledger
+    rows: list[int], anchor: int | None, edges: NDArray[np.int64], store: ChunkStore
 ) -> tuple[Any, Any, NDArray[np.uint8]]:
     """The counts and sums in the ranges (row, low, high), the number of examples, and the slack."""
     found, examples = np.zeros((2, edges.shape[1]), np.int64), 0
     slack = np.zeros(len(rows), np.uint8)
-    # With the row in the high bits, a block of sorted rows is one sorted list.
+    # With the row in the high bits, a tile of sorted rows is one sorted list.
     keys = (edges[0] << 32) + edges[1:] + [[0], [1]]
     size, in_no_range = max(2**17, 16 * keys.size), -BILLION - 1
-    for block in _blocks(ledger, rows, anchor, size, slack, blank=in_no_range):
-        ordered = np.sort(np.ascontiguousarray(block), axis=1).astype(np.int64)
+    for tile in _tiles(store, rows, anchor, size, slack, blank=in_no_range):
+        ordered = np.sort(np.ascontiguousarray(tile), axis=1).astype(np.int64)
         sums = np.append(0, np.cumsum(ordered))
         ordered += np.arange(len(rows))[:, None] << 32
         starts, ends = np.searchsorted(ordered.ravel(), keys)
         found += [ends - starts, sums[ends] - sums[starts]]
-        examples += block.shape[1]
+        examples += tile.shape[1]
     return found, examples, slack
 
 
 def count_unknown(
-    rows: list[int], anchor: int | None, ends: list[Sequence[tuple[int, int]]], ledger: Ledger
+    rows: list[int], anchor: int | None, ends: list[Sequence[tuple[int, int]]], store: ChunkStore
 ) -> tuple[Any, Any]:
     """The counts and sums of the unknown values in each row's bins, and the number of examples."""
-    return recounted(_unknown_blocks(ledger, rows, anchor), ends), ledger.examples
+    return recounted(_unknown_tiles(store, rows, anchor), ends), store.examples

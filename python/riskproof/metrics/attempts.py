@@ -1,9 +1,9 @@
 """The metrics of several attempts at each example."""
 
 from riskproof.inputs import names, repeats
+from riskproof.messages.text import quoted_list
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.units import RISING_PERCENT
-from riskproof.text import quoted_list
 
 _SUCCESS = "|".join(
     names.NAMES[hint]

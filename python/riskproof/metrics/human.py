@@ -1,9 +1,9 @@
 """The mean of humans' grades, which a judge's grades helped to bound."""
 
 from riskproof.inputs.reading import ARRAYS
+from riskproof.messages.text import quoted
 from riskproof.metrics.means import MeanLoss, MeanScore
 from riskproof.metrics.metric import Measured, Metric
-from riskproof.text import quoted
 
 
 class HumanGrade(Metric):

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
+from riskproof.messages.text import quoted, quoted_list
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.units import FALLING_PERCENT, RISING_PERCENT, Units
-from riskproof.text import quoted, quoted_list
 
 
 class MeanScore(Metric):

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from riskproof.inputs import names
 from riskproof.inputs.reading import Reading
+from riskproof.messages.text import conditions
 from riskproof.metrics.units import Units
 from riskproof.robust.record import Robustness
 from riskproof.samplings import Sampling
-from riskproof.text import conditions
 
 HEADING_WIDTH = 28
 

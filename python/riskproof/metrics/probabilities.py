@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
+from riskproof.messages.text import quoted
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.units import Units
-from riskproof.text import quoted
 
 
 class BrierScore(Metric):

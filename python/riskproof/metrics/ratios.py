@@ -1,9 +1,9 @@
 """Precision, recall, specificity and F1: the metrics of `riskproof.inputs.ratios`."""
 
 from riskproof.inputs.ratios import RATIOS
+from riskproof.messages.text import quoted
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.units import RISING_PERCENT
-from riskproof.text import quoted
 
 
 class ShareOfHits(Metric):

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from riskproof.reports.content import Interval
+from riskproof.results.reports.content import Interval
 
 Exact: TypeAlias = Decimal | Fraction
 NO_VALUE = "none"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 SLACK = 1.1
 """Batches are made smaller only while a round would take this many times its least time."""

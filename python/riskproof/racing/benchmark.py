@@ -18,17 +18,17 @@ import numpy as np
 from msgspec import structs
 
 from riskproof.bounds import thinning
+from riskproof.common.validation import BILLION
+from riskproof.common.versions import CURRENT
 from riskproof.errors import InputError
 from riskproof.kinds.benchmark import BenchmarkResult, Certificate
 from riskproof.kinds.benchmark.claims import Lead, Leads, rounded_up
 from riskproof.kinds.benchmark.record import Candidate
 from riskproof.kinds.kernel import WRITING_MARGINS
-from riskproof.limits import BILLION
 from riskproof.racing import leads
 from riskproof.racing.leads import Run
 from riskproof.racing.results import Floats, Integers, Results
 from riskproof.racing.schedule import Goal, Request, Schedule
-from riskproof.versions import CURRENT
 
 FIRST_ROUND = 32
 """The examples on which every candidate is evaluated. Fewer would hardly put any out."""
@@ -178,16 +178,16 @@ class BenchmarkSchedule(Schedule):
 
     def _needed_sample(self, rival: Rival) -> int:
         """How many of the first examples would put it out, if it went on as it has."""
-        counts, limit = rival.counts, rival.lead.sampled.bound
-        if counts.round is None or math.isinf(limit):
+        counts, upper_bound = rival.counts, rival.lead.sampled.bound
+        if counts.round is None or math.isinf(upper_bound):
             return self._examples
         observed = sum(total for *_, total in counts.bins) / (counts.shared * BILLION)
         room = float(self._gap) - observed
-        if room <= 0 or limit <= self._gap:
+        if room <= 0 or upper_bound <= self._gap:
             return self._examples
         # A narrow margin shrinks more slowly than this says. That is meant: a round that falls
         # short is followed by another, but one that goes too far is wasted.
-        shrinkage = room / (limit - observed)
+        shrinkage = room / (upper_bound - observed)
         unseen_per_seen = (self._examples / counts.shared - 1) * shrinkage
         return math.ceil(self._examples / (1 + unseen_per_seen))
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from riskproof.errors import InputError
+from riskproof.messages.text import counted
 from riskproof.racing.batches import Batch
 from riskproof.racing.results import Floats
-from riskproof.text import counted
 
 NOT_A_NUMBER = -np.inf
 """Stands for a cell that is neither a number nor missing, such as text. No range holds it."""

@@ -9,16 +9,16 @@ import narwhals as nw
 import numpy as np
 from numpy.typing import NDArray
 
-from riskproof import limits
+from riskproof.common import validation
+from riskproof.common.files import StrPath
 from riskproof.errors import InputError
-from riskproof.files import StrPath
 from riskproof.inputs.reading import Reading
+from riskproof.messages.text import quoted
 from riskproof.racing import format_1
 from riskproof.racing.copies import Copies, possible_copies
 from riskproof.racing.fingerprints import Fingerprints, Opaque, digest
 from riskproof.racing.log import FORMAT, course_in
 from riskproof.racing.results import Course
-from riskproof.text import quoted
 
 ROWS_AT_ONCE = 1024
 
@@ -33,7 +33,7 @@ def named(candidates: Any) -> dict[str, Any]:
         pairs = [(str(getattr(c, "__name__", c)), c) for c in candidates]
     if isinstance(candidates, Set):  # whose order changes from run to run
         pairs.sort(key=lambda pair: pair[0])
-    limits.whole("the number of candidates in a race", len(pairs), 2, limits.MAX_CANDIDATES)
+    validation.whole("the number of candidates in a race", len(pairs), 2, validation.MAX_CANDIDATES)
     for name, times in Counter(name for name, _ in pairs).items():
         if times > 1 or " at 0x" in name:
             fault = "names two candidates" if times > 1 else "is no lasting name"
@@ -63,7 +63,7 @@ def course_of(
     *,
     seed: int,
     cells: Literal["scores", "losses"],
-    range: tuple[limits.Number, limits.Number] | None,
+    range: tuple[validation.Number, validation.Number] | None,
     benchmark: bool,
 ) -> Course:
     """The course of a race. It has fingerprints only for a log, and then in that log's format."""
@@ -74,7 +74,7 @@ def course_of(
         riskproof_race=log_format,
         candidates=tuple(candidates),
         examples=examples.count,
-        seed=limits.whole("seed", seed, 0, limits.MAX_SEED),
+        seed=validation.whole("seed", seed, 0, validation.MAX_SEED),
         cells=cells,
         range=Reading().updated({"range": range}).range,
         benchmark=benchmark,
@@ -93,7 +93,7 @@ class Examples:
             raise InputError("the examples must be a list, an array or a frame, with one a row")
         items = examples if indexed else list(examples)
         self._items = nw.from_native(items, eager_only=True, allow_series=True, pass_through=True)
-        self.count = limits.examples(len(self._items))
+        self.count = validation.examples(len(self._items))
         self._in_memory = isinstance(
             self._items, list | tuple | range | np.ndarray | nw.DataFrame | nw.Series
         )

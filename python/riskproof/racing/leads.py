@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from riskproof.bounds import thinning
 from riskproof.bounds.rounding import decimal
+from riskproof.common.validation import BILLION, LOSS_PLACES, LossSum
 from riskproof.kinds.benchmark.record import Candidate, Certificate
-from riskproof.limits import BILLION, LOSS_PLACES, LossSum
+from riskproof.messages.text import quoted
 from riskproof.racing.results import Floats, Integers, Results
-from riskproof.text import quoted
 
 
 class Run(NamedTuple):

@@ -13,12 +13,12 @@ from typing import IO, Literal, NamedTuple, TypeAlias
 import msgspec
 import numpy as np
 
+from riskproof.common.files import StrPath, is_race_log
 from riskproof.errors import InputError
-from riskproof.files import StrPath, is_race_log
 from riskproof.inputs.reading import Missing, Reading, Recount
 from riskproof.losses import Losses
+from riskproof.messages.text import counted, quoted, quoted_list
 from riskproof.racing.results import FAILED, Course, Floats, Integers, Results
-from riskproof.text import counted, quoted, quoted_list
 
 Append: TypeAlias = Callable[[str, Integers, Floats], None]
 """Takes a candidate, the indexes of some examples, and its results on them."""

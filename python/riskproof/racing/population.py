@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import structs
 from numpy.typing import NDArray
 
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.errors import InputError
 from riskproof.kinds.selection import Result
 from riskproof.kinds.selection.claims import Claims
@@ -42,7 +42,9 @@ class PopulationSchedule(Schedule):
         super().__init__(results, goal)
         self._pool = results.course.examples
         self._settings = replace(goal.settings, anytime=True, pool=self._pool)
-        self._level = level(2 * (len(results.course.candidates) - 1), goal.settings.delta)
+        self._log_inv_alpha = log_inv_alpha(
+            2 * (len(results.course.candidates) - 1), goal.settings.delta
+        )
         """Of the test of each rival."""
         self._checkpoints = checkpoints(self._pool, goal.min_batch)
         self._standings = self._first_standings()
@@ -78,10 +80,13 @@ class PopulationSchedule(Schedule):
         rivals = self._wanted & (sizes == sizes[leader])  # one that lags may yet take the lead
         if sizes[leader] < LEAST_FOR_FORECAST or not rivals.any():
             return None
-        last_level = float(self._level) - math.log(POOL_SHARE)
-        if self._standings.forecast(self._pool, last_level, LUCK)[rivals].max() <= self.goal.gap:
+        last_log_inv_alpha = float(self._log_inv_alpha) - math.log(POOL_SHARE)
+        if (
+            self._standings.forecast(self._pool, last_log_inv_alpha, LUCK)[rivals].max()
+            <= self.goal.gap
+        ):
             return None
-        likely = self._standings.forecast(self._pool, last_level, 0)[rivals].max()
+        likely = self._standings.forecast(self._pool, last_log_inv_alpha, 0)[rivals].max()
         return (
             f"The race's {self._pool:,} examples are unlikely to reach the gap of "
             f"{self.goal.gap:f}: after {self.results.count:,} evaluations, it is heading for about "
@@ -93,10 +98,10 @@ class PopulationSchedule(Schedule):
         """A log that leaves no rival to evaluate is taken whole, whatever rounds it was made in.
         Any other is gone through again, so that an interruption changes nothing."""
         stakes = stakes_at_any_time(pooled=True)
-        whole = Standings(self.results, stakes, self._level)
+        whole = Standings(self.results, stakes, self._log_inv_alpha)
         whole.advance(self.results.sizes())
         if (whole.beyond(float(self.goal.gap)) & (whole.shared < self._pool)).any():
-            return Standings(self.results, stakes, self._level)
+            return Standings(self.results, stakes, self._log_inv_alpha)
         return whole
 
     def _next_sizes(self) -> Integers | None:

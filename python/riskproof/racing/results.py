@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.bounds.thinning import draw
+from riskproof.common.validation import BILLION, MAX_EXAMPLES, MAX_SEED
 from riskproof.inputs.arrays import from_numpy
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.reading import Missing, Reading
 from riskproof.inputs.schema import Range
-from riskproof.limits import BILLION, MAX_EXAMPLES, MAX_SEED
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Values, as_bounds
-from riskproof.prefixes import of_prefixes
+from riskproof.losses.chunks import Values, as_bounds
+from riskproof.losses.prefixes import of_prefixes
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]

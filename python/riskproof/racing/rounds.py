@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.errors import InputError
-from riskproof.progress import Progress
+from riskproof.messages.progress import Progress
+from riskproof.messages.text import counted, printable, quoted, shorten
 from riskproof.racing.batches import Batch, cut
 from riskproof.racing.cells import cells_of, numbers_in
 from riskproof.racing.entries import Examples
 from riskproof.racing.log import Append
 from riskproof.racing.results import FAILED, Floats, Integers
 from riskproof.racing.schedule import Schedule
-from riskproof.text import counted, printable, quoted, shorten
 
 _COUNTED_AS = {"error": "the worst result", "unknown": "unknown"}
 

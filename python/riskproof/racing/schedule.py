@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple, TypeAlias
 
-from riskproof.outcome import BaseResult
+from riskproof.common.settings import Settings
 from riskproof.racing.results import Integers, Results
-from riskproof.settings import Settings
+from riskproof.results.outcome import BaseResult
 
 Request: TypeAlias = tuple[int, Integers]
 """A candidate's position, and some places in the shuffled order."""

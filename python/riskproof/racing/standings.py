@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.bounds.stakes import Stake
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import as_bounds
+from riskproof.common.validation import BILLION
+from riskproof.losses.chunks import as_bounds
 from riskproof.racing.results import Floats, Integers, Results
 
 CELLS = 64
@@ -24,13 +24,15 @@ _POINTS = np.linspace(-1, 1, CELLS + 1)
 
 
 class Standings:
-    def __init__(self, results: Results, stakes: Sequence[Stake], level: Decimal) -> None:
+    def __init__(self, results: Results, stakes: Sequence[Stake], log_inv_alpha: Decimal) -> None:
         count = len(results.course.candidates)
         self._results, self.leader = results, 0
         self.sizes: Integers = np.zeros(count, np.int64)
         """How many of the first examples have been counted for each candidate."""
         self._stakes = np.array([stake.size for stake in stakes], float)
-        self._levels = np.array([float(level) - math.log(stake.share) for stake in stakes])
+        self._log_inv_alphas = np.array(
+            [float(log_inv_alpha) - math.log(stake.share) for stake in stakes]
+        )
         self._losses = [np.empty((2, 0), np.int32) for _ in range(count)]
         """Two rows for each candidate: the least and the most that each of its losses can be."""
         self._totals = np.zeros(count, np.int64)
@@ -69,23 +71,23 @@ class Standings:
         """The rivals that could still beat the leader by more than this."""
         gains = np.log1p(self._stakes * ((1 - _POINTS[:, None]) / (1 - gap) - 1))
         wealth = np.einsum("kp,ps->ks", self._counts, gains)  # `@` would wake idle threads
-        found: NDArray[np.bool_] = np.asarray((wealth < self._levels).all(axis=1))
+        found: NDArray[np.bool_] = np.asarray((wealth < self._log_inv_alphas).all(axis=1))
         found[self.leader] = False
         return found
 
     def threats(self) -> Floats:
         """Bernstein's estimate of how far each candidate could beat the leader."""
         mean, variance = self._moments()
-        rate = self._levels.min() / np.maximum(self.shared, 1)
+        rate = self._log_inv_alphas.min() / np.maximum(self.shared, 1)
         return np.asarray(mean + np.sqrt(2 * rate * variance) + rate)
 
-    def forecast(self, pool: int, level: float, luck: float) -> Floats:
+    def forecast(self, pool: int, log_inv_alpha: float, luck: float) -> Floats:
         """Roughly how far each candidate could still beat the leader after the whole pool, by an
         exact test at this level, if the rest favours the leader by `luck` standard errors."""
         mean, variance = self._moments()
         drift = np.sqrt(variance * (1 / np.maximum(self.shared, 1) - 1 / pool))
-        quantile = -NormalDist().inv_cdf(max(math.exp(-level), sys.float_info.min))
-        margin = np.hypot(quantile * np.sqrt(variance / pool), level / pool)
+        quantile = -NormalDist().inv_cdf(max(math.exp(-log_inv_alpha), sys.float_info.min))
+        margin = np.hypot(quantile * np.sqrt(variance / pool), log_inv_alpha / pool)
         return np.asarray(mean - luck * drift + margin)
 
     def _moments(self) -> tuple[Floats, Floats]:

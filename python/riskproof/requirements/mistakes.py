@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Collection
 
 from riskproof.errors import InputError
+from riskproof.messages.text import printable, quoted, shorten
 from riskproof.requirements.tokens import Token, written_name
-from riskproof.text import printable, quoted, shorten
 
 MOST_NAMES_LISTED = 20
 

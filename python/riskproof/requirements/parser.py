@@ -13,18 +13,18 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 from typing import Literal
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.errors import InputError
+from riskproof.messages.text import quoted
 from riskproof.requirements.mistakes import mistake, unknown_name
 from riskproof.requirements.records import BUILT_IN_METRICS, Measure, Requirement, plain, shifted
 from riskproof.requirements.tokens import Token, tokenize
-from riskproof.text import quoted
 
 MAX_LENGTH = 1000
 MAX_NAME_LENGTH = 400
 """Short enough that a canonical text, which may double every quote, is within `MAX_LENGTH`."""
 _PERCENTILE = re.compile(r"p([0-9]{1,2}(?:\.[0-9]{1,6})?)")
-_EXACT = Context(prec=4 * limits.MAX_PLACES)
+_EXACT = Context(prec=4 * validation.MAX_PLACES)
 
 
 def parse_requirement(text: str, available: Collection[str] | None = None) -> Requirement:
@@ -216,10 +216,10 @@ class _Parser:
             raise self.error("expected a number, such as 0.9 or 90%")
         token = self.take()
         percent = self.take_sign("%")
-        value = limits.as_decimal(token.value)
-        places = limits.MAX_PLACES - 2 if percent else limits.MAX_PLACES
-        if not (value.is_finite() and value.adjusted() < limits.MAX_PLACES):
-            raise self.error(f"a number must be below 1e{limits.MAX_PLACES}", token)
+        value = validation.as_decimal(token.value)
+        places = validation.MAX_PLACES - 2 if percent else validation.MAX_PLACES
+        if not (value.is_finite() and value.adjusted() < validation.MAX_PLACES):
+            raise self.error(f"a number must be below 1e{validation.MAX_PLACES}", token)
         if int(value.as_tuple().exponent) < -places:
             raise self.error(f"this number may have at most {places} decimal places", token)
         if percent:

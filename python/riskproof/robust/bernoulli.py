@@ -11,11 +11,11 @@ from fractions import Fraction
 
 import msgspec
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.errors import InputError
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
-MAX_DIM = limits.MAX_TRIED
+MAX_DIM = validation.MAX_TRIED
 MAX_COMPUTED_DIM = 10**9
 DIGITS = 6
 NEGLIGIBLE = Decimal("1e-300")
@@ -82,7 +82,7 @@ class BernoulliGuarantee(msgspec.Struct, frozen=True):
 
 
 def bernoulli(
-    *, dim: int, tau: limits.Number, beta: limits.Number | None = None
+    *, dim: int, tau: validation.Number, beta: validation.Number | None = None
 ) -> BernoulliGuarantee:
     """What one training example guarantees in the Bernoulli model, after thresholding.
 
@@ -101,14 +101,14 @@ def bernoulli(
     >>> result.risk_bound, result.hypothesis_holds, result.least_dim
     (Decimal('0.00218750'), True, 590)
     """
-    dim = limits.whole("dim", dim, 1, MAX_DIM)
-    tau = limits.proportion("tau", tau)
+    dim = validation.whole("dim", dim, 1, MAX_DIM)
+    tau = validation.proportion("tau", tau)
     if not 0 < tau <= Decimal("0.5"):
         raise InputError(f"tau must be above 0 and at most 0.5, not {quoted(tau)}")
     bias = Fraction(tau)
     risk_bound, least_dim, holds = _decay(2 * bias**4 * dim), None, None
     if beta is not None:
-        beta = limits.proportion("beta", beta, limits.MAX_DELTA_PLACES)
+        beta = validation.proportion("beta", beta, validation.MAX_DELTA_PLACES)
         if not NEGLIGIBLE <= beta < 1:
             raise InputError(f"beta must be at least 1e-300 and below 1, not {quoted(beta)}")
         least_dim = _least_dim(bias, beta)

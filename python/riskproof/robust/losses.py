@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from riskproof.common.validation import Number
 from riskproof.errors import InputError
 from riskproof.inputs.formats.indexes import check_order
-from riskproof.limits import Number
 from riskproof.losses import Losses
+from riskproof.messages.text import counted, quoted, quoted_list
 from riskproof.robust import inputs
 from riskproof.robust.inputs import Flags, Floats
 from riskproof.robust.linear import ArgMax
 from riskproof.robust.models import BlackBox, named, read
 from riskproof.robust.threat import Threat, signs
-from riskproof.text import counted, quoted, quoted_list
 
-BLOCK_CELLS = 2**19
+TILE_CELLS = 2**19
 
 
 class NotLinear(InputError):
@@ -77,7 +77,7 @@ class _Evaluation:
 
     def __init__(self, x: Floats, labels: list[Hashable], threat: Threat) -> None:
         self.x, self.labels, self.threat = x, labels, threat
-        self.step = max(1, BLOCK_CELLS // x[0].size)
+        self.step = max(1, TILE_CELLS // x[0].size)
         self.rows_of: dict[Hashable, list[int]] = defaultdict(list)
         for row, label in enumerate(labels):
             self.rows_of[label].append(row)
@@ -89,7 +89,7 @@ class _Evaluation:
         """Exact losses. A block holds one label, so that its margins are one matrix product."""
         for name, model in models.items():
             self._check_answers(name, model.classes)
-        step = min(self.step, max(1, BLOCK_CELLS // max(len(m.classes) for m in models.values())))
+        step = min(self.step, max(1, TILE_CELLS // max(len(m.classes) for m in models.values())))
         ambiguous: set[str] = set()
         for label, members in self.rows_of.items():
             for start in range(0, len(members), step):

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.errors import InputError
+from riskproof.messages.text import counted, quoted
 from riskproof.robust import inputs
 from riskproof.robust.classifiers import Linear, is_model
 from riskproof.robust.inputs import Floats
 from riskproof.robust.linear import ArgMax
-from riskproof.text import counted, quoted
 
 # Having `coef_` is not enough: SVC's holds one-against-one votes, and a regressor's has no classes.
 SKLEARN_LINEAR = {
@@ -42,7 +42,7 @@ def named(models: Any) -> dict[str, Any]:
     if is_model(models) or not isinstance(models, Iterable):  # a pipeline is iterable too
         models = [models]
     pairs = list(models.items() if isinstance(models, Mapping) else enumerate(models))
-    limits.candidates(len(pairs))
+    validation.candidates(len(pairs))
     [(name, uses)] = Counter(str(name) for name, _ in pairs).most_common(1)
     if uses > 1:
         raise InputError(f"two models are named {quoted(name)}")

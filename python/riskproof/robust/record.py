@@ -4,9 +4,9 @@ from decimal import Decimal
 
 import msgspec
 
+from riskproof.common.validation import Number, as_decimal, check_places
 from riskproof.errors import InputError
-from riskproof.limits import Number, as_decimal, check_places
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 LARGEST = Decimal("1e300")
 MAX_PLACES = 1074  # enough to write any double in full

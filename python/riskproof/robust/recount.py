@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from riskproof.common.validation import as_decimal
 from riskproof.errors import InputError
-from riskproof.limits import as_decimal
 from riskproof.losses import Losses
+from riskproof.messages.text import quoted_list
 from riskproof.robust.losses import NotLinear, robust_losses
 from riskproof.robust.models import named
 from riskproof.robust.record import Robustness
-from riskproof.text import quoted_list
 
 
 def recount(

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from riskproof.limits import Number
+from riskproof.common.validation import Number
 from riskproof.robust.inputs import Flags, Floats
 from riskproof.robust.record import LARGEST, real
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.statistics import Statistic
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Histogram, exact
-from riskproof.samplings.sample import Counts, Histograms, each_layer
-from riskproof.samplings.sampling import DRAWS, Sampling, Stratum
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
+from riskproof.samplings.sample import Counts, Histograms, each_stratum
+from riskproof.samplings.sampling import DRAWS, Sampling, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -30,10 +30,10 @@ class AnyTime(Sampling):
 
         return BetsAtAnyTime(self.sample, self.weight)
 
-    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
-        layers = each_layer(histograms)
-        first_few = Stratum(1, min(layers[0].examples, self.sample.examples))
-        return self._digest(layers, [first_few], statistic)
+    def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
+        strata = each_stratum(histograms)
+        first_few = StratumShape(1, min(strata[0].examples, self.sample.examples))
+        return self._summarize(strata, [first_few], statistic)
 
     # Lean takes a histogram of any first few examples, as a bound from those is true. But the
     # report shows the candidate's own `examples` and `errors` beside that bound.

@@ -7,16 +7,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from riskproof import limits
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.statistics import Statistic
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Total, exact
+from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
+from riskproof.messages.text import counted, quoted
 from riskproof.samplings.groups import Groups
-from riskproof.samplings.sample import Counts, Histograms, Layer, SamplingName, each_layer
-from riskproof.samplings.sampling import FIXED, IMPOSSIBLE, Resized, Sampling, Stratum
-from riskproof.text import counted, quoted
+from riskproof.samplings.sample import Counts, Histograms, SamplingName, StratumSize, each_stratum
+from riskproof.samplings.sampling import FIXED, IMPOSSIBLE, Resized, Sampling, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -38,18 +38,18 @@ class Blocks(Sampling):
         return self.sample.blocks
 
     @property
-    def dealt_from(self) -> tuple[Layer, ...]:
+    def dealt_from(self) -> tuple[StratumSize, ...]:
         """The strata."""
         return self.sample.strata or self.sample.layers
 
     def check(self) -> None:
         super().check()
-        smallest = min(limits.examples(stratum.examples) for stratum in self.dealt_from)
-        limits.whole("the number of blocks", self.blocks, 1, smallest)
+        smallest = min(validation.examples(stratum.examples) for stratum in self.dealt_from)
+        validation.whole("the number of blocks", self.blocks, 1, smallest)
 
     @cached_property
-    def strata(self) -> Sequence[Stratum]:
-        return [Stratum(1, self.blocks)]
+    def shapes(self) -> Sequence[StratumShape]:
+        return [StratumShape(1, self.blocks)]
 
     @cached_property
     def test(self) -> Test:
@@ -57,8 +57,8 @@ class Blocks(Sampling):
 
         return GaffkeOnBlocks(self.sample, self.blocks)
 
-    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
-        return super().digest(each_layer(histograms)[-1], statistic)
+    def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
+        return super().summarize(each_stratum(histograms)[-1], statistic)
 
     def total(self, candidate: Counts) -> Total:
         """The range of its observed mean loss, times the number of blocks."""
@@ -70,16 +70,16 @@ class Blocks(Sampling):
         These hold any total, and are in the order of the observed losses."""
         return Total(0, self.blocks + self.total(candidate).most)
 
-    def fits(self, digest: Digest, total: Total) -> bool:
-        return digest.possible()
+    def fits(self, summary: StratifiedSummary, total: Total) -> bool:
+        return summary.possible()
 
-    def fits_between(self, digest: Digest, first: Total, second: Total) -> bool:
-        return digest.possible()
+    def fits_between(self, summary: StratifiedSummary, first: Total, second: Total) -> bool:
+        return summary.possible()
 
     def resized(self, examples: int) -> Resized:
         """The blocks stay as large as they are."""
         blocks = max(self.blocks * examples // self.sample.examples, 1)
-        sizes = [*(layer.examples for layer in self.sample.layers), blocks]
+        sizes = [*(stratum.examples for stratum in self.sample.layers), blocks]
         return Resized({"blocks": blocks}, sizes, [1] * len(sizes))
 
     def description(self) -> str:
@@ -113,11 +113,11 @@ class GroupBlocks(Blocks, Groups):
     def histograms(self) -> int | None:
         return len(self.groups) + 1
 
-    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
+    def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
         sizes = [histogram.examples for histogram in self.of_groups(histograms)]
         if sizes != [group.examples for group in self.groups]:
             return self.plain(IMPOSSIBLE)
-        return super().digest(histograms, statistic)
+        return super().summarize(histograms, statistic)
 
     def total(self, candidate: Counts) -> Total:
         assert candidate.histogram is not None

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from riskproof import limits
 from riskproof.bounds.summaries import Histogram, Total, exact
+from riskproof.common import validation
 from riskproof.errors import InputError
+from riskproof.messages.text import quoted
 from riskproof.samplings.clusters import Clusters, ClustersAtAnyTime
-from riskproof.samplings.sample import Counts, SamplingName, each_layer
-from riskproof.samplings.sampling import Resized, Stratum
-from riskproof.text import quoted
+from riskproof.samplings.sample import Counts, SamplingName, each_stratum
+from riskproof.samplings.sampling import Resized, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -30,14 +30,14 @@ class ClusterMeans(Clusters):
 
     def check(self) -> None:
         super().check()
-        limits.whole("the number of clusters", self.clusters, 1, self.sample.examples)
+        validation.whole("the number of clusters", self.clusters, 1, self.sample.examples)
 
     def check_counts(self, candidate: Counts) -> None:
         super().check_counts(candidate)
         name = quoted(candidate.name)
         if candidate.histogram is None:
             raise InputError(f"with clusters that weigh equally, {name} must have a histogram")
-        if each_layer(candidate.histogram)[0].examples != self.clusters:
+        if each_stratum(candidate.histogram)[0].examples != self.clusters:
             raise InputError(f"the histogram of {name} must count each cluster once")
         # No claim is drawn from the total over the examples, so nothing else would test it. It is
         # the sum of the means, and up to 1 more for each example after a cluster's first.
@@ -47,8 +47,8 @@ class ClusterMeans(Clusters):
             raise InputError(f"the errors of {name} do not fit the means of its clusters")
 
     @cached_property
-    def strata(self) -> Sequence[Stratum]:
-        return [Stratum(1, self.clusters)]
+    def shapes(self) -> Sequence[StratumShape]:
+        return [StratumShape(1, self.clusters)]
 
     def total(self, candidate: Counts) -> Total:
         assert isinstance(candidate.histogram, Histogram)

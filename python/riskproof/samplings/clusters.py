@@ -1,9 +1,9 @@
 """What the samplings of clusters share. The examples of one cluster may depend on each other."""
 
 from riskproof.errors import InputError
+from riskproof.messages.text import counted, quoted
 from riskproof.samplings.sample import Counts
 from riskproof.samplings.sampling import Sampling
-from riskproof.text import counted, quoted
 
 
 class Clusters(Sampling):

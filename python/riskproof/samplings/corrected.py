@@ -1,19 +1,19 @@
-"""Limits on a mean loss, from blocks whose values are that loss with a correction added."""
+"""Bounds on a mean loss, from blocks whose values are that loss with a correction added."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 
 import riskproof.lean.source as source
-from riskproof.bounds.digests import Digest, Layer
 from riskproof.bounds.rounding import ONE, decimal, units
+from riskproof.bounds.stratified import StratifiedSummary, Stratum
 from riskproof.bounds.summaries import Total
-from riskproof.bounds.witnesses import TRIVIAL, Corrected, Limit
+from riskproof.bounds.witnesses import TRIVIAL, Corrected, UpperBound
 from riskproof.samplings.sample import Sample
 from riskproof.samplings.testing import GaffkeOnBlocks, Test
 
 
 class CorrectedTest(Test):
-    """Gaffke's test of blocks whose mean is half the risk plus 1/4. Its limits are on the risk.
+    """Gaffke's test of blocks whose mean is half the risk plus 1/4. Its bounds are on the risk.
 
     The same map takes the mirror's mean to one less the risk, and a difference's to (1 + D) / 2.
     """
@@ -24,28 +24,47 @@ class CorrectedTest(Test):
         super().__init__(sample, weight)
         self._of_blocks = GaffkeOnBlocks(sample, weight)
 
-    def limits(
-        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
-    ) -> list[Limit]:
-        return list(map(_on_risk, self._of_blocks.limits(digests, level, margins, depth)))
+    def upper_bounds(
+        self,
+        summaries: Sequence[StratifiedSummary],
+        log_inv_alpha: Decimal,
+        margins: int,
+        depth: int | None = None,
+    ) -> list[UpperBound]:
+        return list(
+            map(_on_risk, self._of_blocks.upper_bounds(summaries, log_inv_alpha, margins, depth))
+        )
 
     def tightened(
-        self, digest: Digest, limit: Limit, level: Decimal, margins: int, steps: int
-    ) -> Limit:
-        if not isinstance(limit, Corrected):
-            return limit
-        return _on_risk(self._of_blocks.tightened(digest, limit.limit, level, margins, steps))
+        self,
+        summary: StratifiedSummary,
+        upper_bound: UpperBound,
+        log_inv_alpha: Decimal,
+        margins: int,
+        steps: int,
+    ) -> UpperBound:
+        if not isinstance(upper_bound, Corrected):
+            return upper_bound
+        return _on_risk(
+            self._of_blocks.tightened(summary, upper_bound.limit, log_inv_alpha, margins, steps)
+        )
 
-    def evidence(self, digest: Digest | None, limit: Limit, depth: int) -> str:
-        if digest is None:
-            digest, limit = Digest((Layer(1, self._weight, Total(0, self._weight)),)), TRIVIAL
-        return f".corrected {source.digest(digest)} {source.limit(limit, depth)}"
+    def evidence(
+        self, summary: StratifiedSummary | None, upper_bound: UpperBound, depth: int
+    ) -> str:
+        if summary is None:
+            summary, upper_bound = (
+                StratifiedSummary((Stratum(1, self._weight, Total(0, self._weight)),)),
+                TRIVIAL,
+            )
+        bound = source.upper_bound(upper_bound, depth)
+        return f".corrected {source.stratified_summary(summary)} {bound}"
 
     def _term(self) -> str:
         return self._of_blocks._term()
 
 
-def _on_risk(limit: Limit) -> Limit:
-    """A limit on the blocks' mean, as one on the risk. The kernel takes only those above zero."""
-    bound = max(2 * units(limit) - ONE // 2, 1)
-    return Corrected(decimal(bound), limit) if bound < ONE else TRIVIAL
+def _on_risk(upper_bound: UpperBound) -> UpperBound:
+    """A bound on the blocks' mean, as one on the risk. The kernel takes only those above zero."""
+    bound = max(2 * units(upper_bound) - ONE // 2, 1)
+    return Corrected(decimal(bound), upper_bound) if bound < ONE else TRIVIAL

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from riskproof import limits
 from riskproof.bounds.summaries import Total
+from riskproof.common import validation
 from riskproof.errors import InputError
-from riskproof.samplings.sample import Counts, SamplingName, each_layer
-from riskproof.samplings.sampling import FIXED, Sampling, Stratum
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.messages.text import counted, quoted, quoted_list
+from riskproof.samplings.sample import Counts, SamplingName, each_stratum
+from riskproof.samplings.sampling import FIXED, Sampling, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -30,7 +30,7 @@ class Groups(Sampling):
     reweighs = True
 
     def check_listed(self, candidates: int) -> None:
-        limits.layers(candidates, [group.examples for group in self.groups], clustered=False)
+        validation.strata(candidates, [group.examples for group in self.groups], clustered=False)
 
     def check_counts(self, candidate: Counts) -> None:
         super().check_counts(candidate)
@@ -44,10 +44,10 @@ class Groups(Sampling):
             raise InputError(f"with groups, the errors of {name} must be its histograms' total")
 
     @cached_property
-    def strata(self) -> Sequence[Stratum]:
+    def shapes(self) -> Sequence[StratumShape]:
         sizes = [group.examples for group in self.groups]
         common = math.lcm(*sizes)
-        return [Stratum(common // size, size, common // size) for size in sizes]
+        return [StratumShape(common // size, size, common // size) for size in sizes]
 
     @cached_property
     def test(self) -> Test:
@@ -57,11 +57,11 @@ class Groups(Sampling):
 
     def total(self, candidate: Counts) -> Total:
         assert candidate.histogram is not None
-        totals = [histogram.loss() for histogram in each_layer(candidate.histogram)]
-        weighted = list(zip(self.strata, totals, strict=True))
+        totals = [histogram.loss() for histogram in each_stratum(candidate.histogram)]
+        weighted = list(zip(self.shapes, totals, strict=True))
         return Total(
-            sum(stratum.times * total.least for stratum, total in weighted),
-            sum(stratum.times * total.most for stratum, total in weighted),
+            sum(shape.times * total.least for shape, total in weighted),
+            sum(shape.times * total.most for shape, total in weighted),
         )
 
     def description(self) -> str:

@@ -7,16 +7,16 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from riskproof.bounds.digests import Digest, Layer
-from riskproof.bounds.rates import GapDigest, RateDigest
+from riskproof.bounds.rates import GapSummary, RateSummary
 from riskproof.bounds.statistics import Difference, Loss, Statistic
+from riskproof.bounds.stratified import StratifiedSummary, Stratum
 from riskproof.bounds.summaries import Cell, Histogram, Total, exact
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
 from riskproof.inputs.ratios import Ratio
-from riskproof.limits import BILLION
-from riskproof.samplings.sample import Counts, Histograms, each_layer
-from riskproof.samplings.sampling import IMPOSSIBLE, Sampling, Stratum
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
+from riskproof.samplings.sample import Counts, Histograms, each_stratum
+from riskproof.samplings.sampling import IMPOSSIBLE, Sampling, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -35,7 +35,7 @@ class Rates(Sampling):
     def __init__(self, of_means: Sampling, ratio: Ratio) -> None:
         super().__init__(of_means.sample)
         self._of_means, self._ratio = of_means, ratio
-        self._rates: dict[Histograms, Digest] = {}
+        self._rates: dict[Histograms, StratifiedSummary] = {}
 
     def check(self) -> None:
         if self.is_dealt or self.is_given_sizes:
@@ -58,37 +58,40 @@ class Rates(Sampling):
 
     # What the counts say
 
-    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
-        return self._digest(each_layer(histograms), self.strata, statistic)
+    def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
+        return self._summarize(each_stratum(histograms), self.shapes, statistic)
 
-    def _digest(
-        self, histograms: Sequence[Histogram], strata: Sequence[Stratum], statistic: type[Statistic]
-    ) -> Digest:
-        if [each.examples for each in histograms] != [each.examples for each in strata]:
+    def _summarize(
+        self,
+        histograms: Sequence[Histogram],
+        shapes: Sequence[StratumShape],
+        statistic: type[Statistic],
+    ) -> StratifiedSummary:
+        if [each.examples for each in histograms] != [each.examples for each in shapes]:
             return self.plain(IMPOSSIBLE)
-        return self._of_cells(tuple(each.table() for each in histograms), strata, statistic)
+        return self._of_cells(tuple(each.table() for each in histograms), shapes, statistic)
 
     def _of_cells(
         self,
         cells: tuple[tuple[Cell, ...], ...],
-        strata: Sequence[Stratum],
+        shapes: Sequence[StratumShape],
         statistic: type[Statistic],
-    ) -> Digest:
-        shape = tuple(Layer(cap, size, Total(0, size), times) for cap, size, times in strata)
+    ) -> StratifiedSummary:
+        shape = tuple(Stratum(cap, size, Total(0, size), times) for cap, size, times in shapes)
         rules = 1, self._ratio.hit_weight, self._of_means.test.drops_neutral_units
         if not statistic.signed:
-            return RateDigest(shape, cells, BILLION, *rules)
-        gap = GapDigest(shape, cells, BILLION, *rules)
+            return RateSummary(shape, cells, BILLION, *rules)
+        gap = GapSummary(shape, cells, BILLION, *rules)
         return gap.of_same_units() if self._ratio.same_units else gap
 
-    def unknown(self) -> Digest:
-        cells = tuple((Cell(each.examples, (0,) * 4, (BILLION,) * 4),) for each in self.strata)
-        return self._of_cells(cells, self.strata, Difference)
+    def unknown(self) -> StratifiedSummary:
+        cells = tuple((Cell(each.examples, (0,) * 4, (BILLION,) * 4),) for each in self.shapes)
+        return self._of_cells(cells, self.shapes, Difference)
 
-    def losses(self, candidate: Counts) -> Digest:
+    def losses(self, candidate: Counts) -> StratifiedSummary:
         assert candidate.histogram is not None
         if candidate.histogram not in self._rates:
-            self._rates[candidate.histogram] = self.digest(candidate.histogram, Loss)
+            self._rates[candidate.histogram] = self.summarize(candidate.histogram, Loss)
         return self._rates[candidate.histogram]
 
     def has_value(self, candidate: Counts) -> bool:
@@ -107,32 +110,32 @@ class Rates(Sampling):
         return Fraction(self.losses(candidate).total().least, self.weight)
 
     def observed_in(self, histogram: Histogram) -> Total | None:
-        return self._digest([histogram], [Stratum(1, histogram.examples)], Loss).observed()
+        return self._summarize([histogram], [StratumShape(1, histogram.examples)], Loss).observed()
 
     def open_total(self, candidate: Counts) -> Fraction:
         assert candidate.histogram is not None
-        cells = [cell for each in each_layer(candidate.histogram) for cell in each.table()]
+        cells = [cell for each in each_stratum(candidate.histogram) for cell in each.table()]
         total = sum(n * max(map(int.__sub__, most, least)) for n, least, most in cells)
         units = sum(cell.units for cell in cells)
         return Fraction(total * self.sample.examples, units * BILLION)
 
     def variance(self, candidate: Counts) -> float:
-        digest = self.losses(candidate)
-        assert isinstance(digest, RateDigest)
-        counted = sum(total.most for total in digest.counts())
+        summary = self.losses(candidate)
+        assert isinstance(summary, RateSummary)
+        counted = sum(total.most for total in summary.counts())
         return super().variance(candidate) * float(self.weight / counted) if counted else 1.0
 
     # Contradictions. Lean is given none of these totals.
 
-    def fits(self, digest: Digest, total: Total) -> bool:
-        return digest.possible()
+    def fits(self, summary: StratifiedSummary, total: Total) -> bool:
+        return summary.possible()
 
-    def fits_between(self, digest: Digest, first: Total, second: Total) -> bool:
-        return digest.possible()
+    def fits_between(self, summary: StratifiedSummary, first: Total, second: Total) -> bool:
+        return summary.possible()
 
     def unlike_losses(self, candidate: Counts) -> Iterator[str]:
         assert candidate.histogram is not None
-        name, histograms = quoted(candidate.name), each_layer(candidate.histogram)
+        name, histograms = quoted(candidate.name), each_stratum(candidate.histogram)
         if not self.losses(candidate).possible():
             yield f"the histogram of {name} does not count every example"
         elif self.sample.clusters is None:  # a cluster's mean is rounded
@@ -148,8 +151,8 @@ class Rates(Sampling):
             return
         for candidate, places in (first, (0, 1)), (second, (2, 3)):
             assert candidate.histogram is not None
-            own = [Cell.merged(each.table()) for each in each_layer(candidate.histogram)]
-            joint = [each.table() for each in each_layer(differences)]
+            own = [Cell.merged(each.table()) for each in each_stratum(candidate.histogram)]
+            joint = [each.table() for each in each_stratum(differences)]
             if own != [Cell.merged(cell.at(places) for cell in cells) for cells in joint]:
                 both = f"{quoted(first.name)} and {quoted(second.name)}"
                 yield f"the differences of {both} do not fit their histograms"

@@ -6,8 +6,8 @@ from typing import Literal, Protocol, TypeAlias
 import msgspec
 
 from riskproof.bounds.summaries import Histogram
+from riskproof.common.validation import LossSum
 from riskproof.inputs.reading import Reading
-from riskproof.limits import LossSum
 
 SamplingName: TypeAlias = Literal[
     "independent",
@@ -26,14 +26,14 @@ SamplingName: TypeAlias = Literal[
 """The values of a certificate's key `sampling`."""
 
 Histograms: TypeAlias = Histogram | tuple[Histogram, ...]
-"""Of one statistic. If the certificate has layers, there is one for each."""
+"""Of one statistic. If the certificate has strata, there is one for each."""
 
 
-def each_layer(histograms: Histograms) -> tuple[Histogram, ...]:
+def each_stratum(histograms: Histograms) -> tuple[Histogram, ...]:
     return histograms if isinstance(histograms, tuple) else (histograms,)
 
 
-class Layer(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class StratumSize(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A group, a stratum, or the clusters of much the same size."""
 
     name: str
@@ -55,9 +55,9 @@ class Sample(Protocol):
     @property
     def delta(self) -> Decimal: ...
     @property
-    def layers(self) -> tuple[Layer, ...]: ...
+    def layers(self) -> tuple[StratumSize, ...]: ...
     @property
-    def strata(self) -> tuple[Layer, ...]: ...
+    def strata(self) -> tuple[StratumSize, ...]: ...
     @property
     def blocks(self) -> int | None: ...
     @property

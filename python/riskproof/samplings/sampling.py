@@ -7,14 +7,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from riskproof import limits
-from riskproof.bounds.digests import Digest, Layer
 from riskproof.bounds.statistics import Loss, Statistic
+from riskproof.bounds.stratified import StratifiedSummary, Stratum
 from riskproof.bounds.summaries import Binary, Histogram, Summary, Ternary, Total, exact
+from riskproof.common import validation
 from riskproof.errors import InputError
+from riskproof.messages.text import counted, quoted
 from riskproof.samplings import sample as record
-from riskproof.samplings.sample import Counts, Histograms, Sample, SamplingName, each_layer
-from riskproof.text import counted, quoted
+from riskproof.samplings.sample import Counts, Histograms, Sample, SamplingName, each_stratum
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -25,8 +25,8 @@ DRAWS = "The examples are independent draws from the population of interest"
 FIXED = "all candidates were fixed before seeing them"
 
 
-class Stratum(NamedTuple):
-    """The shape of one layer of a digest."""
+class StratumShape(NamedTuple):
+    """The shape of one stratum of a summary."""
 
     cap: int
     """The most that one of its units weighs."""
@@ -41,7 +41,7 @@ class Resized(NamedTuple):
     keys: dict[str, Any]
     """The keys of the certificate that change."""
     sizes: Sequence[int]
-    """The examples in each layer, or in the whole sample if it has none."""
+    """The examples in each stratum, or in the whole sample if it has none."""
     steps: Sequence[int]
     """For each of those, how many examples come together."""
 
@@ -63,7 +63,7 @@ class Sampling:
     looks_again: ClassVar[bool] = False
     """Whether the result holds whenever one stops."""
     has_groups: ClassVar[bool] = False
-    """Whether each layer has a risk of its own."""
+    """Whether each stratum has a risk of its own."""
     reweighs: ClassVar[bool] = False
     """Whether examples weigh unequally, so that only histograms give a candidate's mean loss."""
     is_dealt: ClassVar[bool] = False
@@ -99,16 +99,16 @@ class Sampling:
         if sample.reading and sample.reading.cluster_size != sample.cluster_size:
             raise InputError("the cluster_size of the reading must be that of the certificate")
         if sample.pool is not None:
-            limits.whole("the pool", sample.pool, sample.examples, limits.MAX_EXAMPLES)
+            validation.whole("the pool", sample.pool, sample.examples, validation.MAX_EXAMPLES)
         if sample.layers:
-            limits.whole("the number of layers", len(sample.layers), 1, limits.MAX_GROUPS)
-            total = sum(limits.examples(layer.examples) for layer in sample.layers)
-            names = {layer.name for layer in sample.layers}
+            validation.whole("the number of layers", len(sample.layers), 1, validation.MAX_GROUPS)
+            total = sum(validation.examples(stratum.examples) for stratum in sample.layers)
+            names = {stratum.name for stratum in sample.layers}
             if total != sample.examples or len(names) < len(sample.layers):
                 raise InputError("the layers must have different names, and add up to the examples")
 
     def check_listed(self, candidates: int) -> None:
-        """Refuse more candidates than the kernel can take in these layers."""
+        """Refuse more candidates than the kernel can take in these strata."""
 
     def check_counts(self, candidate: Counts) -> None:
         """Refuse a candidate's counts that this sampling cannot give."""
@@ -119,19 +119,19 @@ class Sampling:
     # Weights
 
     @cached_property
-    def strata(self) -> Sequence[Stratum]:
-        """The layers of a digest of the whole sample."""
-        return [Stratum(1, self.sample.examples)]
+    def shapes(self) -> Sequence[StratumShape]:
+        """The strata of a summary of the whole sample."""
+        return [StratumShape(1, self.sample.examples)]
 
     @cached_property
     def weight(self) -> int:
         """The weight of the whole sample."""
-        return sum(stratum.times * stratum.examples for stratum in self.strata)
+        return sum(shape.times * shape.examples for shape in self.shapes)
 
     @cached_property
     def heaviest(self) -> int:
         """The most that one independent unit weighs."""
-        return max(stratum.cap for stratum in self.strata)
+        return max(shape.cap for shape in self.shapes)
 
     @property
     def examples_per_unit(self) -> float:
@@ -139,8 +139,8 @@ class Sampling:
         return self.sample.examples / (self.sample.clusters or self.sample.examples)
 
     @property
-    def groups(self) -> tuple[record.Layer, ...]:
-        """The layers that have risks of their own."""
+    def groups(self) -> tuple[record.StratumSize, ...]:
+        """The strata that have risks of their own."""
         return self.sample.layers if self.has_groups else ()
 
     @property
@@ -150,7 +150,7 @@ class Sampling:
 
     def of_groups(self, histograms: Histograms) -> tuple[Histogram, ...]:
         """Those of a statistic's histograms that are each of one group."""
-        return each_layer(histograms)[: len(self.groups)]
+        return each_stratum(histograms)[: len(self.groups)]
 
     @cached_property
     def test(self) -> Test:
@@ -160,45 +160,50 @@ class Sampling:
         return Gaffke(self.sample, self.weight)
 
     def resized(self, examples: int) -> Resized:
-        """A sample of about so many examples, with the same shares in its layers."""
+        """A sample of about so many examples, with the same shares in its strata."""
         whole = self.sample.examples
-        parts = [layer.examples for layer in self.sample.layers] or [whole]
+        parts = [stratum.examples for stratum in self.sample.layers] or [whole]
         steps = self._steps()
         sizes = [
             step * max(part * examples // (whole * step), 1)
             for part, step in zip(parts, steps, strict=True)
         ]
-        layers = tuple(map(record.Layer, (layer.name for layer in self.sample.layers), sizes))
-        return Resized({"examples": sum(sizes), "layers": layers}, sizes, steps)
+        strata = tuple(
+            map(record.StratumSize, (stratum.name for stratum in self.sample.layers), sizes)
+        )
+        return Resized({"examples": sum(sizes), "layers": strata}, sizes, steps)
 
     def _steps(self) -> list[int]:
-        """For each layer, how many examples come together."""
+        """For each stratum, how many examples come together."""
         return [1] * max(len(self.sample.layers), 1)
 
     # What the counts say
 
-    def plain(self, summary: Summary) -> Digest:
-        """The digest of a summary of the whole sample."""
-        return Digest((Layer(self.heaviest, self.weight, summary),))
+    def plain(self, summary: Summary) -> StratifiedSummary:
+        """The summary of a summary of the whole sample."""
+        return StratifiedSummary((Stratum(self.heaviest, self.weight, summary),))
 
-    def unknown(self) -> Digest:
-        """The digest that says nothing."""
+    def unknown(self) -> StratifiedSummary:
+        """The summary that says nothing."""
         return self.plain(Total(0, self.weight))
 
-    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
+    def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
         """What histograms say. It is impossible if they count other examples than there are."""
-        return self._digest(each_layer(histograms), self.strata, statistic)
+        return self._summarize(each_stratum(histograms), self.shapes, statistic)
 
-    def _digest(
-        self, histograms: Sequence[Histogram], strata: Sequence[Stratum], statistic: type[Statistic]
-    ) -> Digest:
-        if [each.examples for each in histograms] != [each.examples for each in strata]:
+    def _summarize(
+        self,
+        histograms: Sequence[Histogram],
+        shapes: Sequence[StratumShape],
+        statistic: type[Statistic],
+    ) -> StratifiedSummary:
+        if [each.examples for each in histograms] != [each.examples for each in shapes]:
             return self.plain(IMPOSSIBLE)
-        layers = (
-            Layer(cap, examples, statistic.summary(histogram), times)
-            for histogram, (cap, examples, times) in zip(histograms, strata, strict=True)
+        strata = (
+            Stratum(cap, examples, statistic.summary(histogram), times)
+            for histogram, (cap, examples, times) in zip(histograms, shapes, strict=True)
         )
-        return Digest(tuple(layers))
+        return StratifiedSummary(tuple(strata))
 
     def total(self, candidate: Counts) -> Total:
         """The range of a candidate's weighted total loss. An example that it lacks adds 0 to 1."""
@@ -240,22 +245,22 @@ class Sampling:
     def _lacks(self, candidate: Counts) -> int:
         return self.sample.examples - (candidate.examples or self.sample.examples)
 
-    def losses(self, candidate: Counts) -> Digest:
-        """The digest of its losses. With no histogram, an exact method takes them to be 0 or 1."""
+    def losses(self, candidate: Counts) -> StratifiedSummary:
+        """The summary of its losses. With no histogram, an exact method takes them to be 0 or 1."""
         if candidate.histogram is not None:
-            return self.digest(candidate.histogram, Loss)
+            return self.summarize(candidate.histogram, Loss)
         total = self.total(candidate)
         if lacks := self._lacks(candidate):
             own = Binary(int(total.least), int(total.most) - lacks)
-            return Digest((Layer(1, self.weight - lacks, own),))
+            return StratifiedSummary((Stratum(1, self.weight - lacks, own),))
         nothing_known = total == Total(0, self.weight)
         if self.sample.method.startswith("exact") and not nothing_known:
             return self.plain(Binary(int(total.least), int(total.most)))
         return self.plain(total)
 
-    def fits(self, digest: Digest, total: Total) -> bool:
-        """False if no sample has this digest, and a weighted sum in this range."""
-        return digest.possible() and (digest.weight < self.weight or digest.meets(total))
+    def fits(self, summary: StratifiedSummary, total: Total) -> bool:
+        """False if no sample has this summary, and a weighted sum in this range."""
+        return summary.possible() and (summary.weight < self.weight or summary.meets(total))
 
     def unlike_losses(self, candidate: Counts) -> Iterator[str]:
         """Describe how a candidate's histogram contradicts its counts, though `fits` passes it."""
@@ -267,11 +272,11 @@ class Sampling:
         """The same for the differences of two candidates, and `fits_between`."""
         return iter(())
 
-    def fits_between(self, digest: Digest, first: Total, second: Total) -> bool:
+    def fits_between(self, stratified: StratifiedSummary, first: Total, second: Total) -> bool:
         """The same for the difference of two losses that have these totals."""
         ends = self.weight + first.least - second.most, self.weight + first.most - second.least
-        summary = digest.plain
-        return self.fits(digest, Total(*(Fraction(end, 2) for end in ends))) and not (
+        summary = stratified.plain
+        return self.fits(stratified, Total(*(Fraction(end, 2) for end in ends))) and not (
             isinstance(summary, Ternary)
             and (summary.ones > first.most or first.least + summary.zeros > self.weight)
         )

@@ -8,46 +8,48 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
-from riskproof import limits
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.statistics import Statistic
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Total
+from riskproof.common import validation
 from riskproof.errors import InputError
+from riskproof.messages.text import counted
 from riskproof.samplings.clusters import Clusters, ClustersAtAnyTime
-from riskproof.samplings.sample import Counts, Histograms, SamplingName, each_layer
-from riskproof.samplings.sampling import IMPOSSIBLE, Resized, Stratum
-from riskproof.text import counted
+from riskproof.samplings.sample import Counts, Histograms, SamplingName, each_stratum
+from riskproof.samplings.sampling import IMPOSSIBLE, Resized, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
 
 
 class _BySize(Clusters):
-    """Clusters in layers. A layer has those of much the same size, and is named by the largest.
+    """Clusters in strata. A stratum has those of much the same size, and is named by the largest.
 
     Its histograms count each example, with the mean loss of the example's cluster.
     """
 
     def check(self) -> None:
-        """The bounds rest on the layers' names, so these must fit the number that is reported."""
+        """The bounds rest on the strata' names, so these must fit the number that is reported."""
         super().check()
         fewest = most = 0
-        for name, examples in ((layer.name, layer.examples) for layer in self.sample.layers):
+        for name, examples in ((stratum.name, stratum.examples) for stratum in self.sample.layers):
             if not re.fullmatch("[1-9][0-9]{0,9}", name) or int(name) > examples:
                 raise InputError("a layer of clusters must be named by its largest one's size")
             fewest += -(-examples // int(name))
             most += examples - int(name) + 1
-        limits.whole("the number of clusters in these layers", self.clusters, fewest, most)
+        validation.whole("the number of clusters in these layers", self.clusters, fewest, most)
 
     def check_listed(self, candidates: int) -> None:
-        limits.layers(candidates, [layer.examples for layer in self.sample.layers], clustered=True)
+        validation.strata(
+            candidates, [stratum.examples for stratum in self.sample.layers], clustered=True
+        )
 
     def _steps(self) -> list[int]:
-        return [int(layer.name) for layer in self.sample.layers]
+        return [int(stratum.name) for stratum in self.sample.layers]
 
     @cached_property
-    def strata(self) -> Sequence[Stratum]:
-        return [Stratum(int(layer.name), layer.examples) for layer in self.sample.layers]
+    def shapes(self) -> Sequence[StratumShape]:
+        return [StratumShape(int(stratum.name), stratum.examples) for stratum in self.sample.layers]
 
     def resized(self, examples: int) -> Resized:
         keys, sizes, steps = super().resized(examples)
@@ -66,7 +68,7 @@ class CappedClusters(_BySize):
 
     def check(self) -> None:
         super().check()
-        limits.whole("cluster_size", self._cap, self.heaviest, limits.MAX_EXAMPLES)
+        validation.whole("cluster_size", self._cap, self.heaviest, validation.MAX_EXAMPLES)
 
     @property
     def _cap(self) -> int:
@@ -124,8 +126,8 @@ class ClustersGivenSizes(_BySize):
         return largest if not others and largest * self.clusters == self.sample.examples else None
 
     @cached_property
-    def strata(self) -> Sequence[Stratum]:
-        return [Stratum(1, self.clusters)] if self._common_size else super().strata
+    def shapes(self) -> Sequence[StratumShape]:
+        return [StratumShape(1, self.clusters)] if self._common_size else super().shapes
 
     @cached_property
     def test(self) -> Test:
@@ -135,11 +137,13 @@ class ClustersGivenSizes(_BySize):
             return Gaffke(self.sample, self.weight)
         return WeightedBets(self.sample, self.weight, self.heaviest, units=self.clusters)
 
-    def digest(self, histograms: Histograms, statistic: type[Statistic]) -> Digest:
+    def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
         if not self._common_size:
-            return super().digest(histograms, statistic)
-        once_each = each_layer(histograms)[0].of_clusters(self._common_size)
-        return self.plain(IMPOSSIBLE) if once_each is None else super().digest(once_each, statistic)
+            return super().summarize(histograms, statistic)
+        once_each = each_stratum(histograms)[0].of_clusters(self._common_size)
+        return (
+            self.plain(IMPOSSIBLE) if once_each is None else super().summarize(once_each, statistic)
+        )
 
     def total(self, candidate: Counts) -> Total:
         total, size = super().total(candidate), self._common_size

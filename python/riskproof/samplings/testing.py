@@ -1,4 +1,4 @@
-"""The tests that turn digests into upper limits: one for each case of Lean's `Sampling`."""
+"""The tests that turn summaries into upper bounds: one for each case of Lean's `Sampling`."""
 
 import math
 from collections.abc import Sequence
@@ -7,9 +7,9 @@ from typing import ClassVar
 
 import riskproof.lean.source as source
 from riskproof.bounds import search, stakes
-from riskproof.bounds.digests import Digest
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Bins, Ternary
-from riskproof.bounds.witnesses import MAX_STEPS, Limit
+from riskproof.bounds.witnesses import MAX_STEPS, UpperBound
 from riskproof.lean.source import number
 from riskproof.samplings.sample import Sample
 
@@ -18,51 +18,73 @@ POOL_SHARE = Decimal("0.3")
 
 
 class Test:
-    """A way to bound the mean of a statistic. Each limit fails with chance at most exp(-level)."""
+    """A way to bound the mean of a statistic. Each bound fails with chance at most exp(-level)."""
 
     allows_hoeffding: ClassVar[bool] = False
-    """Whether the kernel accepts a limit that Hoeffding's inequality draws from a total."""
+    """Whether the kernel accepts a bound that Hoeffding's inequality draws from a total."""
     general: ClassVar[bool] = False
     """Whether the risks are no plain means, so that Lean's general kinds check them."""
     drops_neutral_units: ClassVar[bool] = False
-    """Whether the kernel lets a digest leave out the units that say nothing of the mean tested."""
+    """Whether the kernel lets a summary leave out the units that say nothing of the mean tested."""
 
     def __init__(self, sample: Sample, weight: int) -> None:
         self._sample, self._weight = sample, weight
 
-    def limits(
-        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
-    ) -> list[Limit]:
-        """Each digest's best limit among those that the kernel checks in constant time."""
+    def upper_bounds(
+        self,
+        summaries: Sequence[StratifiedSummary],
+        log_inv_alpha: Decimal,
+        margins: int,
+        depth: int | None = None,
+    ) -> list[UpperBound]:
+        """Each summary's best bound among those that the kernel checks in constant time."""
         raise NotImplementedError
 
-    def signs(self, digests: Sequence[Digest], level: Decimal, margins: int) -> list[Limit]:
-        """Limits that are at most 1/2 wherever any is."""
-        return self.limits(digests, level, margins)
+    def signs(
+        self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
+    ) -> list[UpperBound]:
+        """Bounds that are at most 1/2 wherever any is."""
+        return self.upper_bounds(summaries, log_inv_alpha, margins)
 
     def tightened(
-        self, digest: Digest, limit: Limit, level: Decimal, margins: int, steps: int
-    ) -> Limit:
-        """The limit of Gaffke's exact test, if that applies, is better, and takes the kernel at
+        self,
+        stratified: StratifiedSummary,
+        upper_bound: UpperBound,
+        log_inv_alpha: Decimal,
+        margins: int,
+        steps: int,
+    ) -> UpperBound:
+        """The bound of Gaffke's exact test, if that applies, is better, and takes the kernel at
         most so many steps."""
-        summary, own_level = digest.plain, self._gaffke_level(digest, level)
-        if isinstance(summary, Ternary | Bins) and own_level is not None:
-            return search.exact_limit(summary, limit, own_level, margins, min(steps, MAX_STEPS))
-        return limit
+        summary, own_log_inv_alpha = (
+            stratified.plain,
+            self._gaffke_log_inv_alpha(stratified, log_inv_alpha),
+        )
+        if isinstance(summary, Ternary | Bins) and own_log_inv_alpha is not None:
+            return search.exact_bound(
+                summary, upper_bound, own_log_inv_alpha, margins, min(steps, MAX_STEPS)
+            )
+        return upper_bound
 
-    def _gaffke_level(self, digest: Digest, level: Decimal) -> float | None:
-        """The level at which Gaffke's test applies to a digest, if it does."""
+    def _gaffke_log_inv_alpha(
+        self, summary: StratifiedSummary, log_inv_alpha: Decimal
+    ) -> float | None:
+        """The level at which Gaffke's test applies to a summary, if it does."""
         return None
 
     def kind(self, name: str) -> str:
         """The Lean namespace in which this kind of certificate is checked."""
         return f"General{name}" if self.general else name
 
-    def evidence(self, digest: Digest | None, limit: Limit, depth: int) -> str:
-        """An `Evidence` in Lean. With no digest, it shows only the bound 1."""
-        if digest is None:
+    def evidence(
+        self, summary: StratifiedSummary | None, upper_bound: UpperBound, depth: int
+    ) -> str:
+        """An `Evidence` in Lean. With no summary, it shows only the bound 1."""
+        if summary is None:
             return source.NO_EVIDENCE
-        return f".mean {source.digest(digest)} {source.limit(limit, depth)}"
+        return (
+            f".mean {source.stratified_summary(summary)} {source.upper_bound(upper_bound, depth)}"
+        )
 
     def terms(self, delta: Decimal | None = None) -> dict[str, str]:
         """The fields that a certificate of any kind has in Lean."""
@@ -84,24 +106,30 @@ class Gaffke(Test):
     allows_hoeffding = True
     drops_neutral_units = True
 
-    def limits(
-        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
-    ) -> list[Limit]:
-        summaries = [digest.layers[0].summary for digest in digests]
+    def upper_bounds(
+        self,
+        stratified_summaries: Sequence[StratifiedSummary],
+        log_inv_alpha: Decimal,
+        margins: int,
+        depth: int | None = None,
+    ) -> list[UpperBound]:
+        summaries = [summary.strata[0].summary for summary in stratified_summaries]
         if self._sample.method == "hoeffding":
-            return search.hoeffding_limits(summaries, self._weight, level, margins)
-        return search.cheap_limits(summaries, self._weight, level, margins, depth)
+            return search.hoeffding_bounds(summaries, self._weight, log_inv_alpha, margins)
+        return search.cheap_bounds(summaries, self._weight, log_inv_alpha, margins, depth)
 
-    def signs(self, digests: Sequence[Digest], level: Decimal, margins: int) -> list[Limit]:
+    def signs(
+        self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
+    ) -> list[UpperBound]:
         """On differences of 0-1 losses, the sign test is exact and quickest."""
-        plain = [digest.plain for digest in digests]
+        plain = [stratified.plain for stratified in summaries]
         counts = [summary for summary in plain if isinstance(summary, Ternary)]
-        if len(counts) < len(digests):
-            return self.limits(digests, level, margins)
-        return search.sign_limits(counts, level, margins)
+        if len(counts) < len(summaries):
+            return self.upper_bounds(summaries, log_inv_alpha, margins)
+        return search.sign_bounds(counts, log_inv_alpha, margins)
 
-    def _gaffke_level(self, digest: Digest, level: Decimal) -> float:
-        return float(level)
+    def _gaffke_log_inv_alpha(self, summary: StratifiedSummary, log_inv_alpha: Decimal) -> float:
+        return float(log_inv_alpha)
 
     def _term(self) -> str:
         return ".independent"
@@ -125,10 +153,14 @@ class _Bets(Test):
         super().__init__(sample, weight)
         self._heaviest, self._stakes = heaviest, tried
 
-    def limits(
-        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
-    ) -> list[Limit]:
-        return stakes.staked_limits(digests, self._stakes, self._heaviest, level, margins)
+    def upper_bounds(
+        self,
+        summaries: Sequence[StratifiedSummary],
+        log_inv_alpha: Decimal,
+        margins: int,
+        depth: int | None = None,
+    ) -> list[UpperBound]:
+        return stakes.staked_bounds(summaries, self._stakes, self._heaviest, log_inv_alpha, margins)
 
 
 class WeightedBets(_Bets):
@@ -172,20 +204,32 @@ class BetsAtAnyTime(Test):
         self._pool = sample.pool or 0
         self._stakes = stakes_at_any_time(pooled=bool(self._pool))
 
-    def limits(
-        self, digests: Sequence[Digest], level: Decimal, margins: int, depth: int | None = None
-    ) -> list[Limit]:
-        found = stakes.staked_limits(digests, self._stakes, 1, level, margins)
-        whole = [place for place, digest in enumerate(digests) if digest.weight == self._pool]
+    def upper_bounds(
+        self,
+        stratified_summaries: Sequence[StratifiedSummary],
+        log_inv_alpha: Decimal,
+        margins: int,
+        depth: int | None = None,
+    ) -> list[UpperBound]:
+        found = stakes.staked_bounds(stratified_summaries, self._stakes, 1, log_inv_alpha, margins)
+        whole = [
+            place
+            for place, summary in enumerate(stratified_summaries)
+            if summary.weight == self._pool
+        ]
         if whole:
-            summaries = [digests[place].layers[0].summary for place in whole]
-            others = search.cheap_limits(summaries, self._weight, _pool_level(level), margins)
+            summaries = [stratified_summaries[place].strata[0].summary for place in whole]
+            others = search.cheap_bounds(
+                summaries, self._weight, _pool_log_inv_alpha(log_inv_alpha), margins
+            )
             for place, other in zip(whole, others, strict=True):
-                found[place] = min(found[place], other, key=lambda limit: limit.bound)
+                found[place] = min(found[place], other, key=lambda upper_bound: upper_bound.bound)
         return found
 
-    def _gaffke_level(self, digest: Digest, level: Decimal) -> float | None:
-        return _pool_level(level) if digest.weight == self._pool else None
+    def _gaffke_log_inv_alpha(
+        self, summary: StratifiedSummary, log_inv_alpha: Decimal
+    ) -> float | None:
+        return _pool_log_inv_alpha(log_inv_alpha) if summary.weight == self._pool else None
 
     def _term(self) -> str:
         share = POOL_SHARE if self._pool else 0
@@ -197,8 +241,8 @@ def stakes_at_any_time(*, pooled: bool) -> list[stakes.Stake]:
     return stakes.for_any_time(1 - POOL_SHARE if pooled else Decimal(1))
 
 
-def _pool_level(level: Decimal) -> float:
-    return float(level) - math.log(POOL_SHARE)
+def _pool_log_inv_alpha(log_inv_alpha: Decimal) -> float:
+    return float(log_inv_alpha) - math.log(POOL_SHARE)
 
 
 def _listed(fixed: Sequence[stakes.Stake]) -> str:

@@ -1,7 +1,7 @@
 """A fixed benchmark, of which a race saw a random part."""
 
+from riskproof.messages.text import counted
 from riskproof.samplings.sampling import Sampling
-from riskproof.text import counted
 
 
 class Thinned(Sampling):

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from riskproof.bounds import thinning
-from riskproof.limits import BILLION, ROUNDS
+from riskproof.common.validation import BILLION, ROUNDS
 from statements.models import coordinates, fractions, grid, independent, law, support, table
 from statements.records import field, record
 from statements.registry import checks, enumerated

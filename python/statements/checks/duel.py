@@ -9,7 +9,7 @@ import numpy as np
 import sympy
 
 import riskproof
-from riskproof.bounds.search import cheap_limits, exact_limit
+from riskproof.bounds.search import cheap_bounds, exact_bound
 from riskproof.bounds.summaries import Binary, Bins, Ternary, Total
 from statements.models import coordinates, fractions, grid, independent, law, sample, support
 from statements.registry import checks, enumerated
@@ -130,12 +130,12 @@ def package_limits_agree(theorem):
     for level in 3, 7:
 
         def cheap(summary, level=level):
-            return cheap_limits([summary], 24, level, 2)[0]
+            return cheap_bounds([summary], 24, level, 2)[0]
 
         cases = [(ternary(k, 0, 24 - k), cheap(Binary(k, k)), "1.001") for k in (0, 5, 20)]
         for counts in (0, 24, 0), (3, 16, 5), (1, 5, 18):
             known = cheap(summary := Ternary(*counts))
-            cases += [(ternary(*counts), exact_limit(summary, known, level, 2), "1.001")]
+            cases += [(ternary(*counts), exact_bound(summary, known, level, 2), "1.001")]
             cases += [(ternary(*counts), known, None)]
         cases += [(ratings, cheap(Bins(8, tuple(sorted(atoms)))), "1.25")]
         cases += [(ratings, cheap(Total(sum(ratings), sum(ratings))), None)]

@@ -41,7 +41,7 @@ def compared(metric):
 
 def values_of(digest):
     """The values that a digest of atoms describes, in ascending order."""
-    [layer] = digest.layers
+    [layer] = digest.strata
     histogram = as_bins(layer.summary, layer.examples)
     return [Fraction(low, histogram.scale) for low, _, n, _, _ in histogram.bins for _ in range(n)]
 
@@ -87,9 +87,9 @@ def package_digests_cover_them(theorem):
         sampling, [candidate] = sampling_of(result), result.candidates
         first, second = rate(theorem, metric, 1), rate(theorem, metric, 2)
         filled = [call("Rate.filled", REALS, Z, second, Fraction(3, 10), z) for z in SAMPLE]
-        own = sampling.digest(candidate.histogram, Loss)
+        own = sampling.summarize(candidate.histogram, Loss)
         assert just_covers(covering.filled(own, Decimal("0.3")), filled)
-        gap = sampling.digest(candidate.differences, Difference)
+        gap = sampling.summarize(candidate.differences, Difference)
         for bound in map(Decimal, ("0.1", "0.45", "0.5", "0.8")):
             u, found = 2 * Fraction(bound) - 1, covering.contrasts(gap, bound, ends)
             for digest, stretch in zip(found, itertools.pairwise(map(Fraction, ends)), strict=True):
@@ -105,7 +105,7 @@ def package_pairs_the_same_units(theorem):
     """For recall and specificity, the package's one rate for a gap is Lean's."""
     for metric in "recall", "specificity":
         result = compared(metric)
-        gap = sampling_of(result).digest(result.candidates[0].differences, Difference)
+        gap = sampling_of(result).summarize(result.candidates[0].differences, Difference)
         rates = rate(theorem, metric, 1), rate(theorem, metric, 2)
         miss, hit, *_ = theorem.library.call("Rate.versus", REALS, Z, *rates)
         [cells] = gap.cells
@@ -138,6 +138,6 @@ def worked_contrast_is_the_packages(theorem):
     table, ones = {"always": [1] * 20, "never": [0] * 20}, [1] * 20
     result = riskproof.rank(table, label=ones, metric="f1")
     assert [(c.best_rank, c.worst_rank) for c in result.candidates] == [(1, 1), (2, 2)]
-    gap = sampling_of(result).digest(result.candidates[0].wins[0].differences, Difference)
+    gap = sampling_of(result).summarize(result.candidates[0].wins[0].differences, Difference)
     [digest] = covering.contrasts(gap, Decimal("0.5"), [Decimal(0), Decimal(1)])
     assert just_covers(digest, [Fraction(1, 2)] * 20)

@@ -4,10 +4,10 @@ from fractions import Fraction
 from functools import cache
 
 import riskproof
-from riskproof.gating import judge
+from riskproof.api.gating import judge
+from riskproof.api.loading import Request
+from riskproof.common.settings import Settings
 from riskproof.kinds.requirements import GateResult
-from riskproof.loading import Request
-from riskproof.settings import Settings
 from statements.models import coordinates, independent, law, sample, support, unweighted
 from statements.records import field, fraction, record
 from statements.registry import checks, enumerated

@@ -8,7 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from riskproof.bounds import stakes
-from riskproof.bounds.digests import Digest, Layer
+from riskproof.bounds.stratified import StratifiedSummary, Stratum
 from riskproof.bounds.summaries import Bins
 from statements.models import coordinates, fractions, grid, independent, law, support
 from statements.registry import checks, enumerated
@@ -154,9 +154,9 @@ def digest(layers):
     def layer(units):
         counts = Counter(value for weight, value in units for _ in range(weight))
         atoms = tuple((v, v, n, v * n, v * n) for v, n in sorted(counts.items()))
-        return Layer(max(weight for weight, _ in units), counts.total(), Bins(8, atoms))
+        return Stratum(max(weight for weight, _ in units), counts.total(), Bins(8, atoms))
 
-    return Digest(tuple(map(layer, layers)))
+    return StratifiedSummary(tuple(map(layer, layers)))
 
 
 @checks("weighted_upper_limit", "confidence_sequence")
@@ -181,7 +181,7 @@ def package_stakes_agree(theorem):
             s = [Fraction(stake.size) * part for part in parts]
             return Fraction(stake.share) * alpha * wealth(theorem, s, x, u) >= 1
 
-        [limit] = stakes.staked_limits([digest(layers)], fixed, max(weights), Decimal(3), 2)
+        [limit] = stakes.staked_bounds([digest(layers)], fixed, max(weights), Decimal(3), 2)
         [named], bound = (
             [stake for stake in fixed if stake.size == limit.stake],
             Fraction(limit.bound),

@@ -61,7 +61,7 @@ def spread(j, a, b):
     return max(1, TWO_PI * i * j / (i + j)) if i + j else 1
 
 
-def exact_duel(summary, u):
+def exact_gaffke(summary, u):
     """T, by summing how many of the side with one value fall to the other side's two blocks."""
     ones, halves, zeros = summary.ones + 1, summary.halves, summary.zeros
     if u > HALF:
@@ -101,7 +101,7 @@ def passes(limit, summary, m, level):
         )
         return lead >= 0 and often and ahead
     if test == "exact":
-        return u != HALF and mp.log(exact_duel(summary, u)) <= -level
+        return u != HALF and mp.log(exact_gaffke(summary, u)) <= -level
     s = Fraction(limit.stake)
     if isinstance(summary, Moments):
         cost = s * summary.sum + s**2 / 2 * summary.squares + s**3 / 3 * summary.cubes

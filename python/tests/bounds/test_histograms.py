@@ -7,31 +7,31 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from bounds import duel_oracle
+from bounds import gaffke_oracle
 
 from riskproof.bounds.histograms import merged, untrue
-from riskproof.bounds.search import cheap_limits
+from riskproof.bounds.search import cheap_bounds
 from riskproof.bounds.summaries import Histogram
-from riskproof.limits import BILLION
+from riskproof.common.validation import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Ledger, Piece
+from riskproof.losses.chunks import Chunk, ChunkStore
 
 
 @dataclass
 class Cluster:
-    ledgers: list
+    stores: list
 
     def summaries(self, work, add=None):
-        return [pickle.loads(pickle.dumps(work(ledger))) for ledger in self.ledgers]
+        return [pickle.loads(pickle.dumps(work(store))) for store in self.stores]
 
 
 def losses_of(units, slack=0, cuts=(), padding=0, rows=None):
     """A shard for each stretch between cuts, and an empty one. Names are row numbers."""
     low = (units - slack).astype(np.int32)
     edges = pairwise([0, *cuts, units.shape[1]])
-    pieces = [Piece.of((low[:, a:b], units[:, a:b].astype(np.int32))) for a, b in edges]
+    pieces = [Chunk.of((low[:, a:b], units[:, a:b].astype(np.int32))) for a, b in edges]
     positions = {str(row): row for row in rows or range(len(units))}
-    cluster = Cluster([Ledger(), *(Ledger([piece]) for piece in pieces)])
+    cluster = Cluster([ChunkStore(), *(ChunkStore([piece]) for piece in pieces)])
     totals = sum(piece.totals for piece in pieces)
     return Losses.of_totals(units.shape[1] + padding, positions, totals, True, cluster)
 
@@ -119,7 +119,7 @@ def test_limits_on_scores_are_near_the_exact_duels(m):
         summaries = [histogram.summary(versus is not None) for histogram in histograms]
         # On a few hundred skewed scores, no stake and blocks come quite within 8%.
         for alpha, allowed in [(0.025, 1.16), (1e-3, 1.082 if m == 300 else 1.08)]:
-            found = cheap_limits(summaries, m, -math.log(alpha), 2)
+            found = cheap_bounds(summaries, m, -math.log(alpha), 2)
             for row, limit in zip(values, found, strict=True):
-                exact = duel_oracle.margin(*np.unique(row.round(7), return_counts=True), alpha)
+                exact = gaffke_oracle.margin(*np.unique(row.round(7), return_counts=True), alpha)
                 assert 1 - 1e-4 <= (float(limit.bound) - row.mean()) / exact <= allowed

@@ -9,9 +9,9 @@ import msgspec
 import pytest
 
 from riskproof.bounds.summaries import Binary, Bins, Histogram, Moments, Ternary, Total
-from riskproof.bounds.witnesses import Blocks, Limit
+from riskproof.bounds.witnesses import SharpenedBet, UpperBound
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
-from riskproof.limits import BILLION
 
 
 @pytest.mark.parametrize(
@@ -106,16 +106,16 @@ BLOCKS = {"test": "blocks", "bound": "0.5", "stake": "0.5", "above": 2, "below":
 )
 def test_limits_out_of_range_are_refused(fields, fault):
     with pytest.raises(InputError, match=f"{fault} (of|in) this"):
-        msgspec.convert(fields, Limit).check("this")
+        msgspec.convert(fields, UpperBound).check("this")
 
 
 def test_a_limit_is_stored_under_its_test_with_no_other_fields():
-    limit = Blocks(Decimal("0.6"), Decimal("0.25"), 2, 0)
+    limit = SharpenedBet(Decimal("0.6"), Decimal("0.25"), 2, 0)
     fields = {"test": "blocks", "bound": "0.6", "stake": "0.25", "above": 2, "below": 0}
     assert msgspec.to_builtins(limit) == fields
-    assert msgspec.convert(fields, Limit) == limit
+    assert msgspec.convert(fields, UpperBound) == limit
     with pytest.raises(msgspec.ValidationError, match="unknown field `above`"):
-        msgspec.convert(fields | {"test": "bet"}, Limit)
+        msgspec.convert(fields | {"test": "bet"}, UpperBound)
 
 
 def test_the_records_load_without_numpy():

@@ -11,12 +11,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 import pytest
-from bounds import duel_oracle
-from bounds.kernel_tests import exact_duel, mp, passes
+from bounds import gaffke_oracle
+from bounds.kernel_tests import exact_gaffke, mp, passes
 from scipy import stats
 
 from riskproof.bounds import search
-from riskproof.bounds.search import cheap_limits, hoeffding_limits
+from riskproof.bounds.search import cheap_bounds, hoeffding_bounds
 from riskproof.bounds.summaries import Binary, Bins, Moments, Ternary, Total
 from riskproof.bounds.witnesses import HALF, TRIVIAL, Binomial, Exact
 
@@ -66,8 +66,8 @@ def test_every_limit_passes_the_kernels_test():
     for m in SIZES:
         for level in LEVELS:
             summaries = random_summaries(rng, m, each=4)
-            found = cheap_limits(summaries, m, level, 1)
-            found += hoeffding_limits(summaries, m, Decimal(level), 1)
+            found = cheap_bounds(summaries, m, level, 1)
+            found += hoeffding_bounds(summaries, m, Decimal(level), 1)
             for summary, limit in zip(summaries * 2, found, strict=True):
                 assert summary.possible(m)
                 assert passes(limit, summary, m, level), (summary, limit, m, level)
@@ -77,14 +77,14 @@ def test_every_limit_passes_the_kernels_test():
 
 def test_small_ternaries_pass_wherever_the_floors_fall():
     summaries = [Ternary(a, 24 - a - b, b) for a in range(25) for b in range(25 - a)]
-    found = cheap_limits(summaries, 24, 3.0, 1)
+    found = cheap_bounds(summaries, 24, 3.0, 1)
     assert all(passes(limit, s, 24, 3.0) for limit, s in zip(found, summaries, strict=True))
     assert Binomial(HALF) in found
 
 
-def exact_limit(summary, level, margins, most_steps=10**5):
-    [cheap] = cheap_limits([summary], summary.ones + summary.halves + summary.zeros, level, margins)
-    return search.exact_limit(summary, cheap, level, margins, most_steps)
+def exact_bound(summary, level, margins, most_steps=10**5):
+    [cheap] = cheap_bounds([summary], summary.ones + summary.halves + summary.zeros, level, margins)
+    return search.exact_bound(summary, cheap, level, margins, most_steps)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -93,28 +93,28 @@ def test_an_exact_limit_passes_and_a_slightly_lower_one_does_not(level):
     others = [(40, 900, 60), (60, 900, 40), (2, 0, 1100), (300, 2, 1), (1, 3, 2)]
     for summary in (Ternary(*counts) for counts in corners + others):
         m = summary.ones + summary.halves + summary.zeros
-        limit, [cheap] = exact_limit(summary, level, 1), cheap_limits([summary], m, level, 1)
+        limit, [cheap] = exact_bound(summary, level, 1), cheap_bounds([summary], m, level, 1)
         assert limit.bound <= cheap.bound
         assert passes(limit, summary, m, level), (summary, limit)
         if level > 1:
             mean = summary.total(m).most / m
             lower = Fraction(limit.bound) - (Fraction(limit.bound) - mean) / 5000
-            assert lower == 1 or mp.log(exact_duel(summary, lower)) > -level, summary
+            assert lower == 1 or mp.log(exact_gaffke(summary, lower)) > -level, summary
 
 
 def test_an_exact_limit_keeps_to_the_steps_allowed():
     for summary, steps in [(Ternary(50, 900, 50), 51), (Ternary(10, 900, 90), 90)]:
-        limit = exact_limit(summary, 5.0, 1, most_steps=steps)
+        limit = exact_bound(summary, 5.0, 1, most_steps=steps)
         assert isinstance(limit, Exact)
         assert limit.steps(summary) == steps
-        assert [exact_limit(summary, 5.0, 1, steps - 1)] == cheap_limits([summary], 1000, 5.0, 1)
+        assert [exact_bound(summary, 5.0, 1, steps - 1)] == cheap_bounds([summary], 1000, 5.0, 1)
 
 
 def test_the_oracles_agree_with_the_recursion():
     for u in (Fraction(2, 5), Fraction(7, 10)):
-        expected = float(duel_oracle.duel([1 - u] * 3 + [Fraction(1, 2) - u] * 4 + [-u] * 9))
-        assert float(exact_duel(Ternary(2, 4, 9), u)) == pytest.approx(expected, rel=1e-12)
-        integrated = duel_oracle.log_duel([1, 0.5, 0], [2, 4, 9], float(u))
+        expected = float(gaffke_oracle.duel([1 - u] * 3 + [Fraction(1, 2) - u] * 4 + [-u] * 9))
+        assert float(exact_gaffke(Ternary(2, 4, 9), u)) == pytest.approx(expected, rel=1e-12)
+        integrated = gaffke_oracle.log_gaffke([1, 0.5, 0], [2, 4, 9], float(u))
         assert integrated == pytest.approx(math.log(expected), abs=1e-8)
 
 
@@ -124,14 +124,14 @@ def test_no_limit_is_below_the_reference(case):
     if values.min() < 0:
         values, reference = (1 + values) / 2, (1 + reference) / 2
     m, level, mean = sum(counts), -math.log(case["alpha"]), np.average(values, weights=counts)
-    assert mean + duel_oracle.margin(values, counts, case["alpha"]) == pytest.approx(reference)
+    assert mean + gaffke_oracle.margin(values, counts, case["alpha"]) == pytest.approx(reference)
     atoms = zip(np.rint(1000 * values).astype(int).tolist(), counts, strict=True)
     summaries = [Bins(1000, tuple((x, x, n, x * n, x * n) for x, n in atoms))]
     if values.tolist() == [0, 0.5, 1]:
         summaries.append(Ternary(*reversed(counts)))
-        exact = float(exact_limit(summaries[-1], level, 1).bound)
+        exact = float(exact_bound(summaries[-1], level, 1).bound)
         assert reference - 1e-10 <= exact <= reference + 1e-4 * (reference - mean)
-    for limit in cheap_limits(summaries, m, level, 1):
+    for limit in cheap_bounds(summaries, m, level, 1):
         assert reference - 1e-10 <= limit.bound <= reference + 0.16 * (reference - mean)
 
 
@@ -139,21 +139,21 @@ def test_no_limit_is_below_the_reference(case):
 def test_limits_on_right_or_wrong_data_are_within_one_percent_of_exact(alpha):
     level = -math.log(alpha)
     for k, m in [(0, 10), (1, 10), (30, 100), (990, 1000), (5, 10**9), (10**8, 10**9)]:
-        [limit] = cheap_limits([Binary(k, k)], m, level, 2)
+        [limit] = cheap_bounds([Binary(k, k)], m, level, 2)
         exact = stats.beta.isf(alpha, k + 1, m - k) - k / m
         assert 1 <= (float(limit.bound) - k / m) / exact <= 1.01
     for counts in [(2500, 10**4, 2500), (4000, 0, 1000), (100, 10**8, 4900), (4, 50, 7)]:
         mean = np.average([1, 0.5, 0], weights=counts)
-        margin = float(exact_limit(Ternary(*counts), level, 2).bound) - mean
-        assert 1 <= margin / duel_oracle.margin([1, 0.5, 0], counts, alpha) <= 1.001
+        margin = float(exact_bound(Ternary(*counts), level, 2).bound) - mean
+        assert 1 <= margin / gaffke_oracle.margin([1, 0.5, 0], counts, alpha) <= 1.001
 
 
 @pytest.mark.parametrize(("alpha", "allowed"), [(0.025, 1.16), (1e-3, 1.08), (1e-12, 1.08)])
 def test_cheap_limits_on_many_disagreements_are_near_exact(alpha, allowed):
     for counts in [(3000, 10**5, 3000), (10**4, 0, 10**6), (10**8, 7 * 10**8, 2 * 10**8)]:
-        [limit] = cheap_limits([Ternary(*counts)], sum(counts), -math.log(alpha), 2)
+        [limit] = cheap_bounds([Ternary(*counts)], sum(counts), -math.log(alpha), 2)
         margin = float(limit.bound) - np.average([1, 0.5, 0], weights=counts)
-        assert 1 <= margin / duel_oracle.margin([1, 0.5, 0], counts, alpha) <= allowed
+        assert 1 <= margin / gaffke_oracle.margin([1, 0.5, 0], counts, alpha) <= allowed
 
 
 def test_moments_do_as_well_as_a_wealth_averaged_over_stakes():
@@ -162,7 +162,7 @@ def test_moments_do_as_well_as_a_wealth_averaged_over_stakes():
         stakes = 0.9 * 0.6 ** np.arange(max(2 * (m.bit_length() - 1) // 3 - 2, 0) + 1)
         weights = np.array([stakes, stakes**2 / 2, stakes**3 / 3, stakes**4 / (4 - 4 * stakes)])
         summaries = [random_moments(rng, m) for _ in range(30)]
-        for summary, limit in zip(summaries, cheap_limits(summaries, m, 5.0, 1), strict=True):
+        for summary, limit in zip(summaries, cheap_bounds(summaries, m, 5.0, 1), strict=True):
             assert limit.bound >= HALF
             if limit.bound > HALF:
                 cost = np.array(msgspec.structs.astuple(summary)[:4], float) @ weights
@@ -172,7 +172,7 @@ def test_moments_do_as_well_as_a_wealth_averaged_over_stakes():
 
 def test_more_margins_never_give_a_lower_bound():
     summaries = random_summaries(random.Random(2), 1000, each=10)
-    ladder = [cheap_limits(summaries, 1000, 5.0, margins) for margins in (0, 10**4, 10**5)]
+    ladder = [cheap_bounds(summaries, 1000, 5.0, margins) for margins in (0, 10**4, 10**5)]
     for lower, higher in pairwise(ladder):
         assert all(a.bound <= b.bound for a, b in zip(lower, higher, strict=True))
         assert lower != higher
@@ -180,8 +180,8 @@ def test_more_margins_never_give_a_lower_bound():
 
 def test_a_limit_does_not_depend_on_its_company(monkeypatch):
     summaries = random_summaries(random.Random(3), 500, each=8) * 2
-    alone = [float(cheap_limits([summary], 500, 5.0, 1)[0].bound) for summary in summaries]
+    alone = [float(cheap_bounds([summary], 500, 5.0, 1)[0].bound) for summary in summaries]
     monkeypatch.setattr("riskproof.bounds.search.CACHE_CELLS", 200)
-    assert [float(x.bound) for x in cheap_limits(summaries, 500, 5.0, 1)] == pytest.approx(alone)
-    assert cheap_limits([], 500, 5.0, 1) == []
-    assert cheap_limits([Total(499, 501)], 500, 5.0, 1) == [TRIVIAL]
+    assert [float(x.bound) for x in cheap_bounds(summaries, 500, 5.0, 1)] == pytest.approx(alone)
+    assert cheap_bounds([], 500, 5.0, 1) == []
+    assert cheap_bounds([Total(499, 501)], 500, 5.0, 1) == [TRIVIAL]

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from batches import misjudged, refuted
-from bounds import duel_oracle
+from bounds import gaffke_oracle
 from msgspec.structs import replace
 
 import riskproof
@@ -30,10 +30,10 @@ SCORES = {
 }
 
 
-def exact_limit(summary, level, most_steps=MAX_STEPS):
+def exact_bound(summary, level, most_steps=MAX_STEPS):
     examples = sum(b[2] for b in summary.bins)
-    [cheap] = search.cheap_limits([summary], examples, level, 1)
-    return search.exact_limit(summary, cheap, level, 1, most_steps)
+    [cheap] = search.cheap_bounds([summary], examples, level, 1)
+    return search.exact_bound(summary, cheap, level, 1, most_steps)
 
 
 def binned(values, scale, width):
@@ -47,7 +47,7 @@ def test_the_p_value_is_the_recursions():
     rng = random.Random(0)
     for _ in range(100):
         entries = [rng.randint(-9, 9) * 10 ** rng.randint(0, 9) for _ in range(rng.randint(0, 9))]
-        expected = float(duel_oracle.duel(entries))
+        expected = float(gaffke_oracle.duel(entries))
         assert worst_case.p_value(np.array(entries, float)) == pytest.approx(
             expected, rel=1e-12, abs=0
         )
@@ -59,7 +59,7 @@ def test_an_interval_is_within_three_percent_of_exact(scores, examples):
     values = SCORES[scores](np.random.default_rng(0), examples).round(6)
     winner = riskproof.certify(values[:, None], losses=True).winner
     for side, end in [(values, float(winner.upper)), (1 - values, 1 - float(winner.lower))]:
-        exact = duel_oracle.margin(side, np.ones(examples), 0.025)
+        exact = gaffke_oracle.margin(side, np.ones(examples), 0.025)
         assert 1 <= (end - side.mean()) / exact <= 1.03
 
 
@@ -67,14 +67,14 @@ def test_a_gain_is_within_three_percent_of_exact():
     old, new = np.random.default_rng(0).random((2, 300)).round(6)
     [gain] = riskproof.compare({"old": old, "new": new}, baseline="old", losses=True).candidates
     for side, end in [(old - new, gain.gain_upper), (new - old, -gain.gain_lower)]:
-        exact = 2 * duel_oracle.margin((1 + side) / 2, np.ones(300), 0.025)
+        exact = 2 * gaffke_oracle.margin((1 + side) / 2, np.ones(300), 0.025)
         assert 1 <= (float(end) - side.mean()) / exact <= 1.03
 
 
 def test_rank_orders_a_pair_that_only_the_exact_test_does():
     noise = np.random.default_rng(0).uniform(-0.4, 0.4, 100)
     noise -= noise.mean()
-    needed = 2 * duel_oracle.margin((1 + noise) / 2, np.ones(100), 0.025)
+    needed = 2 * gaffke_oracle.margin((1 + noise) / 2, np.ones(100), 0.025)
     tables = [np.c_[np.full(100, 0.45), 0.45 + share * needed - noise] for share in (0.97, 1.04)]
     short, enough = (riskproof.rank(table.round(6), losses=True) for table in tables)
     assert [c.worst_rank for c in short.candidates] == [2, 2]
@@ -91,16 +91,16 @@ def test_few_distinct_values_get_the_reference_limit(case):
         values, reference = (1 + values) / 2, (1 + reference) / 2
     atoms = zip(np.rint(1000 * values).astype(int).tolist(), counts, strict=True)
     summary = Bins(1000, tuple((x, x, n, x * n, x * n) for x, n in atoms))
-    bound = float(exact_limit(summary, -math.log(case["alpha"])).bound)
+    bound = float(exact_bound(summary, -math.log(case["alpha"])).bound)
     margin = reference - np.average(values, weights=counts)
     assert reference - 1e-10 <= bound <= reference + 0.01 * margin
 
 
 def test_a_limit_keeps_to_the_steps_allowed():
     summary = binned(range(100), 100, 10)
-    limit = exact_limit(summary, 4.0)
-    assert exact_limit(summary, 4.0, limit.steps(summary)) == limit
-    assert not isinstance(exact_limit(summary, 4.0, limit.steps(summary) - 10), WorstCase)
+    limit = exact_bound(summary, 4.0)
+    assert exact_bound(summary, 4.0, limit.steps(summary)) == limit
+    assert not isinstance(exact_bound(summary, 4.0, limit.steps(summary) - 10), WorstCase)
 
 
 def test_a_witness_that_would_take_the_kernel_too_long_is_not_used():
@@ -114,7 +114,7 @@ def test_a_witness_that_would_take_the_kernel_too_long_is_not_used():
 
 def claim(limit, summary, level, verdict):
     examples = sum(b[2] for b in summary.bins)
-    test = f"({source.limit(limit, 0)} : Limit).test"
+    test = f"({source.upper_bound(limit, 0)} : Limit).test"
     arguments = f"{level} {examples} {limit.bound:f} ({source.summary(summary, examples)})"
     return f"{test}.passes {arguments} = {source.boolean(verdict)}"
 
@@ -126,10 +126,10 @@ def test_the_kernel_accepts_each_limit_and_no_slightly_tighter_one():
         power = rng.choice([0.1, 1, 4])
         values = [int(999 * rng.random() ** power) for _ in range(examples)]
         summary = binned(values, 1000, rng.choice([1, 150, 400]))
-        limit = exact_limit(summary, level)
+        limit = exact_bound(summary, level)
         if isinstance(limit, WorstCase):
             entries = [Fraction(v, 1000) - Fraction(limit.bound) for v in (*values, 1000)]
-            assert duel_oracle.duel(entries) <= math.exp(-level)
+            assert gaffke_oracle.duel(entries) <= math.exp(-level)
             margin = limit.bound - Decimal(sum(values)) / (1000 * examples)
             tighter = replace(limit, bound=round(limit.bound - margin / 100, 20))
             claims += [claim(limit, summary, level, True), claim(tighter, summary, level, False)]

@@ -12,7 +12,7 @@ import pytest
 
 import riskproof
 from riskproof.cli import main
-from riskproof.keywords import with_keywords
+from riskproof.messages.keywords import with_keywords
 
 SCORES = pd.DataFrame({"id": range(40), "a": [1, 1, 1, 0] * 10, "b": [0, 1] * 20})
 LONG = SCORES.melt("id", var_name="model", value_name="correct")

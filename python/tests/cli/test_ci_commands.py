@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import riskproof
-from riskproof import progress
 from riskproof.cli import main
-from riskproof.text import printable, printable_json
+from riskproof.messages import progress
+from riskproof.messages.text import printable, printable_json
 
 OBEYED = re.compile(r"^\s*::|##(vso|teamcity|octopus)?\[|^(---|\+\+\+|~~~) ", re.MULTILINE)
 NAMES = [

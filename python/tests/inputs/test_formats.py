@@ -19,8 +19,8 @@ import pyarrow as pa
 import pytest
 
 import riskproof
-from riskproof import progress
 from riskproof.inputs.formats import parquet
+from riskproof.messages import progress
 
 FRAME = pd.DataFrame(
     {

@@ -6,9 +6,9 @@ import pytest
 from loaded import load_losses
 
 from riskproof import InputError
+from riskproof.common.validation import BILLION
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Measure
-from riskproof.limits import BILLION
 
 ROWS = np.arange(40)
 ONE = pd.DataFrame({"id": ROWS, "judge": ROWS % 3 / 2, "expert": [1, None, 0.25, None] * 10})

@@ -12,11 +12,12 @@ import pytest
 from kinds.corners import VERBS, binary, ids
 from loaded import load_losses
 
-from riskproof import InputError, limits
-from riskproof.inputs.count.layers import BAND_STARTS
+from riskproof import InputError
+from riskproof.common import validation
+from riskproof.common.validation import BILLION
+from riskproof.inputs.count.strata import BAND_STARTS
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import load
-from riskproof.limits import BILLION
 
 CASES = Path(__file__).parents[1] / "data/cases"
 ROWS = np.arange(120)
@@ -29,20 +30,24 @@ def read(data, label=None, losses=True, features=None, **options):
 
 
 def sizes(losses):
-    return {name: layer.examples for name, layer in losses.layers.items()}
+    return {name: layer.examples for name, layer in losses.strata.items()}
 
 
 def test_without_the_options_there_are_no_layers():
     found = read(WIDE, ignore="site")
-    assert (found.sampling, found.layers, found.clusters) == ("independent", {}, None)
+    assert (found.sampling, found.strata, found.clusters) == ("independent", {}, None)
 
 
 @pytest.fixture(params=["wide", "long"])
 def generated(request, monkeypatch):
     """Losses in quarters, and the same in some shape and order, read in small pieces that spill."""
-    for name in ("formats.memory.BATCH_ROWS", "count.part.GRID_CELLS", "count.layers.GRID_CELLS"):
+    for name in (
+        "formats.memory.BATCH_ROWS",
+        "count.partition.GRID_CELLS",
+        "count.strata.GRID_CELLS",
+    ):
         monkeypatch.setattr(f"riskproof.inputs.{name}", 50)
-    monkeypatch.setattr("riskproof.losses.pieces.MEMORY_BYTES", 500)
+    monkeypatch.setattr("riskproof.losses.chunks.MEMORY_BYTES", 500)
     draw = np.random.default_rng(0)
     sites = np.repeat([f"s{k}" for k in range(9)], [1, 1, 3, 7, 8, 18, 20, 21, 90])
     frame = pd.DataFrame({"id": range(len(sites)), "site": sites})
@@ -58,8 +63,8 @@ def test_a_group_is_what_its_rows_alone_would_be(generated):
         "groups",
         read(data, exclude="b", ignore="site").errors,
     )
-    assert list(found.layers) == sorted(set(frame["site"]))
-    for name, layer in found.layers.items():
+    assert list(found.strata) == sorted(set(frame["site"]))
+    for name, layer in found.strata.items():
         alone = read(frame[frame["site"] == name], only=["a", "c"], ignore="site")
         order = [list(alone.errors).index(candidate) for candidate in found.errors]
         assert list(layer.errors) == list(found.errors)
@@ -81,8 +86,8 @@ def test_under_a_cap_each_example_carries_its_clusters_mean(generated):
         read(data, ignore="site").errors,
     )
     bands = {"1": [0, 1], "3": [2], "8": [3, 4], "20": [5, 6], "21": [7], "90": [8]}
-    assert list(found.layers) == list(bands)
-    for key, layer in found.layers.items():
+    assert list(found.strata) == list(bands)
+    for key, layer in found.strata.items():
         clusters = [frame["a"][frame["site"] == f"s{k}"] for k in bands[key]]
         means = [Fraction(c.sum()) / len(c) * BILLION for c in clusters for _ in c]
         highs = list(map(math.ceil, means))
@@ -96,7 +101,7 @@ def test_under_a_cap_each_example_carries_its_clusters_mean(generated):
 def test_without_a_cap_each_cluster_has_one_row_with_its_mean(generated):
     frame, data = generated
     found = read(data, cluster="site")
-    assert (found.sampling, found.clusters, found.layers) == ("cluster-means", 9, {})
+    assert (found.sampling, found.clusters, found.strata) == ("cluster-means", 9, {})
     assert found.errors == read(data, ignore="site").errors
     means = [Fraction(c.sum()) / len(c) * BILLION for _, c in frame.groupby("site")["a"]]
     highs, own = list(map(math.ceil, means)), found.cluster_means
@@ -126,7 +131,7 @@ def test_repeats_are_settled_first(frame, repeats, size):
     twice = pd.concat([frame, frame])
     groups = read(twice, id="id", repeats=repeats, by="site")
     assert sizes(groups) == dict.fromkeys("wxyz", size)
-    assert groups.layers["w"].errors == {"a": size // 3, "b": size // 5}
+    assert groups.strata["w"].errors == {"a": size // 3, "b": size // 5}
     clusters = read(twice, id="id", repeats=repeats, cluster="site", cluster_size=60)
     assert sizes(clusters) == {str(size): 4 * size}
 
@@ -157,15 +162,15 @@ def test_arrays_and_estimators_take_an_array():
 
     assert sizes(read(WIDE[["a", "b"]].to_numpy(), by=ROWS % 2)) == {"0": 60, "1": 60}
     assert read(Zero(), ROWS % 3, features=ROWS, cluster=list(ROWS // 4)).clusters == 30
-    assert read(Zero(), ROWS % 3, features=ROWS, by="label").layers["1"].errors == {"Zero": 40}
+    assert read(Zero(), ROWS % 3, features=ROWS, by="label").strata["1"].errors == {"Zero": 40}
 
 
 def test_files_are_grouped_together(tmp_path):
     for name, rows in LONG.groupby("model"):
         lines = rows.drop(columns="model").iloc[int(name == "b") :]
         lines.to_json(tmp_path / f"{name}.jsonl", orient="records", lines=True)
-    assert read(tmp_path, by="site", missing="error").layers["w"].errors == {"a": 10, "b": 7}
-    assert read(tmp_path, by="site", missing="exclude").layers["w"].errors == {"a": 10}
+    assert read(tmp_path, by="site", missing="error").strata["w"].errors == {"a": 10, "b": 7}
+    assert read(tmp_path, by="site", missing="exclude").strata["w"].errors == {"a": 10}
 
 
 REFUSED = [
@@ -194,7 +199,7 @@ def test_a_flag_is_a_group_once_it_is_no_candidate():
 
 def test_too_many_groups_are_refused():
     data = {"site": np.arange(501) + 2, "a": np.arange(501) % 2}
-    assert len(read({name: cells[1:] for name, cells in data.items()}, by="site").layers) == 500
+    assert len(read({name: cells[1:] for name, cells in data.items()}, by="site").strata) == 500
     with pytest.raises(InputError, match=r"over 500 groups.* cluster='site'"):
         read(data, by="site")
 
@@ -202,11 +207,11 @@ def test_too_many_groups_are_refused():
 @pytest.mark.parametrize(
     ("limit", "options", "message"),
     [
-        (("MAX_CANDIDATE_LAYERS", 8), {"by": ids(2, 3, 5, 110)}, "4 groups are"),
+        (("MAX_CANDIDATE_STRATA", 8), {"by": ids(2, 3, 5, 110)}, "4 groups are"),
         (
-            ("MAX_CANDIDATE_LAYERS", 8),
+            ("MAX_CANDIDATE_STRATA", 8),
             {"cluster": ids(2, 3, 5, 110), "cluster_size": 110},
-            "4 layers of clusters",
+            "4 strata of clusters",
         ),
         (("MAX_WEIGHT_DIGITS", 30), {"by": ids(2, 3, 5, 110)}, "4 groups of such varied sizes"),
     ],
@@ -217,7 +222,7 @@ def test_what_verify_would_refuse_is_never_made(
 ):
     make = partial(VERBS[kind], binary(120), **options)
     (larger := make()).save(path := tmp_path / "c.json")
-    monkeypatch.setattr(limits, *limit)
+    monkeypatch.setattr(validation, *limit)
     for refused in (make, partial(load, path), partial(larger.save, path)):
         with pytest.raises(InputError, match=f"3 candidates in {message}.* takes 2; .* `exclude`"):
             refused()

@@ -12,11 +12,11 @@ from loaded import load_losses
 from sklearn.linear_model import LogisticRegression
 
 from riskproof import InputError
+from riskproof.common.validation import BILLION
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import UnknownMeasure
 from riskproof.inputs.schema import Measure
 from riskproof.lean.toolchain import PROJECT
-from riskproof.limits import BILLION
 
 LOGS = PROJECT / "python/tests/data/logs"
 RNG = np.random.default_rng(0)
@@ -60,7 +60,7 @@ def test_each_measure_has_its_own_losses_and_reading(tmp_path):
         losses, reading = read(data, *EXPECTED, by="topic")
         totals = [float(each.errors["new"]) for each in losses.measures]
         assert totals == pytest.approx(list(EXPECTED.values()))
-        assert all(list(each.layers) == ["0", "1"] for each in losses.measures)
+        assert all(list(each.strata) == ["0", "1"] for each in losses.measures)
         stored = msgspec.json.decode(msgspec.json.encode(reading), type=Reading)
         stored.check()
         again = load_losses(data, stored)[0]
@@ -145,7 +145,7 @@ def test_a_measure_that_cannot_be_read_is_refused(measure, options, words):
 def test_scaled_losses_give_a_weighted_difference():
     losses = read(TABLE, LATENCY, by="topic")[0].scaled({"new": Fraction(10, 11)})
     old = TABLE[TABLE["model"] == "old"]
-    for own, rows in [(losses, slice(None)), (losses.layers["1"], slice(1, None, 2))]:
+    for own, rows in [(losses, slice(None)), (losses.strata["1"], slice(1, None, 2))]:
         expected = (old["latency"][rows].sum() - NEW["latency"][rows].sum() * 10 / 11) / 10
         tally = own.tally("old", ["new"])
         total, slack = int(tally.sums.sum()), int(tally.slack[0])

@@ -13,10 +13,10 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.svm import SVC, LinearSVC
 
 from riskproof import InputError
+from riskproof.common.validation import BILLION
 from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.limits import BILLION
 
 THRESHOLDED = Reading(thresholded=True)
 SCORERS = {
@@ -81,7 +81,7 @@ def test_the_ratios_are_scikit_learns_in_every_form(seed, tmp_path, monkeypatch)
 def test_groups_and_clusters_have_their_own_misses_and_hits():
     wide = table(rows=200).assign(site=np.arange(200) // 50 + 10)
     for data in (wide, melted(wide)):
-        layers = load_losses(data, metric="precision", by="site")[0].layers
+        layers = load_losses(data, metric="precision", by="site")[0].strata
         for site, rows in wide.groupby("site"):
             expected = metrics.precision_score(rows["label"], rows["a"])
             assert observed(layers[str(site)], "precision", "a") == pytest.approx(expected)

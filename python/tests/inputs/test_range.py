@@ -10,9 +10,9 @@ import pytest
 
 import riskproof
 from riskproof.cli import main
+from riskproof.common.validation import BILLION
 from riskproof.inputs.count import scale
 from riskproof.kinds import load
-from riskproof.limits import BILLION
 
 ROWS = np.arange(60)
 RATINGS = {"a": ROWS * 7 % 10 + 1, "b": ROWS % 4 + 5}

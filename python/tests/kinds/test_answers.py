@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from bounds import duel_oracle
+from bounds import gaffke_oracle
 from kinds.corners import VERBS, binary, ids, samplings
 from scipy import stats
 
@@ -56,7 +56,7 @@ def test_gains_are_the_exact_duels(tried):
         gain = losses[:, 1] - losses[:, int(candidate.name)]
         for sign, end in ((1, candidate.gain_upper), (-1, candidate.gain_lower)):
             values, counts = np.unique((1 + sign * gain) / 2, return_counts=True)
-            margin = 2 * duel_oracle.margin(values, counts, 0.025 / (tried - 1))
+            margin = 2 * gaffke_oracle.margin(values, counts, 0.025 / (tried - 1))
             assert 0 <= sign * (float(end) - gain.mean()) - margin < 3e-6
     assert [c.verdict for c in result.candidates] == ["better", "worse"]
 

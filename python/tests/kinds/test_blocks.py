@@ -15,9 +15,9 @@ from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
 import riskproof
 from riskproof import CertificateRejected, InputError
+from riskproof.common.validation import BILLION
 from riskproof.inputs.arrays import strings
 from riskproof.inputs.count import blocks, dealing
-from riskproof.limits import BILLION
 
 RUNS = 40
 UNLUCKY = 75
@@ -78,7 +78,7 @@ def dealt(strata, ids, count):
 
 def block_values(table, **options):
     """The upper ends of the first candidate's."""
-    [[piece]] = load_losses(table, **options)[0].blocks.ledgers.summaries(list)
+    [[piece]] = load_losses(table, **options)[0].blocks.stores.summaries(list)
     return piece.units()[0] / BILLION
 
 

@@ -111,7 +111,7 @@ def test_one_large_cluster_weighs_as_one():
 
 
 def test_a_ranking_is_planned_by_the_cap_and_not_by_the_sizes_drawn(monkeypatch):
-    monkeypatch.setattr("riskproof.kinds.ranking.search.MAX_PAIRED_LAYERS", 20)
+    monkeypatch.setattr("riskproof.kinds.ranking.search.MAX_PAIRED_STRATA", 20)
     for clusters in ids(*[1] * 60), ids(*[1, 2, 3, 4] * 6):
         rank = partial(riskproof.rank, binary(60), losses=True, cluster=clusters)
         assert [rank(cluster_size=cap).paired for cap in (4, 5)] == [True, False]

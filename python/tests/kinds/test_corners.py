@@ -23,13 +23,13 @@ from repeated import repeated
 
 import riskproof
 from riskproof.bounds import stakes
+from riskproof.common.settings import Settings
+from riskproof.common.validation import BILLION
 from riskproof.kinds import kind_of, load
 from riskproof.kinds.comparison import search as comparison
 from riskproof.kinds.ranking import search as ranking
-from riskproof.kinds.selection import evidence
+from riskproof.kinds.selection import premises
 from riskproof.kinds.selection import search as selection
-from riskproof.limits import BILLION
-from riskproof.settings import Settings
 
 STEP = Decimal("0.000002")
 
@@ -173,7 +173,7 @@ def test_the_kernel_does_not_trust_pythons_shares(monkeypatch):
         monkeypatch.setattr(f"riskproof.kinds.ranking.{module}.pairs", lambda _: 5)
     monkeypatch.setattr("riskproof.kinds.comparison.claims.shares", lambda _: 3)
     monkeypatch.setattr(stakes, "_SHARE", Context(prec=1, rounding=ROUND_UP))
-    monkeypatch.setattr(evidence, "Context", lambda **_: Context(prec=1, rounding=ROUND_UP))
+    monkeypatch.setattr(premises, "Context", lambda **_: Context(prec=1, rounding=ROUND_UP))
     losses, select = binary(300), VERBS["selection"]
     forged = [VERBS[kind](losses) for kind in ("ranking", "comparison")]
     assert not misjudged([*forged, select(losses, anytime=True)], False)

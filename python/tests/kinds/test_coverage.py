@@ -8,11 +8,11 @@ from kinds.corners import VERBS, binary, ids
 from scipy import stats
 
 import riskproof
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.kinds.comparison import claims as comparison
 from riskproof.kinds.ranking import claims as ranking
 from riskproof.kinds.ranking import search as ranking_search
-from riskproof.kinds.selection import evidence
+from riskproof.kinds.selection import premises
 
 RUNS = 40
 
@@ -89,7 +89,7 @@ def test_the_winner_is_covered_in_every_group_and_would_not_be_unshared(monkeypa
         return failures / runs
 
     assert rate(RUNS // 2) <= 0.5 * 0.2
-    monkeypatch.setattr(evidence, "level", lambda *_: level(2, Decimal("0.1")))
+    monkeypatch.setattr(premises, "log_inv_alpha", lambda *_: log_inv_alpha(2, Decimal("0.1")))
     assert rate(RUNS // 4) > 0.3
 
 

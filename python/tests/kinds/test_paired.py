@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from bounds import duel_oracle
+from bounds import gaffke_oracle
 from scipy import stats
 
 import riskproof
@@ -29,7 +29,7 @@ def limit(heads, tosses, alpha):
 def lead(differences, alpha):
     """The exact duel's limit on the mean of some differences."""
     values, counts = np.unique((1 + differences) / 2, return_counts=True)
-    return differences.mean() + 2 * duel_oracle.margin(values, counts, alpha)
+    return differences.mean() + 2 * gaffke_oracle.margin(values, counts, alpha)
 
 
 @pytest.mark.parametrize(("tried", "pairs"), [(8, 7), (20, 20 * 19)])
@@ -73,7 +73,7 @@ def test_fractional_bounds_are_safe_and_close_to_the_exact_duels(examples, noise
     differences = winner - losses[:, 1 - int(result.selected)]
     exact = lead(differences, 0.025)
     assert exact <= result.excess_risk <= max(exact + 0.16 * (exact - differences.mean()), 0)
-    margin = duel_oracle.margin(winner, np.ones(examples), 0.025 / 4)
+    margin = gaffke_oracle.margin(winner, np.ones(examples), 0.025 / 4)
     assert margin <= float(result.winner.upper) - winner.mean() <= 1.16 * margin
 
 

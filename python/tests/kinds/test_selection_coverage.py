@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import riskproof
-from riskproof.kinds.selection import evidence
+from riskproof.kinds.selection import premises
 
 EXAMPLES, CANDIDATES, RUNS = 200, 12, 25
 SHAPE = EXAMPLES, CANDIDATES
@@ -64,5 +64,5 @@ def test_each_half_of_delta_covers_and_would_not_unshared(draw, keep, monkeypatc
     assert all(max(found.values()) <= allowed for found in failures(draw, delta, keep))
     for shares in ("interval_shares", "pair_shares"):
         with monkeypatch.context() as patch:
-            patch.setattr(evidence, shares, lambda _: 1)
+            patch.setattr(premises, shares, lambda _: 1)
             assert any(found[shares] > allowed for found in failures(draw, delta, keep))

@@ -18,18 +18,18 @@ import riskproof
 from riskproof.bounds.histograms import merged, untrue
 from riskproof.bounds.summaries import Histogram
 from riskproof.cli import main
+from riskproof.common.settings import Settings
+from riskproof.common.shards import Local
+from riskproof.common.validation import BILLION
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import kind_of, load
 from riskproof.kinds.comparison import search as comparison
 from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import search as selection
-from riskproof.limits import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Ledger, Piece
-from riskproof.prefixes import of_prefixes
-from riskproof.samplings.sample import each_layer
-from riskproof.settings import Settings
-from riskproof.shards import Local
+from riskproof.losses.chunks import Chunk, ChunkStore
+from riskproof.losses.prefixes import of_prefixes
+from riskproof.samplings.sample import each_stratum
 
 UNKNOWN = {"missing": "unknown"}
 SETTINGS, READING = Settings.read("auto", "0.05", "0", None), Reading("losses", **UNKNOWN)
@@ -42,12 +42,10 @@ def counted(losses, result, options):
 def of_cells(low, high, padding=0):
     """The losses with these cells, in two pieces, and some more examples that are unknown."""
     halves = zip(*(np.array_split(np.int32(end), 2, axis=1) for end in (low, high)), strict=True)
-    ledger = Ledger(map(Piece.of, halves))
-    totals = ledger.totals + np.array([[0], [padding * BILLION], [0]])
+    store = ChunkStore(map(Chunk.of, halves))
+    totals = store.totals + np.array([[0], [padding * BILLION], [0]])
     positions, fractional = {str(k): k for k in range(len(low))}, bool(totals[2].any())
-    found = Losses.of_totals(
-        ledger.examples + padding, positions, totals, fractional, Local(ledger)
-    )
+    found = Losses.of_totals(store.examples + padding, positions, totals, fractional, Local(store))
     return with_fields(found, padding_unknown=True)
 
 
@@ -117,12 +115,12 @@ def test_the_summaries_are_true_of_every_completion(kind, options):
     scaled = binary(240, (0.1, 0.8, 0.13)) * random.integers(50, 101, (240, 3)) / 100
     for losses in map(holed, (binary(240, (0.1, 0.7, 0.13)), scaled)):
         found = list(statistics(VERBS[kind](losses, **UNKNOWN, **options)))
-        assert any(h.unknown for histograms, _, _ in found for h in each_layer(histograms))
+        assert any(h.unknown for histograms, _, _ in found for h in each_stratum(histograms))
         fillings = [0, 1, *(random.integers(0, top + 1, losses.shape) / top for top in (1, 100))]
         layers = [in_layers(np.where(np.isnan(losses), f, losses), options) for f in fillings]
         for histograms, first, second in found:
             for histogram, low, high, *completions in zip(
-                each_layer(histograms), *layers, strict=True
+                each_stratum(histograms), *layers, strict=True
             ):
                 less = np.zeros(3, int) if second is None else np.eye(3, dtype=int)[second]
                 ends = low[:, first] - high @ less, high[:, first] - low @ less
@@ -133,7 +131,7 @@ def test_the_summaries_are_true_of_every_completion(kind, options):
 @pytest.mark.parametrize("most_bins", [1, 3, 32])
 @pytest.mark.parametrize("padding", [0, 7])
 def test_any_intervals_are_binned_truly_and_recounted(most_bins, padding, monkeypatch):
-    monkeypatch.setattr("riskproof.losses.pieces.MEMORY_BYTES", 1000)
+    monkeypatch.setattr("riskproof.losses.chunks.MEMORY_BYTES", 1000)
     random = np.random.default_rng(most_bins)
     low, high = np.sort(random.integers(0, 1001, (2, 4, 500)), axis=0) * BILLION // 1000
     high = np.where(random.random((4, 500)) < [[0], [0.1], [0.5], [1]], high, low)

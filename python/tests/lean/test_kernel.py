@@ -13,18 +13,18 @@ from msgspec.structs import replace
 from repeated import repeated
 
 import riskproof
-from riskproof.api import check_in_kernel
-from riskproof.bounds.search import exact_limit
+from riskproof.api.certifying import check_in_kernel
+from riskproof.bounds.search import exact_bound
 from riskproof.bounds.summaries import Histogram, Ternary
 from riskproof.bounds.witnesses import HALF, TRIVIAL
+from riskproof.common.settings import Settings
+from riskproof.common.validation import BILLION
 from riskproof.kinds.ranking import literal, record
-from riskproof.kinds.selection import evidence
+from riskproof.kinds.selection import premises
 from riskproof.kinds.selection.checks import is_witnessed, miscounts, overclaims, searched
-from riskproof.kinds.selection.record import Limits
+from riskproof.kinds.selection.record import Witness
 from riskproof.kinds.selection.search import strongest
-from riskproof.limits import BILLION
 from riskproof.losses import Losses
-from riskproof.settings import Settings
 
 
 def close_race(seed):
@@ -56,18 +56,18 @@ def emitted(source, seed):
 
 def with_exact_leads(certificate):
     """The search spares the kernel an exact test where a cheap one rules the rival out."""
-    known, witness = evidence.Evidence(certificate), list(certificate.witness)
+    known, witness = premises.Evidence(certificate), list(certificate.witness)
     for position, rival in enumerate(certificate.candidates):
         versus = (digest := known.versus(rival)) and digest.plain
         if isinstance(versus, Ternary) and witness[position].lead.bound < HALF:
-            lead = exact_limit(versus, TRIVIAL, known.pair_level, 2, most_steps=300)
+            lead = exact_bound(versus, TRIVIAL, known.pair_log_inv_alpha, 2, most_steps=300)
             witness[position] = replace(witness[position], lead=lead)
     return replace(certificate, witness=tuple(witness))
 
 
 def uses(certificate):
     """Each test in its witness, with the summary that it is applied to and its side of 1/2."""
-    known = evidence.Evidence(certificate)
+    known = premises.Evidence(certificate)
     for candidate, limits in zip(certificate.candidates, certificate.witness, strict=True):
         own, versus = known.losses(candidate), known.versus(candidate)
         for limit, digest in ((limits.risk, own), (limits.success, own), (limits.lead, versus)):
@@ -174,8 +174,8 @@ def test_a_paired_certificate_may_claim_less(kind):
 
 
 def test_the_kernel_does_not_trust_pythons_level(monkeypatch):
-    true_level = evidence.level
-    monkeypatch.setattr(evidence, "level", lambda *a: true_level(*a) - Decimal("1e-20"))
+    true_level = premises.log_inv_alpha
+    monkeypatch.setattr(premises, "log_inv_alpha", lambda *a: true_level(*a) - Decimal("1e-20"))
     with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
         riskproof.certify(BINARY, losses=True, verify=True)
 
@@ -207,7 +207,7 @@ def test_impossible_summaries_are_rejected_even_if_nothing_is_claimed():
             candidates=tuple(x.with_interval(Decimal(0), Decimal(1)) for x in c.candidates),
             contenders=("0", "1", "2"),
             excess_risk=Decimal(1),
-            witness=(Limits(),) * 3,
+            witness=(Witness(),) * 3,
         )
         for c in (binary, graded, *impossible)
     ]

@@ -14,12 +14,12 @@ from scipy import stats
 import riskproof
 from riskproof import CertificateRejected, InputError
 from riskproof.bounds import thinning
+from riskproof.common.settings import Settings
+from riskproof.common.validation import BILLION, ROUNDS
 from riskproof.kinds.benchmark.claims import Leads, overclaims
-from riskproof.limits import BILLION, ROUNDS
 from riskproof.racing.benchmark import BenchmarkSchedule
 from riskproof.racing.results import Course, Results
 from riskproof.racing.schedule import Goal
-from riskproof.settings import Settings
 
 
 def table(risks, examples, seed=0):
@@ -63,7 +63,7 @@ def test_the_rounds_are_the_seeds_uniform_draws_for_ever():
 def failure_rate(ups, downs, zeros, delta, looks):
     """The exact chance that the limit is below the true mean in some of so many equal rounds."""
     examples = ups + downs + zeros
-    test = thinning.Test(examples, Leads(examples, 2, delta, 1).level, 1)
+    test = thinning.Test(examples, Leads(examples, 2, delta, 1).log_inv_alpha, 1)
     alive = np.zeros((ups + 1, downs + 1))  # by how many of each sign are in
     alive[0, 0] = 1
     for look in range(1, looks + 1):

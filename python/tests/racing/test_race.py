@@ -14,9 +14,10 @@ import numpy as np
 import pytest
 
 import riskproof
-from riskproof import CertificateRejected, InputError, progress
+from riskproof import CertificateRejected, InputError
 from riskproof.bounds import stakes
 from riskproof.cli import main
+from riskproof.messages import progress
 from riskproof.racing import standings
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*unlikely to reach the gap")

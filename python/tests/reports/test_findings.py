@@ -15,7 +15,7 @@ from riskproof import certify, compare, rank
 from riskproof.bounds import search, stakes
 from riskproof.lean.toolchain import PROJECT
 from riskproof.metrics.units import FALLING_PERCENT, RISING_PERCENT, Units
-from riskproof.reports.outlook import outlook
+from riskproof.results.reports.outlook import outlook
 
 NUMBER = r"[+-]?\d[\d,]*(?:\.\d+)?"
 VERBS = [certify, partial(compare, baseline="0"), rank]
@@ -268,8 +268,8 @@ def test_no_more_examples_are_offered_than_the_pool_has():
 @pytest.mark.parametrize("verb", VERBS)
 def test_printing_searches_for_nothing(verb, monkeypatch):
     result = verb(GRADED, losses=True, anytime=True)
-    monkeypatch.delattr(search, "cheap_limits")
-    monkeypatch.delattr(stakes, "staked_limits")
+    monkeypatch.delattr(search, "cheap_bounds")
+    monkeypatch.delattr(stakes, "staked_bounds")
     assert "Decided" in str(result)
 
 
@@ -328,7 +328,7 @@ def test_a_frame_keeps_the_loss_scale(library):
 
 
 def test_without_the_extras_a_notebook_still_shows_and_a_frame_says_what_to_do(monkeypatch):
-    monkeypatch.setattr("riskproof.outcome.find_spec", lambda _: None)
+    monkeypatch.setattr("riskproof.results.outcome.find_spec", lambda _: None)
     result = certify(LOSSES, losses=True)
     assert "<table" in result._repr_html_() and "<img" not in result._repr_html_()
     with pytest.raises(riskproof.InputError, match="pandas is not installed"):

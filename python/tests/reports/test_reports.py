@@ -109,7 +109,7 @@ def test_a_report_never_overwrites_an_input():
 
 
 def test_a_report_names_the_extra_that_it_needs(monkeypatch, capsys):
-    monkeypatch.setattr("riskproof.outcome.find_spec", lambda _: None)
+    monkeypatch.setattr("riskproof.results.outcome.find_spec", lambda _: None)
     assert main([*BOUND, "--report", "r.html"]) == 2
     assert "plot extra" in capsys.readouterr().err
 
@@ -122,6 +122,6 @@ def test_plan_prints_a_report_or_json(capsys):
 
 
 def test_a_long_check_shows_its_progress(monkeypatch, capsys):
-    monkeypatch.setattr("riskproof.progress.QUIET_SECONDS", 0)
+    monkeypatch.setattr("riskproof.messages.progress.QUIET_SECONDS", 0)
     riskproof.certify(np.tile(LOSSES, 10), losses=True, verify=True)
     assert re.search(r"Checking 50 candidates in Lean: [1-9]\d%", capsys.readouterr().err)

@@ -126,5 +126,5 @@ def test_the_size_of_a_block_changes_nothing(monkeypatch):
     x, y = random.normal(size=(50, 2, 2)), random.integers(0, 3, 50)
     models = [Linear(random.normal(size=(3, 4))), lambda images: images[:, 0, 1] + 1]
     whole = robust_losses(models, x, y, 0.1, 0).matrix
-    monkeypatch.setattr("riskproof.robust.losses.BLOCK_CELLS", 28)
+    monkeypatch.setattr("riskproof.robust.losses.TILE_CELLS", 28)
     assert (robust_losses(models, x, y, 0.1, 0).matrix == whole).all() and not whole.all()

@@ -35,7 +35,7 @@ def find_shared_examples(doubt: Doubt) -> Proposals:
             yield {"only": [column], "scores": True} if is_score else {"only": [column]}
 
 
-def settle_repeats(doubt: Doubt) -> Proposals:
+def advise_on_repeats(doubt: Doubt) -> Proposals:
     """The rows are repeats, or some column tells apart their candidates or their examples.
 
     The columns in doubt are those that are known to differ between the rows.
@@ -98,7 +98,7 @@ def _has_few_numbers(doubt: Doubt, column: str) -> bool:
     return bool(values) and all(map(str.isdigit, values))
 
 
-def settle_unlike_examples(doubt: Doubt) -> Proposals:
+def advise_on_unlike_examples(doubt: Doubt) -> Proposals:
     """The column is the better id, or only describes the run."""
     hint = doubt.hint(doubt.columns[0])
     if hint is Hint.EXAMPLE:
@@ -107,7 +107,7 @@ def settle_unlike_examples(doubt: Doubt) -> Proposals:
         yield {"ignore": list(doubt.columns)}
 
 
-def settle_shared_id(doubt: Doubt) -> Proposals:
+def advise_on_shared_id(doubt: Doubt) -> Proposals:
     """The examples are related, or are one, or only happen to share a value."""
     [column] = doubt.columns
     hint = doubt.hint(column)
@@ -137,7 +137,7 @@ def vouch_for_examples(doubt: Doubt) -> Proposals:
     yield from ({"value": c} for c in doubt.columns if not names.fits(c, names.RATE))
 
 
-def settle_missing(doubt: Doubt) -> Proposals:
+def advise_on_missing(doubt: Doubt) -> Proposals:
     """Counting a baseline's missing results as errors would let a regression through."""
     yield {"missing": "unknown"}
     if not doubt.sketch.comparing:

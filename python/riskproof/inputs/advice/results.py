@@ -89,7 +89,7 @@ def _are_alike(doubt: Doubt, first: str, second: str) -> bool:
     return both_have_many or not one.classes.isdisjoint(other.classes)
 
 
-def settle_set_aside(doubt: Doubt) -> Proposals:
+def advise_on_set_aside(doubt: Doubt) -> Proposals:
     """Ignore the columns in doubt, or make candidates of them."""
     columns, is_graded = doubt.columns, doubt.reading.cells in ("scores", "losses")
     if is_graded and any(doubt.hint(column) is Hint.TRUTH for column in columns):
@@ -103,7 +103,7 @@ def settle_set_aside(doubt: Doubt) -> Proposals:
         yield proposal
 
 
-def settle_odd_candidate(doubt: Doubt) -> Proposals:
+def advise_on_odd_candidate(doubt: Doubt) -> Proposals:
     """Take a suspect for no candidate, or vouch for it."""
     is_column = doubt.hint(doubt.columns[0]) is not None
     yield {"ignore" if is_column else "exclude": list(doubt.columns)}
@@ -119,7 +119,7 @@ def keep_held_out(doubt: Doubt) -> Proposals:
     yield doubt.as_candidates(doubt.columns)
 
 
-def settle_label(doubt: Doubt) -> Proposals:
+def advise_on_label(doubt: Doubt) -> Proposals:
     """Read predictions. Grades may stand beside a label, but two classes suggest a probability."""
     grades = doubt.free(*GRADES, Hint.METRIC)
     yield from ({**_AS_PREDICTIONS, "value": c} for c in doubt.free(Hint.PREDICTION)[:1])
@@ -138,7 +138,7 @@ def _are_probabilities(doubt: Doubt, results: Sequence[str], labels: Sequence[st
     return has_fractions and bool(labels) and len(doubt.profile(labels[0]).classes) == 2
 
 
-def settle_bad_cell(doubt: Doubt) -> Proposals:
+def advise_on_bad_cell(doubt: Doubt) -> Proposals:
     """A column with no results in it describes the rows. A few bad cells must be mended."""
     if not doubt.columns or doubt.reading.cells == "predictions":
         return
@@ -195,7 +195,7 @@ def _describes(doubt: Doubt, column: str) -> bool:
     return profile.not_scores > 2 * profile.scores and not has_verdicts
 
 
-def settle_no_classes(doubt: Doubt) -> Proposals:
+def advise_on_no_classes(doubt: Doubt) -> Proposals:
     """Let a column of verdicts speak in place of the label, or leave out what is no prediction."""
     if doubt.reading.cells == "predictions" and doubt.free(Hint.RIGHT, Hint.WRONG):
         yield {"label": None}

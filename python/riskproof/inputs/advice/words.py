@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Schema
 from riskproof.losses import Losses
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.messages.text import counted, quoted, quoted_list
 
 _REPEATS = {"average": "repeats averaged", "draws": "each row an independent draw"}
 _MISSING = {

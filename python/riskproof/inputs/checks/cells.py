@@ -1,11 +1,11 @@
 """Checks on cells that cannot be counted, or that cannot be meant as they would be counted."""
 
 from riskproof.inputs.count.findings import NO_ID, Fault
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP
+from riskproof.inputs.count.partition import CANDIDATE, EXAMPLE, GROUP
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 ENOUGH = 10
 """Fewer rows or values than this show no pattern."""
@@ -38,7 +38,7 @@ def refuse_respelled_numbers(scan: Scan) -> None:
 def refuse_bad_ids(scan: Scan) -> None:
     schema, noun = scan.schema, "cluster" if scan.reading.by is None else "group"
     columns = {EXAMPLE: schema.ids, CANDIDATE: schema.candidate, GROUP: [str(schema.grouping)]}
-    for (kind, key), pair in scan.census.pairs.items():
+    for (kind, key), pair in scan.key_stats.pairs.items():
         named = columns.get(key, [key])
         if kind == "void" and len(named) == 1:
             problem = f"names no {noun}; every example needs one" if key == GROUP else NO_ID

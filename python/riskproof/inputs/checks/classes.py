@@ -11,7 +11,7 @@ from riskproof.inputs.positive import other_positive, require_usual_positive
 from riskproof.inputs.reading import Keywords
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import USUAL_POSITIVE
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 def refuse_unclear_positive(scan: Scan) -> None:

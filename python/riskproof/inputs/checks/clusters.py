@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from riskproof.inputs.count.layers import groups_of
-from riskproof.inputs.count.part import GROUP, Part
+from riskproof.common.shards import Local
+from riskproof.inputs.count.partition import GROUP, Partition
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.count.strata import groups_of
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.shards import Local
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 
 def refuse_oversized_clusters(scan: Scan) -> None:
@@ -29,10 +29,10 @@ def refuse_oversized_clusters(scan: Scan) -> None:
         )
 
 
-def _first_oversized(draws: bool, cap: int, part: Part) -> int | None:
+def _first_oversized(draws: bool, cap: int, partition: Partition) -> int | None:
     """The first row of any cluster that has more examples than the cap."""
-    oversized = np.bincount(groups_of(part, draws)) > cap
-    rows = part.rows[oversized[part[GROUP].of_row]]
+    oversized = np.bincount(groups_of(partition, draws)) > cap
+    rows = partition.rows[oversized[partition[GROUP].of_row]]
     return int(rows.min()) if len(rows) else None
 
 
@@ -47,14 +47,14 @@ def refuse_unfinished_clusters(scan: Scan) -> None:
     if any(schema.stopped_early for schema in scan.schemas):
         message = f"the log says that its run was stopped early, perhaps within a cluster; {needs}"
         raise Refusal(Check.UNFINISHED_CLUSTER, message)
-    if not isinstance(scan.parts, Local):
+    if not isinstance(scan.partitions, Local):
         return
-    part = scan.parts.shard
+    partition = scan.partitions.shard
     # Clusters are numbered as they appear, so the number falls only where one is taken up again.
-    resumed = np.flatnonzero(np.diff(groups_of(part, scan.draws)) < 0)
+    resumed = np.flatnonzero(np.diff(groups_of(partition, scan.draws)) < 0)
     if len(resumed):
-        examples = part.draws if scan.draws else part.examples
-        row = int(part.rows[examples.first[resumed[0] + 1]])
+        examples = partition.draws if scan.draws else partition.examples
+        row = int(partition.rows[examples.first[resumed[0] + 1]])
         raise Refusal(
             Check.UNFINISHED_CLUSTER,
             f"{scan.places(row)} adds an example to a cluster of {quoted(scan.schema.grouping)} "

@@ -14,7 +14,7 @@ from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import GROUPINGS, Recount
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import may_be_chosen
-from riskproof.text import option, quoted, quoted_list
+from riskproof.messages.text import option, quoted, quoted_list
 
 PERFECT_ROWS = 100
 

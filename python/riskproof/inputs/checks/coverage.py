@@ -11,26 +11,26 @@ from itertools import chain, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.validation import BILLION
 from riskproof.inputs import names
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.checks.cells import ENOUGH
-from riskproof.inputs.count.census import first_lacking
+from riskproof.inputs.count.key_stats import first_lacking
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.names import Hint
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import SEPARATOR
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import as_bounds
-from riskproof.prefixes import Prefixes
-from riskproof.text import counted, quoted
+from riskproof.losses.chunks import as_bounds
+from riskproof.losses.prefixes import Prefixes
+from riskproof.messages.text import counted, quoted
 
 BY_CHANCE = 1e-9
 """Honest rows are as orderly as sorted ones less often than this."""
 
 
 def refuse_wrong_size(scan: Scan) -> None:
-    found, stated = scan.census.examples, scan.reading.examples
+    found, stated = scan.key_stats.examples, scan.reading.examples
     has = f"{scan.source} has rows for {counted(found, 'example')}"
     for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):
         sizes = scan.findings.profiles[column].values
@@ -65,8 +65,8 @@ def refuse_early_stop(scan: Scan) -> None:
 
 
 def refuse_nothing_shared(results: Results) -> None:
-    census = results.scan.census
-    if len(census.covered) > 1 and census.covered.total() == census.examples:
+    key_stats = results.scan.key_stats
+    if len(key_stats.covered) > 1 and key_stats.covered.total() == key_stats.examples:
         raise Refusal(
             Check.NOTHING_SHARED,
             "no two candidates were scored on one example; name an id that they share with --id "
@@ -102,9 +102,9 @@ def refuse_missing_results(results: Results) -> None:
     scan = results.scan
     if scan.reading.missing:
         return
-    beyond_rows = scan.examples - scan.census.examples
+    beyond_rows = scan.examples - scan.key_stats.examples
     if beyond_rows:
-        problem = f"{scan.source} has rows for {counted(scan.census.examples, 'example')}"
+        problem = f"{scan.source} has rows for {counted(scan.key_stats.examples, 'example')}"
         problem += f", but --examples is {scan.examples:,}"
         if scan.schema.ids:
             raise Refusal(Check.MISSING_RESULTS, problem)
@@ -122,7 +122,7 @@ def _what_is_missing(results: Results, missing: Counter[str]) -> str:
         fault = scan.findings.first_missing[results.place, name]
         instance = fault.message(scan.places)
     else:
-        found = scan.parts.summaries(partial(first_lacking, name, scan.draws))
+        found = scan.partitions.summaries(partial(first_lacking, name, scan.draws))
         example = min(chain.from_iterable(found)).text.replace(SEPARATOR, "/")
         instance = f"{scan.source} has no row of {quoted(name)} for {quoted(example)}"
     lacks = f"{quoted(name)} lacks {counted(missing[name], 'result')}"
@@ -160,6 +160,8 @@ def _is_one_block(cells: NDArray[np.int32], scan: Scan) -> bool:
     then start again. A sort leaves them so."""
     if len(cells) < ENOUGH or not scan.schema.ids or (cells != cells[0]).any():
         return False
-    [ids] = scan.parts.summaries(lambda part: part.examples.texts[: len(cells) + 1].to_pylist())
+    [ids] = scan.partitions.summaries(
+        lambda partition: partition.examples.texts[: len(cells) + 1].to_pylist()
+    )
     rises = [(len(a), a) < (len(b), b) for a, b in pairwise(ids)]
     return len(ids) > len(cells) and all(rises[:-1]) and not rises[-1]

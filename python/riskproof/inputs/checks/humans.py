@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 CHANCE = 1e-6
 """At most so often is a random sample refused."""

@@ -10,7 +10,7 @@ from riskproof.inputs.count.findings import NO_ID, Fault
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.names import Hint
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import option, quoted
+from riskproof.messages.text import option, quoted
 
 
 def refuse_bad_names(board: Leaderboard) -> None:

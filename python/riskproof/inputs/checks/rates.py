@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from riskproof.inputs.count.part import CANDIDATE, Part
+from riskproof.inputs.count.partition import CANDIDATE, Partition
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.repeats import PassRate
-from riskproof.text import counted, quoted_list
+from riskproof.messages.text import counted, quoted_list
 
 
 def refuse_partial_scores(results: Results) -> None:
@@ -31,7 +31,7 @@ def refuse_few_repeats(results: Results) -> None:
     if not scan.schema.ids:
         message = f"{rate} needs an id that says which rows repeat one example; give --id COL"
         raise Refusal(Check.NO_PASS_RATE, f"{scan.source}: {message}")
-    found = scan.parts.summaries(partial(_fewest_repeats, list(results.padded.errors)))
+    found = scan.partitions.summaries(partial(_fewest_repeats, list(results.padded.errors)))
     repeats, row = min((pair for each in found for pair in each), default=(rate.attempts, 0))
     if repeats < rate.attempts:
         smaller = [{"repeats": str(PassRate(repeats, rate.needs_all))}] if repeats > 1 else []
@@ -43,13 +43,13 @@ def refuse_few_repeats(results: Results) -> None:
         )
 
 
-def _fewest_repeats(candidates: Sequence[str], part: Part) -> list[tuple[int, int]]:
+def _fewest_repeats(candidates: Sequence[str], partition: Partition) -> list[tuple[int, int]]:
     """The least number of rows that one of the candidates has of an example, and such a row."""
-    times = np.ones(len(part.rows), np.int64)
-    if part.results is not None:
-        times = np.bincount(part.results.of_row)[part.results.of_row]
-    rows = part.rows
-    if CANDIDATE in part:
-        chosen = part.owners(candidates) >= 0
+    times = np.ones(len(partition.rows), np.int64)
+    if partition.results is not None:
+        times = np.bincount(partition.results.of_row)[partition.results.of_row]
+    rows = partition.rows
+    if CANDIDATE in partition:
+        chosen = partition.owners(candidates) >= 0
         times, rows = times[chosen], rows[chosen]
     return [(int(times.min()), int(rows[times.argmin()]))] if len(rows) else []

@@ -5,14 +5,14 @@ They name rows and columns, but no cell of a column that is not counted.
 
 from riskproof.inputs import names
 from riskproof.inputs.checks.cells import ENOUGH
-from riskproof.inputs.count.census import Pair
-from riskproof.inputs.count.part import EXAMPLE, GROUP
+from riskproof.inputs.count.key_stats import Pair
+from riskproof.inputs.count.partition import EXAMPLE, GROUP
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.count.scanner import IDENTIFYING, ROW_NUMBERS
 from riskproof.inputs.names import Hint
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 _OF_THE_EXAMPLE = (Hint.EXAMPLE, Hint.GROUP, Hint.MEASURE, Hint.TRUTH)
 """An example has one value of these, whichever the candidate."""
@@ -20,21 +20,21 @@ _OF_THE_EXAMPLE = (Hint.EXAMPLE, Hint.GROUP, Hint.MEASURE, Hint.TRUTH)
 
 def refuse_repeated_examples(scan: Scan) -> None:
     """Rows are averaged only if the options, or a harness, say that they are repeats."""
-    pair = scan.census.pairs.get(("repeat", EXAMPLE))
+    pair = scan.key_stats.pairs.get(("repeat", EXAMPLE))
     if pair and not (scan.reading.repeats or scan.schema.logged):
         same = quoted_list([*scan.schema.candidate, *scan.schema.ids])
         raise Refusal(
             Check.REPEATED_EXAMPLES,
             f"{_both(scan, pair)} have the same {same}, so they are repeats (--repeats), or else "
             "belong to different candidates (--candidate) or examples (--id)",
-            [column for column in scan.keyed if ("within", column) in scan.census.pairs],
+            [column for column in scan.keyed if ("within", column) in scan.key_stats.pairs],
         )
 
 
 def refuse_averaged_scores(scan: Scan) -> None:
     """A threshold or an AUC on the mean of an example's scores is about another classifier. And a
     person grades one answer, not the mean of several."""
-    pair = scan.census.pairs.get(("repeat", EXAMPLE))
+    pair = scan.key_stats.pairs.get(("repeat", EXAMPLE))
     are_ranked = any(value.real and value.positive is not None for value in scan.schema.values)
     if pair and (are_ranked or scan.reading.human is not None) and not scan.draws:
         what = "this metric's scores" if are_ranked else "the grades of --human"
@@ -54,7 +54,7 @@ def refuse_unlike_repeats(scan: Scan) -> None:
     if scan.draws:
         never += [Hint.COUNTER, Hint.TASK]
     for column, hint in scan.keyed.items():
-        pair = scan.census.pairs.get(("within", column))
+        pair = scan.key_stats.pairs.get(("within", column))
         sets_the_class = column == scan.schema.label and scan.schema.positive is not None
         if pair and (hint in never or sets_the_class):
             reason = "are not repeats"
@@ -69,7 +69,7 @@ def refuse_unlike_repeats(scan: Scan) -> None:
 
 
 def refuse_unlike_examples(scan: Scan) -> None:
-    pairs, schema = scan.census.pairs, scan.schema
+    pairs, schema = scan.key_stats.pairs, scan.schema
     fixed = [key for key, hint in scan.keyed.items() if hint in _OF_THE_EXAMPLE]
     for key in (GROUP, *(key for key in fixed if ("within", key) not in pairs)):
         if pair := pairs.get(("across", key)):
@@ -93,7 +93,7 @@ def refuse_counted_repeats(scan: Scan) -> None:
     for column in (column for column, hint in scan.keyed.items() if hint is Hint.COUNTER):
         if scan.schema.ids and not names.fits(column, names.PLANNED_REPEAT):
             continue
-        if ("across", column) in scan.census.pairs or not scan.findings.profiles[column].varies:
+        if ("across", column) in scan.key_stats.pairs or not scan.findings.profiles[column].varies:
             continue
         if pair := scan.sharing(column).pairs.get(EXAMPLE):
             raise Refusal(
@@ -126,7 +126,7 @@ def _ties_examples(scan: Scan, column: str, hint: Hint) -> bool:
     """Whether examples that share a value of this column may be one, or hang together."""
     if hint not in (*IDENTIFYING, *ROW_NUMBERS, Hint.SUBJECT):
         return False
-    if ("within", column) in scan.census.pairs:
+    if ("within", column) in scan.key_stats.pairs:
         return False  # it tells repeats apart
     if scan.draws and hint in (Hint.EXAMPLE, Hint.TEXT, *ROW_NUMBERS):
         return False  # one example can be drawn twice
@@ -137,8 +137,11 @@ def _ties_examples(scan: Scan, column: str, hint: Hint) -> bool:
         return False  # they are in one cluster
     if hint is Hint.SUBJECT:  # people and documents are numbered, and topics have names
         return shared.values >= ENOUGH and not shared.words
-    if ("across", column) in scan.census.pairs:  # it describes the run, unless each has many values
-        return hint in IDENTIFYING and shared.values > max(ENOUGH, len(scan.census.rows))
+    if (
+        "across",
+        column,
+    ) in scan.key_stats.pairs:  # it describes the run, unless each has many values
+        return hint in IDENTIFYING and shared.values > max(ENOUGH, len(scan.key_stats.rows))
     if hint in ROW_NUMBERS:  # these start again where tables were put together
         is_stacked = scan.schema.layout == "wide" and len(scan.schemas) > 1
         return scan.schema.label not in shared.pairs and not is_stacked

@@ -8,14 +8,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
 from riskproof.inputs.count.blocks import MAX_BLOCKS, most_blocks, of_blocks, with_observed
 from riskproof.inputs.count.dealing import Examples, Places, deal
-from riskproof.inputs.count.part import mean_bounds
+from riskproof.inputs.count.partition import mean_bounds
 from riskproof.inputs.reading import Reading
-from riskproof.limits import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Bounds
+from riskproof.losses.chunks import Bounds
 from riskproof.losses.reals import Floats, Reals
 
 Ranks: TypeAlias = NDArray[np.int32]
@@ -60,7 +60,7 @@ def as_auc(whole: Losses, reading: Reading) -> Losses:
     return replace(
         whole,
         sampling="class-blocks",
-        strata=sizes,
+        dealt_sizes=sizes,
         blocks=of_blocks(whole, _values(best, worst, positive, block)),
         notes=(*whole.notes, *notes),
     )

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.shards import Local
+from riskproof.common.validation import BILLION, LOSS_PLACES, LossSum
 from riskproof.errors import InputError
 from riskproof.inputs.count.dealing import Examples, Places, deal, members_of
-from riskproof.inputs.count.layers import Arrange
-from riskproof.inputs.count.part import mean_bounds
+from riskproof.inputs.count.partition import mean_bounds
 from riskproof.inputs.count.reals import described, in_memory
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.count.strata import Arrange
 from riskproof.inputs.reading import Reading
-from riskproof.limits import BILLION, LOSS_PLACES, LossSum
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Bounds, Ledger, Piece, Values, as_bounds, joined, taken
-from riskproof.shards import Local
-from riskproof.text import quoted
+from riskproof.losses.chunks import Bounds, Chunk, ChunkStore, Values, as_bounds, joined, taken
+from riskproof.messages.text import quoted
 
 # Recounts of saved certificates depend on these four.
 BLOCKS_PER_GROUP = 120
@@ -52,24 +52,24 @@ def most_blocks(smallest: int, limit: int) -> int:
 
 def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
     """The same losses in groups, with each block's mean of its groups' means if the sizes suit."""
-    names = list(grouped.layers)
-    blocks = blocks_for_groups([grouped.layers[n].examples for n in names], grouped.candidates)
+    names = list(grouped.strata)
+    blocks = blocks_for_groups([grouped.strata[n].examples for n in names], grouped.candidates)
     if blocks is None:
         return grouped
     part = in_memory(scan)
     examples = described(scan, part)
     group = np.array([names.index(name) for name in examples.group_names])[examples.groups]
-    ledger, rows = arrange(part), list(grouped.positions.values())
-    results = partial(_losses_at, ledger, rows)
+    store, rows = arrange(part), list(grouped.positions.values())
+    results = partial(_losses_at, store, rows)
     block, notes = deal(Examples(group, examples.ids, results, grouped.errors.values()), blocks)
     cell = group * blocks + block
     step, values = max(SUMS_AT_ONCE // (len(names) * blocks), 1), []
     for first in range(0, len(rows), step):
         some = rows[first : first + step]
-        pieces = (_rows_of(piece, some) for piece in ledger)
+        chunks = (_rows_of(chunk, some) for chunk in store)
         low, high = (
             means.reshape(-1, len(names), blocks).sum(axis=1, dtype=np.int64)
-            for means in cell_means(pieces, len(some), cell)
+            for means in cell_means(chunks, len(some), cell)
         )
         values.append(mean_bounds(low, high, np.array(len(names))))
     by_block = of_blocks(grouped, as_bounds(joined(values, axis=0)))
@@ -82,41 +82,41 @@ def in_each_group(
     grouped: Losses, scan: Scan, dealt: Callable[[Losses, Reading], Losses]
 ) -> Losses:
     """The same losses, with the whole and each group dealt into blocks of its own."""
-    examples, layers = described(scan, in_memory(scan)), {}
+    examples, strata = described(scan, in_memory(scan)), {}
     assert examples.groups is not None
     members = dict(zip(examples.group_names, members_of(examples.groups), strict=True))
-    for name, layer in grouped.layers.items():
+    for name, stratum in grouped.strata.items():
         reals = grouped.reals and grouped.reals.of_examples(members[name])
         human = grouped.human and grouped.human.of_examples(members[name])
         try:
-            layers[name] = dealt(replace(layer, reals=reals, human=human), scan.reading)
+            strata[name] = dealt(replace(stratum, reals=reals, human=human), scan.reading)
         except InputError as error:
             raise InputError(f"in the group {quoted(name)}, {error}") from None
-    return replace(dealt(replace(grouped, layers={}), scan.reading), layers=layers)
+    return replace(dealt(replace(grouped, strata={}), scan.reading), strata=strata)
 
 
-def _losses_at(ledger: Ledger, rows: Sequence[int], places: Places) -> NDArray[Any]:
+def _losses_at(store: ChunkStore, rows: Sequence[int], places: Places) -> NDArray[Any]:
     """Some candidates' losses on the examples in these places."""
     losses, start = np.empty((len(rows), len(places)), np.int32), 0
-    for piece in ledger:
-        inside = (start <= places) & (places < start + piece.examples)
+    for chunk in store:
+        inside = (start <= places) & (places < start + chunk.examples)
         if inside.any():
-            losses[:, inside] = as_bounds(taken(_rows_of(piece, rows), places[inside] - start))[1]
-        start += piece.examples
+            losses[:, inside] = as_bounds(taken(_rows_of(chunk, rows), places[inside] - start))[1]
+        start += chunk.examples
     return losses
 
 
-def _rows_of(piece: Piece, rows: Sequence[int]) -> Values:
+def _rows_of(chunk: Chunk, rows: Sequence[int]) -> Values:
     """The cells of some candidates."""
-    slack = None if piece.slack is None else piece.slack[rows]
-    return Piece(piece.examples, piece.cells[rows], piece.totals[:, rows], slack).values()
+    slack = None if chunk.slack is None else chunk.slack[rows]
+    return Chunk(chunk.examples, chunk.cells[rows], chunk.totals[:, rows], slack).values()
 
 
-def cell_means(pieces: Iterable[Values], candidates: int, cell: NDArray[Any]) -> Bounds:
+def cell_means(chunks: Iterable[Values], candidates: int, cell: NDArray[Any]) -> Bounds:
     """Each candidate's mean in each cell, rounded outward. `cell` has that of each example."""
     sizes, start = np.bincount(cell), 0
     low, high, ones = np.zeros((3, candidates, len(sizes)), np.int64)
-    for values in pieces:
+    for values in chunks:
         parts = (
             [(low, values[0]), (high, values[1])] if isinstance(values, tuple) else [(ones, values)]
         )
@@ -131,10 +131,10 @@ def cell_means(pieces: Iterable[Values], candidates: int, cell: NDArray[Any]) ->
 
 def of_blocks(whole: Losses, values: Bounds) -> Losses:
     """The losses of the same candidates, in the same order, that have these values by block."""
-    piece, positions = Piece.of(values), {name: row for row, name in enumerate(whole.errors)}
-    fractional = not piece.binary
+    chunk, positions = Chunk.of(values), {name: row for row, name in enumerate(whole.errors)}
+    fractional = not chunk.binary
     rows = Losses.of_totals(
-        piece.examples, positions, piece.totals, fractional, Local(Ledger([piece]))
+        chunk.examples, positions, chunk.totals, fractional, Local(ChunkStore([chunk]))
     )
     return replace(rows, left_out=whole.left_out)
 

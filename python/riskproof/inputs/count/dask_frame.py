@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import dask.bag
 
+from riskproof.common.shards import Add, Split
 from riskproof.inputs.formats import memory
 from riskproof.inputs.table import ROW_BITS, Batch, Table
-from riskproof.shards import Add, Split
 
 R = TypeVar("R")
 
@@ -29,7 +29,7 @@ def read(frame: Any) -> Table:
         return _Shards(dask.bag.from_delayed(tasks), scheduler)
 
     types = [getattr(kind, "pyarrow_dtype", None) for kind in frame.dtypes]
-    return Table(memory.SOURCE, list(map(str, frame.columns)), types=types, cluster=partitions)
+    return Table(memory.SOURCE, list(map(str, frame.columns)), types=types, executor=partitions)
 
 
 class _Shards:

@@ -17,8 +17,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.validation import LossSum
 from riskproof.inputs.arrays import Array, from_numpy
-from riskproof.limits import LossSum
 
 Hashes: TypeAlias = NDArray[np.uint64]
 Places: TypeAlias = NDArray[np.intp]

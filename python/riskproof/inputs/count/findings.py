@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.shards import Additive
 from riskproof.inputs.count.profile import Profiles
 from riskproof.inputs.table import SEPARATOR, Places
-from riskproof.shards import Additive
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 NO_ID = "is no id or name; remove the row if it is a summary or a note, or else fill it in"
 
@@ -42,7 +42,7 @@ class Findings(Additive):
     """Rows such as `Total`, which are skipped. They are faults if an example follows."""
     groups: set[str] = field(default_factory=set)
     totals: Any = 0
-    """By value, the totals of a `Piece` of all the rows."""
+    """By value, the totals of a `Chunk` of all the rows."""
 
     faults: dict[str, Fault] = field(default_factory=dict)
     """The first cell of each column that cannot be counted."""

@@ -13,7 +13,7 @@ from riskproof.inputs.count.scale import widened
 from riskproof.inputs.count.units import INVALID, MISSING
 from riskproof.inputs.schema import Value
 from riskproof.inputs.table import Batch
-from riskproof.losses.pieces import Values, as_bounds
+from riskproof.losses.chunks import Values, as_bounds
 
 
 def of_columns(batch: Batch, positions: Sequence[int], decimal_comma: bool) -> NDArray[np.float64]:

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
 from riskproof.inputs.count.blocks import (
     MAX_BLOCKS,
@@ -23,13 +24,12 @@ from riskproof.inputs.count.blocks import (
     with_observed,
 )
 from riskproof.inputs.count.dealing import Examples, Places, deal
-from riskproof.inputs.count.part import mean_bounds
+from riskproof.inputs.count.partition import mean_bounds
 from riskproof.inputs.reading import Reading
-from riskproof.limits import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Bounds, as_bounds, taken
+from riskproof.losses.chunks import Bounds, as_bounds, taken
 from riskproof.losses.reals import Labelled
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.messages.text import counted, quoted, quoted_list
 
 NORMAL_QUANTILE = 1.96
 
@@ -71,7 +71,7 @@ def as_judged(whole: Losses, reading: Reading) -> Losses:
     return replace(
         whole,
         sampling="judged-blocks",
-        strata=sizes,
+        dealt_sizes=sizes,
         blocks=of_blocks(whole, values),
         notes=(*whole.notes, _agreement(grades), *_help(names, human[1], values[1]), *notes),
     )

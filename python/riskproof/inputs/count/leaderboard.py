@@ -9,19 +9,19 @@ from itertools import chain
 
 from msgspec import Struct
 
-from riskproof import limits
+from riskproof.common import validation
+from riskproof.common.validation import BILLION, LossSum
 from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.cells import meaning, tidy
 from riskproof.inputs.count.findings import Fault
-from riskproof.inputs.count.part import CANDIDATE, TOTALS, Part
+from riskproof.inputs.count.partition import CANDIDATE, TOTALS, Partition
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.reading import Unit
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import chosen, complete
-from riskproof.limits import BILLION, LossSum
 from riskproof.losses import Losses
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 MAX_ROWS = 10**6
 _EXACT = Context(prec=40)  # not the caller's, which may be too coarse
@@ -48,15 +48,15 @@ class Leaderboard:
 
     def __init__(self, scan: Scan) -> None:
         assert scan.reading.examples is not None
-        self.scan, self.examples = scan, limits.examples(scan.reading.examples)
+        self.scan, self.examples = scan, validation.examples(scan.reading.examples)
         [self.column] = scan.schema.counted
         if scan.reading.places is not None:
-            limits.whole("places", scan.reading.places, 0, limits.MAX_PLACES)
+            validation.whole("places", scan.reading.places, 0, validation.MAX_PLACES)
         if scan.findings.rows > MAX_ROWS:
             raise InputError(
                 f"{scan.source} has over {MAX_ROWS:,} rows, too many for a leaderboard"
             )
-        found = chain.from_iterable(scan.parts.summaries(_entries))
+        found = chain.from_iterable(scan.partitions.summaries(_entries))
         self.entries = sorted(found, key=lambda entry: entry.row)
         # `Average` is not taken for a summary: it may be an ensemble.
         last = self.entries[-1].name.lower()
@@ -155,8 +155,13 @@ class Leaderboard:
             yield "Skipped 1 summary row at the end."
 
 
-def _entries(part: Part) -> list[Entry]:
-    rows = zip(part[CANDIDATE].cells(), part[TOTALS].cells(), part.rows.tolist(), strict=True)
+def _entries(partition: Partition) -> list[Entry]:
+    rows = zip(
+        partition[CANDIDATE].cells(),
+        partition[TOTALS].cells(),
+        partition.rows.tolist(),
+        strict=True,
+    )
     return [Entry(name, tidy(text), row) for name, text, row in rows]
 
 

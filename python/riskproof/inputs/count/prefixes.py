@@ -12,36 +12,41 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.inputs.count.findings import Findings
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, Part
+from riskproof.inputs.count.partition import CANDIDATE, EXAMPLE, Partition
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.schema import Schema
 from riskproof.inputs.table import SEPARATOR, Places
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Values, taken
-from riskproof.prefixes import of_prefixes
-from riskproof.text import quoted
+from riskproof.losses.chunks import Values, taken
+from riskproof.losses.prefixes import of_prefixes
+from riskproof.messages.text import quoted
 
 
 def as_prefixes(
-    padded: Losses, part: Part, schema: Schema, findings: Findings, draws: bool, places: Places
+    padded: Losses,
+    partition: Partition,
+    schema: Schema,
+    findings: Findings,
+    draws: bool,
+    places: Places,
 ) -> Losses:
     """Each candidate's losses up to its last result. `padded` has a 1 for each that it lacks."""
     if schema.layout == "wide":
         sizes = dict(_column_sizes(padded.errors, schema, findings, places))
         if min(sizes.values()) == padded.examples:
             return padded
-    if not draws and EXAMPLE in part and part.results is not None:
+    if not draws and EXAMPLE in partition and partition.results is not None:
         raise Refusal(
             Check.NOT_A_PREFIX,
             "some results are missing and some examples are repeated, so a later row could change "
             "an example's average; average the repeats first",
         )
-    values = part.values(0)
+    values = partition.values(0)
     if schema.layout == "wide":
         rows = {n: taken(_row(values, p), slice(sizes[n])) for n, p in padded.positions.items()}
     else:
         own = _rows_in_order(
-            list(padded.errors), part, findings, draws, places, schema.label is None
+            list(padded.errors), partition, findings, draws, places, schema.label is None
         )
         rows = {name: taken(values, each) for name, each in own.items()}
     found = of_prefixes(rows)
@@ -85,18 +90,21 @@ def _column_sizes(
 
 def _rows_in_order(
     names: list[str],
-    part: Part,
+    partition: Partition,
     findings: Findings,
     draws: bool,
     places: Places,
     empty_is_pending: bool,
 ) -> dict[str, NDArray[Any]]:
     """Each candidate's rows with a result. They must name the examples as the longest run does."""
-    owners, examples = part[CANDIDATE], (part.draws if draws else part.examples).of_row
+    owners, examples = (
+        partition[CANDIDATE],
+        (partition.draws if draws else partition.examples).of_row,
+    )
     runs = np.split(owners.of_row.argsort(kind="stable"), np.bincount(owners.of_row).cumsum()[:-1])
     every, filled = dict(zip(owners.texts.to_pylist(), runs, strict=True)), np.ones_like(examples)
     if findings.empty_rows and empty_is_pending:
-        filled = ~np.isin(part.rows, np.concatenate([rows for _, rows in findings.empty_rows]))
+        filled = ~np.isin(partition.rows, np.concatenate([rows for _, rows in findings.empty_rows]))
     own = {name: every[name][: np.count_nonzero(filled[every[name]])] for name in names}
     longest = max(own, key=lambda name: len(own[name]))
     for name, rows in own.items():
@@ -105,16 +113,17 @@ def _rows_in_order(
         if not filled[rows].all():
             raise Refusal(
                 Check.NOT_A_PREFIX,
-                f"{places(int(part.rows[rows[filled[rows].argmin()]]))} has no result, but a later "
-                f"row of {quoted(name)} has one, and a candidate may lack only the last examples",
+                f"{places(int(partition.rows[rows[filled[rows].argmin()]]))} has no result, "
+                f"but a later row of {quoted(name)} has one, "
+                "and a candidate may lack only the last examples",
             )
         if (differs := examples[rows] != examples[own[longest][: len(rows)]]).any():
             place = int(differs.argmax())
             row, other = (int(own[each][place]) for each in (name, longest))
-            ids = [quoted(part.examples.text(r).replace(SEPARATOR, "/")) for r in (row, other)]
+            ids = [quoted(partition.examples.text(r).replace(SEPARATOR, "/")) for r in (row, other)]
             raise Refusal(
                 Check.NOT_A_PREFIX,
-                f"{places(int(part.rows[row]))}: example {place + 1:,} of {quoted(name)} is "
+                f"{places(int(partition.rows[row]))}: example {place + 1:,} of {quoted(name)} is "
                 f"{ids[0]}, but that of {quoted(longest)} is {ids[1]}, so it is not clear which "
                 "examples are the first; score any that were skipped and list every candidate's "
                 "in the order in which they were drawn",

@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskproof.common.validation import BILLION
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, from_objects, strings
 from riskproof.inputs.cells import identity, meaning
 from riskproof.inputs.count import scale, units
 from riskproof.inputs.schema import Range
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import as_bounds
+from riskproof.losses.chunks import as_bounds
 
 FEW = 64
 """The most values of a column that are kept."""

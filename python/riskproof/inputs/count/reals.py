@@ -5,33 +5,33 @@ from dataclasses import replace
 
 import numpy as np
 
+from riskproof.common.shards import Local
 from riskproof.inputs.arrays import from_numpy
-from riskproof.inputs.count.layers import groups_of
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, FIRST_HUMAN, GROUP, Part
+from riskproof.inputs.count.partition import CANDIDATE, EXAMPLE, FIRST_HUMAN, GROUP, Partition
 from riskproof.inputs.count.scan import Scan
-from riskproof.losses.pieces import MAX_SLACK, Bounds, as_bounds, joined
+from riskproof.inputs.count.strata import groups_of
+from riskproof.losses.chunks import MAX_SLACK, Bounds, as_bounds, joined
 from riskproof.losses.reals import Labelled, Reals
-from riskproof.shards import Local
 
 
-def in_memory(scan: Scan) -> Part:
+def in_memory(scan: Scan) -> Partition:
     """All the scored rows. Those on a cluster are brought here."""
-    if isinstance(scan.parts, Local):
-        part: Part = scan.parts.shard
-        return part
-    return Part.join(scan.parts.summaries(lambda part: part))
+    if isinstance(scan.partitions, Local):
+        partition: Partition = scan.partitions.shard
+        return partition
+    return Partition.join(scan.partitions.summaries(lambda partition: partition))
 
 
-def described(scan: Scan, part: Part) -> Reals:
+def described(scan: Scan, partition: Partition) -> Reals:
     """What is known of the examples, with no results yet."""
     ids, groups, group_names = None, None, []
-    if EXAMPLE in part:
-        ids = part[EXAMPLE].texts
+    if EXAMPLE in partition:
+        ids = partition[EXAMPLE].texts
         if scan.draws:
-            ids = ids.take(from_numpy(part[EXAMPLE].of_row[part.draws.first]))
-    if GROUP in part:
-        groups, group_names = groups_of(part, scan.draws), part[GROUP].texts.to_pylist()
-    positive = None if scan.schema.positive is None else part.positive(scan.draws)
+            ids = ids.take(from_numpy(partition[EXAMPLE].of_row[partition.draws.first]))
+    if GROUP in partition:
+        groups, group_names = groups_of(partition, scan.draws), partition[GROUP].texts.to_pylist()
+    positive = None if scan.schema.positive is None else partition.positive(scan.draws)
     return Reals({}, positive, ids, groups, group_names)
 
 
@@ -39,15 +39,18 @@ def reals_of(
     scan: Scan, place: int, candidates: Sequence[str], positions: Mapping[str, int]
 ) -> Reals:
     """The floats of the candidates that are kept, which have these positions among all."""
-    part = in_memory(scan)
-    numbers, has_repeats = part.floats(place), EXAMPLE in part and part.results is not None
-    if CANDIDATE not in part and (scan.draws or not has_repeats):
+    partition = in_memory(scan)
+    numbers, has_repeats = (
+        partition.floats(place),
+        EXAMPLE in partition and partition.results is not None,
+    )
+    if CANDIDATE not in partition and (scan.draws or not has_repeats):
         values = {name: numbers[position] for name, position in positions.items()}
-        return replace(described(scan, part), values=values)
-    examples = part.draws if scan.draws else part.examples
+        return replace(described(scan, partition), values=values)
+    examples = partition.draws if scan.draws else partition.examples
     results = {}
-    if CANDIDATE in part:
-        owners = part.owners(candidates)
+    if CANDIDATE in partition:
+        owners = partition.owners(candidates)
         order = owners.argsort(kind="stable")
         starts = owners.searchsorted(np.arange(len(candidates) + 1, dtype=np.int32), sorter=order)
         for name, position in positions.items():
@@ -61,21 +64,21 @@ def reals_of(
             times = np.bincount(of_cell, minlength=len(examples))
             values[name] = np.bincount(of_cell, cells, len(examples)) / times
     repeats = results if has_repeats and not scan.draws else {}
-    return replace(described(scan, part), values=values, repeats=repeats)
+    return replace(described(scan, partition), values=values, repeats=repeats)
 
 
 def labelled_of(
     scan: Scan, place: int, candidates: Sequence[str], positions: Mapping[str, int]
 ) -> Labelled:
     """The judge's and the humans' losses of the candidates that are kept."""
-    part, kept = in_memory(scan), list(positions.values())
+    partition, kept = in_memory(scan), list(positions.values())
 
     def arranged(place: int, unknown: bool) -> Bounds:
-        ledger = part.arranged(place, candidates, scan.draws, unknown)
-        low, high = as_bounds(joined([piece.values() for piece in ledger], axis=1))
+        store = partition.arranged(place, candidates, scan.draws, unknown)
+        low, high = as_bounds(joined([chunk.values() for chunk in store], axis=1))
         return low[kept], high[kept]
 
     judge = arranged(place, unknown=scan.reading.missing == "unknown")
     low, high = arranged(FIRST_HUMAN - place, unknown=True)
-    examples = described(scan, part)
+    examples = described(scan, partition)
     return Labelled(judge, (low, high), high - low <= MAX_SLACK, examples.ids, examples.groups)

@@ -7,25 +7,25 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from riskproof.common.shards import Local, Shards
+from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
 from riskproof.inputs.count.auc import as_auc
 from riskproof.inputs.count.blocks import in_each_group, with_group_blocks
 from riskproof.inputs.count.judged import as_judged
-from riskproof.inputs.count.layers import Arrange, by_group, by_size, of_cluster_means
 from riskproof.inputs.count.outcomes import misses_and_hits
-from riskproof.inputs.count.part import Part
+from riskproof.inputs.count.partition import Partition
 from riskproof.inputs.count.prefixes import as_prefixes
 from riskproof.inputs.count.reals import labelled_of, reals_of
 from riskproof.inputs.count.scan import Scan
+from riskproof.inputs.count.strata import Arrange, by_group, by_size, of_cluster_means
 from riskproof.inputs.ratios import RATIOS
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import complete
-from riskproof.limits import BILLION
 from riskproof.losses import Losses
-from riskproof.losses.pieces import Ledger
+from riskproof.losses.chunks import ChunkStore
 from riskproof.losses.reals import Labelled
-from riskproof.shards import Local, Shards
 
 FEW_EMPTY = 10
 FEW_EMPTY_SHARE = 0.05
@@ -47,15 +47,15 @@ class Results:
         return list(self.value.columns) if self.is_wide else self.scan.in_long_table[0]
 
     def rows(self, candidate: str) -> int:
-        return self.scan.findings.rows if self.is_wide else self.scan.census.rows[candidate]
+        return self.scan.findings.rows if self.is_wide else self.scan.key_stats.rows[candidate]
 
     @cached_property
     def absent(self) -> Counter[str]:
         """By candidate, how many examples have no row."""
-        census, examples = self.scan.census, self.scan.examples
+        key_stats, examples = self.scan.key_stats, self.scan.examples
         if self.is_wide:
-            return +Counter(dict.fromkeys(self.candidates, examples - census.examples))
-        return +Counter({name: examples - census.covered[name] for name in self.candidates})
+            return +Counter(dict.fromkeys(self.candidates, examples - key_stats.examples))
+        return +Counter({name: examples - key_stats.covered[name] for name in self.candidates})
 
     @cached_property
     def empty(self) -> Counter[str]:
@@ -105,7 +105,7 @@ class Results:
     @property
     def extra(self) -> int:
         """How many results are repeats, beyond the first of each example."""
-        extra = self.scan.census.rows - self.scan.census.covered
+        extra = self.scan.key_stats.rows - self.scan.key_stats.covered
         if self.is_wide:
             return extra[""] * len(self.candidates)
         return sum(extra[name] for name in self.candidates)
@@ -117,7 +117,7 @@ class Results:
     @property
     def _arrange(self) -> Arrange:
         return partial(
-            Part.arranged,
+            Partition.arranged,
             place=self.place,
             candidates=self.candidates,
             draws=self.scan.draws,
@@ -129,9 +129,9 @@ class Results:
     def padded(self) -> Losses:
         """The losses on every example. One that is missing is 1, or unknown if the options say."""
         scan, candidates = self.scan, self.candidates
-        ledgers: Shards[Ledger] = scan.parts.map(self._arrange)
-        totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
-        padding = scan.examples - scan.census.examples
+        stores: Shards[ChunkStore] = scan.partitions.map(self._arrange)
+        totals = np.sum(stores.summaries(lambda store: store.totals), axis=0)
+        padding = scan.examples - scan.key_stats.examples
         totals[1] += padding * BILLION
         if not self._unknown:
             totals[0] += padding * BILLION
@@ -142,7 +142,7 @@ class Results:
         kept = set(complete(candidates, lacking, scan.reading))
         positions = {name: place for place, name in enumerate(candidates) if name in kept}
         unchosen = scan.schema.left_out if self.is_wide else scan.in_long_table[1]
-        losses = Losses.of_totals(scan.examples, positions, totals, fractional, ledgers)
+        losses = Losses.of_totals(scan.examples, positions, totals, fractional, stores)
         left_out = [*unchosen, *(name for name in candidates if name not in kept)]
         return replace(losses, left_out=left_out, padding_unknown=padding_unknown)
 
@@ -198,19 +198,19 @@ class Results:
 
     def _misses_and_hits(self, arrange: Arrange) -> Losses:
         mistakes = self.padded
-        ledgers: Shards[Ledger] = self.scan.parts.map(arrange)
-        totals = np.sum(ledgers.summaries(lambda ledger: ledger.totals), axis=0)
+        stores: Shards[ChunkStore] = self.scan.partitions.map(arrange)
+        totals = np.sum(stores.summaries(lambda store: store.totals), axis=0)
         misses = Losses.of_totals(
-            mistakes.examples, mistakes.positions, totals, mistakes.fractional, ledgers
+            mistakes.examples, mistakes.positions, totals, mistakes.fractional, stores
         )
         return replace(misses, left_out=mistakes.left_out).with_hits(totals)
 
     def _prefixes(self) -> Losses:
         scan = self.scan
-        if isinstance(scan.parts, Local):
-            part = scan.parts.shard
+        if isinstance(scan.partitions, Local):
+            partition = scan.partitions.shard
             return as_prefixes(
-                self.padded, part, scan.schema, scan.findings, scan.draws, scan.places
+                self.padded, partition, scan.schema, scan.findings, scan.draws, scan.places
             )
         if not self.missing:
             return self.padded

@@ -9,12 +9,12 @@ from functools import lru_cache
 import numpy as np
 import pyarrow as pa
 
+from riskproof.common.validation import BILLION
 from riskproof.inputs.arrays import Array, as_numbers, coded, end_to_end, from_numpy
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.count.units import INVALID, MISSING
 from riskproof.inputs.schema import Range
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import Bounds
+from riskproof.losses.chunks import Bounds
 
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from functools import cached_property, partial
 
+from riskproof.common.shards import Local, Shards
+from riskproof.common.validation import MAX_GROUPS
 from riskproof.errors import InputError
-from riskproof.inputs.count.census import Census, Sharing
 from riskproof.inputs.count.findings import Findings
-from riskproof.inputs.count.part import EXAMPLE, GROUP, Part
+from riskproof.inputs.count.key_stats import KeyStats, Sharing
+from riskproof.inputs.count.partition import EXAMPLE, GROUP, Partition
 from riskproof.inputs.count.scanner import Scanner, keyed_columns
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Schema
 from riskproof.inputs.selection import chosen
 from riskproof.inputs.table import ROW_BITS, Places, Table
-from riskproof.limits import MAX_GROUPS
-from riskproof.progress import progress
-from riskproof.shards import Local, Shards
-from riskproof.text import option, quoted, shorten
+from riskproof.messages.progress import progress
+from riskproof.messages.text import option, quoted, shorten
 
 
 class Scan:
@@ -28,7 +28,7 @@ class Scan:
     ) -> None:
         self.schemas, self.schema, self.reading = schemas, schemas[0], reading
         self.source = tables[0].source
-        self.places = Places([table.source for table in tables], tables[0].cluster is not None)
+        self.places = Places([table.source for table in tables], tables[0].executor is not None)
         self.anytime = anytime
         is_plain = self.schema.values[0].is_plain and not (reading.measures or reading.human)
         self.growing = anytime and is_plain and not reading.missing and reading.grouping is None
@@ -38,17 +38,17 @@ class Scan:
         """The names that the options, a certificate or a reader say are candidates'."""
         self.findings = Findings()
         self.empty_tables: list[str] = []
-        whole = Part()
+        whole = Partition()
         for index, (table, schema) in enumerate(zip(tables, schemas, strict=True)):
-            self._parts = self._scan(table, schema, index << ROW_BITS)
-            if len(tables) > 1 and isinstance(self._parts, Local):
-                whole.add(self._parts.shard or Part())
-                self._parts = Local(whole)
+            self._partitions = self._scan(table, schema, index << ROW_BITS)
+            if len(tables) > 1 and isinstance(self._partitions, Local):
+                whole.add(self._partitions.shard or Partition())
+                self._partitions = Local(whole)
             if self.findings.faults:
                 break
         self._sharing: dict[str, Sharing] = {}
 
-    def _scan(self, table: Table, schema: Schema, offset: int) -> Shards[Part]:
+    def _scan(self, table: Table, schema: Schema, offset: int) -> Shards[Partition]:
         owner = table.owner if schema.ids and table.owner else schema.counted[0]
         scanner = Scanner(
             schema,
@@ -60,9 +60,9 @@ class Scan:
             offset,
             self.growing,
         )
-        scanned: Shards[tuple[Findings, Part]]
-        if table.cluster:
-            scanned = table.cluster(scanner.scan)
+        scanned: Shards[tuple[Findings, Partition]]
+        if table.executor:
+            scanned = table.executor(scanner.scan)
         else:
             with progress(f"Reading {shorten(table.source)}") as report:
                 scanned = Local(scanner.scan(table.batches(), report))
@@ -83,16 +83,16 @@ class Scan:
         return scanned.map(lambda pair: pair[1] if pair[0].rows else None)
 
     @cached_property
-    def parts(self) -> Shards[Part]:
+    def partitions(self) -> Shards[Partition]:
         """Each has all the rows of its examples."""
         if not self.schema.ids:
-            return self._parts
-        return self._parts.regroup(partial(Part.split, key=EXAMPLE), Part.join)
+            return self._partitions
+        return self._partitions.regroup(partial(Partition.split, key=EXAMPLE), Partition.join)
 
     @cached_property
-    def whole_clusters(self) -> Shards[Part]:
-        """The parts again, such that each has all the rows of its clusters."""
-        return self.parts.regroup(partial(Part.split, key=GROUP), Part.join)
+    def whole_clusters(self) -> Shards[Partition]:
+        """The partitions again, such that each has all the rows of its clusters."""
+        return self.partitions.regroup(partial(Partition.split, key=GROUP), Partition.join)
 
     @cached_property
     def aside(self) -> dict[str, Hint]:
@@ -108,20 +108,20 @@ class Scan:
         return found
 
     @cached_property
-    def census(self) -> Census:
+    def key_stats(self) -> KeyStats:
         schema = self.schema
         if schema.layout == "wide" and not (schema.ids or self.keyed or schema.grouping):
-            return Census(self.findings.rows)
+            return KeyStats(self.findings.rows)
         # With no id, a row of totals says so in whichever column there is.
         marking = [] if schema.ids else [column for column in self.keyed if column != schema.label]
-        taking = partial(Census.take, [*self.keyed, GROUP], marking, self.draws)
-        return Census.total(self.parts.summaries(taking))
+        taking = partial(KeyStats.take, [*self.keyed, GROUP], marking, self.draws)
+        return KeyStats.total(self.partitions.summaries(taking))
 
     def sharing(self, key: str) -> Sharing:
         """How the examples share the values of a keyed column."""
         if key not in self._sharing:
             others = [GROUP] if self.schema.label is None else [GROUP, self.schema.label]
-            regrouped = self.parts.regroup(partial(Part.split, key=key), Part.join)
+            regrouped = self.partitions.regroup(partial(Partition.split, key=key), Partition.join)
             found = regrouped.summaries(partial(Sharing.take, key, others))
             self._sharing[key] = Sharing.total(found)
         return self._sharing[key]
@@ -129,14 +129,14 @@ class Scan:
     @property
     def examples(self) -> int:
         """Their number, with any that `--examples` adds to those that have rows."""
-        return self.reading.examples or self.census.examples
+        return self.reading.examples or self.key_stats.examples
 
     @cached_property
     def in_long_table(self) -> tuple[list[str], list[str]]:
         """The candidates that are chosen, and those that are left out, in order of appearance."""
-        every = sorted(self.census.first_rows, key=self.census.first_rows.__getitem__)
+        every = sorted(self.key_stats.first_rows, key=self.key_stats.first_rows.__getitem__)
         kept = chosen(every, self.reading)
-        return kept, sorted(set(every).difference(kept), key=self.census.first_rows.__getitem__)
+        return kept, sorted(set(every).difference(kept), key=self.key_stats.first_rows.__getitem__)
 
 
 def _hinted(table: Table, hint: Hint) -> list[str]:

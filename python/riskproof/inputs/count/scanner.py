@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskproof.common.validation import MAX_GROUPS
 from riskproof.inputs import names
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, repeated, strings, to_numpy
 from riskproof.inputs.cells import marks_failure, matches_condition, meaning
@@ -20,14 +21,14 @@ from riskproof.inputs.count import floats
 from riskproof.inputs.count.findings import NO_ID, Fault, Findings
 from riskproof.inputs.count.keys import joint_key, key_of
 from riskproof.inputs.count.labels import Labels, class_name
-from riskproof.inputs.count.part import (
+from riskproof.inputs.count.partition import (
     CANDIDATE,
     EXAMPLE,
     FIRST_HUMAN,
     GROUP,
     POSITIVE,
     TOTALS,
-    Part,
+    Partition,
 )
 from riskproof.inputs.count.profile import Profile
 from riskproof.inputs.count.scorer import REPEATS_HEADER, Scorer
@@ -36,8 +37,7 @@ from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Schema, Value
 from riskproof.inputs.table import SEPARATOR, Batch
 from riskproof.inputs.threads import in_parallel
-from riskproof.limits import MAX_GROUPS
-from riskproof.losses.pieces import Piece
+from riskproof.losses.chunks import Chunk
 
 ROW_NUMBERS = (Hint.INDEX, Hint.POSITION)
 IDENTIFYING = (Hint.ID, Hint.EXAMPLE, Hint.TEXT, Hint.CLUSTER)
@@ -85,16 +85,16 @@ class Scanner:
 
     def scan(
         self, batches: Iterator[Batch], report: Callable[[float], None] = lambda _: None
-    ) -> tuple[Findings, Part]:
+    ) -> tuple[Findings, Partition]:
         """A fault ends the scan, and so do too many groups."""
-        findings, part = Findings(), Part()
+        findings, partition = Findings(), Partition()
         for done, found, scored in in_parallel(self._scan_batch, batches):
             findings.add(found)
-            part.add(scored)
+            partition.add(scored)
             report(done)
             if findings.faults or len(findings.groups) > MAX_GROUPS:
                 break
-        return findings, part
+        return findings, partition
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -108,11 +108,11 @@ class Scanner:
     def _cells(self, batch: Batch, column: str) -> Array:
         return batch.column(self._positions[column])
 
-    def _scan_batch(self, whole: Batch) -> tuple[float, Findings, Part]:
+    def _scan_batch(self, whole: Batch) -> tuple[float, Findings, Partition]:
         schema, findings = self.schema, Findings()
         batch = self._examples(replace(whole, rows=whole.rows + self.offset), findings)
         if not len(batch):
-            return whole.done, findings, Part()
+            return whole.done, findings, Partition()
         findings.rows, findings.last_rows = len(batch), {int(batch.rows[-1])}
         if self.growing:
             findings.row_numbers = [batch.rows]
@@ -121,16 +121,16 @@ class Scanner:
         self._profile(batch, keys, labels, findings)
         if schema.layout == "leaderboard":  # its numbers are read together, to find their unit
             keys[TOTALS] = as_text(batch.column(self._counted[0][0]))
-            return whole.done, findings, Part.of(batch.rows, keys, {}, {})
+            return whole.done, findings, Partition.of(batch.rows, keys, {}, {})
         flags = [column for column, hint in schema.aside if hint is Hint.FAILURE]
-        pieces, kept = {}, {}
+        chunks, kept = {}, {}
         for place, value in enumerate(schema.values):
             numbers = None
             if value.is_unscaled:
                 numbers = floats.of_columns(batch, self._counted[place], self.decimal_comma)
                 if value.real:
                     kept[place] = numbers
-            pieces[place], found = Scorer(
+            chunks[place], found = Scorer(
                 batch,
                 self.names,
                 self._counted[place],
@@ -144,22 +144,22 @@ class Scanner:
                 numbers=numbers,
             ).score()
             findings.add(found)
-        findings.totals = np.stack([piece.totals for piece in pieces.values()])
+        findings.totals = np.stack([chunk.totals for chunk in chunks.values()])
         for place, value in enumerate(schema.values):
             if value.is_judged:
-                pieces[FIRST_HUMAN - place] = self._humans(batch, value, findings)
+                chunks[FIRST_HUMAN - place] = self._humans(batch, value, findings)
         if labels is not None and schema.positive is not None:
-            pieces[POSITIVE] = Piece.of(labels.positive[None])
+            chunks[POSITIVE] = Chunk.of(labels.positive[None])
             findings.positives = int(np.count_nonzero(labels.positive))
         for column in flags:
             self._note_failures(batch, column, findings)
         if not self.growing:
             findings.empty_rows = []
-        return whole.done, findings, Part.of(batch.rows, keys, pieces, kept)
+        return whole.done, findings, Partition.of(batch.rows, keys, chunks, kept)
 
-    def _humans(self, batch: Batch, value: Value, findings: Findings) -> Piece:
+    def _humans(self, batch: Batch, value: Value, findings: Findings) -> Chunk:
         """The losses that people gave. They are unknown on the rows that nobody graded."""
-        piece, found = Scorer(
+        chunk, found = Scorer(
             batch,
             self.names,
             [self._positions[str(value.human)]],
@@ -173,7 +173,7 @@ class Scanner:
             numbers=None,
         ).score()
         findings.add(Findings(faults=found.faults))
-        return piece
+        return chunk
 
     def _examples(self, batch: Batch, findings: Findings) -> Batch:
         """The rows that are wanted, and are neither blank nor totals."""

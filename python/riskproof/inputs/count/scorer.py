@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from riskproof.common.validation import BILLION
 from riskproof.inputs.arrays import Array, coded, is_by_row
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.count import floats, scale, units
@@ -16,9 +17,8 @@ from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Value
 from riskproof.inputs.table import Batch
 from riskproof.inputs.threads import in_parallel
-from riskproof.limits import BILLION
-from riskproof.losses.pieces import Piece, Values, as_bounds
-from riskproof.text import quoted
+from riskproof.losses.chunks import Chunk, Values, as_bounds
+from riskproof.messages.text import quoted
 
 CELLS_AT_ONCE = 2**19
 MAX_PROFILED = 100
@@ -46,29 +46,29 @@ class Scorer(Struct, frozen=True):
     numbers: NDArray[np.float64] | None
     """The cells as floats, by column and then row, if they have no scale."""
 
-    def score(self) -> tuple[Piece, Findings]:
+    def score(self) -> tuple[Chunk, Findings]:
         """The losses, by column and then row. Groups of columns are worked on side by side."""
         batch, positions = self.batch, self.positions
         by_row = batch.matrix is not None and is_by_row(batch.matrix)
         at_once = by_row or self.numbers is not None
         step = len(positions) if at_once else max(1, CELLS_AT_ONCE // len(batch))
         groups = (positions[start : start + step] for start in range(0, len(positions), step))
-        pieces, findings = [], Findings()
+        chunks, findings = [], Findings()
         for some, found in in_parallel(self._score_columns, groups):
-            pieces += some
+            chunks += some
             findings.add(found)
-        return Piece.stack(pieces), findings
+        return Chunk.stack(chunks), findings
 
-    def _score_columns(self, columns: Sequence[int]) -> tuple[list[Piece], Findings]:
-        pieces, findings, start = [], Findings(), 0
+    def _score_columns(self, columns: Sequence[int]) -> tuple[list[Chunk], Findings]:
+        chunks, findings, start = [], Findings(), 0
         for cells in self._interpreted(columns):
             if isinstance(cells, Matches):
                 losses = self._mistakes(columns[start:], cells, findings)
             else:
                 losses = self._losses(columns[start:], cells, findings)
-            pieces.append(Piece.of(losses))
-            start += len(pieces[-1].cells)
-        return pieces, findings
+            chunks.append(Chunk.of(losses))
+            start += len(chunks[-1].cells)
+        return chunks, findings
 
     def _interpreted(self, columns: Sequence[int]) -> Iterator[Matches | Values]:
         """The cells, a run of columns at a time."""

@@ -12,9 +12,9 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql.pandas.types import to_arrow_schema
 
+from riskproof.common.shards import Add, Split
 from riskproof.inputs.formats.memory import SOURCE
 from riskproof.inputs.table import ROW_BITS, Batch, Table, batches_of
-from riskproof.shards import Add, Split
 
 R = TypeVar("R")
 
@@ -33,7 +33,7 @@ def read(frame: Any) -> Table:
         return _Shards(_run(plain, run))
 
     return Table(
-        SOURCE, frame.columns, types=to_arrow_schema(plain.schema).types, cluster=partitions
+        SOURCE, frame.columns, types=to_arrow_schema(plain.schema).types, executor=partitions
     )
 
 

@@ -21,6 +21,6 @@ def survey(table: Table, columns: Sequence[str], ends: Range | None) -> Profiles
                 profiles[column] += found
         return profiles
 
-    if table.cluster is None:
+    if table.executor is None:
         return profile(table.batches())
-    return sum(table.cluster(profile).summaries(lambda found: found), Profiles())
+    return sum(table.executor(profile).summaries(lambda found: found), Profiles())

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskproof.common.validation import BILLION, LOSS_PLACES
 from riskproof.inputs.arrays import (
     Array,
     as_numbers,
@@ -20,8 +21,7 @@ from riskproof.inputs.arrays import (
 )
 from riskproof.inputs.cells import meaning
 from riskproof.inputs.schema import Cells
-from riskproof.limits import BILLION, LOSS_PLACES
-from riskproof.losses.pieces import Bounds, Values
+from riskproof.losses.chunks import Bounds, Values
 
 INVALID, MISSING = -1, -2
 """These stand for a cell that is not a number from 0 to 1, and for one with no value."""

@@ -13,7 +13,7 @@ import pyarrow.csv
 from riskproof.errors import InputError
 from riskproof.inputs.arrays import Array, to_numpy
 from riskproof.inputs.table import Batch
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 
 @dataclass(frozen=True)

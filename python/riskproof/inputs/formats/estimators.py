@@ -16,7 +16,7 @@ from riskproof.inputs.positive import other_positive, require_usual_positive
 from riskproof.inputs.reading import LABEL, Reading
 from riskproof.inputs.schema import USUAL_POSITIVE
 from riskproof.inputs.table import Table
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 
 def named_estimators(data: Any, names: Sequence[str] | None) -> dict[str, Any] | None:

@@ -8,7 +8,7 @@ from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.cells import meaning, tidy
 from riskproof.inputs.reading import LABEL, Reading
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 ROWS_SEARCHED = 30
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from riskproof.errors import InputError
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 
 def is_pandas(data: Any) -> bool:

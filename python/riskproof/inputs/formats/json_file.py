@@ -16,8 +16,8 @@ from riskproof.inputs.formats.streams import File
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import LABEL, Reading
 from riskproof.inputs.table import Batch, Table
-from riskproof.progress import progress
-from riskproof.text import shorten
+from riskproof.messages.progress import progress
+from riskproof.messages.text import shorten
 
 BATCH_BYTES = 2**21
 MAX_EMPTY_CELLS = 10 * BATCH_BYTES

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Any
 
+from riskproof.common.files import without_repeats
 from riskproof.errors import InputError
-from riskproof.files import without_repeats
 from riskproof.inputs import names
 from riskproof.inputs.formats.streams import JSON_LINES, NotATable, suffix
 from riskproof.inputs.names import Hint

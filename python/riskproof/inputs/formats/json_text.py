@@ -12,8 +12,8 @@ from typing import IO, Any
 import msgspec
 import numpy as np
 
+from riskproof.common.files import without_repeats
 from riskproof.errors import InputError
-from riskproof.files import without_repeats
 from riskproof.inputs.formats.streams import File, as_utf8
 
 CHUNK_BYTES = 2**17

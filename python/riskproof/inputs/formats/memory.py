@@ -18,7 +18,7 @@ from riskproof.inputs.formats.indexes import check_order, is_pandas
 from riskproof.inputs.formats.nested import are_records
 from riskproof.inputs.names import Hint
 from riskproof.inputs.table import BATCH_ROWS, Batch, Table
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 SOURCE = "the data"
 MATRIX_BYTES = 2**22

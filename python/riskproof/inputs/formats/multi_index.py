@@ -11,7 +11,7 @@ from riskproof.inputs.cells import meaning
 from riskproof.inputs.formats.header import has_key_name, has_numbers, number_in
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 UNMERGE = (
     "give each row its own cells; for a MultiIndex, pandas does so with to_excel(merge_cells=False)"

@@ -38,13 +38,13 @@ def unfolded(table: Table, reading: Reading) -> Table:
 
         return batch.with_columns(range(width, width + len(leaves)), field)
 
-    cluster = table.cluster
+    cluster = table.executor
     return replace(
         table,
         names=[*table.names, *(name for name, _, _ in leaves)],
         hints=hints,
         batches=lambda: map(extended, table.batches()),
-        cluster=cluster and (lambda work: cluster(lambda batches: work(map(extended, batches)))),
+        executor=cluster and (lambda work: cluster(lambda batches: work(map(extended, batches)))),
     )
 
 

@@ -11,7 +11,7 @@ from riskproof.inputs.formats import memory
 from riskproof.inputs.formats.streams import File
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.table import Table
-from riskproof.text import shorten
+from riskproof.messages.text import shorten
 
 
 def read(file: File, reading: Reading) -> Table:

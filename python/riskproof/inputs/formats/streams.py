@@ -16,9 +16,9 @@ from weakref import WeakSet
 
 import pyarrow as pa
 
+from riskproof.common.files import STANDARD_INPUT
 from riskproof.errors import InputError
-from riskproof.files import STANDARD_INPUT
-from riskproof.text import quoted, shorten
+from riskproof.messages.text import quoted, shorten
 
 MAX_COPIED_BYTES = 2**31
 """A stream that never ends would fill the disk."""

@@ -23,7 +23,7 @@ from riskproof.inputs.formats.streams import File
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
-from riskproof.text import counted, quoted, quoted_list, shorten
+from riskproof.messages.text import counted, quoted, quoted_list, shorten
 
 _DAMAGE = (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, zlib.error, KeyError)
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from riskproof.errors import InputError
 from riskproof.inputs.formats.streams import File
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 MAX_CELLS = 2 * 10**7
 """From the first cell of a sheet to its last, as the library holds the empty ones between too."""

@@ -9,7 +9,7 @@ from riskproof.errors import InputError
 from riskproof.inputs.harnesses.runs import Harness, Run, canonical_text, grouped
 from riskproof.inputs.names import numbered
 from riskproof.inputs.naming import shortest_names
-from riskproof.text import quoted, quoted_list, shorten
+from riskproof.messages.text import quoted, quoted_list, shorten
 
 _SECRET = re.compile(r"(?i)key|token(?![si])|secret|password|auth|header|url")
 

@@ -28,7 +28,7 @@ from riskproof.inputs.harnesses.runs import (
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted_list
+from riskproof.messages.text import quoted_list
 
 _BOOKKEEPING = re.compile(
     r"(num|finish_reason|training|inference)_.*|batch_size|prompt_truncated|logprob|max_prob"

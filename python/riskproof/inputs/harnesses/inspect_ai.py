@@ -24,7 +24,7 @@ from riskproof.inputs.harnesses.summaries import require_count
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 MAX_PLANNED = 10**7
 _GRADES = {"C": 1, "P": "0.5", "I": 0, "N": 0}

@@ -11,8 +11,8 @@ import pyarrow as pa
 from riskproof.errors import InputError
 from riskproof.inputs.formats import json_text
 from riskproof.inputs.formats.streams import File, as_format
-from riskproof.progress import progress
-from riskproof.text import quoted, shorten
+from riskproof.messages.progress import progress
+from riskproof.messages.text import quoted, shorten
 
 MAX_MEMBER_BYTES = 2**30
 _ZSTD = 93

@@ -8,7 +8,7 @@ from riskproof.inputs.harnesses.candidates import labels_of
 from riskproof.inputs.harnesses.questions import differ
 from riskproof.inputs.harnesses.runs import Question, Run, canonical_text, grouped
 from riskproof.inputs.reading import Reading
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 from riskproof.inputs.harnesses.runs import Figure
 from riskproof.inputs.harnesses.summaries import figure_value
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 _MEANS = ("accuracy", "mean")
 _SPREADS = ("stderr", "bootstrap_stderr", "std", "var")

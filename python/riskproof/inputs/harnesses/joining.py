@@ -15,7 +15,7 @@ from riskproof.inputs.harnesses.summaries import Reconciliation
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Table
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.messages.text import counted, quoted, quoted_list
 
 
 def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> list[Table]:

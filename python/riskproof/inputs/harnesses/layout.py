@@ -23,7 +23,7 @@ from riskproof.inputs.repeats import PassRate
 from riskproof.inputs.schema import Schema, Value
 from riskproof.inputs.selection import is_chosen
 from riskproof.inputs.table import Batch, Table
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 _JUST_OVER_ONE = re.compile(r"1\.0{12}\d+")
 """What a sum of floats leaves of a full score."""

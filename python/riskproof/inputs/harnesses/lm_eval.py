@@ -34,7 +34,7 @@ from riskproof.inputs.harnesses.runs import (
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted_list
+from riskproof.messages.text import quoted_list
 
 _TIME = r"\d{4}-\d\d-\d\dT[\d.-]+"
 _NAME = re.compile(rf"samples_(?P<task>.+)_(?P<time>{_TIME})")

@@ -12,7 +12,7 @@ from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Keywords, Reading
 from riskproof.inputs.refusal import Check, Refusal, UnknownMeasure
 from riskproof.inputs.schema import Cells
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 _HIGHER = re.compile(
     r"(.*_)?(acc|accuracy|exact_match|em|f1|mc[12]|pass|correct|equiv|rouge|bleu)([_@\d].*)?"

@@ -29,7 +29,7 @@ from riskproof.inputs.harnesses.runs import (
 from riskproof.inputs.harnesses.summaries import figure_value, require_count
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 _ERROR = 2
 """The `failureReason` of a call that failed, as against an assertion."""

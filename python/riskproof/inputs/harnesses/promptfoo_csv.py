@@ -10,7 +10,7 @@ from riskproof.inputs.arrays import as_text
 from riskproof.inputs.names import find
 from riskproof.inputs.reading import LABEL, Reading
 from riskproof.inputs.table import Table
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 _STATUSES = {"PASS": True, "FAIL": False, "ERROR": None, "": None}
 _PROMPT = re.compile(r"\[[^]]+\] ")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from riskproof.inputs.harnesses.runs import Question, Run
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 
 def full_id(task: str, id: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from riskproof.inputs.harnesses.runs import Figure, Run
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.repeats import PassRate
-from riskproof.text import quoted_list
+from riskproof.messages.text import quoted_list
 
 
 def rate_of(run: Run, figure: Figure) -> PassRate | None:

@@ -16,7 +16,7 @@ import msgspec
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading, Recount
 from riskproof.inputs.schema import Cells
-from riskproof.text import shorten
+from riskproof.messages.text import shorten
 
 _OF_BAD_FIELDS = (
     ArithmeticError,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from riskproof.inputs.harnesses.runs import Harness, Run, grouped, predates_schemas
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 
 def parts(candidates: Iterable[Sequence[Run]], harness: Harness, reading: Reading) -> list[str]:

@@ -14,7 +14,7 @@ from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, predates_
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.repeats import PassRate
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.messages.text import counted, quoted, quoted_list
 
 _TOLERANCE = 1e-6
 """Some tasks add up their scores in single precision."""

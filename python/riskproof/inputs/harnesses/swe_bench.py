@@ -26,7 +26,7 @@ from riskproof.inputs.harnesses.runs import (
 from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 MAX_RESULTS = 10**7
 _METRIC = "resolved"

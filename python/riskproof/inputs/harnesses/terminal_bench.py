@@ -32,7 +32,7 @@ from riskproof.inputs.harnesses.runs import (
 from riskproof.inputs.harnesses.summaries import require_count
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import counted
+from riskproof.messages.text import counted
 
 MAX_PLANNED = 10**7
 _METRIC = "resolved"

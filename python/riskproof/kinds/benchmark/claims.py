@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from riskproof.bounds import thinning
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.rounding import decimal
 from riskproof.kinds.benchmark.record import Candidate, Certificate
 from riskproof.kinds.counts import too_strong
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
 
 PLACES = 6
 
@@ -21,7 +21,7 @@ class Lead(NamedTuple):
 
     counted: Fraction
     """It holds whatever was not seen."""
-    sampled: thinning.Limit
+    sampled: thinning.UpperBound
     """It holds on the good event, if this candidate is the best."""
 
     @property
@@ -35,8 +35,8 @@ class Leads:
 
     def __init__(self, examples: int, tried: int, delta: Decimal, margins: int) -> None:
         self._examples = examples
-        self.level = level(max(tried - 1, 1) * len(thinning.rates(examples)), delta)
-        self._test = thinning.Test(examples, self.level, margins)
+        self.log_inv_alpha = log_inv_alpha(max(tried - 1, 1) * len(thinning.rates(examples)), delta)
+        self._test = thinning.Test(examples, self.log_inv_alpha, margins)
 
     @classmethod
     def checking(cls, certificate: Certificate) -> "Leads":
@@ -47,7 +47,7 @@ class Leads:
         """What a candidate's counts say of its lead."""
         counted = Fraction(candidate.lead) / self._examples
         if candidate.round is None:
-            return Lead(counted, thinning.Limit(math.inf, 0))
+            return Lead(counted, thinning.UpperBound(math.inf, 0))
         return Lead(counted, self._test.limit(candidate.bins, candidate.round))
 
 

@@ -3,10 +3,10 @@
 from fractions import Fraction
 
 from riskproof.bounds import thinning
+from riskproof.common.validation import BILLION, ROUNDS
 from riskproof.kinds.benchmark.claims import Lead, Leads
 from riskproof.kinds.benchmark.record import Candidate, Certificate
 from riskproof.lean.source import lean_file, number
-from riskproof.limits import BILLION, ROUNDS
 
 
 def lean_source(certificate: Certificate) -> str:
@@ -23,7 +23,7 @@ def lean_source(certificate: Certificate) -> str:
         "gap": number(certificate.excess_risk),
     }
     rows = [[_grounds(candidate, leads.of(candidate), gap)] for candidate in certificate.candidates]
-    return lean_file("Benchmark", header, {"level": number(leads.level)}, rows)
+    return lean_file("Benchmark", header, {"level": number(leads.log_inv_alpha)}, rows)
 
 
 def _grounds(candidate: Candidate, lead: Lead, gap: Fraction) -> str:

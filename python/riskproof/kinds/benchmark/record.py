@@ -5,11 +5,11 @@ from typing import ClassVar
 
 import msgspec
 
-from riskproof import limits
-from riskproof.certificate import Envelope
+from riskproof.common import validation
+from riskproof.common.validation import BILLION, ROUNDS, LossSum
 from riskproof.errors import InputError
-from riskproof.limits import BILLION, ROUNDS, LossSum
-from riskproof.text import quoted
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope
 
 MAX_BINS = 64
 NOT_ITS_LOG = "a race on a benchmark is recounted from its own log, and this is not one"
@@ -40,15 +40,15 @@ class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
     def check_well_formed(self, benchmark: int) -> None:
         """Refuse numbers that are out of range, on a benchmark of so many examples."""
         name = quoted(self.name)
-        limits.whole(f"the evaluations of {name}", self.evaluations, 1, benchmark)
-        limits.whole(f"the examples of {name}", self.examples, 1, self.evaluations)
-        limits.total(f"the errors of {name}", self.errors, 0, self.examples)
-        limits.total(f"the lead of {name}", self.lead, -benchmark, benchmark)
+        validation.whole(f"the evaluations of {name}", self.evaluations, 1, benchmark)
+        validation.whole(f"the examples of {name}", self.examples, 1, self.evaluations)
+        validation.total(f"the errors of {name}", self.errors, 0, self.examples)
+        validation.total(f"the lead of {name}", self.lead, -benchmark, benchmark)
         if (self.round is None) != (not self.bins):
             raise InputError(f"{name} must have both a round and bins, or neither")
         if self.round is not None:
-            limits.whole(f"the round of {name}", self.round, 0, ROUNDS - 1)
-        limits.whole(f"the number of bins of {name}", len(self.bins), 0, MAX_BINS)
+            validation.whole(f"the round of {name}", self.round, 0, ROUNDS - 1)
+        validation.whole(f"the number of bins of {name}", len(self.bins), 0, MAX_BINS)
         for low, high, count, total in self.bins:
             is_ordered = -BILLION <= low <= high <= BILLION
             if not (is_ordered and count > 0 and count * low <= total <= count * high):
@@ -85,9 +85,9 @@ class Certificate(Envelope, frozen=True):
         super().check_well_formed()
         if self.method != "exact+paired" or self.tried != len(self.candidates):
             raise InputError("a benchmark needs the method exact+paired, and lists all it tried")
-        limits.candidates(len(self.candidates))
-        limits.whole("the seed", self.seed, 0, limits.MAX_SEED)
-        limits.proportion("excess_risk", self.excess_risk)
+        validation.candidates(len(self.candidates))
+        validation.whole("the seed", self.seed, 0, validation.MAX_SEED)
+        validation.proportion("excess_risk", self.excess_risk)
         names = {candidate.name for candidate in self.candidates}
         if len(names) < len(self.candidates) or self.selected not in names:
             raise InputError("the candidates must have different names, and one must be selected")

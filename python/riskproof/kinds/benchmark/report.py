@@ -5,14 +5,14 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
+from riskproof.common.validation import BILLION
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.benchmark.record import Candidate, Certificate
-from riskproof.limits import BILLION
+from riskproof.messages.text import confidence, counted, quoted
 from riskproof.metrics import Measured, Metric, metric_for
 from riskproof.metrics.units import percentage
-from riskproof.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
+from riskproof.results.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
 from riskproof.samplings import sampling_of
-from riskproof.text import confidence, counted, quoted
 
 OBSERVED = (
     "Each candidate's observed value is its mean on a random sample of its own, and is no bound. "

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from riskproof.kinds.benchmark.record import Certificate
-from riskproof.outcome import BaseResult
-from riskproof.reports.content import Findings
+from riskproof.results.outcome import BaseResult
+from riskproof.results.reports.content import Findings
 
 
 class BenchmarkResult(BaseResult, Certificate, frozen=True, kw_only=True):

@@ -1,18 +1,18 @@
-"""From limits to gains, and naming any claim that the limits or the data do not give."""
+"""From bounds to gains, and naming any claim that the bounds or the data do not give."""
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from riskproof.bounds.digests import Digest
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.rounding import ONE, Rounding, decimal, units
 from riskproof.bounds.statistics import Difference, Loss
-from riskproof.kinds.comparison.record import Certificate, Limits
+from riskproof.bounds.stratified import StratifiedSummary
+from riskproof.kinds.comparison.record import Certificate, Witness
 from riskproof.kinds.counts import too_strong
 from riskproof.kinds.sample import miscounted, misdescribed
 from riskproof.losses import Losses
+from riskproof.messages.text import counted, quoted
 from riskproof.samplings import sampling_of
-from riskproof.text import counted, quoted
 
 
 def shares(certificate: Certificate) -> int:
@@ -20,28 +20,28 @@ def shares(certificate: Certificate) -> int:
     return 2 * (certificate.tried - 1)
 
 
-def level_of(certificate: Certificate) -> Decimal:
-    return level(shares(certificate), certificate.delta)
+def log_inv_alpha_of(certificate: Certificate) -> Decimal:
+    return log_inv_alpha(shares(certificate), certificate.delta)
 
 
-def digests(certificate: Certificate) -> list[Digest]:
+def summaries(certificate: Certificate) -> list[StratifiedSummary]:
     """For each candidate, of the baseline's losses less its own."""
     sampling = sampling_of(certificate)
-    return [sampling.digest(c.differences, Difference) for c in certificate.candidates]
+    return [sampling.summarize(c.differences, Difference) for c in certificate.candidates]
 
 
-def gains(witness: Sequence[Limits]) -> tuple[list[tuple[int, int]], Rounding]:
-    """The ends of each interval in units of the limits' last place, and how to round them."""
+def gains(witness: Sequence[Witness]) -> tuple[list[tuple[int, int]], Rounding]:
+    """The ends of each interval in units of the bounds' last place, and how to round them."""
     ends = [(ONE - 2 * units(each.loss), 2 * units(each.gain) - ONE) for each in witness]
     return ends, Rounding(max(min(upper - lower for lower, upper in ends) // 2, 1))
 
 
 def impossibilities(certificate: Certificate) -> Iterator[str]:
-    """Describe each digest that no sample can have beside the totals."""
+    """Describe each summary that no sample can have beside the totals."""
     sampling = sampling_of(certificate)
     baseline = sampling.total(certificate.baseline)
-    for candidate, digest in zip(certificate.candidates, digests(certificate), strict=True):
-        if not sampling.fits_between(digest, baseline, sampling.total(candidate)):
+    for candidate, summary in zip(certificate.candidates, summaries(certificate), strict=True):
+        if not sampling.fits_between(summary, baseline, sampling.total(candidate)):
             name = quoted(candidate.name)
             yield f"the differences of {name} do not fit its errors and the baseline's"
         yield from sampling.unlike_losses(candidate)

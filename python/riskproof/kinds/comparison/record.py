@@ -5,15 +5,15 @@ from typing import Literal
 
 import msgspec
 
-from riskproof import limits
 from riskproof.bounds.statistics import Difference
-from riskproof.bounds.witnesses import TRIVIAL, Limit
-from riskproof.certificate import Envelope
+from riskproof.bounds.witnesses import TRIVIAL, UpperBound
+from riskproof.common import validation
+from riskproof.common.validation import LossSum
 from riskproof.errors import InputError
 from riskproof.kinds.counts import Counted, check_histograms, check_names
-from riskproof.limits import LossSum
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope
 from riskproof.samplings.sample import Histograms
-from riskproof.text import quoted
 
 
 class Baseline(Counted, frozen=True):
@@ -50,18 +50,18 @@ class Candidate(Counted, frozen=True):
     def check_well_formed(self, certificate: Envelope) -> None:
         super().check_well_formed(certificate)
         name = quoted(self.name)
-        limits.total(f"gain_lower of {name}", self.gain_lower, -1, 1)
-        limits.total(f"gain_upper of {name}", self.gain_upper, -1, 1)
+        validation.total(f"gain_lower of {name}", self.gain_lower, -1, 1)
+        validation.total(f"gain_upper of {name}", self.gain_upper, -1, 1)
         described = f"the differences of {name}"
         check_histograms(self.differences, described, certificate, Difference)
 
 
-class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The upper limits that one gain's interval is drawn from. The kernel tests each."""
+class Witness(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The upper bounds that one gain's interval is drawn from. The kernel tests each."""
 
-    gain: Limit = TRIVIAL
+    gain: UpperBound = TRIVIAL
     """On (1 + gain) / 2."""
-    loss: Limit = TRIVIAL
+    loss: UpperBound = TRIVIAL
     """On (1 - gain) / 2."""
 
 
@@ -71,7 +71,7 @@ class Certificate(Envelope, frozen=True):
     baseline: Baseline
     candidates: tuple[Candidate, ...]
     """The others, in the input's order."""
-    witness: tuple[Limits, ...] | None = None
+    witness: tuple[Witness, ...] | None = None
     """For each candidate. It spares `verify` a search."""
 
     def check_well_formed(self) -> None:

@@ -10,9 +10,10 @@ from riskproof.bounds.statistics import Difference
 from riskproof.kinds.comparison.record import Candidate, Certificate
 from riskproof.kinds.missing import Observed, Unknown, without_value
 from riskproof.kinds.shown import best_first, metric_of, observed_difference, shared_columns
+from riskproof.messages.text import confidence, counted, quoted
 from riskproof.metrics import Metric
 from riskproof.metrics.units import Units
-from riskproof.reports.content import (
+from riskproof.results.reports.content import (
     Emphasis,
     Entry,
     Findings,
@@ -23,9 +24,8 @@ from riskproof.reports.content import (
     Section,
     Table,
 )
-from riskproof.reports.outlook import examples_to_clear, outlook
+from riskproof.results.reports.outlook import examples_to_clear, outlook
 from riskproof.samplings import Sampling, sampling_of
-from riskproof.text import confidence, counted, quoted
 
 EMPHASES: Mapping[str, Emphasis] = {"better": "strong", "undecided": "plain", "worse": "adverse"}
 
@@ -203,7 +203,7 @@ def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown)
 
 def _examples_to_decide(sampling: Sampling, candidate: Candidate) -> float:
     gain = float(observed_difference(sampling, candidate.differences))
-    share = Fraction(sampling.digest(candidate.differences, Difference).weight, sampling.weight)
+    share = Fraction(sampling.summarize(candidate.differences, Difference).weight, sampling.weight)
     shared = int(share * sampling.sample.examples)
     end = candidate.gain_lower if gain > 0 else candidate.gain_upper
     return examples_to_clear(shared, abs(gain), abs(gain - float(end)))

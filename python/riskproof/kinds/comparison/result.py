@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.kinds.comparison.record import Certificate
 from riskproof.kinds.gates import gate_limit
-from riskproof.outcome import BaseResult
-from riskproof.reports.content import Findings, Gate
+from riskproof.results.outcome import BaseResult
+from riskproof.results.reports.content import Findings, Gate
 
 
 class Comparison(BaseResult, Certificate, frozen=True, kw_only=True):
@@ -21,11 +21,11 @@ class Comparison(BaseResult, Certificate, frozen=True, kw_only=True):
 
     GATE: ClassVar[str | None] = "max_regression"
 
-    def require(self, max_regression: limits.Number) -> None:
+    def require(self, max_regression: validation.Number) -> None:
         """A release gate: raise `RiskTooHigh` unless no candidate can be more than this worse."""
         self._require(max_regression)
 
-    def gate(self, limit: limits.Number) -> Gate:
+    def gate(self, limit: validation.Number) -> Gate:
         """Whether `require(limit)` passes, and why."""
         from riskproof.kinds.comparison.report import gate
 

@@ -1,4 +1,4 @@
-"""From losses to the strongest comparison that they support, and the search for its limits."""
+"""From losses to the strongest comparison that they support, and the search for its bounds."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -7,21 +7,21 @@ from msgspec.structs import replace
 
 from riskproof.bounds.statistics import Difference
 from riskproof.bounds.witnesses import HALF
+from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
-from riskproof.kinds.comparison.claims import digests, gains, impossibilities, level_of
-from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Limits
+from riskproof.kinds.comparison.claims import gains, impossibilities, log_inv_alpha_of, summaries
+from riskproof.kinds.comparison.record import Baseline, Candidate, Certificate, Witness
 from riskproof.kinds.kernel import WRITING_MARGINS, Budget, are_quick, steps
 from riskproof.kinds.sample import Statistics, opening, own_examples, weighted_totals
 from riskproof.losses import Losses
+from riskproof.messages.text import quoted, quoted_list
 from riskproof.samplings import sampling_of
-from riskproof.settings import Settings
-from riskproof.text import quoted, quoted_list
 
 LEAST_BINS = 4
 """Every gain is a figure of the report, so none gets the roughest histogram."""
 EXACT_ENDS = 200
-"""The exact duel is searched one end at a time, which is slow, so only so many ends get it."""
+"""Gaffke's exact test is run one end at a time, which is slow, so only so many ends get it."""
 
 
 def strongest(
@@ -77,30 +77,37 @@ def strongest(
     return replace(draft, candidates=candidates, witness=witness)
 
 
-def _witness(certificate: Certificate, margins: int) -> tuple[Limits, ...]:
+def _witness(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
     """The ends nearest to a gain of zero are exact, while the kernel has time."""
-    sampling, level, own = sampling_of(certificate), level_of(certificate), digests(certificate)
-    both = [*own, *(digest.mirror() for digest in own)]
-    found, budget = sampling.test.limits(both, level, margins), Budget(sampling.test, margins)
+    sampling, log_inv_alpha, own = (
+        sampling_of(certificate),
+        log_inv_alpha_of(certificate),
+        summaries(certificate),
+    )
+    both = [*own, *(summary.mirror() for summary in own)]
+    found, budget = (
+        sampling.test.upper_bounds(both, log_inv_alpha, margins),
+        Budget(sampling.test, margins),
+    )
     for place in sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))[
         :EXACT_ENDS
     ]:
-        found[place] = budget.tightened(both[place], found[place], level)
-    return tuple(map(Limits, found[: len(own)], found[len(own) :]))
+        found[place] = budget.tightened(both[place], found[place], log_inv_alpha)
+    return tuple(map(Witness, found[: len(own)], found[len(own) :]))
 
 
 def searched(certificate: Certificate) -> Certificate:
     """The same claims with a new witness."""
     if any(impossibilities(certificate)):
-        return replace(certificate, witness=(Limits(),) * len(certificate.candidates))
+        return replace(certificate, witness=(Witness(),) * len(certificate.candidates))
     return replace(certificate, witness=_witness(certificate, 1))
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """Whether it has limits for every candidate, and the kernel can soon test them."""
+    """Whether it has bounds for every candidate, and the kernel can soon test them."""
     witness = certificate.witness or ()
     if len(witness) != len(certificate.candidates):
         return False
-    pairs = list(zip(digests(certificate), witness, strict=True))
-    counts = [steps(digest, each.gain) for digest, each in pairs]
-    return are_quick(counts + [steps(digest.mirror(), each.loss) for digest, each in pairs])
+    pairs = list(zip(summaries(certificate), witness, strict=True))
+    counts = [steps(summary, each.gain) for summary, each in pairs]
+    return are_quick(counts + [steps(summary.mirror(), each.loss) for summary, each in pairs])

@@ -1,4 +1,4 @@
-"""From limits to ranks, and naming any claim that the limits or the data do not give.
+"""From bounds to ranks, and naming any claim that the bounds or the data do not give.
 
 It is the exact arithmetic of `Formal/Certificate/Ranking/Checker.lean`.
 """
@@ -10,15 +10,15 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, takewhile
 
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.rounding import ONE, units
 from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF
-from riskproof.kinds.ranking.record import Certificate, Limits, Tested, Win
+from riskproof.kinds.ranking.record import Certificate, Tested, Win, Witness
 from riskproof.kinds.sample import miscounted, misdescribed, not_binary
 from riskproof.losses import Losses
+from riskproof.messages.text import counted, quoted
 from riskproof.samplings import sampling_of
-from riskproof.text import counted, quoted
 
 
 def pairs(certificate: Certificate) -> int:
@@ -26,12 +26,12 @@ def pairs(certificate: Certificate) -> int:
     return certificate.tried * (certificate.tried - 1)
 
 
-def interval_level(certificate: Certificate) -> Decimal:
-    return level(2 * certificate.tried, certificate.delta)
+def interval_log_inv_alpha(certificate: Certificate) -> Decimal:
+    return log_inv_alpha(2 * certificate.tried, certificate.delta)
 
 
 def confirmed(
-    certificate: Certificate, witness: Sequence[Limits]
+    certificate: Certificate, witness: Sequence[Witness]
 ) -> tuple[list[list[tuple[Win, Tested]]], list[int]]:
     """Each candidate's wins that Holm's procedure allows, and the shares of its rounds."""
     passed = [
@@ -54,13 +54,13 @@ def confirmed(
 
 class Tables:
     """The candidates from the best observed, with a ceiling on the risks up to each, and one on
-    the successes from each on. Both are in units of the limits' last place.
+    the successes from each on. Both are in units of the bounds' last place.
 
     Those at the end whose risk has no floor are `unplaced`: the successes leave them out, and they
     count as possibly ahead of every other.
     """
 
-    def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
+    def __init__(self, certificate: Certificate, witness: Sequence[Witness]) -> None:
         sampling, candidates = sampling_of(certificate), certificate.candidates
         floorless = [each.success.bound == 1 for each in witness]
 
@@ -76,7 +76,7 @@ class Tables:
         self.successes = list(accumulate(backwards, max))[::-1]
 
 
-def ranks(certificate: Certificate, witness: Sequence[Limits]) -> list[tuple[int, int]]:
+def ranks(certificate: Certificate, witness: Sequence[Witness]) -> list[tuple[int, int]]:
     """Each candidate's best and worst rank."""
     listed = len(certificate.candidates)
     if certificate.paired:
@@ -96,7 +96,7 @@ def ranks(certificate: Certificate, witness: Sequence[Limits]) -> list[tuple[int
 
 
 def impossibilities(certificate: Certificate) -> Iterator[str]:
-    """Describe each digest that no sample can have beside the totals."""
+    """Describe each summary that no sample can have beside the totals."""
     sampling = sampling_of(certificate)
     totals = {c.name: sampling.total(c) for c in certificate.candidates}
     named = {c.name: c for c in certificate.candidates}
@@ -106,8 +106,8 @@ def impossibilities(certificate: Certificate) -> Iterator[str]:
         else:
             yield from sampling.unlike_losses(c)
         for win in c.wins:
-            digest = sampling.digest(win.differences, Difference)
-            if not sampling.fits_between(digest, totals[c.name], totals[win.rival]):
+            summary = sampling.summarize(win.differences, Difference)
+            if not sampling.fits_between(summary, totals[c.name], totals[win.rival]):
                 both = f"{quoted(c.name)} from {quoted(win.rival)}"
                 yield f"the differences of {both} do not fit their errors"
             yield from sampling.unlike_differences(win.differences, c, named[win.rival])

@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
+from riskproof.common.validation import BILLION
 from riskproof.kinds.ranking.record import Candidate, Certificate
-from riskproof.limits import BILLION
 from riskproof.samplings import sampling_of
-from riskproof.samplings.sample import Histograms, each_layer
+from riskproof.samplings.sample import Histograms, each_stratum
 
 STAKE_SHARE = 0.05
 """About the part of δ that the deciding stake has."""
@@ -16,7 +16,9 @@ STAKE_SHARE = 0.05
 def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> list[float]:
     """For each two neighbours that are not yet in order, by the normal approximation."""
     sampling, needs = sampling_of(certificate), []
-    level = math.log(2 * certificate.tried) - math.log(float(certificate.delta) * STAKE_SHARE)
+    log_inv_alpha = math.log(2 * certificate.tried) - math.log(
+        float(certificate.delta) * STAKE_SHARE
+    )
     for first, second in pairwise(ranked):
         if first.worst_rank < second.best_rank or any(w.rival == second.name for w in first.wins):
             continue
@@ -27,7 +29,7 @@ def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> 
         )
         paired = [_variance(win.differences) for win in first.wins if not sampling.counts_cells]
         variance = min([unpaired, *paired])
-        units = 2 * level * (variance / (q - p) + 1) / (q - p) if p < q else math.inf
+        units = 2 * log_inv_alpha * (variance / (q - p) + 1) / (q - p) if p < q else math.inf
         needs.append(units * sampling.examples_per_unit)
     if not needs and any(c.best_rank < c.worst_rank for c in ranked):
         return [certificate.examples]  # every neighbour is in order, so the rest soon will be
@@ -35,7 +37,7 @@ def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> 
 
 
 def _variance(differences: Histograms) -> float:
-    bins = [(n, total / BILLION) for h in each_layer(differences) for *_, n, total in h.bins if n]
+    bins = [(n, total / BILLION) for h in each_stratum(differences) for *_, n, total in h.bins if n]
     if not bins:  # every value is unknown
         return 1.0
     examples = sum(n for n, _ in bins)

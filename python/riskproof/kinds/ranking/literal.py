@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from riskproof.bounds.digests import Digest
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.rounding import decimal
-from riskproof.bounds.search import hoeffding_limits
+from riskproof.bounds.search import hoeffding_bounds
 from riskproof.bounds.statistics import Difference
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Bins
-from riskproof.bounds.witnesses import HALF, Hoeffding, Limit
+from riskproof.bounds.witnesses import HALF, Hoeffding, UpperBound
 from riskproof.kinds.kernel import depth
-from riskproof.kinds.ranking.claims import Tables, confirmed, interval_level
-from riskproof.kinds.ranking.record import Certificate, Limits, Tested, Win
-from riskproof.lean.source import boolean, digest, lean_file, limit, number
+from riskproof.kinds.ranking.claims import Tables, confirmed, interval_log_inv_alpha
+from riskproof.kinds.ranking.record import Certificate, Tested, Win, Witness
+from riskproof.lean.source import boolean, lean_file, number, stratified_summary, upper_bound
 from riskproof.samplings import Sampling, sampling_of
 
 
@@ -25,15 +25,19 @@ def lean_source(certificate: Certificate) -> str:
     assert certificate.witness is not None
     sampling, tables = sampling_of(certificate), Tables(certificate, certificate.witness)
     wins, rounds = confirmed(certificate, certificate.witness)
-    steps = depth(level(min(rounds), certificate.delta) if rounds else interval_level(certificate))
+    steps = depth(
+        log_inv_alpha(min(rounds), certificate.delta)
+        if rounds
+        else interval_log_inv_alpha(certificate)
+    )
     indexes = {certificate.candidates[p].name: index for index, p in enumerate(tables.order)}
     beaten = [{indexes[win.rival]: (win, tested) for win, tested in wins[p]} for p in tables.order]
     claims = sampling.test.terms() | {"paired": boolean(certificate.paired)}
     # The kernel's own levels are a little higher than Python's.
-    ample = level(2 * max(rounds, default=1), certificate.delta)
+    ample = log_inv_alpha(2 * max(rounds, default=1), certificate.delta)
     rows = []
     for index, (position, needed) in enumerate(zip(tables.order, _needed(beaten), strict=True)):
-        c, limits = certificate.candidates[position], certificate.witness[position]
+        c, upper_bounds = certificate.candidates[position], certificate.witness[position]
         won = (
             f"⟨{rival:d}, {beaten[index][rival][1].shares:d}, "
             f"{_win(sampling, *beaten[index][rival], ample, steps)}⟩"
@@ -44,7 +48,7 @@ def lean_source(certificate: Certificate) -> str:
             (
                 *map(number, (index, c.best_rank, c.worst_rank)),
                 "[" + ",\n    ".join(won) + "]",
-                *_interval(sampling, own, limits, steps),
+                *_interval(sampling, own, upper_bounds, steps),
             )
         )
     hints = {
@@ -59,20 +63,26 @@ def lean_source(certificate: Certificate) -> str:
 
 def _win(sampling: Sampling, win: Win, tested: Tested, ample: Decimal, steps: int) -> str:
     """The fields of a `Win` that show it."""
-    versus, bound = sampling.digest(win.differences, Difference), tested.limit
+    versus, bound = sampling.summarize(win.differences, Difference), tested.limit
     if sampling.test.general:
         return sampling.test.evidence(versus, bound, steps)
     if sampling.test.allows_hoeffding:
         versus, bound = _by_total(sampling, versus, ample) or (versus, bound)
-    return f"{digest(versus)}, {limit(bound, steps)}"
+    return f"{stratified_summary(versus)}, {upper_bound(bound, steps)}"
 
 
-def _interval(sampling: Sampling, own: Digest | None, limits: Limits, steps: int) -> list[str]:
-    """The fields of a `Candidate` that show its interval, if it has a digest of its own."""
+def _interval(
+    sampling: Sampling, own: StratifiedSummary | None, upper_bounds: Witness, steps: int
+) -> list[str]:
+    """The fields of a `Candidate` that show its interval, if it has a summary of its own."""
     if sampling.test.general:
-        risk = sampling.test.evidence(own, limits.risk, steps)
-        return [risk, sampling.test.evidence(own and own.mirror(), limits.success, steps)]
-    return [digest(own) if own else "[]", limit(limits.risk, steps), limit(limits.success, steps)]
+        risk = sampling.test.evidence(own, upper_bounds.risk, steps)
+        return [risk, sampling.test.evidence(own and own.mirror(), upper_bounds.success, steps)]
+    return [
+        stratified_summary(own) if own else "[]",
+        upper_bound(upper_bounds.risk, steps),
+        upper_bound(upper_bounds.success, steps),
+    ]
 
 
 def _needed(beaten: Sequence[Mapping[int, tuple[Win, Tested]]]) -> list[list[int]]:
@@ -93,12 +103,14 @@ def _needed(beaten: Sequence[Mapping[int, tuple[Win, Tested]]]) -> list[list[int
     return needed
 
 
-def _by_total(sampling: Sampling, versus: Digest, level: Decimal) -> tuple[Digest, Limit] | None:
+def _by_total(
+    sampling: Sampling, versus: StratifiedSummary, log_inv_alpha: Decimal
+) -> tuple[StratifiedSummary, UpperBound] | None:
     """A histogram's total, if that alone shows a win. It costs Lean a third as much."""
     if not (isinstance(versus.plain, Bins) and versus.possible()):
         return None
     total = versus.total()
-    [found] = hoeffding_limits([total], sampling.weight, level, margins=1)
+    [found] = hoeffding_bounds([total], sampling.weight, log_inv_alpha, margins=1)
     return (sampling.plain(total), Hoeffding(HALF)) if found.bound <= HALF else None
 
 

@@ -2,15 +2,15 @@
 
 import msgspec
 
-from riskproof import limits
 from riskproof.bounds.statistics import Difference
-from riskproof.bounds.witnesses import TRIVIAL, Limit
-from riskproof.certificate import Envelope
+from riskproof.bounds.witnesses import TRIVIAL, UpperBound
+from riskproof.common import validation
+from riskproof.common.validation import LossSum
 from riskproof.errors import InputError
 from riskproof.kinds.counts import Counted, check_histograms, check_names
-from riskproof.limits import LossSum
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope
 from riskproof.samplings.sample import Histograms
-from riskproof.text import quoted
 
 MAX_PAIRED = 100
 """With more candidates tried, ranks come from intervals: pairs would take the kernel too long."""
@@ -42,8 +42,8 @@ class Candidate(Counted, frozen=True):
     def check_well_formed(self, certificate: Envelope) -> None:
         super().check_well_formed(certificate)
         name = quoted(self.name)
-        limits.whole(f"best_rank of {name}", self.best_rank, 1, limits.MAX_CANDIDATES)
-        limits.whole(f"worst_rank of {name}", self.worst_rank, 1, limits.MAX_CANDIDATES)
+        validation.whole(f"best_rank of {name}", self.best_rank, 1, validation.MAX_CANDIDATES)
+        validation.whole(f"worst_rank of {name}", self.worst_rank, 1, validation.MAX_CANDIDATES)
         if certificate.method == "exact":
             self.check_losses(certificate)
         for win in self.wins:
@@ -52,17 +52,17 @@ class Candidate(Counted, frozen=True):
 
 
 class Tested(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A limit on (1 + difference) / 2, at the level δ / `shares`. At most 1/2 confirms a win."""
+    """A bound on (1 + difference) / 2, at the level δ / `shares`. At most 1/2 confirms a win."""
 
     shares: int
-    limit: Limit
+    limit: UpperBound
 
 
-class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The upper limits that one candidate's ranks are drawn from. The kernel tests each."""
+class Witness(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The upper bounds that one candidate's ranks are drawn from. The kernel tests each."""
 
-    risk: Limit = TRIVIAL
-    success: Limit = TRIVIAL
+    risk: UpperBound = TRIVIAL
+    success: UpperBound = TRIVIAL
     """On one less its risk."""
     wins: tuple[Tested, ...] = ()
 
@@ -71,7 +71,7 @@ class Certificate(Envelope, frozen=True):
     """Error counts, and the ranks claimed from them."""
 
     candidates: tuple[Candidate, ...]
-    witness: tuple[Limits, ...] | None = None
+    witness: tuple[Witness, ...] | None = None
     """For each candidate. It spares `verify` a search."""
 
     @property
@@ -85,7 +85,7 @@ class Certificate(Envelope, frozen=True):
         if not self.method.startswith("exact") or self.robust:
             raise InputError("a ranking needs an exact method and plain losses")
         if self.paired:
-            limits.whole("tried, for ranks by pairs,", self.tried, 2, MAX_PAIRED)
+            validation.whole("tried, for ranks by pairs,", self.tried, 2, MAX_PAIRED)
         names = check_names(self.candidates, self)
         for candidate in self.candidates:
             rivals = {win.rival for win in candidate.wins} & (names - {candidate.name})
@@ -98,5 +98,5 @@ class Certificate(Envelope, frozen=True):
             each.risk.check("a witness's risk")
             each.success.check("a witness's success")
             for tested in each.wins:
-                limits.whole("a witness's shares", tested.shares, 1, MAX_PAIRED**2)
+                validation.whole("a witness's shares", tested.shares, 1, MAX_PAIRED**2)
                 tested.limit.check("a witness's win")

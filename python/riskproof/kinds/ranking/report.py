@@ -8,11 +8,11 @@ from riskproof.kinds.missing import Unknown, without_value
 from riskproof.kinds.ranking.forecast import examples_to_order
 from riskproof.kinds.ranking.record import Candidate, Certificate
 from riskproof.kinds.shown import best_first, metric_of, shared_columns, those_listed
+from riskproof.messages.text import confidence
 from riskproof.metrics import Metric
-from riskproof.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
-from riskproof.reports.outlook import outlook
+from riskproof.results.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
+from riskproof.results.reports.outlook import outlook
 from riskproof.samplings import sampling_of
-from riskproof.text import confidence
 
 
 def findings(certificate: Certificate) -> Findings:

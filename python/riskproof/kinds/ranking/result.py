@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from riskproof.kinds.ranking.record import Certificate
-from riskproof.outcome import BaseResult
-from riskproof.reports.content import Findings
+from riskproof.results.outcome import BaseResult
+from riskproof.results.reports.content import Findings
 
 
 class Ranking(BaseResult, Certificate, frozen=True, kw_only=True):

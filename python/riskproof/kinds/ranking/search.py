@@ -1,4 +1,4 @@
-"""From losses to the strongest ranking that they support, and the search for its limits."""
+"""From losses to the strongest ranking that they support, and the search for its bounds."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
@@ -6,14 +6,15 @@ from statistics import NormalDist
 
 from msgspec.structs import replace
 
-from riskproof.bounds.digests import Digest
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.statistics import Difference, Loss
-from riskproof.bounds.witnesses import HALF, TRIVIAL, Exact, Limit, WorstCase
+from riskproof.bounds.stratified import StratifiedSummary
+from riskproof.bounds.witnesses import HALF, TRIVIAL, Exact, UpperBound, WorstCase
+from riskproof.common.settings import Settings
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.kernel import WRITING_MARGINS, Budget, are_quick, steps
-from riskproof.kinds.ranking.claims import impossibilities, interval_level, pairs, ranks
-from riskproof.kinds.ranking.record import MAX_PAIRED, Candidate, Certificate, Limits, Tested, Win
+from riskproof.kinds.ranking.claims import impossibilities, interval_log_inv_alpha, pairs, ranks
+from riskproof.kinds.ranking.record import MAX_PAIRED, Candidate, Certificate, Tested, Win, Witness
 from riskproof.kinds.sample import (
     Pair,
     Statistics,
@@ -26,16 +27,15 @@ from riskproof.kinds.sample import (
 from riskproof.losses import Losses
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms
-from riskproof.settings import Settings
 
 BINS = (3, 8, 32)
 """A pair is stored with the fewest of these that put it in order."""
 REACH = 0.8
 """No test puts a pair in order with under this share of the lead that normal theory asks for."""
-MAX_PAIRED_LAYERS = 20_000
-"""The most pairs times possible layers that are tested. Beyond that, ranks come from intervals."""
-CLUSTERED_RATE_LAYERS = 100
-"""A pair's rates on clusters may take as much room as its histograms in so many layers."""
+MAX_PAIRED_STRATA = 20_000
+"""The most pairs times possible strata that are tested. Beyond that, ranks come from intervals."""
+CLUSTERED_RATE_STRATA = 100
+"""A pair's rates on clusters may take as much room as its histograms in so many strata."""
 LEAST_BINS = 4
 NEAR_MISS = 0.2
 """The exact test takes at most about this share off the margin of a quick one."""
@@ -47,8 +47,8 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
     """The narrowest ranges of ranks that the losses support."""
     fields, listed = opening("ranking", losses, settings, reading), len(losses.errors)
     tried, totals = fields["tried"], weighted_totals(losses)
-    layers = CLUSTERED_RATE_LAYERS if losses.hits and losses.clusters else losses.possible_layers
-    few = 1 < tried <= MAX_PAIRED and tried**2 * layers <= 2 * MAX_PAIRED_LAYERS
+    strata = CLUSTERED_RATE_STRATA if losses.hits and losses.clusters else losses.possible_strata
+    few = 1 < tried <= MAX_PAIRED and tried**2 * strata <= 2 * MAX_PAIRED_STRATA
     draft = Certificate(
         **fields,
         method="exact+paired" if few and losses.has_rows else "exact",
@@ -85,12 +85,12 @@ def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
     return replace(draft, witness=_intervals(draft, WRITING_MARGINS))
 
 
-def _intervals(certificate: Certificate, margins: int) -> tuple[Limits, ...]:
+def _intervals(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
     sampling = sampling_of(certificate)
     own = list(map(sampling.losses, certificate.candidates))
-    both = [*own, *(digest.mirror() for digest in own)]
-    found = sampling.test.limits(both, interval_level(certificate), margins)
-    return tuple(map(Limits, found[: len(own)], found[len(own) :]))
+    both = [*own, *(summary.mirror() for summary in own)]
+    found = sampling.test.upper_bounds(both, interval_log_inv_alpha(certificate), margins)
+    return tuple(map(Witness, found[: len(own)], found[len(own) :]))
 
 
 def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
@@ -108,9 +108,9 @@ def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
     close = {
         pair: ladder
         for pair, ladder in rough.items()
-        if pair not in won and sampling.digest(ladder[0], Difference).lead() >= needed
+        if pair not in won and sampling.summarize(ladder[0], Difference).lead() >= needed
     }
-    if any(layer.fractional for layer in (losses, *losses.reweighed)):
+    if any(stratum.fractional for stratum in (losses, *losses.reweighed)):
         finer = zip(close, differences(losses, list(close), BINS), strict=True)
         close = {pair: list(dict.fromkeys(ladder)) for pair, ladder in finer}
     won |= _holm(draft, close, pairs(draft) - len(won), WRITING_MARGINS)
@@ -124,7 +124,7 @@ def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
             for first, c in enumerate(candidates)
         ),
         witness=tuple(
-            Limits(wins=tuple(won[first, p][1] for p in rivals))
+            Witness(wins=tuple(won[first, p][1] for p in rivals))
             for first, rivals in enumerate(beaten)
         ),
     )
@@ -140,11 +140,11 @@ def _round(
     sampling, won = sampling_of(certificate), dict[Pair, tuple[Histograms, Tested]]()
     for rung in range(len(BINS)):
         trying = {p: each[rung] for p, each in ladders.items() if rung < len(each) and p not in won}
-        digests = [sampling.digest(each, Difference) for each in trying.values()]
-        found = sampling.test.signs(digests, level(shares, certificate.delta), margins)
-        for (pair, each), limit in zip(trying.items(), found, strict=True):
-            if limit.bound <= HALF:
-                won[pair] = each, Tested(shares, limit)
+        summaries = [sampling.summarize(each, Difference) for each in trying.values()]
+        found = sampling.test.signs(summaries, log_inv_alpha(shares, certificate.delta), margins)
+        for (pair, each), upper_bound in zip(trying.items(), found, strict=True):
+            if upper_bound.bound <= HALF:
+                won[pair] = each, Tested(shares, upper_bound)
     return won
 
 
@@ -177,24 +177,24 @@ def _exact_round(
     budget: Budget,
 ) -> dict[Pair, tuple[Histograms, Tested]]:
     """The pairs that only the exact test of a histogram puts in order, from the nearest miss."""
-    sampling, own_level = sampling_of(certificate), level(shares, certificate.delta)
-    digests = {pair: sampling.digest(each[-1], Difference) for pair, each in ladders.items()}
-    digests = {pair: each for pair, each in digests.items() if budget.affords(each, HALF)}
-    found = sampling.test.limits(list(digests.values()), own_level, margins)
-    quick = dict(zip(digests, found, strict=True))
-    misses = {pair: _miss(digests[pair], limit) for pair, limit in quick.items()}
+    sampling, own_log_inv_alpha = sampling_of(certificate), log_inv_alpha(shares, certificate.delta)
+    summaries = {pair: sampling.summarize(each[-1], Difference) for pair, each in ladders.items()}
+    summaries = {pair: each for pair, each in summaries.items() if budget.affords(each, HALF)}
+    found = sampling.test.upper_bounds(list(summaries.values()), own_log_inv_alpha, margins)
+    quick = dict(zip(summaries, found, strict=True))
+    misses = {pair: _miss(summaries[pair], upper_bound) for pair, upper_bound in quick.items()}
     won: dict[Pair, tuple[Histograms, Tested]] = {}
     for pair in sorted((p for p in misses if misses[p] < NEAR_MISS), key=misses.__getitem__):
-        limit = budget.tightened(digests[pair], quick[pair], own_level, needed=HALF)
-        if limit.bound <= HALF:
-            won[pair] = ladders[pair][-1], Tested(shares, limit)
+        upper_bound = budget.tightened(summaries[pair], quick[pair], own_log_inv_alpha, needed=HALF)
+        if upper_bound.bound <= HALF:
+            won[pair] = ladders[pair][-1], Tested(shares, upper_bound)
     return won
 
 
-def _miss(digest: Digest, limit: Limit) -> float:
-    """The share of a limit's margin that lies above 1/2."""
-    margin = float(limit.bound) - float(digest.mean())
-    return (float(limit.bound) - 0.5) / margin if margin > 0 else 1.0
+def _miss(summary: StratifiedSummary, upper_bound: UpperBound) -> float:
+    """The share of a bound's margin that lies above 1/2."""
+    margin = float(upper_bound.bound) - float(summary.mean())
+    return (float(upper_bound.bound) - 0.5) / margin if margin > 0 else 1.0
 
 
 def searched(certificate: Certificate) -> Certificate:
@@ -208,14 +208,14 @@ def searched(certificate: Certificate) -> Certificate:
     won = {} if impossible else _holm(certificate, ladders, pairs(certificate), 1)
     tested = {pair: each for pair, (_, each) in won.items()}
     witness = (
-        Limits(wins=tuple(tested.get((p, k), Tested(1, TRIVIAL)) for k in range(len(c.wins))))
+        Witness(wins=tuple(tested.get((p, k), Tested(1, TRIVIAL)) for k in range(len(c.wins))))
         for p, c in enumerate(candidates)
     )
     return replace(certificate, witness=tuple(witness))
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """Whether it has a limit for everything, and the kernel can soon test them."""
+    """Whether it has a bound for everything, and the kernel can soon test them."""
     witness = certificate.witness or ()
     wins = [tested for each in witness for tested in each.wins]
     return (
@@ -223,16 +223,18 @@ def is_witnessed(certificate: Certificate) -> bool:
         and not any(isinstance(tested.limit, Exact) for tested in wins)
         and len({tested.shares for tested in wins}) <= MAX_ROUNDS
         and not any(
-            isinstance(limit, WorstCase) for each in witness for limit in (each.risk, each.success)
+            isinstance(upper_bound, WorstCase)
+            for each in witness
+            for upper_bound in (each.risk, each.success)
         )
         and are_quick(list(_steps(certificate, witness)))
     )
 
 
-def _steps(certificate: Certificate, witness: Sequence[Limits]) -> Iterator[int]:
+def _steps(certificate: Certificate, witness: Sequence[Witness]) -> Iterator[int]:
     """Those of each exact test of a win."""
     sampling = sampling_of(certificate)
-    for candidate, limits in zip(certificate.candidates, witness, strict=True):
-        for win, tested in zip(candidate.wins, limits.wins, strict=True):
+    for candidate, upper_bounds in zip(certificate.candidates, witness, strict=True):
+        for win, tested in zip(candidate.wins, upper_bounds.wins, strict=True):
             if isinstance(tested.limit, WorstCase):
-                yield steps(sampling.digest(win.differences, Difference), tested.limit)
+                yield steps(sampling.summarize(win.differences, Difference), tested.limit)

@@ -11,9 +11,9 @@ from riskproof.kinds.requirements.figures import outward, places_for
 from riskproof.kinds.requirements.needs import examples_to_decide
 from riskproof.kinds.requirements.record import Certificate, Row
 from riskproof.kinds.requirements.trials import Trial
-from riskproof.reports.content import Interval
-from riskproof.reports.outlook import MOST_TIMES
 from riskproof.requirements.records import plain, shifted
+from riskproof.results.reports.content import Interval
+from riskproof.results.reports.outlook import MOST_TIMES
 
 QUANTILE_DIGITS = 4
 WIDTH_DIGITS = 2

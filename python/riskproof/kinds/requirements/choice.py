@@ -11,9 +11,9 @@ from riskproof.kinds.requirements.objective import Objective
 from riskproof.kinds.requirements.record import Candidate, Certificate
 from riskproof.kinds.requirements.record import Row as Tested
 from riskproof.kinds.requirements.tables import all_cells
-from riskproof.reports.content import Emphasis, Entry, Findings, Row, Section, Table
+from riskproof.messages.text import confidence, counted, quoted
 from riskproof.requirements.records import plain
-from riskproof.text import confidence, counted, quoted
+from riskproof.results.reports.content import Emphasis, Entry, Findings, Row, Section, Table
 
 NAMED_LACKS = 3
 OBJECTIVE_DIGITS = 5
@@ -89,17 +89,17 @@ def _lack(cells: Cells) -> str:
 
 
 def _shortfall(row: Tested, rising: bool) -> float:
-    """How far a row's limit is from its target, in units of the limit's own margin.
+    """How far a row's bound is from its target, in units of the bound's own margin.
 
     It is at most 0 for a pass, and below 1 if the observed value meets the target.
     """
-    limit = row.lower if rising else row.upper
-    missing = float(row.target) - float(limit)
+    upper_bound = row.lower if rising else row.upper
+    missing = float(row.target) - float(upper_bound)
     if not rising:
         missing = -missing
     if missing <= 0:
         return 0
-    margin = 0 if row.observed is None else abs(float(row.observed) - float(limit))
+    margin = 0 if row.observed is None else abs(float(row.observed) - float(upper_bound))
     return missing / margin if margin else math.inf
 
 

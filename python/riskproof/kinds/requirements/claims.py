@@ -1,4 +1,4 @@
-"""From limits to verdicts and figures, and naming any claim that the limits do not give."""
+"""From bounds to verdicts and figures, and naming any claim that the bounds do not give."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -12,17 +12,17 @@ from riskproof.kinds.requirements.objective import Objective
 from riskproof.kinds.requirements.record import (
     Candidate,
     Certificate,
-    Limits,
     Row,
+    RowWitness,
     Witness,
     overall,
 )
 from riskproof.kinds.requirements.trials import Trial, trials_of
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 LEAST_PLACES = 6
 WIDTH_DIGITS = 5
-"""A stored limit has at least so many significant digits of the distance to the other."""
+"""A stored bound has at least so many significant digits of the distance to the other."""
 
 
 def with_claims(
@@ -33,8 +33,10 @@ def with_claims(
     for position, (candidate, own) in enumerate(zip(draft.candidates, witness, strict=True)):
         is_late = own.shares < draft.judged
         rows = tuple(
-            _claimed(trial, position, row, limits, is_late)
-            for trial, row, limits in zip(trials, candidate.requirements, own.limits, strict=True)
+            _claimed(trial, position, row, upper_bounds, is_late)
+            for trial, row, upper_bounds in zip(
+                trials, candidate.requirements, own.limits, strict=True
+            )
         )
         verdict = overall([row.verdict for row in rows], draft.procedure)
         candidates.append(replace(candidate, verdict=verdict, requirements=rows))
@@ -49,26 +51,26 @@ def _best(objective: str, candidates: Sequence[Candidate]) -> str | None:
     return Objective.parse(objective).best(passed)
 
 
-def _ends(trial: Trial, limits: Limits, is_late: bool) -> tuple[Fraction, Fraction]:
-    """The lower and the upper limit on a figure.
+def _ends(trial: Trial, upper_bounds: RowWitness, is_late: bool) -> tuple[Fraction, Fraction]:
+    """The lower and the upper bound on a figure.
 
     The level of a later round of Holm's procedure depends on the data. So such a round shows that
-    the target is met, and gives no limit beyond it.
+    the target is met, and gives no bound beyond it.
     """
-    above = Fraction(limits.above.bound)
+    above = Fraction(upper_bounds.above.bound)
     if is_late:
         above = max(above, trial.condition.threshold)
     units = trial.condition.units
-    ends = units.value(1 - Fraction(limits.below.bound)), units.value(above)
+    ends = units.value(1 - Fraction(upper_bounds.below.bound)), units.value(above)
     return (ends[1], ends[0]) if units.rising else ends
 
 
-def _claimed(trial: Trial, position: int, row: Row, limits: Limits, is_late: bool) -> Row:
-    lower, upper = _ends(trial, limits, is_late)
+def _claimed(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is_late: bool) -> Row:
+    lower, upper = _ends(trial, upper_bounds, is_late)
     places = max(LEAST_PLACES, places_for(abs(upper - lower), WIDTH_DIGITS))
     return replace(
         _with_observed(trial, position, row),
-        verdict=trial.verdict(limits),
+        verdict=trial.verdict(upper_bounds),
         lower=outward(lower, row.target, places, up=False),
         upper=outward(upper, row.target, places, up=True),
     )
@@ -116,9 +118,9 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
         supported = overall([row.verdict for row in rows], certificate.procedure)
         if candidate.verdict not in (supported, "undecided"):
             yield f"{quoted(candidate.name)} {candidate.verdict}, but its rows say {supported}"
-        for trial, row, limits in zip(trials, rows, own.limits, strict=True):
+        for trial, row, upper_bounds in zip(trials, rows, own.limits, strict=True):
             yield from _row_overclaims(
-                trial, position, row, limits, own.shares < certificate.judged
+                trial, position, row, upper_bounds, own.shares < certificate.judged
             )
     yield from _short_rounds(certificate, certificate.witness)
     if certificate.objective and certificate.selected != _best(certificate.objective, candidates):
@@ -126,13 +128,13 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 
 
 def _row_overclaims(
-    trial: Trial, position: int, row: Row, limits: Limits, is_late: bool
+    trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is_late: bool
 ) -> Iterator[str]:
-    name, best = trial.described(position), _claimed(trial, position, row, limits, is_late)
-    shown = {"passed": trial.passes(limits.above), "failed": trial.fails(limits.below)}
+    name, best = trial.described(position), _claimed(trial, position, row, upper_bounds, is_late)
+    shown = {"passed": trial.passes(upper_bounds.above), "failed": trial.fails(upper_bounds.below)}
     if not shown.get(row.verdict, True):
         yield f"{name} {row.verdict}, but the counts support only {best.verdict}"
-    lower, upper = _ends(trial, limits, is_late)
+    lower, upper = _ends(trial, upper_bounds, is_late)
     if Fraction(row.lower) > lower:
         yield too_strong(f"lower of {name}", row.lower, best.lower)
     if Fraction(row.upper) < upper:

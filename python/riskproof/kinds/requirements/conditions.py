@@ -12,11 +12,11 @@ from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Measure, Range
 from riskproof.kinds.requirements.figures import rounded
+from riskproof.messages.text import quoted
 from riskproof.metrics.units import Units
 from riskproof.requirements import BUILT_IN_METRICS, Requirement, records
 from riskproof.requirements.records import plain
 from riskproof.requirements.tokens import written_name
-from riskproof.text import quoted
 
 UNIT_RANGE = (Decimal(0), Decimal(1))
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 from msgspec import structs
 
 from riskproof.bounds.statistics import Difference, Loss, Statistic
+from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.missing import Unknown
@@ -28,11 +29,10 @@ from riskproof.kinds.requirements.record import (
 from riskproof.kinds.requirements.trials import trials_of
 from riskproof.kinds.sample import Statistics, miscounted, misdescribed, opening, own_examples
 from riskproof.losses import Losses
+from riskproof.messages.text import quoted, quoted_list
 from riskproof.requirements import Requirement
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms
-from riskproof.settings import Settings
-from riskproof.text import quoted, quoted_list
 
 LEAST_BINS = 4
 """Every row is a figure of the report, so none gets the roughest histogram."""
@@ -119,8 +119,8 @@ def _parts(losses: Losses, reading: Reading) -> Mapping[str | None, Losses]:
         return {None: losses}
     reals = losses.reals
     return {
-        group: layer if reals is None else replace(layer, reals=reals.of_group(group))
-        for group, layer in losses.layers.items()
+        group: stratum if reals is None else replace(stratum, reals=reals.of_group(group))
+        for group, stratum in losses.strata.items()
     }
 
 
@@ -178,7 +178,7 @@ def _rows(
     baseline: str | None,
     groups: int,
 ) -> list[Row]:
-    """A row for each candidate, with what only the data can give, and the widest limits."""
+    """A row for each candidate, with what only the data can give, and the widest bounds."""
     lower, upper = sorted(map(rounded, (condition.units.best, condition.units.worst)))
     row = Row(
         requirement=str(condition.requirement),

@@ -9,9 +9,9 @@ import msgspec
 
 from riskproof.kinds.requirements.record import Certificate
 from riskproof.kinds.requirements.trials import trials_of
-from riskproof.reports.content import Row, Table
-from riskproof.reports.terminal import entries, table_lines
-from riskproof.text import confidence, counted, printable_json, quoted_list
+from riskproof.messages.text import confidence, counted, printable_json, quoted_list
+from riskproof.results.reports.content import Row, Table
+from riskproof.results.reports.terminal import entries, table_lines
 
 
 class Need(msgspec.Struct, frozen=True):

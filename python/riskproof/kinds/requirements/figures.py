@@ -21,12 +21,12 @@ def places_for(size: Fraction, digits: int) -> int:
     return max(digits - 1 - math.floor(math.log10(size)), 0) if size else 0
 
 
-def outward(limit: Fraction, target: Decimal, places: int, *, up: bool) -> Decimal:
-    """A limit rounded up or down, with more places if it would reach or cross the target."""
+def outward(upper_bound: Fraction, target: Decimal, places: int, *, up: bool) -> Decimal:
+    """A bound rounded up or down, with more places if it would reach or cross the target."""
     goal = Fraction(target)
     while True:
-        digits = (math.ceil if up else math.floor)(limit * 10**places)
+        digits = (math.ceil if up else math.floor)(upper_bound * 10**places)
         shown = Fraction(digits, 10**places)
-        if (shown < goal, shown > goal) == (limit < goal, limit > goal):
+        if (shown < goal, shown > goal) == (upper_bound < goal, upper_bound > goal):
             return decimal(digits, places)
         places += 1

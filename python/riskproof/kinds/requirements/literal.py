@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.kinds.kernel import depth
-from riskproof.kinds.requirements.record import Certificate, Limits, Row
+from riskproof.kinds.requirements.record import Certificate, Row, RowWitness
 from riskproof.kinds.requirements.trials import Trial, trials_of
 from riskproof.lean.source import lean_file, number
 from riskproof.samplings.sampling import IMPOSSIBLE
@@ -15,14 +15,16 @@ def lean_source(certificate: Certificate) -> str:
     assert certificate.witness is not None
     trials = trials_of(certificate)
     rounds = sorted({own.shares for own in certificate.witness})
-    steps = depth(level(rounds[0], certificate.delta))
+    steps = depth(log_inv_alpha(rounds[0], certificate.delta))
     candidates = []
     for position, (candidate, own) in enumerate(
         zip(certificate.candidates, certificate.witness, strict=True)
     ):
         rows = [
-            _row(trial, position, row, limits, steps)
-            for trial, row, limits in zip(trials, candidate.requirements, own.limits, strict=True)
+            _row(trial, position, row, upper_bounds, steps)
+            for trial, row, upper_bounds in zip(
+                trials, candidate.requirements, own.limits, strict=True
+            )
         ]
         candidates.append((f".{candidate.verdict}", number(own.shares), _listed(rows)))
     plan = {
@@ -44,16 +46,16 @@ def _requirement(trial: Trial) -> str:
     return f"⟨{trial.sampling.test.terms()['sampling']}, {numerator:d}, {denominator:d}⟩"
 
 
-def _row(trial: Trial, position: int, row: Row, limits: Limits, steps: int) -> str:
-    digest = trial.digests[position]
+def _row(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, steps: int) -> str:
+    summary = trial.summaries[position]
     if not trial.is_possible(position):
-        digest = trial.sampling.plain(IMPOSSIBLE)
+        summary = trial.sampling.plain(IMPOSSIBLE)
     lower, upper = trial.quantities(row.lower, row.upper)
     fields = (
         f".{row.verdict}",
         number(max(lower, Fraction(0)), up=True),
         number(max(upper, Fraction(0))),
-        trial.sampling.test.evidence(digest, limits.above, steps),
-        trial.sampling.test.evidence(digest.mirror(), limits.below, steps),
+        trial.sampling.test.evidence(summary, upper_bounds.above, steps),
+        trial.sampling.test.evidence(summary.mirror(), upper_bounds.below, steps),
     )
     return f"⟨{', '.join(fields)}⟩"

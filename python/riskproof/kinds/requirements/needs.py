@@ -6,14 +6,14 @@ from statistics import NormalDist
 
 from msgspec.structs import replace
 
-from riskproof.bounds.levels import level
+from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.witnesses import MAX_STEPS
 from riskproof.kinds.kernel import WRITING_MARGINS
 from riskproof.kinds.requirements.record import Certificate
 from riskproof.kinds.requirements.trials import Trial
 from riskproof.kinds.selection.projection import SIZES, scaled
 from riskproof.samplings import sampling_of
-from riskproof.samplings.sample import each_layer
+from riskproof.samplings.sample import each_stratum
 
 LIKELY = 0.8
 """The chance of passing that a plan aims for."""
@@ -36,7 +36,7 @@ def examples_to_pass(
     """The examples, in all the groups together, on which a row's observed rates would just pass.
 
     A new sample of that size passes about half the time. With `likely`, it passes four times in
-    five, by the normal approximation: the margin of the limit must fit with some room to spare.
+    five, by the normal approximation: the margin of the bound must fit with some room to spare.
     """
     observed = trial.observed(position)
     if observed is None or observed.most >= trial.condition.threshold:
@@ -54,24 +54,29 @@ def examples_to_pass(
 
 
 def _fewest(trial: Trial, position: int, shares: int, room: Fraction, beyond: int) -> int | None:
-    """The fewest examples, over `beyond`, on which `room` times a limit's margin lies between the
+    """The fewest examples, over `beyond`, on which `room` times a bound's margin lies between the
     observed value and the target."""
     observed, threshold = trial.observed(position), trial.condition.threshold
     assert observed is not None
     fails = observed.least > threshold
     start, goal = (1 - observed.least, 1 - threshold) if fails else (observed.most, threshold)
-    allowed, own_level = start + (goal - start) / room, level(shares, trial.envelope.delta)
+    allowed, own_log_inv_alpha = (
+        start + (goal - start) / room,
+        log_inv_alpha(shares, trial.envelope.delta),
+    )
 
     def reaches(examples: int) -> bool:
         keys, sizes, steps = trial.sampling.resized(examples)
         sampling = sampling_of(replace(trial.envelope, **keys))
-        counts = tuple(map(scaled, each_layer(trial.counts[position]), sizes, steps))
-        digest = trial.digest(sampling, counts)
-        digest = digest.mirror() if fails else digest
-        [limit] = sampling.test.limits([digest], own_level, WRITING_MARGINS)
-        if allowed < limit.bound < start + 2 * (allowed - start):
-            limit = sampling.test.tightened(digest, limit, own_level, WRITING_MARGINS, MAX_STEPS)
-        return limit.bound <= allowed
+        counts = tuple(map(scaled, each_stratum(trial.counts[position]), sizes, steps))
+        summary = trial.summarize(sampling, counts)
+        summary = summary.mirror() if fails else summary
+        [upper_bound] = sampling.test.upper_bounds([summary], own_log_inv_alpha, WRITING_MARGINS)
+        if allowed < upper_bound.bound < start + 2 * (allowed - start):
+            upper_bound = sampling.test.tightened(
+                summary, upper_bound, own_log_inv_alpha, WRITING_MARGINS, MAX_STEPS
+            )
+        return upper_bound.bound <= allowed
 
     place = bisect_left(SIZES, True, bisect_left(SIZES, beyond + 1), key=reaches)
     return SIZES[place] if place < len(SIZES) else None

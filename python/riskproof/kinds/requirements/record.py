@@ -6,19 +6,19 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from riskproof import limits
 from riskproof.bounds.statistics import Difference
-from riskproof.bounds.witnesses import TRIVIAL, Limit
-from riskproof.certificate import Envelope
+from riskproof.bounds.witnesses import TRIVIAL, UpperBound
+from riskproof.common import validation
+from riskproof.common.validation import LossSum
 from riskproof.errors import InputError
 from riskproof.kinds.counts import Counted, check_histograms, check_names
 from riskproof.kinds.requirements.conditions import Condition
 from riskproof.kinds.requirements.objective import Objective
-from riskproof.limits import LossSum
+from riskproof.messages.text import quoted
 from riskproof.requirements import parse_requirement
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import Sampling, sampling_of
-from riskproof.samplings.sample import Histograms, Layer, SamplingName
-from riskproof.text import quoted
+from riskproof.samplings.sample import Histograms, SamplingName, StratumSize
 
 Verdict: TypeAlias = Literal["passed", "failed", "undecided"]
 Procedure: TypeAlias = Literal["gate", "holm"]
@@ -55,8 +55,8 @@ class Sample(_Record, frozen=True, kw_only=True):
     group: str | None = None
     sampling: SamplingName
     examples: int
-    layers: tuple[Layer, ...] = ()
-    strata: tuple[Layer, ...] = ()
+    layers: tuple[StratumSize, ...] = ()
+    strata: tuple[StratumSize, ...] = ()
     blocks: int | None = None
     clusters: int | None = None
     cluster_size: int | None = None
@@ -67,7 +67,7 @@ class Sample(_Record, frozen=True, kw_only=True):
 class Row(_Record, frozen=True, kw_only=True):
     """One requirement of one candidate, in one group.
 
-    `observed`, the limits and the target are of one figure: the measure, the measure less a
+    `observed`, the bounds and the target are of one figure: the measure, the measure less a
     multiple of the baseline's, or the share of the examples beyond a quantile's target.
     """
 
@@ -78,7 +78,7 @@ class Row(_Record, frozen=True, kw_only=True):
     """Unknown results count against the requirement. A rate of no examples has no value."""
     lower: Decimal
     upper: Decimal
-    """Each of the two limits holds with probability 1 - δ when it is taken alone."""
+    """Each of the two bounds holds with probability 1 - δ when it is taken alone."""
     target: Decimal
     value: Decimal | None = None
     """The observed measure itself, if the figure is another."""
@@ -99,21 +99,21 @@ class Candidate(_Record, frozen=True):
     """Its observed value of the certificate's objective."""
 
 
-class Limits(_Record, frozen=True):
-    """The upper limits that one row is drawn from. The kernel tests each."""
+class RowWitness(_Record, frozen=True):
+    """The upper bounds that one row is drawn from. The kernel tests each."""
 
-    above: Limit = TRIVIAL
+    above: UpperBound = TRIVIAL
     """On the row's quantity."""
-    below: Limit = TRIVIAL
+    below: UpperBound = TRIVIAL
     """On one less that."""
 
 
 class Witness(_Record, frozen=True):
-    """The limits of one candidate."""
+    """The bounds of one candidate."""
 
     shares: int
     """Those `above` are at the level δ / shares."""
-    limits: tuple[Limits, ...]
+    limits: tuple[RowWitness, ...]
 
 
 class Certificate(Envelope, frozen=True):
@@ -172,7 +172,7 @@ class Certificate(Envelope, frozen=True):
         self._check_rows(conditions)
         self._check_objective()
         for witness in self.witness or ():
-            limits.tried(witness.shares)
+            validation.tried(witness.shares)
             for each in witness.limits:
                 each.above.check("a witness's limit above")
                 each.below.check("a witness's limit below")
@@ -205,7 +205,7 @@ class Certificate(Envelope, frozen=True):
         looks_again = sampling_of(self).looks_again
         for sample in self.samples:
             envelope = self.envelope(sample)
-            limits.examples(sample.examples)
+            validation.examples(sample.examples)
             sampling = sampling_of(envelope)
             sampling.check()
             if (
@@ -257,8 +257,8 @@ def overall(verdicts: Sequence[Verdict], procedure: Procedure = "gate") -> Verdi
 
 def check_size(candidates: int, requirements: int, groups: int) -> None:
     """Refuse more rows than the kernel can take."""
-    limits.candidates(candidates)
-    limits.whole("the number of requirements", requirements, 1, MAX_REQUIREMENTS)
+    validation.candidates(candidates)
+    validation.whole("the number of requirements", requirements, 1, MAX_REQUIREMENTS)
     if requirements * groups > MAX_CANDIDATE_ROWS:
         raise InputError(
             f"{requirements:,} requirements in {groups:,} groups are too many for the kernel, "
@@ -287,4 +287,4 @@ def check_covered(condition: Condition, baseline: str | None, sampling: Sampling
 def _check_figures(figures: Iterable[Decimal | None], name: str) -> None:
     for figure in figures:
         if figure is not None:
-            limits.check_places(f"the figures of {name}", figure, MAX_FIGURE_PLACES)
+            validation.check_places(f"the figures of {name}", figure, MAX_FIGURE_PLACES)

@@ -7,10 +7,10 @@ from riskproof.kinds.requirements.cells import Cells
 from riskproof.kinds.requirements.record import Certificate, Verdict, overall
 from riskproof.kinds.requirements.tables import EMPHASES, all_cells, by_requirement, sections
 from riskproof.kinds.shown import metric_of
-from riskproof.reports.content import Entry, Findings
+from riskproof.messages.text import confidence, counted, quoted, quoted_list
+from riskproof.results.reports.content import Entry, Findings
 from riskproof.samplings import sampling_of
 from riskproof.samplings.groups import NAMED_GROUPS
-from riskproof.text import confidence, counted, quoted, quoted_list
 
 NAMED_ROWS = 4
 CAPTION = (

@@ -5,8 +5,8 @@ from typing import ClassVar
 
 from riskproof.errors import RiskTooHigh, Undecided
 from riskproof.kinds.requirements.record import Certificate, Verdict, overall
-from riskproof.outcome import BaseResult
-from riskproof.reports.content import Findings
+from riskproof.results.outcome import BaseResult
+from riskproof.results.reports.content import Findings
 
 
 class GateResult(BaseResult, Certificate, frozen=True, kw_only=True):

@@ -8,7 +8,7 @@ from riskproof.kinds.requirements.cells import Cells, is_percentage
 from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.record import Candidate, Certificate
 from riskproof.kinds.requirements.trials import trials_of
-from riskproof.reports.content import Emphasis, Panel, Row, Section, Table
+from riskproof.results.reports.content import Emphasis, Panel, Row, Section, Table
 
 EMPHASES: Mapping[str, Emphasis] = {"failed": "adverse", "undecided": "plain", "passed": "strong"}
 """In the order in which long tables list them."""

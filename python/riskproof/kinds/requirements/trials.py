@@ -5,16 +5,16 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.statistics import Difference, Loss
-from riskproof.bounds.witnesses import Limit
-from riskproof.certificate import Envelope
+from riskproof.bounds.stratified import StratifiedSummary
+from riskproof.bounds.witnesses import UpperBound
 from riskproof.kinds.missing import Observed, Unknown
 from riskproof.kinds.requirements.conditions import Condition
-from riskproof.kinds.requirements.record import Certificate, Limits, Sample, Total, Verdict
+from riskproof.kinds.requirements.record import Certificate, RowWitness, Sample, Total, Verdict
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import Sampling, sampling_of
 from riskproof.samplings.sample import Histograms
-from riskproof.text import quoted
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,15 @@ class Trial:
         return self.sample.totals[0]
 
     @cached_property
-    def digests(self) -> list[Digest]:
+    def summaries(self) -> list[StratifiedSummary]:
         """For each candidate, that of its quantity."""
-        return [self.digest(self.sampling, counts) for counts in self.counts]
+        return [self.summarize(self.sampling, counts) for counts in self.counts]
 
-    def digest(self, sampling: Sampling, counts: Histograms) -> Digest:
+    def summarize(self, sampling: Sampling, counts: Histograms) -> StratifiedSummary:
         """What such counts say of the quantity, under a sampling."""
         if self.condition.requirement.uses_baseline:
-            return sampling.digest(counts, Difference).mirror()
-        return sampling.digest(counts, Loss)
+            return sampling.summarize(counts, Difference).mirror()
+        return sampling.summarize(counts, Loss)
 
     def observed(self, position: int) -> Observed | None:
         """The range of a candidate's observed quantity. A rate of no examples has none."""
@@ -82,28 +82,28 @@ class Trial:
                 return False
         if not relative:
             return True
-        digest = sampling.digest(counts, Difference)
+        summary = sampling.summarize(counts, Difference)
         if any(sampling.unlike_differences(counts, self.baseline, total)):
             return False
         if self.condition.is_scaled:
-            return digest.possible()
-        return sampling.fits_between(digest, sampling.total(self.baseline), sampling.total(total))
+            return summary.possible()
+        return sampling.fits_between(summary, sampling.total(self.baseline), sampling.total(total))
 
-    def passes(self, above: Limit) -> bool:
-        """Whether this limit on the quantity shows that the requirement is met."""
+    def passes(self, above: UpperBound) -> bool:
+        """Whether this bound on the quantity shows that the requirement is met."""
         return Fraction(above.bound) <= self.condition.threshold
 
-    def fails(self, below: Limit) -> bool:
-        """Whether this limit on one less the quantity shows that it is not."""
+    def fails(self, below: UpperBound) -> bool:
+        """Whether this bound on one less the quantity shows that it is not."""
         return 1 - Fraction(below.bound) > self.condition.threshold
 
-    def verdict(self, limits: Limits) -> Verdict:
-        if self.passes(limits.above):
+    def verdict(self, upper_bounds: RowWitness) -> Verdict:
+        if self.passes(upper_bounds.above):
             return "passed"
-        return "failed" if self.fails(limits.below) else "undecided"
+        return "failed" if self.fails(upper_bounds.below) else "undecided"
 
     def quantities(self, lower: Decimal, upper: Decimal) -> tuple[Fraction, Fraction]:
-        """The lower and the upper limit on the quantity, from those on the figure."""
+        """The lower and the upper bound on the quantity, from those on the figure."""
         first, second = self.condition.quantity(lower), self.condition.quantity(upper)
         return (second, first) if self.condition.units.rising else (first, second)
 

@@ -1,7 +1,7 @@
-"""From limits to claims, and naming any claim that the limits do not give.
+"""From bounds to claims, and naming any claim that the bounds do not give.
 
 Nothing here searches. It is the exact arithmetic of `checkClaims` in
-`Formal/Certificate/Selection/Checker.lean`, on whole units of the limits' last place.
+`Formal/Certificate/Selection/Checker.lean`, on whole units of the bounds' last place.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,9 +11,9 @@ from fractions import Fraction
 from riskproof.bounds.rounding import ONE, Rounding, decimal, units
 from riskproof.bounds.summaries import Rational
 from riskproof.kinds.counts import too_strong
-from riskproof.kinds.selection.evidence import Evidence
-from riskproof.kinds.selection.record import Certificate, Limits
-from riskproof.text import counted, quoted
+from riskproof.kinds.selection.premises import Premises
+from riskproof.kinds.selection.record import Certificate, Witness
+from riskproof.messages.text import counted, quoted
 
 
 def select(totals: Sequence[Rational], weight: int, eta: Decimal) -> int:
@@ -25,9 +25,9 @@ def select(totals: Sequence[Rational], weight: int, eta: Decimal) -> int:
 class Claims:
     """The strongest that a witness gives, before they are rounded."""
 
-    def __init__(self, certificate: Certificate, witness: Sequence[Limits]) -> None:
-        self.upper = [units(limits.risk) for limits in witness]
-        self.lower = [ONE - units(limits.success) for limits in witness]
+    def __init__(self, certificate: Certificate, witness: Sequence[Witness]) -> None:
+        self.upper = [units(upper_bounds.risk) for upper_bounds in witness]
+        self.lower = [ONE - units(upper_bounds.success) for upper_bounds in witness]
         selected, best = certificate.candidates.index(certificate.winner), min(self.upper)
         self.leads: dict[int, int] = {}
         """For each contender, by how much it could beat the selected candidate."""
@@ -47,19 +47,19 @@ class Claims:
 
 
 def faults(certificate: Certificate) -> Iterator[str]:
-    """Describe what is wrong with a certificate whatever its limits."""
+    """Describe what is wrong with a certificate whatever its bounds."""
     candidates, winner = certificate.candidates, certificate.winner
     if certificate.tried < len(candidates):
         yield f"tried is {certificate.tried}, but it lists {counted(len(candidates), 'candidate')}"
-    evidence = Evidence(certificate)
-    totals = [evidence.total(candidate).most for candidate in candidates]
-    due = candidates[select(totals, evidence.sampling.weight, certificate.eta)]
+    premises = Premises(certificate)
+    totals = [premises.total(candidate).most for candidate in candidates]
+    due = candidates[select(totals, premises.sampling.weight, certificate.eta)]
     if due is not winner:
         yield (
             f"the selected candidate is {quoted(winner.name)}, "
             f"but the counts select {quoted(due.name)}"
         )
-    yield from evidence.impossibilities()
+    yield from premises.impossibilities()
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:
@@ -82,6 +82,6 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     for name in (certificate.candidates[position].name for position in claims.leads):
         if name not in listed:
             yield f"the contenders leave out {quoted(name)}, which the counts do not rule out"
-    for group, alone in zip(certificate.groups, Evidence(certificate).groups(), strict=True):
+    for group, alone in zip(certificate.groups, Premises(certificate).groups(), strict=True):
         for failure in overclaims(alone):
             yield f"in the group {quoted(group.name)}, {failure}"

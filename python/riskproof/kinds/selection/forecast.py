@@ -7,7 +7,7 @@ from typing import NamedTuple
 from riskproof.kinds.missing import Unknown
 from riskproof.kinds.selection.record import Candidate, Certificate
 from riskproof.kinds.shown import scored_on
-from riskproof.reports.outlook import examples_to_clear
+from riskproof.results.reports.outlook import examples_to_clear
 from riskproof.samplings import sampling_of
 
 MOST_TIMES = 64
@@ -21,7 +21,7 @@ class Lead(NamedTuple):
     observed: Fraction
     """With any unknown results in the rival's favour."""
     most: Fraction
-    """The most that it could be, or `observed` if no limit was sought. It is not a claim."""
+    """The most that it could be, or `observed` if no bound was sought. It is not a claim."""
 
 
 class Leads:
@@ -34,7 +34,7 @@ class Leads:
         )
         self._winner, self._contenders = certificate.winner, set(certificate.contenders)
         witnesses = zip(certificate.candidates, certificate.witness or (), strict=False)
-        self._limits = {c.name: witness.lead.bound for c, witness in witnesses}
+        self._upper_bounds = {c.name: witness.lead.bound for c, witness in witnesses}
 
     def of(self, rival: Candidate) -> Lead:
         unknown, winner = self._unknown, self._winner
@@ -44,7 +44,7 @@ class Leads:
             observed = unknown.risk(winner).most - unknown.risk(rival).least
         else:
             observed = unknown.difference(winner, rival, rival.differences).most
-        paired = 2 * Fraction(self._limits.get(rival.name, 1)) - 1
+        paired = 2 * Fraction(self._upper_bounds.get(rival.name, 1)) - 1
         if paired >= 1 and rival.name not in self._contenders:
             return Lead(observed, observed)
         unpaired = Fraction(winner.upper) - Fraction(rival.lower)

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from riskproof.kinds.selection.evidence import Evidence
-from riskproof.kinds.selection.record import Candidate, Certificate, Limits
-from riskproof.lean.source import boolean, digest, lean_file, limit, number
+from riskproof.kinds.selection.premises import Premises
+from riskproof.kinds.selection.record import Candidate, Certificate, Witness
+from riskproof.lean.source import boolean, lean_file, number, stratified_summary, upper_bound
 
 GROUPS = """
 /-- The selected candidate in each group. -/
@@ -19,17 +19,17 @@ JOINT = """JointGuarantee {delta} (certificate :: groups.map (·.1)) :=
 
 def lean_source(certificate: Certificate) -> str:
     """A Lean file that proves the certificate's guarantee, if the checker accepts its witness."""
-    evidence = Evidence(certificate)
-    kind = evidence.sampling.test.kind("Selection")
+    premises = Premises(certificate)
+    kind = premises.sampling.test.kind("Selection")
     if not certificate.groups:
-        return lean_file(kind, *_terms(evidence))
-    groups = ",\n".join(_group(Evidence(alone)) for alone in evidence.groups())
+        return lean_file(kind, *_terms(premises))
+    groups = ",\n".join(_group(Premises(alone)) for alone in premises.groups())
     joint = JOINT.format(delta=number(certificate.delta))
-    return lean_file(kind, *_terms(evidence), GROUPS.format(groups=groups), joint)
+    return lean_file(kind, *_terms(premises), GROUPS.format(groups=groups), joint)
 
 
-def _group(evidence: Evidence) -> str:
-    claims, hints, [row] = _terms(evidence)
+def _group(premises: Premises) -> str:
+    claims, hints, [row] = _terms(premises)
     claims["candidates"] = f"[⟨{', '.join(row)}⟩]"
     certificate, witness = (
         ", ".join(f"{field} := {term}" for field, term in fields.items())
@@ -38,24 +38,26 @@ def _group(evidence: Evidence) -> str:
     return f"  ({{ {certificate} }},\n    {{ {witness} }})"
 
 
-def _terms(evidence: Evidence) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:
-    certificate, test = evidence.certificate, evidence.sampling.test
+def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:
+    certificate, test = premises.certificate, premises.sampling.test
     assert certificate.witness is not None
     # The general kind selects by observed risks, and the plain one by total losses.
-    scale = Fraction(1, evidence.sampling.weight) if test.general else 1
-    totals = [evidence.total(candidate) for candidate in certificate.candidates]
+    scale = Fraction(1, premises.sampling.weight) if test.general else 1
+    totals = [premises.total(candidate) for candidate in certificate.candidates]
     contenders = set(certificate.contenders)
     rows = []
-    for c, total, limits in zip(certificate.candidates, totals, certificate.witness, strict=True):
+    for c, total, upper_bounds in zip(
+        certificate.candidates, totals, certificate.witness, strict=True
+    ):
         claimed = (
             *map(number, (c.lower, c.upper)),
-            *map(boolean, (c is evidence.winner, c.name in contenders)),
+            *map(boolean, (c is premises.winner, c.name in contenders)),
         )
-        counts, tested = _shown(evidence, c, limits)
+        counts, tested = _shown(premises, c, upper_bounds)
         least = () if test.general else (number(total.least),)
         rows.append((*least, number(total.most * scale, up=True), *counts, *claimed, *tested))
-    selected, unlisted = certificate.candidates.index(evidence.winner), evidence.unlisted()
-    claims = test.terms(evidence.delta) | {
+    selected, unlisted = certificate.candidates.index(premises.winner), premises.unlisted()
+    claims = test.terms(premises.delta) | {
         "paired": boolean(certificate.paired),
         "complete": boolean(certificate.complete),
         "eta": number(certificate.eta),
@@ -64,26 +66,31 @@ def _terms(evidence: Evidence) -> tuple[dict[str, str], dict[str, str], list[tup
     }
     selected_errors = number(totals[selected].most * scale, up=True)
     if not test.general:
-        claims["unlisted"] = f"some {digest(unlisted)}" if unlisted else "none"
+        claims["unlisted"] = f"some {stratified_summary(unlisted)}" if unlisted else "none"
     hints = {
-        "level": number(evidence.level),
-        "pairLevel": number(evidence.pair_level),
+        "level": number(premises.log_inv_alpha),
+        "pairLevel": number(premises.pair_log_inv_alpha),
         "fewest": number(min(total.most for total in totals) * scale, up=True),
-        "bestUpper": number(min(limits.risk.bound for limits in certificate.witness)),
+        "bestUpper": number(min(upper_bounds.risk.bound for upper_bounds in certificate.witness)),
         "selectedAtLeast": selected_errors if test.general else number(totals[selected].least),
         "selectedErrors": selected_errors,
         "selectedUpper": number(certificate.witness[selected].risk.bound),
-        "unlisted": limit(certificate.witness[selected].unlisted, evidence.depth),
+        "unlisted": upper_bound(certificate.witness[selected].unlisted, premises.depth),
     }
     return claims, hints, rows
 
 
-def _shown(evidence: Evidence, candidate: Candidate, limits: Limits) -> tuple[list[str], list[str]]:
-    """A candidate's digests and its limits. In the general kind, each limit holds its digests."""
-    test, own = evidence.sampling.test, evidence.losses(candidate)
-    versus = evidence.versus(candidate) or evidence.sampling.unknown()
-    found = limits.risk, limits.success, limits.lead
+def _shown(
+    premises: Premises, candidate: Candidate, upper_bounds: Witness
+) -> tuple[list[str], list[str]]:
+    """A candidate's summaries and its bounds. In the general kind, each bound holds its
+    summaries."""
+    test, own = premises.sampling.test, premises.losses(candidate)
+    versus = premises.versus(candidate) or premises.sampling.unknown()
+    found = upper_bounds.risk, upper_bounds.success, upper_bounds.lead
     if not test.general:
-        return [digest(own), digest(versus)], [limit(each, evidence.depth) for each in found]
+        return [stratified_summary(own), stratified_summary(versus)], [
+            upper_bound(each, premises.depth) for each in found
+        ]
     pairs = zip((own, own.mirror(), versus), found, strict=True)
-    return [], [test.evidence(counts, each, evidence.depth) for counts, each in pairs]
+    return [], [test.evidence(counts, each, premises.depth) for counts, each in pairs]

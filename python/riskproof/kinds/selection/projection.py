@@ -6,18 +6,18 @@ from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.rates import Tabled
 from riskproof.bounds.statistics import Difference
+from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.summaries import Histogram, as_bins
 from riskproof.bounds.witnesses import MAX_STEPS
 from riskproof.kinds.kernel import WRITING_MARGINS
 from riskproof.kinds.sample import Statistics
-from riskproof.kinds.selection.evidence import Evidence
+from riskproof.kinds.selection.premises import Premises
 from riskproof.kinds.selection.record import Certificate
 from riskproof.losses import Losses
 from riskproof.samplings import sampling_of
-from riskproof.samplings.sample import each_layer
+from riskproof.samplings.sample import each_stratum
 
 LEAST_BINS = 6
 SIZES = sorted({n * 10**power for n in range(1, 101) for power in range(8)})
@@ -28,16 +28,16 @@ class Projection:
     """The differences between a pilot's winner and each rival, to be scaled."""
 
     def __init__(self, pilot: Certificate, losses: Losses) -> None:
-        evidence, candidates = Evidence(pilot), pilot.candidates
-        rivals = [p for p, c in enumerate(candidates) if c is not evidence.winner]
-        rivals.sort(key=lambda position: evidence.total(candidates[position]).most)
+        premises, candidates = Premises(pilot), pilot.candidates
+        rivals = [p for p, c in enumerate(candidates) if c is not premises.winner]
+        rivals.sort(key=lambda position: premises.total(candidates[position]).most)
         found = Statistics.of(losses, Difference(pilot.selected)).laddered(rivals, LEAST_BINS)
-        self._pilot, self._level = pilot, evidence.pair_level
+        self._pilot, self._log_inv_alpha = pilot, premises.pair_log_inv_alpha
         self._differences = list(dict.fromkeys(found.values()))
-        digests = [evidence.sampling.digest(each, Difference) for each in self._differences]
-        self._luck = list(map(_luck, digests))
-        self.has_unknown = any(h.unknown for each in self._differences for h in each_layer(each))
-        self.floor = 2 * max(map(_greatest_mean, digests)) - 1
+        summaries = [premises.sampling.summarize(each, Difference) for each in self._differences]
+        self._luck = list(map(_luck, summaries))
+        self.has_unknown = any(h.unknown for each in self._differences for h in each_stratum(each))
+        self.floor = 2 * max(map(_greatest_mean, summaries)) - 1
         """The most that a rival could lead by in the pilot. No more examples close that gap."""
 
     def examples(self, gap: float, *, lucky: bool) -> int | None:
@@ -48,36 +48,36 @@ class Projection:
     def _reaches(self, gap: float, examples: int, lucky: bool) -> bool:
         keys, sizes, steps = sampling_of(self._pilot).resized(examples)
         sampling = sampling_of(replace(self._pilot, **keys))
-        digests = [
-            sampling.digest(tuple(map(scaled, each_layer(each), sizes, steps)), Difference)
+        summaries = [
+            sampling.summarize(tuple(map(scaled, each_stratum(each), sizes, steps)), Difference)
             for each in self._differences
         ]
-        found = sampling.test.limits(digests, self._level, WRITING_MARGINS)
-        for digest, limit, luck in zip(digests, found, self._luck, strict=True):
+        found = sampling.test.upper_bounds(summaries, self._log_inv_alpha, WRITING_MARGINS)
+        for summary, upper_bound, luck in zip(summaries, found, self._luck, strict=True):
             allowed = (1 + gap - luck * lucky) / 2
-            if limit.bound > allowed:
+            if upper_bound.bound > allowed:
                 exact = sampling.test.tightened(
-                    digest, limit, self._level, WRITING_MARGINS, MAX_STEPS
+                    summary, upper_bound, self._log_inv_alpha, WRITING_MARGINS, MAX_STEPS
                 )
                 if exact.bound > allowed:
                     return False
         return True
 
 
-def _greatest_mean(digest: Digest) -> float:
-    return float(digest.total().most / digest.weight)
+def _greatest_mean(summary: StratifiedSummary) -> float:
+    return float(summary.total().most / summary.weight)
 
 
-def _luck(digest: Digest) -> float:
+def _luck(stratified: StratifiedSummary) -> float:
     """One standard error of the winner's lead, or the whole lead if that is less."""
-    if isinstance(digest, Tabled):
-        return max(1 - 2 * _greatest_mean(digest), 0) / max(digest.lead(), 1)
-    mean, variance = _greatest_mean(digest), 0.0
-    for cap, examples, summary, times in digest.layers:
+    if isinstance(stratified, Tabled):
+        return max(1 - 2 * _greatest_mean(stratified), 0) / max(stratified.lead(), 1)
+    mean, variance = _greatest_mean(stratified), 0.0
+    for cap, examples, summary, times in stratified.strata:
         histogram = as_bins(summary, examples)
         bins = [(n, most / n / histogram.scale) for _, _, n, _, most in histogram.bins if n]
         squares = sum(n * (value - mean) ** 2 for n, value in bins)
-        variance += cap * times / digest.weight**2 * squares
+        variance += cap * times / stratified.weight**2 * squares
     return max(min(2 * math.sqrt(variance), 1 - 2 * mean), 0)
 
 

@@ -5,17 +5,17 @@ from typing import TypeAlias
 
 import msgspec
 
-from riskproof import limits
 from riskproof.bounds.statistics import Difference
-from riskproof.bounds.witnesses import TRIVIAL, Limit
-from riskproof.certificate import Envelope
+from riskproof.bounds.witnesses import TRIVIAL, UpperBound
+from riskproof.common import validation
+from riskproof.common.validation import LossSum
+from riskproof.common.versions import format_of
 from riskproof.errors import InputError
 from riskproof.kinds.counts import Counted, check_histograms, check_names
-from riskproof.limits import LossSum
+from riskproof.messages.text import quoted
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms
-from riskproof.text import quoted
-from riskproof.versions import format_of
 
 Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
 
@@ -49,8 +49,8 @@ class Candidate(Counted, frozen=True):
         """Refuse numbers that are out of range, or that the method has no use for."""
         name, method, examples = quoted(self.name), certificate.method, certificate.examples
         super().check_well_formed(certificate)
-        limits.proportion(f"the lower bound of {name}", self.lower)
-        limits.proportion(f"the upper bound of {name}", self.upper)
+        validation.proportion(f"the lower bound of {name}", self.lower)
+        validation.proportion(f"the upper bound of {name}", self.upper)
         self.check_losses(certificate)
         if self.histogram is not None and (not method.startswith("exact") or certificate.robust):
             raise InputError("only the exact methods have histograms, and not of robust losses")
@@ -60,28 +60,28 @@ class Candidate(Counted, frozen=True):
             if method != "exact+paired" or self.disagreements is not None or certificate.robust:
                 raise InputError("only exact+paired has differences, in place of disagreements")
         if self.disagreements is not None:
-            limits.whole(f"the disagreements of {name}", self.disagreements, 0, examples)
+            validation.whole(f"the disagreements of {name}", self.disagreements, 0, examples)
             if method != "exact+paired":
                 raise InputError("only the method exact+paired has disagreements")
         if self.moments is not None:
             for moment, least in zip(self.moments, (0, -examples, 0), strict=True):
-                limits.total(f"the moments of {name}", moment, least, examples)
+                validation.total(f"the moments of {name}", moment, least, examples)
             if method != "kl+paired":
                 raise InputError("only the method kl+paired has moments")
 
 
-class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    """The upper limits that one candidate's claims are drawn from. The kernel tests each."""
+class Witness(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The upper bounds that one candidate's claims are drawn from. The kernel tests each."""
 
-    risk: Limit = TRIVIAL
-    success: Limit = TRIVIAL
+    risk: UpperBound = TRIVIAL
+    success: UpperBound = TRIVIAL
     """On one less its risk."""
-    lead: Limit = TRIVIAL
+    lead: UpperBound = TRIVIAL
     """On (1 + lead) / 2, where its lead is the selected candidate's risk less its own."""
-    unlisted: Limit = TRIVIAL
+    unlisted: UpperBound = TRIVIAL
     """If it is listed alone: on the success of any other that did no better."""
-    groups: tuple["Limits", ...] = ()
-    """With groups, the selected candidate's limits in each."""
+    groups: tuple["Witness", ...] = ()
+    """With groups, the selected candidate's bounds in each."""
 
     def check_well_formed(self) -> None:
         for field in ("risk", "success", "lead", "unlisted"):
@@ -107,14 +107,14 @@ class Certificate(Envelope, frozen=True):
     contenders: tuple[str, ...]
     candidates: tuple[Candidate, ...]
     groups: tuple[Group, ...] = ()
-    witness: tuple[Limits, ...] | None = None
+    witness: tuple[Witness, ...] | None = None
     """For each candidate. It spares `verify` a search."""
 
     def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
         super().check_well_formed()
-        limits.proportion("eta", self.eta)
-        limits.proportion("excess_risk", self.excess_risk)
+        validation.proportion("eta", self.eta)
+        validation.proportion("excess_risk", self.excess_risk)
         if self.paired and self.tried < 2:
             raise InputError(f"the method {self.method} needs tried to be at least 2")
         names = check_names(self.candidates, self)
@@ -140,12 +140,12 @@ class Certificate(Envelope, frozen=True):
             self._check_from_above(self.robust.upper_only)
 
     def _check_groups(self) -> None:
-        due = [layer.name for layer in sampling_of(self).groups]
+        due = [stratum.name for stratum in sampling_of(self).groups]
         if [group.name for group in self.groups] != due:
             raise InputError("the groups must be the layers of that sampling, in their order")
         for group in self.groups:
-            limits.proportion(f"the lower bound in {quoted(group.name)}", group.lower)
-            limits.proportion(f"the upper bound in {quoted(group.name)}", group.upper)
+            validation.proportion(f"the lower bound in {quoted(group.name)}", group.lower)
+            validation.proportion(f"the upper bound in {quoted(group.name)}", group.upper)
 
     def _check_from_above(self, upper_only: tuple[str, ...]) -> None:
         """Refuse claims that an upper bound on errors cannot give."""

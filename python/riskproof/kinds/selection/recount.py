@@ -6,7 +6,7 @@ from riskproof.bounds.statistics import Difference, Loss
 from riskproof.kinds.sample import miscounted, misdescribed, not_binary
 from riskproof.kinds.selection.record import Certificate
 from riskproof.losses import MOMENT_ERROR, Losses
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:

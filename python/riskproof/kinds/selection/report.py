@@ -9,9 +9,10 @@ from riskproof.kinds.missing import Observed, Unknown, observed_in, without_valu
 from riskproof.kinds.selection import forecast
 from riskproof.kinds.selection.record import Candidate, Certificate, Group
 from riskproof.kinds.shown import best_first, metric_of, scored_on, shared_columns, those_listed
+from riskproof.messages.text import confidence, counted, quoted
 from riskproof.metrics import Metric
 from riskproof.metrics.units import Units
-from riskproof.reports.content import (
+from riskproof.results.reports.content import (
     Emphasis,
     Entry,
     Findings,
@@ -22,9 +23,8 @@ from riskproof.reports.content import (
     Section,
     Table,
 )
-from riskproof.reports.outlook import outlook, roughly
+from riskproof.results.reports.outlook import outlook, roughly
 from riskproof.samplings import sampling_of
-from riskproof.text import confidence, counted, quoted
 
 LEGEND: Mapping[Emphasis, str] = {
     "strong": "selected",
@@ -280,8 +280,8 @@ def _groups(certificate: Certificate, metric: Metric) -> Section:
     of_groups = sampling_of(certificate).of_groups(histograms)
     found = zip(certificate.groups, certificate.layers, of_groups, strict=True)
     parts = [
-        (group, layer.examples, observed_in(sampling_of(certificate), histogram))
-        for group, layer, histogram in found
+        (group, stratum.examples, observed_in(sampling_of(certificate), histogram))
+        for group, stratum, histogram in found
     ]
     parts.sort(key=lambda part: part[0].upper, reverse=True)
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import ClassVar
 
-from riskproof import limits
+from riskproof.common import validation
 from riskproof.kinds.gates import gate_limit
 from riskproof.kinds.selection.record import Certificate
-from riskproof.outcome import BaseResult
-from riskproof.reports.content import Findings, Gate
+from riskproof.results.outcome import BaseResult
+from riskproof.results.reports.content import Findings, Gate
 
 
 class Result(BaseResult, Certificate, frozen=True, kw_only=True):
@@ -29,11 +29,11 @@ class Result(BaseResult, Certificate, frozen=True, kw_only=True):
 
     GATE: ClassVar[str | None] = "max_risk"
 
-    def require(self, max_risk: limits.Number) -> None:
+    def require(self, max_risk: validation.Number) -> None:
         """A release gate: raise `RiskTooHigh` unless the winner's upper bound is at most this."""
         self._require(max_risk)
 
-    def gate(self, limit: limits.Number) -> Gate:
+    def gate(self, limit: validation.Number) -> Gate:
         """Whether `require(limit)` passes, and why."""
         from riskproof.kinds.selection.report import gate
 

@@ -11,7 +11,7 @@ from riskproof.bounds.rounding import ONE, Rounding, units
 from riskproof.bounds.search import hoeffding_radius
 from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import HALF
-from riskproof.certificate import Method
+from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.kernel import WRITING_MARGINS as MARGINS
@@ -24,14 +24,14 @@ from riskproof.kinds.sample import (
 )
 from riskproof.kinds.selection import witness
 from riskproof.kinds.selection.claims import Claims, select
-from riskproof.kinds.selection.evidence import Evidence
-from riskproof.kinds.selection.record import Candidate, Certificate, Group, Limits
+from riskproof.kinds.selection.premises import Premises
+from riskproof.kinds.selection.record import Candidate, Certificate, Group, Witness
 from riskproof.kinds.shown import metric_of
 from riskproof.losses import Losses
+from riskproof.results.envelope import Method
 from riskproof.robust.record import Robustness
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms
-from riskproof.settings import Settings
 
 FURTHER_BINS = (3, 4, 6, 12)
 """Tried in turn on a rival that would otherwise widen the gap."""
@@ -66,17 +66,17 @@ def strongest(
         ),
         robust=robust,
     )
-    groups = tuple(Group(layer.name, zero, one) for layer in sampling_of(draft).groups)
+    groups = tuple(Group(stratum.name, zero, one) for stratum in sampling_of(draft).groups)
     draft = _with_counts(replace(draft, groups=groups), losses)
-    limits = witness.intervals(Evidence(draft), MARGINS)
+    upper_bounds = witness.intervals(Premises(draft), MARGINS)
     if draft.paired:
-        draft = _with_differences(draft, losses, limits)
-    found = _with_claims(draft, witness.with_leads(Evidence(draft), limits, MARGINS))
+        draft = _with_differences(draft, losses, upper_bounds)
+    found = _with_claims(draft, witness.with_leads(Premises(draft), upper_bounds, MARGINS))
     while losses.sizes and (rival := _ahead(found)):
         plain = tuple(replace(c, differences=None) for c in draft.candidates)
         other = replace(draft, selected=rival, candidates=plain)
-        other = _with_differences(other, losses, limits) if other.paired else other
-        other = _with_claims(other, witness.with_leads(Evidence(other), limits, MARGINS))
+        other = _with_differences(other, losses, upper_bounds) if other.paired else other
+        other = _with_claims(other, witness.with_leads(Premises(other), upper_bounds, MARGINS))
         if Fraction(other.excess_risk) + Fraction(found.eta) >= found.excess_risk:
             break
         found = other
@@ -88,12 +88,12 @@ def _ahead(certificate: Certificate) -> str | None:
 
     It lost only because each example that it lacks was counted as an error.
     """
-    evidence, names = Evidence(certificate), set(certificate.contenders)
-    observed = evidence.sampling.observed
+    premises, names = Premises(certificate), set(certificate.contenders)
+    observed = premises.sampling.observed
 
     def did_better(rival: Candidate) -> bool:
-        versus = evidence.versus(rival)
-        return versus.mean() > HALF if versus else observed(rival) < observed(evidence.winner)
+        versus = premises.versus(rival)
+        return versus.mean() > HALF if versus else observed(rival) < observed(premises.winner)
 
     ahead = [c for c in certificate.candidates if c.name in names and did_better(c)]
     return min(ahead, key=lambda c: c.upper).name if ahead else None
@@ -139,22 +139,27 @@ def _record(candidates: list[Candidate], field: str, values: Mapping[int, object
         candidates[position] = replace(candidates[position], **{field: value})
 
 
-def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limits]) -> Certificate:
+def _with_differences(
+    draft: Certificate, losses: Losses, upper_bounds: Sequence[Witness]
+) -> Certificate:
     """Compare the winner with each rival that the intervals leave, and finely with the closest."""
     candidates = list(draft.candidates)
     if all(candidate.disagreements is not None for candidate in candidates):
         return draft
-    rivals = [p for p in witness.rivals(draft, limits) if candidates[p].disagreements is None]
+    rivals = [p for p in witness.rivals(draft, upper_bounds) if candidates[p].disagreements is None]
     if not rivals:
         return draft
-    statistics, evidence = Statistics.of(losses, Difference(draft.selected)), Evidence(draft)
+    statistics, premises = Statistics.of(losses, Difference(draft.selected)), Premises(draft)
     if statistics.are_exact:
         _record(candidates, "differences", statistics.histograms(rivals, FURTHER_BINS[0]))
         return replace(draft, candidates=tuple(candidates))
 
     def leads(histograms: Mapping[int, Histograms]) -> dict[int, Decimal]:
-        digests = {p: evidence.sampling.digest(h, Difference) for p, h in histograms.items()}
-        return {p: limit.bound for p, limit in witness.leads(evidence, digests, MARGINS).items()}
+        summaries = {p: premises.sampling.summarize(h, Difference) for p, h in histograms.items()}
+        return {
+            p: upper_bound.bound
+            for p, upper_bound in witness.leads(premises, summaries, MARGINS).items()
+        }
 
     rivals.sort(
         key=leads(statistics.histograms(rivals, FURTHER_BINS[-1])).__getitem__, reverse=True
@@ -170,15 +175,15 @@ def _with_differences(draft: Certificate, losses: Losses, limits: Sequence[Limit
     return replace(draft, candidates=tuple(candidates))
 
 
-def _with_claims(draft: Certificate, limits: tuple[Limits, ...]) -> Certificate:
-    claims, selected = Claims(draft, limits), draft.candidates.index(draft.winner)
+def _with_claims(draft: Certificate, upper_bounds: tuple[Witness, ...]) -> Certificate:
+    claims, selected = Claims(draft, upper_bounds), draft.candidates.index(draft.winner)
     rounded, excess, contenders = claims.rounding(), claims.excess_risk, list(claims.leads)
     if draft.method == "hoeffding":  # it claims the textbook's 2a + η
-        radius = hoeffding_radius(draft.examples, Evidence(draft).level, MARGINS)
+        radius = hoeffding_radius(draft.examples, Premises(draft).log_inv_alpha, MARGINS)
         rounded = Rounding(radius)
         excess = max(excess, min(2 * radius + math.ceil(Fraction(draft.eta) * ONE), ONE))
     if draft.robust and draft.robust.upper_only:  # any of them could have no risk at all
-        contenders = list(range(len(limits)))
+        contenders = list(range(len(upper_bounds)))
         excess = max(excess, claims.upper[selected])
     return replace(
         draft,
@@ -190,7 +195,7 @@ def _with_claims(draft: Certificate, limits: tuple[Limits, ...]) -> Certificate:
         ),
         groups=tuple(
             Group(group.name, rounded.down(ONE - units(each.success)), rounded.up(units(each.risk)))
-            for group, each in zip(draft.groups, limits[selected].groups, strict=True)
+            for group, each in zip(draft.groups, upper_bounds[selected].groups, strict=True)
         ),
-        witness=limits,
+        witness=upper_bounds,
     )

@@ -1,137 +1,147 @@
-"""Searching for the limits that a certificate's digests support."""
+"""Searching for the bounds that a certificate's summaries support."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
 
 from msgspec.structs import replace
 
-from riskproof.bounds.digests import Digest
 from riskproof.bounds.rounding import ONE, units
-from riskproof.bounds.witnesses import TRIVIAL, Hoeffding, Kl, Limit, Share, Trivial, WorstCase
+from riskproof.bounds.stratified import StratifiedSummary
+from riskproof.bounds.witnesses import TRIVIAL, Hoeffding, Kl, Share, Trivial, UpperBound, WorstCase
 from riskproof.kinds.kernel import Budget, are_quick, steps
 from riskproof.kinds.selection.claims import Claims
-from riskproof.kinds.selection.evidence import Evidence
-from riskproof.kinds.selection.record import Candidate, Certificate, Limits
+from riskproof.kinds.selection.premises import Premises
+from riskproof.kinds.selection.record import Candidate, Certificate, Witness
 
 RUNNERS_UP = 9
 """So many have histograms as fine as the winner's."""
 
 
-def intervals(evidence: Evidence, margins: int) -> list[Limits]:
-    """The limits that come from each candidate's own losses."""
-    candidates = evidence.certificate.candidates
-    losses = list(map(evidence.losses, candidates))
-    lone = [digest] if (digest := evidence.unlisted()) else []
-    digests = [*losses, *(digest.mirror() for digest in (*losses, *lone))]
-    found = evidence.sampling.test.limits(digests, evidence.level, margins, evidence.depth)
+def intervals(premises: Premises, margins: int) -> list[Witness]:
+    """The bounds that come from each candidate's own losses."""
+    candidates = premises.certificate.candidates
+    losses = list(map(premises.losses, candidates))
+    lone = [summary] if (summary := premises.unlisted()) else []
+    summaries = [*losses, *(summary.mirror() for summary in (*losses, *lone))]
+    found = premises.sampling.test.upper_bounds(
+        summaries, premises.log_inv_alpha, margins, premises.depth
+    )
     unlisted = found[-1] if lone else TRIVIAL
     groups = tuple(
-        replace(intervals(Evidence(alone), margins)[0], unlisted=TRIVIAL)
-        for alone in evidence.groups()
+        replace(intervals(Premises(alone), margins)[0], unlisted=TRIVIAL)
+        for alone in premises.groups()
     )
     return [
-        Limits(risk, success, unlisted=unlisted, groups=groups if c is evidence.winner else ())
+        Witness(risk, success, unlisted=unlisted, groups=groups if c is premises.winner else ())
         for c, risk, success in zip(candidates, found, found[len(losses) :], strict=False)
     ]
 
 
-def leads(evidence: Evidence, digests: Mapping[int, Digest], margins: int) -> dict[int, Limit]:
-    """The quick limits on some rivals' leads."""
-    level, depth = evidence.pair_level, evidence.depth
-    found = evidence.sampling.test.limits(list(digests.values()), level, margins, depth)
-    return dict(zip(digests, found, strict=True))
+def leads(
+    premises: Premises, summaries: Mapping[int, StratifiedSummary], margins: int
+) -> dict[int, UpperBound]:
+    """The quick bounds on some rivals' leads."""
+    log_inv_alpha, depth = premises.pair_log_inv_alpha, premises.depth
+    found = premises.sampling.test.upper_bounds(
+        list(summaries.values()), log_inv_alpha, margins, depth
+    )
+    return dict(zip(summaries, found, strict=True))
 
 
-def rivals(certificate: Certificate, witness: Sequence[Limits]) -> dict[int, int]:
+def rivals(certificate: Certificate, witness: Sequence[Witness]) -> dict[int, int]:
     """The possible lead of each contender other than the selected one, from the greatest."""
     found = Claims(certificate, witness).leads
     others = (p for p in found if certificate.candidates[p].name != certificate.selected)
     return {p: found[p] for p in sorted(others, key=found.__getitem__, reverse=True)}
 
 
-def with_leads(evidence: Evidence, witness: Sequence[Limits], margins: int) -> tuple[Limits, ...]:
-    """Add the comparisons, and make limits exact while the kernel has time: first the winner's
+def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> tuple[Witness, ...]:
+    """Add the comparisons, and make bounds exact while the kernel has time: first the winner's
     interval, then the leads that decide the gap, then the intervals of the runners-up."""
-    candidates, witness = evidence.certificate.candidates, list(witness)
-    budget, winner = Budget(evidence.sampling.test, margins), candidates.index(evidence.winner)
-    witness[winner] = _exact_interval(evidence, winner, witness[winner], budget)
-    if evidence.certificate.paired:
-        _add_leads(evidence, witness, margins, budget)
+    candidates, witness = premises.certificate.candidates, list(witness)
+    budget, winner = Budget(premises.sampling.test, margins), candidates.index(premises.winner)
+    witness[winner] = _exact_interval(premises, winner, witness[winner], budget)
+    if premises.certificate.paired:
+        _add_leads(premises, witness, margins, budget)
     graded = (p for p, c in enumerate(candidates) if c.histogram is not None and p != winner)
     for position in nsmallest(RUNNERS_UP, graded, key=lambda p: witness[p].risk.bound):
-        witness[position] = _exact_interval(evidence, position, witness[position], budget)
+        witness[position] = _exact_interval(premises, position, witness[position], budget)
     return tuple(witness)
 
 
-def _exact_interval(evidence: Evidence, position: int, limits: Limits, budget: Budget) -> Limits:
-    losses = evidence.losses(evidence.certificate.candidates[position])
+def _exact_interval(
+    premises: Premises, position: int, upper_bounds: Witness, budget: Budget
+) -> Witness:
+    losses = premises.losses(premises.certificate.candidates[position])
     return replace(
-        limits,
-        risk=budget.tightened(losses, limits.risk, evidence.level),
-        success=budget.tightened(losses.mirror(), limits.success, evidence.level),
+        upper_bounds,
+        risk=budget.tightened(losses, upper_bounds.risk, premises.log_inv_alpha),
+        success=budget.tightened(losses.mirror(), upper_bounds.success, premises.log_inv_alpha),
     )
 
 
-def _add_leads(evidence: Evidence, witness: list[Limits], margins: int, budget: Budget) -> None:
-    certificate = evidence.certificate
+def _add_leads(premises: Premises, witness: list[Witness], margins: int, budget: Budget) -> None:
+    certificate = premises.certificate
     known = {
-        position: digest
+        position: summary
         for position in rivals(certificate, witness)
-        if (digest := evidence.versus(certificate.candidates[position]))
+        if (summary := premises.versus(certificate.candidates[position]))
     }
-    for position, limit in leads(evidence, known, margins).items():
-        witness[position] = replace(witness[position], lead=limit)
+    for position, upper_bound in leads(premises, known, margins).items():
+        witness[position] = replace(witness[position], lead=upper_bound)
     gap = 0
     for position, quick in rivals(certificate, witness).items():
         if quick <= gap:
             break
-        limit = witness[position].lead
-        if digest := known.get(position):
-            limit = budget.tightened(digest, limit, evidence.pair_level)
-            witness[position] = replace(witness[position], lead=limit)
-        gap = max(gap, min(quick, 2 * units(limit) - ONE))
+        upper_bound = witness[position].lead
+        if summary := known.get(position):
+            upper_bound = budget.tightened(summary, upper_bound, premises.pair_log_inv_alpha)
+            witness[position] = replace(witness[position], lead=upper_bound)
+        gap = max(gap, min(quick, 2 * units(upper_bound) - ONE))
 
 
 def searched(certificate: Certificate) -> Certificate:
     """The same claims with a new witness."""
-    evidence = Evidence(certificate)
-    if any(evidence.impossibilities()):
-        nothing = Limits(groups=(Limits(),) * len(certificate.groups))
+    premises = Premises(certificate)
+    if any(premises.impossibilities()):
+        nothing = Witness(groups=(Witness(),) * len(certificate.groups))
         return replace(certificate, witness=(nothing,) * len(certificate.candidates))
-    return replace(certificate, witness=with_leads(evidence, intervals(evidence, 1), 1))
+    return replace(certificate, witness=with_leads(premises, intervals(premises, 1), 1))
 
 
-def _follows_method(method: str, witness: Sequence[Limits]) -> bool:
-    """Whether no limit rests on a sharper test than the method names. Lean would accept it."""
+def _follows_method(method: str, witness: Sequence[Witness]) -> bool:
+    """Whether no bound rests on a sharper test than the method names. Lean would accept it."""
     allowed = {"hoeffding": (Trivial, Hoeffding), "kl": (Trivial, Hoeffding, Kl)}.get(method)
-    used = (limit for each in witness for limit in (each.risk, each.success, each.unlisted))
-    return allowed is None or all(isinstance(limit, allowed) for limit in used)
+    used = (
+        upper_bound for each in witness for upper_bound in (each.risk, each.success, each.unlisted)
+    )
+    return allowed is None or all(isinstance(upper_bound, allowed) for upper_bound in used)
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """Whether it has limits for every candidate and group, and the kernel can soon test them."""
+    """Whether it has bounds for every candidate and group, and the kernel can soon test them."""
     candidates, witness = certificate.candidates, certificate.witness or ()
     if len(witness) != len(candidates) or not _follows_method(certificate.method, witness):
         return False
-    evidence = Evidence(certificate)
+    premises = Premises(certificate)
     pairs = zip(candidates, witness, strict=True)
-    grouped = len(witness[candidates.index(evidence.winner)].groups) == len(certificate.groups)
-    counts = [count for c, limits in pairs for count in _steps(evidence, c, limits)]
+    grouped = len(witness[candidates.index(premises.winner)].groups) == len(certificate.groups)
+    counts = [count for c, upper_bounds in pairs for count in _steps(premises, c, upper_bounds)]
     return grouped and are_quick(counts) and _are_cheap(witness)
 
 
-def _steps(evidence: Evidence, candidate: Candidate, limits: Limits) -> Iterator[int]:
+def _steps(premises: Premises, candidate: Candidate, upper_bounds: Witness) -> Iterator[int]:
     """Those of each exact test of a candidate."""
-    yield steps(evidence.versus(candidate), limits.lead)
-    if isinstance(limits.risk, WorstCase | Share):
-        yield steps(evidence.losses(candidate), limits.risk)
-    if isinstance(limits.success, WorstCase | Share):
-        yield steps(evidence.losses(candidate).mirror(), limits.success)
+    yield steps(premises.versus(candidate), upper_bounds.lead)
+    if isinstance(upper_bounds.risk, WorstCase | Share):
+        yield steps(premises.losses(candidate), upper_bounds.risk)
+    if isinstance(upper_bounds.success, WorstCase | Share):
+        yield steps(premises.losses(candidate).mirror(), upper_bounds.success)
 
 
-def _are_cheap(witness: Sequence[Limits]) -> bool:
+def _are_cheap(witness: Sequence[Witness]) -> bool:
     """Whether no exact test is used in a group or on the unlisted, where none is searched for."""
-    grouped = [group for limits in witness for group in limits.groups]
-    used = [limit for each in grouped for limit in (each.risk, each.success, each.lead)]
+    grouped = [group for upper_bounds in witness for group in upper_bounds.groups]
+    used = [upper_bound for each in grouped for upper_bound in (each.risk, each.success, each.lead)]
     used += [each.unlisted for each in (*witness, *grouped)]
-    return not any(isinstance(limit, WorstCase) for limit in used)
+    return not any(isinstance(upper_bound, WorstCase) for upper_bound in used)

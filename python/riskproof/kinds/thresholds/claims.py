@@ -12,7 +12,7 @@ from riskproof.kinds.thresholds.record import Candidate, Certificate, Passed, Ru
 from riskproof.kinds.thresholds.search import known_scores
 from riskproof.kinds.thresholds.walk import Tester
 from riskproof.losses import Losses
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:
@@ -83,7 +83,7 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
             f"it claims {certificate.positives:,} positive examples among "
             f"{certificate.examples:,}, but the data has {positive.sum():,} among {len(positive):,}"
         )
-    if losses.layers or losses.clusters:
+    if losses.strata or losses.clusters:
         yield "its examples are independent, but the data is read in groups or clusters"
     for candidate in certificate.candidates:
         if candidate.name not in losses.errors:

@@ -9,8 +9,8 @@ from riskproof.inputs.schema import Range
 from riskproof.kinds.requirements.objective import Objective
 from riskproof.kinds.thresholds.anchors import anchors_for
 from riskproof.kinds.thresholds.confusion import METRICS, Metric
+from riskproof.messages.text import quoted
 from riskproof.requirements import Measure, Requirement
-from riskproof.text import quoted
 
 
 class Goal(NamedTuple):

@@ -6,7 +6,7 @@ from riskproof.bounds import tails
 from riskproof.kinds.thresholds.goals import Goal
 from riskproof.kinds.thresholds.grid import HIGHEST, rank
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut, Passed, Run
-from riskproof.kinds.thresholds.walk import whole_level
+from riskproof.kinds.thresholds.walk import whole_log_inv_alpha
 from riskproof.lean.source import lean_file, number
 
 
@@ -18,7 +18,7 @@ def lean_source(certificate: Certificate) -> str:
         "top": f"{rank(HIGHEST):d}",
         "requirements": _listed(map(_requirement, certificate.goals())),
     }
-    depth = tails.depth(whole_level(certificate.shares, certificate.delta))
+    depth = tails.depth(whole_log_inv_alpha(certificate.shares, certificate.delta))
     rows = [_candidate(certificate, candidate) for candidate in certificate.candidates]
     return lean_file("Thresholds", plan, {"depth": f"{depth:d}"}, rows)
 

@@ -7,16 +7,16 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from riskproof import limits
-from riskproof.certificate import Envelope
+from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.inputs.schema import Range
 from riskproof.kinds.requirements.objective import Objective
 from riskproof.kinds.thresholds.confusion import Confusion, Metric
 from riskproof.kinds.thresholds.goals import Goal, goals_of, maximized
+from riskproof.messages.text import quoted
 from riskproof.requirements import parse_requirement
+from riskproof.results.envelope import Envelope
 from riskproof.samplings import sampling_of
-from riskproof.text import quoted
 
 MAX_SCORERS = 200
 MAX_STRETCHES = 50_000
@@ -123,16 +123,16 @@ class Certificate(Envelope, frozen=True):
                 "thresholds need the method exact, independent examples and a reading of scores"
             )
         if self.scale is not None:
-            limits.ends(*self.scale)
+            validation.ends(*self.scale)
         self.goals()
         self.maximized()
-        limits.whole("positives", self.positives, 0, self.examples)
+        validation.whole("positives", self.positives, 0, self.examples)
         check_scorers(len(self.candidates))
         names = {candidate.name for candidate in self.candidates}
         if not len(names) == len(self.candidates) <= self.tried:
             raise InputError("the candidates must have different names, and be no more than tried")
         stretches = sum(len(candidate.stretches()) for candidate in self.candidates)
-        limits.whole("the number of stretches", stretches, 0, MAX_STRETCHES)
+        validation.whole("the number of stretches", stretches, 0, MAX_STRETCHES)
         for candidate in self.candidates:
             self._check_candidate(candidate)
 
@@ -155,4 +155,4 @@ class Certificate(Envelope, frozen=True):
 
 def check_scorers(count: int) -> None:
     """Refuse more scorers than the kernel can soon check."""
-    limits.whole("the number of candidates with thresholds", count, 1, MAX_SCORERS)
+    validation.whole("the number of candidates with thresholds", count, 1, MAX_SCORERS)

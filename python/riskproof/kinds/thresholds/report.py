@@ -8,11 +8,20 @@ from functools import partial
 from riskproof.kinds.thresholds.confusion import METRICS, Metric
 from riskproof.kinds.thresholds.goals import Goal
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut
-from riskproof.reports.content import Curve, Curves, Emphasis, Entry, Findings, Row, Section, Table
+from riskproof.messages.text import conditions, confidence, counted, quoted
 from riskproof.requirements.records import plain, shifted
 from riskproof.requirements.tokens import written_name
+from riskproof.results.reports.content import (
+    Curve,
+    Curves,
+    Emphasis,
+    Entry,
+    Findings,
+    Row,
+    Section,
+    Table,
+)
 from riskproof.samplings.sampling import DRAWS
-from riskproof.text import conditions, confidence, counted, quoted
 
 NAMED_RANGES = 4
 ALWAYS_PLOTTED = ("precision", "recall")

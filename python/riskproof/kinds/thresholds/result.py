@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from riskproof.errors import RiskTooHigh
 from riskproof.kinds.thresholds.record import Certificate
-from riskproof.outcome import BaseResult
-from riskproof.reports.content import Findings
+from riskproof.results.outcome import BaseResult
+from riskproof.results.reports.content import Findings
 
 
 class ThresholdResult(BaseResult, Certificate, frozen=True, kw_only=True):

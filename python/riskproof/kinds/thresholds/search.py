@@ -9,6 +9,7 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from riskproof.bounds.tails import Floats
+from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Range
@@ -28,9 +29,8 @@ from riskproof.kinds.thresholds.record import (
 )
 from riskproof.kinds.thresholds.walk import Span, Tester, runs
 from riskproof.losses import Losses
+from riskproof.messages.text import counted, quoted
 from riskproof.requirements import Requirement
-from riskproof.settings import Settings
-from riskproof.text import counted, quoted
 
 CURVE_POINTS = 100
 """The curve has up to so many at even steps of the sample, and as many of the threshold."""

@@ -22,7 +22,7 @@ STEPS = np.unique(np.geomspace(1, 2**31, 200).astype(np.int64)) - 1
 """How many cells a stretch may reach beyond its first. All are tried at once."""
 
 
-def whole_level(shares: int, delta: Decimal) -> float:
+def whole_log_inv_alpha(shares: int, delta: Decimal) -> float:
     """log(shares / δ): the level of a test that has all the weight of its walk."""
     return math.log(shares) - math.log(delta)
 
@@ -33,12 +33,12 @@ class Tester:
     def __init__(self, goal: Goal, shares: int, delta: Decimal, margins: int) -> None:
         self.goal = goal
         self.weight = sum(goal.anchors.values())
-        self._level = whole_level(shares, delta)
+        self._log_inv_alpha = whole_log_inv_alpha(shares, delta)
         self._margins = margins
         target = Fraction(goal.target)
         self.odds = float(goal.metric.hit_weight * (1 - target) / target)
         """The most misses for each hit that the target allows."""
-        self.fewest_rows = self._level / math.log1p(self.odds)
+        self.fewest_rows = self._log_inv_alpha / math.log1p(self.odds)
         """With fewer hits no test passes, even with all the weight and no miss."""
 
     def passes(self, confusion: Confusion[Counts], carried: int) -> NDArray[np.bool_]:
@@ -48,8 +48,12 @@ class Tester:
         if not carried or not (misses < self.odds * hits).any():
             return np.zeros(len(hits), dtype=bool)
         # The kernel's continued fraction is at least this deep, and so at least as sharp.
-        level = with_margin(self._level + math.log(self.weight / carried), self._margins)
-        return tails.rules_out(misses, hits, math.log(self.odds), level, tails.depth(level))
+        log_inv_alpha = with_margin(
+            self._log_inv_alpha + math.log(self.weight / carried), self._margins
+        )
+        return tails.rules_out(
+            misses, hits, math.log(self.odds), log_inv_alpha, tails.depth(log_inv_alpha)
+        )
 
     def carried(self, start: float, reached: float) -> int:
         """The weight of the anchors from the start of a run to a threshold."""

@@ -171,4 +171,4 @@ def test_every_question_can_be_asked_of_logs(capsys):
     compared = riskproof.compare("inspect/epochs", baseline="mock/small")
     ranked = riskproof.rank("promptfoo/repeat.json")
     assert (compared.examples, ranked.examples, len(ranked.candidates)) == (4, 3, 4)
-    assert count("inspect/tasks", by="task").layers.keys() == {"chat", "sums"}
+    assert count("inspect/tasks", by="task").strata.keys() == {"chat", "sums"}

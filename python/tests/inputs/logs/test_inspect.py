@@ -156,7 +156,7 @@ def test_arguments_make_tasks_if_they_change_the_questions_and_else_candidates()
         for hints in (0, 1)
     ]
     assert read(logs) == (4, {"m/hints=0": 2, "m/hints=1": 0})
-    assert count(logs, by="task").layers.keys() == {"sums:subject=law", "sums:subject=math"}
+    assert count(logs, by="task").strata.keys() == {"sums:subject=law", "sums:subject=math"}
 
 
 def test_metadata_gets_the_checks_of_a_tables_columns():
@@ -240,5 +240,5 @@ def test_metadata_chooses_and_groups_even_the_samples_that_a_run_lacks():
     inspect_log("runs/a.json", "CIC", samples=topics)
     inspect_log("runs/b.json", "C", samples=topics, model="n", dataset={"sample_ids": [0, 1, 2]})
     assert read("runs", where={"metadata.topic": "x"}, **AS_ERRORS) == (2, {"m": 1, "n": 1})
-    assert count("runs", by="metadata.topic", **AS_ERRORS).layers.keys() == {"x", "y"}
+    assert count("runs", by="metadata.topic", **AS_ERRORS).strata.keys() == {"x", "y"}
     assert count("runs", cluster="metadata.topic", **AS_ERRORS).examples == 3

@@ -1,0 +1,154 @@
+"""From the data and reading options that a verb is given to the losses that it works on."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from msgspec import Struct
+
+from riskproof.common.files import STANDARD_INPUT, StrPath, is_race_log, paths_in
+from riskproof.common.settings import Settings
+from riskproof.errors import InputError
+from riskproof.inputs.reading import Keywords, Options, Reading, arrays_in
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from riskproof.losses import Losses
+
+T = TypeVar("T")
+
+
+class Request(Struct, frozen=True):
+    """A caller's data, and the arguments that say how to read it."""
+
+    data: Any
+    keywords: Keywords
+    names: Sequence[str] | None = None
+    features: Any = None
+    """The inputs on which estimators are to predict."""
+
+    @classmethod
+    def of(
+        cls,
+        data: Any,
+        label: str | ArrayLike | None,
+        scores: bool,
+        losses: bool,
+        names: Sequence[str] | None,
+        X: Any,
+        y: ArrayLike | None,
+        options: Options,
+    ) -> Request:
+        if label is not None and y is not None:
+            raise InputError("give only one of label and y")
+        cells = {"label": y if label is None else label, "scores": scores, "losses": losses}
+        return cls(data, {**cells, **options}, names, X)
+
+    @property
+    def describes_data(self) -> bool:
+        """Whether any argument says how to read it."""
+        has_options = Reading().updated(self.keywords) != Reading()
+        return has_options or self.names is not None or self.features is not None
+
+
+def load_sample(
+    request: Request,
+    settings: Settings,
+    search: Callable[[Losses, Settings, Reading], T],
+    question: str | None = None,
+    stored: Reading | None = None,
+) -> tuple[T, Losses]:
+    """What a search makes of the input's losses, and those losses. `stored` is as for `load`."""
+
+    def searched(losses: Losses, reading: Reading, anytime: bool) -> tuple[T, Losses]:
+        implied = replace(_with_left_out(settings, losses), anytime=anytime)
+        return search(losses, implied, reading), losses
+
+    # No such method holds at any time, and the search says so.
+    reading = stored or Reading(means=settings.takes_means and not settings.anytime)
+    return load(request, reading, searched, settings.anytime, question)
+
+
+def load(
+    request: Request,
+    stored: Reading,
+    use: Callable[[Losses, Reading, bool], T],
+    anytime: bool = False,
+    question: str | None = None,
+) -> T:
+    """Read an input, and `use` its losses, its reading and whether they are to hold at any time.
+
+    The request's options replace any that are `stored`. A refusal comes with advice, each piece of
+    which has been tried as far as the end of `use`. `question` is the kind of a new certificate.
+    """
+    from riskproof.inputs.opening import Source
+    from riskproof.inputs.refusal import Refusal
+    from riskproof.inputs.stages import read
+
+    paths = paths_in(request.data)
+    if len(paths) == 1 and is_race_log(paths[0]):
+        from riskproof.racing.log import recount
+
+        return use(*recount(paths[0], stored.updated(request.keywords), anytime), anytime)
+
+    arrays = arrays_in(request.keywords)
+    with Source(request.data, arrays, request.names, request.features) as source:
+
+        def reading_with(keywords: Keywords) -> Reading:
+            """Advice may also propose `anytime`, which is no part of a reading."""
+            return stored.updated({**keywords, "anytime": None})
+
+        def attempt(keywords: Keywords) -> tuple[Losses, Reading, T]:
+            if "anytime" in keywords and question is None:
+                raise InputError("only a new certificate can be made to hold at any time")
+            reading, looks_again = reading_with(keywords), anytime or "anytime" in keywords
+            losses, reading = read(source.tables(reading), reading, looks_again)
+            return losses, reading, use(losses, reading, looks_again)
+
+        try:
+            return attempt(request.keywords)[2]
+        except Refusal as refusal:
+            from riskproof.inputs.advice import advise
+            from riskproof.inputs.advice.sketch import Sketch
+
+            sketch = Sketch(source.first_table, reading_with, comparing=question == "comparison")
+            refusal.advice = advise(refusal, request.keywords, attempt, sketch)
+            raise
+
+
+def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:
+    """Refuse an output that is an input file, standard input, or a table in an input folder."""
+    if target is None or not os.path.exists(target):  # noqa: PTH110, as it raises nothing
+        return
+    for path in (path for source in inputs for path in paths_in(source)):
+        same = False
+        with suppress(OSError, ValueError, AttributeError):  # reading it will say what is wrong
+            if path == STANDARD_INPUT:
+                same = os.path.samestat(os.fstat(sys.stdin.fileno()), Path(target).stat())
+            elif Path(path).is_dir():
+                from riskproof.inputs.folders import holds
+
+                same = holds(path, target)
+            else:
+                same = Path(path).samefile(target)
+        if same:
+            raise InputError(f"{target} is an input; write to another file")
+
+
+def _with_left_out(settings: Settings, losses: Losses) -> Settings:
+    """Candidates that were left out of the input were tried all the same."""
+    if not losses.left_out:
+        return settings
+    if settings.tried is not None and settings.tried < losses.candidates:
+        raise InputError(
+            f"tried is {settings.tried}, but the input has {losses.candidates:,} candidates; "
+            "it must count every candidate that was tried on these examples, even those left out"
+        )
+    return replace(settings, tried=settings.tried or losses.candidates)

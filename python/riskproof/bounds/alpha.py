@@ -1,0 +1,14 @@
+"""Sharing δ among the tails that may fail."""
+
+import math
+from decimal import Context, Decimal
+from fractions import Fraction
+
+PLACES = 40
+
+
+def log_inv_alpha(shares: int, delta: Decimal) -> Decimal:
+    """An upper bound on log(shares / δ), by enough for the kernel's lower bound on exp."""
+    precise = Context(prec=60)
+    logarithm = Fraction(precise.ln(precise.divide(shares, delta)))
+    return Decimal(f"{math.ceil(logarithm * 10**PLACES) + 1}e-{PLACES}")

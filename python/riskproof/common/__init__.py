@@ -1,0 +1,1 @@
+"""What every layer may use: validation, settings, formats' versions, files and sharded data."""

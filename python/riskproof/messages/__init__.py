@@ -1,0 +1,1 @@
+"""Text for the user: shared wording, options as Python keywords, and progress."""

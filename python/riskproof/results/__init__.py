@@ -1,0 +1,1 @@
+"""What all kinds of result share: the certificate's envelope, the result's base, and reports."""
