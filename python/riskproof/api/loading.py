@@ -108,7 +108,8 @@ def load(
         def attempt(keywords: Keywords) -> tuple[Losses, Reading, T]:
             if "anytime" in keywords and question is None:
                 raise InputError("only a new certificate can be made to hold at any time")
-            reading, looks_again = reading_with(keywords), anytime or "anytime" in keywords
+            reading = reading_with(keywords)
+            looks_again = anytime or "anytime" in keywords
             losses, reading = read(source.tables(reading), reading, looks_again)
             return losses, reading, use(losses, reading, looks_again)
 

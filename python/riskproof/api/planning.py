@@ -204,7 +204,8 @@ def plan(
     if baseline is not None or scale is not None:
         raise InputError("--baseline and --scale describe requirements, so they need --require")
     assert gap is not None
-    if not (gap := validation.proportion("gap", gap)):
+    gap = validation.proportion("gap", gap)
+    if not gap:
         raise InputError("gap must be above 0: no number of examples closes it")
     if pilot is None:
         if request.describes_data:

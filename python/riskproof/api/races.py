@@ -91,7 +91,8 @@ class Race:
         from riskproof.racing.schedule import Goal
 
         _check_choices(scores, losses, repeats, missing)
-        named, pool = entries.named(candidates), entries.Examples(examples)
+        named = entries.named(candidates)
+        pool = entries.Examples(examples)
         if budget is not None:
             budget = validation.whole("budget", budget, len(named), sys.maxsize)
         batch = validation.whole("batch", batch, 1, validation.MAX_EXAMPLES)

@@ -62,8 +62,10 @@ def refit(search: Any, best: int, X: Any, y: Any, **fit_params: Any) -> dict[str
 
 def _ranked_settings(search: Any) -> list[dict[str, Any]]:
     """The different settings that could be scored, best first."""
-    results, scorer = search.cv_results_, _scorer(search)
-    settings, scores = results["params"], results[f"mean_test_{scorer}"]
+    results = search.cv_results_
+    scorer = _scorer(search)
+    settings = results["params"]
+    scores = results[f"mean_test_{scorer}"]
     # A halving search scores a setting again in each round that it reaches, on more resources.
     rounds: Sequence[int] = results.get("iter", [0] * len(settings))
     resource = getattr(search, "resource", None)

@@ -50,27 +50,33 @@ class Chords:
     def __init__(self, scales: Integers, bins: Integers, examples: int) -> None:
         """`bins` is indexed by field, bin and summary."""
         low, high, count, _, most = bins
-        self._examples, self._scales = examples, scales
+        self._examples = examples
+        self._scales = scales
         excess = np.where(low < high, np.maximum(most - count * low, 0), 0)
         total = (count * low + excess).sum(axis=0)
         self._centres = np.minimum((total + examples // 2) // examples, scales)
         self._mean = (total - self._centres * examples) / (scales * examples)
         self._top = (scales - self._centres) / scales
 
-        ends, self._weights, self._uses = low, count.astype(float), count.astype(float)
+        ends = low
+        self._weights = count.astype(float)
+        self._uses = count.astype(float)
         if excess.any():
             raised = excess / np.maximum(high - low, 1)
             lowered = np.where(excess > 0, (count * (high - low) - excess) / (high - low), count)
-            ends, self._weights = np.vstack([low, high]), np.vstack([lowered, raised])
+            ends = np.vstack([low, high])
+            self._weights = np.vstack([lowered, raised])
             self._uses = np.vstack([count + raised, raised])  # by the kernel, of each logarithm
-        self._values, self._rooms = (ends - self._centres) / scales, (scales - ends) / scales
+        self._values = (ends - self._centres) / scales
+        self._rooms = (scales - ends) / scales
 
         starts = np.vstack([low, scales])
         self._above = self._tails(starts, 1 + ((low >= starts[:, None]) * count).sum(axis=1))
         self._below = self._tails(high, ((high <= high[:, None]) * count).sum(axis=1))
 
     def _tails(self, points: Integers, counts: Integers) -> Floats:
-        offsets, rooms = points - self._centres, self._scales - points
+        offsets = points - self._centres
+        rooms = self._scales - points
         return np.stack([points, offsets / self._scales, rooms / self._scales, counts])
 
     def upper_bounds(self, log_inv_alpha: float) -> list[Found]:
@@ -94,7 +100,8 @@ class Chords:
                 )
             bounds = np.fmin(np.maximum(swings[-2], swings[-1]), self._top)
             best = np.argmin(bounds, axis=0)
-            height, bound = heights[best, each], bounds[best, each]
+            height = heights[best, each]
+            bound = bounds[best, each]
         return [bets, self._found(height, bound, log_inv_alpha, both_tails)]
 
     def _growth(self, heights: Floats) -> Floats:
@@ -114,11 +121,13 @@ class Chords:
             height = np.exp(low + step)
             pull = np.einsum("ij,ij->j", self._values / (height + self._rooms), self._weights)
             falling = self._growth(height) + self._examples * np.log1p(pull / self._examples)
-            low, step = low + step * (falling > log_inv_alpha), step / 2
+            low = low + step * (falling > log_inv_alpha)
+            step = step / 2
         return np.asarray(np.exp(low + step))
 
     def _best_tails(self, height: Floats, bound: Floats) -> tuple[_Tail, _Tail]:
-        above, below = _Tail(*self._above[:, :, None]), _Tail(*self._below[:, None])
+        above = _Tail(*self._above[:, :, None])
+        below = _Tail(*self._below[:, None])
         factors = _factor(height, bound, above, below, 0.0).reshape(-1, len(height))
         upper, lower = np.divmod(np.argmax(factors, axis=0), self._below.shape[1])
         each = np.arange(len(height))
@@ -139,9 +148,11 @@ class Chords:
         )
         shift = 10 ** (STAKE_DIGITS - 1 - np.floor(np.log10(lesser)))
         lesser = np.round(lesser * shift) / shift
-        stake, kept = np.where(bold, 1 - lesser, lesser), np.where(bold, lesser, 1 - lesser)
+        stake = np.where(bold, 1 - lesser, lesser)
+        kept = np.where(bold, lesser, 1 - lesser)
 
-        safe, aim = np.full(len(bound), np.inf), 1e-6 if both_tails is None else 1e-4
+        safe = np.full(len(bound), np.inf)
+        aim = 1e-6 if both_tails is None else 1e-4
         for _ in range(8):
             room = self._top - bound
             winnings = stake / room * self._rooms
@@ -153,7 +164,8 @@ class Chords:
             surplus -= log_inv_alpha
             safe = np.where((surplus >= 0) & (room > 0), np.minimum(safe, bound), safe)
             moving = (surplus < 0) | (surplus > 2 * aim)
-            if not (moving := moving & np.isfinite(surplus)).any():
+            moving = moving & np.isfinite(surplus)
+            if not moving.any():
                 break
             slope = (self._weights * winnings / (kept + winnings)).sum(axis=0)
             bound = np.where(moving, bound - room * np.expm1((surplus - aim) / slope), bound)
@@ -196,7 +208,8 @@ def _factor(
     """(a + b)² times the lesser spread, or 0 unless the tails lie on either side of the bound."""
     a = (above.offset - bound) / (height + above.room)
     b = (bound - below.offset) / (height + below.room)
-    a, b = np.where(a > 0, a, np.nan), np.where((b > 0) & (below.size > 0), b, np.nan)
+    a = np.where(a > 0, a, np.nan)
+    b = np.where((b > 0) & (below.size > 0), b, np.nan)
     spread = np.minimum(
         _spread(below.size - 1, b * (1 - doubt) / a), _spread(above.size - 1, a * (1 - doubt) / b)
     )
@@ -217,7 +230,8 @@ def from_moments(summaries: Sequence[Moments], examples: int, log_inv_alpha: flo
         np.maximum(log_inv_alpha + sums @ weights + 1e-14 * np.abs(sums) @ weights, 0) / examples
     )
     leads = -np.expm1(-needed - 2 * log_error(needed)) / stakes
-    best, lead = leads.argmin(axis=1), leads.min(axis=1)
+    best = leads.argmin(axis=1)
+    lead = leads.min(axis=1)
     distances = (lead - sums[:, 0] / examples) / 2
 
     def upper_bound(i: int) -> Bet:

@@ -14,7 +14,8 @@ from riskproof.bounds.witnesses import HALF, Binomial, Kl, TwoLimits
 def from_totals(heads: Floats, others: Floats, log_inv_alpha: float, depth: int | None) -> Found:
     """Binomial bounds, or without a `depth` Chernoff's."""
     odds = tails.upper_log_odds(heads, others, log_inv_alpha, depth)
-    high, nearer_end = odds > 0, tails.probability(-np.abs(odds))
+    high = odds > 0
+    nearer_end = tails.probability(-np.abs(odds))
     means = np.where(high, -others, heads) / (heads + others)
     # A tiny level is met at the mean itself, and the kernel refuses a bound that is below it.
     offsets = np.maximum(np.where(high, -nearer_end, nearer_end), means + 1e-14 * np.abs(means))
@@ -39,7 +40,8 @@ def two_limits(
     ones: Floats, halves: Floats, zeros: Floats, log_inv_alpha: float, depth: int
 ) -> Found:
     """A bound on how often two candidates differ, times one on the lead where they do."""
-    differing, examples = ones + zeros, ones + halves + zeros
+    differing = ones + zeros
+    examples = ones + halves + zeros
     rates = from_totals(differing, halves, log_inv_alpha + math.log(2), depth)
     odds = tails.upper_log_odds(ones, zeros, log_inv_alpha + math.log(2), depth)
     leads = (differing / examples + rates.distances) * np.tanh(odds / 2)

@@ -34,12 +34,14 @@ def whole_units(rate: RateSummary) -> StratifiedSummary | None:
     full, and are misses, hits or ties. An unknown result is taken at its worst."""
     if not rate.may_drop_units:
         return None
-    [cells], whole = rate.cells, rate.scale
+    [cells] = rate.cells
+    whole = rate.scale
     counts = Counter[tuple[int, int]]()
     for cell in cells:
         counts[cell.most[MISS], cell.least[HIT]] += cell.units
     counts.pop((0, 0), None)
-    misses, hits = counts.pop((whole, 0), 0), counts.pop((0, whole), 0)
+    misses = counts.pop((whole, 0), 0)
+    hits = counts.pop((0, whole), 0)
     ties = counts.pop((whole // 2, whole // 2), 0) if whole % 2 == 0 else 0
     if counts or not misses + ties + hits:
         return None
@@ -56,7 +58,8 @@ def filled(rate: RateSummary, share: Decimal) -> StratifiedSummary:
 def contrasts(gap: GapSummary, bound: Decimal, ends: Sequence[Decimal]) -> list[StratifiedSummary]:
     """For each stretch between two of the second rate's `ends`, the summary of the most that the
     contrast can be there, if the first rate is high enough to reach the `bound`."""
-    difference, seconds = float(2 * Fraction(bound) - 1), np.array(ends, float)
+    difference = float(2 * Fraction(bound) - 1)
+    seconds = np.array(ends, float)
     corners = []
     for firsts in (seconds + difference, seconds + max(difference, 0)):
         reach = gap.miss_weight * (1 - np.minimum(firsts, seconds)) + gap.hit_weight * seconds
@@ -93,7 +96,8 @@ def _covering(
 
     The `coefficients` are indexed by summary, sum and value.
     """
-    middle, strata = math.ceil(Fraction(centre) * BILLION), []
+    middle = math.ceil(Fraction(centre) * BILLION)
+    strata = []
     for stratum, cells in zip(table.strata, table.cells, strict=True):
         least, most = (np.array([cell[end] for cell in cells]) / table.scale for end in (1, 2))
         weights = coefficients[:, :, None, :]
@@ -122,6 +126,7 @@ def _binned(values: NDArray[np.int64], units: NDArray[np.int64], middle: int) ->
     starts = np.unique(values.searchsorted(np.concatenate([[0], below, above])))
     starts = starts[starts < len(values)]
     lasts = np.append(starts[1:], len(values)) - 1
-    counts, sums = np.add.reduceat(units, starts), np.add.reduceat(units * values, starts)
+    counts = np.add.reduceat(units, starts)
+    sums = np.add.reduceat(units * values, starts)
     rows = np.column_stack([values[starts], values[lasts], counts, sums, sums]).tolist()
     return Bins(BILLION, tuple(map(tuple, rows)))

@@ -26,7 +26,8 @@ class Crossing(Generic[Proof]):
         self.best: tuple[Decimal, Proof] | None = None
         """The least bound that has passed, with the bounds that show it."""
         self._start = self._trying = min(math.ceil(observed * TOP), TOP - 1)
-        self._failed, self._passed = self._start - 1, TOP
+        self._failed = self._start - 1
+        self._passed = TOP
         self._slope = slope / TOP
         self._last: tuple[int, float] | None = None
         self._rounds = 0

@@ -26,7 +26,8 @@ def tightened(
     ones, zeros = summary.ones, summary.zeros
     examples = ones + summary.halves + zeros
     centre = round((2 * ones + summary.halves) / examples)
-    half, mean = (1 - centre) / 2, (ones - zeros + (1 - centre) * examples) / (2 * examples)
+    half = (1 - centre) / 2
+    mean = (ones - zeros + (1 - centre) * examples) / (2 * examples)
     top = 1 - centre / 2
 
     def surprise(offset: float) -> float:
@@ -52,37 +53,49 @@ def _least_passing(
 ) -> float | None:
     """False position (the Illinois variant) on the surprise's root, which is nearly linear."""
     aim = math.sqrt(log_inv_alpha + TOLERANCE)
-    if (reached := surprise(high)) < log_inv_alpha:
+    reached = surprise(high)
+    if reached < log_inv_alpha:
         return None
-    over, under, side = math.sqrt(reached) - aim, math.sqrt(surprise(low)) - aim, 0
+    over = math.sqrt(reached) - aim
+    under = math.sqrt(surprise(low)) - aim
+    side = 0
     if under >= 0:
         return low
     for _ in range(60):
         middle = low + (high - low) * under / (under - over)
         if not low < middle < high:
             break
-        if (reached := surprise(middle)) < log_inv_alpha:
-            low, under, over = middle, math.sqrt(reached) - aim, over / (1 + (side < 0))
+        reached = surprise(middle)
+        if reached < log_inv_alpha:
+            low = middle
+            under = math.sqrt(reached) - aim
+            over = over / (1 + (side < 0))
             side = -1
         elif reached < log_inv_alpha + 2 * TOLERANCE:
             return middle
         else:
-            high, over, under = middle, math.sqrt(reached) - aim, under / (1 + (side > 0))
+            high = middle
+            over = math.sqrt(reached) - aim
+            under = under / (1 + (side > 0))
             side = 1
     return high
 
 
 def _surprise(summary: Ternary, bound: float, lead: float, room: float) -> float:
     """A lower bound on -log T. `lead` is the bound less 1/2, and `room` is 1 less the bound."""
-    ones, halves, zeros = summary.ones + 1, summary.halves, summary.zeros
+    ones = summary.ones + 1
+    halves = summary.halves
+    zeros = summary.zeros
     # At 1/2 the halves stand aside, and the shorter sum serves.
     if lead > 0 or (lead == 0 and ones <= zeros):
-        steps, runs = ones, [(halves, lead / room), (zeros, bound / room)]
+        steps = ones
+        runs = [(halves, lead / room), (zeros, bound / room)]
         first, second = (_falls(count, odds, steps) for count, odds in runs)
         terms = first + np.logaddexp.accumulate(second)[::-1]
     elif zeros:
         # One less the chance that the zeros win would lose every digit, so sum upper tails.
-        steps, runs = zeros, [(halves, abs(lead) / bound), (ones, room / bound)]
+        steps = zeros
+        runs = [(halves, abs(lead) / bound), (ones, room / bound)]
         first, second = (
             np.append(_falls(count, odds, steps), _all_fall(count, odds, steps))
             for count, odds in runs
@@ -107,7 +120,8 @@ def _falls(count: int, odds: float, steps: int) -> Floats:
 
 def _all_fall(count: int, odds: float, steps: int) -> float:
     """The log-probability that it removes `steps` or more: a binomial tail, cut where it is nil."""
-    fights, spread = count + steps - 1, math.sqrt(steps) + 2
+    fights = count + steps - 1
+    spread = math.sqrt(steps) + 2
     if not (count and odds):
         return -math.inf
     if fights * odds / (1 + odds) > steps + 10 * spread:

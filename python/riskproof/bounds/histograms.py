@@ -71,14 +71,16 @@ def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
     The rows' occupied cells lie end to end, and a bin is a run of them.
     """
     row, cell = np.nonzero(counts := tally.counts[rows])
-    count, total = counts[row, cell], tally.sums[rows][row, cell]
+    count = counts[row, cell]
+    total = tally.sums[rows][row, cell]
     # The sum leaves a cell's values less room, and none if they all lie on the grid.
     low = tally.bottom + cell * tally.width
     high = np.minimum(low + tally.width - 1, total - (count - 1) * low)
     low = np.maximum(low, total - (count - 1) * high)
     # These may wrap around, which leaves their differences within a row right.
     counted, summed = (np.append(0, np.cumsum(column)) for column in (count, total))
-    before, gap = np.roll(high, 1), (low - np.roll(high, 1)).astype(float)
+    before = np.roll(high, 1)
+    gap = (low - np.roll(high, 1)).astype(float)
     opens = np.diff(row, prepend=-1) > 0
     firsts = np.flatnonzero(opens)
     for _ in range(most_bins - 1):
@@ -88,7 +90,8 @@ def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
         bottom, top, count_from, count_to, sum_from, sum_to = np.repeat(
             [*fields, summed[starts], summed[ends]], ends - starts, axis=1
         )
-        left, right = counted[:-1] - count_from, count_to - counted[:-1]
+        left = counted[:-1] - count_from
+        right = count_to - counted[:-1]
         gain = (top - before).astype(float) * (summed[:-1] - sum_from - left * bottom)
         gain += (low - bottom).astype(float) * (right * top - (sum_to - summed[:-1]))
         # The chord is exact on two values, but the blocks need them apart.
@@ -101,7 +104,8 @@ def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
     edges = np.append(np.flatnonzero(opens), len(row))
     columns = low[opens], high[edges[1:] - 1], np.diff(counted[edges]), np.diff(summed[edges])
     bins = zip(*(column.tolist() for column in columns), strict=True)
-    sizes, slacks = np.bincount(row[opens]).tolist(), tally.slack[rows].tolist()
+    sizes = np.bincount(row[opens]).tolist()
+    slacks = tally.slack[rows].tolist()
     return [
         Histogram(tuple(islice(bins, n)), slack) for n, slack in zip(sizes, slacks, strict=True)
     ]

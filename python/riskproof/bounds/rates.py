@@ -26,7 +26,8 @@ class Counts(NamedTuple):
         misses, hits = self
         if not (misses.most or hits.most):
             return None
-        fewest, most = miss_weight * misses.least, miss_weight * misses.most
+        fewest = miss_weight * misses.least
+        most = miss_weight * misses.most
         return Total(
             Fraction(fewest, fewest + hit_weight * hits.most) if hits.most else 1,
             Fraction(most, most + hit_weight * hits.least) if hits.least else 1,

@@ -35,13 +35,12 @@ def cheap_bounds(
 
     The kernel's binomial tails must be at least `depth` deep, by default `tails.depth(level)`.
     """
-    depth, aim = (
-        depth or tails.depth(float(log_inv_alpha)),
-        with_margin(float(log_inv_alpha), margins),
-    )
+    depth = depth or tails.depth(float(log_inv_alpha))
+    aim = with_margin(float(log_inv_alpha), margins)
     places: dict[Summary, int] = {}
     order = [places.setdefault(summary, len(places)) for summary in summaries]
-    distinct, groups = list(places), defaultdict(list)
+    distinct = list(places)
+    groups = defaultdict(list)
     for place, summary in enumerate(distinct):
         width = max(8, 1 << (len(summary.bins) - 1).bit_length()) if type(summary) is Bins else 4
         groups[type(summary), width].append(place)
@@ -53,7 +52,8 @@ def cheap_bounds(
                 found = _found([distinct[place] for place in batch], examples, aim, depth)
             best = np.argmin([test.distances for test in found], axis=0).tolist()
             for row, (place, test) in enumerate(zip(batch, best, strict=True)):
-                if (upper_bound := found[test].limit(row)).bound < 1:
+                upper_bound = found[test].limit(row)
+                if upper_bound.bound < 1:
                     upper_bounds[place] = upper_bound
     return [upper_bounds[place] for place in order]
 
@@ -78,7 +78,8 @@ def _found(batch: list[Any], examples: int, log_inv_alpha: float, depth: int) ->
         width = max(len(s.bins) for s in batch)
         padded = (s.bins + ((0,) * 5,) * (width - len(s.bins)) for s in batch)
         cells = np.fromiter(chain.from_iterable(chain.from_iterable(padded)), np.int64)
-        bins, scales = cells.reshape(-1, width, 5).T.copy(), np.array([s.scale for s in batch])
+        bins = cells.reshape(-1, width, 5).T.copy()
+        scales = np.array([s.scale for s in batch])
         most = bins[4].sum(axis=0)
         return [
             coins.from_totals(
@@ -95,7 +96,8 @@ def binomial_bounds(
 ) -> list[UpperBound]:
     """Clopper and Pearson's bound for each number of ones, among each number of values."""
     ones, values = np.array(counts, float).reshape(-1, 2).T
-    aim, depth = with_margin(float(log_inv_alpha), margins), tails.depth(float(log_inv_alpha))
+    aim = with_margin(float(log_inv_alpha), margins)
+    depth = tails.depth(float(log_inv_alpha))
     with np.errstate(all="ignore"):
         found = coins.from_totals(ones, values - ones, aim, depth)
     upper_bounds = map(found.limit, range(len(counts)))
@@ -108,7 +110,8 @@ def sign_bounds(
     """The bound 1/2 where the sign test gives it, and otherwise 1."""
     counts = np.array([(s.ones, s.halves, s.zeros) for s in summaries], float).reshape(-1, 3)
     ones, halves, zeros = counts.T
-    aim, depth = with_margin(float(log_inv_alpha), margins), tails.depth(float(log_inv_alpha))
+    aim = with_margin(float(log_inv_alpha), margins)
+    depth = tails.depth(float(log_inv_alpha))
     with np.errstate(all="ignore"):
         found = coins.sign_tests(ones, halves, zeros, aim, depth)
     passed = np.isfinite(found.distances).tolist()

@@ -107,11 +107,15 @@ def _points(
     units the chord puts there, and how many times the kernel uses its logarithm."""
     points = []
     for cap, examples, summary, times in stratified.strata:
-        histogram, part, units = as_bins(summary, examples), cap / heaviest, times / cap
+        histogram = as_bins(summary, examples)
+        part = cap / heaviest
+        units = times / cap
         scale = histogram.scale
         for low, high, count, _, most in histogram.bins:
-            excess, width = max(most - count * low, 0) if low < high else 0, max(high - low, 1)
-            raised, lowered = excess / width * units, (count * width - excess) / width * units
+            excess = max(most - count * low, 0) if low < high else 0
+            width = max(high - low, 1)
+            raised = excess / width * units
+            lowered = (count * width - excess) / width * units
             points.append(((scale - low) / scale, part, lowered, count * units + raised))
             if excess:
                 points.append(((scale - high) / scale, part, raised, raised))

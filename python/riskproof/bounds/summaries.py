@@ -242,8 +242,11 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
 
     def summary(self, difference: bool) -> Bins:
         """What it says of the true values."""
-        shift, slack = BILLION * difference, self.slack
-        scale, down, up = BILLION + shift, shift - slack, shift + slack
+        shift = BILLION * difference
+        slack = self.slack
+        scale = BILLION + shift
+        down = shift - slack
+        up = shift + slack
         widened = [
             (
                 max(low + down, 0),

@@ -40,7 +40,8 @@ def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: in
         excess = np.minimum(log_inv_alpha + np.sqrt(2 * log_inv_alpha * k * j / (k + j)), j / 2)
         odds = np.log((k + excess) / (j - excess))
         # Newton's method aims just past the level. Only points seen to reach it are kept.
-        safe, unsafe = np.full(len(k), np.inf), floor
+        safe = np.full(len(k), np.inf)
+        unsafe = floor
         for step in range(100):
             surprise, slope = _surprise(k, j, odds, steps)
             safe = np.where(surprise >= log_inv_alpha, np.minimum(safe, odds), safe)
@@ -80,7 +81,9 @@ def probability(log_odds: Floats) -> Floats:
 
 def _surprise(k: Floats, j: Floats, odds: Floats, steps: int | None) -> tuple[Floats, Floats]:
     """A lower bound on -log P(at most k heads in k + j), and its slope in the log-odds."""
-    n, p, q = k + j, probability(odds), probability(-odds)
+    n = k + j
+    p = probability(odds)
+    q = probability(-odds)
     excess = j * p - k * q  # n p - k
     log_tails = np.where(excess < j / 2, np.log1p(-excess / j), np.log(n * q / j))
     chernoff = -j * log_tails - np.where(k > 0, k * np.log1p(excess / k), 0)

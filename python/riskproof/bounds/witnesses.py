@@ -132,8 +132,10 @@ class WorstCase(_UpperBound, frozen=True, tag="worst_case"):
 
     def steps(self, summary: Bins) -> int:
         """The kernel's time, in steps. Every value above the bound meets every one below it."""
-        runs, point = self.worst(summary), Fraction(self.bound) * summary.scale
-        at_most, at_least = math.floor(point), math.ceil(point)
+        runs = self.worst(summary)
+        point = Fraction(self.bound) * summary.scale
+        at_most = math.floor(point)
+        at_least = math.ceil(point)
         above = 1 + sum(count for value, count in runs if value > at_most)
         below = sum(count for value, count in runs if value < at_least)
         return above * below // ROUNDS_PER_STEP + above + below + STEPS_PER_BIN * len(summary.bins)

@@ -51,7 +51,8 @@ def tightened(
     if needed > ideal:
         # So near the mean, the worst sample is known only if the highest bins are rounded up.
         rougher = next(test for test in tests if test.least_bound(summary) < ideal)
-        if (bound := _least_passing(summary, rougher, log_inv_alpha)) is not None:
+        bound = _least_passing(summary, rougher, log_inv_alpha)
+        if bound is not None:
             found.append(_just_above(max(bound, ideal), rougher, summary))
     best = min(found, key=lambda upper_bound: upper_bound.bound)
     return best if best.bound < known.bound and best.steps(summary) <= most_steps else known
@@ -63,7 +64,8 @@ def p_value(entries: Floats) -> float:
     The table of the first i of one side against the first j of the other is filled in by
     diagonals. Each chance is a weighted mean of two on the diagonal before, so nothing cancels.
     """
-    team, opponents = entries[entries > 0], -entries[entries < 0]
+    team = entries[entries > 0]
+    opponents = -entries[entries < 0]
     if not len(team) or not len(opponents):
         return float(not len(opponents))
     team_is_shorter = len(team) <= len(opponents)
@@ -102,7 +104,8 @@ def _least_passing(summary: Bins, test: WorstCase, log_inv_alpha: float) -> Frac
         return -normal.inv_cdf(min(max(p_value(offsets - offset), 1e-300), 1 - 1e-16))
 
     needed = -normal.inv_cdf(math.exp(-log_inv_alpha))
-    mean, known = float(offsets.mean()), float(Fraction(test.bound) - centre)
+    mean = float(offsets.mean())
+    known = float(Fraction(test.bound) - centre)
     found = _crossing(score, needed, mean, known - LEAST_GAIN * (known - mean))
     return None if found is None else centre + Fraction(found)
 
@@ -111,7 +114,9 @@ def _crossing(
     score: Callable[[float], float], needed: float, mean: float, most: float
 ) -> float | None:
     """A point up to `most` whose score is just over that needed, by the secant method."""
-    low, high, passed = mean, most, None
+    low = mean
+    high = most
+    passed = None
     last, last_score = mean, 0.0
     point = mean + 0.9 * (most - mean)
     for _ in range(MAX_TRIES):
@@ -122,7 +127,8 @@ def _crossing(
             low = point
         if low >= high or (passed == point and reached < needed + TOLERANCE):
             break
-        missing, rise = needed + TOLERANCE / 2 - reached, reached - last_score
+        missing = needed + TOLERANCE / 2 - reached
+        rise = reached - last_score
         following = point + missing * (point - last) / rise if rise else math.inf
         last, last_score = point, reached
         if low < following < high:

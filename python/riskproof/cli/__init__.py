@@ -99,9 +99,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _stop(error.in_shell, error.status)
         for line in getattr(error, "excerpt", ()):
             say(line)
-        if advice := getattr(error, "advice", ()):
+        advice = getattr(error, "advice", ())
+        if advice:
             say("\n".join(advice_lines(advice, arguments)))
-        if readings := getattr(error, "readings", ()):
+        readings = getattr(error, "readings", ())
+        if readings:
             say("\n".join(gate.commands_for(readings, arguments)))
         return status
     except BrokenPipeError:  # the reader left, as `head` does

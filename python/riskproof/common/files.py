@@ -36,7 +36,8 @@ def is_race_log(path: str) -> bool:
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Refuse repeated keys: a person and a parser could each believe a different one."""
-    if len(fields := dict(pairs)) < len(pairs):
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise InputError(f"the key {quoted(key)} appears twice")
     return fields

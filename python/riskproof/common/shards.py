@@ -76,7 +76,8 @@ class Additive:
 
     def add(self, other: Self) -> None:
         for name, theirs in vars(other).items():
-            if type(own := getattr(self, name)) not in (dict, set, Counter):
+            own = getattr(self, name)
+            if type(own) not in (dict, set, Counter):
                 setattr(self, name, own + theirs)
             elif theirs and type(own) is dict:
                 own.update({key: min(value, own.get(key, value)) for key, value in theirs.items()})

@@ -117,7 +117,8 @@ def strata(listed: int, sizes: Collection[int], *, clustered: bool) -> None:
     # The kernel weighs each group's rows by a common multiple of the sizes.
     digits = 0 if clustered else len(sizes) * math.log10(math.lcm(*sizes))
     if most * digits > MAX_WEIGHT_DIGITS:
-        most, kind = int(MAX_WEIGHT_DIGITS / digits), "groups of such varied sizes"
+        most = int(MAX_WEIGHT_DIGITS / digits)
+        kind = "groups of such varied sizes"
     if listed > most:
         raise InputError(
             f"{listed:,} candidates in {len(sizes):,} {kind} are too many for the kernel, which "

@@ -28,7 +28,8 @@ def to_numpy(array: Array, null: Any = None) -> NDArray[Any]:
         values = _bits(array, 1)
     else:
         letter = "f" if types.is_floating(kind) else "i" if types.is_signed_integer(kind) else "u"
-        end, dtype = array.offset + len(array), f"{letter}{kind.byte_width}"
+        end = array.offset + len(array)
+        dtype = f"{letter}{kind.byte_width}"
         values = np.frombuffer(array.buffers()[1] or b"", dtype, end)[array.offset :]
     return np.where(_bits(array, 0), values, null) if array.null_count else values
 
@@ -150,14 +151,16 @@ def coded_together(arrays: Sequence[Array], *known: Array) -> Coded:
     """Arrays of one type and length, end to end, with equal positions for equal texts.
     Where it costs nothing, `known` texts keep their positions."""
     if not pa.types.is_dictionary(arrays[0].type):
-        return _letters(cells := end_to_end(arrays)) or coded(cells)
+        cells = end_to_end(arrays)
+        return _letters(cells) or coded(cells)
     parts = [array.dictionary for array in arrays]
     null = pa.nulls(int(any(array.null_count for array in arrays)), parts[0].type)
     shared = pa.concat_arrays(
         [*known, as_text(pa.concat_arrays([*parts, null]))]
     ).dictionary_encode()
     recoding = to_numpy(shared.indices).astype(np.min_scalar_type(len(shared.dictionary)))
-    keys, start = np.empty((len(arrays), len(arrays[0])), recoding.dtype), sum(map(len, known))
+    keys = np.empty((len(arrays), len(arrays[0])), recoding.dtype)
+    start = sum(map(len, known))
     for row, array, part in zip(keys, arrays, parts, strict=True):
         positions = to_numpy(array.indices, np.intp(len(recoding)))  # clipped to the last, a null
         recoding[start:].take(positions, out=row, mode="clip")
@@ -174,5 +177,6 @@ def _letters(cells: Array) -> Coded | None:
     if ends[-1] - ends[0] != len(cells) or (ends[1:] == ends[:-1]).any():
         return None
     codes = np.frombuffer(content, np.uint8, len(cells), int(ends[0]))
-    first, last = int(codes.min()), int(codes.max())
+    first = int(codes.min())
+    last = int(codes.max())
     return codes - first, strings(list(map(chr, range(first, last + 1))))

@@ -32,7 +32,8 @@ def read_paths(
     paths: Sequence[str], reading: Reading, stack: OpenFiles, columns: Any, beside: Any
 ) -> list[Table]:
     """`columns` and `beside` are for arrays, which have neither names nor ids."""
-    files, opened = _expand(paths), cache(partial(registry.open_file, reading=reading, stack=stack))
+    files = _expand(paths)
+    opened = cache(partial(registry.open_file, reading=reading, stack=stack))
     logs = {
         p: log for p, optional in files.items() if (log := _if_log(p, optional, opened, reading))
     }
@@ -97,7 +98,8 @@ def _from_logs(
     others = [path for path in files if path not in logs]
     foreign = [path for path in others if path not in companions]
     _refuse_cut_logs(logs, foreign)
-    if stray := next((path for path in foreign if not files[path]), None):
+    stray = next((path for path in foreign if not files[path]), None)
+    if stray:
         raise InputError(
             f"{next(iter(logs))} is a harness's log, but {stray} is not, so their examples cannot "
             "be matched; pass only the logs"
@@ -107,7 +109,8 @@ def _from_logs(
 
 def _refuse_cut_logs(logs: Iterable[str], others: Sequence[str]) -> None:
     """Refuse broken JSON where a log could be. One that is cut early has none of a log's marks."""
-    folders, named = {Path(log).parent for log in logs}, {Path(log).name for log in logs}
+    folders = {Path(log).parent for log in logs}
+    named = {Path(log).name for log in logs}
     for path in map(Path, others):
         like_a_log = path.parent in folders or path.name in named
         if like_a_log and path.suffix in (".json", ".jsonl") and _is_broken(path):
@@ -144,7 +147,8 @@ def _expand(paths: Sequence[str]) -> dict[str, bool]:
         for file in _walk(Path(path), set()) if is_folder else [path]:
             required = registry.is_table_name(file) and Path(file).parent == Path(path)
             optional = is_folder and not required
-            if (real := os.path.realpath(file)) in seen and not optional:
+            real = os.path.realpath(file)
+            if real in seen and not optional:
                 raise InputError(f"{file} is given twice")
             seen.add(real)
             files[file] = optional
@@ -175,7 +179,8 @@ def _if_log(path: str, optional: bool, opened: _Opener, reading: Reading) -> Log
 
 def _if_table(path: str, opened: _Opener, reading: Reading) -> Table | None:
     """Settings and notes stand beside results. A damaged table may be results, though."""
-    is_json, is_named = suffix(path) == ".json", registry.is_table_name(path)
+    is_json = suffix(path) == ".json"
+    is_named = registry.is_table_name(path)
     try:
         table = registry.read_table(*opened(path), reading) if Path(path).is_file() else None
     except InputError as error:

@@ -230,7 +230,8 @@ class MeasuresHeader(MetricHeader):
         return [self._of_predictions(columns, MEASURED[names.plain(m.name)]) for m in measures]
 
     def _long_values(self, may_be_wide: bool) -> Sequence[Value]:
-        reading, values = self.reading, []
+        reading = self.reading
+        values = []
         may_be_wide = may_be_wide and not self.measured
         for measure in reading.measures:
             metric = MEASURED.get(names.plain(measure.name))
@@ -261,7 +262,8 @@ class MeasuresHeader(MetricHeader):
 
 def _check_metric(measure: Measure) -> None:
     """A metric of predictions has its own direction and scale."""
-    name, is_loss = quoted(measure.name), names.plain(measure.name) == "brier"
+    name = quoted(measure.name)
+    is_loss = names.plain(measure.name) == "brier"
     if measure.range or measure.cut is not None or measure.real:
         raise InputError(f"{name} is a metric of all the predictions, with no scale or quantile")
     if is_loss != (measure.cells == "losses"):

@@ -254,7 +254,8 @@ def splits_among(texts: Iterable[str]) -> list[str]:
     """Texts that differ only in the split that they name, with the held-out one first."""
     stems: dict[str, dict[str, str]] = {}
     for text in texts:
-        if split := split_of(text):
+        split = split_of(text)
+        if split:
             stems.setdefault(without_split(text), {}).setdefault(split, text)
     found = next((splits for splits in stems.values() if len(splits) > 1), {})
     return [found[split] for split in _SPLIT.groupindex if split in found]
@@ -267,7 +268,8 @@ def held_out(column: str, hint: Hint, values: Sequence[str]) -> str | None:
     if hint is Hint.SPLIT and all(value.lower() in _YES + _NO for value in values):
         wanted = _NO if split_of(column) == "train" else _YES
         return next((value for value in values if value.lower() in wanted), None)
-    if splits := splits_among(values):
+    splits = splits_among(values)
+    if splits:
         return splits[0]
     others = [value for value in values if plain(value) != "train"]
     if plain(column) == "split" and (len(others) < len(values) or all(map(str.isdigit, values))):
@@ -285,7 +287,8 @@ def find(names: Sequence[str], name: str) -> int | None:
 
 
 def require(source: str, names: Sequence[str], name: str) -> int:
-    if (position := find(names, name)) is None:
+    position = find(names, name)
+    if position is None:
         raise InputError(f"{source} has no column {quoted(name)}; it has {quoted_list(names, 8)}")
     return position
 
@@ -293,7 +296,9 @@ def require(source: str, names: Sequence[str], name: str) -> int:
 def numbered(names: Iterable[str]) -> list[str]:
     """Distinct names: the second `a` becomes `a #2`."""
     names = list(names)
-    taken, seen, distinct = set(names), Counter[str](), []
+    taken = set(names)
+    seen = Counter[str]()
+    distinct = []
     for name in names:
         seen[name] += 1
         while seen[name] > 1 and f"{name} #{seen[name]}" in taken:

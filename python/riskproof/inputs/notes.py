@@ -17,7 +17,8 @@ def of_scan(scan: Scan) -> Iterator[str]:
     """On the rows that were read and skipped."""
     if scan.schema.layout == "wide" and len(scan.schemas) > 1:
         yield f"Stacked the rows of {len(scan.schemas):,} files."
-    if ends := scan.reading.range:
+    ends = scan.reading.range
+    if ends:
         yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
     if scan.schema.positive is not None:
         labels = scan.findings.profiles[str(scan.schema.label)]
@@ -55,7 +56,8 @@ def of_results(results: Results) -> Iterator[str]:
     losses = results.losses
     loose = {name: name.casefold().rstrip(".") for name in losses.strata}
     times = Counter(loose.values())
-    if alike := [name for name in loose if times[loose[name]] > 1]:
+    alike = [name for name in loose if times[loose[name]] > 1]
+    if alike:
         yield (
             "Groups that differ only in capitalization or a final period are kept apart: "
             f"{quoted_list(alike)}."
@@ -80,7 +82,8 @@ def _pooled(scan: Scan) -> Iterator[str]:
 
 
 def _counted_as_errors(results: Results) -> Iterator[str]:
-    scan, listed = results.scan, results.losses.errors
+    scan = results.scan
+    listed = results.losses.errors
     if scan.reading.missing != "unknown" and results.unanswered:
         yield f"An empty prediction counts as an error ({results.unanswered.total():,} here)."
     near = sum(n for (kind, _), n in scan.findings.predictions.items() if kind == "near")

@@ -20,7 +20,10 @@ class Source(OpenFiles):
     ) -> None:
         """`beside` has the columns that were given apart, and `features` is estimators' X."""
         super().__init__()
-        self._data, self._beside, self._names, self._features = data, beside, names, features
+        self._data = data
+        self._beside = beside
+        self._names = names
+        self._features = features
         self.first_table: Table | None = None
         """From the first time that it was opened."""
 
@@ -30,18 +33,23 @@ class Source(OpenFiles):
         return tables
 
     def _open(self, reading: Reading) -> list[Table]:
-        data, beside, names = self._data, self._beside, self._names
-        if (models := estimators.named_estimators(data, names)) is not None:
+        data = self._data
+        beside = self._beside
+        names = self._names
+        models = estimators.named_estimators(data, names)
+        if models is not None:
             return estimators.read(models, self._features, beside, reading)
         if self._features is not None:
             raise InputError(
                 "X is for fitted estimators, but the data is not one, nor a list or dict of them"
             )
-        if paths := paths_in(data):
+        paths = paths_in(data)
+        if paths:
             from riskproof.inputs.folders import read_paths
 
             return read_paths(paths, reading, self, names, beside)
-        if (table := distributed(data) or lazy.read(data)) is None:
+        table = distributed(data) or lazy.read(data)
+        if table is None:
             return [memory.read(data, names, beside, totals=reading.examples is not None)]
         if beside or names is not None:
             raise InputError(

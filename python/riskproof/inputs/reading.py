@@ -164,7 +164,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     def of_measure(self, place: int) -> Self:
         """The reading of one of the measures alone, once the input has been read."""
-        value, schemas = self.schema[0].values[place], []
+        value = self.schema[0].values[place]
+        schemas = []
         for schema in self.schema:
             label = schema.label if value.cells == "predictions" else None
             own = msgspec.structs.replace(schema, values=(schema.values[place],), label=label)
@@ -232,7 +233,8 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         """This reading, with whatever a caller's keywords say in its place."""
         options = {option: value for option, value in keywords.items() if value is not None}
         label = options.pop("label", None)
-        scores, losses = bool(options.pop("scores", False)), bool(options.pop("losses", False))
+        scores = bool(options.pop("scores", False))
+        losses = bool(options.pop("losses", False))
         if sum([label is not None, scores, losses]) > 1:
             raise InputError("give only one of --label, --scores and --losses")
         fields: dict[str, Any] = msgspec.structs.asdict(self)

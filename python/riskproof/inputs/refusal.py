@@ -292,7 +292,9 @@ class UnknownMeasure(InputError):
     def __init__(self, source: str, name: str, offered: Sequence[str]) -> None:
         has = f"it has {quoted_list(offered, 20)}" if offered else "it has none"
         super().__init__(f"{source} has no column or metric {quoted(name)}; {has}")
-        self.source, self.name, self.offered = source, name, list(offered)
+        self.source = source
+        self.name = name
+        self.offered = list(offered)
 
     def __reduce__(self) -> tuple[object, ...]:
         return UnknownMeasure, (self.source, self.name, self.offered)

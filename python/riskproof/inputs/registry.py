@@ -79,7 +79,8 @@ def open_file(path: str, reading: Reading, stack: streams.OpenFiles) -> tuple[Fi
     file = stack.open(path)
     if re.match(rb"\x80[\x02-\x05]", file.start):
         raise InputError(f"{file.source} is a pickle, which could run code; save it as Parquet")
-    if (found := next((each for each in BINARY if re.match(each.start, file.start)), None)) is None:
+    found = next((each for each in BINARY if re.match(each.start, file.start)), None)
+    if found is None:
         if reading.encoding is not None:
             file = streams.decoded(file, reading.encoding, stack)
         found = JSON if file.is_json else CSV

@@ -44,8 +44,11 @@ class Header:
 
     def __init__(self, table: Table, reading: Reading, measured: Sequence[str] = ()) -> None:
         """`measured` are the columns that measures, or `--human`, name."""
-        self.source, self.reading, self.declared = table.source, reading, table.schema
-        self.names, self.hints = table.names, self._hints_of(table)
+        self.source = table.source
+        self.reading = reading
+        self.declared = table.schema
+        self.names = table.names
+        self.hints = self._hints_of(table)
         self.measured = measured
         self.values: Sequence[str] = self._find([reading.value] if self._has_value_option() else [])
         if self.declared:
@@ -123,7 +126,8 @@ class Header:
             return None
         by_label = self.reading.grouping == LABEL and self.label is not None
         [column] = self._find([self.label if by_label else self.reading.grouping])
-        hint, flag = self.hints[column], self.reading.grouping_flag
+        hint = self.hints[column]
+        flag = self.reading.grouping_flag
         if column in self.candidate or (hint is Hint.CANDIDATE and not self.candidate):
             problem = f"names the candidates, but {flag} takes a column that describes the examples"
         elif hint is Hint.RESULT or column in (

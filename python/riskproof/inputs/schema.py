@@ -160,7 +160,8 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
 
     def check(self) -> None:
         """Refuse a stored schema that no table could have been given."""
-        counted, others = self.counted, self.used[: -len(self.counted)]
+        counted = self.counted
+        others = self.used[: -len(self.counted)]
         sizes = {len(value.columns) for value in self.values}
         if len(sizes) != 1 or 0 in sizes or (self.layout != "wide" and sizes != {1}):
             raise InputError("a schema needs a value, with one column unless the table is wide")

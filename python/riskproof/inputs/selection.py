@@ -42,7 +42,8 @@ def is_chosen(name: str, reading: Reading) -> bool:
 
 
 def _matches(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
-    known, found = set(names), set[str]()
+    known = set(names)
+    found = set[str]()
     for pattern in patterns:
         hits = [pattern] if pattern in known else [n for n in names if fnmatchcase(n, pattern)]
         if not hits:

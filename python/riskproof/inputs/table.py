@@ -62,7 +62,8 @@ class Batch:
 
     def runs(self, positions: Sequence[int]) -> Iterator[list[Array]]:
         """Neighbours of one type, which are worked on together. An array may hold several."""
-        first, count = positions[0], len(positions)
+        first = positions[0]
+        count = len(positions)
         if self.stack is not None and list(positions) == list(range(first, first + count)):
             return iter([[self.stack.slice(first * len(self), count * len(self))]])
         return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))

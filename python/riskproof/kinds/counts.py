@@ -85,7 +85,8 @@ class Counted(
 
     def check_losses(self, certificate: Envelope) -> None:
         """Refuse counts that give no interval by the certificate's method."""
-        name, whole = quoted(self.name), all(t == int(t) for t in (self.errors, self.fewest_errors))
+        name = quoted(self.name)
+        whole = all(t == int(t) for t in (self.errors, self.fewest_errors))
         if self.histogram is None and certificate.layers:
             raise InputError(f"with layers, {name} must have a histogram")
         if self.histogram is None and certificate.method.startswith("exact") and not whole:

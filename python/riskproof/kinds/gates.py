@@ -75,8 +75,10 @@ def _meanings(
     assert reading.range is not None
     if not (limit.is_finite() and limit >= 0):
         return
-    (low, high), rising = reading.range, reading.cells == "scores"
-    measure, span = Measure(_measure_name(reading)), _EXACT.subtract(high, low)
+    (low, high) = reading.range
+    rising = reading.cells == "scores"
+    measure = Measure(_measure_name(reading))
+    span = _EXACT.subtract(high, low)
     comparison: Literal[">=", "<="] = ">=" if rising else "<="
 
     def worse_by(amount: Decimal) -> Requirement:

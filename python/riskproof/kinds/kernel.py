@@ -53,7 +53,9 @@ class Budget:
     """The steps that are left for one certificate's exact tests."""
 
     def __init__(self, test: Test, margins: int) -> None:
-        self._test, self._margins, self._spare = test, margins, MAX_ALL_STEPS
+        self._test = test
+        self._margins = margins
+        self._spare = MAX_ALL_STEPS
 
     def affords(self, summary: StratifiedSummary, bound: Decimal) -> bool:
         """Whether it is one histogram, and there are steps enough for its exact test of a bound."""

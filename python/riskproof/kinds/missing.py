@@ -78,7 +78,8 @@ class Unknown:
         if not (self._sampling.has_value(first) and self._sampling.has_value(second)):
             return NO_DIFFERENCE
         if self._sampling.is_dealt:
-            own, other = self.risk(first), self.risk(second)
+            own = self.risk(first)
+            other = self.risk(second)
             return Observed(own.least - other.most, own.most - other.least)
         if first.name not in self._lacking and second.name not in self._lacking:
             mean = observed_difference(self._sampling, histograms)
@@ -94,7 +95,8 @@ class Unknown:
         worst = max(self._lacking.values(), key=self._open_share)
         examples = counted(scored_on(self._sampling.sample, worst), "example")
         number = f"{float(self._sampling.open_total(worst)):,.2f}".rstrip("0").removesuffix(".")
-        share, lacking = percentage(self._open_share(worst)), len(self._lacking)
+        share = percentage(self._open_share(worst))
+        lacking = len(self._lacking)
         amount = f"{share} of the results of {worst.name} are unknown"
         if lacking > 1:
             amount = (

@@ -80,7 +80,8 @@ class Statistics:
     """Some losses, or differences of two, counted once and binned at will."""
 
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
-        self._stratified, self._dealt = bool(losses.strata), losses.blocks is not None
+        self._stratified = bool(losses.strata)
+        self._dealt = losses.blocks is not None
         self._counts = [_counted(stratum, asked) for stratum in losses.reweighed or [losses]]
 
     @property
@@ -156,7 +157,8 @@ def differences(
     for batch in (pairs[start : start + size] for start in range(0, len(pairs), size)):
         runs = groupby(batch, itemgetter(0))
         asked = [(Difference(names[first]), [names[p] for _, p in run]) for first, run in runs]
-        statistics, places = Statistics(losses, asked), range(len(batch))
+        statistics = Statistics(losses, asked)
+        places = range(len(batch))
         rungs = [statistics.histograms(places, bins) for bins in ladder]
         yield from ([rung[place] for rung in rungs] for place in places)
 
@@ -173,7 +175,8 @@ def _atoms(losses: Losses, versus: str | None, names: Sequence[str]) -> list[His
     """The histograms of right-or-wrong losses follow from their counts."""
     if losses.sizes:
         return merged(losses.tally(versus, names), range(len(names)), 3)
-    m, totals = losses.examples, [int(losses.errors[name]) for name in names]
+    m = losses.examples
+    totals = [int(losses.errors[name]) for name in names]
     if versus is None:
         counts = [(0, m - total, total) for total in totals]
     else:
@@ -197,10 +200,12 @@ def miscounted(
         yield "its blocks, groups or clusters are not the data's"
     for claimed in candidates:
         name = quoted(claimed.name)
-        if (errors := losses.errors.get(claimed.name)) is None:
+        errors = losses.errors.get(claimed.name)
+        if errors is None:
             yield f"the data has no candidate {name}"
             continue
-        size, own = losses.size(claimed.name), claimed.examples or certificate.examples
+        size = losses.size(claimed.name)
+        own = claimed.examples or certificate.examples
         if size != own and certificate.examples == losses.examples:
             yield f"it claims {counted(own, 'example')} for {name}, but the data has {size:,}"
         fewest = losses.errors_at_least.get(claimed.name, errors)
@@ -208,7 +213,8 @@ def miscounted(
             found = total_text(fewest, errors)
             yield f"it claims {claimed.total()} errors for {name}, but the data has {found}"
     listed = {c.name for c in candidates}
-    if others := [name for name in losses.errors if name not in listed]:
+    others = [name for name in losses.errors if name not in listed]
+    if others:
         yield f"the data has candidates that it does not list: {quoted_list(others)}"
 
 

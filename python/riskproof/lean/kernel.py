@@ -77,7 +77,8 @@ def _run(
             timer.start()
             try:
                 for line in lean.stdout or ():
-                    if done := re.fullmatch(r"checked (\d+)\n", line):
+                    done = re.fullmatch(r"checked (\d+)\n", line)
+                    if done:
                         checked(int(done[1]))
                     else:
                         words += line.split()

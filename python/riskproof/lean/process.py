@@ -36,7 +36,8 @@ def run_step(activity: str, command: Sequence[str], **options: Any) -> tuple[int
         running(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as child,
     ):
         for line in child.stdout or ():
-            if count := re.search(r"\[(\d+)/([1-9]\d*)\]", line):
+            count = re.search(r"\[(\d+)/([1-9]\d*)\]", line)
+            if count:
                 report(int(count[1]) / int(count[2]))
             if not count or count[0] != line.strip():
                 log.append(line)

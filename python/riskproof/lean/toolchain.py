@@ -49,12 +49,15 @@ def find_toolchain(*, slim: bool = False) -> Toolchain:
 
     A `slim` one may be able to do no more than check certificates.
     """
-    if lake := shutil.which("lake"):
+    lake = shutil.which("lake")
+    if lake:
         for folder in dict.fromkeys([Path(lake).absolute().parent, Path(lake).resolve().parent]):
-            if toolchain := _pinned(folder):
+            toolchain = _pinned(folder)
+            if toolchain:
                 return toolchain
     prefix = installed(VERSION, slim=slim)
-    if toolchain := _pinned(prefix / "bin"):
+    toolchain = _pinned(prefix / "bin")
+    if toolchain:
         return toolchain
     raise LeanUnavailable(f"the Lean in {prefix} does not run; delete that folder and try again")
 

@@ -121,7 +121,8 @@ class Losses:
 
     @classmethod
     def of_mistakes(cls, names: Sequence[str], wrong: NDArray[np.bool_]) -> "Losses":
-        chunk, positions = Chunk.of(wrong), {name: k for k, name in enumerate(names)}
+        chunk = Chunk.of(wrong)
+        positions = {name: k for k, name in enumerate(names)}
         return cls.of_totals(
             chunk.examples, positions, chunk.totals, False, Local(ChunkStore([chunk]))
         )
@@ -203,7 +204,8 @@ class Losses:
     ) -> Tally:
         """Each named candidate's loss, or `versus`'s loss less that, on a grid."""
         assert self.stores is not None
-        rows, anchor = self._rows(names), self._anchor(versus)
+        rows = self._rows(names)
+        anchor = self._anchor(versus)
         width = width or self._width(fine=versus is None)
         parts = self.stores.summaries(partial(tally_of, rows, anchor, width), Tally.plus)
         tally = reduce(Tally.plus, parts)
@@ -219,11 +221,13 @@ class Losses:
         """For each candidate named, the count and sum of `tally`'s known values in each of its
         closed ranges, and their slack."""
         assert self.stores is not None
-        rows, anchor = self._rows(list(ranges)), self._anchor(versus)
+        rows = self._rows(list(ranges))
+        anchor = self._anchor(versus)
         listed = [(k, *ends) for k, each in enumerate(ranges.values()) for ends in each]
         edges = np.array(listed, np.int64).reshape(-1, 3).T
         parts = self.stores.summaries(partial(count_ranges, rows, anchor, edges))
-        found, examples = sum(part[0] for part in parts), sum(part[1] for part in parts)
+        found = sum(part[0] for part in parts)
+        examples = sum(part[1] for part in parts)
         value, counts, _ = self._padding(rows, anchor, examples)
         padding = counts[edges[0]] * ((edges[1] <= value) & (value <= edges[2]))
         pairs = zip(*(found + np.outer([1, value], padding)).tolist(), strict=True)
@@ -239,7 +243,9 @@ class Losses:
         """For each candidate named, the count, least sum and greatest sum of `tally`'s unknown
         values in each of its ranges. A value counts in the first that holds its whole interval."""
         assert self.stores is not None
-        rows, anchor, ends = self._rows(list(ranges)), self._anchor(versus), list(ranges.values())
+        rows = self._rows(list(ranges))
+        anchor = self._anchor(versus)
+        ends = list(ranges.values())
         parts = self.stores.summaries(partial(count_unknown, rows, anchor, ends))
         found, examples = (sum(part[k] for part in parts) for k in (0, 1))
         found += recounted(self._padding(rows, anchor, examples).unknown, ends)
@@ -250,7 +256,8 @@ class Losses:
 
     def _padding(self, rows: list[int], anchor: int | None, counted: int) -> "_Padding":
         """What the examples beyond the `counted` ones of the stores add to these statistics."""
-        value, examples = BILLION if anchor is None else 0, self.examples - counted
+        value = BILLION if anchor is None else 0
+        examples = self.examples - counted
         counts = np.full(len(rows), examples)
         if not (self.padding_unknown and examples):
             return _Padding(value, counts, [])

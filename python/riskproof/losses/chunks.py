@@ -148,11 +148,13 @@ class ChunkStore:
     @classmethod
     def by_key(cls, chunks: Iterable[tuple[str, Chunk]]) -> dict[str, "ChunkStore"]:
         """A store for each key. They share one allowance of memory, and one file."""
-        owner, stores = cls(), defaultdict[str, ChunkStore](cls)
+        owner = cls()
+        stores = defaultdict[str, ChunkStore](cls)
         for key, chunk in chunks:
             owner.extend([chunk])
             store = stores[key]
-            store._owner, store._file = owner, owner._file
+            store._owner = owner
+            store._file = owner._file
             store._entries.append(owner._entries[-1])
             store.examples += chunk.examples
             store.totals = store.totals + chunk.totals
@@ -175,7 +177,8 @@ class ChunkStore:
             pickle.dump(chunk, self._file, pickle.HIGHEST_PROTOCOL)
 
     def __getitem__(self, index: int) -> Chunk:
-        if isinstance(entry := self._entries[index], Chunk):
+        entry = self._entries[index]
+        if isinstance(entry, Chunk):
             return entry
         assert self._file is not None
         self._file.seek(entry)

@@ -25,7 +25,8 @@ def of_prefixes(rows: Mapping[str, Values]) -> Losses:
 
 
 def _whole(names: Sequence[str], chunk: Chunk) -> Losses:
-    positions, fractional = {name: k for k, name in enumerate(names)}, bool(chunk.totals[2].any())
+    positions = {name: k for k, name in enumerate(names)}
+    fractional = bool(chunk.totals[2].any())
     stores = Local(ChunkStore([chunk]))
     return Losses.of_totals(chunk.examples, positions, chunk.totals, fractional, stores)
 

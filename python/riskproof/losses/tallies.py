@@ -24,7 +24,8 @@ class Tally:
     """One scatter adds to a count and a sum, packed in an integer that holds this many values."""
 
     def __init__(self, candidates: int, width: int, difference: bool) -> None:
-        self.width, self.bottom = width, -BILLION * difference
+        self.width = width
+        self.bottom = -BILLION * difference
         self.counts = np.zeros((candidates, (BILLION - self.bottom) // width + 1), np.int64)
         self.sums = np.zeros_like(self.counts)
         self.slack = np.zeros(candidates, np.uint8)
@@ -33,13 +34,16 @@ class Tally:
 
     def add(self, tiles: Iterable[NDArray[np.int32]]) -> None:
         """Count tiles of values, each of fewer than 2¹⁶ examples."""
-        packed, held = np.zeros_like(self.counts), 0
+        packed = np.zeros_like(self.counts)
+        held = 0
         starts = np.arange(0, packed.size, packed.shape[1])[:, None] - self.bottom // self.width
         for tile in tiles:
-            if (held := held + tile.shape[1]) > self._CAPACITY:
+            held = held + tile.shape[1]
+            if held > self._CAPACITY:
                 self._unpack(packed)
                 held = tile.shape[1]
-            cells, values = (tile // self.width).astype(np.intp), tile.astype(np.int64)
+            cells = (tile // self.width).astype(np.intp)
+            values = tile.astype(np.int64)
             cells += starts
             values += 2**self._SUM_BITS - self.bottom
             np.add.at(packed.reshape(-1), cells.ravel("K"), values.ravel("K"))
@@ -63,7 +67,8 @@ class Tally:
 
     def plus(self, other: "Tally") -> "Tally":
         total = copy(self)
-        total.counts, total.sums = self.counts + other.counts, self.sums + other.sums
+        total.counts = self.counts + other.counts
+        total.sums = self.sums + other.sums
         total.slack = np.maximum(self.slack, other.slack)
         total.unknown = self.unknown.plus(other.unknown)
         return total
@@ -160,11 +165,13 @@ def count_ranges(
     rows: list[int], anchor: int | None, edges: NDArray[np.int64], store: ChunkStore
 ) -> tuple[Any, Any, NDArray[np.uint8]]:
     """The counts and sums in the ranges (row, low, high), the number of examples, and the slack."""
-    found, examples = np.zeros((2, edges.shape[1]), np.int64), 0
+    found = np.zeros((2, edges.shape[1]), np.int64)
+    examples = 0
     slack = np.zeros(len(rows), np.uint8)
     # With the row in the high bits, a tile of sorted rows is one sorted list.
     keys = (edges[0] << 32) + edges[1:] + [[0], [1]]
-    size, in_no_range = max(2**17, 16 * keys.size), -BILLION - 1
+    size = max(2**17, 16 * keys.size)
+    in_no_range = -BILLION - 1
     for tile in _tiles(store, rows, anchor, size, slack, blank=in_no_range):
         ordered = np.sort(np.ascontiguousarray(tile), axis=1).astype(np.int64)
         sums = np.append(0, np.cumsum(ordered))

@@ -79,7 +79,8 @@ class UnknownTally:
         if not self:
             return ()
         start, stop = np.searchsorted(self.table[0], [row, row + 1])
-        table, width = self.table[:, start:stop], FINEST_WIDTH
+        table = self.table[:, start:stop]
+        width = FINEST_WIDTH
         while table.shape[1] > most_bins and width < BILLION:
             width *= 2
             table = _on_grid(table, width)
@@ -92,7 +93,9 @@ def _on_grid(table: Integers, width: int) -> Integers:
     The narrowest on the grid come first. Any other bin that holds a value is wider there than the
     value's own, so its own is the first.
     """
-    rows, starts, stops = table[0], table[1] // width, -(-table[2] // width)
+    rows = table[0]
+    starts = table[1] // width
+    stops = -(-table[2] // width)
     points = 2 * BILLION // width + 1
     keys = (rows * points + stops - starts) * points + starts
     order = np.argsort(keys)
@@ -115,7 +118,8 @@ def recounted(tiles: Iterable[Intervals], ranges: Sequence[Sequence[tuple[int, i
         ends[row, : len(own)] = own
     found = np.zeros((*ends.shape[:2], 3), np.int64)
     for tile in tiles:
-        sums, uncounted = tile.sums().T, np.ones(len(tile.rows), bool)
+        sums = tile.sums().T
+        uncounted = np.ones(len(tile.rows), bool)
         for place in range(ends.shape[1]):
             low, high = ends[tile.rows, place].T
             held = uncounted & (low <= tile.lows) & (tile.highs <= high)

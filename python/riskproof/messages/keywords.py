@@ -40,7 +40,8 @@ def _plainest(value: object) -> object:
 def _as_keyword(mention: re.Match[str]) -> str:
     if mention["flag"] is None:
         return mention[0]
-    name, given = mention["flag"].replace("-", "_"), mention["values"] or ""
+    name = mention["flag"].replace("-", "_")
+    given = mention["values"] or ""
     if name in _SWITCHES:
         return f"{name}=True{given}"
     values = [_as_value(name, value) for value in re.findall(rf"(?<= ){_VALUE}", given)]

@@ -11,7 +11,8 @@ class HumanGrade(Metric):
 
     def __init__(self, measured: Measured) -> None:
         super().__init__(measured)
-        column, is_score = measured.reading.human, MeanScore.describes(measured)
+        column = measured.reading.human
+        is_score = MeanScore.describes(measured)
         self.units = (MeanScore if is_score else MeanLoss)(measured).units
         self.name = f"mean human {'score' if is_score else 'loss'}"
         if column not in ("human", ARRAYS["human"]):

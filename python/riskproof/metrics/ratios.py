@@ -13,7 +13,8 @@ class ShareOfHits(Metric):
 
     def __init__(self, measured: Measured) -> None:
         super().__init__(measured)
-        ratio, positive = RATIOS[str(measured.reading.metric)], quoted(measured.reading.positive)
+        ratio = RATIOS[str(measured.reading.metric)]
+        positive = quoted(measured.reading.positive)
         self.name = ratio.noun
         self.subject = f"for the class {positive}"
         self.lacking = ratio.lacking.format(positive)

@@ -149,7 +149,8 @@ class Units(NamedTuple):
 
     def places_beside(self, bound: Exact, limit: Exact, places: int) -> int:
         """So many places, or more if a bound that meets a limit would be rounded beyond it."""
-        size, most = self.size(bound), self.size(limit)
+        size = self.size(bound)
+        most = self.size(limit)
         while size <= most < Fraction(math.ceil(size * 10**places), 10**places):
             places += 1
         return places
@@ -190,7 +191,8 @@ def _all_places(value: Fraction) -> int:
 
 def _places_between(first: Fraction, second: Fraction, most: int) -> int:
     """From three digits to `most`, and more only if the ends would otherwise run together."""
-    size, width = max(abs(first), abs(second)), abs(second - first)
+    size = max(abs(first), abs(second))
+    width = abs(second - first)
     return max(_places(size, 3), min(_places(size, most), _places(width, 3)), _places(width, 2))
 
 

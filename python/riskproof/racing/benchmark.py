@@ -71,7 +71,8 @@ class BenchmarkSchedule(Schedule):
     def __init__(self, results: Results, goal: Goal) -> None:
         super().__init__(results, goal)
         course = results.course
-        self._examples, self._gap = course.examples, Fraction(goal.gap)
+        self._examples = course.examples
+        self._gap = Fraction(goal.gap)
         self._rounds = thinning.draw(course.seed, course.examples).rounds
         self._leads = Leads(
             course.examples, len(course.candidates), goal.settings.delta, WRITING_MARGINS
@@ -89,7 +90,8 @@ class BenchmarkSchedule(Schedule):
         return requests
 
     def result(self) -> BenchmarkResult:
-        standings, course = self._standings(), self.results.course
+        standings = self._standings()
+        course = self.results.course
         excess_risk = rounded_up(standings.gap)
         certificate = Certificate(
             format=CURRENT.number,
@@ -121,7 +123,9 @@ class BenchmarkSchedule(Schedule):
         if not all(run.prefix for run in runs):
             raise InputError("some candidate has no result yet, so nothing can be certified")
         leader = _leader(runs)
-        candidates, rivals, gap = [], [], Fraction(0)
+        candidates = []
+        rivals = []
+        gap = Fraction(0)
         for position, (name, run) in enumerate(zip(names, runs, strict=True)):
             counts = leads.counts(name, run, runs[leader], self._rounds)
             lead = self._leads.of(counts)
@@ -147,7 +151,8 @@ class BenchmarkSchedule(Schedule):
             return []
         leader = standings.runs[standings.leader]
         least = self.least_step(len(standings.rivals))
-        requests, furthest = [], 0
+        requests = []
+        furthest = 0
         for rival in standings.rivals:
             needed = self._needed_sample(rival)
             if leader.prefix == self._examples:
@@ -178,7 +183,8 @@ class BenchmarkSchedule(Schedule):
 
     def _needed_sample(self, rival: Rival) -> int:
         """How many of the first examples would put it out, if it went on as it has."""
-        counts, upper_bound = rival.counts, rival.lead.sampled.bound
+        counts = rival.counts
+        upper_bound = rival.lead.sampled.bound
         if counts.round is None or math.isinf(upper_bound):
             return self._examples
         observed = sum(total for *_, total in counts.bins) / (counts.shared * BILLION)
@@ -196,7 +202,8 @@ class BenchmarkSchedule(Schedule):
         places = self.results.unknown(rival.position, 0, self._examples)
         places = places[np.argsort(-leader_losses[places], kind="stable")]
         seen = np.flatnonzero(rival.run.arrived)
-        own, theirs = rival.run.low[seen] / BILLION, leader_losses[seen]
+        own = rival.run.low[seen] / BILLION
+        theirs = leader_losses[seen]
         # Its mean loss where the leader fails and where it does not, with a little doubt.
         when_hard = (own @ theirs + 0.5) / (theirs.sum() + 1)
         when_easy = (own @ (1 - theirs) + 0.5) / ((1 - theirs).sum() + 1)
@@ -209,17 +216,17 @@ class BenchmarkSchedule(Schedule):
 
         An early leader is often overtaken, so the race must be well on its way.
         """
-        leader, cost = (
-            standings.runs[standings.leader],
-            self._lacks(standings.leader, self._examples),
-        )
+        leader = standings.runs[standings.leader]
+        cost = self._lacks(standings.leader, self._examples)
         if cost > 2 * self.results.count:
             return False
         if self.goal.budget is not None and self.results.count + 2 * cost > self.goal.budget:
             return False
         # Its other losses are taken to be like those that are known.
         losses = np.resize(leader.high[: leader.prefix] / BILLION, self._examples)
-        saved, left, furthest = 0, 0, 0
+        saved = 0
+        left = 0
+        furthest = 0
         for rival in standings.rivals:
             needed = self._needed_sample(rival)
             by_sampling = self._lacks(rival.position, needed)

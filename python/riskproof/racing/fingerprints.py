@@ -135,7 +135,8 @@ def _class_constants(kind: type) -> dict[str, object]:
 
 def _global_constants(function: FunctionType) -> dict[str, object]:
     """The plain data, and the functions of its own module, that a function reads as globals."""
-    read, written = set(), set()
+    read = set()
+    written = set()
     for instruction in _instructions(function.__code__):
         if instruction.opname == "LOAD_GLOBAL":
             read.add(instruction.argval)

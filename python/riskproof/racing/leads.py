@@ -79,7 +79,8 @@ def miscounts(certificate: Certificate, results: Results) -> Iterator[str]:
         yield "its candidates are not those of the log, in the same order"
         return
     for key in "examples", "seed":
-        stated, logged = getattr(certificate, key), getattr(course, key)
+        stated = getattr(certificate, key)
+        logged = getattr(course, key)
         if stated != logged:
             yield f"it has {stated:,} as its {key}, but the log has {logged:,}"
             return

@@ -218,7 +218,8 @@ def _refuse_another(in_log: Course, course: Course, path: StrPath) -> None:
                 f"{path} is the log of another race, with {difference}; repeat that call to resume "
                 "it, or give another path"
             )
-    logged, given = in_log.candidate_fingerprints, course.candidate_fingerprints
+    logged = in_log.candidate_fingerprints
+    given = course.candidate_fingerprints
     changed = [name for name in given if name in logged and logged[name] != given[name]]
     if changed:
         raise InputError(
@@ -235,7 +236,9 @@ def _read(file: IO[bytes], path: StrPath, missing: Missing | None) -> Contents |
     course = _course(text)
     if course is None:
         return None
-    entered, end, mended = _Entered(Results(course, missing)), file.tell(), b""
+    entered = _Entered(Results(course, missing))
+    end = file.tell()
+    mended = b""
     decode = msgspec.json.Decoder(Line).decode
     for number, text in lines:
         try:
@@ -267,7 +270,8 @@ class _Entered:
 
     def add(self, line: Line) -> None:
         """Enter a line, or raise `ValueError` and enter none of it."""
-        indexes, values = np.array(line.examples, np.int64), np.array(line.results, np.float64)
+        indexes = np.array(line.examples, np.int64)
+        values = np.array(line.results, np.float64)
         candidate = self._positions.get(line.candidate)
         if candidate is None:
             raise ValueError(f"{quoted(line.candidate)} is no candidate")

@@ -64,7 +64,8 @@ class PopulationSchedule(Schedule):
                 self._is_over = True
                 return []
             self._sizes = sizes
-            if requests := self._requests(sizes):
+            requests = self._requests(sizes)
+            if requests:
                 return requests
 
     def result(self) -> Result:
@@ -76,7 +77,8 @@ class PopulationSchedule(Schedule):
         return int(self._wanted.sum()) + 1, self._standings.gap()
 
     def warning(self) -> str | None:
-        sizes, leader = self._standings.sizes, self._standings.leader
+        sizes = self._standings.sizes
+        leader = self._standings.leader
         rivals = self._wanted & (sizes == sizes[leader])  # one that lags may yet take the lead
         if sizes[leader] < LEAST_FOR_FORECAST or not rivals.any():
             return None
@@ -119,7 +121,8 @@ class PopulationSchedule(Schedule):
 
     def _round(self, rivals: NDArray[np.bool_]) -> Integers | None:
         """The sizes that take these rivals further, if the examples and the budget allow."""
-        shared, leader = self._standings.shared, self._standings.leader
+        shared = self._standings.shared
+        leader = self._standings.leader
         rivals = rivals & (shared < self._pool)
         self._wanted = rivals
         if not rivals.any():

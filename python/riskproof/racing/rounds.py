@@ -101,7 +101,8 @@ class Rounds:
             yield f"The first call that failed raised {_described(self._first_error)}."
 
     def _start_round(self) -> None:
-        goal, requests = self._schedule.goal, self._schedule.requests()
+        goal = self._schedule.goal
+        requests = self._schedule.requests()
         lengths = [len(places) for _, places in requests]
         for run, part in cut(lengths, goal.min_batch, self._largest_batch, goal.workers):
             candidate, places = requests[run]

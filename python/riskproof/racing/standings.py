@@ -26,7 +26,8 @@ _POINTS = np.linspace(-1, 1, CELLS + 1)
 class Standings:
     def __init__(self, results: Results, stakes: Sequence[Stake], log_inv_alpha: Decimal) -> None:
         count = len(results.course.candidates)
-        self._results, self.leader = results, 0
+        self._results = results
+        self.leader = 0
         self.sizes: Integers = np.zeros(count, np.int64)
         """How many of the first examples have been counted for each candidate."""
         self._stakes = np.array([stake.size for stake in stakes], float)
@@ -46,7 +47,8 @@ class Standings:
 
     def advance(self, sizes: Integers) -> None:
         """Count the results up to these sizes. The leader is whom the certificate would select."""
-        compared, grown = self.shared, np.flatnonzero(sizes > self.sizes).tolist()
+        compared = self.shared
+        grown = np.flatnonzero(sizes > self.sizes).tolist()
         if not grown:
             return
         runs = [self._results.values(k, self.sizes[k], sizes[k]) for k in grown]
@@ -56,8 +58,11 @@ class Standings:
             self._losses[k] = np.concatenate([self._losses[k], losses[:, start:stop]], axis=1)
         self._totals[grown] += np.add.reduceat(losses[1], edges[:-1], dtype=np.int64)
         self.sizes = np.maximum(self.sizes, sizes)
-        if (leader := int((self._totals - self.sizes * BILLION).argmin())) != self.leader:
-            self.leader, compared[:], self._counts[:] = leader, 0, 0
+        leader = int((self._totals - self.sizes * BILLION).argmin())
+        if leader != self.leader:
+            self.leader = leader
+            compared[:] = 0
+            self._counts[:] = 0
         shared = self.shared
         for k in np.flatnonzero(shared > compared).tolist():
             new = slice(compared[k], shared[k])

@@ -36,7 +36,8 @@ def tokenize(text: str) -> list[Token]:
     """Every token of the text, and one for its end. Any stray character is a sign."""
     tokens = []
     for match in _TOKEN.finditer(text):
-        kind, value = str(match.lastgroup), match[0]
+        kind = str(match.lastgroup)
+        value = match[0]
         if kind == "quoted":
             quote = value[0]
             value = value[1:-1].replace(quote + quote, quote)

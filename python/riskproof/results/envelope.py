@@ -102,7 +102,8 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     def save(self, path: StrPath) -> None:
         """Write the certificate to a JSON file, atomically, unless `verify` could not read it."""
         self.check_well_formed()
-        if len(text := self.to_json()) > validation.MAX_CERTIFICATE_BYTES:
+        text = self.to_json()
+        if len(text) > validation.MAX_CERTIFICATE_BYTES:
             raise InputError(
                 f"{path} would be over {validation.MAX_CERTIFICATE_BYTES >> 20} MB, the limit for "
                 "a certificate; give the candidates shorter names"

@@ -99,7 +99,8 @@ class BaseResult(Envelope, frozen=True, kw_only=True):
         raise InputError(f"a {self.kind} has no release gate")
 
     def _require(self, limit: validation.Number) -> None:
-        if not (gate := self.gate(limit)).passed:
+        gate = self.gate(limit)
+        if not gate.passed:
             raise RiskTooHigh(gate.reason)
 
     # The ways to show it
@@ -207,7 +208,8 @@ def _grounds(result: BaseResult, findings: Findings) -> Iterator[Entry]:
     )
     if result.on_trust:
         yield Entry("On trust", "; ".join(result.on_trust))
-    if omission := _omission(result):
+    omission = _omission(result)
+    if omission:
         yield Entry("Unchecked", omission)
     yield Entry(
         "Assumes",

@@ -106,13 +106,16 @@ def bernoulli(
     if not 0 < tau <= Decimal("0.5"):
         raise InputError(f"tau must be above 0 and at most 0.5, not {quoted(tau)}")
     bias = Fraction(tau)
-    risk_bound, least_dim, holds = _decay(2 * bias**4 * dim), None, None
+    risk_bound = _decay(2 * bias**4 * dim)
+    least_dim = None
+    holds = None
     if beta is not None:
         beta = validation.proportion("beta", beta, validation.MAX_DELTA_PLACES)
         if not NEGLIGIBLE <= beta < 1:
             raise InputError(f"beta must be at least 1e-300 and below 1, not {quoted(beta)}")
         least_dim = _least_dim(bias, beta)
-        if holds := dim >= least_dim:
+        holds = dim >= least_dim
+        if holds:
             risk_bound = min(risk_bound, beta)  # rounding up must not carry it past the target
     computed = None
     if dim <= MAX_COMPUTED_DIM:

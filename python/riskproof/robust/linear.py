@@ -42,7 +42,8 @@ class ArgMax:
         decided = np.isfinite(margins) & (np.abs(margins) > error)
         losses = np.asarray((decided & (margins < 0)).any(axis=2))
         for reach, lost, sure in zip(boxes.reaches, losses, decided, strict=True):
-            if len(rows := np.flatnonzero(~lost & ~sure.all(axis=1))):
+            rows = np.flatnonzero(~lost & ~sure.all(axis=1))
+            if len(rows):
                 close = rivals[~sure[rows].all(axis=0)]
                 exact = self._exact_margins(boxes, reach, rows, true, close)
                 lost[rows] = ((exact < 0) | ((exact == 0) & (close < true))).any(axis=1)
@@ -59,7 +60,8 @@ class ArgMax:
         """
         with np.errstate(all="ignore"):
             slopes = (self.weights[true] - self.weights[rivals]).T
-            offsets, sizes = self.bias[true] - self.bias[rivals], np.abs(slopes)
+            offsets = self.bias[true] - self.bias[rivals]
+            sizes = np.abs(slopes)
             pulls = np.multiply.outer(list(map(float, boxes.reaches)), boxes.free @ sizes)
             margins = boxes.center @ slopes + offsets - pulls
             total = np.outer(boxes.extent + SMALLEST_NORMAL, sizes.sum(axis=0)) + np.abs(offsets)
@@ -69,7 +71,8 @@ class ArgMax:
         self, boxes: Boxes, reach: Fraction, rows: NDArray[Any], true: int, rivals: NDArray[Any]
     ) -> NDArray[Any]:
         """The least margins as Python integers, all scaled by one positive factor."""
-        own, others = self.weights[[true]], self.weights[rivals]
+        own = self.weights[[true]]
+        others = self.weights[rivals]
         biases = self.bias[[true], None], self.bias[rivals, None]
         side = np.where(own >= others, 1.0, -1.0)
         free = boxes.free[rows] if len(boxes.free) > 1 else boxes.free
@@ -99,7 +102,8 @@ def _exact_terms(x: Floats, first: Floats, second: Floats) -> Iterator[tuple[NDA
     for a, a_power in _slices(x, bits):
         for b, b_power in weight_slices:
             products = (a @ b.T).astype(np.int64)
-            if (whole := products[:, : len(first)] - products[:, len(first) :]).any():
+            whole = products[:, : len(first)] - products[:, len(first) :]
+            if whole.any():
                 yield whole, a_power + b_power
 
 

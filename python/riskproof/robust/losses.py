@@ -76,7 +76,9 @@ class _Evaluation:
     """Losses, found a block of rows at a time."""
 
     def __init__(self, x: Floats, labels: list[Hashable], threat: Threat) -> None:
-        self.x, self.labels, self.threat = x, labels, threat
+        self.x = x
+        self.labels = labels
+        self.threat = threat
         self.step = max(1, TILE_CELLS // x[0].size)
         self.rows_of: dict[Hashable, list[int]] = defaultdict(list)
         for row, label in enumerate(labels):
@@ -119,7 +121,8 @@ class _Evaluation:
         for start in range(0, len(self.x), self.step):
             rows = slice(start, start + self.step)
             x, labels = self.x[rows], self.labels[rows]
-            straddles, shown = self.threat.straddles(x), signs(x, self.threat.cuts[0])
+            straddles = self.threat.straddles(x)
+            shown = signs(x, self.threat.cuts[0])
             straddling += int(straddles.sum())
             for name, model in models.items():
                 title = f"the answers of model {quoted(name)}"

@@ -114,7 +114,10 @@ def _arg_max(title: str, model: Linear, features: int, *, tie_is_positive: bool)
     if len(set(classes)) < len(classes):
         raise InputError(f"the classes of {title} must be distinct")
     if binary:  # the negative class scores 0, and whichever wins a tie goes first
-        weights, bias = np.vstack([np.zeros(features), weights]), np.append(0.0, bias)
+        weights = np.vstack([np.zeros(features), weights])
+        bias = np.append(0.0, bias)
         if tie_is_positive:
-            weights, bias, classes = weights[::-1], bias[::-1], classes[::-1]
+            weights = weights[::-1]
+            bias = bias[::-1]
+            classes = classes[::-1]
     return ArgMax(weights, bias, {label: row for row, label in enumerate(classes)})

@@ -58,8 +58,11 @@ def _forms(number: Decimal) -> list[Any]:
 
 
 def _differences(claimed: Robustness, upper_only: Iterable[str]) -> Iterator[str]:
-    said, found = set(claimed.upper_only), set(upper_only)
-    if names := sorted(found - said):
+    said = set(claimed.upper_only)
+    found = set(upper_only)
+    names = sorted(found - said)
+    if names:
         yield f"it claims exact losses for {quoted_list(names)}, but they are only upper bounds"
-    if names := sorted(said - found):
+    names = sorted(said - found)
+    if names:
         yield f"it lists {quoted_list(names)} as upper_only, but the losses are exact"

@@ -39,10 +39,12 @@ class AnyTime(Sampling):
     # report shows the candidate's own `examples` and `errors` beside that bound.
 
     def unlike_losses(self, candidate: Counts) -> Iterator[str]:
-        histogram, name = candidate.histogram, quoted(candidate.name)
+        histogram = candidate.histogram
+        name = quoted(candidate.name)
         if not isinstance(histogram, Histogram):
             return
-        own, total = candidate.examples or self.sample.examples, histogram.loss()
+        own = candidate.examples or self.sample.examples
+        total = histogram.loss()
         if histogram.examples != own:
             examples = counted(histogram.examples, "example")
             yield f"the histogram of {name} has {examples}, not {own:,}"

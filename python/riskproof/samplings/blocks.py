@@ -123,10 +123,8 @@ class GroupBlocks(Blocks, Groups):
         assert candidate.histogram is not None
         least = most = Fraction(0)
         for group, histogram in zip(self.groups, self.of_groups(candidate.histogram), strict=True):
-            share, total = (
-                Fraction(self.blocks, len(self.groups) * group.examples),
-                histogram.loss(),
-            )
+            share = Fraction(self.blocks, len(self.groups) * group.examples)
+            total = histogram.loss()
             least += share * total.least
             most += share * total.most
         return Total(least, most)

@@ -41,7 +41,8 @@ class ClusterMeans(Clusters):
             raise InputError(f"the histogram of {name} must count each cluster once")
         # No claim is drawn from the total over the examples, so nothing else would test it. It is
         # the sum of the means, and up to 1 more for each example after a cluster's first.
-        means, further = self.total(candidate), self.sample.examples - self.clusters
+        means = self.total(candidate)
+        further = self.sample.examples - self.clusters
         too_few = exact(candidate.errors) < means.least
         if too_few or exact(candidate.fewest_errors) > means.most + further:
             raise InputError(f"the errors of {name} do not fit the means of its clusters")

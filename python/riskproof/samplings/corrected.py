@@ -53,10 +53,8 @@ class CorrectedTest(Test):
         self, summary: StratifiedSummary | None, upper_bound: UpperBound, depth: int
     ) -> str:
         if summary is None:
-            summary, upper_bound = (
-                StratifiedSummary((Stratum(1, self._weight, Total(0, self._weight)),)),
-                TRIVIAL,
-            )
+            summary = StratifiedSummary((Stratum(1, self._weight, Total(0, self._weight)),))
+            upper_bound = TRIVIAL
         bound = source.upper_bound(upper_bound, depth)
         return f".corrected {source.stratified_summary(summary)} {bound}"
 

@@ -152,7 +152,8 @@ class RateTest(Test):
     def _tightened_share(
         self, rate: RateSummary, upper_bound: UpperBound, log_inv_alpha: Decimal, steps: int
     ) -> UpperBound:
-        if plain := covering.whole_units(rate):
+        plain = covering.whole_units(rate)
+        if plain:
             quick = upper_bound.limit if isinstance(upper_bound, Share) else TRIVIAL
             test = Gaffke(self._sample, plain.weight)
             return _whole(rate, test.tightened(plain, quick, log_inv_alpha, MARGINS, steps))
@@ -226,7 +227,8 @@ def _of_whole_units(
 
 def _weighted(rate: RateSummary, share: Decimal) -> Decimal:
     """The rate at which misses are this share of the misses and hits, rounded up."""
-    misses, hits = rate.miss_weight * Fraction(share), rate.hit_weight * (1 - Fraction(share))
+    misses = rate.miss_weight * Fraction(share)
+    hits = rate.hit_weight * (1 - Fraction(share))
     return (
         share
         if rate.miss_weight == rate.hit_weight
@@ -261,7 +263,8 @@ def _share_search(rate: RateSummary) -> Crossing[UpperBound]:
 
 
 def _gap_search(gap: GapSummary) -> Crossing[UpperBound]:
-    observed, (misses, hits) = gap.observed(), gap.counts()
+    observed = gap.observed()
+    (misses, hits) = gap.counts()
     if observed is None:
         return Crossing(1, 0)
     weighted = gap.miss_weight * misses.most + gap.hit_weight * hits.most
@@ -283,7 +286,8 @@ def _tried(
             gap, bound, covering.stretch_ends(upper, lower, stretches)
         )
     ]
-    upper_bounds, outcomes = iter(judge(summaries)), list[tuple[float, UpperBound]]()
+    upper_bounds = iter(judge(summaries))
+    outcomes = list[tuple[float, UpperBound]]()
     for _, bound, upper, lower in trials:
         own = tuple(islice(upper_bounds, stretches))
         shortfall = Fraction(max(each.bound for each in own)) - Fraction(covering.NEUTRAL)

@@ -34,7 +34,8 @@ class Rates(Sampling):
 
     def __init__(self, of_means: Sampling, ratio: Ratio) -> None:
         super().__init__(of_means.sample)
-        self._of_means, self._ratio = of_means, ratio
+        self._of_means = of_means
+        self._ratio = ratio
         self._rates: dict[Histograms, StratifiedSummary] = {}
 
     def check(self) -> None:
@@ -135,7 +136,8 @@ class Rates(Sampling):
 
     def unlike_losses(self, candidate: Counts) -> Iterator[str]:
         assert candidate.histogram is not None
-        name, histograms = quoted(candidate.name), each_stratum(candidate.histogram)
+        name = quoted(candidate.name)
+        histograms = each_stratum(candidate.histogram)
         if not self.losses(candidate).possible():
             yield f"the histogram of {name} does not count every example"
         elif self.sample.clusters is None:  # a cluster's mean is rounded

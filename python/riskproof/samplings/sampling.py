@@ -229,7 +229,8 @@ class Sampling:
 
     def observed_in(self, histogram: Histogram) -> Total | None:
         """The range of the observed risk in the one group that a histogram counts."""
-        total, examples = histogram.loss(), histogram.examples
+        total = histogram.loss()
+        examples = histogram.examples
         least = total.least if histogram.unknown else total.most
         return Total(Fraction(least, examples), Fraction(total.most, examples))
 
@@ -250,7 +251,8 @@ class Sampling:
         if candidate.histogram is not None:
             return self.summarize(candidate.histogram, Loss)
         total = self.total(candidate)
-        if lacks := self._lacks(candidate):
+        lacks = self._lacks(candidate)
+        if lacks:
             own = Binary(int(total.least), int(total.most) - lacks)
             return StratifiedSummary((Stratum(1, self.weight - lacks, own),))
         nothing_known = total == Total(0, self.weight)

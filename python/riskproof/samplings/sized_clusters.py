@@ -146,7 +146,8 @@ class ClustersGivenSizes(_BySize):
         )
 
     def total(self, candidate: Counts) -> Total:
-        total, size = super().total(candidate), self._common_size
+        total = super().total(candidate)
+        size = self._common_size
         if size in (None, 1):
             return total
         return Total(Fraction(total.least, size), Fraction(total.most, size))

@@ -28,7 +28,8 @@ class Test:
     """Whether the kernel lets a summary leave out the units that say nothing of the mean tested."""
 
     def __init__(self, sample: Sample, weight: int) -> None:
-        self._sample, self._weight = sample, weight
+        self._sample = sample
+        self._weight = weight
 
     def upper_bounds(
         self,
@@ -56,10 +57,8 @@ class Test:
     ) -> UpperBound:
         """The bound of Gaffke's exact test, if that applies, is better, and takes the kernel at
         most so many steps."""
-        summary, own_log_inv_alpha = (
-            stratified.plain,
-            self._gaffke_log_inv_alpha(stratified, log_inv_alpha),
-        )
+        summary = stratified.plain
+        own_log_inv_alpha = self._gaffke_log_inv_alpha(stratified, log_inv_alpha)
         if isinstance(summary, Ternary | Bins) and own_log_inv_alpha is not None:
             return search.exact_bound(
                 summary, upper_bound, own_log_inv_alpha, margins, min(steps, MAX_STEPS)
@@ -151,7 +150,8 @@ class _Bets(Test):
         self, sample: Sample, weight: int, heaviest: int, tried: Sequence[stakes.Stake]
     ) -> None:
         super().__init__(sample, weight)
-        self._heaviest, self._stakes = heaviest, tried
+        self._heaviest = heaviest
+        self._stakes = tried
 
     def upper_bounds(
         self,

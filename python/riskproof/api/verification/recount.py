@@ -73,7 +73,8 @@ def _from_models(certificate: Envelope, robust: Robustness, request: Request) ->
 
 def _from_table(certificate: Envelope, request: Request, pool: int | None) -> Recounted:
     """`pool` is that of a race's log, if the data is one."""
-    kind, stored = kind_of(certificate), certificate.reading or Reading()
+    kind = kind_of(certificate)
+    stored = certificate.reading or Reading()
     asked = stored.updated(request.keywords)
 
     def compared(found: Losses, reading: Reading, _: bool) -> Recounted:
@@ -85,7 +86,8 @@ def _from_table(certificate: Envelope, request: Request, pool: int | None) -> Re
         replaced = _replaced(stored, asked, reading) if certificate.reading else ()
         return Recounted(notes, pool_checked=pool is not None, replaced=replaced)
 
-    sampling, listed = sampling_of(certificate), kind.names(certificate)
+    sampling = sampling_of(certificate)
+    listed = kind.names(certificate)
     reading = Recount.of(
         stored,
         certificate.format,
@@ -98,7 +100,8 @@ def _from_table(certificate: Envelope, request: Request, pool: int | None) -> Re
 
 def _contradictions(stored: Reading, used: Reading) -> Iterator[str]:
     """Describe how the recount's scale or rows differ from those that the report states."""
-    (low, high), (used_low, used_high) = stored.range or (0, 1), used.range or (0, 1)
+    (low, high) = stored.range or (0, 1)
+    (used_low, used_high) = used.range or (0, 1)
     if (low, high) != (used_low, used_high):
         yield (
             f"its results range from {low} to {high}, but the data is read from {used_low} to "

@@ -80,13 +80,17 @@ def advise(
     sketch: Sketch,
 ) -> list[Advice]:
     """Up to three ways to read the input, likeliest first. `attempt` reads it with keywords."""
-    started, turns = time.monotonic(), count()
+    started = time.monotonic()
+    turns = count()
     pending = sorted(
         _next_trials(_Trial(0, 0, given, frozenset(), frozenset()), refusal, sketch, turns)
     )
-    tried, advice, most_cost = [given], dict[str, Advice](), math.inf
+    tried = [given]
+    advice = dict[str, Advice]()
+    most_cost = math.inf
     while pending and len(advice) < MAX_ADVICE and len(tried) <= MAX_TRIALS:
-        trial, seconds = heapq.heappop(pending), time.monotonic() - started
+        trial = heapq.heappop(pending)
+        seconds = time.monotonic() - started
         if trial.cost > most_cost or seconds > (PATIENT_SECONDS if advice else MAX_SECONDS):
             break
         if any(not _changes(earlier, trial.keywords) for earlier in tried):
@@ -115,7 +119,8 @@ def _next_trials(
     cause = refusal.check, tuple(refusal.columns)
     if cause in trial.met and refusal.check is not Check.BAD_CELL:
         return
-    reading, propose = sketch.reading(trial.keywords), PROPOSERS.get(refusal.check)
+    reading = sketch.reading(trial.keywords)
+    propose = PROPOSERS.get(refusal.check)
     guesses = propose(Doubt(refusal.columns, reading, sketch, trial.guessed)) if propose else ()
     cost = trial.cost + 1
     for proposal in chain(refusal.proposals, guesses):

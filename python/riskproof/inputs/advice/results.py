@@ -82,7 +82,8 @@ def choose_the_result(doubt: Doubt) -> Proposals:
 
 
 def _are_alike(doubt: Doubt, first: str, second: str) -> bool:
-    one, other = doubt.profile(first), doubt.profile(second)
+    one = doubt.profile(first)
+    other = doubt.profile(second)
     if one.could_be_scores or other.could_be_scores:
         return one.could_be_scores == other.could_be_scores
     both_have_many = one.counts is None and other.counts is None
@@ -91,14 +92,16 @@ def _are_alike(doubt: Doubt, first: str, second: str) -> bool:
 
 def advise_on_set_aside(doubt: Doubt) -> Proposals:
     """Ignore the columns in doubt, or make candidates of them."""
-    columns, is_graded = doubt.columns, doubt.reading.cells in ("scores", "losses")
+    columns = doubt.columns
+    is_graded = doubt.reading.cells in ("scores", "losses")
     if is_graded and any(doubt.hint(column) is Hint.TRUTH for column in columns):
         yield _AS_PREDICTIONS
     likely_hints = (*_LIKELY_CANDIDATES, Hint.DERIVED) if is_graded else _LIKELY_CANDIDATES
     likely = [column for column in columns if doubt.hint(column) in likely_hints]
     for candidates in (likely, [], list(columns)):
         proposal = dict(doubt.as_candidates(candidates)) if candidates else {}
-        if ignored := [column for column in columns if column not in candidates]:
+        ignored = [column for column in columns if column not in candidates]
+        if ignored:
             proposal["ignore"] = ignored
         yield proposal
 
@@ -144,7 +147,8 @@ def advise_on_bad_cell(doubt: Doubt) -> Proposals:
         return
     [column] = doubt.columns
     unknown = doubt.free(Hint.UNKNOWN) if doubt.hint(column) is Hint.UNKNOWN else []
-    if (top := _top_of_ratings(doubt, unknown or [column])) is not None:
+    top = _top_of_ratings(doubt, unknown or [column])
+    if top is not None:
         if not (doubt.reading.measures or doubt.reading.takes_probabilities):
             yield {"range": (0, top)}
         return
@@ -152,7 +156,8 @@ def advise_on_bad_cell(doubt: Doubt) -> Proposals:
     if column not in describing:
         return
     profile = doubt.profile(column)
-    if (held_out := names.held_out(column, Hint.UNKNOWN, profile.values)) is not None:
+    held_out = names.held_out(column, Hint.UNKNOWN, profile.values)
+    if held_out is not None:
         yield {"where": {column: held_out}}
         return
     has_id = doubt.reading.id or doubt.free(Hint.ID, Hint.EXAMPLE)

@@ -36,7 +36,8 @@ def refuse_respelled_numbers(scan: Scan) -> None:
 
 
 def refuse_bad_ids(scan: Scan) -> None:
-    schema, noun = scan.schema, "cluster" if scan.reading.by is None else "group"
+    schema = scan.schema
+    noun = "cluster" if scan.reading.by is None else "group"
     columns = {EXAMPLE: schema.ids, CANDIDATE: schema.candidate, GROUP: [str(schema.grouping)]}
     for (kind, key), pair in scan.key_stats.pairs.items():
         named = columns.get(key, [key])
@@ -48,7 +49,8 @@ def refuse_bad_ids(scan: Scan) -> None:
 
 def refuse_quantities(results: Results) -> None:
     """A regression's predictions, or probabilities, are hardly ever exactly right."""
-    if found := _often(results, "quantity", 1 / 2):
+    found = _often(results, "quantity", 1 / 2)
+    if found:
         raise Refusal(
             Check.QUANTITIES,
             f"{results.scan.source}: {quoted_list(found)} holds quantities, not classes; work out "
@@ -74,14 +76,16 @@ def _often(results: Results, kind: str, share: float) -> list[str]:
     scan = results.scan
     if scan.reading.match:
         return []
-    least, vouched = max(share * scan.findings.rows, 1), scan.affirmed
+    least = max(share * scan.findings.rows, 1)
+    vouched = scan.affirmed
     found = scan.findings.predictions.items()
     return sorted(c for (k, c), count in found if k == kind and count > least and c not in vouched)
 
 
 def refuse_other_classes(results: Results) -> None:
     """Classes that are written in another way than the label's would all count as errors."""
-    scan, label = results.scan, results.scan.schema.label
+    scan = results.scan
+    label = results.scan.schema.label
     if not results.value.has_classes or label is None or scan.reading.match:
         return
     classes = scan.findings.profiles[label].classes

@@ -16,10 +16,12 @@ from riskproof.messages.text import quoted, quoted_list
 
 def refuse_unclear_positive(scan: Scan) -> None:
     """The positive class is the user's choice. It is never taken from how often it occurs."""
-    positive, reading = scan.schema.positive, scan.reading
+    positive = scan.schema.positive
+    reading = scan.reading
     if positive is None:
         return
-    subject, classes = f"{scan.source}: {quoted(scan.schema.label)}", _labels(scan)
+    subject = f"{scan.source}: {quoted(scan.schema.label)}"
+    classes = _labels(scan)
     if reading.positive is None:
         require_usual_positive(subject, classes)
     if not scan.findings.positives:
@@ -35,12 +37,14 @@ def refuse_unclear_positive(scan: Scan) -> None:
 
 def refuse_stray_predictions(results: Results) -> None:
     """What is no class would count as not positive, and so as right on every negative example."""
-    scan, positive = results.scan, results.value.positive
+    scan = results.scan
+    positive = results.value.positive
     if positive is None or not results.value.has_classes:
         return
     labels = _labels(scan)
     # If the sample has just one class, the predictions may name the other.
-    allowed, is_binary = set(labels), 0 < len(labels) <= 2
+    allowed = set(labels)
+    is_binary = 0 < len(labels) <= 2
     for column, profile in sorted(scan.findings.strays.items()):  # files may differ in its name
         strays = [text for text in profile.values if _name(text, scan) not in allowed]
         if (labels and profile.counts is None) or any(map(_is_fraction, strays)):

@@ -27,13 +27,15 @@ def refuse_split_rows(scan: Scan) -> None:
         hint = scan.aside.get(column) or names.hint(column)
         if hint in (Hint.TRUTH, Hint.FILE) or column == scan.schema.label:
             continue
-        if (held_out := names.held_out(column, hint, profile.values)) is not None:
+        held_out = names.held_out(column, hint, profile.values)
+        if held_out is not None:
             message = f"{scan.source}: {quoted(column)} marks training and test rows"
             raise Refusal(Check.SPLIT_ROWS, message, [column], [{"where": {column: held_out}}])
     pooled = scan.schema.candidate or scan.schema.layout == "wide"
     if pooled and Hint.FILE in scan.aside.values():
         parts = (part for path in scan.places.sources for part in PurePath(path).parts)
-        if splits := names.splits_among(parts):
+        splits = names.splits_among(parts)
+        if splits:
             raise Refusal(
                 Check.SPLIT_ROWS,
                 f"{quoted_list(splits)} look like splits of the data; pass only the held-out "
@@ -78,7 +80,8 @@ def refuse_unlisted_columns(results: Results) -> None:
         return
     losses = results.padded
     never_right = (name for name, errors in losses.errors.items() if errors == losses.examples)
-    if unlisted := [name for name in never_right if name not in reading.listed]:
+    unlisted = [name for name in never_right if name not in reading.listed]
+    if unlisted:
         raise Refusal(
             Check.UNLISTED_COLUMN,
             f"{results.scan.source}: the certificate does not list {quoted_list(unlisted)}; if "
@@ -126,7 +129,8 @@ def refuse_scores_beside_classes(results: Results) -> None:
 
 def refuse_grouping_by_results(results: Results) -> None:
     """In a wide table, the column of groups would otherwise have been a candidate."""
-    schema, column = results.scan.schema, results.scan.schema.grouping
+    schema = results.scan.schema
+    column = results.scan.schema.grouping
     if not results.is_wide or column is None or column in GROUPINGS.values():
         return
     hint = names.hint(column)
@@ -168,7 +172,8 @@ def refuse_set_aside_results(results: Results) -> None:
 
 def _results_taken_for_names(results: Results) -> list[str]:
     """A wide table may call a candidate `model`. Its cells would then name the candidates."""
-    scan, [column] = results.scan, results.value.columns
+    scan = results.scan
+    [column] = results.value.columns
     is_named = scan.reading.candidate or scan.reading.value or scan.reading.measures
     if is_named or names.hint(column) is not Hint.UNKNOWN:
         return []
@@ -181,7 +186,8 @@ def _results_taken_for_names(results: Results) -> list[str]:
 
 def _could_be_results(results: Results, column: str, hint: Hint) -> bool:
     scan = results.scan
-    profile, plausible = scan.findings.profiles[column], hint in names.MAY_NAME_A_CANDIDATE
+    profile = scan.findings.profiles[column]
+    plausible = hint in names.MAY_NAME_A_CANDIDATE
     if scan.schema.label is not None and scan.schema.values[0].has_classes:
         return _could_be_predictions(profile, scan.findings.profiles[scan.schema.label], plausible)
     if not profile.could_be_scores:
@@ -198,7 +204,8 @@ def _could_be_predictions(profile: Profile, labels: Profile, plausible: bool) ->
         if profile.counts is None:
             return labels.counts is None and is_often_right
         return is_often_right or profile.classes == labels.classes != set()
-    counts, classes = profile.counts or Counter(), labels.classes
+    counts = profile.counts or Counter()
+    classes = labels.classes
     in_classes = sum(count for text, count in counts.items() if meaning(text, True) in classes)
     return 2 * in_classes > sum(counts.values()) or ENOUGH * profile.like_label > profile.rows
 

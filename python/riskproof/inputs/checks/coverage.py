@@ -30,7 +30,8 @@ BY_CHANCE = 1e-9
 
 
 def refuse_wrong_size(scan: Scan) -> None:
-    found, stated = scan.key_stats.examples, scan.reading.examples
+    found = scan.key_stats.examples
+    stated = scan.reading.examples
     has = f"{scan.source} has rows for {counted(found, 'example')}"
     for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):
         sizes = scan.findings.profiles[column].values
@@ -77,7 +78,8 @@ def refuse_nothing_shared(results: Results) -> None:
 
 def refuse_one_sided(results: Results) -> None:
     """A list of nothing but failures, or successes, lacks the very examples that would tell."""
-    scan, reading = results.scan, results.scan.reading
+    scan = results.scan
+    reading = results.scan.reading
     if results.is_wide or not results.absent:
         return
     is_only_value = len(scan.schema.values) == 1 and not results.value.is_unscaled

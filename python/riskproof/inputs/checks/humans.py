@@ -57,7 +57,8 @@ def refuse_chosen_grades(results: Results) -> None:
 def _surprise(losses: NDArray[Any], sample: NDArray[np.bool_]) -> float:
     """The greatest exponent of Chernoff's bound on the sample's share of the losses up to a cut.
     That bound holds for draws without replacement too."""
-    ordered, own = np.sort(losses), np.sort(losses[sample])
+    ordered = np.sort(losses)
+    own = np.sort(losses[sample])
     below_top = max(int(ordered.searchsorted(ordered[-1])) - 1, 0)
     cuts = ordered[np.linspace(0, below_top, CUTS + 1).astype(int)[1:]]
     expected = ordered.searchsorted(cuts, "right") / len(ordered)

@@ -37,7 +37,8 @@ def refuse_what_is_no_count(board: Leaderboard) -> None:
 
 
 def refuse_other_sizes(board: Leaderboard) -> None:
-    scan, allowed = board.scan, {board.examples}
+    scan = board.scan
+    allowed = {board.examples}
     if board.has_total:
         allowed.add(board.examples * len(board.entries))
     for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):

@@ -72,11 +72,14 @@ def refuse_unlike_examples(scan: Scan) -> None:
     pairs, schema = scan.key_stats.pairs, scan.schema
     fixed = [key for key, hint in scan.keyed.items() if hint in _OF_THE_EXAMPLE]
     for key in (GROUP, *(key for key in fixed if ("within", key) not in pairs)):
-        if pair := pairs.get(("across", key)):
-            column, reason = key, "so the candidates were not scored on the same examples"
+        pair = pairs.get(("across", key))
+        if pair:
+            column = key
+            reason = "so the candidates were not scored on the same examples"
             if key == GROUP:
                 noun = "cluster" if scan.reading.by is None else "group"
-                column, reason = str(schema.grouping), f"and an example is in just one {noun}"
+                column = str(schema.grouping)
+                reason = f"and an example is in just one {noun}"
             raise Refusal(
                 Check.UNLIKE_EXAMPLES,
                 f"{_both(scan, pair)} have the same {quoted_list(schema.ids)}, but differ in "
@@ -95,7 +98,8 @@ def refuse_counted_repeats(scan: Scan) -> None:
             continue
         if ("across", column) in scan.key_stats.pairs or not scan.findings.profiles[column].varies:
             continue
-        if pair := scan.sharing(column).pairs.get(EXAMPLE):
+        pair = scan.sharing(column).pairs.get(EXAMPLE)
+        if pair:
             raise Refusal(
                 Check.COUNTED_REPEATS,
                 f"{_both(scan, pair)} have the same {quoted(column)}, which counts repeats, but no "

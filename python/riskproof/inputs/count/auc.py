@@ -94,14 +94,17 @@ def _misordered(ranks: Ranks, positive: NDArray[np.bool_]) -> int:
 
 def _values(best: Ranks, worst: Ranks, positive: NDArray[np.bool_], block: Places) -> Bounds:
     """Each candidate's least and greatest share of misordered pairs in each block."""
-    positives, negatives = np.flatnonzero(positive), np.flatnonzero(~positive)
+    positives = np.flatnonzero(positive)
+    negatives = np.flatnonzero(~positive)
     sizes = np.bincount(block[positives]), np.bincount(block[negatives])
-    starts, ends = sizes[0].cumsum() - sizes[0], np.repeat(sizes[1].cumsum(), sizes[0])
+    starts = sizes[0].cumsum() - sizes[0]
+    ends = np.repeat(sizes[1].cumsum(), sizes[0])
 
     def misordered(ranks: Ranks) -> NDArray[np.int64]:
         # With the block in the high bits, one sorted list has each block's examples in order.
         keys = (block << 32) + ranks
-        ours, theirs = np.sort(keys[positives]), np.sort(keys[negatives])
+        ours = np.sort(keys[positives])
+        theirs = np.sort(keys[negatives])
         each = 2 * ends - theirs.searchsorted(ours, "left") - theirs.searchsorted(ours, "right")
         return np.add.reduceat(each, starts)
 

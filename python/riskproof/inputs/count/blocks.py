@@ -59,11 +59,13 @@ def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
     part = in_memory(scan)
     examples = described(scan, part)
     group = np.array([names.index(name) for name in examples.group_names])[examples.groups]
-    store, rows = arrange(part), list(grouped.positions.values())
+    store = arrange(part)
+    rows = list(grouped.positions.values())
     results = partial(_losses_at, store, rows)
     block, notes = deal(Examples(group, examples.ids, results, grouped.errors.values()), blocks)
     cell = group * blocks + block
-    step, values = max(SUMS_AT_ONCE // (len(names) * blocks), 1), []
+    step = max(SUMS_AT_ONCE // (len(names) * blocks), 1)
+    values = []
     for first in range(0, len(rows), step):
         some = rows[first : first + step]
         chunks = (_rows_of(chunk, some) for chunk in store)
@@ -82,7 +84,8 @@ def in_each_group(
     grouped: Losses, scan: Scan, dealt: Callable[[Losses, Reading], Losses]
 ) -> Losses:
     """The same losses, with the whole and each group dealt into blocks of its own."""
-    examples, strata = described(scan, in_memory(scan)), {}
+    examples = described(scan, in_memory(scan))
+    strata = {}
     assert examples.groups is not None
     members = dict(zip(examples.group_names, members_of(examples.groups), strict=True))
     for name, stratum in grouped.strata.items():
@@ -97,7 +100,8 @@ def in_each_group(
 
 def _losses_at(store: ChunkStore, rows: Sequence[int], places: Places) -> NDArray[Any]:
     """Some candidates' losses on the examples in these places."""
-    losses, start = np.empty((len(rows), len(places)), np.int32), 0
+    losses = np.empty((len(rows), len(places)), np.int32)
+    start = 0
     for chunk in store:
         inside = (start <= places) & (places < start + chunk.examples)
         if inside.any():
@@ -114,7 +118,8 @@ def _rows_of(chunk: Chunk, rows: Sequence[int]) -> Values:
 
 def cell_means(chunks: Iterable[Values], candidates: int, cell: NDArray[Any]) -> Bounds:
     """Each candidate's mean in each cell, rounded outward. `cell` has that of each example."""
-    sizes, start = np.bincount(cell), 0
+    sizes = np.bincount(cell)
+    start = 0
     low, high, ones = np.zeros((3, candidates, len(sizes)), np.int64)
     for values in chunks:
         parts = (
@@ -131,7 +136,8 @@ def cell_means(chunks: Iterable[Values], candidates: int, cell: NDArray[Any]) ->
 
 def of_blocks(whole: Losses, values: Bounds) -> Losses:
     """The losses of the same candidates, in the same order, that have these values by block."""
-    chunk, positions = Chunk.of(values), {name: row for row, name in enumerate(whole.errors)}
+    chunk = Chunk.of(values)
+    positions = {name: row for row, name in enumerate(whole.errors)}
     fractional = not chunk.binary
     rows = Losses.of_totals(
         chunk.examples, positions, chunk.totals, fractional, Local(ChunkStore([chunk]))

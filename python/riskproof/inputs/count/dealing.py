@@ -70,7 +70,8 @@ def deal(examples: Examples, blocks: int) -> Dealt:
         parts = zip(strata, keys, salts, strict=True)
         return [members[_shuffled(own + salt)] for members, own, salt in parts]
 
-    shuffled, notes = shuffles(0), tuple[str, ...]()
+    shuffled = shuffles(0)
+    notes = tuple[str, ...]()
     if _follow_results(examples, [order[:PROBED] for order in shuffled]):
         totals = " ".join(str(Fraction(total)) for total in sorted(examples.totals))
         shuffled = shuffles(zlib.crc32(totals.encode()))

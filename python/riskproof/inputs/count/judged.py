@@ -97,7 +97,8 @@ def _observed(row: int, human: Bounds, judge: Bounds, others: Bounds) -> tuple[F
 
 def _agreement(grades: Labelled) -> str:
     """How often the judge's grade is nearest to the humans' own, of all that humans gave."""
-    human, judge = grades.human[1][grades.labelled], grades.judge[1][grades.labelled]
+    human = grades.human[1][grades.labelled]
+    judge = grades.judge[1][grades.labelled]
     given = np.union1d(human, [0, BILLION])
     nearest = given[np.searchsorted((given[1:] + given[:-1]) / 2, judge)]
     lead = (human.mean() - judge.mean()) / BILLION
@@ -117,7 +118,8 @@ def _help(names: list[str], human: NDArray[Any], values: NDArray[Any]) -> Iterat
     if helped:
         span = " to ".join(dict.fromkeys([min(helped, key=float), max(helped, key=float)]))
         yield f"With it, the humans' grades are worth about {span} times as many (no guarantee)."
-    if unhelped := [name for name, times in zip(names, worth, strict=True) if times < 1.05]:
+    unhelped = [name for name, times in zip(names, worth, strict=True) if times < 1.05]
+    if unhelped:
         whom = f" for {quoted_list(unhelped)}" if helped else ""
         yield (
             f"The judge did not help{whom}: the humans' grades alone would give about as narrow an "

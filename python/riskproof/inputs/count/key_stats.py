@@ -48,8 +48,10 @@ class KeyStats(Additive):
         cls, keys: Sequence[str], marking: Sequence[str], draws: bool, partition: Partition
     ) -> "KeyStats":
         """`keys` are compared from row to row, and `marking` may mark a row of totals."""
-        owners, repeats = partition[CANDIDATE], partition.results
-        names, numbers = owners.texts.to_pylist(), np.bincount(owners.of_row).tolist()
+        owners = partition[CANDIDATE]
+        repeats = partition.results
+        names = owners.texts.to_pylist()
+        numbers = np.bincount(owners.of_row).tolist()
         rows = Counter(dict(zip(names, numbers, strict=True)))
         key_stats = cls(len(partition.draws if draws else partition.examples), rows, rows.copy())
         key_stats.first_rows = dict(zip(names, partition.rows[owners.first].tolist(), strict=True))
@@ -95,14 +97,16 @@ class Sharing(Additive):
         }
         for name, other in compared.items():
             differs = (other.of_row != other.of_row[earlier]) & cells.filled[cells.of_row]
-            if pair := _first(partition, cells, differs, earlier):
+            pair = _first(partition, cells, differs, earlier)
+            if pair:
                 sharing.pairs[name] = pair
         return sharing
 
 
 def first_lacking(candidate: str, draws: bool, partition: Partition) -> list[Pair]:
     """The first row, if any, of an example that the candidate does not have."""
-    examples, owners = partition.draws if draws else partition.examples, partition[CANDIDATE]
+    examples = partition.draws if draws else partition.examples
+    owners = partition[CANDIDATE]
     own = np.array([name == candidate for name in owners.texts.to_pylist()])[owners.of_row]
     lacking = ~np.isin(examples.of_row, examples.of_row[own])
     return list(

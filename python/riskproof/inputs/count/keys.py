@@ -44,7 +44,8 @@ def _identities(texts: Array, whole: bool) -> Array:
 
 
 def _short(text: str) -> str:
-    if len(content := text.encode()) <= MAX_KEY_BYTES:
+    content = text.encode()
+    if len(content) <= MAX_KEY_BYTES:
         return text
     return f"{text[:40]}...{hashlib.blake2b(content, digest_size=16).hexdigest()}"
 

@@ -70,7 +70,9 @@ class Labels:
     def __init__(
         self, array: Array, decimal_comma: bool, match: Match | None, positive: str | None = None
     ) -> None:
-        self._array, self._comma, self._match = array, decimal_comma, match
+        self._array = array
+        self._comma = decimal_comma
+        self._match = match
         self._positive = class_name(positive or "", decimal_comma, match)
         self._numbers = as_numbers(array)
         self.are_numbers = self._numbers is not None
@@ -90,7 +92,8 @@ class Labels:
     @cached_property
     def _halves(self) -> list[NDArray[np.bool_]]:
         """The rows of each class if there are at most two, and otherwise all the rows together."""
-        labels, glanced = self._numbers, as_text(glance(self._array)).to_pylist()
+        labels = self._numbers
+        glanced = as_text(glance(self._array)).to_pylist()
         if len({meaning(text, self._comma) for text in glanced}) > 2:
             return [np.ones(len(self._array), bool)]
         if labels is None:
@@ -195,7 +198,8 @@ class Labels:
 
     def compare_numbers(self, cells: NDArray[Any]) -> Matches | None:
         """None unless the type of the cells holds every label, and prints it alike."""
-        if (labels := self._numbers) is None:
+        labels = self._numbers
+        if labels is None:
             return None
         with np.errstate(invalid="ignore", over="ignore"):
             narrow = labels.astype(cells.dtype)  # or NumPy would widen every cell
@@ -250,7 +254,8 @@ class Labels:
 
     def _interpret(self, found: Matches, texts: list[str]) -> Matches:
         keys = found.cells
-        every, labels = [*texts, *self._texts], self._coded[0].astype(np.intp) + len(texts)
+        every = [*texts, *self._texts]
+        labels = self._coded[0].astype(np.intp) + len(texts)
         exact = _numbered(spelling(text, self._comma) for text in every)
         loose = [_loose(text, self._comma) for text in every]
         alike = _numbered(loose)

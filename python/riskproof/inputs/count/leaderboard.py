@@ -48,7 +48,8 @@ class Leaderboard:
 
     def __init__(self, scan: Scan) -> None:
         assert scan.reading.examples is not None
-        self.scan, self.examples = scan, validation.examples(scan.reading.examples)
+        self.scan = scan
+        self.examples = validation.examples(scan.reading.examples)
         [self.column] = scan.schema.counted
         if scan.reading.places is not None:
             validation.whole("places", scan.reading.places, 0, validation.MAX_PLACES)
@@ -68,7 +69,8 @@ class Leaderboard:
         self.listed = {name: by_name[name] for name in chosen(self.every, scan.reading)}
 
     def losses(self) -> Losses:
-        reading, examples = self.scan.reading, self.examples
+        reading = self.scan.reading
+        examples = self.examples
         self._refuse_bad_cells()
         missing = {name for name, entry in self.listed.items() if entry.number is None}
         listed = {name: self.listed[name] for name in complete(list(self.listed), missing, reading)}
@@ -96,7 +98,8 @@ class Leaderboard:
 
     def _errors(self, entry: Entry, unit: Unit) -> tuple[LossSum, LossSum]:
         """The fewest and the most that a row can stand for."""
-        reading, examples = self.scan.reading, self.examples
+        reading = self.scan.reading
+        examples = self.examples
         if entry.number is None:
             return (0 if reading.missing == "unknown" else examples), examples
         # A mean's total is held in billionths, and a count in ones.
@@ -106,7 +109,8 @@ class Leaderboard:
                 low = high = _count(entry, examples)
             elif self._reads_means(unit):
                 least, most = _rates(entry, unit, reading.places)
-                low, high = math.floor(least * examples * grid), math.ceil(most * examples * grid)
+                low = math.floor(least * examples * grid)
+                high = math.ceil(most * examples * grid)
             else:
                 low, high = _counts(*_rates(entry, unit, reading.places), examples)
         except ValueError as problem:
@@ -177,7 +181,8 @@ def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit
     if whole and names.fits(column, names.COUNT):
         return "count"
     numbers = [entry.number for entry in entries if isinstance(entry.number, Decimal)]
-    small, large = any(0 < n <= 1 for n in numbers), any(n > 1 for n in numbers)
+    small = any(0 < n <= 1 for n in numbers)
+    large = any(n > 1 for n in numbers)
     is_rate = names.fits(column, names.RATE) or not (whole or names.fits(column, names.COUNT))
     if not large and (is_rate or not whole) and not names.fits(column, names.PERCENT):
         return "fraction"
@@ -224,7 +229,8 @@ def _rates(entry: Entry, unit: Unit, places: int | None) -> tuple[Fraction, Frac
 
 def _counts(least: Fraction, most: Fraction, examples: int) -> tuple[int, int]:
     """The least and the greatest count whose rate lies between these."""
-    low, high = math.ceil(least * examples), math.floor(most * examples)
+    low = math.ceil(least * examples)
+    high = math.floor(most * examples)
     if low > high:
         raise ValueError(
             f"is not a rounding of any count out of {examples:,}; check --examples, or give "

@@ -53,7 +53,8 @@ class Partition:
             partition.stores[place].extend([chunk])
         for place, cells in numbers.items():
             partition.numbers[place].append(cells)
-        partition.last_row, partition._keyed_rows = int(rows[-1]), [(rows, keys)] if keys else []
+        partition.last_row = int(rows[-1])
+        partition._keyed_rows = [(rows, keys)] if keys else []
         return partition
 
     @classmethod
@@ -119,7 +120,8 @@ class Partition:
         if CANDIDATE not in self:
             return examples
         candidates = self[CANDIDATE]
-        if (size := len(examples) * len(candidates)) <= 16 * len(self.rows):
+        size = len(examples) * len(candidates)
+        if size <= 16 * len(self.rows):
             seen = np.zeros(size, bool)  # far quicker than hashing
             seen[candidates.of_row.astype(np.int64) * len(examples) + examples.of_row] = True
             if np.count_nonzero(seen) == len(self.rows):
@@ -130,9 +132,11 @@ class Partition:
     @cached_property
     def draws(self) -> Groups:
         """The examples, if a candidate's second row with some id is a new one, and so on."""
-        if (results := self.results) is None:
+        results = self.results
+        if results is None:
             return self.examples
-        order, times = results.of_row.argsort(kind="stable"), np.bincount(results.of_row)
+        order = results.of_row.argsort(kind="stable")
+        times = np.bincount(results.of_row)
         turns = np.empty(len(order), np.int64)
         turns[order] = np.arange(len(order)) - np.repeat(times.cumsum() - times, times)
         return self.examples.crossed(Groups.of_numbers(turns))
@@ -174,8 +178,10 @@ class Partition:
             values = _of_repeats(values, repeats, rate)
         if CANDIDATE not in self:
             return ChunkStore([Chunk.of(values)])
-        examples, rows = self.draws if draws else self.examples, repeats.first if repeats else ...
-        candidate, example = self.owners(candidates)[rows], examples.of_row[rows]
+        examples = self.draws if draws else self.examples
+        rows = repeats.first if repeats else ...
+        candidate = self.owners(candidates)[rows]
+        example = examples.of_row[rows]
         shape = len(candidates), len(examples)
         return ChunkStore(
             _grids(as_bounds(values) if unknown else values, candidate, example, shape, unknown)

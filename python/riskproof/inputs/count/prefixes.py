@@ -68,7 +68,8 @@ def _column_sizes(
     names: Iterable[str], schema: Schema, findings: Findings, places: Places
 ) -> Iterator[tuple[str, int]]:
     """An empty prediction before the last one is an error, as it is without looking again."""
-    rows, empty = np.concatenate(findings.row_numbers), dict[str, list[NDArray[np.int64]]]()
+    rows = np.concatenate(findings.row_numbers)
+    empty = dict[str, list[NDArray[np.int64]]]()
     for column, some in findings.empty_rows:
         empty.setdefault(column, []).append(some)
     for name in names:
@@ -97,12 +98,11 @@ def _rows_in_order(
     empty_is_pending: bool,
 ) -> dict[str, NDArray[Any]]:
     """Each candidate's rows with a result. They must name the examples as the longest run does."""
-    owners, examples = (
-        partition[CANDIDATE],
-        (partition.draws if draws else partition.examples).of_row,
-    )
+    owners = partition[CANDIDATE]
+    examples = (partition.draws if draws else partition.examples).of_row
     runs = np.split(owners.of_row.argsort(kind="stable"), np.bincount(owners.of_row).cumsum()[:-1])
-    every, filled = dict(zip(owners.texts.to_pylist(), runs, strict=True)), np.ones_like(examples)
+    every = dict(zip(owners.texts.to_pylist(), runs, strict=True))
+    filled = np.ones_like(examples)
     if findings.empty_rows and empty_is_pending:
         filled = ~np.isin(partition.rows, np.concatenate([rows for _, rows in findings.empty_rows]))
     own = {name: every[name][: np.count_nonzero(filled[every[name]])] for name in names}
@@ -117,7 +117,8 @@ def _rows_in_order(
                 f"but a later row of {quoted(name)} has one, "
                 "and a candidate may lack only the last examples",
             )
-        if (differs := examples[rows] != examples[own[longest][: len(rows)]]).any():
+        differs = examples[rows] != examples[own[longest][: len(rows)]]
+        if differs.any():
             place = int(differs.argmax())
             row, other = (int(own[each][place]) for each in (name, longest))
             ids = [quoted(partition.examples.text(r).replace(SEPARATOR, "/")) for r in (row, other)]

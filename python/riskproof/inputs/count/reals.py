@@ -24,13 +24,16 @@ def in_memory(scan: Scan) -> Partition:
 
 def described(scan: Scan, partition: Partition) -> Reals:
     """What is known of the examples, with no results yet."""
-    ids, groups, group_names = None, None, []
+    ids = None
+    groups = None
+    group_names = []
     if EXAMPLE in partition:
         ids = partition[EXAMPLE].texts
         if scan.draws:
             ids = ids.take(from_numpy(partition[EXAMPLE].of_row[partition.draws.first]))
     if GROUP in partition:
-        groups, group_names = groups_of(partition, scan.draws), partition[GROUP].texts.to_pylist()
+        groups = groups_of(partition, scan.draws)
+        group_names = partition[GROUP].texts.to_pylist()
     positive = None if scan.schema.positive is None else partition.positive(scan.draws)
     return Reals({}, positive, ids, groups, group_names)
 
@@ -40,10 +43,8 @@ def reals_of(
 ) -> Reals:
     """The floats of the candidates that are kept, which have these positions among all."""
     partition = in_memory(scan)
-    numbers, has_repeats = (
-        partition.floats(place),
-        EXAMPLE in partition and partition.results is not None,
-    )
+    numbers = partition.floats(place)
+    has_repeats = EXAMPLE in partition and partition.results is not None
     if CANDIDATE not in partition and (scan.draws or not has_repeats):
         values = {name: numbers[position] for name, position in positions.items()}
         return replace(described(scan, partition), values=values)
@@ -71,7 +72,8 @@ def labelled_of(
     scan: Scan, place: int, candidates: Sequence[str], positions: Mapping[str, int]
 ) -> Labelled:
     """The judge's and the humans' losses of the candidates that are kept."""
-    partition, kept = in_memory(scan), list(positions.values())
+    partition = in_memory(scan)
+    kept = list(positions.values())
 
     def arranged(place: int, unknown: bool) -> Bounds:
         store = partition.arranged(place, candidates, scan.draws, unknown)

@@ -36,7 +36,8 @@ class Results:
     """What the candidates scored on one value of the schema."""
 
     def __init__(self, scan: Scan, place: int) -> None:
-        self.scan, self.place = scan, place
+        self.scan = scan
+        self.place = place
         self.value = scan.schema.values[place]
         self.rate = scan.reading.pass_rate(self.value)
         self.is_wide = scan.schema.layout == "wide"
@@ -52,7 +53,8 @@ class Results:
     @cached_property
     def absent(self) -> Counter[str]:
         """By candidate, how many examples have no row."""
-        key_stats, examples = self.scan.key_stats, self.scan.examples
+        key_stats = self.scan.key_stats
+        examples = self.scan.examples
         if self.is_wide:
             return +Counter(dict.fromkeys(self.candidates, examples - key_stats.examples))
         return +Counter({name: examples - key_stats.covered[name] for name in self.candidates})
@@ -60,7 +62,8 @@ class Results:
     @cached_property
     def empty(self) -> Counter[str]:
         """By candidate, how many cells are empty."""
-        found, candidates = self.scan.findings.missing, set(self.candidates)
+        found = self.scan.findings.missing
+        candidates = set(self.candidates)
         own = {name: count for (place, name), count in found.items() if place == self.place}
         return Counter({name: count for name, count in own.items() if name in candidates})
 
@@ -86,7 +89,8 @@ class Results:
         """By candidate in `losses`, its empty predictions, less any that are yet to come."""
         if not self.value.allows_no_answer:
             return Counter()
-        losses, are_pending = self.losses, self.scan.growing and self.is_wide
+        losses = self.losses
+        are_pending = self.scan.growing and self.is_wide
         empty = Counter({name: n for name, n in self.empty.items() if name in losses.errors})
         pending = {name: self.padded.examples - losses.size(name) for name in empty if are_pending}
         return empty - Counter(pending)

@@ -25,8 +25,10 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, ends: Ran
         lows, highs = zip(*(of_arrays([a], rows, decimal_comma, ends) for a in arrays), strict=True)
         return np.concatenate(lows), np.concatenate(highs)
     cells = end_to_end(arrays)
-    low, doubtful = np.zeros(len(cells), np.int32), np.ones(len(cells), bool)
-    if (numbers := as_numbers(widened(cells))) is not None:
+    low = np.zeros(len(cells), np.int32)
+    doubtful = np.ones(len(cells), bool)
+    numbers = as_numbers(widened(cells))
+    if numbers is not None:
         width = float(Fraction(ends[1]) - Fraction(ends[0]))
         error = 2**-48 * BILLION * max(abs(float(end)) for end in ends) / width
         with np.errstate(invalid="ignore", over="ignore"):
@@ -58,7 +60,8 @@ def widened(cells: Array) -> Array:
 
 @lru_cache(maxsize=2**14)
 def _of_text(text: str, decimal_comma: bool, ends: Range) -> tuple[int, int]:
-    if (number := meaning(text, True)) is None:
+    number = meaning(text, True)
+    if number is None:
         return MISSING, MISSING
     if isinstance(number, str) or not ends[0] <= number <= ends[1]:
         return INVALID, INVALID

@@ -26,7 +26,9 @@ class Scan:
     def __init__(
         self, tables: Sequence[Table], schemas: Sequence[Schema], reading: Reading, anytime: bool
     ) -> None:
-        self.schemas, self.schema, self.reading = schemas, schemas[0], reading
+        self.schemas = schemas
+        self.schema = schemas[0]
+        self.reading = reading
         self.source = tables[0].source
         self.places = Places([table.source for table in tables], tables[0].executor is not None)
         self.anytime = anytime

@@ -87,7 +87,8 @@ class Scanner:
         self, batches: Iterator[Batch], report: Callable[[float], None] = lambda _: None
     ) -> tuple[Findings, Partition]:
         """A fault ends the scan, and so do too many groups."""
-        findings, partition = Findings(), Partition()
+        findings = Findings()
+        partition = Partition()
         for done, found, scored in in_parallel(self._scan_batch, batches):
             findings.add(found)
             partition.add(scored)
@@ -109,7 +110,8 @@ class Scanner:
         return batch.column(self._positions[column])
 
     def _scan_batch(self, whole: Batch) -> tuple[float, Findings, Partition]:
-        schema, findings = self.schema, Findings()
+        schema = self.schema
+        findings = Findings()
         batch = self._examples(replace(whole, rows=whole.rows + self.offset), findings)
         if not len(batch):
             return whole.done, findings, Partition()
@@ -123,7 +125,8 @@ class Scanner:
             keys[TOTALS] = as_text(batch.column(self._counted[0][0]))
             return whole.done, findings, Partition.of(batch.rows, keys, {}, {})
         flags = [column for column, hint in schema.aside if hint is Hint.FAILURE]
-        chunks, kept = {}, {}
+        chunks = {}
+        kept = {}
         for place, value in enumerate(schema.values):
             numbers = None
             if value.is_unscaled:
@@ -243,7 +246,8 @@ class Scanner:
         return key_of(pa.DictionaryArray.from_arrays(from_numpy(positions), strings(groups)))
 
     def _labels(self, batch: Batch, column: str, findings: Findings) -> Labels:
-        cells, positive = self._cells(batch, column), self.schema.positive
+        cells = self._cells(batch, column)
+        positive = self.schema.positive
         labels = Labels(cells, self.decimal_comma, self.reading.match, positive)
         self._note(batch, column, labels.missing(), _NO_LABEL, findings)
         if labels.are_numbers:

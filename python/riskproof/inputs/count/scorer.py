@@ -53,14 +53,17 @@ class Scorer(Struct, frozen=True):
         at_once = by_row or self.numbers is not None
         step = len(positions) if at_once else max(1, CELLS_AT_ONCE // len(batch))
         groups = (positions[start : start + step] for start in range(0, len(positions), step))
-        chunks, findings = [], Findings()
+        chunks = []
+        findings = Findings()
         for some, found in in_parallel(self._score_columns, groups):
             chunks += some
             findings.add(found)
         return Chunk.stack(chunks), findings
 
     def _score_columns(self, columns: Sequence[int]) -> tuple[list[Chunk], Findings]:
-        chunks, findings, start = [], Findings(), 0
+        chunks = []
+        findings = Findings()
+        start = 0
         for cells in self._interpreted(columns):
             if isinstance(cells, Matches):
                 losses = self._mistakes(columns[start:], cells, findings)
@@ -72,14 +75,17 @@ class Scorer(Struct, frozen=True):
 
     def _interpreted(self, columns: Sequence[int]) -> Iterator[Matches | Values]:
         """The cells, a run of columns at a time."""
-        batch, labels, comma = self.batch, self.labels, self.decimal_comma
+        batch = self.batch
+        labels = self.labels
+        comma = self.decimal_comma
         if self.numbers is not None:
             return iter([floats.as_units(self.numbers, self.value)])
         if labels and not self.value.has_classes:
             runs = batch.runs(columns)
             chances = (units.of_arrays(run, len(batch), comma, "losses") for run in runs)
             return (units.squared_errors(each, labels.positive) for each in chances)
-        if ends := self.value.range:
+        ends = self.value.range
+        if ends:
             return (scale.of_arrays(run, len(batch), comma, ends) for run in batch.runs(columns))
         if batch.matrix is not None and columns[-1] < batch.matrix.shape[1]:
             together = columns[-1] - columns[0] == len(columns) - 1  # then nothing is copied
@@ -158,7 +164,8 @@ class Scorer(Struct, frozen=True):
         return np.where(low < 0, best, least), np.where(low < 0, worst, most)
 
     def _bad_cell(self, column: int, low: NDArray[Any]) -> Fault:
-        row, ends = int((low == units.INVALID).argmax()), self.value.range
+        row = int((low == units.INVALID).argmax())
+        ends = self.value.range
         text = self.batch.text(column, row)
         number = meaning(text.strip().removesuffix("%"), True)
         is_word = isinstance(number, str) and number.lstrip("+-").lower() != "inf"
@@ -184,7 +191,8 @@ class Scorer(Struct, frozen=True):
         return fault._replace(text=None) if is_private else fault
 
     def _note_missing(self, column: int, missing: NDArray[np.bool_], findings: Findings) -> None:
-        name, rows = self.names[column], np.flatnonzero(missing)
+        name = self.names[column]
+        rows = np.flatnonzero(missing)
         if self.owners is None:
             found = [(name, int(rows[0]), len(rows))]
         else:

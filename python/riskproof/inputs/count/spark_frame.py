@@ -61,7 +61,8 @@ def _release(frame: Any) -> None:
 class _Shards:
     def __init__(self, frame: Any, source: object = None) -> None:
         """`source` is kept so that its cache lasts as long as this one."""
-        self._frame, self._source = frame.persist(), source
+        self._frame = frame.persist()
+        self._source = source
         weakref.finalize(self, _release, self._frame).atexit = False
 
     def _each(self, work: Callable[[Any], Any]) -> Any:

@@ -53,8 +53,10 @@ def by_group(whole: Losses, scan: Scan, arrange: Arrange) -> Losses:
 
 def by_size(whole: Losses, scan: Scan, arrange: Arrange) -> Losses:
     """The same losses, with a stratum for each band of sizes of clusters."""
-    sizes, cap = _cluster_sizes(scan), scan.reading.cluster_size
-    examples, largest = Counter[str](), dict[str, int]()
+    sizes = _cluster_sizes(scan)
+    cap = scan.reading.cluster_size
+    examples = Counter[str]()
+    largest = dict[str, int]()
     for size in sorted(sizes):
         band = str(_band(size))
         examples[band] += size * sizes[size]
@@ -95,7 +97,8 @@ def _gathered(
     averaged: Container[str] = (),
 ) -> dict[str, Losses]:
     """The losses under each key of the shards, which have so many `rows`. Some may be means."""
-    found, strata = shards.summaries(_totals), {}
+    found = shards.summaries(_totals)
+    strata = {}
     for key, number in rows.items():
         totals = np.sum([each[key] for each in found if key in each], axis=0)
         fractional = whole.fractional or key in averaged

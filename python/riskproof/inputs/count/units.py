@@ -39,7 +39,8 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, cells: Ce
     """Columns of one type, as floats of two widths print differently."""
     if not pa.types.is_dictionary(arrays[0].type):
         arrays = [joined := end_to_end(arrays)]
-        if (numbers := as_numbers(joined)) is not None:
+        numbers = as_numbers(joined)
+        if numbers is not None:
             return of_matrix(numbers.reshape(-1, rows))
         # Long numerals seldom repeat, so it pays to parse them all rather than each kind once.
         if joined.type == pa.string() and joined.nbytes > (4 + len("0.125")) * len(joined):
@@ -48,7 +49,8 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, cells: Ce
                 return low.reshape(-1, rows), high.reshape(-1, rows)
     keys, texts = coded_together(arrays)
     keys = keys.reshape(-1, rows)
-    low, high = of_texts(written := texts.to_pylist())
+    written = texts.to_pylist()
+    low, high = of_texts(written)
     for k in np.flatnonzero(low == INVALID).tolist():
         low[k] = high[k] = _VERDICTS[cells].get(str(meaning(written[k])).lower(), INVALID)
     if sorted(low.tolist()) == sorted(high.tolist()) == [0, BILLION]:

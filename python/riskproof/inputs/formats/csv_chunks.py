@@ -37,7 +37,9 @@ class Parser:
     """Serves any number of threads."""
 
     def __init__(self, source: str, separator: str, width: int) -> None:
-        self.source, self.separator, self.width = source, separator, width
+        self.source = source
+        self.separator = separator
+        self.width = width
         fields = list(map(str, range(width)))
         self._reading = pyarrow.csv.ReadOptions(
             column_names=fields, use_threads=False, block_size=2**30
@@ -110,10 +112,12 @@ class Parser:
     def _check_quotes(self, batch: Batch, parsed: Parsed) -> None:
         """Arrow would make one cell of all the rows between two stray quotes. A cell that is meant
         to have several lines stands in the file with quotes at its very ends."""
-        content, place = self._unpadded(parsed.chunk).decode(), 0
+        content = self._unpadded(parsed.chunk).decode()
+        place = 0
         for row, column in parsed.broken:
             written = '"' + str(parsed.cells[column * len(batch) + row]).replace('"', '""') + '"'
-            if (place := content.find(written, place)) < 0:
+            place = content.find(written, place)
+            if place < 0:
                 raise self.open_quote(batch.rows[row])
 
     def open_quote(self, row: int) -> InputError:

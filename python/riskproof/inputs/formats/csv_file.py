@@ -22,14 +22,17 @@ MAX_ROW_BYTES = 2**24
 
 
 def read(file: File, reading: Reading) -> Table:
-    source, file_size = file.source, Path(file.path).stat().st_size
+    source = file.source
+    file_size = Path(file.path).stat().st_size
     with file.open() as content:
         header = read_header(_chunks(content, source, 0, 2**16), source, reading)
     parser = Parser(source, header.separator, len(header.names))
     size = CHUNK_BYTES * min(8, 1 + len(header.names) // CHUNK_COLUMNS)
 
     def batches() -> Iterator[Batch]:
-        position, row, unfinished = header.size, header.rows + 1, b""
+        position = header.size
+        row = header.rows + 1
+        unfinished = b""
         with file.open() as content, as_utf8(file):
             for parsed in in_parallel(parser.parse, _chunks(content, source, position, size)):
                 position += len(parsed.chunk)
@@ -38,7 +41,8 @@ def read(file: File, reading: Reading) -> Table:
                 done = position / max(position, file_size)
                 yield parser.batch(parsed, row, done, trim=done == 1 and not reading.missing)
                 row += parsed.rows
-                if len(unfinished := parsed.unfinished) > MAX_ROW_BYTES:
+                unfinished = parsed.unfinished
+                if len(unfinished) > MAX_ROW_BYTES:
                     break
         if unfinished:
             raise parser.open_quote(row)
@@ -53,7 +57,8 @@ def _chunks(file: IO[bytes], source: str, start: int, size: int) -> Iterator[byt
         chunk = file.read(size)
         if len(chunk) < size:
             break
-        if end := chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1:
+        end = chunk.rfind(b"\n") + 1 or chunk.rfind(b"\r", 0, -1) + 1
+        if end:
             yield chunk[:end]
             start += end
         elif size < MAX_ROW_BYTES:

@@ -22,7 +22,8 @@ from riskproof.messages.text import counted, quoted
 def named_estimators(data: Any, names: Sequence[str] | None) -> dict[str, Any] | None:
     """One estimator, or a list or mapping of them. None if the data is anything else."""
     if isinstance(data, Mapping):
-        keys, models = list(map(str, data)), list(data.values())
+        keys = list(map(str, data))
+        models = list(data.values())
     else:
         models = list(data) if isinstance(data, list | tuple) else [data]
         keys = [type(model).__name__ for model in models]

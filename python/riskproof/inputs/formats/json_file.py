@@ -30,7 +30,8 @@ def read(file: File, reading: Reading) -> Table:
     wanted = (reading.label or LABEL, reading.value, *reading.id, *reading.candidate, *reading.only)
     choosing = (reading.grouping, *(name for name, _ in reading.where))
     fields = _Fields(file.source, {*filter(None, (*wanted, *choosing))})
-    chunks, size = [], Path(file.path).stat().st_size
+    chunks = []
+    size = Path(file.path).stat().st_size
     with file.open() as content, progress(f"Reading {shorten(file.source)}") as report:
         for numbers, records in json_text.chunks(content, file.source, BATCH_BYTES):
             if numbers is None and len(records) == 1:
@@ -77,12 +78,14 @@ class _Fields:
             )
         listed = any(isinstance(records[0].get(name), list) for name in self.wanted)
         for key in keys:
-            name, values = prefix + key, [record.get(key) for record in records]
+            name = prefix + key
+            values = [record.get(key) for record in records]
             kinds = set(map(type, values)) - {type(None)}
             if kinds != {dict} or name in self.wanted:
                 yield name, None if kinds == {list} and not listed else from_objects(values)
                 continue
-            objects, inner = [value or {} for value in values], f"{name}."
+            objects = [value or {} for value in values]
+            inner = f"{name}."
             if name in self.unread or name.count(".") >= 8 or not are_records(objects):
                 self.unread.add(name)
                 named = {w[len(inner) :].split(".")[0] for w in self.wanted if w.startswith(inner)}

@@ -21,7 +21,8 @@ def records_of(document: Any, source: str, reading: Reading) -> list[Any]:
         return document
     if not isinstance(document, dict):
         raise _refusal(document, f"{source} is no list of objects, so its results have no ids")
-    values, kinds = list(document.values()), set(map(type, document.values()))
+    values = list(document.values())
+    kinds = set(map(type, document.values()))
     if {"columns", "data"} <= document.keys() and kinds == {list}:
         return _split(document, source)
     lists = [
@@ -81,7 +82,8 @@ def _are_flags(cells: Collection[Any]) -> bool:
 
 def _split(document: dict[str, Any], source: str) -> list[Any]:
     """What pandas writes with `orient="split"`."""
-    columns, rows = [_ROW_KEY, *map(str, document["columns"])], document["data"]
+    columns = [_ROW_KEY, *map(str, document["columns"])]
+    rows = document["data"]
     index = document.get("index", range(len(rows)))
     try:
         return [
@@ -104,17 +106,16 @@ def _keyed(outer: dict[str, Any], source: str, reading: Reading) -> list[Any]:
         only_ids = len(rows) > len(columns) and _are_ids(rows) and not _are_ids(columns)
         return [_are_columns(columns, reading), numbered, only_ids or len(rows) > 4 * len(columns)]
 
-    if (outside := signs(outer, inner)) == (inside := signs(inner, outer)):
+    outside = signs(outer, inner)
+    if outside == (inside := signs(inner, outer)):
         advice = "save it as a list with an object for each row"
         raise _refusal(
             outer, f"{source}: the outer or the inner keys could be the examples; {advice}"
         )
     rows, fields = outer, inner
     if inside > outside:
-        rows, fields = (
-            {k: {name: cells.get(k) for name, cells in outer.items()} for k in inner},
-            outer,
-        )
+        rows = {k: {name: cells.get(k) for name, cells in outer.items()} for k in inner}
+        fields = outer
     key = "index" if list(rows) == list(map(str, range(len(rows)))) else "id"
     key = _ROW_KEY if key in fields or _has(fields, Hint.ID, Hint.CANDIDATE) else key
     return [{key: name} | row for name, row in rows.items()]

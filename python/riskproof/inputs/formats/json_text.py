@@ -76,7 +76,8 @@ def chunks(
     JSONL gives all its documents at once, with no numbers. `check_keys` refuses a line that
     repeats a key, as a document that does so always is."""
     chunk = _next_lines(content, size) + content.readline(MAX_VALUE_BYTES)
-    if not _is_lines(chunk := _with_newlines(chunk.removeprefix(codecs.BOM_UTF8))):
+    chunk = _with_newlines(chunk.removeprefix(codecs.BOM_UTF8))
+    if not _is_lines(chunk):
         chunk += content.read(MAX_VALUE_BYTES)
         if len(chunk) > MAX_VALUE_BYTES:
             limit = f"{MAX_VALUE_BYTES >> 20} MB"
@@ -115,7 +116,8 @@ def _at_once(lines: Sequence[bytes]) -> list[Any] | None:
     with suppress(*_UNDECODED):
         return list(map(_decoder().decode, lines))
     with suppress(*_UNDECODED):
-        if len(found := _LENIENT.decode(f"[{b','.join(lines).decode()}]")) == len(lines):
+        found = _LENIENT.decode(f"[{b','.join(lines).decode()}]")
+        if len(found) == len(lines):
             return list(found)
     return None
 
@@ -132,9 +134,12 @@ def _one_by_one(lines: Sequence[bytes], numbers: Sequence[int], source: str) -> 
 def _documents(content: bytes, source: str) -> list[Any]:
     """One, or several in a row, as `jq` prints them. None may repeat a key."""
     with suppress(*_UNDECODED):
-        if _has_every_key(only := [_decoder().decode(content)], content):
+        only = [_decoder().decode(content)]
+        if _has_every_key(only, content):
             return only
-    text, end, found = _with_newlines(content).decode(), 0, []
+    text = _with_newlines(content).decode()
+    end = 0
+    found = []
     while start := _NOT_SPACE.search(text, end):
         with _as_json(source):
             value, end = _WITHOUT_REPEATS.raw_decode(text, start.start())

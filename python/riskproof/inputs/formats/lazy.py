@@ -16,7 +16,8 @@ def read(data: Any) -> Table | None:
         return None
     import narwhals.stable.v2 as nw
 
-    if not isinstance(frame := nw.from_native(data, pass_through=True), nw.LazyFrame):
+    frame = nw.from_native(data, pass_through=True)
+    if not isinstance(frame, nw.LazyFrame):
         return None
     native = exportable(frame.to_native())
     frame = nw.from_native(native)

@@ -39,7 +39,8 @@ def read(
     if totals and hasattr(data, "items") and all(np.isscalar(value) for _, value in data.items()):
         pairs = list(data.items())
         data = {"candidate": [str(k) for k, _ in pairs], "value": [str(v) for _, v in pairs]}
-    if (named := _named_columns(data)) is not None:
+    named = _named_columns(data)
+    if named is not None:
         if names is not None:
             raise InputError("names is for a 2-D array; this data names its own columns")
         check_order([*([(SOURCE, data)] if is_pandas(data) else named), *extra])
@@ -89,7 +90,9 @@ def _index(
     index = data.index if is_pandas(data) else None
     if index is None or (index.name is None and index.dtype.kind in "iu" and index.is_unique):
         return [], {}
-    taken, columns, hints = {name for name, _ in named}, list[tuple[Any, Any]](), {}
+    taken = {name for name, _ in named}
+    columns = list[tuple[Any, Any]]()
+    hints = {}
     for level, name in enumerate(index.names):
         if name is None or name not in taken:
             if name is None or column_names.hint(str(name)) is Hint.UNKNOWN:
@@ -108,7 +111,8 @@ def _table(
     """`matrix`, if given, holds the first columns."""
     names = [str(name) for name, _ in named]
     typed = [_typed(_column(column, name)) for name, column in named]
-    columns, types = [column for column, _ in typed], [kind for _, kind in typed]
+    columns = [column for column, _ in typed]
+    types = [kind for _, kind in typed]
     rows = len(columns[0]) if columns else 0
     for name, column in zip(names, columns, strict=True):
         if len(column) != rows:
@@ -153,7 +157,8 @@ def _column(values: Any, name: object) -> Any:
     ):
         return values
     if is_pandas(values) and values.ndim == 1:
-        if isinstance(plain := values.values, np.ndarray):
+        plain = values.values
+        if isinstance(plain, np.ndarray):
             return plain
         if getattr(values.dtype, "storage", None) == "pyarrow":
             return pa.array(values)

@@ -71,7 +71,8 @@ def _has_level_above(above: _Row, columns: _Row, below: Sequence[_Row]) -> bool:
 
 def _has_late_index(columns: _Row, body: Sequence[_Row]) -> bool:
     """Whether the first column starts to identify the rows only below further levels."""
-    is_unnamed, hint = not columns[0].strip(), names.hint(columns[0])
+    is_unnamed = not columns[0].strip()
+    hint = names.hint(columns[0])
     index = [row[0].strip() for row in body]
     for depth in range(1, min(MAX_LEVELS, len(body) - 1)):
         level_names, ids = index[:depth], index[depth:]

@@ -25,7 +25,8 @@ def unfolded(table: Table, reading: Reading) -> Table:
     nested = {p: kind for p, kind in enumerate(table.types) if kind is not None and kind.num_fields}
     if not nested:
         return table
-    hints, width = {**dict.fromkeys(nested, Hint.NESTED), **table.hints}, len(table.names)
+    hints = {**dict.fromkeys(nested, Hint.NESTED), **table.hints}
+    width = len(table.names)
     if any(table.names[position] == (reading.label or LABEL) for position in nested):
         return replace(table, hints=hints)  # whole structs are compared with it
     leaves = [leaf for p, kind in nested.items() for leaf in _leaves(table.names[p], [p], kind)]

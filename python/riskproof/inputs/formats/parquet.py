@@ -20,7 +20,8 @@ BATCH_ROWS = 2**15
 def read(file: File, reading: Reading) -> Table:
     """Rows are numbered from 1."""
     with as_format(file, "Parquet"), ParquetFile(file.path) as first:
-        metadata, schema = first.metadata, first.schema_arrow
+        metadata = first.metadata
+        schema = first.schema_arrow
         names = schema.names
 
     def fetch(local: Any, groups: list[int], rows: int, columns: Sequence[int]) -> list[Array]:
@@ -41,7 +42,10 @@ def read(file: File, reading: Reading) -> Table:
             return list(map(unchunked, arrays))
 
     def batches() -> Iterator[Batch]:
-        local, groups, start, stop = threading.local(), [], 0, 0
+        local = threading.local()
+        groups = []
+        start = 0
+        stop = 0
         for group in range(count := metadata.num_row_groups):
             groups.append(group)
             stop += metadata.row_group(group).num_rows
@@ -50,7 +54,8 @@ def read(file: File, reading: Reading) -> Table:
                 yield Batch(
                     columns, np.arange(start, stop) + 1, stop / max(stop, metadata.num_rows)
                 )
-                groups, start = [], stop
+                groups = []
+                start = stop
 
     return Table(file.source, names, batches, types=schema.types)
 

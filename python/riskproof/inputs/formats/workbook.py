@@ -42,7 +42,8 @@ def read(file: File, reading: Reading) -> Table:
     above = header.find_header(file.source, top, reading)
     column_names = header.column_names(top[above])
     merged = _merged_ranges(sheet) if markup.has_merged_cells else []
-    body, first_row = rows[above + 1 :], start[0] + above + 1
+    body = rows[above + 1 :]
+    first_row = start[0] + above + 1
     _unmerge(file.source, body, (first_row, start[1]), merged, column_names, reading)
     multi_index.check(file.source, _top(rows), above, reading, first_row=start[0] + 1)
 
@@ -116,10 +117,12 @@ def _unmerge(
     """
     are_keys = [header.has_key_name([name], reading) for name in column_names] if merged else []
     for (top, left), (bottom, _) in merged:
-        row, column = top - start[0], left - start[1]
+        row = top - start[0]
+        column = left - start[1]
         if not (0 <= row < len(body) and 0 <= column < len(column_names)):
             continue
-        if (value := body[row][column]) == "":
+        value = body[row][column]
+        if value == "":
             continue
         if column > 0 and not are_keys[column]:
             raise InputError(
@@ -136,7 +139,8 @@ def _show_percentages(
 ) -> None:
     """Write the numbers that the sheet shows as percentages as a CSV file has them."""
     for (row, column), shift in shifts.items():
-        row, column = row - start[0], column - start[1]
+        row = row - start[0]
+        column = column - start[1]
         cells = rows[row] if 0 <= row < len(rows) else []
         if 0 <= column < len(cells) and type(cells[column]) in (int, float):
             cells[column] = _percentage(cells[column], shift)

@@ -44,7 +44,8 @@ class Markup:
 
 def survey(file: File, wanted: str | None) -> dict[str, Markup]:
     """Each sheet's markup. What would exhaust the memory is refused, before it is loaded."""
-    markup, text = {}, 0
+    markup = {}
+    text = 0
     with zipfile.ZipFile(file.path) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise InputError(f"{file.source} unpacks to over 1 GB; save the table as CSV")
@@ -59,13 +60,15 @@ def survey(file: File, wanted: str | None) -> dict[str, Markup]:
             if wanted not in (None, name):
                 continue
             sheet = archive.read(parts[part])
-            if (far := _far_corner(sheet)) is not None:
+            far = _far_corner(sheet)
+            if far is not None:
                 raise InputError(
                     f"{file.source}: the sheet {quoted(name)} reaches to {far}, and the limit "
                     f"is {MAX_CELLS:,} cells; delete any stray cell, or save the table as CSV"
                 )
             used = np.array([int(index[:9]) for index in _SHARED_CELL.findall(sheet)], np.intp)
-            if (text := text + int(lengths.take(used, mode="clip").sum())) > MAX_BYTES:
+            text = text + int(lengths.take(used, mode="clip").sum())
+            if text > MAX_BYTES:
                 raise InputError(
                     f"{file.source} has over {MAX_BYTES >> 20} MB of text in its cells; delete "
                     "the columns of long text, or save the table as CSV"
@@ -80,11 +83,13 @@ def survey(file: File, wanted: str | None) -> dict[str, Markup]:
 
 def _far_corner(sheet: bytes) -> str | None:
     """The corner of the cells that hold something, if it is past the limit."""
-    rows, columns = set(), set()
+    rows = set()
+    columns = set()
     for cell in _CELL.finditer(sheet):
         columns.add(cell[1])
         rows.add(cell[2])
-    row, column = max(map(int, rows), default=0), max(columns, key=_column_number, default=b"")
+    row = max(map(int, rows), default=0)
+    column = max(columns, key=_column_number, default=b"")
     return f"{column.decode()}{row}" if row * _column_number(column) > MAX_CELLS else None
 
 

@@ -21,13 +21,15 @@ def candidates(runs: Sequence[Run], harness: Harness) -> tuple[dict[str, list[Ru
     named: dict[object, str] = dict(
         zip(places, shortest_names(places, [1] * len(places)), strict=True)
     )
-    found, notes = list[tuple[str, list[Run]]](), list[str]()
+    found = list[tuple[str, list[Run]]]()
+    notes = list[str]()
     for own in grouped(runs, lambda run: run.model):
         model = named.get(own[0].model, str(own[0].model))
         setups = grouped(own, lambda run: canonical_text(run.settings))
         if all(len(_turns(task)) == 1 for task in grouped(own, lambda run: run.task)):
             found.append((model, own))
-            if differing := _differing([setup[0].settings for setup in setups]):
+            differing = _differing([setup[0].settings for setup in setups])
+            if differing:
                 notes.append(
                     f"Joined runs of {quoted(model)} that differ in {quoted_list(differing)}."
                 )
@@ -44,7 +46,8 @@ def _turns(runs: Sequence[Run]) -> list[list[Run]]:
     turns: list[list[Run]] = []
     for run in sorted(runs, key=lambda run: (_text(run.arguments), _folder(run), run.label)):
         fitting = (turn for turn in turns if all(run.ids.isdisjoint(each.ids) for each in turn))
-        if (turn := next(fitting, None)) is None:
+        turn = next(fitting, None)
+        if turn is None:
             turns.append(turn := [])
         turn.append(run)
     return turns
@@ -52,10 +55,12 @@ def _turns(runs: Sequence[Run]) -> list[list[Run]]:
 
 def _reruns(model: str, runs: Sequence[Run], notes: list[str]) -> Iterator[tuple[str, list[Run]]]:
     tasks = list(map(_turns, grouped(runs, lambda run: run.task)))
-    if len(most := max(tasks, key=len)) == 1:
+    most = max(tasks, key=len)
+    if len(most) == 1:
         yield model, list(runs)
         return
-    if odd := next((turns for turns in tasks if 1 < len(turns) < len(most)), None):
+    odd = next((turns for turns in tasks if 1 < len(turns) < len(most)), None)
+    if odd:
         raise InputError(
             f"{quoted(model)} has {len(most)} runs of {quoted(most[0][0].task)} and {len(odd)} of "
             f"{quoted(odd[0][0].task)}, so it is not clear which belong together; pass one task's "

@@ -23,7 +23,8 @@ _LONGEST_VALUE = 200
 
 def fields_of(record: Mapping[str, Any], key: str) -> dict[str, Any]:
     """The fields under a key of a record whose names suggest a cluster, a weight or a split."""
-    inner, found = record.get(key), {}
+    inner = record.get(key)
+    found = {}
     if isinstance(inner, dict):
         for name in _suggestive(tuple(inner)):
             value = inner[name]

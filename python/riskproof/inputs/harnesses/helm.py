@@ -101,7 +101,8 @@ def _run(source: str, folder: Path, entries: Any, reading: Reading) -> Run:
     metrics = list(dict.fromkeys([*likeliest, *found]))
     scenario, _, options = spec["name"].partition(":")
     subset = ",".join(f"{k}={v}" for k, v in sorted(spec["scenario_spec"]["args"].items()))
-    splits, notes = sorted({row.fields["split"] for row in rows} - {""}), []
+    splits = sorted({row.fields["split"] for row in rows} - {""})
+    notes = []
     if len(splits) > 1 and "split" not in reading.describing:
         notes.append(f"Pooled the splits {quoted_list(splits)} (--where split=test reads one).")
     return Run(
@@ -132,11 +133,13 @@ def _figures(source: str, stats: Any, rows: Sequence[Row], entries: Any) -> Iter
     of_first = [each for each in entries if each["instance_id"] == entries[0]["instance_id"]]
     weighted = {s["name"]["name"] for each in of_first for s in each["stats"] if s["count"] > 1}
     for stat in stats:
-        context, value = stat["name"], figure_value(stat.get("mean"))
+        context = stat["name"]
+        value = figure_value(stat.get("mean"))
         if value is None or context.get("perturbation"):
             continue
         name = context["name"]
-        split, sub_split = context.get("split", ""), context.get("sub_split", "")
+        split = context.get("split", "")
+        sub_split = context.get("sub_split", "")
         if name == "num_instances":
             require_count(source, len(ids[split, sub_split]), int(value), "instance")
         where = (("split", split), ("sub_split", sub_split))
@@ -162,7 +165,8 @@ def _rows(entries: Any, states: Any) -> Iterator[Row]:
             answer.split, answer.sub_split = context.get("split", ""), context.get("sub_split", "")
         scores = answer.scores
         for stat in entry["stats"]:
-            name, mean = stat["name"]["name"], stat.get("mean")
+            name = stat["name"]["name"]
+            mean = stat.get("mean")
             if scores.setdefault(name, mean) != mean:
                 scores[name] = f"{scores[name]} or {mean}"  # refused, if it is the metric taken
     for number, ((id, trial, perturbation, _), answer) in enumerate(answers.items(), 1):

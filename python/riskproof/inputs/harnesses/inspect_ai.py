@@ -80,7 +80,8 @@ def read(file: File, reading: Reading) -> Log | None:
 
 
 def _run(source: str, header: Any, samples: Iterable[_Sample], reading: Reading) -> Attempt:
-    spec, results = header["eval"], header.get("results") or {}
+    spec = header["eval"]
+    results = header.get("results") or {}
     config, dataset = spec["config"], spec["dataset"]
     succeeded = header.get("status") == "success"
     if dataset.get("sample_ids") is None and not succeeded and reading.examples is None:
@@ -88,7 +89,9 @@ def _run(source: str, header: Any, samples: Iterable[_Sample], reading: Reading)
             f"{source} is of a run that did not finish, and does not list its samples; "
             "say how many there are with --examples M --missing unknown"
         )
-    logged, scored, errors = [], dict[str, Any](), 0
+    logged = []
+    scored = dict[str, Any]()
+    errors = 0
     named = reading.describing
     for number, sample in enumerate(samples, 1):
         scores = dict(_scores(sample.get("scores") or {}))
@@ -218,7 +221,8 @@ def _usage(sample: _Sample) -> dict[str, Any]:
 
 
 def _question(sample: _Sample) -> Question:
-    texts, media = list[str](), list[Any]()
+    texts = list[str]()
+    media = list[Any]()
     _gather(sample["input"], sample.get("attachments") or {}, texts, media)
     # Choices may be shuffled for each run, and the letter of the target with them.
     text = digest(texts, sorted(sample.get("choices") or []) or sample["target"])

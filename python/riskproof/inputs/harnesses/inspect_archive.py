@@ -45,7 +45,8 @@ def _unpacked(raw: IO[bytes], archive: zipfile.ZipFile, name: str) -> bytes:
     # zipfile lacks zstd before Python 3.14, and is slow to open each of many small members.
     raw.seek(member.header_offset)
     raw.seek(sum(_LOCAL_HEADER.unpack(raw.read(_LOCAL_HEADER.size))), 1)
-    packed, size = raw.read(member.compress_size), member.file_size
+    packed = raw.read(member.compress_size)
+    size = member.file_size
     content: bytes = (
         pa.decompress(packed, size, "zstd", asbytes=True)
         if member.compress_type == _ZSTD

@@ -34,11 +34,13 @@ def completed(attempts: Sequence[Attempt], others: Sequence[str], reading: Readi
         and (run.shards or Path(run.source).name not in merged)
     ]
     notes = []
-    if replaced := [run.source for run in attempts if run not in kept]:
+    replaced = [run.source for run in attempts if run not in kept]
+    if replaced:
         notes.append(f"Skipped logs that another log continues or holds: {quoted_list(replaced)}.")
     tasks: dict[Run, str] = {}
     for runs in grouped(kept, lambda run: run.task):
-        if renamed := _tasks(runs):
+        renamed = _tasks(runs)
+        if renamed:
             tasks.update(renamed)
             notes.append(
                 f"The arguments of {quoted(runs[0].task)} change its questions, so they make "

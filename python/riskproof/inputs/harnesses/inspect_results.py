@@ -16,7 +16,8 @@ _PERPLEXITY = "perplexity_per_seq"
 
 def headline(results: Any, metrics: Sequence[str]) -> str | None:
     """The score that Inspect shows first. In a log that names none, that is its first."""
-    scores, named = results.get("scores") or [], results.get("headline")
+    scores = results.get("scores") or []
+    named = results.get("headline")
     if named:
         name = _name(named["scorer"], named["score"])
     elif scores:
@@ -31,7 +32,8 @@ def notes(results: Any) -> list[str]:
     named = results.get("headline")
     if not named or named["metric"].rpartition("/")[2] in _MEANS:
         return []
-    statistic, score = quoted(named["metric"]), quoted(_name(named["scorer"], named["score"]))
+    statistic = quoted(named["metric"])
+    score = quoted(_name(named["scorer"], named["score"]))
     return [f"Inspect's headline is the {statistic} of {score}, but only a mean is bounded."]
 
 
@@ -44,7 +46,8 @@ def figures(results: Any, metrics: Sequence[str]) -> list[Figure]:
     """One for each score and reducer: its mean if Inspect took that, or else its first metric."""
     found = []
     for score in results.get("scores") or []:
-        name, values = _name(score["scorer"], score["name"]), _values(score)
+        name = _name(score["scorer"], score["name"])
+        values = _values(score)
         if name not in metrics or not values:
             continue
         reducer = None if score.get("reducer") == "mean" else score.get("reducer")
@@ -67,7 +70,8 @@ def _values(score: Any) -> dict[str, float]:
     """A score's metrics, without the packages that define them."""
     values = {}
     for key, metric in (score.get("metrics") or {}).items():
-        name, value = key.rpartition("/")[2], figure_value(metric.get("value"))
+        name = key.rpartition("/")[2]
+        value = figure_value(metric.get("value"))
         if value is not None and name not in _SPREADS:
             values[name] = value
     return values

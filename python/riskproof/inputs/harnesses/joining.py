@@ -20,7 +20,8 @@ from riskproof.messages.text import counted, quoted, quoted_list
 
 def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> list[Table]:
     """The tables of an input's logs. `others` are its other files."""
-    harness, source = _harness_of(logs), logs[0].runs[0].source
+    harness = _harness_of(logs)
+    source = logs[0].runs[0].source
     if reading.candidate or reading.cells == "predictions":
         raise InputError(
             f"{source} is a harness's log, which has its own candidates and scores; "
@@ -39,7 +40,8 @@ def tables_of(logs: Sequence[Log], others: Sequence[str], reading: Reading) -> l
     owners, on_candidates = candidates(runs, harness)
     layout = Layout(harness, runs, reading)
 
-    reconciliation, rows = Reconciliation(harness), {}
+    reconciliation = Reconciliation(harness)
+    rows = {}
     for run in runs:
         of_variant = layout.of_variant(run)
         for metric, own_reading in layout.read_of(run.task).items():
@@ -92,7 +94,8 @@ def _contents(
 ) -> Iterator[str]:
     """What the report says was read."""
     harness = layout.harness
-    of_task, times = defaultdict[str, set[str]](set), set[int]()
+    of_task = defaultdict[str, set[str]](set)
+    times = set[int]()
     for own in owners.values():
         for runs in grouped(own, lambda run: run.task):
             answers = Counter([row.id for run in runs for row in rows[run]])

@@ -33,7 +33,9 @@ class Layout:
     """What is settled for all the runs alike."""
 
     def __init__(self, harness: Harness, runs: Sequence[Run], reading: Reading) -> None:
-        self.harness, self.reading, self._runs = harness, reading, runs
+        self.harness = harness
+        self.reading = reading
+        self._runs = runs
         tasks = {own[0].task: own for own in grouped(runs, lambda run: run.task)}
         self.examples = questions.examples(tasks)
         self.metrics = measures.metrics(tasks, reading)
@@ -55,7 +57,8 @@ class Layout:
 
     def _schema(self, runs: Sequence[Run]) -> Schema:
         """The schema of a task's tables, but for the columns that it sets aside."""
-        reading, taken = self.reading, [each[runs[0].task].taken for each in self.metrics]
+        reading = self.reading
+        taken = [each[runs[0].task].taken for each in self.metrics]
         if reading.measures:
             pairs = zip(reading.measures, taken, strict=True)
             values = [value_of(measure, [metric], reading) for measure, metric in pairs]
@@ -86,7 +89,8 @@ class Layout:
 
     def read_of(self, task: str) -> dict[str, Reading]:
         """The metrics that are read of a task, each with the options that would read it alone."""
-        reading, values = self.reading, self._schemas[task].values
+        reading = self.reading
+        values = self._schemas[task].values
         if self.rate:
             reading = msgspec.structs.replace(reading, repeats=str(self.rate))
         if not reading.measures:
@@ -154,7 +158,8 @@ class Layout:
 
     def table(self, owner: str, run: Run, rows: Sequence[Row]) -> Table:
         """The table of some rows of one of a candidate's runs."""
-        harness, ids = self.harness, [row.id for row in rows]
+        harness = self.harness
+        ids = [row.id for row in rows]
         schema = self._schemas[run.task]
         aside = self._aside(run, rows)
         columns = [self._id_column(run.task, ids)]
@@ -171,7 +176,8 @@ class Layout:
 
     def _aside(self, run: Run, rows: Sequence[Row]) -> list[tuple[str, Hint, Array]]:
         """The columns that are not counted, each with its name and what the checks take it for."""
-        harness, where = self.harness, dict(self.reading.where)
+        harness = self.harness
+        where = dict(self.reading.where)
 
         def cells(name: str) -> Array:
             return from_objects([row.fields.get(name) for row in rows])

@@ -51,7 +51,8 @@ def _completed(runs: Sequence[Run], others: Sequence[str], reading: Reading) -> 
     """The runs with what their results files tell. One file describes many tasks."""
     document = cache(json_text.document)
     files_in = cache(lambda folder, pattern: sorted(folder.glob(pattern)))
-    described, logged = [], set[tuple[Path | None, str]]()
+    described = []
+    logged = set[tuple[Path | None, str]]()
     for run in runs:
         path = full_name(run.source)
         named = _NAME.fullmatch(path.stem)
@@ -112,13 +113,18 @@ def _require_samples(source: str, lacking: Sequence[str]) -> None:
 
 
 def _described(run: Run, results: Any, reading: Reading) -> Run:
-    path, rows = full_name(run.source), run.rows
+    path = full_name(run.source)
+    rows = run.rows
     model: str | Path
-    if named := _NAME.fullmatch(path.stem):
-        model, task, time = path.parent, named["task"], named["time"]
+    named = _NAME.fullmatch(path.stem)
+    if named:
+        model = path.parent
+        task = named["task"]
+        time = named["time"]
     else:
         tasks = [task for task in results.get("configs", {}) if path.stem.endswith(f"_{task}")]
-        task, time = max(tasks, key=len, default=""), ""
+        task = max(tasks, key=len, default="")
+        time = ""
         model = path.with_name(path.stem.removesuffix(f"_{task}") or path.stem)
     if not reading.rules.reads_lm_eval_results:
         results = {}  # its candidates are named after folders and times
@@ -138,7 +144,8 @@ def _described(run: Run, results: Any, reading: Reading) -> Run:
     numbered = "1" in documents and "1" not in filters
     in_samples = {name: str(k) if numbered else name for k, name in enumerate(filters, 1)}
 
-    sizes, config = of_task("n-samples") or {}, results.get("config") or {}
+    sizes = of_task("n-samples") or {}
+    config = results.get("config") or {}
     if "effective" in sizes:
         for name in in_samples.values():
             if documents[name] < sizes["effective"]:
@@ -177,7 +184,8 @@ def _aggregations(config: Any, metrics: Sequence[str]) -> dict[str, str]:
     """How the task makes one figure of each metric's scores."""
     found = {name: "perplexity" if name == "perplexity" else "mean" for name in metrics}
     for entry in config.get("metric_list") or []:
-        name, aggregation = entry.get("metric"), str(entry.get("aggregation") or "")
+        name = entry.get("metric")
+        aggregation = str(entry.get("aggregation") or "")
         if name in found and aggregation:
             # A function of the task's own is logged as its source.
             found[name] = aggregation if aggregation.isidentifier() else "aggregation"
@@ -238,7 +246,8 @@ def _metrics(keys: tuple[str, ...]) -> list[str]:
 
 
 def _question(record: Any) -> Question | None:
-    document, text = record.get("doc"), record.get("doc_hash")
+    document = record.get("doc")
+    text = record.get("doc_hash")
     if not (document or text):
         return None
     content = canonical_bytes(document)

@@ -135,7 +135,8 @@ def _direction(metric: str, runs: Sequence[Run]) -> Direction | None:
 
 def cells(metric: str, runs: Sequence[Run], reading: Reading) -> Cells:
     """Whether a metric is read as scores or losses. `--value` lets the options overrule the log."""
-    stated, given = _direction(metric, runs), reading.cells
+    stated = _direction(metric, runs)
+    given = reading.cells
     start = f"{runs[0].source}: {quoted(metric)}"
     if stated is None:
         if given is None:
@@ -184,7 +185,8 @@ def _wanted(given: str | None, offered: Mapping[str, Sequence[str]], noun: str) 
         return []
     known = list(dict.fromkeys(name for each in offered.values() for name in each))
     wanted = [given] if given in known else given.split(",")
-    if unknown := [name for name in wanted if name not in known]:
+    unknown = [name for name in wanted if name not in known]
+    if unknown:
         raise InputError(
             f"the logs have no {noun} {quoted(unknown[0])}; they have {quoted_list(known, 12)}"
         )

@@ -73,7 +73,8 @@ def read(file: File, reading: Reading) -> Log | None:
         document: Any = {}
         if not file.is_json:
             table = csv_file.read(file, reading)
-            if not (prompts := promptfoo_csv.prompt_columns(table, reading)):
+            prompts = promptfoo_csv.prompt_columns(table, reading)
+            if not prompts:
                 return None
             results = promptfoo_csv.results(table, prompts)
         else:
@@ -85,7 +86,8 @@ def read(file: File, reading: Reading) -> Log | None:
             if _is_result(first):
                 results = chain([(number, first)], lines)
             elif isinstance(listed, list) and listed and _is_result(listed[0]):
-                results, document = enumerate(listed, 1), first if first is not listed else {}
+                results = enumerate(listed, 1)
+                document = first if first is not listed else {}
             elif listed == [] and "evalId" in first:
                 results = iter(())
             else:
@@ -101,12 +103,14 @@ def _runs(
     file: File, document: Any, results: Iterable[tuple[int, Any]], named: Sequence[str]
 ) -> list[Run]:
     """A run for each column. Two providers may have one name, so its number tells them apart."""
-    source, repeats = file.source, (document.get("runtimeOptions") or {}).get("repeat")
+    source = file.source
+    repeats = (document.get("runtimeOptions") or {}).get("repeat")
     columns = defaultdict[tuple[int, str], list[tuple[int, Row]]](list)
     tests: dict[int, _Test] = {}
     has_gradings = file.is_json
     for number, result in results:
-        provider, test = result["provider"], result.get("testCase") or result
+        provider = result["provider"]
+        test = result.get("testCase") or result
         index = int(result.get("testIdx", number))
         if index not in tests:
             own_repeats = (test.get("options") or {}).get("repeat", repeats)
@@ -124,7 +128,8 @@ def _runs(
     found = Counter[int]()
     for (position, _), answers in columns.items():
         found[position] += len(answers)
-    figures, ids = _figures(source, document, found), _ids(source, tests)
+    figures = _figures(source, document, found)
+    ids = _ids(source, tests)
     runs = []
     for (position, name), answers in sorted(columns.items()):
         rows = _rows(answers, ids)
@@ -149,7 +154,8 @@ def _runs(
 
 def _figures(source: str, document: Any, found: Counter[int]) -> dict[int, list[Figure]]:
     """Each column's means by promptfoo's own totals, which must count the results `found`."""
-    summary, figures = document.get("results"), {}
+    summary = document.get("results")
+    figures = {}
     prompts = summary.get("prompts") if isinstance(summary, dict) else None
     for position, prompt in enumerate(prompts or []):
         totals = prompt.get("metrics") or {}
@@ -210,7 +216,8 @@ def _ids(source: str, tests: dict[int, _Test]) -> dict[int, str]:
 
 def _rows(answers: Sequence[tuple[int, Row]], ids: dict[int, str]) -> list[Row]:
     """One column's rows, in the order of the tests and with the number of each repeat."""
-    rows, turns = [], Counter[str]()
+    rows = []
+    turns = Counter[str]()
     for index, row in sorted(answers, key=lambda answer: answer[0]):
         turns[ids[index]] += 1
         fields = {**row.fields, "repeat": turns[ids[index]]}

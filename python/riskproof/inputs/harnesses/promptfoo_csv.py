@@ -26,7 +26,8 @@ def prompt_columns(table: Table, reading: Reading) -> list[int]:
     """The positions of the prompts. One with no verdict is refused, as it would pass for a
     variable, or for a column of predictions."""
     names = list(table.names)
-    plain, verdict = _lowered(names), _lowered(_VERDICT)
+    plain = _lowered(names)
+    verdict = _lowered(_VERDICT)
     judged = [p for p in range(len(names)) if plain[p + 1 : p + 4] == verdict]
     if not judged and (reading.affirmed or reading.value):
         return []
@@ -52,7 +53,8 @@ def _with_inline_verdicts(table: Table) -> Iterator[str]:
 
 def results(table: Table, prompts: Sequence[int]) -> Iterator[tuple[int, Any]]:
     """The cells as the results of promptfoo's JSON. Scores are rounded, so only verdicts count."""
-    names, plain = table.names, _lowered(table.names)
+    names = table.names
+    plain = _lowered(table.names)
     first = int(plain[0] == "description")
     for batch in table.batches():
         cells = [as_text(column).to_pylist() for column in batch.fetch(range(len(names)))]
@@ -62,7 +64,8 @@ def results(table: Table, prompts: Sequence[int]) -> Iterator[tuple[int, Any]]:
             variables = dict(zip(names[first : prompts[0]], row[first:], strict=False))
             test = {"vars": variables, "description": row[0] if first else None}
             for position in prompts:
-                if (status := row[position + 1].strip()) not in _STATUSES:
+                status = row[position + 1].strip()
+                if status not in _STATUSES:
                     raise InputError(
                         f"{table.source}: row {number} has the status {quoted(status)}, "
                         "which is not PASS, FAIL or ERROR"

@@ -30,7 +30,8 @@ def examples(runs_of: Mapping[str, Sequence[Run]]) -> dict[str, str]:
         for question in questions.values():
             if contexts.setdefault(question.whole, question.context) != question.context:
                 contextual.add(question.whole)
-    found, earliest = {}, dict[object, str]()
+    found = {}
+    earliest = dict[object, str]()
     for task, questions in tasks.items():
         for id, question in questions.items():
             context = question.context if question.whole in contextual else None

@@ -12,7 +12,8 @@ from riskproof.messages.text import quoted_list
 def rate_of(run: Run, figure: Figure) -> PassRate | None:
     """The rate that a figure's reducer takes of results that pass or fail, if it takes one."""
     reducer = figure.reducer or ""
-    if found := re.fullmatch(r"pass_(at|k)_([1-9]\d{0,5})", reducer):
+    found = re.fullmatch(r"pass_(at|k)_([1-9]\d{0,5})", reducer)
+    if found:
         return PassRate(int(found[2]), needs_all=found[1] == "k")
     if not reducer or not run.rows:
         return None

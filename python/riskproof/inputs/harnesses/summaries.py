@@ -169,7 +169,8 @@ class Reconciliation:
             cause = f", which is their {quoted(figure.statistic)}, and only a mean can be bounded"
             proposals = [as_scores, as_losses]
         elif fits_losses:
-            cause, proposals = ", so the task seems to count 0, or 'no', as right", [as_losses]
+            cause = ", so the task seems to count 0, or 'no', as right"
+            proposals = [as_losses]
         else:
             cause = (
                 "; the task has its own way to turn grades into numbers, or the log was edited, "

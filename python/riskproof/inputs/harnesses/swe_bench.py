@@ -69,12 +69,14 @@ def _completed(reports: Sequence[_Report], others: Sequence[str], reading: Readi
             f"{reports[0].source} lists resolved instances, and those that no run resolved may be "
             "left out; say how many there are in all with --examples M"
         )
-    if (size := reading.examples or least) < least:
+    size = reading.examples or least
+    if size < least:
         raise InputError(f"the runs have {counted(least, 'instance')}, but --examples is {size:,}")
     if size * len(runs) > MAX_RESULTS:
         raise InputError(f"{size:,} instances for each run come to over {MAX_RESULTS:,} results")
     notes = ["An instance that a run does not list as resolved counts as an error."]
-    if unreported := size - len(ids):
+    unreported = size - len(ids)
+    if unreported:
         notes.append(f"No run reports {unreported:,} of the {size:,} instances.")
     failures = dict.fromkeys([*ids, *(f"(unreported {n})" for n in range(unreported))], False)
     completed: list[Run] = []
@@ -108,17 +110,20 @@ def read(file: File, reading: Reading) -> Log | None:
     if reading.value not in (None, _METRIC) or reading.id or reading.candidate or reading.label:
         return None  # these are for a table
     with as_log(file.source, SWE_BENCH):
-        _, document = next(lines := json_text.values(file))
+        lines = json_text.values(file)
+        _, document = next(lines)
         if next(lines, None):
             return None
         place = full_name(file.source).with_suffix("")
         if isinstance(document, dict) and [*document] == [place.parent.name]:
-            if (run := _stated(file.source, place.parent.parent, document)) is None:
+            run = _stated(file.source, place.parent.parent, document)
+            if run is None:
                 return None
             return Log(SWE_BENCH, [replace(run, total=None, partial=True)], doubtful=True)
         while place.name in _NO_NAME and place.parent.name:
             place = place.parent
-        if run := _stated(file.source, place, document):
+        run = _stated(file.source, place, document)
+        if run:
             return Log(SWE_BENCH, [run])
         parts: Any = document if isinstance(document, dict) else {place: document}
         runs = [_stated(file.source, name, part) for name, part in parts.items()]
@@ -135,7 +140,8 @@ def _stated(source: str, model: str | Path, document: Any) -> _Report | None:
     if not isinstance(document, dict) or not document:
         return None
     verdicts: dict[str, bool | None]
-    if key := next((key for key in _LISTS if _are_ids(document.get(key))), None):
+    key = next((key for key in _LISTS if _are_ids(document.get(key))), None)
+    if key:
         if any(names.hint(k) is Hint.ID and isinstance(v, list) for k, v in document.items()):
             return None  # the columns of a table
         failed = [id for k in _FAILURES if _are_ids(document.get(k)) for id in document[k]]

@@ -84,17 +84,20 @@ def read(file: File, reading: Reading) -> Log | None:
 
 
 def _run(source: str, document: Any) -> Run:
-    trials, path = document["results"], full_name(source)
+    trials = document["results"]
+    path = full_name(source)
     stated = int(document["n_resolved"]) + int(document["n_unresolved"])
     require_count(source, len(trials), stated, "attempt")
-    metadata, lock = _beside(path, _METADATA), _beside(path, "tb.lock")
+    metadata = _beside(path, _METADATA)
+    lock = _beside(path, "tb.lock")
     model: str | Path = path.parent if path.stem == "results" else path.with_suffix("")
     if metadata:
         model = "/".join(filter(None, [metadata["agent_name"], metadata.get("model_name")]))
 
     rows = [_row(number, trial) for number, trial in enumerate(trials, 1)]
     made = Counter(row.id for row in rows)
-    planned, attempts = metadata.get("task_ids") or [], metadata.get("n_attempts", 1)
+    planned = metadata.get("task_ids") or []
+    attempts = metadata.get("n_attempts", 1)
     if len(planned) * attempts > MAX_PLANNED:
         raise InputError(f"{source} is of a run of over {MAX_PLANNED:,} attempts")
     for id in planned:  # the file is written again after each attempt, so it may lack the last
@@ -102,7 +105,8 @@ def _run(source: str, document: Any) -> Run:
             rows.append(Row(len(rows) + 1, id, {}, {}))
 
     notes = []
-    if untested := sum(trial.get("is_resolved") is None for trial in trials):
+    untested = sum(trial.get("is_resolved") is None for trial in trials)
+    if untested:
         notes.append(
             f"As terminal-bench did, counted {counted(untested, 'attempt')} whose tests gave no "
             "verdict as unresolved."
@@ -130,7 +134,8 @@ def _beside(path: Path, name: str) -> Any:
 
 
 def _row(number: int, trial: Any) -> Row:
-    scores, usage = {_METRIC: int(trial.get("is_resolved") is True)}, dict[str, float]()
+    scores = {_METRIC: int(trial.get("is_resolved") is True)}
+    usage = dict[str, float]()
     tokens = [trial.get("total_input_tokens"), trial.get("total_output_tokens")]
     if None not in tokens:
         usage["tokens"] = sum(tokens)

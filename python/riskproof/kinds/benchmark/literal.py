@@ -11,7 +11,8 @@ from riskproof.lean.source import lean_file, number
 
 def lean_source(certificate: Certificate) -> str:
     """A Lean file that proves the certificate's guarantee, if the checker accepts its counts."""
-    leads, gap = Leads.checking(certificate), Fraction(certificate.excess_risk)
+    leads = Leads.checking(certificate)
+    gap = Fraction(certificate.excess_risk)
     rates = ", ".join(map(number, thinning.rates(certificate.examples)))
     header = {
         "examples": f"{certificate.examples:d}",

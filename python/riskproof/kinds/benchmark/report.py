@@ -21,7 +21,8 @@ OBSERVED = (
 
 
 def findings(certificate: Certificate, wanted_gap: Decimal | None, replayed: bool) -> Findings:
-    metric, winner = _metric(certificate), certificate.winner
+    metric = _metric(certificate)
+    winner = certificate.winner
     units = metric.units
     ranked = sorted(certificate.candidates, key=lambda c: (c != winner, -_observed_lead(c)))
 

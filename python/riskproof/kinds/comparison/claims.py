@@ -68,8 +68,10 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """Describe each difference between a certificate and a recount."""
-    baseline, others = certificate.baseline, certificate.candidates
-    if totals := list(miscounted(certificate, (baseline, *others), losses)):
+    baseline = certificate.baseline
+    others = certificate.candidates
+    totals = list(miscounted(certificate, (baseline, *others), losses))
+    if totals:
         yield from totals
         return
     yield from misdescribed({c.name: c.histogram for c in (baseline, *others)}, losses, Loss())

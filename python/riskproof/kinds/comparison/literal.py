@@ -13,9 +13,11 @@ from riskproof.samplings.sampling import IMPOSSIBLE
 def lean_source(certificate: Certificate) -> str:
     """A Lean file that proves the certificate's guarantee, if the checker accepts its witness."""
     assert certificate.witness is not None
-    sampling, log_inv_alpha = sampling_of(certificate), log_inv_alpha_of(certificate)
+    sampling = sampling_of(certificate)
+    log_inv_alpha = log_inv_alpha_of(certificate)
     baseline = sampling.total(certificate.baseline)
-    rows, test = [], sampling.test
+    rows = []
+    test = sampling.test
     for c, versus, upper_bounds in zip(
         certificate.candidates, summaries(certificate), certificate.witness, strict=True
     ):

@@ -31,7 +31,8 @@ EMPHASES: Mapping[str, Emphasis] = {"better": "strong", "undecided": "plain", "w
 
 
 def findings(certificate: Certificate) -> Findings:
-    sampling, baseline = sampling_of(certificate), certificate.baseline
+    sampling = sampling_of(certificate)
+    baseline = certificate.baseline
     metric = metric_of(certificate, (baseline, *certificate.candidates))
     units = metric.units
     ranked = _highest_gain_first(sampling, certificate)
@@ -84,7 +85,8 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    sampling, candidates = sampling_of(certificate), certificate.candidates
+    sampling = sampling_of(certificate)
+    candidates = certificate.candidates
     baseline = certificate.baseline
     unknown = Unknown(sampling, (baseline, *candidates))
     return {
@@ -99,9 +101,11 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 def gate(certificate: Certificate, most: Decimal) -> Gate:
     """Whether every candidate is shown to be at most this much worse than the baseline, and why."""
-    candidates, baseline = certificate.candidates, quoted(certificate.baseline.name)
+    candidates = certificate.candidates
+    baseline = quoted(certificate.baseline.name)
     metric = metric_of(certificate, (certificate.baseline, *candidates))
-    units, top = metric.units, _highest_gain_first(sampling_of(certificate), certificate)[0]
+    units = metric.units
+    top = _highest_gain_first(sampling_of(certificate), certificate)[0]
     failing = sum(c.gain_lower < most.copy_negate() for c in candidates)
     worst = min(candidates, key=lambda candidate: candidate.gain_lower)
     regression = -Fraction(worst.gain_lower)
@@ -131,14 +135,17 @@ def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Ca
 
 
 def _verdict(certificate: Certificate, metric: Metric, places: int) -> str:
-    sure, baseline = f"With {confidence(certificate.delta)},", certificate.baseline.name
+    sure = f"With {confidence(certificate.delta)},"
+    baseline = certificate.baseline.name
     first, *others = certificate.candidates
-    units, measure = metric.units, f"in {metric.phrase}"
+    units = metric.units
+    measure = f"in {metric.phrase}"
     if others:
         return _verdict_on_several(
             Counter(c.verdict for c in certificate.candidates), sure, f"{baseline} {measure}"
         )
-    lower, upper = Fraction(first.gain_lower), Fraction(first.gain_upper)
+    lower = Fraction(first.gain_lower)
+    upper = Fraction(first.gain_upper)
     if first.verdict == "undecided":
         return (
             f"It is undecided whether {first.name} is better than {baseline}. {sure} it is "
@@ -154,12 +161,14 @@ def _verdict(certificate: Certificate, metric: Metric, places: int) -> str:
 def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str:
     """It never says that none is better or worse, as an undecided one may be. `baseline` is its
     name, and the metric in which they are compared."""
-    total, undecided = counted(verdicts.total(), "candidate"), verdicts["undecided"]
+    total = counted(verdicts.total(), "candidate")
+    undecided = verdicts["undecided"]
 
     def are(verdict: str) -> str:
         return f"{'is' if verdicts[verdict] == 1 else 'are'} {verdict}"
 
-    if not (decided := [verdict for verdict in ("better", "worse") if verdicts[verdict]]):
+    decided = [verdict for verdict in ("better", "worse") if verdicts[verdict]]
+    if not decided:
         return f"It is undecided whether any of the {total} is better or worse than {baseline}."
     text = f"{sure} {verdicts[decided[0]]:,} of the {total} {are(decided[0])} than {baseline}"
     if decided[1:]:

@@ -69,7 +69,8 @@ def strongest(
             if name != baseline
         ),
     )
-    ends, rounded = gains(witness := _witness(draft, WRITING_MARGINS))
+    witness = _witness(draft, WRITING_MARGINS)
+    ends, rounded = gains(witness)
     candidates = tuple(
         replace(c, gain_lower=rounded.down(lower), gain_upper=rounded.up(upper))
         for c, (lower, upper) in zip(draft.candidates, ends, strict=True)
@@ -79,16 +80,12 @@ def strongest(
 
 def _witness(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
     """The ends nearest to a gain of zero are exact, while the kernel has time."""
-    sampling, log_inv_alpha, own = (
-        sampling_of(certificate),
-        log_inv_alpha_of(certificate),
-        summaries(certificate),
-    )
+    sampling = sampling_of(certificate)
+    log_inv_alpha = log_inv_alpha_of(certificate)
+    own = summaries(certificate)
     both = [*own, *(summary.mirror() for summary in own)]
-    found, budget = (
-        sampling.test.upper_bounds(both, log_inv_alpha, margins),
-        Budget(sampling.test, margins),
-    )
+    found = sampling.test.upper_bounds(both, log_inv_alpha, margins)
+    budget = Budget(sampling.test, margins)
     for place in sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))[
         :EXACT_ENDS
     ]:

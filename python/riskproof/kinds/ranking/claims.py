@@ -43,7 +43,8 @@ def confirmed(
         for c, each in zip(certificate.candidates, witness, strict=True)
     ]
     counts = Counter(tested.shares for wins in passed for _, tested in wins)
-    rounds, left = [], pairs(certificate)
+    rounds = []
+    left = pairs(certificate)
     for shares in sorted(counts, reverse=True):
         if shares < left:
             break
@@ -61,7 +62,8 @@ class Tables:
     """
 
     def __init__(self, certificate: Certificate, witness: Sequence[Witness]) -> None:
-        sampling, candidates = sampling_of(certificate), certificate.candidates
+        sampling = sampling_of(certificate)
+        candidates = certificate.candidates
         floorless = [each.success.bound == 1 for each in witness]
 
         def place(position: int) -> tuple[Fraction, bool]:
@@ -86,7 +88,8 @@ def ranks(certificate: Certificate, witness: Sequence[Witness]) -> list[tuple[in
             (1 + defeats[c.name], listed - len(each))
             for c, each in zip(certificate.candidates, wins, strict=True)
         ]
-    tables, found = Tables(certificate, witness), [(1, listed)] * listed
+    tables = Tables(certificate, witness)
+    found = [(1, listed)] * listed
     floors = [ONE - success for success in tables.successes]
     for place, position in enumerate(tables.order):
         ahead = bisect_left(tables.risks, ONE - units(witness[position].success), hi=place)
@@ -131,7 +134,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """Describe each difference between a certificate and a recount."""
     candidates = certificate.candidates
-    if totals := list(miscounted(certificate, candidates, losses)):
+    totals = list(miscounted(certificate, candidates, losses))
+    if totals:
         yield from totals
         return
     if not certificate.paired:

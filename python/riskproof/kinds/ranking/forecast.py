@@ -15,7 +15,8 @@ STAKE_SHARE = 0.05
 
 def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> list[float]:
     """For each two neighbours that are not yet in order, by the normal approximation."""
-    sampling, needs = sampling_of(certificate), []
+    sampling = sampling_of(certificate)
+    needs = []
     log_inv_alpha = math.log(2 * certificate.tried) - math.log(
         float(certificate.delta) * STAKE_SHARE
     )

@@ -23,7 +23,8 @@ def lean_source(certificate: Certificate) -> str:
     It lists the candidates from the best observed.
     """
     assert certificate.witness is not None
-    sampling, tables = sampling_of(certificate), Tables(certificate, certificate.witness)
+    sampling = sampling_of(certificate)
+    tables = Tables(certificate, certificate.witness)
     wins, rounds = confirmed(certificate, certificate.witness)
     steps = depth(
         log_inv_alpha(min(rounds), certificate.delta)
@@ -37,7 +38,8 @@ def lean_source(certificate: Certificate) -> str:
     ample = log_inv_alpha(2 * max(rounds, default=1), certificate.delta)
     rows = []
     for index, (position, needed) in enumerate(zip(tables.order, _needed(beaten), strict=True)):
-        c, upper_bounds = certificate.candidates[position], certificate.witness[position]
+        c = certificate.candidates[position]
+        upper_bounds = certificate.witness[position]
         won = (
             f"⟨{rival:d}, {beaten[index][rival][1].shares:d}, "
             f"{_win(sampling, *beaten[index][rival], ample, steps)}⟩"
@@ -63,7 +65,8 @@ def lean_source(certificate: Certificate) -> str:
 
 def _win(sampling: Sampling, win: Win, tested: Tested, ample: Decimal, steps: int) -> str:
     """The fields of a `Win` that show it."""
-    versus, bound = sampling.summarize(win.differences, Difference), tested.limit
+    versus = sampling.summarize(win.differences, Difference)
+    bound = tested.limit
     if sampling.test.general:
         return sampling.test.evidence(versus, bound, steps)
     if sampling.test.allows_hoeffding:
@@ -119,5 +122,6 @@ def _table(values: Sequence[int], start: int) -> str:
     if values[0] == values[-1]:
         return f"(.leaf {number(decimal(values[0]))})"
     half = len(values) // 2
-    low, high = _table(values[:half], start), _table(values[half:], start + half)
+    low = _table(values[:half], start)
+    high = _table(values[half:], start + half)
     return f"(.node {start + half:d} {low} {high})"

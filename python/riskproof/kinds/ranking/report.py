@@ -16,7 +16,8 @@ from riskproof.samplings import sampling_of
 
 
 def findings(certificate: Certificate) -> Findings:
-    sampling, metric = sampling_of(certificate), metric_of(certificate, certificate.candidates)
+    sampling = sampling_of(certificate)
+    metric = metric_of(certificate, certificate.candidates)
     units = metric.units
     ranked = best_first(sampling, certificate.candidates)
     unknown = Unknown(sampling, certificate.candidates)
@@ -60,7 +61,8 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    sampling, candidates = sampling_of(certificate), certificate.candidates
+    sampling = sampling_of(certificate)
+    candidates = certificate.candidates
     return {
         **shared_columns(sampling, candidates),
         **Unknown(sampling, candidates).columns(candidates),
@@ -70,7 +72,8 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 
 def _ranks(candidate: Candidate) -> str:
-    best, worst = candidate.best_rank, candidate.worst_rank
+    best = candidate.best_rank
+    worst = candidate.worst_rank
     return f"{best:,}" if best == worst else f"{best:,} to {worst:,}"
 
 
@@ -79,7 +82,8 @@ def _verdict(
 ) -> str:
     if len(ranked) == 1:
         return f"{ranked[0].name} is the only candidate listed, so there is nothing to rank."
-    sure, among = f"With {confidence(certificate.delta)},", those_listed(certificate, len(ranked))
+    sure = f"With {confidence(certificate.delta)},"
+    among = those_listed(certificate, len(ranked))
     first = [c for c in ranked if c.best_rank == 1]
     if len(first) == 1:
         settled = all(c.best_rank == c.worst_rank for c in ranked)

@@ -45,8 +45,10 @@ MAX_ROUNDS = 30
 
 def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Certificate:
     """The narrowest ranges of ranks that the losses support."""
-    fields, listed = opening("ranking", losses, settings, reading), len(losses.errors)
-    tried, totals = fields["tried"], weighted_totals(losses)
+    fields = opening("ranking", losses, settings, reading)
+    listed = len(losses.errors)
+    tried = fields["tried"]
+    totals = weighted_totals(losses)
     strata = CLUSTERED_RATE_STRATA if losses.hits and losses.clusters else losses.possible_strata
     few = 1 < tried <= MAX_PAIRED and tried**2 * strata <= 2 * MAX_PAIRED_STRATA
     draft = Certificate(
@@ -73,9 +75,11 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
 
 
 def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
-    candidates, sampling = list(draft.candidates), sampling_of(draft)
+    candidates = list(draft.candidates)
+    sampling = sampling_of(draft)
     binary = told_by_totals(losses)
-    if graded := [p for p, c in enumerate(candidates) if c.name not in binary]:
+    graded = [p for p, c in enumerate(candidates) if c.name not in binary]
+    if graded:
         graded.sort(key=lambda position: sampling.observed(candidates[position]))
         for position, histogram in (
             Statistics.of(losses, Loss()).laddered(graded, LEAST_BINS).items()
@@ -95,7 +99,8 @@ def _intervals(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
 
 def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
     """Only a candidate that did better than a rival can be shown to beat it."""
-    candidates, sampling = draft.candidates, sampling_of(draft)
+    candidates = draft.candidates
+    sampling = sampling_of(draft)
     totals = list(map(sampling.total, candidates))
     ahead = [
         (a, b) for a, b in permutations(range(len(totals)), 2) if totals[a].least < totals[b].most
@@ -137,7 +142,8 @@ def _round(
     margins: int,
 ) -> dict[Pair, tuple[Histograms, Tested]]:
     """The pairs that are put in order at δ / `shares`, each by its first histograms that do."""
-    sampling, won = sampling_of(certificate), dict[Pair, tuple[Histograms, Tested]]()
+    sampling = sampling_of(certificate)
+    won = dict[Pair, tuple[Histograms, Tested]]()
     for rung in range(len(BINS)):
         trying = {p: each[rung] for p, each in ladders.items() if rung < len(each) and p not in won}
         summaries = [sampling.summarize(each, Difference) for each in trying.values()]
@@ -177,7 +183,8 @@ def _exact_round(
     budget: Budget,
 ) -> dict[Pair, tuple[Histograms, Tested]]:
     """The pairs that only the exact test of a histogram puts in order, from the nearest miss."""
-    sampling, own_log_inv_alpha = sampling_of(certificate), log_inv_alpha(shares, certificate.delta)
+    sampling = sampling_of(certificate)
+    own_log_inv_alpha = log_inv_alpha(shares, certificate.delta)
     summaries = {pair: sampling.summarize(each[-1], Difference) for pair, each in ladders.items()}
     summaries = {pair: each for pair, each in summaries.items() if budget.affords(each, HALF)}
     found = sampling.test.upper_bounds(list(summaries.values()), own_log_inv_alpha, margins)
@@ -199,7 +206,8 @@ def _miss(summary: StratifiedSummary, upper_bound: UpperBound) -> float:
 
 def searched(certificate: Certificate) -> Certificate:
     """The same claims with a new witness."""
-    candidates, impossible = certificate.candidates, any(impossibilities(certificate))
+    candidates = certificate.candidates
+    impossible = any(impossibilities(certificate))
     if not (certificate.paired or impossible):
         return replace(certificate, witness=_intervals(certificate, 1))
     ladders = {

@@ -95,7 +95,8 @@ class Cells:
 
     @property
     def interval(self) -> Interval:
-        row, times = self.row, 100 if is_percentage(self.trial.condition) else 1
+        row = self.row
+        times = 100 if is_percentage(self.trial.condition) else 1
         observed = float("nan") if row.observed is None else float(row.observed)
         return Interval(times * float(row.lower), times * observed, times * float(row.upper))
 

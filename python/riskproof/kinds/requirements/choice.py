@@ -43,7 +43,8 @@ def _passed(certificate: Certificate) -> list[Candidate]:
 
 
 def _verdict(certificate: Certificate) -> str:
-    required, others = report.required(certificate), len(_passed(certificate)) - 1
+    required = report.required(certificate)
+    others = len(_passed(certificate)) - 1
     if certificate.selected is None:
         return f"NONE PASSED. These examples do not show that any candidate meets {required}."
     text = (

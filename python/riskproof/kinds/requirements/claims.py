@@ -78,13 +78,15 @@ def _claimed(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is
 
 def _with_observed(trial: Trial, position: int, row: Row) -> Row:
     """The row with the observed values that follow from its counts."""
-    condition, observed = trial.condition, trial.observed(position)
+    condition = trial.condition
+    observed = trial.observed(position)
     figure = None if observed is None else rounded(condition.units.value(observed.most))
     if is_quantile(condition.requirement):
         return replace(row, observed=figure, baseline=None)
     if not condition.requirement.uses_baseline:
         return replace(row, observed=figure, value=None, baseline=None)
-    own, baseline = trial.risk(trial.totals[position]), trial.risk(trial.baseline)
+    own = trial.risk(trial.totals[position])
+    baseline = trial.risk(trial.baseline)
     return replace(
         row,
         observed=figure,
@@ -106,11 +108,13 @@ def impossibilities(trials: Sequence[Trial]) -> Iterator[str]:
 def overclaims(certificate: Certificate) -> Iterator[str]:
     """Describe each claim that is stronger than the certificate's witness gives."""
     assert certificate.witness is not None
-    candidates, trials = certificate.candidates, trials_of(certificate)
+    candidates = certificate.candidates
+    trials = trials_of(certificate)
     if certificate.judged < len(candidates):
         listed = counted(len(certificate.samples[0].totals), "candidate")
         yield f"tried is {certificate.tried}, but it lists {listed}"
-    if impossible := list(impossibilities(trials)):
+    impossible = list(impossibilities(trials))
+    if impossible:
         yield from impossible
         return
     for position, (candidate, own) in enumerate(zip(candidates, certificate.witness, strict=True)):
@@ -130,7 +134,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 def _row_overclaims(
     trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is_late: bool
 ) -> Iterator[str]:
-    name, best = trial.described(position), _claimed(trial, position, row, upper_bounds, is_late)
+    name = trial.described(position)
+    best = _claimed(trial, position, row, upper_bounds, is_late)
     shown = {"passed": trial.passes(upper_bounds.above), "failed": trial.fails(upper_bounds.below)}
     if not shown.get(row.verdict, True):
         yield f"{name} {row.verdict}, but the counts support only {best.verdict}"

@@ -67,7 +67,8 @@ class Condition:
         return condition
 
     def _check(self) -> None:
-        requirement, (low, high) = self.requirement, self.scale
+        requirement = self.requirement
+        (low, high) = self.scale
         text = quoted(requirement)
         scale = f"{quoted(requirement.measure.name)} is on a scale from {low:f} to {high:f}"
         if requirement.percent and self.scale != UNIT_RANGE:

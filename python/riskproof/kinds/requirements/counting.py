@@ -153,7 +153,8 @@ def _histograms(
     losses: Losses, statistic: Statistic, names: Sequence[str], groups: int
 ) -> list[Histograms]:
     """One for each name, in one of so many groups. The candidates that did best get the finest."""
-    statistics, positions = Statistics(losses, [(statistic, names)]), range(len(names))
+    statistics = Statistics(losses, [(statistic, names)])
+    positions = range(len(names))
     if groups > FEW_GROUPS:
         found = statistics.histograms(positions, GROUP_BINS)
     else:
@@ -213,7 +214,8 @@ def _objective_values(
     """Each candidate's observed value, on all the examples."""
     assert certificate.reading is not None
     measure = position_of(objective.counted, certificate.reading)
-    own, names = losses.measures[measure], [c.name for c in certificate.candidates]
+    own = losses.measures[measure]
+    names = [c.name for c in certificate.candidates]
     if objective.counted.real:
         return {name: _observed_real(own, name, objective.measure.quantile) for name in names}
     looks_again = sampling_of(certificate).looks_again and certificate.reading.by is None
@@ -246,15 +248,14 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
             yield from (f"in {measure}, {each}" for each in wrong)
             return
     for place, trial in enumerate(trials_of(certificate)):
-        requirement, part = (
-            trial.condition.requirement,
-            parts[trial.sample.measure][trial.sample.group],
-        )
+        requirement = trial.condition.requirement
+        part = parts[trial.sample.measure][trial.sample.group]
         if certificate.baseline is not None and requirement.uses_baseline:
             counts = {t.name: each for t, each in zip(trial.totals, trial.counts, strict=True)}
             weighted = _weighted(part, trial.condition, certificate.baseline)
             yield from misdescribed(counts, weighted, Difference(certificate.baseline))
-        if (share := requirement.measure.quantile) is not None:
+        share = requirement.measure.quantile
+        if share is not None:
             for position, c in enumerate(certificate.candidates):
                 if c.requirements[place].value != _observed_real(part, c.name, share):
                     yield f"the observed quantile of {trial.described(position)} is not the data's"

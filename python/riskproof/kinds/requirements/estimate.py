@@ -94,7 +94,9 @@ def gate_estimate(pilot: Certificate, notes: Sequence[str]) -> GateEstimate:
     """Scale each row of a pilot's certificate. Groups keep their shares of the examples."""
     from riskproof.kinds.requirements.needs import examples_to_pass
 
-    trials, needs, hopeful = trials_of(pilot), [], {}
+    trials = trials_of(pilot)
+    needs = []
+    hopeful = {}
     for position, candidate in enumerate(pilot.candidates):
         own = [
             Need(

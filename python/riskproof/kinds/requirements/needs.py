@@ -21,7 +21,8 @@ LIKELY = 0.8
 
 def examples_to_decide(certificate: Certificate, trial: Trial, position: int) -> int | None:
     """The examples in all on which an undecided row's observed rates would pass, or would fail."""
-    observed, threshold = trial.observed(position), trial.condition.threshold
+    observed = trial.observed(position)
+    threshold = trial.condition.threshold
     if observed is None or observed.least <= threshold <= observed.most:
         return None
     shares = certificate.judged
@@ -56,14 +57,13 @@ def examples_to_pass(
 def _fewest(trial: Trial, position: int, shares: int, room: Fraction, beyond: int) -> int | None:
     """The fewest examples, over `beyond`, on which `room` times a bound's margin lies between the
     observed value and the target."""
-    observed, threshold = trial.observed(position), trial.condition.threshold
+    observed = trial.observed(position)
+    threshold = trial.condition.threshold
     assert observed is not None
     fails = observed.least > threshold
     start, goal = (1 - observed.least, 1 - threshold) if fails else (observed.most, threshold)
-    allowed, own_log_inv_alpha = (
-        start + (goal - start) / room,
-        log_inv_alpha(shares, trial.envelope.delta),
-    )
+    allowed = start + (goal - start) / room
+    own_log_inv_alpha = log_inv_alpha(shares, trial.envelope.delta)
 
     def reaches(examples: int) -> bool:
         keys, sizes, steps = trial.sampling.resized(examples)

@@ -226,7 +226,8 @@ class Certificate(Envelope, frozen=True):
             sampling = sampling_of(envelopes[condition.measure, group])
             check_covered(condition, self.baseline, sampling)
         for candidate in self.candidates:
-            name, rows = quoted(candidate.name), candidate.requirements
+            name = quoted(candidate.name)
+            rows = candidate.requirements
             _check_figures([candidate.objective, *(row.target for row in rows)], name)
             if [(row.requirement, row.group, row.target) for row in rows] != expected:
                 raise InputError(f"{name} must have a row with the target of each requirement")

@@ -22,7 +22,8 @@ OPENINGS = {"passed": "Passed", "failed": "FAILED", "undecided": "UNDECIDED"}
 
 def findings(certificate: Certificate) -> Findings:
     cells = all_cells(certificate)
-    rows, sure = [row for own in cells for row in own], confidence(certificate.delta)
+    rows = [row for own in cells for row in own]
+    sure = confidence(certificate.delta)
     return Findings(
         verdict=_verdict(certificate),
         guarantees=list(_failures(rows)),
@@ -93,7 +94,8 @@ def _meanings(certificate: Certificate) -> Iterator[str]:
         if value.positive is not None:
             yield f"for the class {quoted(value.positive)}"
         if value.is_judged:
-            human, judge = quoted(value.human), quoted(value.columns[0])
+            human = quoted(value.human)
+            judge = quoted(value.columns[0])
             yield f"with the humans' grades ({human}) in place of {judge}"
         if reading.pass_rate(value):
             yield f"taking {reading.repeats} in {quoted(condition.requirement)}"
@@ -122,8 +124,11 @@ def _verdict(certificate: Certificate) -> str:
 
 
 def _finding(certificate: Certificate, counts: Counter[Verdict]) -> str:
-    sure, total = f"With {confidence(certificate.delta)},", counts.total()
-    passed, failed, undecided = counts["passed"], counts["failed"], counts["undecided"]
+    sure = f"With {confidence(certificate.delta)},"
+    total = counts.total()
+    passed = counts["passed"]
+    failed = counts["failed"]
+    undecided = counts["undecided"]
 
     def subject(number: object) -> str:
         several = f"{number} of the {total:,} candidates"
@@ -165,7 +170,8 @@ def _remarks(certificate: Certificate, rows: Sequence[Cells]) -> Iterator[Entry]
     observed = list(_own_values(rows))
     if 0 < len(observed) <= NAMED_ROWS:
         yield Entry("Observed", " ".join(observed))
-    if valueless := [cells for cells in rows if cells.row.observed is None]:
+    valueless = [cells for cells in rows if cells.row.observed is None]
+    if valueless:
         first = valueless[0]
         text = (
             f"For {_subject(first)}, {first.trial.condition.figure} has no value, as none of these "
@@ -184,7 +190,8 @@ def _own_values(rows: Sequence[Cells]) -> Iterator[str]:
     """A sentence for each candidate and group, on the two measures behind each difference."""
     values: dict[str, dict[str, None]] = {}
     for cells in rows:
-        row, measure = cells.row, cells.trial.condition.requirement.measure
+        row = cells.row
+        measure = cells.trial.condition.requirement.measure
         if row.value is None or row.baseline is None:
             continue
         own, baseline = (cells.nearest(each, signed=False) for each in (row.value, row.baseline))

@@ -32,7 +32,8 @@ def strongest(
 
 def searched(certificate: Certificate) -> Certificate:
     """The same claims with a new witness."""
-    trials, candidates = trials_of(certificate), certificate.candidates
+    trials = trials_of(certificate)
+    candidates = certificate.candidates
     if any(impossibilities(trials)):
         nothing = Witness(certificate.judged, (RowWitness(),) * len(trials))
         return replace(certificate, witness=(nothing,) * len(candidates))
@@ -42,7 +43,8 @@ def searched(certificate: Certificate) -> Certificate:
 
 def is_witnessed(certificate: Certificate) -> bool:
     """Whether it has bounds for every row, and the kernel can soon test them."""
-    witness, trials = certificate.witness or (), trials_of(certificate)
+    witness = certificate.witness or ()
+    trials = trials_of(certificate)
     if [len(own.limits) for own in witness] != [len(trials)] * len(certificate.candidates):
         return False
     counts = []
@@ -60,12 +62,16 @@ class _Search:
     """The search for a certificate's bounds. It keeps count of the kernel's time."""
 
     def __init__(self, certificate: Certificate, trials: Sequence[Trial], margins: int) -> None:
-        self._certificate, self._trials, self._margins = certificate, trials, margins
-        self._spare_steps, self._spare_bounds = MAX_ALL_STEPS, EXACT_BOUNDS
+        self._certificate = certificate
+        self._trials = trials
+        self._margins = margins
+        self._spare_steps = MAX_ALL_STEPS
+        self._spare_bounds = EXACT_BOUNDS
 
     def witness(self, hopeful: Collection[int]) -> tuple[Witness, ...]:
         """Under Holm's procedure, only the `hopeful` candidates are tried in later rounds."""
-        judged, everyone = self._certificate.judged, range(len(self._certificate.candidates))
+        judged = self._certificate.judged
+        everyone = range(len(self._certificate.candidates))
         above = self._upper_bounds(everyone, judged, mirrored=False)
         shares = dict.fromkeys(everyone, judged)
         if self._certificate.procedure == "holm":
@@ -88,7 +94,8 @@ class _Search:
             passed = [p for p in waiting if self._passes(found[p])]
             waiting = [p for p in waiting if not self._passes(found[p])]
             for position in passed:
-                above[position], shares[position] = found[position], left
+                above[position] = found[position]
+                shares[position] = left
 
     def _passes(self, upper_bounds: Sequence[UpperBound]) -> bool:
         return all(
@@ -115,7 +122,8 @@ class _Search:
             summaries = [trial.summaries[position] for position in positions]
             goal = trial.condition.threshold
             if mirrored:
-                summaries, goal = [summary.mirror() for summary in summaries], 1 - goal
+                summaries = [summary.mirror() for summary in summaries]
+                goal = 1 - goal
             upper_bounds = trial.sampling.test.upper_bounds(
                 summaries, own_log_inv_alpha, self._margins
             )
@@ -130,7 +138,8 @@ class _Search:
         for _, place, position, summary in rough:
             if not self._spare_bounds:
                 break
-            test, upper_bound = self._trials[place].sampling.test, found[position][place]
+            test = self._trials[place].sampling.test
+            upper_bound = found[position][place]
             exact = test.tightened(
                 summary, upper_bound, own_log_inv_alpha, self._margins, self._spare_steps
             )

@@ -44,7 +44,8 @@ def sections(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -> list
 
 def by_requirement(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -> list[Section]:
     """For each requirement, the rows of every candidate and group, on one axis."""
-    groups, found = len(certificate.groups), []
+    groups = len(certificate.groups)
+    found = []
     heading, name = _naming(certificate)
     order = list(EMPHASES)
     for place, text in enumerate(certificate.requirements):

@@ -74,7 +74,9 @@ class Trial:
 
     def is_possible(self, position: int) -> bool:
         """False if no sample has a candidate's counts, together with the totals."""
-        sampling, total, counts = self.sampling, self.totals[position], self.counts[position]
+        sampling = self.sampling
+        total = self.totals[position]
+        counts = self.counts[position]
         relative = self.condition.requirement.uses_baseline
         for each in (total, self.baseline) if relative else (total,):
             fits = sampling.fits(sampling.losses(each), sampling.total(each))
@@ -104,7 +106,8 @@ class Trial:
 
     def quantities(self, lower: Decimal, upper: Decimal) -> tuple[Fraction, Fraction]:
         """The lower and the upper bound on the quantity, from those on the figure."""
-        first, second = self.condition.quantity(lower), self.condition.quantity(upper)
+        first = self.condition.quantity(lower)
+        second = self.condition.quantity(upper)
         return (second, first) if self.condition.units.rising else (first, second)
 
     def described(self, position: int) -> str:

@@ -28,7 +28,8 @@ class Claims:
     def __init__(self, certificate: Certificate, witness: Sequence[Witness]) -> None:
         self.upper = [units(upper_bounds.risk) for upper_bounds in witness]
         self.lower = [ONE - units(upper_bounds.success) for upper_bounds in witness]
-        selected, best = certificate.candidates.index(certificate.winner), min(self.upper)
+        selected = certificate.candidates.index(certificate.winner)
+        best = min(self.upper)
         self.leads: dict[int, int] = {}
         """For each contender, by how much it could beat the selected candidate."""
         for position in (p for p, lower in enumerate(self.lower) if lower <= best):
@@ -48,7 +49,8 @@ class Claims:
 
 def faults(certificate: Certificate) -> Iterator[str]:
     """Describe what is wrong with a certificate whatever its bounds."""
-    candidates, winner = certificate.candidates, certificate.winner
+    candidates = certificate.candidates
+    winner = certificate.winner
     if certificate.tried < len(candidates):
         yield f"tried is {certificate.tried}, but it lists {counted(len(candidates), 'candidate')}"
     premises = Premises(certificate)

@@ -28,11 +28,10 @@ class Leads:
     """How far each candidate is ahead of the selected one."""
 
     def __init__(self, certificate: Certificate) -> None:
-        self._certificate, self._unknown = (
-            certificate,
-            Unknown(sampling_of(certificate), certificate.candidates),
-        )
-        self._winner, self._contenders = certificate.winner, set(certificate.contenders)
+        self._certificate = certificate
+        self._unknown = Unknown(sampling_of(certificate), certificate.candidates)
+        self._winner = certificate.winner
+        self._contenders = set(certificate.contenders)
         witnesses = zip(certificate.candidates, certificate.witness or (), strict=False)
         self._upper_bounds = {c.name: witness.lead.bound for c, witness in witnesses}
 

@@ -39,7 +39,8 @@ def _group(premises: Premises) -> str:
 
 
 def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:
-    certificate, test = premises.certificate, premises.sampling.test
+    certificate = premises.certificate
+    test = premises.sampling.test
     assert certificate.witness is not None
     # The general kind selects by observed risks, and the plain one by total losses.
     scale = Fraction(1, premises.sampling.weight) if test.general else 1
@@ -56,7 +57,8 @@ def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tup
         counts, tested = _shown(premises, c, upper_bounds)
         least = () if test.general else (number(total.least),)
         rows.append((*least, number(total.most * scale, up=True), *counts, *claimed, *tested))
-    selected, unlisted = certificate.candidates.index(premises.winner), premises.unlisted()
+    selected = certificate.candidates.index(premises.winner)
+    unlisted = premises.unlisted()
     claims = test.terms(premises.delta) | {
         "paired": boolean(certificate.paired),
         "complete": boolean(certificate.complete),
@@ -85,7 +87,8 @@ def _shown(
 ) -> tuple[list[str], list[str]]:
     """A candidate's summaries and its bounds. In the general kind, each bound holds its
     summaries."""
-    test, own = premises.sampling.test, premises.losses(candidate)
+    test = premises.sampling.test
+    own = premises.losses(candidate)
     versus = premises.versus(candidate) or premises.sampling.unknown()
     found = upper_bounds.risk, upper_bounds.success, upper_bounds.lead
     if not test.general:

@@ -52,8 +52,10 @@ class Premises:
     """The levels of a certificate's tests, and the summaries that they are applied to."""
 
     def __init__(self, certificate: Certificate) -> None:
-        self.certificate, self.sampling = certificate, sampling_of(certificate)
-        self.winner, self.delta = certificate.winner, certificate.delta
+        self.certificate = certificate
+        self.sampling = sampling_of(certificate)
+        self.winner = certificate.winner
+        self.delta = certificate.delta
         if self.sampling.groups:
             self.delta = _EXACT.multiply(self.delta, _EXACT.subtract(1, GROUPS_SHARE))
         self.log_inv_alpha = self.pair_log_inv_alpha = log_inv_alpha(
@@ -96,7 +98,8 @@ class Premises:
             return self.sampling.summarize(rival.differences, Difference)
         if rival.disagreements is None and rival.moments is None:
             return None
-        own, other = self.total(self.winner), self.total(rival)
+        own = self.total(self.winner)
+        other = self.total(rival)
         if rival.moments:
             squares, cubes, fourths = map(exact, rival.moments)
             sums = Moments(own.most - other.least, squares, cubes, fourths, own.least - other.most)
@@ -114,7 +117,8 @@ class Premises:
         if not self.certificate.covers_unlisted:
             return None
         m = self.sampling.weight
-        if isinstance(own := self.losses(self.winner).plain, Binary):
+        own = self.losses(self.winner).plain
+        if isinstance(own, Binary):
             return self.sampling.plain(Binary(own.least, m))
         return self.sampling.plain(Total(self.total(self.winner).least, m))
 
@@ -162,7 +166,8 @@ class Premises:
         """Describe each summary that no sample can have beside the totals."""
         own = self.total(self.winner)
         for candidate in self.certificate.candidates:
-            name, total = quoted(candidate.name), self.total(candidate)
+            name = quoted(candidate.name)
+            total = self.total(candidate)
             if candidate.histogram and not self.sampling.fits(self.losses(candidate), total):
                 yield f"the histogram of {name} does not fit its errors"
             else:

@@ -28,11 +28,13 @@ class Projection:
     """The differences between a pilot's winner and each rival, to be scaled."""
 
     def __init__(self, pilot: Certificate, losses: Losses) -> None:
-        premises, candidates = Premises(pilot), pilot.candidates
+        premises = Premises(pilot)
+        candidates = pilot.candidates
         rivals = [p for p, c in enumerate(candidates) if c is not premises.winner]
         rivals.sort(key=lambda position: premises.total(candidates[position]).most)
         found = Statistics.of(losses, Difference(pilot.selected)).laddered(rivals, LEAST_BINS)
-        self._pilot, self._log_inv_alpha = pilot, premises.pair_log_inv_alpha
+        self._pilot = pilot
+        self._log_inv_alpha = premises.pair_log_inv_alpha
         self._differences = list(dict.fromkeys(found.values()))
         summaries = [premises.sampling.summarize(each, Difference) for each in self._differences]
         self._luck = list(map(_luck, summaries))
@@ -72,7 +74,8 @@ def _luck(stratified: StratifiedSummary) -> float:
     """One standard error of the winner's lead, or the whole lead if that is less."""
     if isinstance(stratified, Tabled):
         return max(1 - 2 * _greatest_mean(stratified), 0) / max(stratified.lead(), 1)
-    mean, variance = _greatest_mean(stratified), 0.0
+    mean = _greatest_mean(stratified)
+    variance = 0.0
     for cap, examples, summary, times in stratified.strata:
         histogram = as_bins(summary, examples)
         bins = [(n, most / n / histogram.scale) for _, _, n, _, most in histogram.bins if n]
@@ -84,12 +87,14 @@ def _luck(stratified: StratifiedSummary) -> float:
 def scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
     """The same shares of so many examples, in multiples of `unit`."""
     sizes = [b[2] for b in (*histogram.bins, *histogram.unknown)] + [c[0] for c in histogram.cells]
-    counted, ratio = accumulate(sizes, initial=0), examples // unit / histogram.examples
+    counted = accumulate(sizes, initial=0)
+    ratio = examples // unit / histogram.examples
     counts = [end - start for start, end in pairwise(round(n * ratio) for n in counted)]
     if histogram.cells:
         cells = zip(counts, histogram.cells, strict=True)
         return replace(histogram, cells=tuple((unit * n, *cell[1:]) for n, cell in cells if n))
-    known_counts, unknown_counts = counts[: len(histogram.bins)], counts[len(histogram.bins) :]
+    known_counts = counts[: len(histogram.bins)]
+    unknown_counts = counts[len(histogram.bins) :]
     bins = (
         (low, high, unit * n, unit * (total * n // count))
         for (low, high, count, total), n in zip(histogram.bins, known_counts, strict=True)

@@ -47,7 +47,9 @@ class Candidate(Counted, frozen=True):
 
     def check_well_formed(self, certificate: Envelope) -> None:
         """Refuse numbers that are out of range, or that the method has no use for."""
-        name, method, examples = quoted(self.name), certificate.method, certificate.examples
+        name = quoted(self.name)
+        method = certificate.method
+        examples = certificate.examples
         super().check_well_formed(certificate)
         validation.proportion(f"the lower bound of {name}", self.lower)
         validation.proportion(f"the upper bound of {name}", self.upper)

@@ -17,7 +17,8 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
 
 def _rows(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """What takes more than totals to check. The candidates are the data's."""
-    candidates, selected = certificate.candidates, certificate.selected
+    candidates = certificate.candidates
+    selected = certificate.selected
     differing = {c.name: c.disagreements for c in candidates if c.disagreements is not None}
     moments = {c.name: c.moments for c in candidates if c.moments}
     if certificate.method.startswith("exact"):

@@ -71,7 +71,8 @@ def findings(certificate: Certificate, wanted_gap: Decimal | None = None) -> Fin
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    sampling, candidates = sampling_of(certificate), certificate.candidates
+    sampling = sampling_of(certificate)
+    candidates = certificate.candidates
     contenders = set(certificate.contenders)
     return {
         **shared_columns(sampling, candidates),
@@ -85,8 +86,10 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 def gate(certificate: Certificate, most: Decimal) -> Gate:
     """Whether the selected candidate's risk is shown to be at most this, and why."""
-    metric, winner = metric_of(certificate, certificate.candidates), certificate.winner
-    units, passed = metric.units, winner.upper <= most
+    metric = metric_of(certificate, certificate.candidates)
+    winner = certificate.winner
+    units = metric.units
+    passed = winner.upper <= most
     places = units.places_beside(winner.upper, most, units.places(winner.lower, winner.upper))
     shown = "shown" if passed else "only shown"
     reason = (
@@ -111,7 +114,8 @@ def _race_ending(certificate: Certificate, units: Units, wanted_gap: Decimal) ->
 
 
 def _verdict(certificate: Certificate, metric: Metric, leader: Candidate, unknown: Unknown) -> str:
-    winner, listed = certificate.winner, len(certificate.candidates)
+    winner = certificate.winner
+    listed = len(certificate.candidates)
     sure = f"With {confidence(certificate.delta)},"
     units = metric.units
     places = units.places(winner.lower, winner.upper)
@@ -138,7 +142,8 @@ def _verdict(certificate: Certificate, metric: Metric, leader: Candidate, unknow
 
 def _guarantees(certificate: Certificate, metric: Metric, unknown: Unknown) -> Iterator[Entry]:
     """The winner's risk and, where there is anything to compare, its gap and the contenders."""
-    winner, listed = certificate.winner, len(certificate.candidates)
+    winner = certificate.winner
+    listed = len(certificate.candidates)
     units = metric.units
     places = units.places(winner.lower, winner.upper)
     seen = f"observed {units.observed_range(*unknown.risk(winner), places)}"
@@ -150,14 +155,16 @@ def _guarantees(certificate: Certificate, metric: Metric, unknown: Unknown) -> I
     yield Entry("Selected", f"{winner.name}: true {metric.noun} {interval} ({seen})")
     gap = f"at most {units.gap(certificate.excess_risk)} behind the best"
     if listed > 1:
-        among, contenders = those_listed(certificate, listed), len(certificate.contenders)
+        among = those_listed(certificate, listed)
+        contenders = len(certificate.contenders)
         best = f"none: it is the best of {among}, or tied for best"
         yield Entry("Gap to best", best if _is_best(certificate) else f"{gap} of {among}")
         which = "of which at least one" if contenders > 1 else "which"
         yield Entry("Contenders", f"{contenders:,}, {which} is the best of {among}")
     elif certificate.covers_unlisted and not _leaves_out(certificate):
         yield Entry("Gap to best", f"{gap} tried, provided that none of them made fewer errors")
-    if worst := certificate.worst_group:
+    worst = certificate.worst_group
+    if worst:
         noun = sampling_of(certificate).group_noun()
         bound = units.at_worst(worst.upper, units.places(worst.lower, worst.upper))
         yield Entry(
@@ -205,7 +212,8 @@ def _remarks(
 
 
 def _estimate(certificate: Certificate, closest: Candidate) -> Iterator[Entry]:
-    if examples := forecast.examples_to_halve_gap(certificate, closest):
+    examples = forecast.examples_to_halve_gap(certificate, closest)
+    if examples:
         fresh = sampling_of(certificate).fresh_examples()
         yield Entry(
             "Estimate",
@@ -218,14 +226,16 @@ def _effect_of_unknown(
 ) -> str:
     """How much they widen the winner's interval, and the gap."""
     winner = certificate.winner
-    own, width = unknown.risk(winner).width, Fraction(winner.upper) - Fraction(winner.lower)
+    own = unknown.risk(winner).width
+    width = Fraction(winner.upper) - Fraction(winner.lower)
     effect = f"They account for none of the interval of {winner.name}"
     if own:
         effect = (
             f"They account for {units.part_of(own, width)} that the interval of {winner.name} spans"
         )
     in_gap = max((own + unknown.risk(rival).width for rival in rivals), default=0)
-    if in_gap := min(Fraction(in_gap), Fraction(certificate.excess_risk)):
+    in_gap = min(Fraction(in_gap), Fraction(certificate.excess_risk))
+    if in_gap:
         effect += f", and for up to {units.amount(in_gap)} of the gap"
     return f"{effect}."
 
@@ -234,12 +244,11 @@ def _candidates(
     certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Section:
     units = metric.units
-    sampling, winner, leads = (
-        sampling_of(certificate),
-        certificate.winner,
-        forecast.Leads(certificate),
-    )
-    places, contenders = units.places(winner.lower, winner.upper), set(certificate.contenders)
+    sampling = sampling_of(certificate)
+    winner = certificate.winner
+    leads = forecast.Leads(certificate)
+    places = units.places(winner.lower, winner.upper)
+    contenders = set(certificate.contenders)
     uneven = len({scored_on(certificate, c) for c in ranked}) > 1
 
     def cells(c: Candidate) -> Sequence[str]:
@@ -273,9 +282,11 @@ def _candidates(
 
 def _groups(certificate: Certificate, metric: Metric) -> Section:
     """The selected candidate in each, from the weakest guarantee up."""
-    worst, histograms = certificate.worst_group, certificate.winner.histogram
+    worst = certificate.worst_group
+    histograms = certificate.winner.histogram
     assert worst is not None and histograms is not None
-    noun, units = sampling_of(certificate).group_noun(), metric.units
+    noun = sampling_of(certificate).group_noun()
+    units = metric.units
     places = units.places(worst.lower, worst.upper)
     of_groups = sampling_of(certificate).of_groups(histograms)
     found = zip(certificate.groups, certificate.layers, of_groups, strict=True)

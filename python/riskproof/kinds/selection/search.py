@@ -43,7 +43,9 @@ def strongest(
     losses: Losses, settings: Settings, reading: Reading | None, robust: Robustness | None = None
 ) -> Certificate:
     """The strongest claims that the losses support, rounded outward."""
-    fields, zero, one = opening("selection", losses, settings, reading), Decimal(0), Decimal(1)
+    fields = opening("selection", losses, settings, reading)
+    zero = Decimal(0)
+    one = Decimal(1)
     # Under `exclude`, the values decide how many are listed, so that number must decide nothing.
     listed = fields["tried"] if reading and reading.missing == "exclude" else len(losses.errors)
     draft = Certificate(
@@ -88,7 +90,8 @@ def _ahead(certificate: Certificate) -> str | None:
 
     It lost only because each example that it lacks was counted as an error.
     """
-    premises, names = Premises(certificate), set(certificate.contenders)
+    premises = Premises(certificate)
+    names = set(certificate.contenders)
     observed = premises.sampling.observed
 
     def did_better(rival: Candidate) -> bool:
@@ -107,7 +110,8 @@ def _method(asked: str, comparable: bool) -> Method:
 
 def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
     """Select a candidate, and add what each one's interval and its comparison need."""
-    candidates, sampling = list(draft.candidates), sampling_of(draft)
+    candidates = list(draft.candidates)
+    sampling = sampling_of(draft)
     binary = told_by_totals(losses)
     graded = [p for p, c in enumerate(candidates) if c.name not in binary]
     statistics = (
@@ -149,7 +153,8 @@ def _with_differences(
     rivals = [p for p in witness.rivals(draft, upper_bounds) if candidates[p].disagreements is None]
     if not rivals:
         return draft
-    statistics, premises = Statistics.of(losses, Difference(draft.selected)), Premises(draft)
+    statistics = Statistics.of(losses, Difference(draft.selected))
+    premises = Premises(draft)
     if statistics.are_exact:
         _record(candidates, "differences", statistics.histograms(rivals, FURTHER_BINS[0]))
         return replace(draft, candidates=tuple(candidates))
@@ -164,20 +169,25 @@ def _with_differences(
     rivals.sort(
         key=leads(statistics.histograms(rivals, FURTHER_BINS[-1])).__getitem__, reverse=True
     )
-    bounds = leads(found := statistics.laddered(rivals))
+    found = statistics.laddered(rivals)
+    bounds = leads(found)
     enough = max(bounds[rivals[0]], HALF)
     for bins in (*FURTHER_BINS, RAGGED_BINS) if losses.sizes else FURTHER_BINS:
         finer = statistics.histograms([p for p in rivals if bounds[p] > enough], bins)
         for position, bound in leads(finer).items():
             if bound < bounds[position]:
-                found[position], bounds[position] = finer[position], bound
+                found[position] = finer[position]
+                bounds[position] = bound
     _record(candidates, "differences", found)
     return replace(draft, candidates=tuple(candidates))
 
 
 def _with_claims(draft: Certificate, upper_bounds: tuple[Witness, ...]) -> Certificate:
-    claims, selected = Claims(draft, upper_bounds), draft.candidates.index(draft.winner)
-    rounded, excess, contenders = claims.rounding(), claims.excess_risk, list(claims.leads)
+    claims = Claims(draft, upper_bounds)
+    selected = draft.candidates.index(draft.winner)
+    rounded = claims.rounding()
+    excess = claims.excess_risk
+    contenders = list(claims.leads)
     if draft.method == "hoeffding":  # it claims the textbook's 2a + η
         radius = hoeffding_radius(draft.examples, Premises(draft).log_inv_alpha, MARGINS)
         rounded = Rounding(radius)

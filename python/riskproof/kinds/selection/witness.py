@@ -21,7 +21,8 @@ def intervals(premises: Premises, margins: int) -> list[Witness]:
     """The bounds that come from each candidate's own losses."""
     candidates = premises.certificate.candidates
     losses = list(map(premises.losses, candidates))
-    lone = [summary] if (summary := premises.unlisted()) else []
+    summary = premises.unlisted()
+    lone = [summary] if summary else []
     summaries = [*losses, *(summary.mirror() for summary in (*losses, *lone))]
     found = premises.sampling.test.upper_bounds(
         summaries, premises.log_inv_alpha, margins, premises.depth
@@ -41,7 +42,8 @@ def leads(
     premises: Premises, summaries: Mapping[int, StratifiedSummary], margins: int
 ) -> dict[int, UpperBound]:
     """The quick bounds on some rivals' leads."""
-    log_inv_alpha, depth = premises.pair_log_inv_alpha, premises.depth
+    log_inv_alpha = premises.pair_log_inv_alpha
+    depth = premises.depth
     found = premises.sampling.test.upper_bounds(
         list(summaries.values()), log_inv_alpha, margins, depth
     )
@@ -58,8 +60,10 @@ def rivals(certificate: Certificate, witness: Sequence[Witness]) -> dict[int, in
 def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> tuple[Witness, ...]:
     """Add the comparisons, and make bounds exact while the kernel has time: first the winner's
     interval, then the leads that decide the gap, then the intervals of the runners-up."""
-    candidates, witness = premises.certificate.candidates, list(witness)
-    budget, winner = Budget(premises.sampling.test, margins), candidates.index(premises.winner)
+    candidates = premises.certificate.candidates
+    witness = list(witness)
+    budget = Budget(premises.sampling.test, margins)
+    winner = candidates.index(premises.winner)
     witness[winner] = _exact_interval(premises, winner, witness[winner], budget)
     if premises.certificate.paired:
         _add_leads(premises, witness, margins, budget)
@@ -94,7 +98,8 @@ def _add_leads(premises: Premises, witness: list[Witness], margins: int, budget:
         if quick <= gap:
             break
         upper_bound = witness[position].lead
-        if summary := known.get(position):
+        summary = known.get(position)
+        if summary:
             upper_bound = budget.tightened(summary, upper_bound, premises.pair_log_inv_alpha)
             witness[position] = replace(witness[position], lead=upper_bound)
         gap = max(gap, min(quick, 2 * units(upper_bound) - ONE))
@@ -120,7 +125,8 @@ def _follows_method(method: str, witness: Sequence[Witness]) -> bool:
 
 def is_witnessed(certificate: Certificate) -> bool:
     """Whether it has bounds for every candidate and group, and the kernel can soon test them."""
-    candidates, witness = certificate.candidates, certificate.witness or ()
+    candidates = certificate.candidates
+    witness = certificate.witness or ()
     if len(witness) != len(candidates) or not _follows_method(certificate.method, witness):
         return False
     premises = Premises(certificate)

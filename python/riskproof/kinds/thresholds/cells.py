@@ -21,8 +21,10 @@ class Cells:
     """
 
     def __init__(self, scores: Floats, positive: NDArray[np.bool_], edges: Iterable[float]) -> None:
-        positives, negatives = np.sort(scores[positive]), np.sort(scores[~positive])
-        self.positives, self.negatives = len(positives), len(negatives)
+        positives = np.sort(scores[positive])
+        negatives = np.sort(scores[~positive])
+        self.positives = len(positives)
+        self.negatives = len(negatives)
         # A stable sort merges the sorted parts in one pass.
         points = np.concatenate([positives, negatives, sorted([*edges, HIGHEST])])
         order = points.argsort(kind="stable")
@@ -45,7 +47,8 @@ class Cells:
         return int(self.edges.searchsorted(threshold))
 
     def confusion(self, cells: Counts | slice) -> Confusion[Counts]:
-        false_negatives, true_negatives = self._false_negatives[cells], self._true_negatives[cells]
+        false_negatives = self._false_negatives[cells]
+        true_negatives = self._true_negatives[cells]
         return Confusion(
             self.positives - false_negatives,
             self.negatives - true_negatives,
@@ -72,7 +75,8 @@ class Cells:
 
     def short(self, cell: int) -> float:
         """A threshold of a cell that is easy to copy. The two outer cells have no far end."""
-        below, highest = self.highest(cell - 1) if cell else LOWEST, self.highest(cell)
+        below = self.highest(cell - 1) if cell else LOWEST
+        highest = self.highest(cell)
         below = max(below, highest - abs(highest) - 1)
         highest = min(highest, below + abs(below) + 1)
         return short_between(below, highest)

@@ -40,7 +40,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 
 
 def _contradictions(candidate: Candidate) -> Iterator[str]:
-    name, best = quoted(candidate.name), candidate.best.threshold
+    name = quoted(candidate.name)
+    best = candidate.best.threshold
     if (candidate.verdict == "passed") != bool(candidate.passed):
         yield f"the verdict on {name} is not that of its thresholds"
     if candidate.passed and not any(each.low <= best <= each.high for each in candidate.passed):

@@ -27,7 +27,8 @@ def goals_of(requirements: Sequence[Requirement], scale: Range | None) -> list[G
         raise InputError("give at least one requirement, such as 'precision >= 0.9'")
     goals: dict[str, Goal] = {}
     for requirement in requirements:
-        metric, text = _metric(requirement.measure), quoted(requirement)
+        metric = _metric(requirement.measure)
+        text = quoted(requirement)
         if requirement.uses_baseline:
             raise InputError(f"a threshold is held to a number, and {text} names a baseline")
         if not requirement.at_least:

@@ -163,7 +163,8 @@ def _remarks(certificate: Certificate, shown: Candidate) -> Iterator[Entry]:
 
 def _lack(certificate: Certificate, goal: Goal, cut: Cut) -> str:
     """How a threshold that did not pass stands on one requirement."""
-    metric, confusion = goal.metric, certificate.confusion(cut)
+    metric = goal.metric
+    confusion = certificate.confusion(cut)
     observed = metric.observed(confusion)
     if observed is None:
         return f"It has no {metric.name}, as there is no {metric.counted}."
@@ -209,7 +210,8 @@ def _metrics(certificate: Certificate, shown: Candidate) -> Table:
 
 
 def _scorers(certificate: Certificate) -> Table:
-    metrics, objective = _plotted(certificate), certificate.maximized()
+    metrics = _plotted(certificate)
+    objective = certificate.maximized()
 
     def cells(candidate: Candidate) -> list[str]:
         if not candidate.passed:

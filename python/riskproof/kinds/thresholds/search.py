@@ -52,10 +52,8 @@ def strongest(
     positive = losses.reals.positive
     check_scorers(len(losses.errors))
     fields = opening("thresholds", losses, settings, reading)
-    goals, objective = (
-        goals_of(question.requirements, question.scale),
-        maximized(question.objective),
-    )
+    goals = goals_of(question.requirements, question.scale)
+    objective = maximized(question.objective)
     shares = fields["tried"] * len(goals)
     testers = [Tester(goal, shares, settings.delta, WRITING_MARGINS) for goal in goals]
     anchors = [anchor for goal in goals for anchor in goal.anchors]
@@ -162,7 +160,8 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
     has_enough: NDArray[np.bool_] = np.ones(len(weakest), dtype=bool)
     for tester in testers:
         metric = tester.goal.metric
-        misses, hits = metric.misses(confusion), metric.hits(confusion)
+        misses = metric.misses(confusion)
+        hits = metric.hits(confusion)
         rows = misses + hits
         lead = (tester.odds * hits - misses) / np.sqrt(tester.odds * np.maximum(rows, 1))
         shortfall = float(tester.goal.target) - _observed(metric, confusion)
@@ -174,7 +173,8 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
 
 
 def _curve(cells: Cells) -> tuple[Cut, ...]:
-    first, last = cells.near_scores.start, max(cells.near_scores.stop - 2, cells.near_scores.start)
+    first = cells.near_scores.start
+    last = max(cells.near_scores.stop - 2, cells.near_scores.start)
     shares = np.linspace(0, 1, CURVE_POINTS)
     evenly = (1 - shares) * cells.highest(first) + shares * cells.highest(last)
     chosen = np.concatenate([first + shares * (last - first), cells.edges.searchsorted(evenly)])

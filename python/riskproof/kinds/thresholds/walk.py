@@ -44,7 +44,8 @@ class Tester:
     def passes(self, confusion: Confusion[Counts], carried: int) -> NDArray[np.bool_]:
         """Whether each of these counts shows that the target is met, with this weight."""
         metric = self.goal.metric
-        misses, hits = metric.misses(confusion).astype(float), metric.hits(confusion).astype(float)
+        misses = metric.misses(confusion).astype(float)
+        hits = metric.hits(confusion).astype(float)
         if not carried or not (misses < self.odds * hits).any():
             return np.zeros(len(hits), dtype=bool)
         # The kernel's continued fraction is at least this deep, and so at least as sharp.
@@ -98,7 +99,8 @@ def _reach(cells: Cells, tester: Tester, first: int, carried: int) -> int | None
     walks_up = tester.goal.metric.walks_up
     steps = STEPS[: STEPS.searchsorted(len(cells)) + 1]
     lasts = np.clip(first + steps if walks_up else first - steps, 0, len(cells) - 1)
-    lenient, strict = np.minimum(first, lasts), np.maximum(first, lasts)
+    lenient = np.minimum(first, lasts)
+    strict = np.maximum(first, lasts)
     worst = worst_between(cells.confusion(lenient), cells.confusion(strict))
     reached = lasts[tester.passes(worst, carried)]
     return int(reached[-1]) if len(reached) else None

@@ -48,5 +48,6 @@ def _lines(table: Table) -> Iterator[str]:
     yield "|:--|" + "--:|" * (len(table.headings) - 1)
     for row in (shown := brief(table, TABLE_ROWS)):
         yield f"| {' | '.join([_escaped(shorten(row.name, 100)), *row.cells()])} |"
-    if hidden := len(table.rows) - len(shown):
+    hidden = len(table.rows) - len(shown)
+    if hidden:
         yield f"\nand {hidden:,} more"

@@ -102,7 +102,8 @@ def _wrapped(text: str, width: int) -> str:
 
 
 def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
-    title, rows = section.table.title, section.table.rows
+    title = section.table.title
+    rows = section.table.rows
     if len(places) > NAMED_ROWS:
         title += f": all {len(rows):,}"
         axes.set_ylabel("place in the table")
@@ -127,7 +128,8 @@ def _left_edge(intervals: Sequence[Interval], emphases: Sequence[Emphasis]) -> f
 
 
 def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Emphasis]) -> None:
-    dense, intervals = len(places) > NAMED_ROWS, list(map(panel.interval, places))
+    dense = len(places) > NAMED_ROWS
+    intervals = list(map(panel.interval, places))
     edge = _left_edge(intervals, emphases) if panel.zoomed and not dense else -math.inf
     last = max(interval.upper for interval in intervals)
     for emphasis, (colour, marker) in reversed(STYLES.items()):
@@ -143,7 +145,8 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
         if marked:
             for shape, inside in ((marker, True), ("<", False)):
                 dots = {n: x for n, x in zip(lines, observed, strict=True) if (x >= edge) == inside}
-                if across := [max(x, edge) for x in dots.values()]:
+                across = [max(x, edge) for x in dots.values()]
+                if across:
                     axes.plot(across, list(dots), shape, color=colour, markersize=5, clip_on=False)
         else:  # a line of no length would not show
             axes.plot(observed, lines, ".", color=colour, markersize=width, rasterized=True)

@@ -59,5 +59,6 @@ def table_lines(table: Table) -> Iterator[str]:
     longest = max(map(len, names))
     for name, cells in zip(names, figures, strict=True):
         yield f"  {'  '.join([name.ljust(longest), *map(str.rjust, cells, widths)])}".rstrip()
-    if hidden := len(table.rows) - len(shown):
+    hidden = len(table.rows) - len(shown)
+    if hidden:
         yield f"  and {hidden:,} more (--report and --json list them all)"
