@@ -9,12 +9,12 @@ from riskproof.bounds.statistics import Difference
 from riskproof.bounds.summaries import Histogram
 from riskproof.kinds.counts import Counted
 from riskproof.kinds.shown import observed_difference, scored_on
+from riskproof.messages.text import counted, quoted, quoted_list
 from riskproof.metrics import Metric
 from riskproof.metrics.units import percentage
-from riskproof.reports.content import Entry
+from riskproof.results.reports.content import Entry
 from riskproof.samplings import Sampling
 from riskproof.samplings.sample import Histograms
-from riskproof.text import counted, quoted, quoted_list
 
 ROUNDING = Fraction(1, 10**8)
 """Rounding to billionths, even of means of means, leaves less than this of a mean loss open."""
@@ -78,15 +78,16 @@ class Unknown:
         if not (self._sampling.has_value(first) and self._sampling.has_value(second)):
             return NO_DIFFERENCE
         if self._sampling.is_dealt:
-            own, other = self.risk(first), self.risk(second)
+            own = self.risk(first)
+            other = self.risk(second)
             return Observed(own.least - other.most, own.most - other.least)
         if first.name not in self._lacking and second.name not in self._lacking:
             mean = observed_difference(self._sampling, histograms)
             return Observed(mean, mean)
-        digest = self._sampling.digest(histograms, Difference)
-        total = digest.total()
+        summary = self._sampling.summarize(histograms, Difference)
+        total = summary.total()
         return Observed(
-            *(Fraction(2 * end, digest.weight) - 1 for end in (total.least, total.most))
+            *(Fraction(2 * end, summary.weight) - 1 for end in (total.least, total.most))
         )
 
     def entry(self, effect: str) -> Entry:
@@ -94,7 +95,8 @@ class Unknown:
         worst = max(self._lacking.values(), key=self._open_share)
         examples = counted(scored_on(self._sampling.sample, worst), "example")
         number = f"{float(self._sampling.open_total(worst)):,.2f}".rstrip("0").removesuffix(".")
-        share, lacking = percentage(self._open_share(worst)), len(self._lacking)
+        share = percentage(self._open_share(worst))
+        lacking = len(self._lacking)
         amount = f"{share} of the results of {worst.name} are unknown"
         if lacking > 1:
             amount = (

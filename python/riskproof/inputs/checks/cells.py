@@ -1,11 +1,11 @@
 """Checks on cells that cannot be counted, or that cannot be meant as they would be counted."""
 
 from riskproof.inputs.count.findings import NO_ID, Fault
-from riskproof.inputs.count.part import CANDIDATE, EXAMPLE, GROUP
+from riskproof.inputs.count.partition import CANDIDATE, EXAMPLE, GROUP
 from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 ENOUGH = 10
 """Fewer rows or values than this show no pattern."""
@@ -36,9 +36,10 @@ def refuse_respelled_numbers(scan: Scan) -> None:
 
 
 def refuse_bad_ids(scan: Scan) -> None:
-    schema, noun = scan.schema, "cluster" if scan.reading.by is None else "group"
+    schema = scan.schema
+    noun = "cluster" if scan.reading.by is None else "group"
     columns = {EXAMPLE: schema.ids, CANDIDATE: schema.candidate, GROUP: [str(schema.grouping)]}
-    for (kind, key), pair in scan.census.pairs.items():
+    for (kind, key), pair in scan.key_stats.pairs.items():
         named = columns.get(key, [key])
         if kind == "void" and len(named) == 1:
             problem = f"names no {noun}; every example needs one" if key == GROUP else NO_ID
@@ -48,7 +49,8 @@ def refuse_bad_ids(scan: Scan) -> None:
 
 def refuse_quantities(results: Results) -> None:
     """A regression's predictions, or probabilities, are hardly ever exactly right."""
-    if found := _often(results, "quantity", 1 / 2):
+    found = _often(results, "quantity", 1 / 2)
+    if found:
         raise Refusal(
             Check.QUANTITIES,
             f"{results.scan.source}: {quoted_list(found)} holds quantities, not classes; work out "
@@ -74,14 +76,16 @@ def _often(results: Results, kind: str, share: float) -> list[str]:
     scan = results.scan
     if scan.reading.match:
         return []
-    least, vouched = max(share * scan.findings.rows, 1), scan.affirmed
+    least = max(share * scan.findings.rows, 1)
+    vouched = scan.affirmed
     found = scan.findings.predictions.items()
     return sorted(c for (k, c), count in found if k == kind and count > least and c not in vouched)
 
 
 def refuse_other_classes(results: Results) -> None:
     """Classes that are written in another way than the label's would all count as errors."""
-    scan, label = results.scan, results.scan.schema.label
+    scan = results.scan
+    label = results.scan.schema.label
     if not results.value.has_classes or label is None or scan.reading.match:
         return
     classes = scan.findings.profiles[label].classes

@@ -10,7 +10,7 @@ from riskproof.inputs.count.findings import NO_ID, Fault
 from riskproof.inputs.count.leaderboard import Leaderboard
 from riskproof.inputs.names import Hint
 from riskproof.inputs.refusal import Check, Refusal
-from riskproof.text import option, quoted
+from riskproof.messages.text import option, quoted
 
 
 def refuse_bad_names(board: Leaderboard) -> None:
@@ -37,7 +37,8 @@ def refuse_what_is_no_count(board: Leaderboard) -> None:
 
 
 def refuse_other_sizes(board: Leaderboard) -> None:
-    scan, allowed = board.scan, {board.examples}
+    scan = board.scan
+    allowed = {board.examples}
     if board.has_total:
         allowed.add(board.examples * len(board.entries))
     for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):

@@ -17,8 +17,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from riskproof.common.validation import LossSum
 from riskproof.inputs.arrays import Array, from_numpy
-from riskproof.limits import LossSum
 
 Hashes: TypeAlias = NDArray[np.uint64]
 Places: TypeAlias = NDArray[np.intp]
@@ -70,7 +70,8 @@ def deal(examples: Examples, blocks: int) -> Dealt:
         parts = zip(strata, keys, salts, strict=True)
         return [members[_shuffled(own + salt)] for members, own, salt in parts]
 
-    shuffled, notes = shuffles(0), tuple[str, ...]()
+    shuffled = shuffles(0)
+    notes = tuple[str, ...]()
     if _follow_results(examples, [order[:PROBED] for order in shuffled]):
         totals = " ".join(str(Fraction(total)) for total in sorted(examples.totals))
         shuffled = shuffles(zlib.crc32(totals.encode()))

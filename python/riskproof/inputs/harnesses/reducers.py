@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from riskproof.inputs.harnesses.runs import Figure, Run
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.repeats import PassRate
-from riskproof.text import quoted_list
+from riskproof.messages.text import quoted_list
 
 
 def rate_of(run: Run, figure: Figure) -> PassRate | None:
     """The rate that a figure's reducer takes of results that pass or fail, if it takes one."""
     reducer = figure.reducer or ""
-    if found := re.fullmatch(r"pass_(at|k)_([1-9]\d{0,5})", reducer):
+    found = re.fullmatch(r"pass_(at|k)_([1-9]\d{0,5})", reducer)
+    if found:
         return PassRate(int(found[2]), needs_all=found[1] == "k")
     if not reducer or not run.rows:
         return None

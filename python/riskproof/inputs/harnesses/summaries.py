@@ -14,7 +14,7 @@ from riskproof.inputs.harnesses.runs import Figure, Harness, Row, Run, predates_
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.repeats import PassRate
-from riskproof.text import counted, quoted, quoted_list
+from riskproof.messages.text import counted, quoted, quoted_list
 
 _TOLERANCE = 1e-6
 """Some tasks add up their scores in single precision."""
@@ -169,7 +169,8 @@ class Reconciliation:
             cause = f", which is their {quoted(figure.statistic)}, and only a mean can be bounded"
             proposals = [as_scores, as_losses]
         elif fits_losses:
-            cause, proposals = ", so the task seems to count 0, or 'no', as right", [as_losses]
+            cause = ", so the task seems to count 0, or 'no', as right"
+            proposals = [as_losses]
         else:
             cause = (
                 "; the task has its own way to turn grades into numbers, or the log was edited, "

@@ -12,11 +12,11 @@ from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Measure, Range
 from riskproof.kinds.requirements.figures import rounded
+from riskproof.messages.text import quoted
 from riskproof.metrics.units import Units
 from riskproof.requirements import BUILT_IN_METRICS, Requirement, records
 from riskproof.requirements.records import plain
 from riskproof.requirements.tokens import written_name
-from riskproof.text import quoted
 
 UNIT_RANGE = (Decimal(0), Decimal(1))
 
@@ -67,7 +67,8 @@ class Condition:
         return condition
 
     def _check(self) -> None:
-        requirement, (low, high) = self.requirement, self.scale
+        requirement = self.requirement
+        (low, high) = self.scale
         text = quoted(requirement)
         scale = f"{quoted(requirement.measure.name)} is on a scale from {low:f} to {high:f}"
         if requirement.percent and self.scale != UNIT_RANGE:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from msgspec import structs
 
 from riskproof.bounds.statistics import Difference, Loss, Statistic
+from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.missing import Unknown
@@ -28,11 +29,10 @@ from riskproof.kinds.requirements.record import (
 from riskproof.kinds.requirements.trials import trials_of
 from riskproof.kinds.sample import Statistics, miscounted, misdescribed, opening, own_examples
 from riskproof.losses import Losses
+from riskproof.messages.text import quoted, quoted_list
 from riskproof.requirements import Requirement
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms
-from riskproof.settings import Settings
-from riskproof.text import quoted, quoted_list
 
 LEAST_BINS = 4
 """Every row is a figure of the report, so none gets the roughest histogram."""
@@ -119,8 +119,8 @@ def _parts(losses: Losses, reading: Reading) -> Mapping[str | None, Losses]:
         return {None: losses}
     reals = losses.reals
     return {
-        group: layer if reals is None else replace(layer, reals=reals.of_group(group))
-        for group, layer in losses.layers.items()
+        group: stratum if reals is None else replace(stratum, reals=reals.of_group(group))
+        for group, stratum in losses.strata.items()
     }
 
 
@@ -153,7 +153,8 @@ def _histograms(
     losses: Losses, statistic: Statistic, names: Sequence[str], groups: int
 ) -> list[Histograms]:
     """One for each name, in one of so many groups. The candidates that did best get the finest."""
-    statistics, positions = Statistics(losses, [(statistic, names)]), range(len(names))
+    statistics = Statistics(losses, [(statistic, names)])
+    positions = range(len(names))
     if groups > FEW_GROUPS:
         found = statistics.histograms(positions, GROUP_BINS)
     else:
@@ -178,7 +179,7 @@ def _rows(
     baseline: str | None,
     groups: int,
 ) -> list[Row]:
-    """A row for each candidate, with what only the data can give, and the widest limits."""
+    """A row for each candidate, with what only the data can give, and the widest bounds."""
     lower, upper = sorted(map(rounded, (condition.units.best, condition.units.worst)))
     row = Row(
         requirement=str(condition.requirement),
@@ -213,7 +214,8 @@ def _objective_values(
     """Each candidate's observed value, on all the examples."""
     assert certificate.reading is not None
     measure = position_of(objective.counted, certificate.reading)
-    own, names = losses.measures[measure], [c.name for c in certificate.candidates]
+    own = losses.measures[measure]
+    names = [c.name for c in certificate.candidates]
     if objective.counted.real:
         return {name: _observed_real(own, name, objective.measure.quantile) for name in names}
     looks_again = sampling_of(certificate).looks_again and certificate.reading.by is None
@@ -246,15 +248,14 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
             yield from (f"in {measure}, {each}" for each in wrong)
             return
     for place, trial in enumerate(trials_of(certificate)):
-        requirement, part = (
-            trial.condition.requirement,
-            parts[trial.sample.measure][trial.sample.group],
-        )
+        requirement = trial.condition.requirement
+        part = parts[trial.sample.measure][trial.sample.group]
         if certificate.baseline is not None and requirement.uses_baseline:
             counts = {t.name: each for t, each in zip(trial.totals, trial.counts, strict=True)}
             weighted = _weighted(part, trial.condition, certificate.baseline)
             yield from misdescribed(counts, weighted, Difference(certificate.baseline))
-        if (share := requirement.measure.quantile) is not None:
+        share = requirement.measure.quantile
+        if share is not None:
             for position, c in enumerate(certificate.candidates):
                 if c.requirements[place].value != _observed_real(part, c.name, share):
                     yield f"the observed quantile of {trial.described(position)} is not the data's"

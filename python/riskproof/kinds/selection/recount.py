@@ -6,7 +6,7 @@ from riskproof.bounds.statistics import Difference, Loss
 from riskproof.kinds.sample import miscounted, misdescribed, not_binary
 from riskproof.kinds.selection.record import Certificate
 from riskproof.losses import MOMENT_ERROR, Losses
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
@@ -17,7 +17,8 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
 
 def _rows(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """What takes more than totals to check. The candidates are the data's."""
-    candidates, selected = certificate.candidates, certificate.selected
+    candidates = certificate.candidates
+    selected = certificate.selected
     differing = {c.name: c.disagreements for c in candidates if c.disagreements is not None}
     moments = {c.name: c.moments for c in candidates if c.moments}
     if certificate.method.startswith("exact"):

@@ -12,7 +12,7 @@ from riskproof.kinds.thresholds.record import Candidate, Certificate, Passed, Ru
 from riskproof.kinds.thresholds.search import known_scores
 from riskproof.kinds.thresholds.walk import Tester
 from riskproof.losses import Losses
-from riskproof.text import quoted, quoted_list
+from riskproof.messages.text import quoted, quoted_list
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:
@@ -40,7 +40,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 
 
 def _contradictions(candidate: Candidate) -> Iterator[str]:
-    name, best = quoted(candidate.name), candidate.best.threshold
+    name = quoted(candidate.name)
+    best = candidate.best.threshold
     if (candidate.verdict == "passed") != bool(candidate.passed):
         yield f"the verdict on {name} is not that of its thresholds"
     if candidate.passed and not any(each.low <= best <= each.high for each in candidate.passed):
@@ -83,7 +84,7 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
             f"it claims {certificate.positives:,} positive examples among "
             f"{certificate.examples:,}, but the data has {positive.sum():,} among {len(positive):,}"
         )
-    if losses.layers or losses.clusters:
+    if losses.strata or losses.clusters:
         yield "its examples are independent, but the data is read in groups or clusters"
     for candidate in certificate.candidates:
         if candidate.name not in losses.errors:

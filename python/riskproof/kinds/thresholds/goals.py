@@ -9,8 +9,8 @@ from riskproof.inputs.schema import Range
 from riskproof.kinds.requirements.objective import Objective
 from riskproof.kinds.thresholds.anchors import anchors_for
 from riskproof.kinds.thresholds.confusion import METRICS, Metric
+from riskproof.messages.text import quoted
 from riskproof.requirements import Measure, Requirement
-from riskproof.text import quoted
 
 
 class Goal(NamedTuple):
@@ -27,7 +27,8 @@ def goals_of(requirements: Sequence[Requirement], scale: Range | None) -> list[G
         raise InputError("give at least one requirement, such as 'precision >= 0.9'")
     goals: dict[str, Goal] = {}
     for requirement in requirements:
-        metric, text = _metric(requirement.measure), quoted(requirement)
+        metric = _metric(requirement.measure)
+        text = quoted(requirement)
         if requirement.uses_baseline:
             raise InputError(f"a threshold is held to a number, and {text} names a baseline")
         if not requirement.at_least:

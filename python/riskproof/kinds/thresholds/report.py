@@ -8,11 +8,20 @@ from functools import partial
 from riskproof.kinds.thresholds.confusion import METRICS, Metric
 from riskproof.kinds.thresholds.goals import Goal
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut
-from riskproof.reports.content import Curve, Curves, Emphasis, Entry, Findings, Row, Section, Table
+from riskproof.messages.text import conditions, confidence, counted, quoted
 from riskproof.requirements.records import plain, shifted
 from riskproof.requirements.tokens import written_name
+from riskproof.results.reports.content import (
+    Curve,
+    Curves,
+    Emphasis,
+    Entry,
+    Findings,
+    Row,
+    Section,
+    Table,
+)
 from riskproof.samplings.sampling import DRAWS
-from riskproof.text import conditions, confidence, counted, quoted
 
 NAMED_RANGES = 4
 ALWAYS_PLOTTED = ("precision", "recall")
@@ -154,7 +163,8 @@ def _remarks(certificate: Certificate, shown: Candidate) -> Iterator[Entry]:
 
 def _lack(certificate: Certificate, goal: Goal, cut: Cut) -> str:
     """How a threshold that did not pass stands on one requirement."""
-    metric, confusion = goal.metric, certificate.confusion(cut)
+    metric = goal.metric
+    confusion = certificate.confusion(cut)
     observed = metric.observed(confusion)
     if observed is None:
         return f"It has no {metric.name}, as there is no {metric.counted}."
@@ -200,7 +210,8 @@ def _metrics(certificate: Certificate, shown: Candidate) -> Table:
 
 
 def _scorers(certificate: Certificate) -> Table:
-    metrics, objective = _plotted(certificate), certificate.maximized()
+    metrics = _plotted(certificate)
+    objective = certificate.maximized()
 
     def cells(candidate: Candidate) -> list[str]:
         if not candidate.passed:

@@ -9,6 +9,7 @@ from msgspec import structs
 from numpy.typing import NDArray
 
 from riskproof.bounds.tails import Floats
+from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Range
@@ -28,9 +29,8 @@ from riskproof.kinds.thresholds.record import (
 )
 from riskproof.kinds.thresholds.walk import Span, Tester, runs
 from riskproof.losses import Losses
+from riskproof.messages.text import counted, quoted
 from riskproof.requirements import Requirement
-from riskproof.settings import Settings
-from riskproof.text import counted, quoted
 
 CURVE_POINTS = 100
 """The curve has up to so many at even steps of the sample, and as many of the threshold."""
@@ -52,10 +52,8 @@ def strongest(
     positive = losses.reals.positive
     check_scorers(len(losses.errors))
     fields = opening("thresholds", losses, settings, reading)
-    goals, objective = (
-        goals_of(question.requirements, question.scale),
-        maximized(question.objective),
-    )
+    goals = goals_of(question.requirements, question.scale)
+    objective = maximized(question.objective)
     shares = fields["tried"] * len(goals)
     testers = [Tester(goal, shares, settings.delta, WRITING_MARGINS) for goal in goals]
     anchors = [anchor for goal in goals for anchor in goal.anchors]
@@ -162,7 +160,8 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
     has_enough: NDArray[np.bool_] = np.ones(len(weakest), dtype=bool)
     for tester in testers:
         metric = tester.goal.metric
-        misses, hits = metric.misses(confusion), metric.hits(confusion)
+        misses = metric.misses(confusion)
+        hits = metric.hits(confusion)
         rows = misses + hits
         lead = (tester.odds * hits - misses) / np.sqrt(tester.odds * np.maximum(rows, 1))
         shortfall = float(tester.goal.target) - _observed(metric, confusion)
@@ -174,7 +173,8 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
 
 
 def _curve(cells: Cells) -> tuple[Cut, ...]:
-    first, last = cells.near_scores.start, max(cells.near_scores.stop - 2, cells.near_scores.start)
+    first = cells.near_scores.start
+    last = max(cells.near_scores.stop - 2, cells.near_scores.start)
     shares = np.linspace(0, 1, CURVE_POINTS)
     evenly = (1 - shares) * cells.highest(first) + shares * cells.highest(last)
     chosen = np.concatenate([first + shares * (last - first), cells.edges.searchsorted(evenly)])
