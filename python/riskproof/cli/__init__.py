@@ -24,8 +24,8 @@ from riskproof.cli import (
 )
 from riskproof.cli.commands import advice_lines
 from riskproof.errors import InputError, RiskproofError
-from riskproof.progress import say
-from riskproof.text import printable, shorten
+from riskproof.messages.progress import say
+from riskproof.messages.text import printable, shorten
 
 COMMANDS = (certify, compare, rank, gate, choose, verify, bound, plan, bernoulli, setup)
 """Each module has `PURPOSE`, `EXAMPLES`, `add_options` and `run`."""
@@ -99,9 +99,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _stop(error.in_shell, error.status)
         for line in getattr(error, "excerpt", ()):
             say(line)
-        if advice := getattr(error, "advice", ()):
+        advice = getattr(error, "advice", ())
+        if advice:
             say("\n".join(advice_lines(advice, arguments)))
-        if readings := getattr(error, "readings", ()):
+        readings = getattr(error, "readings", ())
+        if readings:
             say("\n".join(gate.commands_for(readings, arguments)))
         return status
     except BrokenPipeError:  # the reader left, as `head` does

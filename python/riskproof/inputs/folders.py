@@ -9,8 +9,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
+from riskproof.common.files import STANDARD_INPUT, StrPath
 from riskproof.errors import InputError
-from riskproof.files import STANDARD_INPUT, StrPath
 from riskproof.inputs import names, registry
 from riskproof.inputs.arrays import Array, repeated
 from riskproof.inputs.formats import json_text, npy
@@ -30,7 +30,7 @@ from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
 from riskproof.inputs.threads import WORKERS
-from riskproof.text import counted, quoted_list
+from riskproof.messages.text import counted, quoted_list
 
 MAX_FILES = 100_000
 BYTES_FOR_A_HELPER = 2**25
@@ -50,7 +50,8 @@ def read_paths(
     paths: Sequence[str], reading: Reading, stack: OpenFiles, columns: Any, beside: Any
 ) -> list[Table]:
     """`columns` and `beside` are for arrays, which have neither names nor ids."""
-    files, opened = _expand(paths), cache(partial(registry.open_file, reading=reading, stack=stack))
+    files = _expand(paths)
+    opened = cache(partial(registry.open_file, reading=reading, stack=stack))
     logs = _read_each(_if_log, files, list(files), opened, reading)
     sure = {path: log for path, log in logs.items() if not (log.doubtful and files[path])}
     arrays = [
@@ -140,7 +141,8 @@ def _from_logs(
     others = [path for path in files if path not in logs]
     foreign = [path for path in others if path not in companions]
     _refuse_cut_logs(logs, foreign)
-    if stray := next((path for path in foreign if not files[path]), None):
+    stray = next((path for path in foreign if not files[path]), None)
+    if stray:
         raise InputError(
             f"{next(iter(logs))} is a harness's log, but {stray} is not, so their examples cannot "
             "be matched; pass only the logs"
@@ -150,7 +152,8 @@ def _from_logs(
 
 def _refuse_cut_logs(logs: Iterable[str], others: Sequence[str]) -> None:
     """Refuse broken JSON where a log could be. One that is cut early has none of a log's marks."""
-    folders, named = {Path(log).parent for log in logs}, {Path(log).name for log in logs}
+    folders = {Path(log).parent for log in logs}
+    named = {Path(log).name for log in logs}
     for path in map(Path, others):
         like_a_log = path.parent in folders or path.name in named
         if like_a_log and path.suffix in (".json", ".jsonl") and _is_broken(path):
@@ -187,7 +190,8 @@ def _expand(paths: Sequence[str]) -> dict[str, bool]:
         for file in _walk(Path(path), set()) if is_folder else [path]:
             required = registry.is_table_name(file) and Path(file).parent == Path(path)
             optional = is_folder and not required
-            if (real := os.path.realpath(file)) in seen and not optional:
+            real = os.path.realpath(file)
+            if real in seen and not optional:
                 raise InputError(f"{file} is given twice")
             seen.add(real)
             files[file] = optional
@@ -224,7 +228,8 @@ def _table(path: str, optional: bool, opened: _Opener, reading: Reading) -> Tabl
 
 def _if_table(path: str, opened: _Opener, reading: Reading) -> Table | None:
     """Settings and notes stand beside results. A damaged table may be results, though."""
-    is_json, is_named = suffix(path) == ".json", registry.is_table_name(path)
+    is_json = suffix(path) == ".json"
+    is_named = registry.is_table_name(path)
     try:
         table = registry.read_table(*opened(path), reading) if Path(path).is_file() else None
     except InputError as error:

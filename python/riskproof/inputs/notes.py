@@ -8,7 +8,7 @@ from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.count.scanner import IDENTIFYING
 from riskproof.inputs.names import Hint
-from riskproof.text import counted, option, quoted, quoted_list
+from riskproof.messages.text import counted, option, quoted, quoted_list
 
 _POOLED = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC, Hint.SETTING, Hint.MEASURE, Hint.TASK)
 
@@ -17,7 +17,8 @@ def of_scan(scan: Scan) -> Iterator[str]:
     """On the rows that were read and skipped."""
     if scan.schema.layout == "wide" and len(scan.schemas) > 1:
         yield f"Stacked the rows of {len(scan.schemas):,} files."
-    if ends := scan.reading.range:
+    ends = scan.reading.range
+    if ends:
         yield f"Read the cells on a scale from {ends[0]:f} to {ends[1]:f}."
     if scan.schema.positive is not None:
         labels = scan.findings.profiles[str(scan.schema.label)]
@@ -53,9 +54,10 @@ def of_results(results: Results) -> Iterator[str]:
         yield f"Averaged the repeats ({extra}): each example counts once."
     yield from _counted_as_errors(results)
     losses = results.losses
-    loose = {name: name.casefold().rstrip(".") for name in losses.layers}
+    loose = {name: name.casefold().rstrip(".") for name in losses.strata}
     times = Counter(loose.values())
-    if alike := [name for name in loose if times[loose[name]] > 1]:
+    alike = [name for name in loose if times[loose[name]] > 1]
+    if alike:
         yield (
             "Groups that differ only in capitalization or a final period are kept apart: "
             f"{quoted_list(alike)}."
@@ -69,7 +71,7 @@ def of_results(results: Results) -> Iterator[str]:
 def _pooled(scan: Scan) -> Iterator[str]:
     for column, hint in scan.aside.items():
         profile = scan.findings.profiles[column]
-        is_fixed = ("across", column) not in scan.census.pairs
+        is_fixed = ("across", column) not in scan.key_stats.pairs
         if hint not in _POOLED or not profile.varies or not (is_fixed or hint is Hint.TASK):
             continue
         number = f"over {FEW}" if profile.counts is None else len(profile.values)
@@ -80,7 +82,8 @@ def _pooled(scan: Scan) -> Iterator[str]:
 
 
 def _counted_as_errors(results: Results) -> Iterator[str]:
-    scan, listed = results.scan, results.losses.errors
+    scan = results.scan
+    listed = results.losses.errors
     if scan.reading.missing != "unknown" and results.unanswered:
         yield f"An empty prediction counts as an error ({results.unanswered.total():,} here)."
     near = sum(n for (kind, _), n in scan.findings.predictions.items() if kind == "near")

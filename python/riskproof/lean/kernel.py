@@ -11,8 +11,8 @@ from pathlib import Path
 from riskproof.errors import CertificateRejected, LeanUnavailable
 from riskproof.lean.process import running
 from riskproof.lean.toolchain import built_library, find_toolchain
-from riskproof.progress import progress
-from riskproof.text import counted, shorten
+from riskproof.messages.progress import progress
+from riskproof.messages.text import counted, shorten
 
 TIME_LIMIT_SECONDS = 900
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -77,7 +77,8 @@ def _run(
             timer.start()
             try:
                 for line in lean.stdout or ():
-                    if done := re.fullmatch(r"checked (\d+)\n", line):
+                    done = re.fullmatch(r"checked (\d+)\n", line)
+                    if done:
                         checked(int(done[1]))
                     else:
                         words += line.split()

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from riskproof.progress import step
+from riskproof.messages.progress import step
 
 # The leader of a new process group. It kills the group once its input closes, which the system
 # sees to even if this process is killed outright. Killing lake alone would leave its workers.
@@ -36,7 +36,8 @@ def run_step(activity: str, command: Sequence[str], **options: Any) -> tuple[int
         running(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as child,
     ):
         for line in child.stdout or ():
-            if count := re.search(r"\[(\d+)/([1-9]\d*)\]", line):
+            count = re.search(r"\[(\d+)/([1-9]\d*)\]", line)
+            if count:
                 report(int(count[1]) / int(count[2]))
             if not count or count[0] != line.strip():
                 log.append(line)

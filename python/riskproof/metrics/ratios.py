@@ -1,9 +1,9 @@
 """Precision, recall, specificity and F1: the metrics of `riskproof.inputs.ratios`."""
 
 from riskproof.inputs.ratios import RATIOS
+from riskproof.messages.text import quoted
 from riskproof.metrics.metric import Measured, Metric
 from riskproof.metrics.units import RISING_PERCENT
-from riskproof.text import quoted
 
 
 class ShareOfHits(Metric):
@@ -13,7 +13,8 @@ class ShareOfHits(Metric):
 
     def __init__(self, measured: Measured) -> None:
         super().__init__(measured)
-        ratio, positive = RATIOS[str(measured.reading.metric)], quoted(measured.reading.positive)
+        ratio = RATIOS[str(measured.reading.metric)]
+        positive = quoted(measured.reading.positive)
         self.name = ratio.noun
         self.subject = f"for the class {positive}"
         self.lacking = ratio.lacking.format(positive)

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from riskproof.bounds import thinning
 from riskproof.bounds.rounding import decimal
+from riskproof.common.validation import BILLION, LOSS_PLACES, LossSum
 from riskproof.kinds.benchmark.record import Candidate, Certificate
-from riskproof.limits import BILLION, LOSS_PLACES, LossSum
+from riskproof.messages.text import quoted
 from riskproof.racing.results import Floats, Integers, Results
-from riskproof.text import quoted
 
 
 class Run(NamedTuple):
@@ -79,7 +79,8 @@ def miscounts(certificate: Certificate, results: Results) -> Iterator[str]:
         yield "its candidates are not those of the log, in the same order"
         return
     for key in "examples", "seed":
-        stated, logged = getattr(certificate, key), getattr(course, key)
+        stated = getattr(certificate, key)
+        logged = getattr(course, key)
         if stated != logged:
             yield f"it has {stated:,} as its {key}, but the log has {logged:,}"
             return

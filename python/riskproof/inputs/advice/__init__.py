@@ -32,29 +32,29 @@ FURTHER_COST = 1.2
 PROPOSERS: dict[Check, Callable[[Doubt], Proposals]] = {
     Check.UNDECLARED_CELLS: results.say_what_cells_are,
     Check.NO_PREDICTIONS: results.name_the_label,
-    Check.NO_CLASS: results.settle_no_classes,
+    Check.NO_CLASS: results.advise_on_no_classes,
     Check.WHICH_RESULT: results.choose_the_result,
-    Check.LABEL_BESIDE_SCORES: results.settle_label,
-    Check.BAD_CELL: results.settle_bad_cell,
+    Check.LABEL_BESIDE_SCORES: results.advise_on_label,
+    Check.BAD_CELL: results.advise_on_bad_cell,
     Check.SPLITS_AS_CANDIDATES: results.keep_held_out,
     Check.WEIGHTS: results.ignore,
     Check.FAILED_CALLS: results.ignore,
-    Check.SET_ASIDE_RESULTS: results.settle_set_aside,
-    Check.QUANTITIES: results.settle_no_classes,
-    Check.LABEL_IN_SENTENCE: results.settle_no_classes,
-    Check.COPY_OF_LABEL: results.settle_odd_candidate,
-    Check.UNLIKE_SCORES: results.settle_odd_candidate,
+    Check.SET_ASIDE_RESULTS: results.advise_on_set_aside,
+    Check.QUANTITIES: results.advise_on_no_classes,
+    Check.LABEL_IN_SENTENCE: results.advise_on_no_classes,
+    Check.COPY_OF_LABEL: results.advise_on_odd_candidate,
+    Check.UNLIKE_SCORES: results.advise_on_odd_candidate,
     Check.WRONG_SIZE: results.ignore,
     Check.NO_ID: examples.find_an_id,
     Check.NOTHING_SHARED: examples.find_shared_examples,
-    Check.REPEATED_EXAMPLES: examples.settle_repeats,
-    Check.UNLIKE_REPEATS: examples.settle_repeats,
-    Check.UNLIKE_EXAMPLES: examples.settle_unlike_examples,
-    Check.SHARED_ID: examples.settle_shared_id,
+    Check.REPEATED_EXAMPLES: examples.advise_on_repeats,
+    Check.UNLIKE_REPEATS: examples.advise_on_repeats,
+    Check.UNLIKE_EXAMPLES: examples.advise_on_unlike_examples,
+    Check.SHARED_ID: examples.advise_on_shared_id,
     Check.COUNTED_REPEATS: examples.find_what_is_repeated,
     Check.ROWS_OF_MEANS: examples.vouch_for_examples,
-    Check.MISSING_RESULTS: examples.settle_missing,
-    Check.NOT_A_PREFIX: examples.settle_missing,
+    Check.MISSING_RESULTS: examples.advise_on_missing,
+    Check.NOT_A_PREFIX: examples.advise_on_missing,
     Check.SORTED_BY_RESULT: examples.take_missing_as_unknown,
     Check.SEVERAL_DATA_SETS: examples.choose_a_data_set,
 }
@@ -80,13 +80,17 @@ def advise(
     sketch: Sketch,
 ) -> list[Advice]:
     """Up to three ways to read the input, likeliest first. `attempt` reads it with keywords."""
-    started, turns = time.monotonic(), count()
+    started = time.monotonic()
+    turns = count()
     pending = sorted(
         _next_trials(_Trial(0, 0, given, frozenset(), frozenset()), refusal, sketch, turns)
     )
-    tried, advice, most_cost = [given], dict[str, Advice](), math.inf
+    tried = [given]
+    advice = dict[str, Advice]()
+    most_cost = math.inf
     while pending and len(advice) < MAX_ADVICE and len(tried) <= MAX_TRIALS:
-        trial, seconds = heapq.heappop(pending), time.monotonic() - started
+        trial = heapq.heappop(pending)
+        seconds = time.monotonic() - started
         if trial.cost > most_cost or seconds > (PATIENT_SECONDS if advice else MAX_SECONDS):
             break
         if any(not _changes(earlier, trial.keywords) for earlier in tried):
@@ -115,7 +119,8 @@ def _next_trials(
     cause = refusal.check, tuple(refusal.columns)
     if cause in trial.met and refusal.check is not Check.BAD_CELL:
         return
-    reading, propose = sketch.reading(trial.keywords), PROPOSERS.get(refusal.check)
+    reading = sketch.reading(trial.keywords)
+    propose = PROPOSERS.get(refusal.check)
     guesses = propose(Doubt(refusal.columns, reading, sketch, trial.guessed)) if propose else ()
     cost = trial.cost + 1
     for proposal in chain(refusal.proposals, guesses):

@@ -82,28 +82,31 @@ def choose_the_result(doubt: Doubt) -> Proposals:
 
 
 def _are_alike(doubt: Doubt, first: str, second: str) -> bool:
-    one, other = doubt.profile(first), doubt.profile(second)
+    one = doubt.profile(first)
+    other = doubt.profile(second)
     if one.could_be_scores or other.could_be_scores:
         return one.could_be_scores == other.could_be_scores
     both_have_many = one.counts is None and other.counts is None
     return both_have_many or not one.classes.isdisjoint(other.classes)
 
 
-def settle_set_aside(doubt: Doubt) -> Proposals:
+def advise_on_set_aside(doubt: Doubt) -> Proposals:
     """Ignore the columns in doubt, or make candidates of them."""
-    columns, is_graded = doubt.columns, doubt.reading.cells in ("scores", "losses")
+    columns = doubt.columns
+    is_graded = doubt.reading.cells in ("scores", "losses")
     if is_graded and any(doubt.hint(column) is Hint.TRUTH for column in columns):
         yield _AS_PREDICTIONS
     likely_hints = (*_LIKELY_CANDIDATES, Hint.DERIVED) if is_graded else _LIKELY_CANDIDATES
     likely = [column for column in columns if doubt.hint(column) in likely_hints]
     for candidates in (likely, [], list(columns)):
         proposal = dict(doubt.as_candidates(candidates)) if candidates else {}
-        if ignored := [column for column in columns if column not in candidates]:
+        ignored = [column for column in columns if column not in candidates]
+        if ignored:
             proposal["ignore"] = ignored
         yield proposal
 
 
-def settle_odd_candidate(doubt: Doubt) -> Proposals:
+def advise_on_odd_candidate(doubt: Doubt) -> Proposals:
     """Take a suspect for no candidate, or vouch for it."""
     is_column = doubt.hint(doubt.columns[0]) is not None
     yield {"ignore" if is_column else "exclude": list(doubt.columns)}
@@ -119,7 +122,7 @@ def keep_held_out(doubt: Doubt) -> Proposals:
     yield doubt.as_candidates(doubt.columns)
 
 
-def settle_label(doubt: Doubt) -> Proposals:
+def advise_on_label(doubt: Doubt) -> Proposals:
     """Read predictions. Grades may stand beside a label, but two classes suggest a probability."""
     grades = doubt.free(*GRADES, Hint.METRIC)
     yield from ({**_AS_PREDICTIONS, "value": c} for c in doubt.free(Hint.PREDICTION)[:1])
@@ -138,13 +141,14 @@ def _are_probabilities(doubt: Doubt, results: Sequence[str], labels: Sequence[st
     return has_fractions and bool(labels) and len(doubt.profile(labels[0]).classes) == 2
 
 
-def settle_bad_cell(doubt: Doubt) -> Proposals:
+def advise_on_bad_cell(doubt: Doubt) -> Proposals:
     """A column with no results in it describes the rows. A few bad cells must be mended."""
     if not doubt.columns or doubt.reading.cells == "predictions":
         return
     [column] = doubt.columns
     unknown = doubt.free(Hint.UNKNOWN) if doubt.hint(column) is Hint.UNKNOWN else []
-    if (top := _top_of_ratings(doubt, unknown or [column])) is not None:
+    top = _top_of_ratings(doubt, unknown or [column])
+    if top is not None:
         if not (doubt.reading.measures or doubt.reading.takes_probabilities):
             yield {"range": (0, top)}
         return
@@ -152,7 +156,8 @@ def settle_bad_cell(doubt: Doubt) -> Proposals:
     if column not in describing:
         return
     profile = doubt.profile(column)
-    if (held_out := names.held_out(column, Hint.UNKNOWN, profile.values)) is not None:
+    held_out = names.held_out(column, Hint.UNKNOWN, profile.values)
+    if held_out is not None:
         yield {"where": {column: held_out}}
         return
     has_id = doubt.reading.id or doubt.free(Hint.ID, Hint.EXAMPLE)
@@ -195,7 +200,7 @@ def _describes(doubt: Doubt, column: str) -> bool:
     return profile.not_scores > 2 * profile.scores and not has_verdicts
 
 
-def settle_no_classes(doubt: Doubt) -> Proposals:
+def advise_on_no_classes(doubt: Doubt) -> Proposals:
     """Let a column of verdicts speak in place of the label, or leave out what is no prediction."""
     if doubt.reading.cells == "predictions" and doubt.free(Hint.RIGHT, Hint.WRONG):
         yield {"label": None}

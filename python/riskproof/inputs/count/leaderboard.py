@@ -9,19 +9,19 @@ from itertools import chain
 
 from msgspec import Struct
 
-from riskproof import limits
+from riskproof.common import validation
+from riskproof.common.validation import BILLION, LossSum
 from riskproof.errors import InputError
 from riskproof.inputs import names
 from riskproof.inputs.cells import meaning, tidy
 from riskproof.inputs.count.findings import Fault
-from riskproof.inputs.count.part import CANDIDATE, TOTALS, Part
+from riskproof.inputs.count.partition import CANDIDATE, TOTALS, Partition
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.reading import Unit
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.selection import chosen, complete
-from riskproof.limits import BILLION, LossSum
 from riskproof.losses import Losses
-from riskproof.text import counted, quoted
+from riskproof.messages.text import counted, quoted
 
 MAX_ROWS = 10**6
 _EXACT = Context(prec=40)  # not the caller's, which may be too coarse
@@ -48,15 +48,16 @@ class Leaderboard:
 
     def __init__(self, scan: Scan) -> None:
         assert scan.reading.examples is not None
-        self.scan, self.examples = scan, limits.examples(scan.reading.examples)
+        self.scan = scan
+        self.examples = validation.examples(scan.reading.examples)
         [self.column] = scan.schema.counted
         if scan.reading.places is not None:
-            limits.whole("places", scan.reading.places, 0, limits.MAX_PLACES)
+            validation.whole("places", scan.reading.places, 0, validation.MAX_PLACES)
         if scan.findings.rows > MAX_ROWS:
             raise InputError(
                 f"{scan.source} has over {MAX_ROWS:,} rows, too many for a leaderboard"
             )
-        found = chain.from_iterable(scan.parts.summaries(_entries))
+        found = chain.from_iterable(scan.partitions.summaries(_entries))
         self.entries = sorted(found, key=lambda entry: entry.row)
         # `Average` is not taken for a summary: it may be an ensemble.
         last = self.entries[-1].name.lower()
@@ -68,7 +69,8 @@ class Leaderboard:
         self.listed = {name: by_name[name] for name in chosen(self.every, scan.reading)}
 
     def losses(self) -> Losses:
-        reading, examples = self.scan.reading, self.examples
+        reading = self.scan.reading
+        examples = self.examples
         self._refuse_bad_cells()
         missing = {name for name, entry in self.listed.items() if entry.number is None}
         listed = {name: self.listed[name] for name in complete(list(self.listed), missing, reading)}
@@ -96,7 +98,8 @@ class Leaderboard:
 
     def _errors(self, entry: Entry, unit: Unit) -> tuple[LossSum, LossSum]:
         """The fewest and the most that a row can stand for."""
-        reading, examples = self.scan.reading, self.examples
+        reading = self.scan.reading
+        examples = self.examples
         if entry.number is None:
             return (0 if reading.missing == "unknown" else examples), examples
         # A mean's total is held in billionths, and a count in ones.
@@ -106,7 +109,8 @@ class Leaderboard:
                 low = high = _count(entry, examples)
             elif self._reads_means(unit):
                 least, most = _rates(entry, unit, reading.places)
-                low, high = math.floor(least * examples * grid), math.ceil(most * examples * grid)
+                low = math.floor(least * examples * grid)
+                high = math.ceil(most * examples * grid)
             else:
                 low, high = _counts(*_rates(entry, unit, reading.places), examples)
         except ValueError as problem:
@@ -155,8 +159,13 @@ class Leaderboard:
             yield "Skipped 1 summary row at the end."
 
 
-def _entries(part: Part) -> list[Entry]:
-    rows = zip(part[CANDIDATE].cells(), part[TOTALS].cells(), part.rows.tolist(), strict=True)
+def _entries(partition: Partition) -> list[Entry]:
+    rows = zip(
+        partition[CANDIDATE].cells(),
+        partition[TOTALS].cells(),
+        partition.rows.tolist(),
+        strict=True,
+    )
     return [Entry(name, tidy(text), row) for name, text, row in rows]
 
 
@@ -172,7 +181,8 @@ def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit
     if whole and names.fits(column, names.COUNT):
         return "count"
     numbers = [entry.number for entry in entries if isinstance(entry.number, Decimal)]
-    small, large = any(0 < n <= 1 for n in numbers), any(n > 1 for n in numbers)
+    small = any(0 < n <= 1 for n in numbers)
+    large = any(n > 1 for n in numbers)
     is_rate = names.fits(column, names.RATE) or not (whole or names.fits(column, names.COUNT))
     if not large and (is_rate or not whole) and not names.fits(column, names.PERCENT):
         return "fraction"
@@ -219,7 +229,8 @@ def _rates(entry: Entry, unit: Unit, places: int | None) -> tuple[Fraction, Frac
 
 def _counts(least: Fraction, most: Fraction, examples: int) -> tuple[int, int]:
     """The least and the greatest count whose rate lies between these."""
-    low, high = math.ceil(least * examples), math.floor(most * examples)
+    low = math.ceil(least * examples)
+    high = math.floor(most * examples)
     if low > high:
         raise ValueError(
             f"is not a rounding of any count out of {examples:,}; check --examples, or give "

@@ -12,9 +12,9 @@ import pyarrow as pa
 from pyspark import TaskContext
 from pyspark.sql.pandas.types import to_arrow_schema
 
+from riskproof.common.shards import Add, Split
 from riskproof.inputs.formats.memory import SOURCE
 from riskproof.inputs.table import ROW_BITS, Batch, Table, batches_of
-from riskproof.shards import Add, Split
 
 R = TypeVar("R")
 
@@ -33,7 +33,7 @@ def read(frame: Any) -> Table:
         return _Shards(_run(plain, run))
 
     return Table(
-        SOURCE, frame.columns, types=to_arrow_schema(plain.schema).types, cluster=partitions
+        SOURCE, frame.columns, types=to_arrow_schema(plain.schema).types, executor=partitions
     )
 
 
@@ -61,7 +61,8 @@ def _release(frame: Any) -> None:
 class _Shards:
     def __init__(self, frame: Any, source: object = None) -> None:
         """`source` is kept so that its cache lasts as long as this one."""
-        self._frame, self._source = frame.persist(), source
+        self._frame = frame.persist()
+        self._source = source
         weakref.finalize(self, _release, self._frame).atexit = False
 
     def _each(self, work: Callable[[Any], Any]) -> Any:

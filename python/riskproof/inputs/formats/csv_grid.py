@@ -49,7 +49,8 @@ class Grid:
         if b"\r" in chunk or not chunk.endswith(b"\n"):
             return None
         content = np.frombuffer(chunk + bytes(_WORD_BYTES), np.uint8)
-        rows, blocks = 0, [np.zeros(1, np.int32)]
+        rows = 0
+        blocks = [np.zeros(1, np.int32)]
         for first in range(0, len(chunk), _BLOCK_BYTES):
             block = content[first : first + _BLOCK_BYTES]
             ends_cell = block == ord("\n")
@@ -145,7 +146,8 @@ class Grid:
         code_in_slot = np.zeros(2**_SLOT_BITS, np.uint8)
         code_in_slot[_slots(common)] = np.arange(len(common))
         word_in_slot = common[code_in_slot]
-        codes, is_found = np.empty(starts.shape, np.uint8), lengths <= _WORD_BYTES
+        codes = np.empty(starts.shape, np.uint8)
+        is_found = lengths <= _WORD_BYTES
         step = max(1, _BLOCK_CELLS // starts.shape[1])
         for first in range(0, self.rows, step):
             rows = slice(first, first + step)
