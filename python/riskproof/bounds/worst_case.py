@@ -31,6 +31,8 @@ MAX_TRIES = 12
 
 def tightened(summary: Bins, known: Limit, level: float, most_steps: int) -> Limit:
     """The exact limit, or `known` if that is as good or the kernel would take too many steps."""
+    if _examples(summary) > most_steps:
+        return known
     floor = min(low for low, *_ in summary.bins)
     ceilings = sorted({high for low, high, *_ in summary.bins if low < high}, reverse=True)
     tests = [WorstCase(known.bound, floor, ceiling) for ceiling in (*ceilings, floor)]
@@ -75,6 +77,10 @@ def p_value(entries: Floats) -> float:
         own *= survives
         own += falls
     return float(chances[-1])
+
+
+def _examples(summary: Bins) -> int:
+    return sum(count for _, _, count, _, _ in summary.bins)
 
 
 def _is_narrow(summary: Bins, test: WorstCase) -> bool:
@@ -129,7 +135,7 @@ def _crossing(
 
 def _just_above(bound: Fraction, test: WorstCase, summary: Bins) -> WorstCase:
     """The same test of a short decimal just above this bound."""
-    examples = sum(count for _, _, count, _, _ in summary.bins)
+    examples = _examples(summary)
     distance = abs(float(bound - summary.total(examples).most / examples))
     rounded = rounded_up(bound.numerator, bound.denominator, 1e-9 * distance, distance)
     return replace(test, bound=rounded)

@@ -103,6 +103,12 @@ def test_a_limit_keeps_to_the_steps_allowed():
     assert not isinstance(exact_limit(summary, 4.0, limit.steps(summary) - 10), WorstCase)
 
 
+def test_a_large_sample_is_not_searched_though_it_lies_at_the_known_bound(monkeypatch):
+    monkeypatch.delattr(worst_case, "_least_passing")
+    summary = Bins(1, ((0, 0, 3, 0, 0), (1, 1, 10**9, 10**9, 10**9)))
+    assert search.exact_limit(summary, TRIVIAL, 500.0, 1, MAX_STEPS) == TRIVIAL
+
+
 def test_a_witness_that_would_take_the_kernel_too_long_is_not_used():
     result = riskproof.certify(np.random.default_rng(0).random((2000, 1)), losses=True)
     [limits], is_witnessed = result.witness, kind_of(result).checks().is_witnessed
