@@ -37,8 +37,8 @@ MAX_PAIRED_LAYERS = 20_000
 CLUSTERED_RATE_LAYERS = 100
 """A pair's rates on clusters may take as much room as its histograms in so many layers."""
 LEAST_BINS = 4
-NEAR_MISS = 0.2
-"""The exact test takes at most about this share off the margin of a quick one."""
+NEAR_MISS = 0.8
+"""The exact test takes at most about this share, over the level, off a quick test's margin."""
 MAX_ROUNDS = 30
 """In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
 
@@ -184,7 +184,8 @@ def _exact_round(
     quick = dict(zip(digests, found, strict=True))
     misses = {pair: _miss(digests[pair], limit) for pair, limit in quick.items()}
     won: dict[Pair, tuple[Histograms, Tested]] = {}
-    for pair in sorted((p for p in misses if misses[p] < NEAR_MISS), key=misses.__getitem__):
+    near = [pair for pair, miss in misses.items() if miss * float(own_level) < NEAR_MISS]
+    for pair in sorted(near, key=misses.__getitem__):
         limit = budget.tightened(digests[pair], quick[pair], own_level, needed=HALF)
         if limit.bound <= HALF:
             won[pair] = ladders[pair][-1], Tested(shares, limit)
