@@ -16,6 +16,8 @@ from riskproof.inputs.cells import identity
 
 MAX_KEY_BYTES = 200
 """A longer text is kept as its start and a digest."""
+_MAX_DIGITS = 18
+"""Any number with so many fits in 64 bits."""
 
 
 def key_of(array: Array, *, few: bool = False, whole: bool = False) -> Array:
@@ -25,12 +27,23 @@ def key_of(array: Array, *, few: bool = False, whole: bool = False) -> Array:
     if few or pa.types.is_dictionary(array.type) or pa.types.is_floating(array.type):
         positions, texts = coded(array)
         return pa.DictionaryArray.from_arrays(from_numpy(positions), _identities(texts, whole))
-    return _identities(as_text(array), whole)
+    texts = as_text(array)
+    return texts.cast(pa.int64()) if _are_plain_integers(texts) else _identities(texts, whole)
 
 
 def joint_key(arrays: Sequence[Array], separator: str, *, whole: bool = False) -> Array:
     texts = [as_text(key_of(array, whole=whole)) for array in arrays]
     return pc.binary_join_element_wise(*texts, strings([separator])[0])
+
+
+def _are_plain_integers(texts: Array) -> bool:
+    """Whether each text is how its number prints. Numbers are far quicker to group than texts."""
+    if not len(texts) or not str(texts[0]).isdigit():
+        return False
+    lengths = to_numpy(pc.binary_length(texts))
+    if lengths.max() > _MAX_DIGITS or not to_numpy(pc.ascii_is_decimal(texts)).all():
+        return False
+    return not (to_numpy(pc.starts_with(texts, "0")) & (lengths > 1)).any()
 
 
 def _identities(texts: Array, whole: bool) -> Array:
@@ -60,11 +73,25 @@ class Groups:
 
     @classmethod
     def of_numbers(cls, numbers: NDArray[Any]) -> "Groups":
-        could_differ = int(numbers.max()) - int(numbers.min()) + 1 >= len(numbers)
-        if could_differ and np.diff(np.sort(numbers)).all():  # sorting is far quicker than hashing
+        least = int(numbers.min())
+        span = int(numbers.max()) - least + 1
+        if span < len(numbers):
+            return cls._of_dense(numbers, least, span)
+        if np.diff(np.sort(numbers)).all():  # sorting is far quicker than hashing
             return cls(np.arange(len(numbers)), from_numpy(numbers))
         found = from_numpy(numbers).dictionary_encode()
         return cls(to_numpy(found.indices), found.dictionary)
+
+    @classmethod
+    def _of_dense(cls, numbers: NDArray[Any], least: int, span: int) -> "Groups":
+        """Numbers of a narrow range need no hashing, as each can have a slot of its own."""
+        slots = np.subtract(numbers, least, dtype=np.intp)
+        first_rows = np.full(span, len(numbers))
+        np.minimum.at(first_rows, slots, np.arange(len(numbers)))
+        first_rows = np.sort(first_rows[first_rows < len(numbers)])
+        group_in_slot = np.empty(span, np.int32)
+        group_in_slot[slots[first_rows]] = np.arange(len(first_rows))
+        return cls(group_in_slot.take(slots), from_numpy(numbers[first_rows]))
 
     @classmethod
     def of_keys(cls, chunks: Sequence[Array]) -> "Groups":
