@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from riskproof.common.files import STANDARD_INPUT, StrPath
+from riskproof.common.processes import worked_ahead
+from riskproof.common.threads import WORKERS
 from riskproof.errors import InputError
 from riskproof.inputs import names, registry
 from riskproof.inputs.arrays import Array, repeated
@@ -25,11 +27,9 @@ from riskproof.inputs.formats.streams import (
 from riskproof.inputs.harnesses.runs import Log
 from riskproof.inputs.names import Hint
 from riskproof.inputs.naming import shortest_names
-from riskproof.inputs.processes import worked_ahead
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.inputs.table import Batch, Table
-from riskproof.inputs.threads import WORKERS
 from riskproof.messages.text import counted, quoted_list
 
 MAX_FILES = 100_000

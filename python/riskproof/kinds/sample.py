@@ -1,7 +1,7 @@
 """From losses to the counts that a certificate stores, and from those back to the losses."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, TypeAlias
 
@@ -9,6 +9,7 @@ from riskproof.bounds.histograms import LADDER, merged, untrue
 from riskproof.bounds.statistics import Difference, Loss, Statistic
 from riskproof.bounds.summaries import Cell, Histogram
 from riskproof.common.settings import Settings
+from riskproof.common.threads import in_parallel
 from riskproof.common.validation import BILLION
 from riskproof.common.versions import CURRENT
 from riskproof.errors import InputError
@@ -154,13 +155,21 @@ def differences(
     """
     names = list(losses.errors)
     size = max(PAIRS_AT_ONCE // max(len(losses.strata), 1), len(names))
-    for batch in (pairs[start : start + size] for start in range(0, len(pairs), size)):
-        runs = groupby(batch, itemgetter(0))
-        asked = [(Difference(names[first]), [names[p] for _, p in run]) for first, run in runs]
-        statistics = Statistics(losses, asked)
-        places = range(len(batch))
+
+    def counted_batches() -> Iterator[tuple[Statistics, range]]:
+        for start in range(0, len(pairs), size):
+            batch = pairs[start : start + size]
+            runs = groupby(batch, itemgetter(0))
+            asked = [(Difference(names[first]), [names[p] for _, p in run]) for first, run in runs]
+            yield Statistics(losses, asked), range(len(batch))
+
+    def binned(batch: tuple[Statistics, range]) -> list[list[Histograms]]:
+        statistics, places = batch
         rungs = [statistics.histograms(places, bins) for bins in ladder]
-        yield from ([rung[place] for rung in rungs] for place in places)
+        return [[rung[place] for rung in rungs] for place in places]
+
+    # Only this thread reads the losses, as those in a file have one position in it.
+    return chain.from_iterable(in_parallel(binned, counted_batches()))
 
 
 def weighted_totals(losses: Losses) -> dict[str, Histograms]:

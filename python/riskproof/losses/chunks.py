@@ -10,6 +10,7 @@ import weakref
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import IO, Any, TypeAlias
 
 import numpy as np
@@ -103,6 +104,7 @@ class Chunk:
         """The cells in billionths, rounded up."""
         return as_bounds(self.values())[1] if self.binary else self.cells
 
+    @cached_property
     def rounding(self) -> NDArray[Any]:
         """Each candidate's greatest slack, over the cells that are known."""
         if self.slack is None:

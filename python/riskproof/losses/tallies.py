@@ -118,7 +118,7 @@ def _tiles(
     chosen = np.array(rows if anchor is None else [*rows, anchor])
     for chunk in store:
         if not chunk.binary:
-            most = chunk.rounding()[chosen]
+            most = chunk.rounding[chosen]
             slack[:] = np.maximum(slack, most if anchor is None else most[:-1].clip(min=most[-1]))
         for start in range(0, chunk.examples, step):
             if chunk.binary:

@@ -7,7 +7,9 @@ from riskproof.inputs.arrays import strings
 from riskproof.inputs.count.keys import Groups, key_of
 
 
-@pytest.mark.parametrize("other", ["7", "07", "00", "+7", "-0", "٧", "", "9" * 18, "9" * 19, "7e0"])
+@pytest.mark.parametrize(
+    "other", ["7", "07", "00", "+7", "-0", "\u0667", "", "9" * 18, "9" * 19, "7e0"]
+)
 def test_an_id_stays_as_it_is_written(other):
     chunks = [["7", "0", "12"], ["12", other, "7"]]
     groups = Groups.of_keys([key_of(strings(chunk)) for chunk in chunks])

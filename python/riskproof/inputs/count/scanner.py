@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from riskproof.common.threads import in_parallel
 from riskproof.common.validation import MAX_GROUPS
 from riskproof.inputs import names
 from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, repeated, strings, to_numpy
@@ -36,7 +37,6 @@ from riskproof.inputs.names import Hint
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Schema, Value
 from riskproof.inputs.table import SEPARATOR, Batch
-from riskproof.inputs.threads import in_parallel
 from riskproof.losses.chunks import Chunk
 
 ROW_NUMBERS = (Hint.INDEX, Hint.POSITION)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from riskproof.common.threads import in_parallel
 from riskproof.common.validation import BILLION
 from riskproof.inputs.arrays import Array, coded, is_by_row
 from riskproof.inputs.cells import meaning
@@ -16,7 +17,6 @@ from riskproof.inputs.count.labels import Labels, Matches
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Value
 from riskproof.inputs.table import Batch
-from riskproof.inputs.threads import in_parallel
 from riskproof.losses.chunks import Chunk, Values, as_bounds
 from riskproof.messages.text import quoted
 

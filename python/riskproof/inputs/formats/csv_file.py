@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from riskproof.common.threads import in_parallel
 from riskproof.errors import InputError
 from riskproof.inputs.formats.csv_chunks import Parser
 from riskproof.inputs.formats.csv_header import read_header
 from riskproof.inputs.formats.streams import File, as_utf8
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.table import Batch, Table
-from riskproof.inputs.threads import in_parallel
 
 CHUNK_BYTES = 2**21
 CHUNK_COLUMNS = 1000

@@ -10,7 +10,8 @@ import pytest
 from shared_work import slow_at_first
 
 import riskproof
-from riskproof.inputs import folders, processes
+from riskproof.common import processes
+from riskproof.inputs import folders
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def test_a_script_with_no_main_guard_runs_once(tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import pathlib, shared_work\n"
-        "from riskproof.inputs.processes import worked_ahead\n"
+        "from riskproof.common.processes import worked_ahead\n"
         "open('runs', 'a').write('ran')\n"
         "items = [pathlib.Path('first'), pathlib.Path('second')]\n"
         "assert len({*worked_ahead(shared_work.slow_at_first, items, helpers=1).values()}) == 2\n"

@@ -21,7 +21,7 @@ from riskproof.errors import InputError
 T = TypeVar("T")
 R = TypeVar("R")
 
-_HELPER = "import sys; from riskproof.inputs.processes import _help; _help(*sys.argv[1:])"
+_HELPER = "import sys; from riskproof.common.processes import _help; _help(*sys.argv[1:])"
 
 
 def worked_ahead(work: Callable[[T], R], items: Sequence[T], helpers: int) -> dict[T, R]:
