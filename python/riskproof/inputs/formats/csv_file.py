@@ -17,7 +17,8 @@ from riskproof.inputs.table import Batch, Table
 
 CHUNK_BYTES = 2**21
 CHUNK_COLUMNS = 1000
-"""Chunks grow with every so many columns, as Arrow pays a fixed cost for each column of each."""
+"""Chunks grow with every so many columns, as each column of each has a fixed cost. It is far
+greater in Arrow, which parses those that have quotes."""
 MAX_ROW_BYTES = 2**24
 
 
@@ -27,7 +28,8 @@ def read(file: File, reading: Reading) -> Table:
     with file.open() as content:
         header = read_header(_chunks(content, source, 0, 2**16), source, reading)
     parser = Parser(source, header.separator, len(header.names))
-    size = CHUNK_BYTES * min(8, 1 + len(header.names) // CHUNK_COLUMNS)
+    most_growth = 8 if header.has_quotes else 2
+    size = CHUNK_BYTES * min(most_growth, 1 + len(header.names) // CHUNK_COLUMNS)
 
     def batches() -> Iterator[Batch]:
         position = header.size

@@ -36,6 +36,8 @@ class Header:
     """The bytes before the first example."""
     rows: int
     """The rows before the first example."""
+    has_quotes: bool
+    """Whether the first examples have any."""
 
 
 def read_header(chunks: Iterable[bytes], source: str, reading: Reading) -> Header:
@@ -61,6 +63,7 @@ def read_header(chunks: Iterable[bytes], source: str, reading: Reading) -> Heade
         header.title_notes(rows[:above]),
         size=sum(map(len, top[: end + rules])),
         rows=above + 1 + rules,
+        has_quotes=any('"' in line for line in lines[end:]),
     )
 
 
