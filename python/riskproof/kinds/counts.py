@@ -9,7 +9,7 @@ from riskproof.bounds.statistics import Loss, Statistic
 from riskproof.common import validation
 from riskproof.common.validation import LossSum
 from riskproof.errors import InputError
-from riskproof.messages.text import quoted
+from riskproof.messages.text import quoted, shorten
 from riskproof.results.envelope import Envelope
 from riskproof.samplings import sampling_of
 from riskproof.samplings.sample import Histograms, each_stratum
@@ -101,7 +101,8 @@ def total_text(fewest: LossSum, most: LossSum) -> str:
 
 
 def too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
-    return f"{claim} is {claimed:f}, but the counts support only {supported:f}"
+    said, due = shorten(f"{claimed:f}"), shorten(f"{supported:f}")
+    return f"{claim} is {said}, but the counts support only {due}"
 
 
 def check_names(candidates: tuple[Counted, ...], certificate: Envelope) -> set[str]:
