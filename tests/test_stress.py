@@ -249,3 +249,39 @@ def test_the_kernel_accepts_the_most_groups():
     losses = binary(len(groups), (0.1, 0.45))
     result = riskproof.compare(losses, losses=True, baseline="1", by=groups, verify=True)
     assert (len(result.layers), result.candidates[0].verdict) == (500, "better")
+
+
+@pytest.mark.parametrize(
+    ("command", "examples", "candidates"),
+    [
+        ("gate --require f1>=baseline-0.5 --baseline m0 --allow-undecided", 500, 500),
+        ("choose --require precision>=0.3 --maximize recall", 500, 1000),
+        ("choose --thresholds m0 --require precision>=0.3 --maximize recall", 10**6, 1),
+        ("rank --metric f1", 10**6, 10),
+        ("certify --metric auc", 500, 2000),
+        ("compare --metric auc --baseline m0", 10**6, 2),
+    ],
+)
+def test_a_named_metric_of_a_large_input_fits_the_caps(start, command, examples, candidates):
+    random = np.random.default_rng(0)
+    cells = random.random((candidates, examples))
+    if "auc" not in command and "--thresholds" not in command:
+        cells = cells.round()
+    columns = {f"m{k}": row for k, row in enumerate(cells)}
+    columns["label"] = random.integers(0, 2, examples)
+    pyarrow.parquet.write_table(pa.table(columns), start.folder / "t.parquet")
+    status, _, message = finish(
+        start(*command.split(), "t.parquet", "--out", "c.json", limits=CAPS)
+    )
+    assert status == 0, message
+    assert load(start.folder / "c.json").examples == examples
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_during_decoding_stops_the_helpers(start, tmp_path, number):
+    (tmp_path / "runs").mkdir()
+    lines = "".join(f'{{"id": {id}, "correct": {id % 2}}}\n' for id in range(200_000))
+    for model in range(8):
+        (tmp_path / f"runs/model{model}.jsonl").write_text(lines)
+    interrupt(start("certify", tmp_path / "runs"), number, "riskproof.common.processes")
+    assert not list(start.folder.iterdir())
