@@ -37,8 +37,8 @@ MAX_PAIRED_STRATA = 20_000
 CLUSTERED_RATE_STRATA = 100
 """A pair's rates on clusters may take as much room as its histograms in so many strata."""
 LEAST_BINS = 4
-NEAR_MISS = 0.2
-"""The exact test takes at most about this share off the margin of a quick one."""
+NEAR_MISS = 0.8
+"""The exact test takes at most about this share, over `log_inv_alpha`, off a quick margin."""
 MAX_ROUNDS = 30
 """In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
 
@@ -191,7 +191,8 @@ def _exact_round(
     quick = dict(zip(summaries, found, strict=True))
     misses = {pair: _miss(summaries[pair], upper_bound) for pair, upper_bound in quick.items()}
     won: dict[Pair, tuple[Histograms, Tested]] = {}
-    for pair in sorted((p for p in misses if misses[p] < NEAR_MISS), key=misses.__getitem__):
+    near = [pair for pair, miss in misses.items() if miss * float(own_log_inv_alpha) < NEAR_MISS]
+    for pair in sorted(near, key=misses.__getitem__):
         upper_bound = budget.tightened(summaries[pair], quick[pair], own_log_inv_alpha, needed=HALF)
         if upper_bound.bound <= HALF:
             won[pair] = ladders[pair][-1], Tested(shares, upper_bound)
