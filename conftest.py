@@ -93,5 +93,5 @@ def library(toolchain):
 @pytest.fixture
 def unproved(monkeypatch):
     """Collects what would go to the kernel, as starting Lean for each is slow. See `batches.py`."""
-    monkeypatch.setattr("riskproof.api.certifying._prove", (certificates := []).append)
+    monkeypatch.setattr("riskproof.api.proving.prove", (certificates := []).append)
     return certificates

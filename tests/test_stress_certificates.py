@@ -11,8 +11,8 @@ from batches import misjudged
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.api import certifying
-from riskproof.api.certifying import check_in_kernel
+from riskproof.api import proving
+from riskproof.api.proving import check_in_kernel
 from riskproof.bounds.witnesses import Bet, Binomial, Exact, Hoeffding, Kl, SharpenedBet, TwoLimits
 from riskproof.inputs.reading import Reading
 from riskproof.kinds import load
@@ -157,7 +157,7 @@ def is_true_of(histogram, values):
 
 
 def test_a_recount_catches_every_edit_that_makes_a_histogram_untrue(monkeypatch):
-    monkeypatch.setattr(certifying, "_prove", lambda _: None)
+    monkeypatch.setattr(proving, "prove", lambda _: None)
     monkeypatch.setattr("riskproof.kinds.selection.checks.overclaims", lambda _: iter(()))
     data = GRADED * np.random.default_rng(1).random((600, 1))
     honest, draw = riskproof.certify(data, losses=True), random.Random(0)

@@ -1,19 +1,16 @@
 """Guarantees for the best of K candidates on held-out data, checked by Lean's kernel."""
 
-from riskproof.api.certifying import (
-    bound,
-    certify,
-    certify_robust,
-    compare,
-    rank,
-    threshold,
-    verify,
-)
+from riskproof.api.certifying import bound, certify
 from riskproof.api.choosing import choose
+from riskproof.api.comparing import compare, rank
 from riskproof.api.gating import gate
-from riskproof.api.planning import SampleEstimate, SampleSize, plan
-from riskproof.api.races import Race, arace, race
+from riskproof.api.planning import plan
+from riskproof.api.race_loops import arace, race
+from riskproof.api.races import Race
+from riskproof.api.robustness import certify_robust, threshold
+from riskproof.api.sample_sizes import SampleEstimate, SampleSize
 from riskproof.api.searches import refit
+from riskproof.api.verifying import load, verify
 from riskproof.errors import (
     CertificateRejected,
     InputError,
@@ -29,10 +26,14 @@ from riskproof.kinds.requirements import GateResult
 from riskproof.kinds.requirements.estimate import GateEstimate
 from riskproof.kinds.selection import Candidate, Certificate, Result
 from riskproof.kinds.thresholds import ThresholdResult
+from riskproof.racing.batches import Batch
+from riskproof.results.outcome import BaseResult
 from riskproof.robust.bernoulli import BernoulliGuarantee, bernoulli
 from riskproof.robust.classifiers import Linear
 
 __all__ = [
+    "BaseResult",
+    "Batch",
     "BenchmarkResult",
     "BernoulliGuarantee",
     "Candidate",
@@ -61,6 +62,7 @@ __all__ = [
     "choose",
     "compare",
     "gate",
+    "load",
     "plan",
     "race",
     "rank",

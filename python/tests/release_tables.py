@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskproof.api.gating import judge
+from riskproof.api.judging import judge
 from riskproof.api.loading import Request
 from riskproof.common.settings import Settings
 from riskproof.kinds.requirements import GateResult

@@ -10,7 +10,7 @@ from batches import misjudged
 from msgspec.structs import replace
 
 import riskproof
-from riskproof.api.certifying import check_in_kernel
+from riskproof.api.proving import check_in_kernel
 from riskproof.bounds import search, tails
 from riskproof.bounds.witnesses import TRIVIAL, Kl
 from riskproof.kinds import load

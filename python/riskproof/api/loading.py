@@ -2,27 +2,36 @@
 
 from __future__ import annotations
 
-import os
-import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
-from riskproof.common.files import STANDARD_INPUT, StrPath, is_race_log, paths_in
+from riskproof.common.files import is_race_log, paths_in
+from riskproof.common.hints import ArrayLike
 from riskproof.common.settings import Settings
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Keywords, Options, Reading, arrays_in
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
     from riskproof.losses import Losses
 
 T = TypeVar("T")
+
+
+class InputOptions(Options, total=False):
+    """The keywords that say how to read an input.
+
+    Each verb that reads one spells them all out in its signature, and a test keeps them alike.
+    """
+
+    label: str | ArrayLike | None
+    scores: bool
+    losses: bool
+    names: Sequence[str] | None
+    X: Any
+    y: ArrayLike | None
 
 
 class Request(Struct, frozen=True):
@@ -35,21 +44,15 @@ class Request(Struct, frozen=True):
     """The inputs on which estimators are to predict."""
 
     @classmethod
-    def of(
-        cls,
-        data: Any,
-        label: str | ArrayLike | None,
-        scores: bool,
-        losses: bool,
-        names: Sequence[str] | None,
-        X: Any,
-        y: ArrayLike | None,
-        options: Options,
-    ) -> Request:
-        if label is not None and y is not None:
-            raise InputError("give only one of label and y")
-        cells = {"label": y if label is None else label, "scores": scores, "losses": losses}
-        return cls(data, {**cells, **options}, names, X)
+    def of(cls, data: Any, arguments: Mapping[str, Any]) -> Request:
+        """The request that a call makes. `arguments` are the verb's `locals()`."""
+        keywords = {name: arguments[name] for name in InputOptions.__annotations__}
+        names, features, y = keywords.pop("names"), keywords.pop("X"), keywords.pop("y")
+        if y is not None:
+            if keywords["label"] is not None:
+                raise InputError("give only one of label and y")
+            keywords["label"] = y
+        return cls(data, keywords, names, features)
 
     @property
     def describes_data(self) -> bool:
@@ -96,16 +99,18 @@ def load(
     if len(paths) == 1 and is_race_log(paths[0]):
         from riskproof.racing.log import recount
 
-        return use(*recount(paths[0], stored.updated(request.keywords), anytime), anytime)
+        losses, reading = recount(paths[0], stored.updated(request.keywords), anytime)
+        return use(losses, reading, anytime)
 
     arrays = arrays_in(request.keywords)
     with Source(request.data, arrays, request.names, request.features) as source:
 
         def reading_with(keywords: Keywords) -> Reading:
-            """Advice may also propose `anytime`, which is no part of a reading."""
+            """The reading for these keywords, less the `anytime` that advice may propose."""
             return stored.updated({**keywords, "anytime": None})
 
         def attempt(keywords: Keywords) -> tuple[Losses, Reading, T]:
+            """Read the input with these keywords, and use it."""
             if "anytime" in keywords and question is None:
                 raise InputError("only a new certificate can be made to hold at any time")
             reading = reading_with(keywords)
@@ -124,27 +129,8 @@ def load(
             raise
 
 
-def refuse_to_overwrite(target: StrPath | None, *inputs: object) -> None:
-    """Refuse an output that is an input file, standard input, or a table in an input folder."""
-    if target is None or not os.path.exists(target):  # noqa: PTH110, as it raises nothing
-        return
-    for path in (path for source in inputs for path in paths_in(source)):
-        same = False
-        with suppress(OSError, ValueError, AttributeError):  # reading it will say what is wrong
-            if path == STANDARD_INPUT:
-                same = os.path.samestat(os.fstat(sys.stdin.fileno()), Path(target).stat())
-            elif Path(path).is_dir():
-                from riskproof.inputs.folders import holds
-
-                same = holds(path, target)
-            else:
-                same = Path(path).samefile(target)
-        if same:
-            raise InputError(f"{target} is an input; write to another file")
-
-
 def _with_left_out(settings: Settings, losses: Losses) -> Settings:
-    """Candidates that were left out of the input were tried all the same."""
+    """The settings, with the candidates that were left out of the input counted as tried."""
     if not losses.left_out:
         return settings
     if settings.tried is not None and settings.tried < losses.candidates:

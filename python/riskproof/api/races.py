@@ -1,29 +1,60 @@
-"""The verbs of a race: `Race`, and `race` and `arace`, which are loops over it.
+"""`Race`, which evaluates candidates only until one is certified to be near the best."""
 
-As in `api`, NumPy is imported only once a verb is used.
-"""
+from __future__ import annotations
 
-import inspect
 import sys
 import warnings
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from typing import Any, Literal, Self
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    Self,
+    TypeAlias,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    cast,
+    overload,
+)
 
 from msgspec import structs
 
-from riskproof.api.certifying import check_in_kernel
+from riskproof.api.proving import check_in_kernel
 from riskproof.common import validation
 from riskproof.common.files import StrPath
 from riskproof.common.settings import Settings
+from riskproof.common.validation import Number
 from riskproof.errors import InputError
 from riskproof.kinds.benchmark import BenchmarkResult
 from riskproof.kinds.selection import Result
 from riskproof.messages.progress import progress
 from riskproof.racing.batches import Batch
 
+Candidates: TypeAlias = Mapping[Any, Any] | Iterable[Any]
 
-class Race:
+_ResultT_co = TypeVar("_ResultT_co", bound=Result | BenchmarkResult, covariant=True)
+
+
+class RaceOptions(TypedDict, total=False):
+    """The keywords of a race that have no bearing on the type of its result."""
+
+    scores: bool
+    losses: bool
+    range: tuple[Number, Number] | None
+    repeats: Literal["draws"] | None
+    missing: Literal["unknown", "error"] | None
+    seed: int
+    budget: int | None
+    log: StrPath | None
+    batch: int
+    min_batch: int
+    workers: int
+    delta: Number
+
+
+class Race(Generic[_ResultT_co]):
     """A race that you drive: `ask` says what to evaluate, and `tell` takes the results.
 
     It asks only until one candidate is certified to be within `gap` of the best. Its log is locked
@@ -63,16 +94,46 @@ class Race:
     '20'
     """
 
+    @overload
+    def __init__(
+        self: Race[Result],
+        candidates: Candidates,
+        examples: Any,
+        gap: Number = ...,
+        *,
+        benchmark: Literal[False] = ...,
+        **options: Unpack[RaceOptions],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: Race[BenchmarkResult],
+        candidates: Candidates,
+        examples: Any,
+        gap: Number = ...,
+        *,
+        benchmark: Literal[True],
+        **options: Unpack[RaceOptions],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: Race[Result | BenchmarkResult],
+        candidates: Candidates,
+        examples: Any,
+        gap: Number = ...,
+        *,
+        benchmark: bool,
+        **options: Unpack[RaceOptions],
+    ) -> None: ...
     def __init__(
         self,
-        candidates: Mapping[Any, Any] | Iterable[Any],
+        candidates: Candidates,
         examples: Any,
-        gap: validation.Number = "0.01",
+        gap: Number = "0.01",
         *,
         benchmark: bool = False,
         scores: bool = False,
         losses: bool = False,
-        range: tuple[validation.Number, validation.Number] | None = None,
+        range: tuple[Number, Number] | None = None,
         repeats: Literal["draws"] | None = None,
         missing: Literal["unknown", "error"] | None = None,
         seed: int = 0,
@@ -81,7 +142,7 @@ class Race:
         batch: int = 100,
         min_batch: int = 1,
         workers: int = 1,
-        delta: validation.Number = "0.05",
+        delta: Number = "0.05",
     ) -> None:
         from riskproof.racing import entries, format_1
         from riskproof.racing.benchmark import BenchmarkSchedule
@@ -144,9 +205,11 @@ class Race:
         batches = self._rounds.open_batches()
         if not batches:
             self.close()
-        elif not self._has_warned and (warning := self._schedule.warning()):
-            self._has_warned = True
-            warnings.warn(warning, stacklevel=2)
+        elif not self._has_warned:
+            warning = self._schedule.warning()
+            if warning:
+                self._has_warned = True
+                warnings.warn(warning, stacklevel=2)
         return batches
 
     def tell(self, batch: Batch, results: Iterable[Any] | Exception) -> None:
@@ -154,6 +217,10 @@ class Race:
 
         Any thread may call this. With `missing`, the examples of a batch that raised are asked for
         once more, each on its own. Without it, the exception is raised here.
+
+        Args:
+            batch: One of the batches that `ask` gave.
+            results: A number for each of its examples, in their order, or the exception.
 
         Raises:
             InputError: A result is out of range, or missing without `missing`. The others are
@@ -167,10 +234,13 @@ class Race:
         else:
             self._rounds.keep(batch, results)
 
-    def result(self, *, verify: bool = False) -> Result | BenchmarkResult:
-        """What the results so far certify. With `verify`, Lean's kernel checks it.
+    def result(self, *, verify: bool = False) -> _ResultT_co:
+        """What the results so far certify: a `Result`, or with `benchmark` a `BenchmarkResult`.
 
         Unless the race has reached its gap, `excess_risk` is above `gap`, and the report says so.
+
+        Args:
+            verify: Also have Lean's kernel check the result.
         """
         result = self._schedule.result()
         result = structs.replace(
@@ -180,7 +250,7 @@ class Race:
         )
         if verify:
             result = check_in_kernel(result)
-        return result
+        return cast(_ResultT_co, result)  # `benchmark` chose both the schedule and this type
 
     def close(self) -> None:
         """Release the log. `result` still works, and a new race may resume from the log."""
@@ -205,160 +275,3 @@ def _check_choices(scores: bool, losses: bool, repeats: object, missing: object)
         raise InputError('repeats must be "draws" or None; average repeated runs within evaluate')
     if missing not in (None, "unknown", "error"):
         raise InputError('missing must be "unknown", "error" or None')
-
-
-def race(
-    evaluate: Callable[[Any, Any], Any],
-    candidates: Mapping[Any, Any] | Iterable[Any],
-    examples: Any,
-    gap: validation.Number = "0.01",
-    *,
-    benchmark: bool = False,
-    scores: bool = False,
-    losses: bool = False,
-    range: tuple[validation.Number, validation.Number] | None = None,
-    repeats: Literal["draws"] | None = None,
-    missing: Literal["unknown", "error"] | None = None,
-    seed: int = 0,
-    budget: int | None = None,
-    log: StrPath | None = None,
-    batch: int = 100,
-    min_batch: int = 1,
-    workers: int = 1,
-    delta: validation.Number = "0.05",
-    verify: bool = False,
-) -> Result | BenchmarkResult:
-    """Evaluate candidates only until one is certified to be within `gap` of the best.
-
-    If the budget or the examples run out first, `excess_risk` is above `gap`, and the notes say so.
-
-    Args:
-        evaluate: Takes a candidate and a batch of examples, and gives a number for each example.
-        workers: How many calls may run at once, each in a thread.
-        verify: Have Lean's kernel check the result.
-
-    The other arguments are those of `Race`.
-
-    Raises:
-        InputError: An argument, a result or the log is malformed, or the log is another race's.
-
-    >>> def evaluate(divisor, numbers):
-    ...     return [number % divisor > 0 for number in numbers]
-    >>> result = race(evaluate, [2, 3, 20], range(10_000), gap=0.01, scores=True)
-    >>> result.selected, result.excess_risk <= 0.01, result.evaluations < 500
-    ('20', True, True)
-    """
-    from riskproof.racing.calls import in_threads
-
-    _check_function(evaluate)
-    if inspect.iscoroutinefunction(evaluate):
-        raise InputError("evaluate is an async function, so await riskproof.arace(...) instead")
-    contest = Race(
-        candidates,
-        examples,
-        gap,
-        benchmark=benchmark,
-        scores=scores,
-        losses=losses,
-        range=range,
-        repeats=repeats,
-        missing=missing,
-        seed=seed,
-        budget=budget,
-        log=log,
-        batch=batch,
-        min_batch=min_batch,
-        workers=workers,
-        delta=delta,
-    )
-
-    def call(batch: Batch) -> None:
-        loaded = batch.examples  # an error in loading is no failure of the candidate's
-        try:
-            results = evaluate(batch.candidate, loaded)
-        except Exception as error:
-            results = error
-        contest.tell(batch, results)
-
-    with contest:
-        in_threads(call, contest.ask, workers)
-    return contest.result(verify=verify)
-
-
-async def arace(
-    evaluate: Callable[[Any, Any], Awaitable[Any]],
-    candidates: Mapping[Any, Any] | Iterable[Any],
-    examples: Any,
-    gap: validation.Number = "0.01",
-    *,
-    benchmark: bool = False,
-    scores: bool = False,
-    losses: bool = False,
-    range: tuple[validation.Number, validation.Number] | None = None,
-    repeats: Literal["draws"] | None = None,
-    missing: Literal["unknown", "error"] | None = None,
-    seed: int = 0,
-    budget: int | None = None,
-    log: StrPath | None = None,
-    batch: int = 100,
-    min_batch: int = 1,
-    workers: int = 1,
-    delta: validation.Number = "0.05",
-    verify: bool = False,
-) -> Result | BenchmarkResult:
-    """`race` for an `async` function, on asyncio.
-
-    Args:
-        evaluate: Takes a candidate and a batch of examples, and gives a number for each example.
-        workers: How many calls may be awaited at once.
-        verify: Have Lean's kernel check the result.
-
-    The other arguments are those of `Race`.
-
-    >>> import asyncio
-    >>> async def evaluate(divisor, numbers):
-    ...     return [number % divisor > 0 for number in numbers]
-    >>> asyncio.run(arace(evaluate, [2, 3, 20], range(10_000), scores=True, workers=8)).selected
-    '20'
-    """
-    import asyncio
-
-    from riskproof.racing.calls import in_tasks
-
-    _check_function(evaluate)
-    contest = Race(
-        candidates,
-        examples,
-        gap,
-        benchmark=benchmark,
-        scores=scores,
-        losses=losses,
-        range=range,
-        repeats=repeats,
-        missing=missing,
-        seed=seed,
-        budget=budget,
-        log=log,
-        batch=batch,
-        min_batch=min_batch,
-        workers=workers,
-        delta=delta,
-    )
-
-    async def call(batch: Batch) -> None:
-        loaded = batch.examples  # an error in loading is no failure of the candidate's
-        try:
-            given = evaluate(batch.candidate, loaded)
-            results = await given if inspect.isawaitable(given) else given
-        except Exception as error:
-            results = error
-        contest.tell(batch, results)
-
-    with contest:
-        await in_tasks(call, contest.ask, workers)
-    return await asyncio.to_thread(contest.result, verify=verify)
-
-
-def _check_function(evaluate: object) -> None:
-    if not callable(evaluate):
-        raise InputError("evaluate must be a function of a candidate and a batch of examples")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof.api import certifying
+from riskproof.api import comparing
 from riskproof.cli import inputs, outputs, settings
 
 PURPOSE = "say whether each candidate is better or worse than a baseline"
@@ -26,7 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     outputs.check(arguments, arguments.input)
-    result = certifying.compare(
+    result = comparing.compare(
         arguments.input,
         baseline=arguments.baseline,
         **inputs.keywords(arguments),

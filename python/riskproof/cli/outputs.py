@@ -4,14 +4,20 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from riskproof.api.certifying import check_in_kernel
-from riskproof.api.loading import refuse_to_overwrite
+from riskproof.api.overwriting import refuse_to_overwrite
+from riskproof.api.proving import check_in_kernel
 from riskproof.common import validation
 from riskproof.common.files import STANDARD_INPUT
 from riskproof.errors import InputError, LeanUnavailable, RiskTooHigh
 from riskproof.messages.progress import say
 from riskproof.messages.text import printable
-from riskproof.results.outcome import BaseResult, plot_format, require_plotting
+from riskproof.results.outcome import (
+    BaseResult,
+    GatedResult,
+    gate_at,
+    plot_format,
+    require_plotting,
+)
 from riskproof.results.reports.roles import roles, roles_note
 
 GATES = {
@@ -65,16 +71,17 @@ def check(arguments: argparse.Namespace, *inputs: object) -> None:
 
 def check_gate(arguments: argparse.Namespace, result: type[BaseResult], kind: str) -> None:
     """Refuse the gate of another kind of certificate."""
+    its_gate = result.GATE if issubclass(result, GatedResult) else None
     for gate in GATES:
-        if gate != result.GATE and getattr(arguments, gate) is not None:
-            own = f"whose gate is {_flag(result.GATE)}" if result.GATE else "which has no gate"
+        if gate != its_gate and getattr(arguments, gate) is not None:
+            own = f"whose gate is {_flag(its_gate)}" if its_gate else "which has no gate"
             raise InputError(f"{_flag(gate)} does not apply: the certificate is a {kind}, {own}")
 
 
 def deliver(result: BaseResult, arguments: argparse.Namespace, inputs: Sequence[str] = ()) -> None:
     """Save, check, show and gate a result. If Lean cannot be set up, it still shows, unchecked."""
-    limit = getattr(arguments, result.GATE) if result.GATE else None
-    gate = None if limit is None else result.gate(limit)
+    limit = getattr(arguments, result.GATE) if isinstance(result, GatedResult) else None
+    gate = gate_at(result, limit)
     if arguments.out is not None:
         result.save(arguments.out)
     if arguments.verify:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof.api import certifying
+from riskproof.api import comparing
 from riskproof.cli import inputs, outputs, settings
 
 PURPOSE = "give every candidate's best and worst possible rank"
@@ -23,7 +23,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     outputs.check(arguments, arguments.input)
-    result = certifying.rank(
+    result = comparing.rank(
         arguments.input,
         **inputs.keywords(arguments),
         delta=arguments.delta,

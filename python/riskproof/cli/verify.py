@@ -2,7 +2,7 @@
 
 import argparse
 
-from riskproof.api import certifying
+from riskproof.api import verifying
 from riskproof.cli import inputs, outputs
 from riskproof.kinds import kind_of, load
 
@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> None:
     outputs.check(arguments, arguments.certificate, arguments.data)
     certificate = load(arguments.certificate)
     outputs.check_gate(arguments, kind_of(certificate).result, certificate.kind or "selection")
-    result = certifying.verify(
+    result = verifying.verify(
         certificate,
         data=arguments.data,
         **inputs.keywords(arguments),

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Self
+from typing import Literal, Self, TypeAlias, get_args
 
 from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.messages.text import quoted, quoted_list
 
-METHODS = ("auto", "exact", "kl", "hoeffding")
+MethodName: TypeAlias = Literal["auto", "exact", "kl", "hoeffding"]
+METHODS = get_args(MethodName)
 
 
 @dataclass(frozen=True)

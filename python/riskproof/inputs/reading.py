@@ -1,11 +1,12 @@
 """How an input is to be read: the options that say so, and the record kept in a certificate."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, TypedDict
+from typing import Any, Literal, Self, TypeAlias, TypedDict
 
 import msgspec
 
 from riskproof.common import validation
+from riskproof.common.hints import ArrayLike
 from riskproof.common.versions import CURRENT, Format, format_of
 from riskproof.errors import InputError
 from riskproof.inputs.names import plain
@@ -22,9 +23,6 @@ from riskproof.inputs.schema import (
     Value,
 )
 from riskproof.messages.text import quoted
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
 
 LABEL = "label"
 GROUPINGS = {"by": "(group)", "cluster": "(cluster)"}
@@ -66,12 +64,12 @@ class Options(TypedDict, total=False):
     unit: Unit | None
     places: int | None
     range: tuple[validation.Number, validation.Number] | None
-    by: "str | ArrayLike | None"
-    cluster: "str | ArrayLike | None"
+    by: str | ArrayLike | None
+    cluster: str | ArrayLike | None
     cluster_size: int | None
     metric: MetricName | None
     positive: object
-    human: "str | ArrayLike | None"
+    human: str | ArrayLike | None
 
 
 class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -1,6 +1,5 @@
 """What a report says of results that were read as unknown, and of values that do not exist."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -27,9 +26,9 @@ class Observed(NamedTuple):
     most: Fraction
 
     @property
-    def figure(self) -> float:
-        """The least, for a frame. It is NaN if there is no value."""
-        return float(self.least) if self.least <= self.most else math.nan
+    def figure(self) -> Fraction | None:
+        """The one figure that a frame gives: the least, or None if there is no value."""
+        return self.least if self.least <= self.most else None
 
     @property
     def width(self) -> Fraction:

@@ -60,13 +60,17 @@ def shared_columns(
     sampling: Sampling, candidates: Sequence[Counted]
 ) -> dict[str, Sequence[object]]:
     """Those that the frame of every kind starts with."""
+    risks = observed_risks(sampling, candidates)
     return {
         "name": [c.name for c in candidates],
         "errors": [float(c.errors) for c in candidates],
-        "observed": [
-            float(sampling.observed(c)) if sampling.has_value(c) else math.nan for c in candidates
-        ],
+        "observed": [math.nan if risk is None else float(risk) for risk in risks],
     }
+
+
+def observed_risks(sampling: Sampling, candidates: Sequence[Counted]) -> list[Fraction | None]:
+    """Each candidate's observed risk, or None if it has no value."""
+    return [sampling.observed(c) if sampling.has_value(c) else None for c in candidates]
 
 
 def observed_difference(sampling: Sampling, differences: Histograms) -> Fraction:

@@ -13,16 +13,20 @@ SLACK = 1.1
 
 
 class Batch:
-    """Some examples on which one candidate is to be evaluated."""
+    """Some examples on which one candidate is to be evaluated, as `Race.ask` gives them.
+
+    Attributes:
+        name: The candidate's name.
+        candidate: The candidate itself.
+        indexes: Where the examples are among those that the race was given.
+    """
 
     def __init__(
         self, name: str, candidate: Any, indexes: list[int], load: Callable[[list[int]], Any]
     ) -> None:
         self.name = name
-        """The candidate's name."""
         self.candidate = candidate
         self.indexes = indexes
-        """Where the examples are among those that the race was given."""
         self._load = load
         self._examples: Any = None
 

@@ -1,27 +1,25 @@
-"""What a run adds to a certificate of any kind: what was checked, and the ways to show it."""
+"""The base of all results: a certificate, what was checked of it, and the ways to show it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 from msgspec.structs import asdict
 
-from riskproof.common import validation
 from riskproof.common.files import StrPath, write_atomically
+from riskproof.common.hints import Figure
+from riskproof.common.validation import Number
 from riskproof.errors import InputError, RiskTooHigh
-from riskproof.messages.text import confidence, counted, quoted
+from riskproof.messages.text import confidence, quoted
 from riskproof.results.envelope import Envelope
-from riskproof.results.reports.content import Entry, Findings, Gate, Report
+from riskproof.results.grounds import Run, grounds, omission
+from riskproof.results.reports.content import Findings, Gate, Report
 from riskproof.results.reports.roles import roles
 from riskproof.results.reports.terminal import render
-from riskproof.samplings import sampling_of
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def require_plotting() -> None:
@@ -39,30 +37,34 @@ def plot_format(path: StrPath) -> str:
 
 
 class BaseResult(Envelope, frozen=True, kw_only=True):
-    """A kind's result derives from this and from the kind's record.
+    """The base of every result that has a certificate. It is immutable, and prints as its report.
 
-    Only one base of a class can add slots, so the result declares these fields again. They are
-    never saved, because a file cannot vouch for its own checking.
+    A result has the fields of its certificate, which `docs/reference/certificate.md` lists, with
+    bounds as `Decimal`. What a run checked is never saved, as a file cannot vouch for itself.
+
+    Attributes:
+        kind: The question that it answers, such as "selection". It is None in format 1.
+        examples: How many examples it rests on.
+        tried: How many candidates K it allows for.
+        delta: The probability δ that its claims may be false.
+        verified: Whether Lean's kernel checked the claims.
+        counted: Whether the errors were counted from data, and not taken as given.
+        radius_checked: Whether robust losses were counted from the models, at the radius and
+            threshold given.
+        notes: How the data was read: columns left out, empty predictions and the like.
+        on_trust: After `verify` or `load`, the parts of the certificate that nothing checked.
     """
 
+    # A kind's result also derives from the kind's record. Only one base of a class can add slots,
+    # so each result declares these fields again.
     if TYPE_CHECKING:
         verified: bool = False
-        """Whether Lean's kernel checked the claims."""
         counted: bool = False
-        """Whether the errors were counted from data, and not taken as given."""
         radius_checked: bool = False
-        """Whether robust losses were counted from the models, at the radius and threshold given."""
         notes: tuple[str, ...] = ()
-        """How the data was read: columns left out, empty predictions and the like."""
         on_trust: tuple[str, ...] = ()
-        """After `verify`, the parts of the certificate that neither Lean nor a recount checked."""
 
-    _UNSAVED: ClassVar[tuple[str, ...]] = (
-        *("verified", "counted", "radius_checked", "notes", "on_trust", "replayed"),
-        "wanted_gap",
-    )
-    GATE: ClassVar[str | None] = None
-    """The name of the limit that its release gate takes, if it has one."""
+    _UNSAVED: ClassVar[tuple[str, ...]] = (*Run._fields, "replayed", "wanted_gap")
 
     @classmethod
     def of(
@@ -75,7 +77,7 @@ class BaseResult(Envelope, frozen=True, kw_only=True):
         notes: tuple[str, ...] = (),
         on_trust: tuple[str, ...] = (),
     ) -> Self:
-        """Attach the outcome of a run to a certificate."""
+        """The result that has a certificate's fields, and says what a run did with them."""
         fields = {k: v for k, v in asdict(certificate).items() if k not in cls._UNSAVED}
         return cls(
             **fields,
@@ -86,39 +88,42 @@ class BaseResult(Envelope, frozen=True, kw_only=True):
             on_trust=on_trust,
         )
 
-    # What a kind supplies
-
+    @abstractmethod
     def _findings(self) -> Findings:
-        raise NotImplementedError
+        """What the report says that is the kind's own."""
 
+    @abstractmethod
     def _columns(self) -> Mapping[str, Sequence[object]]:
-        raise NotImplementedError
+        """The columns of the frame."""
 
-    def gate(self, limit: validation.Number) -> Gate:
-        """Whether `require(limit)` passes, and why."""
-        raise InputError(f"a {self.kind} has no release gate")
+    def to_text(self, *, gate: Number | None = None) -> str:
+        """The report as it prints.
 
-    def _require(self, limit: validation.Number) -> None:
-        gate = self.gate(limit)
-        if not gate.passed:
-            raise RiskTooHigh(gate.reason)
+        Args:
+            gate: Add the verdict of `gate(limit)` for this limit, if the result has that method.
+        """
+        return render(self._report(gate))
 
-    # The ways to show it
+    def to_markdown(self, *, gate: Number | None = None, source: str | None = None) -> str:
+        """The report as Markdown, for a pull request or a job summary.
 
-    def to_text(self, *, gate: validation.Number | None = None) -> str:
-        """The report as it prints, with the verdict of `require(gate)` if that is given."""
-        return render(_report(self, gate))
-
-    def to_markdown(
-        self, *, gate: validation.Number | None = None, source: str | None = None
-    ) -> str:
-        """The report for a pull request or a job summary. `source` names the input."""
+        Args:
+            gate: Add the verdict of `gate(limit)` for this limit, if the result has that method.
+            source: What to call the input.
+        """
         from riskproof.results.reports.markdown import document
 
-        return document(_report(self, gate, source))
+        return document(self._report(gate, source))
 
     def to_frame(self, library: Literal["pandas", "polars", "pyarrow"] = "pandas") -> Any:
-        """A row for each candidate, in the input's order. Risks are floats, from 0 to 1."""
+        """The results as a frame, in the input's order. Each kind of result lists its columns.
+
+        The columns whose names start with `value` are in the report's units, with 97.5% as 0.975,
+        and `metric` names those. With unknown results, the values take them at their worst.
+
+        Args:
+            library: The library whose frame it is to be.
+        """
         if library not in ("pandas", "polars", "pyarrow"):
             raise InputError(f"library must be pandas, polars or pyarrow, not {quoted(library)}")
         if find_spec(library) is None:
@@ -142,16 +147,19 @@ class BaseResult(Envelope, frozen=True, kw_only=True):
         write_atomically(path, image(self._findings(), plot_format(path)))
 
     def save_report(
-        self, path: StrPath, *, gate: validation.Number | None = None, source: str | None = None
+        self, path: StrPath, *, gate: Number | None = None, source: str | None = None
     ) -> None:
         """Write one HTML page that holds the report, the plot and the certificate.
 
-        It shows the verdict of `require(gate)`, and `source` as the name of the input.
+        Args:
+            path: The file to write.
+            gate: Add the verdict of `gate(limit)` for this limit, if the result has that method.
+            source: What to call the input.
         """
         require_plotting()
         from riskproof.results.reports.html import page
 
-        write_atomically(path, page(_report(self, gate, source), self.to_json()))
+        write_atomically(path, page(self._report(gate, source), self.to_json()))
 
     def __repr__(self) -> str:
         return self.to_text()
@@ -159,62 +167,48 @@ class BaseResult(Envelope, frozen=True, kw_only=True):
     def _repr_html_(self) -> str:
         from riskproof.results.reports.html import notebook
 
-        return notebook(_report(self), plotted=find_spec("matplotlib") is not None)
+        return notebook(self._report(), plotted=find_spec("matplotlib") is not None)
+
+    def _report(self, gate: Number | None = None, source: str | None = None) -> Report:
+        """What every form of the report says."""
+        run = Run(self.verified, self.counted, self.radius_checked, self.notes, self.on_trust)
+        findings = self._findings()
+        if run.only_loaded:
+            findings = findings._replace(verdict=f"Unchecked, from a file: {findings.verdict}")
+        conditions = ", ".join(filter(None, [confidence(self.delta), findings.rows]))
+        return Report(
+            findings=findings,
+            preamble=findings.preamble or f"With {conditions}, all of these hold at once:",
+            grounds=list(grounds(self, findings, run)),
+            roles=roles(self.reading),
+            gate=gate_at(self, gate),
+            source=source,
+            verified=self.verified,
+            omission=omission(self, run),
+            from_table=self.counted and not self.robust,
+        )
 
 
-def _report(
-    result: BaseResult, gate: validation.Number | None = None, source: str | None = None
-) -> Report:
-    findings = result._findings()
-    conditions = ", ".join(filter(None, [confidence(result.delta), findings.rows]))
-    return Report(
-        findings=findings,
-        preamble=findings.preamble or f"With {conditions}, all of these hold at once:",
-        grounds=list(_grounds(result, findings)),
-        roles=roles(result.reading),
-        gate=None if gate is None else result.gate(gate),
-        source=source,
-        verified=result.verified,
-        omission=_omission(result),
-        from_table=result.counted and not result.robust,
-    )
+class GatedResult(BaseResult, frozen=True, kw_only=True):
+    """A result with a release gate that takes one limit."""
+
+    GATE: ClassVar[str]
+    """The name of that limit."""
+
+    @abstractmethod
+    def gate(self, limit: Number) -> Gate:
+        """Whether `require(limit)` passes, and why."""
+
+    def _require(self, limit: Number) -> None:
+        verdict = self.gate(limit)
+        if not verdict.passed:
+            raise RiskTooHigh(verdict.reason)
 
 
-def _omission(result: BaseResult) -> str | None:
-    """Lean never sees a radius, and a table of losses does not show at which it was counted."""
-    if result.robust is None or result.radius_checked:
+def gate_at(result: BaseResult, limit: Number | None) -> Gate | None:
+    """The verdict of a result's release gate, if a limit is given."""
+    if limit is None:
         return None
-    return (
-        "The radius and threshold were not checked. To check them, recount from the models in "
-        "Python: riskproof.verify(certificate, data=models, X=X, y=y)"
-    )
-
-
-def _grounds(result: BaseResult, findings: Findings) -> Iterator[Entry]:
-    """What was measured, what was checked, what is assumed, and how the input was read."""
-    sampling = sampling_of(result)
-    description, assumption = findings.sampled or (sampling.description(), sampling.assumption())
-    if 2 * Fraction(result.delta) > 1:
-        yield Entry("Confidence", "delta is the chance of failure: 0.05 gives 95% confidence")
-    tried = counted(result.tried, "candidate")
-    yield Entry("Sample", f"{description}; {tried} tried; method {result.method}")
-    if result.robust:
-        yield Entry("Robustness", result.robust.describe())
-    yield Entry(
-        "Proof",
-        "checked: Lean proved that these bounds follow from the counts"
-        if result.verified
-        else "not checked (--verify or verify=True has Lean check the bounds)",
-    )
-    if result.on_trust:
-        yield Entry("On trust", "; ".join(result.on_trust))
-    omission = _omission(result)
-    if omission:
-        yield Entry("Unchecked", omission)
-    yield Entry(
-        "Assumes",
-        f"{assumption} Lean cannot check that, nor the counts"
-        f"{'' if result.counted else ', which are taken as given'}.",
-    )
-    if result.notes:
-        yield Entry("Race" if result.pool else "Notes", " ".join(result.notes))
+    if not isinstance(result, GatedResult):
+        raise InputError(f"a {type(result).__name__} has no gate that takes a limit")
+    return result.gate(limit)

@@ -34,21 +34,29 @@ class Computed(msgspec.Struct, frozen=True):
 
 
 class BernoulliGuarantee(msgspec.Struct, frozen=True):
-    """What `bernoulli` returns. It prints as a report."""
+    """The guarantee of one training example, as `bernoulli` returns it. It prints as a report.
+
+    Attributes:
+        dim: The number of coordinates d.
+        tau: The bias τ of each coordinate.
+        risk_bound: exp(-2τ⁴d), rounded up: the guaranteed robust risk at every radius below 1.
+        failure_probability: exp(-τ²d/2), rounded up: how often the training example may give a
+            greater risk.
+        beta: The target β, if one was given.
+        hypothesis_holds: Whether τ ≥ (log(1/β) / (2d))^(1/4), so that the guarantee reaches β.
+        least_dim: The least d for which that holds.
+        computed: The model's exact `expected_risk` and `failure_probability`, in floating point
+            and not proved. It is None above 10⁹ dimensions.
+    """
 
     dim: int
     tau: Decimal
     risk_bound: Decimal
-    """exp(-2τ⁴d), rounded up: the guaranteed robust risk at every radius below 1."""
     failure_probability: Decimal
-    """exp(-τ²d/2), rounded up: how often the training example may give a greater risk."""
     beta: Decimal | None
     hypothesis_holds: bool | None
-    """Whether τ ≥ (log(1/β) / (2d))^(1/4), so that the guarantee reaches β."""
     least_dim: int | None
-    """The least d for which the hypothesis holds."""
     computed: Computed | None
-    """None above 10⁹ dimensions."""
 
     def to_json(self) -> str:
         """The fields as JSON, with every decimal as a string."""
@@ -84,7 +92,7 @@ class BernoulliGuarantee(msgspec.Struct, frozen=True):
 def bernoulli(
     *, dim: int, tau: validation.Number, beta: validation.Number | None = None
 ) -> BernoulliGuarantee:
-    """What one training example guarantees in the Bernoulli model, after thresholding.
+    """Give what one training example guarantees in the Bernoulli model, after thresholding.
 
     Except with probability exp(-τ²d/2), the robust risk is at most exp(-2τ⁴d) at every radius
     below 1. Lean proves that theorem; Python evaluates it here, rounding outward.

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+from riskproof.common.hints import ArrayLike
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +17,11 @@ class Linear:
     `weights[k] @ x + bias[k]` is highest; the classes are 0, 1, ... unless given. With a single
     vector of weights, it answers the second class where `weights @ x + bias >= 0` and the first
     elsewhere; the classes are -1 and +1 unless given.
+
+    Args:
+        weights: A row for each class, or a single vector for two classes.
+        bias: A number for each row of weights, or one for all.
+        classes: The labels that it answers.
     """
 
     weights: ArrayLike

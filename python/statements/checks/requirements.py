@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import cache
 
 import riskproof
-from riskproof.api.gating import judge
+from riskproof.api.judging import judge
 from riskproof.api.loading import Request
 from riskproof.common.settings import Settings
 from riskproof.kinds.requirements import GateResult

@@ -9,7 +9,7 @@ from kinds.corners import VERBS, binary, graded, ids, samplings
 from loaded import load_losses
 
 import riskproof
-from riskproof.api import certifying
+from riskproof.api import proving
 from riskproof.kinds import kind_of
 
 BILLION = 10**9
@@ -65,7 +65,7 @@ def test_a_recount_catches_every_edited_count(kind, sampling, verify, monkeypatc
     options = {k: v for k, v in samplings(300)[sampling].items() if k != "anytime"}
     for losses in (binary(300), graded(300)):
         honest = saved(kind, sampling, losses)
-        monkeypatch.setattr(certifying, "_prove", lambda _: None)
+        monkeypatch.setattr(proving, "prove", lambda _: None)
         result = verify(honest, data=losses, **options)
         found = load_losses(losses, result.reading, **options)
         monkeypatch.setattr(

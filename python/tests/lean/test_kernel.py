@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from repeated import repeated
 
 import riskproof
-from riskproof.api.certifying import check_in_kernel
+from riskproof.api.proving import check_in_kernel
 from riskproof.bounds.search import exact_bound
 from riskproof.bounds.summaries import Histogram, Ternary
 from riskproof.bounds.witnesses import HALF, TRIVIAL

@@ -141,6 +141,7 @@ def test_a_malformed_certificate_is_refused():
         replace(plain, baseline=None),
         replace(plain, reading=None),
         replace(plain, selected="good"),
+        replace(honest("holm"), selected="nobody"),
         replace(plain, sampling="anytime"),
         with_row(plain, 0, 1, target=Decimal("0.5")),
         with_row(plain, 0, 0, differences=None),

@@ -8,6 +8,7 @@ from functools import partial
 from riskproof.common.validation import BILLION
 from riskproof.inputs.reading import Reading
 from riskproof.kinds.benchmark.record import Candidate, Certificate
+from riskproof.kinds.frames import value_columns
 from riskproof.messages.text import confidence, counted, quoted
 from riskproof.metrics import Measured, Metric, metric_for
 from riskproof.metrics.units import percentage
@@ -66,6 +67,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
         "errors": [float(c.errors) for c in candidates],
         "observed": [float(_observed(c)) for c in candidates],
         "selected": [c.name == certificate.selected for c in candidates],
+        **value_columns(_metric(certificate), [_observed(c) for c in candidates]),
     }
 
 

@@ -9,7 +9,18 @@ from riskproof.results.reports.content import Findings
 
 
 class BenchmarkResult(BaseResult, Certificate, frozen=True, kw_only=True):
-    """What a race with `benchmark=True` returns. It prints as the report."""
+    """The winner of a race with `benchmark=True`, and how far it can be behind in a full run.
+
+    Its frame has a row for each candidate: `name`, `evaluations` and `selected`; its `errors` and
+    `observed` mean loss on a random sample of `examples`; and the `metric` there, as `value`.
+
+    Attributes:
+        selected: The winner's name.
+        excess_risk: The most by which its mean loss on the whole benchmark is above the least.
+        candidates: Each one's `name` and `evaluations`, in the order in which they were entered.
+        replayed: Whether a race evaluated nothing, as its log had every result.
+        wanted_gap: The gap that a race was to reach.
+    """
 
     verified: bool = False
     counted: bool = False
@@ -17,9 +28,7 @@ class BenchmarkResult(BaseResult, Certificate, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     on_trust: tuple[str, ...] = ()
     replayed: bool = False
-    """Whether the race evaluated nothing, as its log had every result."""
     wanted_gap: Decimal | None = None
-    """The gap that the race was to reach."""
 
     def _findings(self) -> Findings:
         from riskproof.kinds.benchmark.report import findings

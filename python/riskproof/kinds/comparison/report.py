@@ -1,5 +1,6 @@
 """What the report on a comparison says."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -8,8 +9,15 @@ from functools import partial
 
 from riskproof.bounds.statistics import Difference
 from riskproof.kinds.comparison.record import Candidate, Certificate
+from riskproof.kinds.frames import gain_column, value_columns
 from riskproof.kinds.missing import Observed, Unknown, without_value
-from riskproof.kinds.shown import best_first, metric_of, observed_difference, shared_columns
+from riskproof.kinds.shown import (
+    best_first,
+    metric_of,
+    observed_difference,
+    observed_risks,
+    shared_columns,
+)
 from riskproof.messages.text import confidence, counted, quoted
 from riskproof.metrics import Metric
 from riskproof.metrics.units import Units
@@ -89,13 +97,19 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     candidates = certificate.candidates
     baseline = certificate.baseline
     unknown = Unknown(sampling, (baseline, *candidates))
+    metric = metric_of(certificate, (baseline, *candidates))
+    gains = [unknown.difference(baseline, c, c.differences) for c in candidates]
     return {
         **shared_columns(sampling, candidates),
         **unknown.columns(candidates),
-        "gain": [unknown.difference(baseline, c, c.differences).figure for c in candidates],
+        "gain": [math.nan if gain.figure is None else float(gain.figure) for gain in gains],
         "gain_lower": [float(c.gain_lower) for c in candidates],
         "gain_upper": [float(c.gain_upper) for c in candidates],
         "verdict": [c.verdict for c in candidates],
+        **value_columns(metric, observed_risks(sampling, candidates)),
+        "value_gain": gain_column(metric, [gain.figure for gain in gains]),
+        "value_gain_lower": gain_column(metric, [c.gain_lower for c in candidates]),
+        "value_gain_upper": gain_column(metric, [c.gain_upper for c in candidates]),
     }
 
 

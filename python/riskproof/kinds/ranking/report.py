@@ -4,10 +4,17 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from riskproof.kinds.frames import value_columns
 from riskproof.kinds.missing import Unknown, without_value
 from riskproof.kinds.ranking.forecast import examples_to_order
 from riskproof.kinds.ranking.record import Candidate, Certificate
-from riskproof.kinds.shown import best_first, metric_of, shared_columns, those_listed
+from riskproof.kinds.shown import (
+    best_first,
+    metric_of,
+    observed_risks,
+    shared_columns,
+    those_listed,
+)
 from riskproof.messages.text import confidence
 from riskproof.metrics import Metric
 from riskproof.results.reports.content import Entry, Findings, Interval, Panel, Row, Section, Table
@@ -63,11 +70,13 @@ def findings(certificate: Certificate) -> Findings:
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     sampling = sampling_of(certificate)
     candidates = certificate.candidates
+    metric = metric_of(certificate, candidates)
     return {
         **shared_columns(sampling, candidates),
         **Unknown(sampling, candidates).columns(candidates),
         "best_rank": [c.best_rank for c in candidates],
         "worst_rank": [c.worst_rank for c in candidates],
+        **value_columns(metric, observed_risks(sampling, candidates)),
     }
 
 

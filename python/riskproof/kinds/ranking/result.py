@@ -8,7 +8,14 @@ from riskproof.results.reports.content import Findings
 
 
 class Ranking(BaseResult, Certificate, frozen=True, kw_only=True):
-    """What `rank` returns. It prints as the report."""
+    """Each candidate's best and worst possible rank, as `rank` returns them.
+
+    Its frame has a row for each candidate: `name`, `errors`, `best_rank` and `worst_rank`; the risk
+    `observed`, on the loss scale; and the `metric`, as `value`.
+
+    Attributes:
+        candidates: Each one's `name`, `errors`, `best_rank` and `worst_rank`, where 1 is the best.
+    """
 
     verified: bool = False
     counted: bool = False

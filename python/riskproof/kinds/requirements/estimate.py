@@ -27,20 +27,30 @@ class Need(msgspec.Struct, frozen=True):
 
 
 class GateEstimate(msgspec.Struct, frozen=True):
-    """What `plan` returns for requirements. It is no guarantee, and prints as a report."""
+    """An estimate of the examples that pass a gate, as `plan` makes from a pilot.
+
+    It is no guarantee, and prints as a report.
+
+    Attributes:
+        examples: The most that any row of the `hopeful` candidates needs. None if there are none.
+        hopeful: The candidates that could pass, as they are within every target in the pilot.
+        needs: For each `candidate`, `requirement` and `group`, the `examples` on which it passes
+            about four times in five, and the `examples_for_even_odds`.
+        pilot_examples: How many examples the pilot has.
+        tried: The number of candidates that it allows for.
+        delta: The probability that the gate's verdict may be wrong.
+        notes: How the pilot was read.
+        estimate: Always true, to tell its JSON from that of a guarantee.
+    """
 
     examples: int | None
-    """The most that any row of the `hopeful` candidates needs. None if there are none."""
     hopeful: tuple[str, ...]
-    """The candidates that could pass, as they are within every target in the pilot."""
     needs: tuple[Need, ...]
     pilot_examples: int
     tried: int
     delta: Decimal
     notes: tuple[str, ...]
-    """How the pilot was read."""
     estimate: bool = True
-    """It tells this JSON from that of a guarantee."""
 
     def to_json(self) -> str:
         """The fields as JSON, with every decimal as a string."""

@@ -247,6 +247,9 @@ class Certificate(Envelope, frozen=True):
             raise InputError("a candidate has a value of the objective, but there is none")
         if (self.objective is None) != (self.selected is msgspec.UNSET):
             raise InputError("it must have both of objective and selected, or neither")
+        names = [candidate.name for candidate in self.candidates]
+        if isinstance(self.selected, str) and self.selected not in names:
+            raise InputError(f"{quoted(self.selected)} is not one of the candidates")
 
 
 def overall(verdicts: Sequence[Verdict], procedure: Procedure = "gate") -> Verdict:

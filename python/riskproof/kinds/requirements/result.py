@@ -10,7 +10,20 @@ from riskproof.results.reports.content import Findings
 
 
 class GateResult(BaseResult, Certificate, frozen=True, kw_only=True):
-    """What `gate` returns, and `choose` among candidates. It prints as the report."""
+    """The verdicts on some requirements, as `gate` returns them, and `choose` among candidates.
+
+    Its frame has a row for each requirement of each candidate in each group: `name`, `requirement`,
+    `verdict`, `candidate_verdict` and perhaps `group`; and `observed`, `lower`, `upper`, `target`,
+    `value` and `baseline`, all in the requirement's own units.
+
+    Attributes:
+        candidates: Each one's `name` and `verdict`, and a row for each of its `requirements`.
+        requirements: The requirements, as text.
+        baseline: The baseline's name, if there is one.
+        objective: After `choose`, what was sought, such as "minimize cost".
+        selected: After `choose`, the best of the candidates that passed, or None if none did.
+        allow_undecided: Whether `require` lets an undecided candidate through.
+    """
 
     verified: bool = False
     counted: bool = False
@@ -18,13 +31,12 @@ class GateResult(BaseResult, Certificate, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()
     on_trust: tuple[str, ...] = ()
     allow_undecided: bool = False
-    """Whether `require` lets an undecided candidate through."""
 
     _UNSAVED: ClassVar[tuple[str, ...]] = (*BaseResult._UNSAVED, "allow_undecided")
 
     @property
     def verdict(self) -> Verdict:
-        """It is "passed" if every candidate passed, "failed" if one failed, else "undecided"."""
+        """The verdict on all: "passed" if each passed, "failed" if one did, else "undecided"."""
         return overall([candidate.verdict for candidate in self.candidates])
 
     def require(self) -> None:

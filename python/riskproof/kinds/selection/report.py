@@ -5,10 +5,18 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 
+from riskproof.kinds.frames import interval_columns, value_columns
 from riskproof.kinds.missing import Observed, Unknown, observed_in, without_value
 from riskproof.kinds.selection import forecast
 from riskproof.kinds.selection.record import Candidate, Certificate, Group
-from riskproof.kinds.shown import best_first, metric_of, scored_on, shared_columns, those_listed
+from riskproof.kinds.shown import (
+    best_first,
+    metric_of,
+    observed_risks,
+    scored_on,
+    shared_columns,
+    those_listed,
+)
 from riskproof.messages.text import confidence, counted, quoted
 from riskproof.metrics import Metric
 from riskproof.metrics.units import Units
@@ -73,6 +81,7 @@ def findings(certificate: Certificate, wanted_gap: Decimal | None = None) -> Fin
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
     sampling = sampling_of(certificate)
     candidates = certificate.candidates
+    metric = metric_of(certificate, candidates)
     contenders = set(certificate.contenders)
     return {
         **shared_columns(sampling, candidates),
@@ -81,6 +90,8 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
         "upper": [float(c.upper) for c in candidates],
         "selected": [c.name == certificate.selected for c in candidates],
         "contender": [c.name in contenders for c in candidates],
+        **value_columns(metric, observed_risks(sampling, candidates)),
+        **interval_columns(metric, [c.lower for c in candidates], [c.upper for c in candidates]),
     }
 
 

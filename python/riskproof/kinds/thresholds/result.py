@@ -9,9 +9,16 @@ from riskproof.results.reports.content import Findings
 
 
 class ThresholdResult(BaseResult, Certificate, frozen=True, kw_only=True):
-    """What `choose` returns for thresholds. It prints as the report.
+    """The best threshold that meets some requirements, as `choose` returns it with `thresholds`.
 
-    The rule that it certifies is `scores >= result.threshold`.
+    Its frame has a row for each point of each scorer's curve: `name`, `threshold`, `passed`, and
+    the observed value of each metric, from 0 to 1.
+
+    Attributes:
+        threshold: The rule that is certified is `scores >= threshold`. It is None if none passed.
+        selected: The name of the scorer that has that threshold.
+        requirements: The requirements, as text.
+        objective: What was sought, such as "maximize recall".
     """
 
     verified: bool = False
