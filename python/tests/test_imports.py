@@ -40,7 +40,7 @@ MAY_IMPORT = {
         *("api", "inputs.reading", "inputs.refusal", "inputs.schema", "kinds.__init__"),
         *("lean.toolchain", "results.outcome", "results.reports", "robust.bernoulli"),
     ),
-    "__init__": ("api", "kinds", "results", "robust"),
+    "__init__": ("api", "kinds", "racing.batches", "results", "robust"),
     "__main__": ("cli",),
 }
 """What each file or folder may import, besides itself and the plumbing."""
