@@ -38,7 +38,7 @@ CLUSTERED_RATE_STRATA = 100
 """A pair's rates on clusters may take as much room as its histograms in so many strata."""
 LEAST_BINS = 4
 NEAR_MISS = 0.8
-"""The exact test takes at most about this share, over `log_inv_alpha`, off a quick margin."""
+"""The exact test takes at most about this share, over log(1/alpha), off a quick test's margin."""
 MAX_ROUNDS = 30
 """In each round of a witness the kernel counts all the wins again. A search needs few rounds."""
 
