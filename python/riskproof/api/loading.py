@@ -46,13 +46,16 @@ class Request(Struct, frozen=True):
     @classmethod
     def of(cls, data: Any, arguments: Mapping[str, Any]) -> Request:
         """The request that a call makes. `arguments` are the verb's `locals()`."""
-        keywords = {name: arguments[name] for name in InputOptions.__annotations__}
-        names, features, y = keywords.pop("names"), keywords.pop("X"), keywords.pop("y")
-        if y is not None:
-            if keywords["label"] is not None:
+        label = arguments["label"]
+        if arguments["y"] is not None:
+            if label is not None:
                 raise InputError("give only one of label and y")
-            keywords["label"] = y
-        return cls(data, keywords, names, features)
+            label = arguments["y"]
+        keywords = {"label": label, "scores": arguments["scores"], "losses": arguments["losses"]}
+        for option in Options.__annotations__:
+            if arguments[option] is not None:
+                keywords[option] = arguments[option]
+        return cls(data, keywords, arguments["names"], arguments["X"])
 
     @property
     def describes_data(self) -> bool:

@@ -21,7 +21,14 @@ Moments: TypeAlias = tuple[Decimal, Decimal, Decimal]
 
 
 class Candidate(Counted, frozen=True):
-    """One candidate: its errors on the examples, and bounds on its true risk."""
+    """One candidate: its errors on the examples, and bounds on its true risk.
+
+    Attributes:
+        name: What it is called in the input.
+        errors: How many examples it got wrong, or the sum of its losses.
+        lower: Its true risk is at least this, on the loss scale from 0 to 1.
+        upper: Its true risk is at most this.
+    """
 
     lower: Decimal
     upper: Decimal
