@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from riskproof.lean.toolchain import PROJECT
 
-PAGES = ["README.md", "CHANGELOG.md", *sorted(f"docs/{p.name}" for p in PROJECT.glob("docs/*.md"))]
+MANUAL = sorted(path.relative_to(PROJECT).as_posix() for path in PROJECT.glob("docs/**/*.md"))
+PAGES = ["README.md", "CHANGELOG.md", *MANUAL]
 FENCED = re.compile(r'^```(\w+)(?: title="([^"]*)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
 
 

@@ -58,7 +58,7 @@ def commit_library(repository):
 
 
 def test_the_client_in_the_guide_builds_from_a_git_url(lake, tmp_path):
-    [lakefile, source] = code("docs/extending.md", "toml", "lean")
+    [lakefile, source] = code("docs/contributing/extending.md", "toml", "lean")
     repository, client = tmp_path / "riskproof", tmp_path / "client"
     commit_library(repository)
     client.mkdir()

@@ -19,7 +19,7 @@ from riskproof.lean.toolchain import PROJECT
 
 from .pages import PAGES, blocks, broken_links, code, read
 
-WALKTHROUGH = "docs/walkthrough.md"
+WALKTHROUGH = "docs/how-to/gate-a-release.md"
 
 
 @pytest.fixture(autouse=True)
@@ -73,9 +73,18 @@ def test_the_readme_quotes_the_theorem():
     assert f"{theorem.rstrip()} :=" in read("Formal/Main.lean")
 
 
-@pytest.mark.parametrize("name", ["usage", "inputs", "methods", "gate", "planning", "race"])
-def test_a_pages_commands_run_on_its_files(name):
-    page = f"docs/{name}.md"
+@pytest.mark.parametrize(
+    "page",
+    [
+        "docs/reference/reports.md",
+        "docs/reference/inputs.md",
+        "docs/explanation/methods.md",
+        "docs/reference/requirements.md",
+        "docs/how-to/plan-a-sample.md",
+        "docs/how-to/race-prompts.md",
+    ],
+)
+def test_a_pages_commands_run_on_its_files(page):
     for block in blocks(page):
         if block.file:
             Path(block.file).parent.mkdir(exist_ok=True)
@@ -84,9 +93,11 @@ def test_a_pages_commands_run_on_its_files(name):
 
 
 def test_the_page_of_rules_shows_a_real_refusal(capsys):
-    [table] = [block for block in blocks("docs/rules.md") if block.file]
+    [table] = [block for block in blocks("docs/reference/checks.md") if block.file]
     Path(table.file).write_text(table.text)
-    command, _, shown = code("docs/rules.md", "text")[0].removeprefix("$ ").partition("\n")
+    command, _, shown = (
+        code("docs/reference/checks.md", "text")[0].removeprefix("$ ").partition("\n")
+    )
     assert (run(command), capsys.readouterr().err) == (2, shown)
 
 
@@ -124,7 +135,7 @@ def test_the_walkthroughs_numbers_of_questions_are_just_enough():
 
 
 def test_the_programs_on_results_and_data_run(capsys):
-    results, data, searches = code("docs/python.md", "python")
+    results, data, searches = code("docs/how-to/pick-a-model.md", "python")
     exec(results, {})
     assert "20 errors in 1,200 examples" in " ".join(capsys.readouterr().out.split())
     exec(data, {})
@@ -132,16 +143,24 @@ def test_the_programs_on_results_and_data_run(capsys):
 
 
 def test_the_page_on_judges_shows_the_real_output(capsys):
-    [program], (certify, gate) = code("docs/judges.md", "python"), code("docs/judges.md", "sh")
+    [program], (certify, gate) = (
+        code("docs/how-to/correct-a-judge.md", "python"),
+        code("docs/how-to/correct-a-judge.md", "sh"),
+    )
     exec(program, {})
-    assert (run(certify), [capsys.readouterr().out]) == (0, code("docs/judges.md", "text"))
+    assert (run(certify), [capsys.readouterr().out]) == (
+        0,
+        code("docs/how-to/correct-a-judge.md", "text"),
+    )
     assert run(gate) == 0
 
 
 def test_the_page_on_choosing_shows_the_real_output(capsys):
-    tables, estimator = code("docs/choose.md", "python")
+    tables, estimator = code("docs/how-to/choose-a-threshold.md", "python")
     exec(tables, {})
-    for command, shown in zip(*(code("docs/choose.md", k) for k in ("sh", "text")), strict=True):
+    for command, shown in zip(
+        *(code("docs/how-to/choose-a-threshold.md", k) for k in ("sh", "text")), strict=True
+    ):
         assert run(command) == 0
         pattern = r"(?:.*\n)+".join(map(re.escape, shown.split("...\n")))
         assert re.fullmatch(pattern, capsys.readouterr().out)
@@ -149,12 +168,12 @@ def test_the_page_on_choosing_shows_the_real_output(capsys):
 
 
 def test_the_program_on_gates_runs():
-    [program] = code("docs/gate.md", "python")
+    [program] = code("docs/reference/requirements.md", "python")
     exec(program, {})
 
 
 def test_the_programs_on_races_run():
-    exec("".join(code("docs/race.md", "python")), names := {})
+    exec("".join(code("docs/how-to/race-prompts.md", "python")), names := {})
     assert names["race"].result().excess_risk <= 0.01
 
 
@@ -167,23 +186,23 @@ def test_the_example_races_and_draws(monkeypatch):
 
 
 def test_the_documented_certificate_verifies():
-    [certificate] = code("docs/certificate.md", "json")
+    [certificate] = code("docs/reference/certificate.md", "json")
     Path("cert.json").write_text(certificate)
     assert riskproof.verify("cert.json").verified
 
 
 def test_the_program_on_robustness_saves_a_certificate_that_verifies(capsys):
-    [program] = code("docs/robustness.md", "python")
+    [program] = code("docs/how-to/certify-robustness.md", "python")
     exec(program, {})
     capsys.readouterr()
-    assert run(code("docs/robustness.md", "sh")[0]) == 0
+    assert run(code("docs/how-to/certify-robustness.md", "sh")[0]) == 0
     assert "The losses are exact." in " ".join(capsys.readouterr().out.split())
 
 
 def test_the_example_on_robustness_draws_and_gives_the_quoted_figures(monkeypatch, capsys):
-    page = "docs/robustness.md"
+    page = "docs/how-to/certify-robustness.md"
     _, script, picture = shlex.split(code(page, "sh")[1])
-    Path("docs").mkdir()
+    Path(picture).parent.mkdir(parents=True)
     monkeypatch.setattr("sys.argv", [script, picture])
     runpy.run_path(script, run_name="__main__")
     assert imread(picture).shape == imread(PROJECT / picture).shape
@@ -194,6 +213,6 @@ def test_the_example_on_robustness_draws_and_gives_the_quoted_figures(monkeypatc
 
 
 def test_the_bernoulli_report_is_the_real_one(capsys):
-    [command] = code("docs/bernoulli.md", "sh")
+    [command] = code("docs/reference/bernoulli.md", "sh")
     assert run(command) == 0
-    assert [capsys.readouterr().out] == code("docs/bernoulli.md", "text")
+    assert [capsys.readouterr().out] == code("docs/reference/bernoulli.md", "text")

@@ -1,4 +1,4 @@
-"""Run every check, and write docs/theorems.md."""
+"""Run every check, and write docs/reference/theorems.md."""
 
 from riskproof.lean.toolchain import find_toolchain
 from statements.export import export

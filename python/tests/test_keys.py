@@ -1,7 +1,7 @@
 """Every key of a certificate is bound to Lean or to the recount, or is named as taken on trust.
 
-The table in `docs/certificate.md` says which. A new key needs a place there and, unless it is taken
-on trust, an edit here that `verify` refuses.
+The table in `docs/reference/certificate.md` says which. A new key needs a place there and, unless
+it is taken on trust, an edit here that `verify` refuses.
 """
 
 import json
@@ -49,7 +49,7 @@ def keys_in(node, path=""):
 
 def documented():
     """Each key in the manual's table, with what it is bound to."""
-    page = (PROJECT / "docs/certificate.md").read_text("utf-8")
+    page = (PROJECT / "docs/reference/certificate.md").read_text("utf-8")
     for within, keys, bound in re.findall(r"(?m)^\|(.*?)\|(.*?)\| (Lean|Recount|Trust) \|", page):
         parents = set(re.findall("`(.*?)`", within)) - {"differences"} or {""}
         for key in re.findall("`(.*?)`", keys):
@@ -413,7 +413,7 @@ COUNTS, READING, WINNER = "the counts", "how the input was read", "how the winne
 )
 def test_the_report_names_what_is_taken_on_trust(name, alone, recounted, unproved):
     certificate, recount = honest(name)
-    manual = (PROJECT / "docs/certificate.md").read_text("utf-8")
+    manual = (PROJECT / "docs/reference/certificate.md").read_text("utf-8")
     for arguments, phrases in [({}, [*alone, PLAN]), (recount, [*recounted, PLAN])]:
         report = " ".join(str(riskproof.verify(certificate, **arguments)).split())
         assert f"On trust {'; '.join(phrases)} " in report

@@ -1,4 +1,4 @@
-"""The table of checks, and the error that one raises. `docs/rules.md` is generated from it."""
+"""The table of checks, and the error that one raises. It is `docs/reference/checks.md`."""
 
 from collections.abc import Sequence
 from enum import Enum
@@ -198,7 +198,7 @@ class Check(Enum):
     )
     CHOSEN_GRADES = (
         "Under `--human`, graded examples that the judge grades plainly unlike the rest.",
-        "Draw the examples to grade [at random](judges.md).",
+        "Draw the examples to grade [at random](../how-to/correct-a-judge.md).",
     )
 
     # Leaderboards.

@@ -1,4 +1,4 @@
-"""What every kind of certificate has, and its JSON form. See `docs/certificate.md`."""
+"""What every kind of certificate has, and its JSON form. See `docs/reference/certificate.md`."""
 
 import json
 from collections.abc import Iterator

@@ -14,7 +14,7 @@ import riskproof
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.lean.toolchain import PROJECT
 
-MANUAL = PROJECT / "docs/rules.md"
+MANUAL = PROJECT / "docs/reference/checks.md"
 LOGS = PROJECT / "python/tests/data/logs"
 TABLE = re.compile(r"(?m)^\| Code \|.*\n(\|.*\n)+")
 

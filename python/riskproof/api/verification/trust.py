@@ -1,6 +1,6 @@
 """What a verified certificate says that neither Lean nor a recount has checked.
 
-`docs/certificate.md` lists the keys that each phrase stands for.
+`docs/reference/certificate.md` lists the keys that each phrase stands for.
 """
 
 from __future__ import annotations
