@@ -7,17 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
+from riskproof.common.threads import in_parallel
 from riskproof.errors import InputError
 from riskproof.inputs.formats.csv_chunks import Parser
 from riskproof.inputs.formats.csv_header import read_header
 from riskproof.inputs.formats.streams import File, as_utf8
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.table import Batch, Table
-from riskproof.inputs.threads import in_parallel
 
 CHUNK_BYTES = 2**21
 CHUNK_COLUMNS = 1000
-"""Chunks grow with every so many columns, as Arrow pays a fixed cost for each column of each."""
+"""Chunks grow with every so many columns, as each column of each has a fixed cost. It is far
+greater in Arrow, which parses those that have quotes."""
 MAX_ROW_BYTES = 2**24
 
 
@@ -27,7 +28,8 @@ def read(file: File, reading: Reading) -> Table:
     with file.open() as content:
         header = read_header(_chunks(content, source, 0, 2**16), source, reading)
     parser = Parser(source, header.separator, len(header.names))
-    size = CHUNK_BYTES * min(8, 1 + len(header.names) // CHUNK_COLUMNS)
+    most_growth = 8 if header.has_quotes else 2
+    size = CHUNK_BYTES * min(most_growth, 1 + len(header.names) // CHUNK_COLUMNS)
 
     def batches() -> Iterator[Batch]:
         position = header.size
