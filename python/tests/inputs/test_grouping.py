@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from riskproof.inputs.arrays import strings
-from riskproof.inputs.count.keys import Groups, key_of
+from riskproof.inputs.arrays import from_numpy, strings
+from riskproof.inputs.count.keys import Groups, RecentKeys, key_of
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,12 @@ def test_numbers_are_grouped_in_order_of_appearance(size, dtype):
     in_order = list(dict.fromkeys(numbers.tolist()))
     assert groups.values.to_pylist() == in_order
     assert groups.of_row.tolist() == [in_order.index(number) for number in numbers]
+
+
+def test_recent_keys_are_used_again_only_for_the_same_cells():
+    texts = [strings(["a ", "b"]), strings(["a ", "b"]), strings(["b", "a "])]
+    zeros = [from_numpy(np.array([0.0])), from_numpy(np.array([-0.0]))]
+    recent = RecentKeys()
+    found = [recent.of("id", cells) for cells in texts + zeros]
+    assert found == [key_of(cells) for cells in texts + zeros]
+    assert found[1] is found[0]

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, strings, to_numpy
+from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, is_text, strings, to_numpy
 from riskproof.inputs.cells import identity
 
 MAX_KEY_BYTES = 200
@@ -29,6 +29,23 @@ def key_of(array: Array, *, few: bool = False, whole: bool = False) -> Array:
         return pa.DictionaryArray.from_arrays(from_numpy(positions), _identities(texts, whole))
     texts = as_text(array)
     return texts.cast(pa.int64()) if _are_plain_integers(texts) else _identities(texts, whole)
+
+
+class RecentKeys:
+    """The last keys of each column. The files of one benchmark tend to have the same questions."""
+
+    def __init__(self) -> None:
+        self._last: dict[tuple[str, bool], tuple[Array, Array]] = {}
+
+    def of(self, column: str, cells: Array, *, few: bool = False) -> Array:
+        """What `key_of` gives."""
+        kind = cells.type.value_type if pa.types.is_dictionary(cells.type) else cells.type
+        if not is_text(kind):  # equal floats may print differently
+            return key_of(cells, few=few)
+        last = self._last.get((column, few))
+        if last is None or not last[0].equals(cells):
+            last = self._last[column, few] = cells, key_of(cells, few=few)
+        return last[1]
 
 
 def joint_key(arrays: Sequence[Array], separator: str, *, whole: bool = False) -> Array:

@@ -8,6 +8,7 @@ from riskproof.common.validation import MAX_GROUPS
 from riskproof.errors import InputError
 from riskproof.inputs.count.findings import Findings
 from riskproof.inputs.count.key_stats import KeyStats, Sharing
+from riskproof.inputs.count.keys import RecentKeys
 from riskproof.inputs.count.partition import EXAMPLE, GROUP, Partition
 from riskproof.inputs.count.scanner import Scanner, keyed_columns
 from riskproof.inputs.names import Hint
@@ -40,6 +41,7 @@ class Scan:
         """The names that the options, a certificate or a reader say are candidates'."""
         self.findings = Findings()
         self.empty_tables: list[str] = []
+        self._recent_keys = RecentKeys()
         whole = Partition()
         for index, (table, schema) in enumerate(zip(tables, schemas, strict=True)):
             self._partitions = self._scan(table, schema, index << ROW_BITS)
@@ -61,6 +63,7 @@ class Scan:
             table.decimal_comma,
             offset,
             self.growing,
+            self._recent_keys,
         )
         scanned: Shards[tuple[Findings, Partition]]
         if table.executor:

@@ -20,7 +20,7 @@ from riskproof.inputs.arrays import Array, as_text, coded, from_numpy, repeated,
 from riskproof.inputs.cells import marks_failure, matches_condition, meaning
 from riskproof.inputs.count import floats
 from riskproof.inputs.count.findings import NO_ID, Fault, Findings
-from riskproof.inputs.count.keys import joint_key, key_of
+from riskproof.inputs.count.keys import RecentKeys, joint_key, key_of
 from riskproof.inputs.count.labels import Labels, class_name
 from riskproof.inputs.count.partition import (
     CANDIDATE,
@@ -80,6 +80,8 @@ class Scanner:
     """Added to the numbers of rows, to tell files apart."""
     growing: bool
     """Whether a missing result may be yet to come."""
+    recent_keys: RecentKeys
+    """Shared with the scanners of the other tables."""
     _settled: set[str] = field(default_factory=set)
     """Columns of which no further cell could change what the checks say, so none is read."""
 
@@ -220,10 +222,12 @@ class Scanner:
     def _keys(self, batch: Batch, findings: Findings) -> dict[str, Array]:
         schema = self.schema
         keyed = keyed_columns(schema, self.reading)
-        keys = {column: key_of(self._cells(batch, column), few=True) for column in keyed}
+        keys = {c: self.recent_keys.of(c, self._cells(batch, c), few=True) for c in keyed}
         ids = [self._cells(batch, column) for column in schema.ids]
-        if ids:
-            keys[EXAMPLE] = key_of(ids[0]) if len(ids) == 1 else joint_key(ids, SEPARATOR)
+        if len(ids) == 1:
+            keys[EXAMPLE] = self.recent_keys.of(EXAMPLE, ids[0])
+        elif ids:
+            keys[EXAMPLE] = joint_key(ids, SEPARATOR)
         if schema.layout != "wide":
             naming = [self._cells(batch, column) for column in schema.candidate]
             if len(naming) > 1:
