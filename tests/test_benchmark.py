@@ -17,7 +17,7 @@ def run(script, *arguments):
 
 def test_a_section_runs_by_name():
     output = run("run.py", "commands")
-    assert re.findall(r"^### (.*)", output, re.MULTILINE) == ["Quick commands"]
+    assert re.findall(r"^## (.*)", output, re.MULTILINE) == ["Quick commands"]
 
 
 @pytest.mark.parametrize(
