@@ -16,6 +16,7 @@ ROOT = Path(riskproof.__file__).parent
 PLUMBING = ("common", "errors", "messages", "requirements")
 MAY_IMPORT = {
     **dict.fromkeys(PLUMBING, ()),
+    "requirements": ("inputs.schema",),
     "losses": (),
     "bounds": ("losses.unknown",),
     "lean": ("bounds",),

@@ -1,1 +1,1 @@
-"""Numbers only: summaries in, bounds out. Python searches here, and Lean's checker tests."""
+"""Confidence bounds from summaries of a sample. Python searches for them, and Lean tests them."""

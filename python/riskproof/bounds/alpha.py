@@ -1,4 +1,4 @@
-"""Sharing δ among the tails that may fail."""
+"""Sharing δ among the tails that may fail. A test at level alpha is given log(1/alpha)."""
 
 import math
 from decimal import Context, Decimal

@@ -132,5 +132,6 @@ def _all_fall(count: int, odds: float, steps: int) -> float:
 
 
 def _log_sum(terms: Floats) -> float:
+    """The logarithm of a sum, from the logarithms of its terms."""
     peak = terms.max()
     return float(peak + np.log(np.exp(terms - peak).sum()))

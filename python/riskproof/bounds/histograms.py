@@ -70,7 +70,8 @@ def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
 
     The rows' occupied cells lie end to end, and a bin is a run of them.
     """
-    row, cell = np.nonzero(counts := tally.counts[rows])
+    counts = tally.counts[rows]
+    row, cell = np.nonzero(counts)
     count = counts[row, cell]
     total = tally.sums[rows][row, cell]
     # The sum leaves a cell's values less room, and none if they all lie on the grid.

@@ -12,7 +12,7 @@ from riskproof.bounds.tails import Floats
 from riskproof.bounds.witnesses import PLACES, UpperBound
 
 MARGIN = 2.5e-7
-"""Relative to the level. It covers the rounding of a binomial tail, which is under 1e-7."""
+"""Relative to log(1/alpha). It covers the rounding of a binomial tail, which is under 1e-7."""
 DIGITS = 11
 """The significant digits that a bound keeps of its distance from the mean."""
 
@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
 
 def with_margin(log_inv_alpha: float, margins: int) -> float:
-    """The level to search at."""
+    """The log(1/alpha) to search at, raised by so many margins for rounding."""
     return log_inv_alpha + margins * MARGIN * (1 + log_inv_alpha)
 
 

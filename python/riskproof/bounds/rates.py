@@ -137,7 +137,7 @@ class GapSummary(Tabled):
         )
 
     def coefficients(self, first: Any, second: Any) -> tuple[Any, ...]:
-        """Those of a unit's values in its entry for the rate `first`, less that for `second`."""
+        """The coefficients of a unit's values in its entry for the rate `first` less `second`."""
         miss, hit = self.miss_weight, self.hit_weight
         return miss * (1 - first), -hit * first, -miss * (1 - second), hit * second
 

@@ -9,6 +9,7 @@ _EXACT = Context(prec=PLACES + 2)  # not the caller's, which may be too coarse
 
 
 def units(upper_bound: UpperBound) -> int:
+    """A bound as a whole number of units of its last place."""
     return int(upper_bound.bound.scaleb(PLACES, _EXACT))
 
 
@@ -18,7 +19,10 @@ def decimal(digits: int, places: int = PLACES) -> Decimal:
 
 
 class Rounding:
-    """To five significant digits of the least half-width, and never fewer than six places."""
+    """Outward rounding of the figures that a certificate claims.
+
+    To five significant digits of the least half-width, and never fewer than six places.
+    """
 
     def __init__(self, half_width: int) -> None:
         self._places = min(max(6, PLACES + 5 - len(str(half_width))), PLACES)

@@ -1,7 +1,7 @@
 """Summaries in, upper bounds with their witnesses out.
 
-Every summary must be possible. A bound fails with probability at most exp(-level), and the search
-adds `margins` margins to the level.
+Every summary must be possible. A bound fails with probability at most alpha, and the search
+adds `margins` margins to log(1/alpha).
 """
 
 import math
@@ -33,7 +33,7 @@ def cheap_bounds(
 ) -> list[UpperBound]:
     """Each summary's best bound among those that the kernel checks in constant time.
 
-    The kernel's binomial tails must be at least `depth` deep, by default `tails.depth(level)`.
+    The kernel's binomial tails must be at least `depth` deep, by default as `tails.depth` says.
     """
     depth = depth or tails.depth(float(log_inv_alpha))
     aim = with_margin(float(log_inv_alpha), margins)
@@ -134,7 +134,7 @@ def exact_bound(
 
 
 def hoeffding_radius(examples: int, log_inv_alpha: Decimal, margins: int) -> int:
-    """Just above sqrt(level / 2m), in units of `10**-PLACES`."""
+    """Just above sqrt(log(1/alpha) / 2m), in units of `10**-PLACES`."""
     square = math.ceil(Fraction(log_inv_alpha) * 100**PLACES / (2 * examples))
     return math.isqrt(square) + 4 * margins
 

@@ -37,7 +37,10 @@ class Stake(NamedTuple):
 
 
 def for_units(units: int) -> list[Stake]:
-    """Those above about 1/√n serve most bounds. The smaller, for rare events, get less."""
+    """The stakes for a fixed number n of units, each with its share of δ.
+
+    Those above about 1/√n serve most bounds. The smaller, for rare events, get less.
+    """
     sizes = [size for size in SIZES if size * units >= 2] or SIZES[:1]
     main = min(max(2 * (units.bit_length() - 1) // 3 - 1, 2), len(sizes))
     rare = len(sizes) - main
@@ -47,7 +50,10 @@ def for_units(units: int) -> list[Stake]:
 
 
 def for_any_time(share: Decimal) -> list[Stake]:
-    """Their shares add up to this. The larger get more, since they decide a matter soonest."""
+    """The stakes for a result that holds at any time, whose shares of δ add up to `share`.
+
+    The larger stakes get more, since they decide a matter soonest.
+    """
     return [
         Stake(size, _SHARE.divide(_SHARE.multiply(2, share), (power + 2) * (power + 3)))
         for power, size in enumerate(SIZES)

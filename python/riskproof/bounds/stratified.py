@@ -12,7 +12,7 @@ from riskproof.bounds.summaries import Summary, Total, as_bins
 
 
 class Stratum(NamedTuple):
-    """Some units, none of which weighs more than `cap`."""
+    """One stratum: units none of which weighs more than `cap`, and a summary of their values."""
 
     cap: int
     examples: int
@@ -23,7 +23,7 @@ class Stratum(NamedTuple):
 
 @dataclass(frozen=True)
 class StratifiedSummary:
-    """What a certificate says of one statistic."""
+    """What a certificate says of one statistic: a summary of its values in each stratum."""
 
     strata: tuple[Stratum, ...]
 
@@ -67,7 +67,8 @@ class StratifiedSummary:
             described = as_bins(summary, examples)
             share = times / self.weight
             for _, _, count, _, most in described.bins:
-                total += (part := share * (count / 2 - most / described.scale))
+                part = share * (count / 2 - most / described.scale)
+                total += part
                 square += part**2 / max(count, 1)
         return total / math.sqrt(square) if square else 0.0
 

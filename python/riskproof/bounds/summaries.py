@@ -26,7 +26,7 @@ def exact(total: validation.LossSum) -> Rational:
 
 
 class Total(msgspec.Struct, frozen=True):
-    """The sum of the values lies in this range."""
+    """A summary that gives only a range for the sum of the values."""
 
     least: Rational
     most: Rational
@@ -42,7 +42,7 @@ class Total(msgspec.Struct, frozen=True):
 
 
 class Binary(Total, frozen=True):
-    """Every value is 0 or 1, and the number of ones lies in this range."""
+    """A summary of values that are all 0 or 1: a range for the number of ones."""
 
     least: int
     most: int
@@ -142,7 +142,7 @@ def as_bins(summary: Summary, examples: int) -> Bins:
 
 
 class Cell(NamedTuple):
-    """So many units that have the same values, such as a miss and a hit, in billionths."""
+    """A count of units that have the same values, such as a miss and a hit, in billionths."""
 
     units: int
     least: tuple[int, ...]

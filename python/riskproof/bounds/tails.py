@@ -2,7 +2,7 @@
 
 The function that is inverted is the upper bound on a tail that the kernel evaluates
 (`Formal/Certificate/Tests`): Chernoff's, and for coins also Stirling's formula times a
-continued fraction. Callers add a margin to the level, which covers the rounding on both sides.
+continued fraction. Callers add a margin to log(1/alpha), which covers the rounding on both sides.
 """
 
 import math
@@ -28,7 +28,7 @@ def depth(log_inv_alpha: float) -> int:
 
 
 def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: int | None) -> Floats:
-    """The log-odds at which so few heads have probability at most exp(-level), or infinity.
+    """The log-odds at which so few heads have probability at most alpha, or infinity.
 
     With `steps`, the counts are those of a coin. Without, they are totals of any loss in [0, 1].
     """
@@ -39,7 +39,7 @@ def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: in
         floor = np.log(k / j)
         excess = np.minimum(log_inv_alpha + np.sqrt(2 * log_inv_alpha * k * j / (k + j)), j / 2)
         odds = np.log((k + excess) / (j - excess))
-        # Newton's method aims just past the level. Only points seen to reach it are kept.
+        # Newton's method aims just past log(1/alpha). Only points seen to reach it are kept.
         safe = np.full(len(k), np.inf)
         unsafe = floor
         for step in range(100):
@@ -52,7 +52,8 @@ def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: in
                 break
             guess = np.maximum(odds + np.minimum(short / slope, 4), (odds + floor) / 2)
             if step >= NEWTON_STEPS:  # near the mean the slope is too rough, so bisect
-                guess = np.where(np.isfinite(middle := (unsafe + safe) / 2), middle, guess)
+                middle = (unsafe + safe) / 2
+                guess = np.where(np.isfinite(middle), middle, guess)
             odds = np.where(done, odds, np.minimum(guess, CERTAIN))
     upper_bounds[tossed] = safe
     return upper_bounds
@@ -61,7 +62,7 @@ def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: in
 def rules_out(
     heads: Floats, tails: Floats, log_odds: float, log_inv_alpha: float, steps: int
 ) -> NDArray[np.bool_]:
-    """Whether so few heads have probability at most exp(-level) at the bias with these log-odds."""
+    """Whether so few heads have probability at most alpha at the bias with these log-odds."""
     with np.errstate(all="ignore"):
         surprise, _ = _surprise(heads, tails, np.full_like(heads, log_odds), steps)
     return (heads < math.exp(log_odds) * tails) & (surprise >= log_inv_alpha)
@@ -70,7 +71,7 @@ def rules_out(
 def rules_out_fair_coin(
     heads: Floats, tails: Floats, log_inv_alpha: float, steps: int
 ) -> NDArray[np.bool_]:
-    """Whether so few heads have probability at most exp(-level) at the bias 1/2."""
+    """Whether so few heads have probability at most alpha at the bias 1/2."""
     return rules_out(heads, tails, 0, log_inv_alpha, steps)
 
 

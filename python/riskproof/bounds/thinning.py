@@ -80,7 +80,7 @@ class UpperBound(NamedTuple):
 
 
 class Test:
-    """The test of a benchmark of so many examples, at the level `exp(-level)` for each rate."""
+    """The test of a benchmark of so many examples, at the level alpha for each rate."""
 
     def __init__(self, examples: int, log_inv_alpha: Decimal, margins: int) -> None:
         self._examples = examples

@@ -25,6 +25,8 @@ MAX_STRETCHES = 64
 
 
 class _UpperBound(msgspec.Struct, frozen=True, forbid_unknown_fields=True, tag_field="test"):
+    """An upper confidence bound. Its class is the test by which the kernel checks it."""
+
     bound: Decimal
 
     def check(self, name: str) -> None:
@@ -65,6 +67,8 @@ class TwoLimits(_UpperBound, frozen=True, tag="two_limits"):
 
 
 class _Staked(_UpperBound, frozen=True):
+    """A bound from a bet, with the stake that shows it."""
+
     stake: Decimal
 
     def check(self, name: str) -> None:
@@ -123,7 +127,7 @@ class WorstCase(_UpperBound, frozen=True, tag="worst_case"):
         return runs
 
     def least_bound(self, summary: Bins) -> Fraction:
-        """That sample is proved to be the worst only for bounds above this."""
+        """The bound above which that sample is proved to be the worst."""
         if self.ceiling <= self.floor:
             return Fraction(0)
         runs = [*self.worst(summary), (self.ceiling, 2)]
@@ -142,7 +146,7 @@ class WorstCase(_UpperBound, frozen=True, tag="worst_case"):
 
 
 class Share(_UpperBound, frozen=True, tag="share"):
-    """For a rate: a bound on the share of misses, from the test of a mean."""
+    """A bound on a rate, from the test of a mean, by way of the share of misses."""
 
     share: Decimal
     limit: "UpperBound"
@@ -154,7 +158,7 @@ class Share(_UpperBound, frozen=True, tag="share"):
 
 
 class Corrected(_UpperBound, frozen=True, tag="corrected"):
-    """For a risk that a judge helps to find: twice a bound on the blocks' mean, less a half."""
+    """A bound on a risk that a judge helps to find: twice that on the blocks' mean, less a half."""
 
     limit: "UpperBound"
 
@@ -164,7 +168,7 @@ class Corrected(_UpperBound, frozen=True, tag="corrected"):
 
 
 class Stretches(_UpperBound, frozen=True, tag="stretches"):
-    """For the gap between two rates: a test on each of some stretches of the second rate."""
+    """A bound on the gap between two rates, from a test on each stretch of the second rate."""
 
     upper: "UpperBound"
     """On the second rate."""

@@ -87,6 +87,7 @@ def p_value(entries: Floats) -> float:
 
 
 def _examples(summary: Bins) -> int:
+    """How many values a histogram counts."""
     return sum(count for _, _, count, _, _ in summary.bins)
 
 

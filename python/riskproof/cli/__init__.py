@@ -56,7 +56,10 @@ class _Once(argparse.Action):
 
 
 class _Parser(argparse.ArgumentParser):
-    """argparse would keep only the last of two values, and echo the escape codes in an option."""
+    """An argument parser that refuses a repeated option, and prints no escape codes.
+
+    argparse would keep only the last of two values, and echo the escape codes in an option.
+    """
 
     def __init__(self, **settings: Any) -> None:
         super().__init__(**settings)
@@ -67,7 +70,10 @@ class _Parser(argparse.ArgumentParser):
 
 
 class _Version(argparse.Action):
-    """argparse's own would have every command wait for the package's metadata."""
+    """Prints the version, which it looks up only when it is asked for.
+
+    argparse's own would have every command wait for the package's metadata.
+    """
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
         from importlib.metadata import version
@@ -77,7 +83,7 @@ class _Version(argparse.Action):
 
 
 def console() -> NoReturn:
-    """`main`, in a process of its own."""
+    """The entry point of the command: run `main`, and exit at once with its status."""
     # No command multiplies large matrices, and OpenBLAS exits with 1 if its threads lack memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Seeking garbage among the imports, and taking them apart at exit, would take longer than
@@ -90,6 +96,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = argparse.Namespace()
     try:
         with _unwinding_on_signals():
             arguments = _parser().parse_args(argv)
@@ -97,14 +104,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             print(end="", flush=True)
     except RiskproofError as error:
         status = _stop(error.in_shell, error.status)
-        for line in getattr(error, "excerpt", ()):
-            say(line)
-        advice = getattr(error, "advice", ())
-        if advice:
-            say("\n".join(advice_lines(advice, arguments)))
-        readings = getattr(error, "readings", ())
-        if readings:
-            say("\n".join(gate.commands_for(readings, arguments)))
+        _say_more(error, arguments)
         return status
     except BrokenPipeError:  # the reader left, as `head` does
         return 141
@@ -127,12 +127,27 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _stop(message: str, status: int) -> int:
+    """Say why the command stops, and return its exit status."""
     say(f"riskproof: {printable(message)}")
     return status
 
 
+def _say_more(error: RiskproofError, arguments: argparse.Namespace) -> None:
+    """Show any excerpt that an error has, and any commands to run in place of this one."""
+    for line in getattr(error, "excerpt", ()):
+        say(line)
+    advice = getattr(error, "advice", ())
+    if advice:
+        say("\n".join(advice_lines(advice, arguments)))
+    readings = getattr(error, "readings", ())
+    if readings:
+        say("\n".join(gate.commands_for(readings, arguments)))
+
+
 @contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
+    """Turn SIGTERM and SIGHUP into an exception, so that clean-up runs."""
+
     def terminate(number: int, _: object) -> None:
         for other in fatal:  # `timeout` signals twice, and the second must not stop the clean-up
             signal.signal(other, lambda *_: None)
@@ -151,7 +166,10 @@ def _unwinding_on_signals() -> Iterator[None]:
 
 
 def _drop_unwritable_output() -> None:
-    """Or else Python would fail to flush it at exit, and replace the status with its own."""
+    """Discard any output that cannot be written.
+
+    Or else Python would fail to flush it at exit, and replace the status with its own.
+    """
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
@@ -160,6 +178,7 @@ def _drop_unwritable_output() -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
+    """The parser of the whole command line."""
     parser = _Parser(
         prog="riskproof",
         description="Select, compare and rank candidates, with guarantees that Lean checks.",
@@ -182,4 +201,5 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _listing(examples: Sequence[str]) -> str:
+    """Example commands, one on a line, for the help."""
     return "\n".join(f"  riskproof {example}" for example in examples)

@@ -9,6 +9,7 @@ EXAMPLES = ["bernoulli --dim 784 --tau 0.25 --beta 0.01"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument("--dim", metavar="D", type=int, required=True, help="coordinates per input")
     parser.add_argument(
         "--tau",
@@ -21,5 +22,6 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     result = bernoulli(dim=arguments.dim, tau=arguments.tau, beta=arguments.beta)
     print(result.to_json() if arguments.json else f"{result}\n", end="", flush=True)

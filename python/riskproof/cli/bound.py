@@ -10,6 +10,7 @@ EXAMPLES = ["bound --examples 2000 --errors 138 --tried 30"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.set_defaults(tried=1, method="exact")
     parser.add_argument("--examples", metavar="M", type=int, required=True, help="examples scored")
     parser.add_argument("--errors", metavar="E", type=int, required=True, help="examples it missed")
@@ -19,6 +20,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments)
     result = certifying.bound(
         examples=arguments.examples,

@@ -19,6 +19,7 @@ EXAMPLES = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.set_defaults(tried=None, method="auto")
     parser.add_argument("input", metavar="INPUT", nargs="+", help=inputs.FORMATS)
     inputs.add_options(parser)
@@ -32,6 +33,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments, arguments.input)
     result = certifying.certify(
         arguments.input,

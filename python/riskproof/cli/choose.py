@@ -14,6 +14,7 @@ EXAMPLES = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument("input", metavar="INPUT", nargs="+", help=inputs.FORMATS)
     gate.add_requirements(parser)
     objective = parser.add_mutually_exclusive_group(required=True)
@@ -36,6 +37,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments, arguments.input)
     result = choose(
         arguments.input,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def advice_lines(advice: Sequence["Advice"], arguments: argparse.Namespace) -> Iterator[str]:
-    """For each piece, a line that says what it reads, and then a line that can be pasted."""
+    """For each piece of advice, a line that says what it reads, and a line that can be pasted."""
     gated = any(getattr(arguments, gate, None) for gate in ("max_risk", "max_regression"))
     for words, keywords in advice:
         if not (gated and keywords.get("range")):  # no gate takes a range
@@ -23,12 +23,14 @@ def advice_lines(advice: Sequence["Advice"], arguments: argparse.Namespace) -> I
 
 
 def _as_parsed(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Python keywords in the form that the parser gives them."""
     if keywords.get("where"):
         keywords["where"] = [f"{column}={value}" for column, value in keywords["where"].items()]
     return keywords
 
 
 def whole_command(parser: argparse.ArgumentParser, values: dict[str, Any]) -> str:
+    """The shell command that parses to these values. Defaults are left out."""
     words = parser.prog.split()
     for action in sorted(parser._actions, key=lambda action: bool(action.option_strings)):
         value = values.get(action.dest)
@@ -38,6 +40,7 @@ def whole_command(parser: argparse.ArgumentParser, values: dict[str, Any]) -> st
 
 
 def _words(action: argparse.Action, value: Any) -> list[str]:
+    """The words that give one option this value."""
     if isinstance(value, list) and value and isinstance(value[0], list):  # as --scale repeats
         return [word for each in value for word in _words(action, each)]
     items = list(map(str, value if isinstance(value, list | tuple) else [value]))

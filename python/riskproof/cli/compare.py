@@ -14,6 +14,7 @@ EXAMPLES = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument("input", metavar="INPUT", nargs="+", help=inputs.FORMATS)
     parser.add_argument(
         "--baseline", metavar="NAME", required=True, help="the candidate to beat, chosen beforehand"
@@ -25,6 +26,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments, arguments.input)
     result = certifying.compare(
         arguments.input,

@@ -20,6 +20,7 @@ EXAMPLES = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument("input", metavar="INPUT", nargs="+", help=inputs.FORMATS)
     add_requirements(parser)
     parser.add_argument(
@@ -34,7 +35,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_requirements(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
-    """The options that state requirements."""
+    """Add the options that state requirements."""
     parser.add_argument(
         "--require",
         metavar="R",
@@ -58,7 +59,7 @@ def add_requirements(parser: argparse.ArgumentParser, *, required: bool = True) 
 
 
 def requirement_keywords(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Those options, as the Python functions take them."""
+    """The options that state requirements, as the Python functions take them."""
     scale: dict[str, tuple[str, str]] = {}
     for column, low, high in arguments.scale or []:
         if column in scale:
@@ -84,6 +85,7 @@ def commands_for(
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments, arguments.input)
     result = gate(
         arguments.input,

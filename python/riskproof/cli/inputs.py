@@ -22,6 +22,17 @@ _REPEATABLE = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that say how to read an input."""
+    _add_cells(parser)
+    _add_metric(parser)
+    _add_columns(parser)
+    _add_units(parser)
+    _add_part(parser)
+    _add_declarations(parser)
+    _add_leaderboards(parser)
+
+
+def _add_cells(parser: argparse.ArgumentParser) -> None:
     what = parser.add_argument_group("what the cells are")
     cells = what.add_mutually_exclusive_group()
     cells.add_argument(
@@ -38,6 +49,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="the scale of scores or losses, fixed beforehand, if it is not 0 to 1",
     )
 
+
+def _add_metric(parser: argparse.ArgumentParser) -> None:
     measured = parser.add_argument_group("what is measured of predictions")
     measured.add_argument(
         "--metric",
@@ -51,6 +64,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="the class that is set against the rest (default: 1, if the labels are 0 and 1)",
     )
 
+
+def _add_columns(parser: argparse.ArgumentParser) -> None:
     columns = parser.add_argument_group(
         "columns, if their names do not say (all but --value and --human repeat)"
     )
@@ -66,6 +81,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         help="people's grades of a random sample of the rows, which correct a judge's in --value",
     )
 
+
+def _add_units(parser: argparse.ArgumentParser) -> None:
     units = parser.add_argument_group("groups or clusters of examples")
     units.add_argument(
         "--by", metavar="COL", help="weigh each group equally; --by label groups by the true label"
@@ -84,6 +101,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "a cap fixed beforehand",
     )
 
+
+def _add_part(parser: argparse.ArgumentParser) -> None:
     part = parser.add_argument_group("part of the input (candidates left out still count as tried)")
     for flag, purpose in [("--only", "keep only"), ("--exclude", "leave out")]:
         part.add_argument(
@@ -101,6 +120,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     part.add_argument("--sheet", metavar="NAME", help="the sheet of a spreadsheet")
 
+
+def _add_declarations(parser: argparse.ArgumentParser) -> None:
     doubts = parser.add_argument_group("what the input cannot say itself")
     doubts.add_argument(
         "--examples", metavar="M", type=int, help="the examples that each candidate was scored on"
@@ -124,6 +145,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     )
     doubts.add_argument("--encoding", metavar="NAME", help="of text that is not UTF-8, as cp1252")
 
+
+def _add_leaderboards(parser: argparse.ArgumentParser) -> None:
     board = parser.add_argument_group("leaderboards: one row per candidate, with --examples")
     board.add_argument("--unit", choices=get_args(Unit), help="what the numbers are, if in doubt")
     board.add_argument(
@@ -138,6 +161,7 @@ def keywords(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def _where(conditions: list[str] | None) -> dict[str, str] | None:
+    """The values of --where, by column."""
     where: dict[str, str] = {}
     for condition in conditions or []:
         column, equals, value = condition.partition("=")

@@ -24,6 +24,7 @@ NAMED_INPUTS = 6
 def add_options(
     parser: argparse.ArgumentParser, *, gates: Sequence[str], new_certificate: bool = True
 ) -> None:
+    """Add the options that say what to do with a result, and these gates."""
     parser.set_defaults(verify=False, json=False, out=None, **dict.fromkeys(GATES))
     group = parser.add_argument_group("what to do with the result")
     form = group.add_mutually_exclusive_group()
@@ -94,6 +95,7 @@ def deliver(result: BaseResult, arguments: argparse.Namespace, inputs: Sequence[
 def _show(
     result: BaseResult, arguments: argparse.Namespace, limit: str | None, source: str | None
 ) -> None:
+    """Print a result in the form asked for, and save its report and its plot."""
     try:
         if arguments.json:
             print(result.to_json(), end="", flush=True)
@@ -116,10 +118,14 @@ def _show(
 
 
 def _source(inputs: Sequence[str]) -> str | None:
+    """The inputs as a report names them, or None if there are none."""
     names = ["standard input" if path == STANDARD_INPUT else path for path in inputs]
-    more = f" and {len(names) - NAMED_INPUTS:,} more" * (len(names) > NAMED_INPUTS)
-    return ", ".join(names[:NAMED_INPUTS]) + more or None
+    listed = ", ".join(names[:NAMED_INPUTS])
+    if len(names) > NAMED_INPUTS:
+        listed += f" and {len(names) - NAMED_INPUTS:,} more"
+    return listed or None
 
 
 def _flag(gate: str) -> str:
+    """The command line's flag for a gate's keyword."""
     return f"--{gate.replace('_', '-')}"

@@ -15,6 +15,7 @@ EXAMPLES = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument(
         "pilot",
         metavar="PILOT",
@@ -38,6 +39,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     result = plan(
         arguments.pilot or None,
         **inputs.keywords(arguments),

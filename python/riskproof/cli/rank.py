@@ -14,6 +14,7 @@ EXAMPLES = [
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument("input", metavar="INPUT", nargs="+", help=inputs.FORMATS)
     inputs.add_options(parser)
     settings.add_options(parser)
@@ -22,6 +23,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments, arguments.input)
     result = certifying.rank(
         arguments.input,

@@ -6,12 +6,14 @@ from riskproof.common.settings import METHODS
 
 
 def add_delta(parser: argparse.ArgumentParser) -> None:
+    """Add --delta."""
     parser.add_argument(
         "--delta", default="0.05", help="the probability that the guarantee fails (default: 0.05)"
     )
 
 
 def add_options(parser: argparse.ArgumentParser, default_tried: str = "those in the input") -> None:
+    """Add --delta and --tried."""
     add_delta(parser)
     parser.add_argument(
         "--tried",
@@ -22,6 +24,7 @@ def add_options(parser: argparse.ArgumentParser, default_tried: str = "those in 
 
 
 def add_anytime(parser: argparse.ArgumentParser) -> None:
+    """Add --anytime."""
     parser.add_argument(
         "--anytime",
         action="store_true",
@@ -30,6 +33,7 @@ def add_anytime(parser: argparse.ArgumentParser) -> None:
 
 
 def add_method(parser: argparse.ArgumentParser) -> None:
+    """Add --method."""
     parser.add_argument(
         "--method",
         choices=METHODS,

@@ -7,10 +7,11 @@ EXAMPLES = ["setup"]
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    """It has none."""
+    """Add nothing, as the command has no options."""
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     from riskproof.lean.toolchain import built_library, find_toolchain
 
     toolchain = find_toolchain()

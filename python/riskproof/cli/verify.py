@@ -11,6 +11,7 @@ EXAMPLES = ["verify cert.json --data predictions.csv", "verify cert.json --data 
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
     parser.add_argument("certificate", metavar="CERT.json")
     parser.add_argument(
         "--data",
@@ -24,6 +25,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the command."""
     outputs.check(arguments, arguments.certificate, arguments.data)
     certificate = load(arguments.certificate)
     outputs.check_gate(arguments, kind_of(certificate).result, certificate.kind or "selection")

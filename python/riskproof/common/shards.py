@@ -15,7 +15,7 @@ Add: TypeAlias = Callable[[R, R], R] | None
 
 
 class Readable(Protocol[T_co]):
-    """Some values, of which none is None."""
+    """Values in shards, which can be summarized where they are. None of them is None."""
 
     def summaries(self, work: Callable[[T_co], R], add: Add[R] = None) -> list[R]:
         """Work on each shard, and bring the results here. A cluster may first `add` them up."""
@@ -56,10 +56,16 @@ class Keyed(Generic[T]):
 
     def summaries(self, work: Callable[[T], R], add: Add[R] = None) -> list[R]:
         pick = self.pick  # the shards themselves cannot be sent to a worker
-        found = self.shards.summaries(
-            lambda shard: [] if (own := pick(shard)) is None else [work(own)],
-            add and (lambda a, b: [add(*a, *b)] if a and b else a or b),
-        )
+
+        def of_shard(shard: Any) -> list[R]:
+            own = pick(shard)
+            return [] if own is None else [work(own)]
+
+        def added(first: list[R], second: list[R]) -> list[R]:
+            assert add is not None
+            return [add(*first, *second)] if first and second else first or second
+
+        found = self.shards.summaries(of_shard, added if add else None)
         return [summary for some in found for summary in some]
 
 

@@ -27,7 +27,12 @@ def to_numpy(array: Array, null: Any = None) -> NDArray[Any]:
     if types.is_boolean(kind):
         values = _bits(array, 1)
     else:
-        letter = "f" if types.is_floating(kind) else "i" if types.is_signed_integer(kind) else "u"
+        if types.is_floating(kind):
+            letter = "f"
+        elif types.is_signed_integer(kind):
+            letter = "i"
+        else:
+            letter = "u"
         end = array.offset + len(array)
         dtype = f"{letter}{kind.byte_width}"
         values = np.frombuffer(array.buffers()[1] or b"", dtype, end)[array.offset :]
@@ -35,6 +40,7 @@ def to_numpy(array: Array, null: Any = None) -> NDArray[Any]:
 
 
 def _bits(array: Array, buffer: int) -> NDArray[np.bool_]:
+    """One of an array's bitmaps, as flags."""
     first, skipped = divmod(array.offset, 8)
     content = np.frombuffer(array.buffers()[buffer] or b"", np.uint8)[first:]
     return np.unpackbits(content, count=skipped + len(array), bitorder="little")[skipped:].view(
@@ -44,13 +50,15 @@ def _bits(array: Array, buffer: int) -> NDArray[np.bool_]:
 
 def from_numpy(values: NDArray[Any]) -> Array:
     """Numbers or booleans, in one dimension."""
-    kind = pa.from_numpy_dtype(dtype := values.dtype.newbyteorder("="))
+    dtype = values.dtype.newbyteorder("=")
+    kind = pa.from_numpy_dtype(dtype)
     packed = np.packbits(values, bitorder="little") if dtype.kind == "b" else None
     content = np.ascontiguousarray(values, dtype) if packed is None else packed
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(content)])
 
 
 def strings(texts: Sequence[str]) -> Array:
+    """An Arrow array of these texts."""
     encoded = [text.encode("utf-8", "backslashreplace") for text in texts]
     ends = np.fromiter(accumulate(map(len, encoded), initial=0), np.int64, len(encoded) + 1)
     buffers = [None, pa.py_buffer(ends), pa.py_buffer(b"".join(encoded))]
@@ -66,11 +74,12 @@ def unchunked(array: Array) -> Array:
 
 
 def repeated(text: str, times: int) -> Array:
+    """An Arrow array of one text, so many times."""
     return pa.DictionaryArray.from_arrays(from_numpy(np.zeros(times, np.int8)), strings([text]))
 
 
 def from_objects(values: Sequence[Any] | NDArray[Any]) -> Array:
-    """Any Python values, as numbers or else as their texts."""
+    """An Arrow array of any Python values: numbers if they all are, and otherwise texts."""
     if isinstance(values, np.ndarray):
         if values.dtype.kind in "biuf" and values.itemsize <= 8:
             return from_numpy(values)
@@ -87,6 +96,7 @@ def from_objects(values: Sequence[Any] | NDArray[Any]) -> Array:
 
 
 def _text_of(cell: object) -> str:
+    """A Python value as a table would hold it in text."""
     if type(cell) is str:
         return cell
     if isinstance(cell, bytes):
@@ -102,6 +112,7 @@ def is_by_row(matrix: NDArray[Any]) -> bool:
 
 
 def is_text(kind: Any) -> bool:
+    """Whether an Arrow type is one of those for strings."""
     return kind in (pa.string(), pa.large_string(), pa.string_view())
 
 
@@ -144,6 +155,7 @@ def coded(array: Array) -> Coded:
 
 
 def end_to_end(arrays: Sequence[Array]) -> Array:
+    """The arrays joined into one."""
     return arrays[0] if len(arrays) == 1 else pa.concat_arrays(arrays)
 
 

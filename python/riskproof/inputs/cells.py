@@ -26,8 +26,10 @@ def identity(text: str) -> str:
 
 
 def _written(text: str, decimal_comma: bool) -> str | None:
+    """A cell's text with its spelling made uniform, or None if it stands for no value."""
     text = tidy(text) if text.isascii() else tidy(text).translate(_AS_ASCII)
-    if decimal_comma and _NUMBER.fullmatch(numeral := text.replace(",", ".")):
+    numeral = text.replace(",", ".")
+    if decimal_comma and _NUMBER.fullmatch(numeral):
         return numeral
     return None if text in ABSENT else _TRUTH.get(text.lower(), text)
 
@@ -35,8 +37,11 @@ def _written(text: str, decimal_comma: bool) -> str | None:
 @lru_cache(maxsize=2**14)
 def spelling(text: str, decimal_comma: bool = False) -> str | None:
     """A class: `1`, `1.0`, ` 1` and `TRUE` are one, `01` is another, and `NA` is none."""
-    whole = _WHOLE.fullmatch((written := _written(text, decimal_comma)) or "")
-    return written if whole is None else "0" if whole[1] == "-0" else whole[1]
+    written = _written(text, decimal_comma)
+    whole = _WHOLE.fullmatch(written or "")
+    if whole is None:
+        return written
+    return "0" if whole[1] == "-0" else whole[1]
 
 
 @lru_cache(maxsize=2**14)

@@ -175,6 +175,7 @@ def _is_broken(path: Path) -> bool:
 
 
 def _noting(tables: list[Table], skipped: Sequence[str], why: str) -> list[Table]:
+    """The same tables, with a note on any files that were skipped."""
     if not skipped:
         return tables
     note = f"Skipped {counted(len(skipped), 'file')} {why}: {quoted_list(skipped, 12)}."
@@ -201,6 +202,7 @@ def _expand(paths: Sequence[str]) -> dict[str, bool]:
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
+    """The files under a folder, in order. Hidden files and folders already seen are skipped."""
     seen.add(folder.resolve())
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "~$", "__MACOSX")):
@@ -212,12 +214,16 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[str]:
 
 
 def _if_log(path: str, optional: bool, opened: _Opener, reading: Reading) -> Log | None:
+    """The harness's log at a path, or None if it is not one."""
     named = registry.is_table_name(path) or suffix(path) == ".json"
     if optional and not (named and Path(path).is_file()):
         return None
-    with suppress(*[NotATable] * optional):
+    try:
         return registry.read_log(*opened(path), reading)
-    return None
+    except NotATable:
+        if optional:
+            return None
+        raise
 
 
 def _table(path: str, optional: bool, opened: _Opener, reading: Reading) -> Table | None:
@@ -252,6 +258,7 @@ def _owners(paths: Sequence[str]) -> list[str]:
 
 
 def _named(files: dict[str, Table]) -> list[Table]:
+    """The tables, each with its file's name. If there are several, that is a new column."""
     owners = dict(zip(files, _owners([*files]), strict=True)) | {STANDARD_INPUT: ""}
     tables = [replace(table, owner=owners[path]) for path, table in files.items()]
     if len(tables) == 1:
@@ -262,4 +269,5 @@ def _named(files: dict[str, Table]) -> list[Table]:
 
 
 def _owner(table: Table, batch: Batch) -> Array:
+    """A column that has the name of a table's file in every row."""
     return repeated(table.owner or STANDARD_INPUT, len(batch))

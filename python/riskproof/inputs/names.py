@@ -236,6 +236,7 @@ def hint(name: str) -> Hint:
 
 @lru_cache(maxsize=2**10)
 def _hint(name: str) -> Hint:
+    """What a column's name suggests that it holds."""
     found = len(name) <= _LONGEST_NAME and re.fullmatch(_HINTS, plain(name))
     return Hint(str(found.lastgroup)) if found else Hint.UNKNOWN
 
@@ -247,6 +248,7 @@ def split_of(text: str) -> str | None:
 
 
 def without_split(text: str) -> str:
+    """A name in its plain form, less any word for a split."""
     return plain(_SPLIT.sub("", plain(text)))
 
 
@@ -287,6 +289,7 @@ def find(names: Sequence[str], name: str) -> int | None:
 
 
 def require(source: str, names: Sequence[str], name: str) -> int:
+    """The position of a column, which must be there."""
     position = find(names, name)
     if position is None:
         raise InputError(f"{source} has no column {quoted(name)}; it has {quoted_list(names, 8)}")

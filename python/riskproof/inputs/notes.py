@@ -14,7 +14,7 @@ _POOLED = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC, Hint.SETTING, Hint.MEASURE, Hin
 
 
 def of_scan(scan: Scan) -> Iterator[str]:
-    """On the rows that were read and skipped."""
+    """Notes on the rows that were read and skipped."""
     if scan.schema.layout == "wide" and len(scan.schemas) > 1:
         yield f"Stacked the rows of {len(scan.schemas):,} files."
     ends = scan.reading.range
@@ -34,7 +34,7 @@ def of_scan(scan: Scan) -> Iterator[str]:
 
 
 def of_results(results: Results) -> Iterator[str]:
-    """On what the examples are, and on results that were averaged, missing or odd."""
+    """Notes on what the examples are, and on results that were averaged, missing or odd."""
     scan = results.scan
     yield from _pooled(scan)
     if not scan.schema.ids and not any(hint in IDENTIFYING for hint in scan.keyed.values()):
@@ -69,6 +69,7 @@ def of_results(results: Results) -> Iterator[str]:
 
 
 def _pooled(scan: Scan) -> Iterator[str]:
+    """Notes on columns, such as a task, whose values were pooled."""
     for column, hint in scan.aside.items():
         profile = scan.findings.profiles[column]
         is_fixed = ("across", column) not in scan.key_stats.pairs
@@ -82,6 +83,7 @@ def _pooled(scan: Scan) -> Iterator[str]:
 
 
 def _counted_as_errors(results: Results) -> Iterator[str]:
+    """Notes on empty, missing or nearly right results that count as errors."""
     scan = results.scan
     listed = results.losses.errors
     if scan.reading.missing != "unknown" and results.unanswered:

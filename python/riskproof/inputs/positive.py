@@ -7,7 +7,10 @@ from riskproof.messages.text import quoted, quoted_list
 
 
 def require_usual_positive(subject: str, classes: Sequence[str]) -> None:
-    """With no `--positive`, the classes must be 0 and 1. None are given if they are too many."""
+    """Refuse classes of which none is plainly the positive one.
+
+    With no `--positive`, the classes must be 0 and 1. None are given if they are too many.
+    """
     if classes and set(classes) <= {"0", "1"}:
         return
     message = f"{subject} has {_listed(classes)}; say which is positive with --positive CLASS"
@@ -26,6 +29,7 @@ def other_positive(subject: str, positive: str, classes: Sequence[str]) -> Refus
 
 
 def _listed(classes: Sequence[str]) -> str:
+    """Some classes, in words."""
     if not classes:
         return "many classes"
     return f"the {'class' if len(classes) == 1 else 'classes'} {quoted_list(classes, 12)}"

@@ -226,7 +226,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     @property
     def rules(self) -> Format:
-        """Those of the format that the input is counted for."""
+        """The rules of the certificate format that the input is counted for."""
         return CURRENT
 
     def updated(self, keywords: Keywords) -> Self:
@@ -359,10 +359,12 @@ def arrays_in(keywords: Keywords) -> dict[str, Any]:
 
 
 def _plain(columns: Sequence[str | None]) -> list[str | None]:
+    """Column names in their plain form."""
     return [column and plain(column) for column in columns]
 
 
 def _as_recorded(option: str, value: Any) -> object:
+    """A keyword's value as a certificate records it."""
     if option in ARRAYS and not isinstance(value, str):
         return ARRAYS[option]
     if option == "range":

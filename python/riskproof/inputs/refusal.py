@@ -11,7 +11,7 @@ from riskproof.messages.text import quoted, quoted_list
 
 
 class Check(Enum):
-    """Each reason to refuse an input: what it has, and what settles that."""
+    """The reasons to refuse an input. Each says what the input has, and what settles that."""
 
     # The header and the options give no schema, or more than one.
     WHICH_SHEET = "A workbook with several tables.", "`--sheet NAME`"

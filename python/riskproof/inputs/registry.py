@@ -70,6 +70,7 @@ INSPECT_SUFFIX = ".eval"
 
 
 def is_table_name(path: str) -> bool:
+    """Whether a path has the suffix of a table or a log."""
     suffixes = (suffix for each in (*BINARY, JSON, CSV) for suffix in each.suffixes)
     return streams.suffix(path) in (*suffixes, INSPECT_SUFFIX)
 
@@ -90,6 +91,7 @@ def open_file(path: str, reading: Reading, stack: streams.OpenFiles) -> tuple[Fi
 
 
 def read_table(file: File, found: Format, reading: Reading) -> Table:
+    """Read a file as a table of this format."""
     if found is JSON and _is_lm_eval_summary(file):
         raise streams.NotATable(
             f"{file.source} has only the means of a run of lm-evaluation-harness; run that with "
@@ -101,6 +103,7 @@ def read_table(file: File, found: Format, reading: Reading) -> Table:
 
 
 def _is_lm_eval_summary(file: File) -> bool:
+    """Whether a file has only the means of a run of lm-evaluation-harness."""
     if not re.match(rb'\s*\{\s*"results"\s*:\s*\{', file.start):
         return False
     with file.open() as content:
@@ -108,6 +111,7 @@ def _is_lm_eval_summary(file: File) -> bool:
 
 
 def read_log(file: File, found: Format, reading: Reading) -> Log | None:
+    """Read a file as the log of a harness, or return None if it is not one."""
     with file.open() as content:
         head = content.readline(HEAD_BYTES)
         if not (found is JSON and json_text.is_object(head)):  # a log's first value shows it

@@ -285,7 +285,7 @@ class Header:
         return found[0]
 
     def _possible_results(self, may_be_wide: bool) -> list[str]:
-        """Those whose names fit best, and any that could as well be meant."""
+        """The columns whose names best fit a result, and any that could as well be meant."""
         unknown = [column for column in self._hinted(Hint.UNKNOWN) if column != self.label]
         found = self._named_results()
         if not found:
@@ -386,6 +386,7 @@ class Header:
 
 
 def _coarseness(column: str) -> int:
+    """How coarse an id is by its name, from 0 for the finest to 2."""
     if names.fits(column, names.FINEST_ID):
         return 0
     return 2 if names.fits(column, names.COARSEST_ID) else 1

@@ -72,6 +72,7 @@ def _are_alike(first: Schema, first_owner: str, other: Schema, other_owner: str)
 
 
 def _kinds(schema: Schema) -> list[str]:
+    """What sort of cells each of a schema's values has."""
     return [value.cells for value in schema.values]
 
 
@@ -85,4 +86,5 @@ def _names_no_metric(schema: Schema, owner: str) -> bool:
 
 
 def _contents(schema: Schema) -> str:
+    """What a schema counts, in words."""
     return f"the {schema.values[0].cells} {quoted_list(schema.counted)}"

@@ -42,6 +42,7 @@ def is_chosen(name: str, reading: Reading) -> bool:
 
 
 def _matches(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
+    """The names that match some patterns. Each pattern must match one."""
     known = set(names)
     found = set[str]()
     for pattern in patterns:

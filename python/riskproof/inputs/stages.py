@@ -71,6 +71,7 @@ def count(
 
 
 def _of_leaderboard(scan: Scan) -> Losses:
+    """The losses of a leaderboard, once it has passed its checks."""
     board = Leaderboard(scan)
     for check in checks.OF_LEADERBOARDS:
         check(board)
@@ -78,6 +79,7 @@ def _of_leaderboard(scan: Scan) -> Losses:
 
 
 def _of_value(scan: Scan, place: int) -> Losses:
+    """The losses of one of a schema's values, once they have passed their checks."""
     results = Results(scan, place)
     for check in checks.OF_RESULTS:
         check(results)
@@ -85,6 +87,7 @@ def _of_value(scan: Scan, place: int) -> Losses:
 
 
 def _left_out(losses: Losses) -> list[str]:
+    """A note on any candidates that were left out."""
     if not losses.left_out:
         return []
     number = counted(len(losses.left_out), "candidate")

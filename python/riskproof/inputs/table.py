@@ -92,7 +92,8 @@ class Batch:
 
     def blank(self, positions: Iterator[int]) -> NDArray[np.bool_]:
         """The rows with nothing in these columns. The first nearly always shows there are none."""
-        blank = _is_empty(self.column(first := next(positions)))
+        first = next(positions)
+        blank = _is_empty(self.column(first))
         if blank.any():
             others = self.only(blank.copy()).fetch(list({first, *positions}))
             blank[blank] = np.all(list(map(_is_empty, others)), axis=0)
@@ -105,6 +106,7 @@ def _takeable(array: Array) -> Array:
 
 
 def _is_empty(array: Array) -> NDArray[np.bool_]:
+    """Which cells are null, NaN or blank."""
     if pa.types.is_dictionary(array.type):
         positions, texts = coded(array)
         empty = _is_empty(texts)
@@ -123,7 +125,8 @@ def batches_of(record_batches: Iterator[Any], first_row: int = 0) -> Iterator[Ba
     for whole in record_batches:
         for offset in range(0, len(whole), BATCH_ROWS):
             part = whole[offset : offset + BATCH_ROWS]
-            numbers = np.arange(start, start := start + len(part))
+            numbers = np.arange(start, start + len(part))
+            start += len(part)
             yield Batch.of(part.columns, numbers)
 
 

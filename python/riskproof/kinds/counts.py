@@ -62,7 +62,7 @@ class Counted(
         return self.fewest_errors == self.errors == int(self.errors)
 
     def all_histograms(self) -> list[Histograms]:
-        """Those of its losses, and of its differences from other candidates."""
+        """The histograms of its losses, and of its differences from other candidates."""
         return [] if self.histogram is None else [self.histogram]
 
     def total(self) -> str:
@@ -96,11 +96,13 @@ class Counted(
 
 
 def total_text(fewest: LossSum, most: LossSum) -> str:
+    """A total loss as text, which is a range if the total is not known exactly."""
     low, high = (f"{Decimal(total):,f}" for total in (fewest, most))
     return high if low == high else f"{low} to {high}"
 
 
 def too_strong(claim: str, claimed: Decimal, supported: Decimal) -> str:
+    """The message for a claim that is stronger than the counts support."""
     said, due = shorten(f"{claimed:f}"), shorten(f"{supported:f}")
     return f"{claim} is {said}, but the counts support only {due}"
 

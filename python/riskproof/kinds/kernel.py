@@ -24,12 +24,12 @@ WRITING_MARGINS = 2
 
 
 def depth(*log_inv_alphas: Decimal) -> int:
-    """That of every continued fraction in a certificate with these levels."""
+    """The depth of every continued fraction in a certificate whose tests are at these levels."""
     return tails.depth(float(min(log_inv_alphas)))
 
 
 def steps(stratified: StratifiedSummary | None, upper_bound: UpperBound) -> int:
-    """How many the kernel takes over an exact test. Any other takes none."""
+    """How many steps the kernel takes over a bound. Only an exact test takes any."""
     if isinstance(upper_bound, Share) and isinstance(stratified, RateSummary):
         return steps(covering.of_share(stratified, upper_bound), upper_bound.limit)
     if isinstance(upper_bound, Corrected):

@@ -54,9 +54,8 @@ class Unknown:
         return bool(self._lacking)
 
     def _has_some(self, candidate: Counted) -> bool:
-        if self._of_means or isinstance(
-            candidate.errors, int
-        ):  # a leaderboard's rate may just be rounded
+        # A leaderboard's rate may just be rounded.
+        if self._of_means or isinstance(candidate.errors, int):
             return self._open_share(candidate) == 1
         return self._open_share(candidate) > ROUNDING
 
@@ -110,7 +109,7 @@ class Unknown:
         return Entry("Missing", text)
 
     def columns(self, candidates: Sequence[Counted]) -> dict[str, Sequence[object]]:
-        """For a frame: by how much each observed risk could be lower."""
+        """A frame's column that says by how much each observed risk could be lower."""
         return {"unknown": [float(self.risk(c).width) for c in candidates]} if self else {}
 
     def did_best(self) -> str:
@@ -129,7 +128,7 @@ def without_value(sampling: Sampling, metric: Metric, candidates: Sequence[Count
     names = [candidate.name for candidate in candidates if not sampling.has_value(candidate)]
     if not names:
         return []
-    subject = f"Each of {quoted_list(names)}" if names[1:] else quoted(names[0])
+    subject = f"Each of {quoted_list(names)}" if len(names) > 1 else quoted(names[0])
     text = (
         f"{subject} has no {metric.name} on these examples, as {metric.lacking}. It still counts "
         "as tried, and its true value could be any."

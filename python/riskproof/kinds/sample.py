@@ -65,11 +65,10 @@ def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
 def _units(losses: Losses) -> dict[str, Any]:
     """The keys of a certificate that say how these losses' examples are grouped."""
     strata = tuple(StratumSize(name, stratum.examples) for name, stratum in losses.strata.items())
+    dealt = tuple(StratumSize(name, examples) for name, examples in losses.dealt_sizes.items())
     return {
         "layers": strata,
-        "strata": tuple(
-            StratumSize(name, examples) for name, examples in losses.dealt_sizes.items()
-        ),
+        "strata": dealt,
         "blocks": losses.blocks and losses.blocks.examples,
         "clusters": losses.clusters,
         "cluster_size": losses.cluster_size,
@@ -77,7 +76,7 @@ def _units(losses: Losses) -> dict[str, Any]:
 
 
 class Statistics:
-    """Some losses, or differences of two, counted once and binned at will."""
+    """Losses, or differences of two, that are counted once and then binned at will."""
 
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
         self._stratified = bool(losses.strata)
@@ -95,8 +94,11 @@ class Statistics:
         return cls(losses, [(statistic, list(losses.errors))])
 
     def histograms(self, positions: Sequence[int], most_bins: int) -> dict[int, Histograms]:
-        """Strata share the bins, so that many of them do not slow the kernel as much. Blocks are
-        all that it tests together, so they have their own."""
+        """The histograms of the statistics at some positions, with at most so many bins.
+
+        Strata share the bins, so that many of them do not slow the kernel as much. Blocks are all
+        that it tests together, so they have their own.
+        """
         shares = [min(most_bins, max(4 * most_bins // len(self._counts), 2))] * len(self._counts)
         if self._dealt:
             shares[-1] = most_bins
@@ -164,7 +166,7 @@ def differences(
 
 
 def weighted_totals(losses: Losses) -> dict[str, Histograms]:
-    """If it takes histograms to give each candidate's observed risk, the roughest that do."""
+    """The roughest histograms that give each candidate's observed risk, if it takes any."""
     if not needs_histograms(losses):
         return {}
     found = Statistics.of(losses, Loss()).histograms(range(len(losses.errors)), 1)

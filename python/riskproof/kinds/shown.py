@@ -50,7 +50,7 @@ def scored_on(certificate: Sample, candidate: Counted) -> int:
 
 
 def best_first(sampling: Sampling, candidates: Sequence[_Candidate]) -> list[_Candidate]:
-    """By observed risk, as a float: fractions are slow to sort."""
+    """The candidates by observed risk. That is taken as a float, as fractions are slow to sort."""
     return sorted(
         candidates, key=lambda c: (float(sampling.observed(c)), not sampling.has_value(c))
     )
@@ -59,7 +59,7 @@ def best_first(sampling: Sampling, candidates: Sequence[_Candidate]) -> list[_Ca
 def shared_columns(
     sampling: Sampling, candidates: Sequence[Counted]
 ) -> dict[str, Sequence[object]]:
-    """Those that the frame of every kind starts with."""
+    """The columns that the frame of every kind starts with."""
     return {
         "name": [c.name for c in candidates],
         "errors": [float(c.errors) for c in candidates],

@@ -148,7 +148,7 @@ class Losses:
         return min(self.sizes.get(n, self.examples) for n in (name, versus) if n is not None)
 
     def disagreements(self, versus: str, names: Sequence[str] = ()) -> Sequence[int]:
-        """For 0-1 losses: on how many examples each named candidate differs from `versus`."""
+        """On how many examples each named candidate differs from `versus`. Losses must be 0-1."""
         return self._sum(chunk_disagreements, versus, names)
 
     def moments(self, name: str) -> Sequence[Sequence[float]]:
@@ -156,7 +156,7 @@ class Losses:
         return self._sum(chunk_moments, name)
 
     def joint(self, names: Sequence[str]) -> Joint:
-        """For a ratio metric: the examples, counted by these candidates' misses and hits.
+        """The examples, counted by these candidates' misses and hits of a ratio metric.
 
         `ends` is indexed by column, candidate, miss or hit, and rounding down or up.
         """
@@ -192,7 +192,7 @@ class Losses:
         )
 
     def binary_candidates(self) -> set[str]:
-        """Those whose every loss is known to be exactly 0 or 1."""
+        """The candidates whose every loss is known to be exactly 0 or 1."""
         if not self.fractional or self.stores is None:
             return set() if self.fractional else set(self.errors)
         fractions = np.asarray(sum(self.stores.summaries(lambda store: store.totals)))[2]
@@ -278,7 +278,7 @@ class Losses:
         return BILLION // int(max(cells for cells in GRIDS if cells <= max(wanted, 200)))
 
     def _rows(self, names: Sequence[str]) -> list[int]:
-        """Of the named candidates, or else of all."""
+        """The rows of the named candidates, or else of all."""
         return [self.positions[name] for name in names or self.positions]
 
     def _anchor(self, versus: str | None) -> int | None:

@@ -35,6 +35,7 @@ def taken(values: Values, examples: Any) -> Values:
 
 
 def as_bounds(values: Values) -> Bounds:
+    """Any cells in billionths, rounded down and rounded up."""
     if isinstance(values, tuple):
         return values
     units = values * np.int32(BILLION)
@@ -193,6 +194,7 @@ class ChunkStore:
 
 
 def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Flags as bytes of eight examples each."""
     if wrong.flags.c_contiguous:
         return np.packbits(wrong, axis=1, bitorder="little")
     # `packbits` is slow across the grain, so weigh each run of eight rows instead.
@@ -205,5 +207,6 @@ def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:
 
 
 def ones(bits: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """How many bits are set in each row."""
     narrowest = np.min_scalar_type(8 * bits.shape[1])
     return np.asarray(np.bitwise_count(bits).sum(axis=1, dtype=narrowest), np.int64)

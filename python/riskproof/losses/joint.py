@@ -35,6 +35,7 @@ def joint_of(rows: list[int], store: ChunkStore) -> Joint:
 
 
 def _of_chunk(rows: list[int], chunk: Chunk) -> Iterator[Joint]:
+    """The joint counts of some rows of a chunk."""
     if chunk.slack is None:
         yield _of_bits(chunk.cells[rows], chunk.examples)
         return

@@ -12,7 +12,7 @@ from riskproof.losses.tallies import Tally
 
 
 def of_prefixes(rows: Mapping[str, Values]) -> Losses:
-    """Each candidate has one row of cells. If they are equally long, the losses are plain."""
+    """Losses from a row of cells for each candidate. Equally long rows give plain losses."""
     chunks = list(map(Chunk.of, rows.values()))
     sizes = {name: chunk.examples for name, chunk in zip(rows, chunks, strict=True)}
     if len(set(sizes.values())) == 1:
@@ -25,6 +25,7 @@ def of_prefixes(rows: Mapping[str, Values]) -> Losses:
 
 
 def _whole(names: Sequence[str], chunk: Chunk) -> Losses:
+    """The losses of candidates that all have every example of one chunk."""
     positions = {name: k for k, name in enumerate(names)}
     fractional = bool(chunk.totals[2].any())
     stores = Local(ChunkStore([chunk]))

@@ -29,7 +29,7 @@ class Scaled:
 
 
 def _scaled(store: ChunkStore, factors: Mapping[int, Fraction]) -> Iterator[Chunk]:
-    """Each product is rounded outward."""
+    """The chunks of a store, multiplied by these factors and rounded outward."""
     for chunk in store:
         low, high = (ends.copy() for ends in as_bounds(chunk.values()))
         for row, factor in factors.items():

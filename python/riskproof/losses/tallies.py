@@ -83,12 +83,14 @@ class Tally:
 
 
 def chunk_disagreements(rows: list[int], anchor: int, chunk: Chunk) -> NDArray[Any]:
+    """On how many examples each of these rows differs from the anchor's."""
     if chunk.binary:
         return ones(chunk.cells[rows] ^ chunk.cells[anchor])
     return np.asarray(np.count_nonzero(chunk.cells[rows] != chunk.cells[anchor], axis=1))
 
 
 def chunk_moments(rows: list[int], anchor: int, chunk: Chunk) -> NDArray[np.float64]:
+    """Each row's sums of D², D³ and D⁴, where D is the anchor's loss less its own."""
     units = chunk.units()
     sums = np.zeros((3, len(units)))
     step = max(16, 2**17 // len(units))  # what fits the processor's cache
@@ -154,6 +156,7 @@ def _unknown_tiles(store: ChunkStore, rows: list[int], anchor: int | None) -> It
 
 
 def tally_of(rows: list[int], anchor: int | None, width: int, store: ChunkStore) -> Tally:
+    """The tally of these rows of a store, or of the anchor's row less each."""
     tally = Tally(len(rows), width, anchor is not None)
     tally.add(_tiles(store, rows, anchor, 2**15, tally.slack, blank=0))
     tally.unknown = UnknownTally.of(_unknown_tiles(store, rows, anchor))

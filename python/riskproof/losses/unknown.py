@@ -22,7 +22,7 @@ FINEST_WIDTH = BILLION // 256
 
 
 class Intervals(NamedTuple):
-    """Some unknown values, of several statistics."""
+    """The intervals that hold the unknown values of several statistics."""
 
     rows: Integers
     """The statistic that each belongs to."""

@@ -34,10 +34,12 @@ def as_keywords(keywords: Mapping[str, object]) -> str:
 
 
 def _plainest(value: object) -> object:
+    """A value, or the only item of a list."""
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
 def _as_keyword(mention: re.Match[str]) -> str:
+    """One mention of a flag and its values, written as a Python keyword."""
     if mention["flag"] is None:
         return mention[0]
     name = mention["flag"].replace("-", "_")
@@ -51,6 +53,7 @@ def _as_keyword(mention: re.Match[str]) -> str:
 
 
 def _as_value(name: str, value: str) -> str:
+    """One value of a flag, written in Python."""
     if name == "where":
         column, _, cell = value.strip("'\"").partition("=")
         return repr({column: cell})

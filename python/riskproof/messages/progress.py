@@ -58,4 +58,5 @@ def step(activity: str) -> Iterator[Callable[[float], None]]:
 
 
 def _on_terminal() -> bool:
+    """Whether standard error is a terminal."""
     return sys.stderr is not None and sys.stderr.isatty()

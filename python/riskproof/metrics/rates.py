@@ -62,7 +62,10 @@ class RobustRisk(Metric):
 
     @property
     def phrase(self) -> str:
-        """It names the classifier too: thresholding its inputs makes another of a model."""
+        """The metric, in the words of a verdict.
+
+        It names the classifier too: thresholding its inputs makes another of a model.
+        """
         robust = self.measured.robust
         assert robust is not None
         inputs = "on its inputs as they are"

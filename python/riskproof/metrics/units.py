@@ -53,9 +53,14 @@ class Units(NamedTuple):
         return _places_between(self.value(lower), self.value(upper), 4 if self.percent else 3)
 
     def observed(self, risk: Exact, places: int | None = None) -> str:
-        """It is no bound, so it is rounded to nearest."""
+        """An observed risk as text. It is no bound, so it is rounded to nearest."""
         if places is None:
-            digits = 5 if self.percent else 4 if self.span == 1 else 3  # 98.50%, 0.125, 7.79
+            if self.percent:
+                digits = 5  # 98.50%
+            elif self.span == 1:
+                digits = 4  # 0.125
+            else:
+                digits = 3  # 7.79
             places = max(_places(self.span, digits), _places(self.size(risk), 2))
         return _digits(self.value(risk), places, round) + self.suffix
 
@@ -161,15 +166,17 @@ FALLING_PERCENT = Units(best=Fraction(0), worst=Fraction(100), percent=True)
 
 
 def percentage(share: Fraction) -> str:
-    """To three significant digits."""
+    """A share as a percentage, to three significant digits."""
     return f"{_nearest(100 * share)}%"
 
 
 def _nearest(size: Fraction) -> str:
+    """A size as text, rounded to nearest."""
     return _digits(size, _places(size, 3), round)
 
 
 def _range(low: str, high: str) -> str:
+    """Two ends as text, or just one if they are the same."""
     return low if low == high else f"{low} to {high}"
 
 
@@ -197,5 +204,6 @@ def _places_between(first: Fraction, second: Fraction, most: int) -> int:
 
 
 def _digits(value: Fraction, places: int, whole: Callable[[Fraction], int], sign: str = "") -> str:
+    """A value to so many places, rounded by the function `whole`."""
     digits = whole(value * 10**places)
     return f"{Decimal(f'{digits}e-{places}'):{sign if digits else ''},f}"

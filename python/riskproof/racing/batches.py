@@ -13,7 +13,7 @@ SLACK = 1.1
 
 
 class Batch:
-    """Some examples on which one candidate is to be evaluated."""
+    """A request to evaluate one candidate on some examples."""
 
     def __init__(
         self, name: str, candidate: Any, indexes: list[int], load: Callable[[list[int]], Any]

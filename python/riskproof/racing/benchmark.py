@@ -107,7 +107,14 @@ class BenchmarkSchedule(Schedule):
             candidates=tuple(standings.candidates),
             reading=self.results.reading(),
         )
-        result = BenchmarkResult.of(certificate, counted=True, notes=(self._ending(standings),))
+        obstacle = "unknown results" if self.results.failures else "results with over nine decimals"
+        ending = self.ending(
+            reached=not standings.rivals,
+            over=self._is_over,
+            out_of_budget=self._is_out_of_budget,
+            obstacle=obstacle,
+        )
+        result = BenchmarkResult.of(certificate, counted=True, notes=(ending,))
         return structs.replace(result, wanted_gap=self.goal.gap)
 
     def standing(self) -> tuple[int, float]:
@@ -247,23 +254,6 @@ class BenchmarkSchedule(Schedule):
         return [
             (candidate, places) for candidate, places in cut if len(places) >= self.goal.min_batch
         ]
-
-    def _ending(self, standings: Standings) -> str:
-        """Why the race stopped, and what it spent."""
-        every = len(standings.candidates) * self._examples
-        spent = f"{self.results.count:,} of {every:,} possible evaluations"
-        gap = f"{self.goal.gap:f}"
-        if not standings.rivals:
-            return f"The race reached the gap of {gap} with {spent}."
-        if not self._is_over:
-            return f"The race has not yet reached the gap of {gap}, after {spent}."
-        if self._is_out_of_budget:
-            return (
-                f"The budget ran out before the gap reached {gap}, after {spent}. With its log "
-                "and a larger budget, the race goes on from here."
-            )
-        cause = "unknown results" if self.results.failures else "results with over nine decimals"
-        return f"After {spent}, only {cause} keep the gap above {gap}."
 
 
 def _leader(runs: list[Run]) -> int:

@@ -48,6 +48,7 @@ def numbers_in(cells: Any) -> Floats:
 
 
 def _number(cell: Any) -> float:
+    """One result as a float: NaN if it is missing, and `NOT_A_NUMBER` if it is no number."""
     if isinstance(cell, str | bytes):
         return NOT_A_NUMBER
     try:

@@ -124,6 +124,7 @@ def _pickled_state(value: Any) -> tuple[object, ...]:
 
 
 def _is_cached(kind: type, name: object) -> bool:
+    """Whether an attribute of a class is a cached property."""
     return isinstance(getattr(kind, str(name), None), cached_property)
 
 
@@ -157,7 +158,7 @@ def _global_constants(function: FunctionType) -> dict[str, object]:
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """Those of some code, and of the functions and comprehensions within it."""
+    """The instructions of some code, and of the functions and comprehensions within it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):

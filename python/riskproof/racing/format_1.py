@@ -35,4 +35,5 @@ def _content(value: Any) -> object:
     if hasattr(value, "__array__"):
         array = np.asarray(value)
         return _content(array.tolist()) if array.dtype == object else array.tobytes()
-    return type(value).__name__ if " at 0x" in (text := str(value)) else text
+    text = str(value)
+    return type(value).__name__ if " at 0x" in text else text

@@ -27,7 +27,7 @@ class Run(NamedTuple):
 
     @classmethod
     def of(cls, results: Results, candidate: int) -> "Run":
-        """As the results now stand."""
+        """A candidate's run, as the results now stand."""
         low, high, arrived = results.bounds(candidate)
         values = results.values(candidate, 0, len(arrived)).copy()
         prefix = int(np.append(arrived, False).argmin())
@@ -66,6 +66,7 @@ def counts(name: str, rival: Run, leader: Run, rounds: Integers) -> Candidate:
 
 
 def _total(billionths: int) -> LossSum:
+    """A total in billionths, as a certificate stores it."""
     if billionths % BILLION == 0:
         return billionths // BILLION
     return decimal(billionths, LOSS_PLACES)

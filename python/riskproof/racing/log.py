@@ -38,6 +38,8 @@ _DIFFERENCES = {
 
 
 class Line(msgspec.Struct, forbid_unknown_fields=True):
+    """One line of a log: a candidate's results on a batch of examples."""
+
     candidate: str
     examples: list[int]
     """Their indexes in the caller's list."""
@@ -98,6 +100,7 @@ def recount(path: str, reading: Reading, anytime: bool) -> tuple[Losses, Reading
 
 
 def _contents_of(path: StrPath, missing: Missing | None) -> Contents:
+    """What the log at a path holds."""
     with Path(path).open("rb") as file:
         contents = _read(file, path, missing)
     if contents is None:
@@ -114,6 +117,7 @@ def course_in(path: StrPath) -> Course | None:
 
 
 def _course(line: bytes) -> Course | None:
+    """The description of a race in a log's first line, or None if it is damaged."""
     try:
         return msgspec.json.decode(line.removeprefix(codecs.BOM_UTF8), type=Course)
     except (ValueError, msgspec.DecodeError):
@@ -212,6 +216,7 @@ def _lock(file: IO[bytes], stack: ExitStack) -> None:
 
 
 def _refuse_another(in_log: Course, course: Course, path: StrPath) -> None:
+    """Refuse to resume from the log of another race."""
     for field, difference in _DIFFERENCES.items():
         if getattr(in_log, field) != getattr(course, field):
             raise InputError(

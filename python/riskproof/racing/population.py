@@ -70,7 +70,12 @@ class PopulationSchedule(Schedule):
 
     def result(self) -> Result:
         certificate = self._certificate()
-        result = Result.of(certificate, counted=True, notes=(self._ending(certificate),))
+        ending = self.ending(
+            reached=certificate.excess_risk <= self.goal.gap,
+            over=self._is_over,
+            out_of_budget=bool(self._wanted.any()),
+        )
+        result = Result.of(certificate, counted=True, notes=(ending,))
         return structs.replace(result, wanted_gap=self.goal.gap)
 
     def standing(self) -> tuple[int, float]:
@@ -83,10 +88,8 @@ class PopulationSchedule(Schedule):
         if sizes[leader] < LEAST_FOR_FORECAST or not rivals.any():
             return None
         last_log_inv_alpha = float(self._log_inv_alpha) - math.log(POOL_SHARE)
-        if (
-            self._standings.forecast(self._pool, last_log_inv_alpha, LUCK)[rivals].max()
-            <= self.goal.gap
-        ):
+        with_luck = self._standings.forecast(self._pool, last_log_inv_alpha, LUCK)[rivals].max()
+        if with_luck <= self.goal.gap:
             return None
         likely = self._standings.forecast(self._pool, last_log_inv_alpha, 0)[rivals].max()
         return (
@@ -171,19 +174,3 @@ class PopulationSchedule(Schedule):
         found[certificate.candidates.index(certificate.winner)] = found.any()
         found[self._standings.leader] = False
         return found
-
-    def _ending(self, certificate: Certificate) -> str:
-        """Why the race stopped, and what it spent."""
-        every = len(certificate.candidates) * self._pool
-        spent = f"{self.results.count:,} of {every:,} possible evaluations"
-        gap = f"{self.goal.gap:f}"
-        if certificate.excess_risk <= self.goal.gap:
-            return f"The race reached the gap of {gap} with {spent}."
-        if not self._is_over:
-            return f"The race has not yet reached the gap of {gap}, after {spent}."
-        if self._wanted.any():
-            return (
-                f"The budget ran out before the gap reached {gap}, after {spent}. With its log "
-                "and a larger budget, the race goes on from here."
-            )
-        return f"The examples ran out before the gap reached {gap}, after {spent}."

@@ -154,7 +154,10 @@ class Rounds:
         )
 
     def _refuse_only_failures(self) -> None:
-        """If nothing has worked for any candidate, the fault is not the candidates'."""
+        """Stop a race in which every evaluation has failed.
+
+        If nothing has worked for any candidate, the fault is not the candidates'.
+        """
         if self._results.count and self._results.failures == self._results.count:
             cause = f", the first with {_described(self._first_error)}" if self._first_error else ""
             raise InputError(
@@ -171,4 +174,5 @@ class Rounds:
 
 
 def _described(error: Exception) -> str:
+    """An exception in a few printable words."""
     return printable(shorten(repr(error), 120))

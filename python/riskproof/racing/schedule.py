@@ -59,6 +59,30 @@ class Schedule(ABC):
         budget = self.goal.budget
         return cost == 0 or budget is None or self.results.count + cost <= budget
 
+    def ending(
+        self, *, reached: bool, over: bool, out_of_budget: bool, obstacle: str | None = None
+    ) -> str:
+        """Why the race stopped, and what it spent.
+
+        `obstacle` is what keeps the gap wide, if more examples would not narrow it.
+        """
+        course = self.results.course
+        every = len(course.candidates) * course.examples
+        spent = f"{self.results.count:,} of {every:,} possible evaluations"
+        gap = f"{self.goal.gap:f}"
+        if reached:
+            return f"The race reached the gap of {gap} with {spent}."
+        if not over:
+            return f"The race has not yet reached the gap of {gap}, after {spent}."
+        if out_of_budget:
+            return (
+                f"The budget ran out before the gap reached {gap}, after {spent}. With its log "
+                "and a larger budget, the race goes on from here."
+            )
+        if obstacle:
+            return f"After {spent}, only {obstacle} keep the gap above {gap}."
+        return f"The examples ran out before the gap reached {gap}, after {spent}."
+
     def least_step(self, candidates: int) -> int:
         """The fewest examples that a round should ask of each of so many candidates."""
         to_occupy_workers = math.ceil(EVALUATIONS_PER_WORKER * self.goal.workers / candidates)

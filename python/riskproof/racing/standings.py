@@ -24,6 +24,8 @@ _POINTS = np.linspace(-1, 1, CELLS + 1)
 
 
 class Standings:
+    """Running estimates of how far each candidate could be ahead of a race's leader."""
+
     def __init__(self, results: Results, stakes: Sequence[Stake], log_inv_alpha: Decimal) -> None:
         count = len(results.course.candidates)
         self._results = results

@@ -46,6 +46,7 @@ def unknown_name(name: str, available: Collection[str]) -> str:
 
 
 def _listed(names: Collection[str]) -> str:
+    """The first few of some names, as a requirement would write them."""
     first = list(names)[:MOST_NAMES_LISTED]
     listed = ", ".join(printable(written_name(shorten(name))) for name in first)
     if len(names) > len(first):

@@ -53,6 +53,8 @@ def parse_measure(text: str, available: Collection[str] | None = None) -> Measur
 
 @dataclass(frozen=True)
 class _Number:
+    """A number in a requirement, and where it was written."""
+
     value: Decimal
     percent: bool
     token: Token

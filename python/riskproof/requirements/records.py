@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Literal, get_args
 
+from riskproof.inputs.schema import MetricName
 from riskproof.requirements.tokens import written_name
 
-BUILT_IN_METRICS = ("accuracy", "precision", "recall", "specificity", "f1", "brier", "auc")
+BUILT_IN_METRICS: tuple[str, ...] = get_args(MetricName)
 """Without quotes, these names mean metrics that are computed from labels and predictions."""
 
 

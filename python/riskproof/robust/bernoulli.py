@@ -154,4 +154,5 @@ def _least_dim(tau: Fraction, beta: Decimal) -> int:
 
 
 def _approximately(value: float) -> str:
+    """A probability as text, to a few digits."""
     return f"{value:.{DIGITS}g}" if value else f"below {NEGLIGIBLE:g}"

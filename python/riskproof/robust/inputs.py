@@ -34,7 +34,7 @@ def reals(name: str, values: Any) -> Floats:
 
 
 def finite(name: str, values: Any) -> Floats:
-    """As `reals`, with no infinity."""
+    """An array of real numbers, of which none may be infinite."""
     array = reals(name, values)
     if np.isinf(array).any():
         raise InputError(f"{name} has an infinite value")

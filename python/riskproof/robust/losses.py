@@ -151,6 +151,7 @@ class _Evaluation:
 
 
 def _kind(label: Hashable) -> str:
+    """What sort of value a label is, in words."""
     if isinstance(label, str | bytes):
         return "text" if isinstance(label, str) else "bytes"
     return "fractions" if isinstance(label, float) and not label.is_integer() else "whole numbers"

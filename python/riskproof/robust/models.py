@@ -97,6 +97,7 @@ def _is_sklearn_linear(model: Any) -> bool:
 
 
 def _arg_max(title: str, model: Linear, features: int, *, tie_is_positive: bool) -> ArgMax:
+    """A linear model as the arg max of its scores, once its shapes have been checked."""
     weights = np.atleast_2d(inputs.finite(f"the weight array of {title}", model.weights))
     if weights.shape[1:] != (features,) or not len(weights):
         raise InputError(

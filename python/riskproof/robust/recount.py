@@ -58,6 +58,7 @@ def _forms(number: Decimal) -> list[Any]:
 
 
 def _differences(claimed: Robustness, upper_only: Iterable[str]) -> Iterator[str]:
+    """Describe each candidate that is wrongly listed, or not listed, as `upper_only`."""
     said = set(claimed.upper_only)
     found = set(upper_only)
     names = sorted(found - said)

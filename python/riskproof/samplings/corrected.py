@@ -31,9 +31,8 @@ class CorrectedTest(Test):
         margins: int,
         depth: int | None = None,
     ) -> list[UpperBound]:
-        return list(
-            map(_on_risk, self._of_blocks.upper_bounds(summaries, log_inv_alpha, margins, depth))
-        )
+        found = self._of_blocks.upper_bounds(summaries, log_inv_alpha, margins, depth)
+        return [_on_risk(upper_bound) for upper_bound in found]
 
     def tightened(
         self,

@@ -38,9 +38,8 @@ class Groups(Sampling):
         if candidate.histogram is None:
             raise InputError(f"with groups, {name} must have a histogram")
         # No claim is drawn from this total, so nothing else would test it.
-        if candidate.errors != sum(
-            each.loss().most for each in self.of_groups(candidate.histogram)
-        ):
+        total = sum(each.loss().most for each in self.of_groups(candidate.histogram))
+        if candidate.errors != total:
             raise InputError(f"with groups, the errors of {name} must be its histograms' total")
 
     @cached_property

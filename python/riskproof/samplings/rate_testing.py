@@ -120,22 +120,19 @@ class RateTest(Test):
     def _shares(self, rates: Sequence[RateSummary], log_inv_alpha: Decimal) -> list[UpperBound]:
         """Each rate's bound. Where units count in full or not at all, it takes no search."""
         new = [rate for rate in dict.fromkeys(rates) if (rate, log_inv_alpha) not in self._known]
-        plain = {rate: summary for rate in new if (summary := covering.whole_units(rate))}
+        plain = _whole_units(new)
         found = dict(zip(plain, _of_whole_units(list(plain.values()), log_inv_alpha), strict=True))
-        self._known |= {
-            (rate, log_inv_alpha): _whole(rate, upper_bound) for rate, upper_bound in found.items()
-        }
+        for rate, upper_bound in found.items():
+            self._known[rate, log_inv_alpha] = _whole(rate, upper_bound)
         others = [rate for rate in new if rate not in plain]
         searched = _searched_shares(others, self._quick(log_inv_alpha))
-        self._known |= {
-            (rate, log_inv_alpha): upper_bound
-            for rate, upper_bound in zip(others, searched, strict=True)
-        }
+        for rate, upper_bound in zip(others, searched, strict=True):
+            self._known[rate, log_inv_alpha] = upper_bound
         return [self._known[rate, log_inv_alpha] for rate in rates]
 
     def _rate_signs(self, rates: Sequence[RateSummary], log_inv_alpha: Decimal) -> list[UpperBound]:
         """Bounds of 1/2 where there are any. The rates are gaps, whose values weigh the same."""
-        plain = {rate: summary for rate in rates if (summary := covering.whole_units(rate))}
+        plain = _whole_units(rates)
         tied = {rate: d.plain for rate, d in plain.items() if isinstance(d.plain, Ternary)}
         signs = search.sign_bounds(list(tied.values()), log_inv_alpha, MARGINS)
         found = {
@@ -186,15 +183,24 @@ class RateTest(Test):
         ]
         while open_ := [each for each in searches if not each[0].is_done]:
             trials = [(gap, crossing.bound, *ends) for crossing, gap, ends in open_]
-            for (crossing, _, _), outcome in zip(
-                open_, _tried(trials, stretches, judge), strict=True
-            ):
+            outcomes = _tried(trials, stretches, judge)
+            for (crossing, _, _), outcome in zip(open_, outcomes, strict=True):
                 crossing.report(*outcome)
         return [crossing.best[1] if crossing.best else TRIVIAL for crossing, _, _ in searches]
 
 
+def _whole_units(rates: Sequence[RateSummary]) -> dict[RateSummary, StratifiedSummary]:
+    """The rates whose units count in full or not at all, each with the summary of those that do."""
+    found = {}
+    for rate in rates:
+        summary = covering.whole_units(rate)
+        if summary:
+            found[rate] = summary
+    return found
+
+
 def _raised(log_inv_alpha: Decimal, share: Decimal) -> Decimal:
-    """The level for a share of a failure probability. The margins cover its rounding."""
+    """The log(1/alpha) for a share of alpha. The margins cover its rounding."""
     return Decimal(float(log_inv_alpha) - math.log(share))
 
 
@@ -244,6 +250,7 @@ def _whole(rate: RateSummary, upper_bound: UpperBound) -> UpperBound:
 
 
 def _searched_shares(rates: Sequence[RateSummary], judge: Judge) -> list[UpperBound]:
+    """Each rate's bound, from a search for the least share of misses that passes the test."""
     searches = [(_share_search(rate), rate) for rate in rates]
     while open_ := [(crossing, rate) for crossing, rate in searches if not crossing.is_done]:
         upper_bounds = judge([covering.filled(rate, crossing.bound) for crossing, rate in open_])
@@ -255,6 +262,7 @@ def _searched_shares(rates: Sequence[RateSummary], judge: Judge) -> list[UpperBo
 
 
 def _share_search(rate: RateSummary) -> Crossing[UpperBound]:
+    """The search for a rate's bound, which starts at its observed share of misses."""
     misses, hits = rate.counts()
     both = misses.most + hits.least
     if not hits.least:
@@ -263,6 +271,7 @@ def _share_search(rate: RateSummary) -> Crossing[UpperBound]:
 
 
 def _gap_search(gap: GapSummary) -> Crossing[UpperBound]:
+    """The search for a gap's bound, which starts at its observed value."""
     observed = gap.observed()
     (misses, hits) = gap.counts()
     if observed is None:

@@ -30,11 +30,12 @@ Histograms: TypeAlias = Histogram | tuple[Histogram, ...]
 
 
 def each_stratum(histograms: Histograms) -> tuple[Histogram, ...]:
+    """The histograms of a statistic as a tuple, even if there is only one."""
     return histograms if isinstance(histograms, tuple) else (histograms,)
 
 
 class StratumSize(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A group, a stratum, or the clusters of much the same size."""
+    """The name and size of a group, of a part that was dealt, or of a band of clusters."""
 
     name: str
     """The group's name, or the size of the largest of those clusters."""

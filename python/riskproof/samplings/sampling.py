@@ -120,7 +120,7 @@ class Sampling:
 
     @cached_property
     def shapes(self) -> Sequence[StratumShape]:
-        """The strata of a summary of the whole sample."""
+        """The shape of each stratum in a summary of the whole sample."""
         return [StratumShape(1, self.sample.examples)]
 
     @cached_property
@@ -149,7 +149,7 @@ class Sampling:
         return len(self.sample.layers) or None
 
     def of_groups(self, histograms: Histograms) -> tuple[Histogram, ...]:
-        """Those of a statistic's histograms that are each of one group."""
+        """The histograms of a statistic that are each of one group."""
         return each_stratum(histograms)[: len(self.groups)]
 
     @cached_property
@@ -168,9 +168,8 @@ class Sampling:
             step * max(part * examples // (whole * step), 1)
             for part, step in zip(parts, steps, strict=True)
         ]
-        strata = tuple(
-            map(record.StratumSize, (stratum.name for stratum in self.sample.layers), sizes)
-        )
+        names = [stratum.name for stratum in self.sample.layers]
+        strata = tuple(map(record.StratumSize, names, sizes))
         return Resized({"examples": sum(sizes), "layers": strata}, sizes, steps)
 
     def _steps(self) -> list[int]:
@@ -180,7 +179,7 @@ class Sampling:
     # What the counts say
 
     def plain(self, summary: Summary) -> StratifiedSummary:
-        """The summary of a summary of the whole sample."""
+        """A summary of the whole sample, as the only stratum of a stratified one."""
         return StratifiedSummary((Stratum(self.heaviest, self.weight, summary),))
 
     def unknown(self) -> StratifiedSummary:
@@ -244,6 +243,7 @@ class Sampling:
         return risk * (1 - risk)
 
     def _lacks(self, candidate: Counts) -> int:
+        """How many of the sample's examples a candidate has no result for."""
         return self.sample.examples - (candidate.examples or self.sample.examples)
 
     def losses(self, candidate: Counts) -> StratifiedSummary:
@@ -271,17 +271,18 @@ class Sampling:
     def unlike_differences(
         self, differences: Histograms | None, first: Counts, second: Counts
     ) -> Iterator[str]:
-        """The same for the differences of two candidates, and `fits_between`."""
+        """Describe how two candidates' differences contradict their counts, if they do."""
         return iter(())
 
     def fits_between(self, stratified: StratifiedSummary, first: Total, second: Total) -> bool:
-        """The same for the difference of two losses that have these totals."""
+        """False if no two losses with these totals have differences with this summary."""
         ends = self.weight + first.least - second.most, self.weight + first.most - second.least
+        if not self.fits(stratified, Total(*(Fraction(end, 2) for end in ends))):
+            return False
         summary = stratified.plain
-        return self.fits(stratified, Total(*(Fraction(end, 2) for end in ends))) and not (
-            isinstance(summary, Ternary)
-            and (summary.ones > first.most or first.least + summary.zeros > self.weight)
-        )
+        if isinstance(summary, Ternary):
+            return summary.ones <= first.most and first.least + summary.zeros <= self.weight
+        return True
 
     # The report's words
 
@@ -298,7 +299,7 @@ class Sampling:
         return ""
 
     def group_noun(self) -> str:
-        """If it `reweighs`, the name for one of the parts that weigh equally."""
+        """The name for one of the parts that weigh equally, if it `reweighs`."""
         return "group"
 
     def fresh_examples(self) -> str:

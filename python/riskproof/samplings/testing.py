@@ -18,7 +18,7 @@ POOL_SHARE = Decimal("0.3")
 
 
 class Test:
-    """A way to bound the mean of a statistic. Each bound fails with chance at most exp(-level)."""
+    """A way to bound the mean of a statistic. Each bound fails with chance at most alpha."""
 
     allows_hoeffding: ClassVar[bool] = False
     """Whether the kernel accepts a bound that Hoeffding's inequality draws from a total."""
@@ -68,7 +68,7 @@ class Test:
     def _gaffke_log_inv_alpha(
         self, summary: StratifiedSummary, log_inv_alpha: Decimal
     ) -> float | None:
-        """The level at which Gaffke's test applies to a summary, if it does."""
+        """The log(1/alpha) at which Gaffke's test applies to a summary, if it does."""
         return None
 
     def kind(self, name: str) -> str:
@@ -120,7 +120,10 @@ class Gaffke(Test):
     def signs(
         self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
     ) -> list[UpperBound]:
-        """On differences of 0-1 losses, the sign test is exact and quickest."""
+        """Bounds that are at most 1/2 wherever any is.
+
+        On differences of 0-1 losses, the sign test is exact and quickest.
+        """
         plain = [stratified.plain for stratified in summaries]
         counts = [summary for summary in plain if isinstance(summary, Ternary)]
         if len(counts) < len(summaries):
@@ -242,8 +245,10 @@ def stakes_at_any_time(*, pooled: bool) -> list[stakes.Stake]:
 
 
 def _pool_log_inv_alpha(log_inv_alpha: Decimal) -> float:
+    """The log(1/alpha) of Gaffke's test on a pool, which has only `POOL_SHARE` of alpha."""
     return float(log_inv_alpha) - math.log(POOL_SHARE)
 
 
 def _listed(fixed: Sequence[stakes.Stake]) -> str:
+    """A list of stakes in Lean."""
     return "[" + ", ".join(f"⟨{number(size)}, {number(share)}⟩" for size, share in fixed) + "]"

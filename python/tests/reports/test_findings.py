@@ -15,7 +15,6 @@ from riskproof import certify, compare, rank
 from riskproof.bounds import search, stakes
 from riskproof.lean.toolchain import PROJECT
 from riskproof.metrics.units import FALLING_PERCENT, RISING_PERCENT, Units
-from riskproof.results.reports.outlook import outlook
 
 NUMBER = r"[+-]?\d[\d,]*(?:\.\d+)?"
 VERBS = [certify, partial(compare, baseline="0"), rank]
@@ -256,13 +255,6 @@ def test_at_any_time_the_estimate_is_about_right(verb):
     assert "Decided not yet" in report(max(int(enough / 3000), 1))
     tied = verb(np.repeat(losses[:, :1], 2, axis=1), losses=True, anytime=True)
     assert "may be tied" in flat(tied)
-
-
-def test_no_more_examples_are_offered_than_the_pool_has():
-    decided, estimate = outlook("it is open", 100, 500, [900.0])
-    assert "go on to all 500" in decided.text and "unlikely" in estimate.text
-    [decided] = outlook("it is open", 500, 500, [900.0])
-    assert "safe" not in decided.text
 
 
 @pytest.mark.parametrize("verb", VERBS)

@@ -62,7 +62,7 @@ PROPOSERS: dict[Check, Callable[[Doubt], Proposals]] = {
 
 
 class _Trial(NamedTuple):
-    """Some keywords to try. The cheapest trial is the likeliest to be meant."""
+    """A set of keywords to try. The cheapest trial is the likeliest to be meant."""
 
     cost: float
     turn: int
@@ -114,8 +114,11 @@ def advise(
 def _next_trials(
     trial: _Trial, refusal: Refusal, sketch: Sketch, turns: Iterator[int]
 ) -> Iterator[_Trial]:
-    """None if the trial was meant to settle this very refusal. A column of words may have to wait
-    its turn, as until another is known to be the id."""
+    """The trials that might settle a refusal that another trial met.
+
+    None if the trial was meant to settle this very refusal. A column of words may have to wait its
+    turn, as until another is known to be the id.
+    """
     cause = refusal.check, tuple(refusal.columns)
     if cause in trial.met and refusal.check is not Check.BAD_CELL:
         return

@@ -56,6 +56,7 @@ def advise_on_repeats(doubt: Doubt) -> Proposals:
 
 
 def _as_other_candidates(doubt: Doubt, counters: list[str]) -> Proposals:
+    """Propose that rows with one id are of different candidates."""
     if not _is_long(doubt):
         texts = [] if doubt.reading.id or doubt.free(Hint.ID) else doubt.free(Hint.EXAMPLE)[:1]
         yield from (
@@ -75,6 +76,7 @@ def _as_other_candidates(doubt: Doubt, counters: list[str]) -> Proposals:
 
 
 def _as_other_examples(doubt: Doubt) -> Proposals:
+    """Propose that rows with one id are of different examples."""
     shared = [c for c in doubt.free(Hint.ID) + doubt.free(Hint.EXAMPLE) if c not in doubt.columns]
     ids = list(doubt.reading.id) or shared[:1]
     files = [] if _is_long(doubt) else doubt.free(Hint.FILE)
@@ -85,15 +87,18 @@ def _as_other_examples(doubt: Doubt) -> Proposals:
 
 
 def _differing(doubt: Doubt, *hints: Hint) -> list[str]:
+    """The columns with these hints among those that the refusal names."""
     return [column for column in doubt.columns if doubt.hint(column) in hints]
 
 
 def _is_long(doubt: Doubt) -> bool:
+    """Whether the table seems to have a row for each candidate and example."""
     reading = doubt.reading
     return bool(reading.candidate or reading.value or doubt.free(Hint.CANDIDATE, *LIKE_THE_RESULT))
 
 
 def _has_few_numbers(doubt: Doubt, column: str) -> bool:
+    """Whether a column has only a few values, and all are whole numbers."""
     values = doubt.profile(column).values
     return bool(values) and all(map(str.isdigit, values))
 
@@ -145,6 +150,7 @@ def advise_on_missing(doubt: Doubt) -> Proposals:
 
 
 def take_missing_as_unknown(doubt: Doubt) -> Proposals:
+    """Propose to allow for whatever the missing results were."""
     yield {"missing": "unknown"}
 
 

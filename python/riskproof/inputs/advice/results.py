@@ -74,7 +74,7 @@ def choose_the_result(doubt: Doubt) -> Proposals:
     if one and not doubt.reading.candidate and not doubt.free(Hint.CANDIDATE):
         naming = [c for c in doubt.naming(unknown) if not _are_alike(doubt, likeliest[0], c)]
         yield from ({**one[0], "candidate": [column]} for column in naming[:1])
-    each = [doubt.as_candidates(c for c in columns if c not in unknown)] if columns[1:] else []
+    each = [doubt.as_candidates(c for c in columns if c not in unknown)] if len(columns) > 1 else []
     if named and unknown and all(_are_alike(doubt, named[0], column) for column in unknown):
         yield from (*each, *one[:2])
     else:
@@ -82,6 +82,7 @@ def choose_the_result(doubt: Doubt) -> Proposals:
 
 
 def _are_alike(doubt: Doubt, first: str, second: str) -> bool:
+    """Whether two columns seem to hold the same sort of result."""
     one = doubt.profile(first)
     other = doubt.profile(second)
     if one.could_be_scores or other.could_be_scores:
@@ -175,6 +176,7 @@ def advise_on_bad_cell(doubt: Doubt) -> Proposals:
 
 
 def _may_be_unique(doubt: Doubt, column: str) -> bool:
+    """Whether a column may have another value in every row."""
     counts = doubt.profile(column).counts
     return counts is None or max(counts.values(), default=0) == 1
 
@@ -195,6 +197,7 @@ def _top_of_ratings(doubt: Doubt, columns: list[str]) -> int | None:
 
 
 def _describes(doubt: Doubt, column: str) -> bool:
+    """Whether a column seems to describe the examples, and not to hold results."""
     profile = doubt.profile(column)
     has_verdicts = any(map(_LIKE_A_VERDICT.fullmatch, profile.values))
     return profile.not_scores > 2 * profile.scores and not has_verdicts

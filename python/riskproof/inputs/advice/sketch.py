@@ -95,8 +95,10 @@ class Doubt:
         return [column for column in hinted if names.plain(column) not in taken]
 
     def naming(self, columns: Iterable[str]) -> list[str]:
-        """Those that could name the candidates of a long table, the likeliest first. Each of their
-        few values is on several rows, and the more even those numbers are, the better."""
+        """The columns that could name the candidates of a long table, the likeliest first.
+
+        Each of their few values is on several rows, and the more even those numbers, the better.
+        """
         evenness = {}
         for column in columns:
             profile = self.profile(column)

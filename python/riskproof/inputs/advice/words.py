@@ -24,6 +24,7 @@ def describe(losses: Losses, reading: Reading) -> str:
 
 
 def _candidates(losses: Losses, schema: Schema) -> str:
+    """The candidates that a reading finds, in words."""
     number = counted(len(losses.errors), "candidate")
     if schema.candidate:
         return f"{number} in {' and '.join(map(quoted, schema.candidate))}"
@@ -31,6 +32,7 @@ def _candidates(losses: Losses, schema: Schema) -> str:
 
 
 def _examples(losses: Losses, schema: Schema) -> str:
+    """The examples that a reading finds, in words."""
     words = counted(losses.examples, "example")
     if losses.clusters:
         words += f" in {counted(losses.clusters, 'cluster')} of {quoted(schema.grouping)}"
@@ -42,6 +44,7 @@ def _examples(losses: Losses, schema: Schema) -> str:
 
 
 def _cells(schema: Schema, reading: Reading) -> str:
+    """What a reading takes the cells for, in words."""
     if reading.measures:
         return f"the measures {quoted_list(list(dict.fromkeys(m.name for m in reading.measures)))}"
     value = schema.values[0]
@@ -56,6 +59,7 @@ def _cells(schema: Schema, reading: Reading) -> str:
 
 
 def _choices(schema: Schema, reading: Reading) -> Iterator[str]:
+    """A phrase for each further choice that a reading makes."""
     if reading.human is not None:
         yield f"with humans' grades in {quoted(reading.human)}"
     if reading.metric:

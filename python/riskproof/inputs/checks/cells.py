@@ -12,6 +12,7 @@ ENOUGH = 10
 
 
 def refuse_bad_cells(scan: Scan) -> None:
+    """Refuse a cell that the scan could not read as a result or an id."""
     if scan.findings.faults:
         fault = min(scan.findings.faults.values())
         check = Check.BAD_ID if fault.problem == NO_ID else Check.BAD_CELL
@@ -19,6 +20,7 @@ def refuse_bad_cells(scan: Scan) -> None:
 
 
 def refuse_no_examples(scan: Scan) -> None:
+    """Refuse an input of which no row is left."""
     if scan.empty_tables and scan.schema.graded_alone:
         message = f"{scan.empty_tables[0]} has no row with a grade in {quoted(scan.reading.human)}"
         raise Refusal(Check.NO_EXAMPLES, message)
@@ -29,6 +31,7 @@ def refuse_no_examples(scan: Scan) -> None:
 
 
 def refuse_respelled_numbers(scan: Scan) -> None:
+    """Refuse a prediction that is its label's number in another spelling."""
     if scan.findings.respelled:
         message = min(scan.findings.respelled.values()).message(scan.places)
         proposals = [{"match": "number"}, {"match": "text"}]
@@ -36,6 +39,7 @@ def refuse_respelled_numbers(scan: Scan) -> None:
 
 
 def refuse_bad_ids(scan: Scan) -> None:
+    """Refuse a row that names no example, candidate, group or cluster."""
     schema = scan.schema
     noun = "cluster" if scan.reading.by is None else "group"
     columns = {EXAMPLE: schema.ids, CANDIDATE: schema.candidate, GROUP: [str(schema.grouping)]}
@@ -61,7 +65,11 @@ def refuse_quantities(results: Results) -> None:
 
 
 def refuse_labels_in_sentences(results: Results) -> None:
-    if results.scan.findings.rows >= ENOUGH and (found := _often(results, "wordy", 1 / 10)):
+    """Refuse predictions that often have their label among other words."""
+    if results.scan.findings.rows < ENOUGH:
+        return
+    found = _often(results, "wordy", 1 / 10)
+    if found:
         raise Refusal(
             Check.LABEL_IN_SENTENCE,
             f"{results.scan.source}: many cells of {quoted_list(found)} have their label among "

@@ -67,6 +67,7 @@ def refuse_stray_predictions(results: Results) -> None:
 
 
 def _no_classes(results: Results, column: str) -> Refusal:
+    """The refusal of a column that holds scores where classes are needed."""
     scan = results.scan
     proposals: list[Keywords] = [{"metric": "auc"}, {"metric": "brier"}]
     return Refusal(
@@ -102,9 +103,11 @@ def _labels(scan: Scan) -> list[str]:
 
 
 def _name(text: str, scan: Scan) -> str:
+    """The name of the class that a cell stands for."""
     return class_name(text, True, scan.reading.match)
 
 
 def _is_fraction(text: str) -> bool:
+    """Whether a cell is a number that is not whole."""
     number = meaning(text, True)
     return isinstance(number, Decimal) and number != number.to_integral_value()

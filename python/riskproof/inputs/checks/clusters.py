@@ -13,7 +13,10 @@ from riskproof.messages.text import counted, quoted
 
 
 def refuse_oversized_clusters(scan: Scan) -> None:
-    """It names no size, and proposes none: a cap that is taken from the sample proves nothing."""
+    """Refuse a cluster that has more examples than the cap.
+
+    It names no size, and proposes none: a cap that is taken from the sample proves nothing.
+    """
     cap = scan.reading.cluster_size
     if cap is None:
         return
@@ -37,7 +40,9 @@ def _first_oversized(draws: bool, cap: int, partition: Partition) -> int | None:
 
 
 def refuse_unfinished_clusters(scan: Scan) -> None:
-    """At any time, a cluster must have all its examples before the next one starts.
+    """Refuse clusters that may have been incomplete at some look.
+
+    At any time, a cluster must have all its examples before the next one starts.
 
     The examples are in the order of their first rows. A distributed frame has no order to check.
     """

@@ -52,6 +52,7 @@ def refuse_unnamed_columns(scan: Scan) -> None:
 
 
 def refuse_weights(scan: Scan) -> None:
+    """Refuse a column that gives the rows different weights."""
     for column in _hinted(scan, Hint.WEIGHT):
         if scan.findings.profiles[column].varies:
             raise Refusal(
@@ -91,6 +92,7 @@ def refuse_unlisted_columns(results: Results) -> None:
 
 
 def refuse_splits_as_candidates(results: Results) -> None:
+    """Refuse candidates that are named like the splits of a data set."""
     refuse_splits_among(results.candidates, results.scan)
 
 
@@ -128,7 +130,10 @@ def refuse_scores_beside_classes(results: Results) -> None:
 
 
 def refuse_grouping_by_results(results: Results) -> None:
-    """In a wide table, the column of groups would otherwise have been a candidate."""
+    """Refuse a column of groups whose cells could be results.
+
+    In a wide table, the column of groups would otherwise have been a candidate.
+    """
     schema = results.scan.schema
     column = results.scan.schema.grouping
     if not results.is_wide or column is None or column in GROUPINGS.values():
@@ -185,6 +190,7 @@ def _results_taken_for_names(results: Results) -> list[str]:
 
 
 def _could_be_results(results: Results, column: str, hint: Hint) -> bool:
+    """Whether the cells of a column that was set aside could be a candidate's results."""
     scan = results.scan
     profile = scan.findings.profiles[column]
     plausible = hint in names.MAY_NAME_A_CANDIDATE
@@ -197,6 +203,7 @@ def _could_be_results(results: Results, column: str, hint: Hint) -> bool:
 
 
 def _could_be_predictions(profile: Profile, labels: Profile, plausible: bool) -> bool:
+    """Whether a column could predict these labels. `plausible` is what its name suggests."""
     if not profile.rows:
         return False
     if not plausible:
@@ -254,4 +261,5 @@ def refuse_unlike_scores(results: Results) -> None:
 
 
 def _hinted(scan: Scan, hint: Hint) -> list[str]:
+    """The columns that were set aside for having this hint."""
     return [column for column, own in scan.aside.items() if own is hint]

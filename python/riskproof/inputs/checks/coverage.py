@@ -30,6 +30,7 @@ BY_CHANCE = 1e-9
 
 
 def refuse_wrong_size(scan: Scan) -> None:
+    """Refuse a number of examples that differs from one that the input or the user states."""
     found = scan.key_stats.examples
     stated = scan.reading.examples
     has = f"{scan.source} has rows for {counted(found, 'example')}"
@@ -55,7 +56,10 @@ def refuse_wrong_size(scan: Scan) -> None:
 
 
 def refuse_early_stop(scan: Scan) -> None:
-    """Only a bound that holds at any time covers a sample whose results decided its size."""
+    """Refuse a log of a run that was stopped early, unless the result is to hold at any time.
+
+    Only a bound that holds at any time covers a sample whose results decided its size.
+    """
     if any(schema.stopped_early for schema in scan.schemas) and not scan.anytime:
         raise Refusal(
             Check.STOPPED_EARLY,
@@ -66,6 +70,7 @@ def refuse_early_stop(scan: Scan) -> None:
 
 
 def refuse_nothing_shared(results: Results) -> None:
+    """Refuse candidates of which no two were scored on the same example."""
     key_stats = results.scan.key_stats
     if len(key_stats.covered) > 1 and key_stats.covered.total() == key_stats.examples:
         raise Refusal(
@@ -101,6 +106,7 @@ def refuse_one_sided(results: Results) -> None:
 
 
 def refuse_missing_results(results: Results) -> None:
+    """Refuse missing results, unless --missing says how to take them."""
     scan = results.scan
     if scan.reading.missing:
         return
@@ -118,6 +124,7 @@ def refuse_missing_results(results: Results) -> None:
 
 
 def _what_is_missing(results: Results, missing: Counter[str]) -> str:
+    """The words for the candidate that lacks the most results, with one that it lacks."""
     scan = results.scan
     name = min(missing, key=lambda name: (-missing[name], name))
     if name in results.empty:
@@ -134,8 +141,14 @@ def _what_is_missing(results: Results, missing: Counter[str]) -> str:
 
 
 def refuse_sorted_by_result(results: Results) -> None:
-    """Which examples are the first matters only where candidates have different numbers of them."""
-    if not results.scan.growing or not isinstance(losses := results.losses, Prefixes):
+    """Refuse a growing input whose rows are sorted by a candidate's results.
+
+    Which examples are the first matters only where candidates have different numbers of them.
+    """
+    if not results.scan.growing:
+        return
+    losses = results.losses
+    if not isinstance(losses, Prefixes):
         return
     for name, row in losses.rows.items():
         cells = as_bounds(row)[1][0]
@@ -149,6 +162,7 @@ def refuse_sorted_by_result(results: Results) -> None:
 
 
 def _is_sorted(cells: NDArray[np.int32]) -> bool:
+    """Whether the cells are in order, and too varied for that to be chance."""
     steps = np.diff(cells)
     if (steps < 0).any() and (steps > 0).any():
         return False

@@ -34,7 +34,10 @@ def refuse_unshared_grades(results: Results) -> None:
 
 
 def refuse_chosen_grades(results: Results) -> None:
-    """If the graded examples are a random sample, the judge's grades of them are like the rest."""
+    """Refuse human grades that seem not to be of a random sample.
+
+    If the graded examples are a random sample, the judge's grades of them are like the rest.
+    """
     grades = results.grades
     if grades is None:
         return

@@ -14,6 +14,7 @@ from riskproof.messages.text import option, quoted
 
 
 def refuse_bad_names(board: Leaderboard) -> None:
+    """Refuse a row that names no candidate."""
     for entry in board.entries:
         if entry.name in ABSENT:
             fault = Fault(entry.row, board.scan.schema.candidate[0], entry.name, NO_ID)
@@ -21,6 +22,7 @@ def refuse_bad_names(board: Leaderboard) -> None:
 
 
 def refuse_what_is_no_count(board: Leaderboard) -> None:
+    """Refuse a column that is no count or share of the examples."""
     source = board.scan.source
     if names.fits(board.column, names.NO_SHARE):
         raise Refusal(
@@ -37,6 +39,7 @@ def refuse_what_is_no_count(board: Leaderboard) -> None:
 
 
 def refuse_other_sizes(board: Leaderboard) -> None:
+    """Refuse a column of sizes that contradicts --examples."""
     scan = board.scan
     allowed = {board.examples}
     if board.has_total:
@@ -54,6 +57,7 @@ def refuse_other_sizes(board: Leaderboard) -> None:
 
 
 def refuse_several_data_sets(board: Leaderboard) -> None:
+    """Refuse rows that were scored on different data sets."""
     scan = board.scan
     varied = [column for column in scan.aside if scan.findings.profiles[column].varies]
     times = Counter(entry.name for entry in board.entries).values()
@@ -76,4 +80,5 @@ def refuse_several_data_sets(board: Leaderboard) -> None:
 
 
 def refuse_splits_as_rows(board: Leaderboard) -> None:
+    """Refuse rows that are named like the splits of a data set."""
     refuse_splits_among(list(board.listed), board.scan)

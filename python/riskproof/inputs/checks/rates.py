@@ -24,7 +24,10 @@ def refuse_partial_scores(results: Results) -> None:
 
 
 def refuse_few_repeats(results: Results) -> None:
-    """With fewer than K repeats there is no unbiased estimate."""
+    """Refuse pass@K or pass^K where an example has too few attempts.
+
+    With fewer than K repeats there is no unbiased estimate.
+    """
     scan, rate = results.scan, results.rate
     if rate is None or rate.attempts == 1:
         return

@@ -47,7 +47,10 @@ def refuse_averaged_scores(scan: Scan) -> None:
 
 
 def refuse_unlike_repeats(scan: Scan) -> None:
-    """With an id that the options name, rows may differ as those of a cluster do."""
+    """Refuse rows that share an id, but seem not to be repeats of one example.
+
+    With an id that the options name, rows may differ as those of a cluster do.
+    """
     never = [Hint.SETTING, Hint.MEASURE]
     if not (scan.reading.id and scan.reading.repeats == "average"):
         never += [Hint.GROUP, Hint.SUBJECT, Hint.EXAMPLE, Hint.TRUTH]
@@ -69,6 +72,7 @@ def refuse_unlike_repeats(scan: Scan) -> None:
 
 
 def refuse_unlike_examples(scan: Scan) -> None:
+    """Refuse an id that stands for different examples in different candidates' rows."""
     pairs, schema = scan.key_stats.pairs, scan.schema
     fixed = [key for key, hint in scan.keyed.items() if hint in _OF_THE_EXAMPLE]
     for key in (GROUP, *(key for key in fixed if ("within", key) not in pairs)):
@@ -114,6 +118,7 @@ def _has_shared_id(scan: Scan) -> bool:
 
 
 def refuse_shared_ids(results: Results) -> None:
+    """Refuse examples that share a second id, as they may not be independent."""
     scan = results.scan
     for column, hint in scan.keyed.items():
         if _ties_examples(scan, column, hint):
@@ -153,7 +158,10 @@ def _ties_examples(scan: Scan, column: str, hint: Hint) -> bool:
 
 
 def refuse_rows_of_means(results: Results) -> None:
-    """With no id, a row of fractions may be a mean over many examples."""
+    """Refuse rows that may each sum up many examples.
+
+    With no id, a row of fractions may be a mean over many examples.
+    """
     scan, schema = results.scan, results.scan.schema
     if schema.ids or schema.label is not None or not results.fractions:
         return
@@ -178,4 +186,5 @@ def refuse_rows_of_means(results: Results) -> None:
 
 
 def _both(scan: Scan, pair: Pair) -> str:
+    """Where a pair of rows stands, in words."""
     return f"{scan.places(pair.earlier_row)} and {scan.places(pair.row, beside=pair.earlier_row)}"

@@ -15,6 +15,7 @@ R = TypeVar("R")
 
 
 def read(frame: Any) -> Table:
+    """A Dask frame as a table whose partitions are scanned by the workers."""
     # Each partition may number its rows from 0, so only a named index says anything.
     frame = frame.reset_index(drop=frame.index.name in (None, *frame.columns))
     scheduler = dask.base.get_scheduler(collections=[frame])  # a bag would start processes
@@ -33,6 +34,8 @@ def read(frame: Any) -> Table:
 
 
 class _Shards:
+    """Shards that Dask's workers hold."""
+
     def __init__(self, bag: Any, scheduler: Any) -> None:
         self._bag = bag.filter(lambda shard: shard is not None).persist(scheduler=scheduler)
         self._scheduler = scheduler

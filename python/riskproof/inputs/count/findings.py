@@ -31,7 +31,10 @@ class Fault(NamedTuple):
 
 @dataclass
 class Findings(Additive):
-    """Those of any rows add up. A value goes by its place in the schema."""
+    """What a scan finds besides the losses.
+
+    Those of any rows add up. A value goes by its place in the schema.
+    """
 
     rows: int = 0
     """How many were counted."""

@@ -38,6 +38,7 @@ def as_units(numbers: NDArray[np.float64], value: Value) -> Values:
 
 
 def _of_array(cells: Array, decimal_comma: bool) -> NDArray[np.float64]:
+    """Cells as floats: NaN if one is empty, and infinite if it is no number."""
     if pa.types.is_dictionary(cells.type):
         positions, texts = coded(cells)
         return _of_array(texts, decimal_comma).take(positions)
@@ -61,6 +62,7 @@ def _tidied(texts: Array, decimal_comma: bool) -> Array:
 
 
 def _of_text(text: str, decimal_comma: bool) -> float:
+    """One cell as a float: NaN if it is empty, and infinite if it is no number."""
     number = meaning(text, decimal_comma)
     if number is None:
         return np.nan

@@ -1,5 +1,4 @@
-"""Summaries of how rows share their keys. Each is taken on one partition, and those of partitions
-add up."""
+"""Statistics of how rows share their keys. Those of different partitions add up."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,8 +29,7 @@ class Pair(NamedTuple):
 
 @dataclass
 class KeyStats(Additive):
-    """Which examples each candidate has. It is taken on partitions that each have all the rows of
-    their examples. Candidates go by name, and a wide table has one, whose name is empty."""
+    """Which examples each candidate has, in partitions that have all the rows of their examples."""
 
     examples: int = 0
     rows: Counter[str] = field(default_factory=Counter)
@@ -120,7 +118,8 @@ def _first(
     partition: Partition, cells: Groups, rows: NDArray[np.bool_], earlier: NDArray[np.intp]
 ) -> Pair | None:
     """The first of these rows, beside its `earlier` one."""
-    if not rows[row := int(rows.argmax())]:
+    row = int(rows.argmax())
+    if not rows[row]:
         return None
     other = int(earlier[row])
     return Pair(
@@ -133,7 +132,8 @@ def _conflict(partition: Partition, cells: Groups) -> Pair | None:
     if len(cells) == 1:
         return None
     examples = partition.examples
-    rows = np.flatnonzero(filled := cells.filled[cells.of_row])
+    filled = cells.filled[cells.of_row]
+    rows = np.flatnonzero(filled)
     first = np.full(len(examples), len(partition.rows) - 1)
     np.minimum.at(first, examples.of_row[rows], rows)
     earlier = first[examples.of_row]
@@ -142,7 +142,8 @@ def _conflict(partition: Partition, cells: Groups) -> Pair | None:
 
 def _void(partition: Partition, key: str) -> Pair | None:
     """The first cell that is no id or name. `Average` can name a candidate: an ensemble."""
-    if pa.types.is_integer((cells := partition[key]).values.type):
+    cells = partition[key]
+    if pa.types.is_integer(cells.values.type):
         return None
     void = np.zeros(len(cells), bool)
     if key in (EXAMPLE, CANDIDATE, GROUP):

@@ -160,6 +160,7 @@ class Leaderboard:
 
 
 def _entries(partition: Partition) -> list[Entry]:
+    """The name, the number and the position of each row."""
     rows = zip(
         partition[CANDIDATE].cells(),
         partition[TOTALS].cells(),
@@ -197,6 +198,7 @@ def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit
 
 
 def _places(entry: Entry) -> int:
+    """To how many decimal places an entry's number is written."""
     assert isinstance(entry.number, Decimal)
     return max(0, -int(entry.number.as_tuple().exponent))
 

@@ -19,6 +19,7 @@ def misses_and_hits(
 
 
 def _chunks(mistakes: ChunkStore, positive: NDArray[np.bool_], metric: str) -> Iterator[Chunk]:
+    """The misses and then the hits of each chunk of mistakes."""
     ratio, start = RATIOS[metric], 0
     for chunk in mistakes:
         own = positive[start : start + chunk.examples]

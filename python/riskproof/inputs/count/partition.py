@@ -27,7 +27,7 @@ GRID_CELLS = 2**23
 
 
 class Partition:
-    """A whole input or, on a cluster, a share of it. Rows are in order, a chunk at a time."""
+    """Scored rows, in order: a whole input, or one worker's share of it."""
 
     def __init__(self) -> None:
         self.stores = defaultdict[int, ChunkStore](ChunkStore)
@@ -47,7 +47,7 @@ class Partition:
         chunks: Mapping[int, Chunk],
         numbers: Mapping[int, NDArray[np.float64]],
     ) -> "Partition":
-        """Some rows, with the losses of each value and any cells that are kept, by its place."""
+        """A partition of some rows, with each value's losses and any kept cells, by its place."""
         partition = cls()
         for place, chunk in chunks.items():
             partition.stores[place].extend([chunk])
@@ -106,7 +106,7 @@ class Partition:
 
     @cached_property
     def examples(self) -> Groups:
-        """With no id, each row is one."""
+        """The rows, grouped by example. With no id, each row is an example."""
         if EXAMPLE in self:
             return self[EXAMPLE]
         return Groups(np.arange(len(self.rows)), from_numpy(self.rows))
@@ -189,6 +189,7 @@ class Partition:
 
 
 def _of_repeats(values: Values, repeats: Groups, rate: PassRate | None) -> Values:
+    """One loss for each group of repeats: their mean, or their estimate of `rate`."""
     times = np.bincount(repeats.of_row)
     ordered = as_bounds(taken(values, repeats.of_row.argsort(kind="stable")))
     low, high = (np.add.reduceat(b, times.cumsum() - times, 1, np.int64) for b in ordered)
@@ -241,6 +242,7 @@ def _grids(
 
 
 def _grid(places: Any, rows: Any, shape: tuple[int, int], cells: Any, absent: int) -> NDArray[Any]:
+    """The cells of some rows at their places in a grid, and `absent` elsewhere."""
     grid = np.full(shape[0] * shape[1], absent, cells.dtype)
     grid[places] = cells[0, rows]
     return grid.reshape(shape)

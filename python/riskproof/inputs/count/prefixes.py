@@ -60,6 +60,7 @@ def as_prefixes(
 
 
 def _row(values: Values, position: int) -> Values:
+    """One candidate's row of cells."""
     rows = slice(position, position + 1)
     return (values[0][rows], values[1][rows]) if isinstance(values, tuple) else values[rows]
 
@@ -133,5 +134,6 @@ def _rows_in_order(
 
 
 def _no_results(name: str) -> Refusal:
+    """The refusal of a candidate that has no result at all."""
     message = f"{quoted(name)} has no results yet; score it on the first examples"
     return Refusal(Check.NOT_A_PREFIX, message, proposals=[{"exclude": [name]}])

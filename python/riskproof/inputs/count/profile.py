@@ -49,7 +49,7 @@ class Profile:
 
     @classmethod
     def of_numbers(cls, numbers: NDArray[Any]) -> "Profile":
-        """The same, of numbers. A few small whole ones, as classes often are, need no hashing."""
+        """The profile of numbers. A few small whole ones, as classes often are, need no hashing."""
         if numbers.dtype.kind != "b" and 0 <= numbers.min() <= (top := numbers.max()) < FEW:
             positions = numbers.astype(np.uint8)
             if numbers.dtype.kind != "f" or (positions == numbers).all():
@@ -96,7 +96,7 @@ class Profile:
 
     @property
     def values(self) -> list[str]:
-        """In sorted order, if they are few. Otherwise none."""
+        """The column's values in sorted order if they are few, and otherwise none."""
         return sorted(self.counts or ())
 
     @property
@@ -131,6 +131,7 @@ def glance(cells: Array) -> Array:
 
 
 def _as_scores(cells: Array, ends: Range | None, decimal_comma: bool) -> tuple[Any, Any]:
+    """Cells read as scores in billionths, rounded down and rounded up."""
     if ends:
         return scale.of_arrays([cells], len(cells), decimal_comma, ends)
     return as_bounds(units.of_arrays([cells], len(cells), decimal_comma, "scores"))

@@ -15,7 +15,7 @@ from riskproof.losses.reals import Labelled, Reals
 
 
 def in_memory(scan: Scan) -> Partition:
-    """All the scored rows. Those on a cluster are brought here."""
+    """All the scored rows, in this process. Any that workers hold are brought here."""
     if isinstance(scan.partitions, Local):
         partition: Partition = scan.partitions.shard
         return partition

@@ -44,7 +44,7 @@ class Results:
 
     @property
     def candidates(self) -> list[str]:
-        """Those that `--only` and `--exclude` leave."""
+        """The candidates that `--only` and `--exclude` leave."""
         return list(self.value.columns) if self.is_wide else self.scan.in_long_table[0]
 
     def rows(self, candidate: str) -> int:
@@ -52,7 +52,7 @@ class Results:
 
     @cached_property
     def absent(self) -> Counter[str]:
-        """By candidate, how many examples have no row."""
+        """How many examples have no row, by candidate."""
         key_stats = self.scan.key_stats
         examples = self.scan.examples
         if self.is_wide:
@@ -61,7 +61,7 @@ class Results:
 
     @cached_property
     def empty(self) -> Counter[str]:
-        """By candidate, how many cells are empty."""
+        """How many cells are empty, by candidate."""
         found = self.scan.findings.missing
         candidates = set(self.candidates)
         own = {name: count for (place, name), count in found.items() if place == self.place}
@@ -69,13 +69,13 @@ class Results:
 
     @cached_property
     def missing(self) -> Counter[str]:
-        """By candidate, how many results are missing."""
+        """How many results are missing, by candidate."""
         if not self.value.allows_no_answer:
             return self.absent + self.empty
         return self.absent + self.unfinished(self.empty)
 
     def unfinished(self, empty: Counter[str]) -> Counter[str]:
-        """Of these numbers of empty predictions, those too large to be refusals to answer."""
+        """The counts of empty predictions that are too large to be refusals to answer."""
         return Counter(
             {
                 name: count
@@ -86,7 +86,7 @@ class Results:
 
     @property
     def unanswered(self) -> Counter[str]:
-        """By candidate in `losses`, its empty predictions, less any that are yet to come."""
+        """The empty predictions of each candidate in `losses`, less any that are yet to come."""
         if not self.value.allows_no_answer:
             return Counter()
         losses = self.losses
@@ -97,7 +97,7 @@ class Results:
 
     @cached_property
     def fractions(self) -> Counter[str]:
-        """By column, how many cells lie strictly inside the range, before any are averaged."""
+        """How many cells lie strictly inside the range before any averaging, by column."""
         counts = self.scan.findings.totals[self.place][2].tolist()
         found = Counter(dict(zip(self.value.columns, counts, strict=True)))
         if self._unknown:  # then a missing cell spans the range

@@ -44,10 +44,11 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, ends: Ran
 
 
 def is_ambiguous(text: str, decimal_comma: bool, ends: Range) -> bool:
-    """`25%` may be 25 or 0.25, and `1,250` a thousand times what it seems."""
-    if not decimal_comma and _THOUSANDS.fullmatch(text := text.strip()):
+    """Whether a cell has two readings: `25%` may be 25 or 0.25, and `1,250` 1.25 or 1250."""
+    text = text.strip()
+    if not decimal_comma and _THOUSANDS.fullmatch(text):
         return ends[0] <= int(text.replace(",", "")) <= ends[1]
-    return text.rstrip().endswith("%")
+    return text.endswith("%")
 
 
 def widened(cells: Array) -> Array:
@@ -60,6 +61,7 @@ def widened(cells: Array) -> Array:
 
 @lru_cache(maxsize=2**14)
 def _of_text(text: str, decimal_comma: bool, ends: Range) -> tuple[int, int]:
+    """A cell's place in the range, in billionths, rounded down and rounded up."""
     number = meaning(text, True)
     if number is None:
         return MISSING, MISSING

@@ -1,4 +1,4 @@
-"""The one scan of an input: every table, by its schema, in this process or on a cluster."""
+"""The one scan of an input: every table, by its schema, in this process or on its executor."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -86,7 +86,7 @@ class Scan:
 
     @cached_property
     def partitions(self) -> Shards[Partition]:
-        """Each has all the rows of its examples."""
+        """The scored rows, in partitions that each have all the rows of their examples."""
         if not self.schema.ids:
             return self._partitions
         return self._partitions.regroup(partial(Partition.split, key=EXAMPLE), Partition.join)
@@ -130,7 +130,7 @@ class Scan:
 
     @property
     def examples(self) -> int:
-        """Their number, with any that `--examples` adds to those that have rows."""
+        """The number of examples, with any that `--examples` adds to those that have rows."""
         return self.reading.examples or self.key_stats.examples
 
     @cached_property

@@ -22,6 +22,7 @@ SHARDS = 64
 
 
 def read(frame: Any) -> Table:
+    """A Spark frame as a table whose partitions are scanned by the executors."""
     # Spark would take the dot in `gpt-4.1` for the field of a struct.
     plain = frame.toDF(*(f"c{position}" for position in range(len(frame.columns))))
 
@@ -49,16 +50,20 @@ def _run(frame: Any, work: Callable[[Iterator[Any]], Iterable[tuple[int, Any]]])
 
 
 def _values(records: Iterator[Any]) -> Iterator[tuple[int, Any]]:
+    """The shards in some Arrow records, each with its number."""
     rows = (row for record in records for row in record.to_pylist())
     return ((row["number"], pickle.loads(row["shard"])) for row in rows)
 
 
 def _release(frame: Any) -> None:
+    """Drop a frame from Spark's cache, if its session still runs."""
     with suppress(Exception):  # the session may have ended
         frame.unpersist()
 
 
 class _Shards:
+    """Shards that Spark's executors hold."""
+
     def __init__(self, frame: Any, source: object = None) -> None:
         """`source` is kept so that its cache lasts as long as this one."""
         self._frame = frame.persist()

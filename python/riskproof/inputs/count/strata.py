@@ -1,5 +1,4 @@
-"""Grouping the examples: into a stratum for each group or band of sizes, or into clusters'
-means."""
+"""Grouping the examples: a stratum for each group or band of sizes, or the means of clusters."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Container, Iterator, Mapping, Sequence
@@ -110,11 +109,13 @@ def _gathered(
 
 
 def _with_clusters(whole: Losses, scan: Scan, sizes: Counter[int]) -> Losses:
+    """The same losses, with the number of clusters and a note on them."""
     note = _note(scan, counted(sizes.total(), "cluster"), sizes)
     return replace(whole, clusters=sizes.total(), notes=(*whole.notes, note))
 
 
 def _note(scan: Scan, number: str, sizes: Collection[int]) -> str:
+    """A sentence on how many groups or clusters there are, and how large."""
     span = counted(max(sizes), "example")
     if min(sizes) < max(sizes):
         span = f"{min(sizes):,} to {span}"
@@ -122,6 +123,7 @@ def _note(scan: Scan, number: str, sizes: Collection[int]) -> str:
 
 
 def _band(sizes: Any) -> Any:
+    """The band of each size of cluster."""
     return np.searchsorted(BAND_STARTS, sizes, side="right")
 
 
@@ -134,15 +136,18 @@ def _cluster_sizes(scan: Scan) -> Counter[int]:
 
 
 def _sizes_in(draws: bool, partition: Partition) -> Counter[int]:
+    """How many clusters of each size a partition has."""
     return Counter(np.bincount(groups_of(partition, draws)).tolist())
 
 
 def _group_sizes(draws: bool, partition: Partition) -> Counter[str]:
+    """How many examples of each group a partition has."""
     counts = np.bincount(groups_of(partition, draws)).tolist()
     return Counter(dict(zip(partition[GROUP].texts.to_pylist(), counts, strict=True)))
 
 
 def _group_stores(arrange: Arrange, draws: bool, partition: Partition) -> dict[str, ChunkStore]:
+    """The losses of a partition, by group."""
     runs = _runs(arrange(partition), groups_of(partition, draws))
     return ChunkStore.by_key(_groups(runs, partition[GROUP].texts.to_pylist()))
 
@@ -160,6 +165,7 @@ def _mean_stores(arrange: Arrange, draws: bool, partition: Partition) -> dict[st
 
 
 def _totals(strata: dict[str, ChunkStore]) -> dict[str, Any]:
+    """The totals of each stratum's losses."""
     return {key: store.totals for key, store in strata.items()}
 
 
@@ -170,12 +176,14 @@ def _runs(store: ChunkStore, groups: NDArray[Any]) -> _Runs:
     """For each chunk: its cells sorted by group, those groups, and where each starts."""
     start = 0
     for chunk in store:
-        own = groups[start : (start := start + chunk.examples)]
+        own = groups[start : start + chunk.examples]
+        start += chunk.examples
         order = own.argsort(kind="stable")
         yield taken(chunk.values(), order), *np.unique(own[order], return_index=True)
 
 
 def _groups(runs: _Runs, names: Sequence[str]) -> Iterator[tuple[str, Chunk]]:
+    """The losses of each run of one group, with the group's name."""
     for values, groups, starts in runs:
         for group, start, stop in zip(groups, starts, [*starts[1:], None], strict=True):
             yield names[group], Chunk.of(taken(values, slice(start, stop)))

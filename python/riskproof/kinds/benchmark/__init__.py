@@ -8,12 +8,14 @@ __all__ = ["KIND", "BenchmarkResult", "Certificate"]
 
 
 def _checks() -> Checks[Certificate]:
+    """The kind's checks. They need NumPy, so they are imported late."""
     import riskproof.kinds.benchmark.checks as checks
 
     return checks
 
 
 def _names(certificate: Certificate) -> list[str]:
+    """The name of every candidate that a certificate lists."""
     return [candidate.name for candidate in certificate.candidates]
 
 

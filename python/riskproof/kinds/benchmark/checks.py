@@ -12,12 +12,12 @@ __all__ = ["is_witnessed", "lean_source", "miscounts", "overclaims", "searched"]
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """It needs no witness, as there are only a few rates to try."""
+    """Always true: no witness is needed, as there are only a few rates to try."""
     return True
 
 
 def searched(certificate: Certificate) -> Certificate:
-    """There is nothing to search for."""
+    """The same certificate, as there is nothing to search for."""
     return certificate
 
 

@@ -40,7 +40,10 @@ class Leads:
 
     @classmethod
     def checking(cls, certificate: Certificate) -> "Leads":
-        """With less of a margin than a race leaves, as floats may round differently here."""
+        """The leads with which to check a certificate.
+
+        With less of a margin than a race leaves, as floats may round differently here.
+        """
         return cls(certificate.examples, certificate.tried, certificate.delta, margins=1)
 
     def of(self, candidate: Candidate) -> Lead:

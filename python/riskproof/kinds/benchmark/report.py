@@ -21,6 +21,7 @@ OBSERVED = (
 
 
 def findings(certificate: Certificate, wanted_gap: Decimal | None, replayed: bool) -> Findings:
+    """What the report says."""
     metric = _metric(certificate)
     winner = certificate.winner
     units = metric.units
@@ -58,6 +59,7 @@ def findings(certificate: Certificate, wanted_gap: Decimal | None, replayed: boo
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
+    """The columns of the result's frame."""
     candidates = certificate.candidates
     return {
         "name": [c.name for c in candidates],
@@ -70,6 +72,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 
 def _metric(certificate: Certificate) -> Metric:
+    """The metric that the race measured."""
     sums = (total for c in certificate.candidates for total in (c.errors, c.lead))
     ends = (end for c in certificate.candidates for each in c.bins for end in each[:2])
     binary = all(total == int(total) for total in sums) and all(end % BILLION == 0 for end in ends)
@@ -78,7 +81,7 @@ def _metric(certificate: Certificate) -> Metric:
 
 
 def _observed(candidate: Candidate) -> Fraction:
-    """Its mean loss on its random sample."""
+    """A candidate's mean loss on its random sample."""
     return Fraction(candidate.errors) / candidate.examples
 
 
@@ -109,6 +112,7 @@ def _most_behind(certificate: Certificate, metric: Metric, wanted_gap: Decimal |
 
 
 def _claim(certificate: Certificate, metric: Metric, wanted_gap: Decimal | None) -> str:
+    """The verdict's sentence on the selected candidate."""
     opening = f"With {confidence(certificate.delta)}, {quoted(certificate.selected)}"
     if certificate.excess_risk == 0:
         return f"{opening} has the best {metric.phrase}, or ties for it."
@@ -117,6 +121,7 @@ def _claim(certificate: Certificate, metric: Metric, wanted_gap: Decimal | None)
 
 
 def _gap(certificate: Certificate, metric: Metric, wanted_gap: Decimal | None) -> str:
+    """What a full run would show of the gap, in words."""
     full_run = (
         f"in a full run of {counted(certificate.tried, 'candidate')} on "
         f"{counted(certificate.examples, 'example')}"

@@ -16,16 +16,17 @@ from riskproof.samplings import sampling_of
 
 
 def shares(certificate: Certificate) -> int:
-    """Each end of a gain's interval may fail with probability δ over this."""
+    """The number of shares of δ: one for each end of each gain's interval."""
     return 2 * (certificate.tried - 1)
 
 
 def log_inv_alpha_of(certificate: Certificate) -> Decimal:
+    """The log(1/alpha) at which each end of an interval is tested."""
     return log_inv_alpha(shares(certificate), certificate.delta)
 
 
 def summaries(certificate: Certificate) -> list[StratifiedSummary]:
-    """For each candidate, of the baseline's losses less its own."""
+    """For each candidate, the summary of the baseline's losses less its own."""
     sampling = sampling_of(certificate)
     return [sampling.summarize(c.differences, Difference) for c in certificate.candidates]
 
@@ -54,7 +55,8 @@ def impossibilities(certificate: Certificate) -> Iterator[str]:
 def overclaims(certificate: Certificate) -> Iterator[str]:
     """Describe each claim that is stronger than the certificate's witness gives."""
     assert certificate.witness is not None
-    if certificate.tried < (listed := len(certificate.candidates) + 1):
+    listed = len(certificate.candidates) + 1
+    if certificate.tried < listed:
         yield f"tried is {certificate.tried}, but it lists {counted(listed, 'candidate')}"
     yield from impossibilities(certificate)
     ends, rounded = gains(certificate.witness)

@@ -16,28 +16,21 @@ def lean_source(certificate: Certificate) -> str:
     sampling = sampling_of(certificate)
     log_inv_alpha = log_inv_alpha_of(certificate)
     baseline = sampling.total(certificate.baseline)
-    rows = []
     test = sampling.test
-    for c, versus, upper_bounds in zip(
+    steps = depth(log_inv_alpha)
+    rows = []
+    for candidate, versus, witness in zip(
         certificate.candidates, summaries(certificate), certificate.witness, strict=True
     ):
-        fits = sampling.fits_between(versus, baseline, sampling.total(c))
-        ends = [number(1 + Fraction(end)) for end in (c.gain_lower, c.gain_upper)]
-        if not fits:
+        if not sampling.fits_between(versus, baseline, sampling.total(candidate)):
             versus = sampling.plain(IMPOSSIBLE)
+        ends = [number(1 + Fraction(end)) for end in (candidate.gain_lower, candidate.gain_upper)]
         if test.general:
-            gain = test.evidence(versus, upper_bounds.gain, depth(log_inv_alpha))
-            rows.append(
-                [
-                    *ends,
-                    gain,
-                    test.evidence(versus.mirror(), upper_bounds.loss, depth(log_inv_alpha)),
-                ]
-            )
+            gain = test.evidence(versus, witness.gain, steps)
+            loss = test.evidence(versus.mirror(), witness.loss, steps)
+            rows.append([*ends, gain, loss])
         else:
-            tested = (
-                upper_bound(each, depth(log_inv_alpha))
-                for each in (upper_bounds.gain, upper_bounds.loss)
-            )
-            rows.append([stratified_summary(versus), *ends, *tested])
+            gain = upper_bound(witness.gain, steps)
+            loss = upper_bound(witness.loss, steps)
+            rows.append([stratified_summary(versus), *ends, gain, loss])
     return lean_file(test.kind("Comparison"), test.terms(), {"level": number(log_inv_alpha)}, rows)

@@ -42,7 +42,9 @@ class Candidate(Counted, frozen=True):
     @property
     def verdict(self) -> Literal["better", "worse", "undecided"]:
         """What the interval shows of it, beside the baseline."""
-        return "better" if self.gain_lower > 0 else "worse" if self.gain_upper < 0 else "undecided"
+        if self.gain_lower > 0:
+            return "better"
+        return "worse" if self.gain_upper < 0 else "undecided"
 
     def all_histograms(self) -> list[Histograms]:
         return [*super().all_histograms(), self.differences]

@@ -31,6 +31,7 @@ EMPHASES: Mapping[str, Emphasis] = {"better": "strong", "undecided": "plain", "w
 
 
 def findings(certificate: Certificate) -> Findings:
+    """What the report says."""
     sampling = sampling_of(certificate)
     baseline = certificate.baseline
     metric = metric_of(certificate, (baseline, *certificate.candidates))
@@ -71,7 +72,7 @@ def findings(certificate: Certificate) -> Findings:
         caption += " Unknown results count in the baseline's favour."
     return Findings(
         verdict=_verdict(certificate, metric, places),
-        guarantees=[Entry("Top gain" if ranked[1:] else "Gain", leader)],
+        guarantees=[Entry("Top gain" if len(ranked) > 1 else "Gain", leader)],
         sections=[Section(table, [Panel(axis, interval, signed=True)])],
         legend={emphasis: verdict for verdict, emphasis in EMPHASES.items()},
         caption=caption,
@@ -85,6 +86,7 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
+    """The columns of the result's frame."""
     sampling = sampling_of(certificate)
     candidates = certificate.candidates
     baseline = certificate.baseline
@@ -114,7 +116,7 @@ def gate(certificate: Certificate, most: Decimal) -> Gate:
     if failing:
         finding = f"{quoted(worst.name)} may be {amount} worse"
     else:
-        subject = "every candidate" if candidates[1:] else quoted(worst.name)
+        subject = "every candidate" if len(candidates) > 1 else quoted(worst.name)
         extent = f"at most {amount}" if regression > 0 else "no"
         finding = f"{subject} is {extent} worse"
     reason = (
@@ -126,7 +128,10 @@ def gate(certificate: Certificate, most: Decimal) -> Gate:
 
 
 def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Candidate]:
-    """That is by observed risk, unless the candidates have different examples."""
+    """The candidates, from the highest observed gain.
+
+    That is by observed risk, unless the candidates have different examples.
+    """
     if not sampling.looks_again:
         return best_first(sampling, certificate.candidates)
     return sorted(
@@ -135,6 +140,7 @@ def _highest_gain_first(sampling: Sampling, certificate: Certificate) -> list[Ca
 
 
 def _verdict(certificate: Certificate, metric: Metric, places: int) -> str:
+    """The report's opening sentence."""
     sure = f"With {confidence(certificate.delta)},"
     baseline = certificate.baseline.name
     first, *others = certificate.candidates
@@ -159,8 +165,11 @@ def _verdict(certificate: Certificate, metric: Metric, places: int) -> str:
 
 
 def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str:
-    """It never says that none is better or worse, as an undecided one may be. `baseline` is its
-    name, and the metric in which they are compared."""
+    """The verdict on more than one candidate.
+
+    It never says that none is better or worse, as an undecided one may be. `baseline` is its name,
+    and the metric in which they are compared.
+    """
     total = counted(verdicts.total(), "candidate")
     undecided = verdicts["undecided"]
 
@@ -171,7 +180,7 @@ def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str
     if not decided:
         return f"It is undecided whether any of the {total} is better or worse than {baseline}."
     text = f"{sure} {verdicts[decided[0]]:,} of the {total} {are(decided[0])} than {baseline}"
-    if decided[1:]:
+    if len(decided) > 1:
         text += f", and {verdicts['worse']:,} {are('worse')}"
     return f"{text}. The other {undecided:,} {are('undecided')}." if undecided else f"{text}."
 
@@ -179,18 +188,14 @@ def _verdict_on_several(verdicts: Counter[str], sure: str, baseline: str) -> str
 def _remarks(
     certificate: Certificate, sampling: Sampling, units: Units, unknown: Unknown
 ) -> Iterator[Entry]:
+    """The remarks on unknown results, and on whether to go on."""
     if unknown:
         yield unknown.entry(_effect_of_unknown(certificate, units, unknown))
     if sampling.looks_again:
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
         needs = [_examples_to_decide(sampling, c) for c in undecided]
-        yield from outlook(
-            "a gain could have either sign",
-            certificate.examples,
-            certificate.pool,
-            needs,
-            estimated=not unknown,
-        )
+        matter = "a gain could have either sign"
+        yield from outlook(matter, certificate.examples, needs, estimated=not unknown)
 
 
 def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown) -> str:
@@ -205,12 +210,13 @@ def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown)
         f"They account for {units.part_of(widening(widest), width)} that the interval for the "
         f"gain of {widest.name} spans"
     )
-    return (
-        f"{effect}, and widen no other gain more." if certificate.candidates[1:] else f"{effect}."
-    )
+    if len(certificate.candidates) > 1:
+        effect += ", and widen no other gain more"
+    return f"{effect}."
 
 
 def _examples_to_decide(sampling: Sampling, candidate: Candidate) -> float:
+    """About how many examples would show the sign of a candidate's gain."""
     gain = float(observed_difference(sampling, candidate.differences))
     share = Fraction(sampling.summarize(candidate.differences, Difference).weight, sampling.weight)
     shared = int(share * sampling.sample.examples)

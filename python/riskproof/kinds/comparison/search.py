@@ -28,16 +28,8 @@ def strongest(
     losses: Losses, baseline: str, settings: Settings, reading: Reading | None
 ) -> Certificate:
     """The narrowest intervals that the losses support, rounded outward."""
+    _require_rivals(losses, baseline)
     names = list(losses.errors)
-    if baseline not in names:
-        state = "was left out" if baseline in losses.left_out else "is not a candidate"
-        raise InputError(f"the baseline {quoted(baseline)} {state}; there are {quoted_list(names)}")
-    if len(names) == 1:
-        raise InputError(f"there is no candidate to compare with {quoted(baseline)}")
-    if not losses.has_rows:
-        raise InputError(
-            "a comparison needs each candidate's result on each example; for totals, use rank"
-        )
     others = [position for position, name in enumerate(names) if name != baseline]
     leading = sorted(
         others, key=lambda p: Fraction(losses.errors[names[p]]) / losses.size(names[p])
@@ -78,17 +70,33 @@ def strongest(
     return replace(draft, candidates=candidates, witness=witness)
 
 
+def _require_rivals(losses: Losses, baseline: str) -> None:
+    """Refuse losses in which no candidate can be compared with this baseline."""
+    names = list(losses.errors)
+    if baseline not in names:
+        state = "was left out" if baseline in losses.left_out else "is not a candidate"
+        raise InputError(f"the baseline {quoted(baseline)} {state}; there are {quoted_list(names)}")
+    if len(names) == 1:
+        raise InputError(f"there is no candidate to compare with {quoted(baseline)}")
+    if not losses.has_rows:
+        raise InputError(
+            "a comparison needs each candidate's result on each example; for totals, use rank"
+        )
+
+
 def _witness(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
-    """The ends nearest to a gain of zero are exact, while the kernel has time."""
+    """The upper bounds on every gain and on its opposite.
+
+    The ends nearest to a gain of zero are exact, while the kernel has time.
+    """
     sampling = sampling_of(certificate)
     log_inv_alpha = log_inv_alpha_of(certificate)
     own = summaries(certificate)
     both = [*own, *(summary.mirror() for summary in own)]
     found = sampling.test.upper_bounds(both, log_inv_alpha, margins)
     budget = Budget(sampling.test, margins)
-    for place in sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))[
-        :EXACT_ENDS
-    ]:
+    nearest = sorted(range(len(both)), key=lambda place: abs(found[place].bound - HALF))
+    for place in nearest[:EXACT_ENDS]:
         found[place] = budget.tightened(both[place], found[place], log_inv_alpha)
     return tuple(map(Witness, found[: len(own)], found[len(own) :]))
 

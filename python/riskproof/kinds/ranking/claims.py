@@ -22,11 +22,12 @@ from riskproof.samplings import sampling_of
 
 
 def pairs(certificate: Certificate) -> int:
-    """The first round of Holm's procedure tests each pair at δ over this."""
+    """The number of ordered pairs, among which the first round of Holm's procedure shares δ."""
     return certificate.tried * (certificate.tried - 1)
 
 
 def interval_log_inv_alpha(certificate: Certificate) -> Decimal:
+    """The log(1/alpha) at which each end of a candidate's interval is tested."""
     return log_inv_alpha(2 * certificate.tried, certificate.delta)
 
 
@@ -34,14 +35,10 @@ def confirmed(
     certificate: Certificate, witness: Sequence[Witness]
 ) -> tuple[list[list[tuple[Win, Tested]]], list[int]]:
     """Each candidate's wins that Holm's procedure allows, and the shares of its rounds."""
-    passed = [
-        [
-            (win, tested)
-            for win, tested in zip(c.wins, each.wins, strict=True)
-            if tested.limit.bound <= HALF
-        ]
-        for c, each in zip(certificate.candidates, witness, strict=True)
-    ]
+    passed = []
+    for candidate, own in zip(certificate.candidates, witness, strict=True):
+        tested_wins = zip(candidate.wins, own.wins, strict=True)
+        passed.append([(win, tested) for win, tested in tested_wins if tested.limit.bound <= HALF])
     counts = Counter(tested.shares for wins in passed for _, tested in wins)
     rounds = []
     left = pairs(certificate)
@@ -50,7 +47,10 @@ def confirmed(
             break
         rounds.append(shares)
         left -= counts[shares]
-    return [[pair for pair in wins if pair[1].shares in rounds] for wins in passed], rounds
+    allowed = []
+    for wins in passed:
+        allowed.append([(win, tested) for win, tested in wins if tested.shares in rounds])
+    return allowed, rounds
 
 
 class Tables:
@@ -119,7 +119,8 @@ def impossibilities(certificate: Certificate) -> Iterator[str]:
 def overclaims(certificate: Certificate) -> Iterator[str]:
     """Describe each claim that is stronger than the certificate's witness gives."""
     assert certificate.witness is not None
-    if certificate.tried < (listed := len(certificate.candidates)):
+    listed = len(certificate.candidates)
+    if certificate.tried < listed:
         yield f"tried is {certificate.tried}, but it lists {counted(listed, 'candidate')}"
     yield from impossibilities(certificate)
     supported = ranks(certificate, certificate.witness)

@@ -14,20 +14,19 @@ STAKE_SHARE = 0.05
 
 
 def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> list[float]:
-    """For each two neighbours that are not yet in order, by the normal approximation."""
+    """About how many examples would order each two neighbours, by the normal approximation."""
     sampling = sampling_of(certificate)
     needs = []
-    log_inv_alpha = math.log(2 * certificate.tried) - math.log(
-        float(certificate.delta) * STAKE_SHARE
-    )
+    stake_delta = float(certificate.delta) * STAKE_SHARE
+    log_inv_alpha = math.log(2 * certificate.tried) - math.log(stake_delta)
     for first, second in pairwise(ranked):
         if first.worst_rank < second.best_rank or any(w.rival == second.name for w in first.wins):
             continue
         p, q = (float(sampling.observed(c)) for c in (first, second))
         # An open pair's differences are not recorded, so those of the nearest win stand in.
-        unpaired = (sampling.variance(first) + sampling.variance(second)) * (
-            1 if certificate.paired else 2
-        )
+        unpaired = sampling.variance(first) + sampling.variance(second)
+        if not certificate.paired:
+            unpaired *= 2
         paired = [_variance(win.differences) for win in first.wins if not sampling.counts_cells]
         variance = min([unpaired, *paired])
         units = 2 * log_inv_alpha * (variance / (q - p) + 1) / (q - p) if p < q else math.inf
@@ -38,6 +37,7 @@ def examples_to_order(certificate: Certificate, ranked: Sequence[Candidate]) -> 
 
 
 def _variance(differences: Histograms) -> float:
+    """The variance of some differences, less any spread within a bin."""
     bins = [(n, total / BILLION) for h in each_stratum(differences) for *_, n, total in h.bins if n]
     if not bins:  # every value is unknown
         return 1.0

@@ -26,15 +26,14 @@ def lean_source(certificate: Certificate) -> str:
     sampling = sampling_of(certificate)
     tables = Tables(certificate, certificate.witness)
     wins, rounds = confirmed(certificate, certificate.witness)
-    steps = depth(
-        log_inv_alpha(min(rounds), certificate.delta)
-        if rounds
-        else interval_log_inv_alpha(certificate)
-    )
+    if rounds:
+        steps = depth(log_inv_alpha(min(rounds), certificate.delta))
+    else:
+        steps = depth(interval_log_inv_alpha(certificate))
     indexes = {certificate.candidates[p].name: index for index, p in enumerate(tables.order)}
     beaten = [{indexes[win.rival]: (win, tested) for win, tested in wins[p]} for p in tables.order]
     claims = sampling.test.terms() | {"paired": boolean(certificate.paired)}
-    # The kernel's own levels are a little higher than Python's.
+    # The kernel's own values of log(1/alpha) are a little higher than Python's.
     ample = log_inv_alpha(2 * max(rounds, default=1), certificate.delta)
     rows = []
     for index, (position, needed) in enumerate(zip(tables.order, _needed(beaten), strict=True)):

@@ -16,6 +16,7 @@ from riskproof.samplings import sampling_of
 
 
 def findings(certificate: Certificate) -> Findings:
+    """What the report says."""
     sampling = sampling_of(certificate)
     metric = metric_of(certificate, certificate.candidates)
     units = metric.units
@@ -35,10 +36,11 @@ def findings(certificate: Certificate) -> Findings:
     ]
     table = Table("Candidates", ("candidate", f"observed {metric.heading}", "true rank"), rows)
     fixed = sum(c.best_rank == c.worst_rank for c in ranked)
+    number = f"{fixed:,}" if fixed else "None"
+    have = "have" if fixed > 1 else "has"
     ranks = (
         f"{ranked[0].name} ranks {_ranks(ranked[0])} by {metric.noun}, where 1 is the best. "
-        f"{f'{fixed:,}' if fixed else 'None'} of {those_listed(certificate, len(ranked))} "
-        f"{'have' if fixed > 1 else 'has'} a single possible rank."
+        f"{number} of {those_listed(certificate, len(ranked))} {have} a single possible rank."
     )
     caption = "A marker is the rank on these examples, and its line holds the true rank."
     if unknown:
@@ -61,6 +63,7 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
+    """The columns of the result's frame."""
     sampling = sampling_of(certificate)
     candidates = certificate.candidates
     return {
@@ -72,6 +75,7 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 
 def _ranks(candidate: Candidate) -> str:
+    """A candidate's possible ranks, such as "2 to 5"."""
     best = candidate.best_rank
     worst = candidate.worst_rank
     return f"{best:,}" if best == worst else f"{best:,} to {worst:,}"
@@ -80,6 +84,7 @@ def _ranks(candidate: Candidate) -> str:
 def _verdict(
     certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
 ) -> str:
+    """The report's opening sentence."""
     if len(ranked) == 1:
         return f"{ranked[0].name} is the only candidate listed, so there is nothing to rank."
     sure = f"With {confidence(certificate.delta)},"
@@ -101,15 +106,11 @@ def _verdict(
 def _remarks(
     certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Iterator[Entry]:
+    """The remarks on unknown results, and on whether to go on."""
     if unknown:
         widest = metric.units.amount(max(unknown.risk(c).width for c in ranked))
         yield unknown.entry(f"They leave a candidate's {metric.noun} open by up to {widest}.")
-    if sampling_of(certificate).looks_again and ranked[1:]:
+    if sampling_of(certificate).looks_again and len(ranked) > 1:
         needs = examples_to_order(certificate, ranked)
-        yield from outlook(
-            "some ranks are open",
-            certificate.examples,
-            certificate.pool,
-            needs,
-            estimated=not unknown,
-        )
+        matter = "some ranks are open"
+        yield from outlook(matter, certificate.examples, needs, estimated=not unknown)

@@ -67,7 +67,7 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
             for name, errors in losses.errors.items()
         ),
     )
-    draft = (_by_pairs if draft.paired else _by_intervals)(draft, losses)
+    draft = _by_pairs(draft, losses) if draft.paired else _by_intervals(draft, losses)
     assert draft.witness is not None
     found = zip(draft.candidates, ranks(draft, draft.witness), strict=True)
     ranked = (replace(c, best_rank=best, worst_rank=worst) for c, (best, worst) in found)
@@ -75,21 +75,22 @@ def strongest(losses: Losses, settings: Settings, reading: Reading | None) -> Ce
 
 
 def _by_intervals(draft: Certificate, losses: Losses) -> Certificate:
+    """Add the histograms and the witness for ranks from each candidate's own interval."""
     candidates = list(draft.candidates)
     sampling = sampling_of(draft)
     binary = told_by_totals(losses)
     graded = [p for p, c in enumerate(candidates) if c.name not in binary]
     if graded:
         graded.sort(key=lambda position: sampling.observed(candidates[position]))
-        for position, histogram in (
-            Statistics.of(losses, Loss()).laddered(graded, LEAST_BINS).items()
-        ):
+        histograms = Statistics.of(losses, Loss()).laddered(graded, LEAST_BINS)
+        for position, histogram in histograms.items():
             candidates[position] = replace(candidates[position], histogram=histogram)
     draft = replace(draft, candidates=tuple(candidates))
     return replace(draft, witness=_intervals(draft, WRITING_MARGINS))
 
 
 def _intervals(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
+    """The upper bounds on each candidate's risk and on its success."""
     sampling = sampling_of(certificate)
     own = list(map(sampling.losses, certificate.candidates))
     both = [*own, *(summary.mirror() for summary in own)]
@@ -98,10 +99,12 @@ def _intervals(certificate: Certificate, margins: int) -> tuple[Witness, ...]:
 
 
 def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
-    """Only a candidate that did better than a rival can be shown to beat it."""
-    candidates = draft.candidates
+    """Add the wins that Holm's procedure confirms, and their witness.
+
+    Only a candidate that did better than a rival can be shown to beat it.
+    """
     sampling = sampling_of(draft)
-    totals = list(map(sampling.total, candidates))
+    totals = [sampling.total(candidate) for candidate in draft.candidates]
     ahead = [
         (a, b) for a, b in permutations(range(len(totals)), 2) if totals[a].least < totals[b].most
     ]
@@ -119,20 +122,24 @@ def _by_pairs(draft: Certificate, losses: Losses) -> Certificate:
         finer = zip(close, differences(losses, list(close), BINS), strict=True)
         close = {pair: list(dict.fromkeys(ladder)) for pair, ladder in finer}
     won |= _holm(draft, close, pairs(draft) - len(won), WRITING_MARGINS)
-    beaten = [
-        [p for p in range(len(candidates)) if (first, p) in won] for first in range(len(candidates))
-    ]
-    return replace(
-        draft,
-        candidates=tuple(
-            replace(c, wins=tuple(Win(candidates[p].name, won[first, p][0]) for p in beaten[first]))
-            for first, c in enumerate(candidates)
-        ),
-        witness=tuple(
-            Witness(wins=tuple(won[first, p][1] for p in rivals))
-            for first, rivals in enumerate(beaten)
-        ),
-    )
+    return _with_wins(draft, won)
+
+
+def _with_wins(draft: Certificate, won: Mapping[Pair, tuple[Histograms, Tested]]) -> Certificate:
+    """The same certificate, with each candidate's wins and the tests that show them."""
+    candidates = []
+    witness = []
+    for first, candidate in enumerate(draft.candidates):
+        wins = []
+        tests = []
+        for second, rival in enumerate(draft.candidates):
+            if (first, second) in won:
+                histograms, tested = won[first, second]
+                wins.append(Win(rival.name, histograms))
+                tests.append(tested)
+        candidates.append(replace(candidate, wins=tuple(wins)))
+        witness.append(Witness(wins=tuple(tests)))
+    return replace(draft, candidates=tuple(candidates), witness=tuple(witness))
 
 
 def _round(
@@ -226,22 +233,21 @@ def searched(certificate: Certificate) -> Certificate:
 def is_witnessed(certificate: Certificate) -> bool:
     """Whether it has a bound for everything, and the kernel can soon test them."""
     witness = certificate.witness or ()
+    if [len(each.wins) for each in witness] != [len(c.wins) for c in certificate.candidates]:
+        return False
     wins = [tested for each in witness for tested in each.wins]
-    return (
-        [len(each.wins) for each in witness] == [len(c.wins) for c in certificate.candidates]
-        and not any(isinstance(tested.limit, Exact) for tested in wins)
-        and len({tested.shares for tested in wins}) <= MAX_ROUNDS
-        and not any(
-            isinstance(upper_bound, WorstCase)
-            for each in witness
-            for upper_bound in (each.risk, each.success)
-        )
-        and are_quick(list(_steps(certificate, witness)))
-    )
+    if any(isinstance(tested.limit, Exact) for tested in wins):
+        return False
+    if len({tested.shares for tested in wins}) > MAX_ROUNDS:
+        return False
+    ends = [end for each in witness for end in (each.risk, each.success)]
+    if any(isinstance(end, WorstCase) for end in ends):
+        return False
+    return are_quick(list(_steps(certificate, witness)))
 
 
 def _steps(certificate: Certificate, witness: Sequence[Witness]) -> Iterator[int]:
-    """Those of each exact test of a win."""
+    """The kernel's steps for each exact test of a win."""
     sampling = sampling_of(certificate)
     for candidate, upper_bounds in zip(certificate.candidates, witness, strict=True):
         for win, tested in zip(candidate.wins, upper_bounds.wins, strict=True):

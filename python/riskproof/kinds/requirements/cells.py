@@ -40,7 +40,10 @@ class Cells:
 
     @property
     def observed(self) -> str:
-        """It is no bound, so it is rounded to nearest. Unknown results leave a range."""
+        """The observed figure, as text.
+
+        It is no bound, so it is rounded to nearest. Unknown results leave a range.
+        """
         observed = self.trial.observed(self.position)
         if observed is None:
             return "none"
@@ -81,7 +84,7 @@ class Cells:
 
     @cached_property
     def examples_needed(self) -> int | None:
-        """For an undecided row, about how many in all would decide it, if some number would."""
+        """About how many examples in all would decide an undecided row, if some number would."""
         if self.row.verdict != "undecided":
             return None
         needed = examples_to_decide(self.certificate, self.trial, self.position)

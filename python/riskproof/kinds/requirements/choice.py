@@ -20,7 +20,7 @@ OBJECTIVE_DIGITS = 5
 
 
 def findings(certificate: Certificate) -> Findings:
-    """Those of a gate, led by the choice."""
+    """What the report on a choice says: the findings of a gate, led by the choice."""
     assert certificate.objective is not None
     objective = Objective.parse(certificate.objective)
     gated = report.findings(certificate)
@@ -39,10 +39,12 @@ def reason(certificate: Certificate) -> str:
 
 
 def _passed(certificate: Certificate) -> list[Candidate]:
+    """The candidates that passed."""
     return [candidate for candidate in certificate.candidates if candidate.verdict == "passed"]
 
 
 def _verdict(certificate: Certificate) -> str:
+    """The report's opening sentences."""
     required = report.required(certificate)
     others = len(_passed(certificate)) - 1
     if certificate.selected is None:
@@ -58,6 +60,7 @@ def _verdict(certificate: Certificate) -> str:
 
 
 def _remarks(certificate: Certificate, objective: Objective) -> Iterator[Entry]:
+    """Why this candidate was chosen or, if none passed, what the nearest lacks."""
     if certificate.selected is None:
         position = _nearest(certificate)
         unmet = [each for each in all_cells(certificate)[position] if each.row.verdict != "passed"]
@@ -112,16 +115,18 @@ def _shortfalls(certificate: Certificate) -> list[float]:
 
 
 def _nearest(certificate: Certificate) -> int:
+    """The position of the candidate that came nearest to passing."""
     shortfalls = _shortfalls(certificate)
     return shortfalls.index(min(shortfalls))
 
 
 def _figure(value: Decimal | None) -> str:
+    """A value of the objective, as text."""
     return "none" if value is None else plain(Context(prec=OBJECTIVE_DIGITS).plus(value))
 
 
 def _candidates(certificate: Certificate, objective: Objective) -> Table:
-    """Those that passed, from the best, and then the others, from the nearest."""
+    """The table of candidates: those that passed from the best, then the rest from the nearest."""
 
     def cells(candidate: Candidate) -> Sequence[str]:
         passed = sum(row.verdict == "passed" for row in candidate.requirements)

@@ -47,6 +47,7 @@ def with_claims(
 
 
 def _best(objective: str, candidates: Sequence[Candidate]) -> str | None:
+    """The name of the best candidate that passed, if any did."""
     passed = [(c.name, c.objective) for c in candidates if c.verdict == "passed"]
     return Objective.parse(objective).best(passed)
 
@@ -66,6 +67,7 @@ def _ends(trial: Trial, upper_bounds: RowWitness, is_late: bool) -> tuple[Fracti
 
 
 def _claimed(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is_late: bool) -> Row:
+    """A row with the verdict and the figures that its bounds give, rounded outward."""
     lower, upper = _ends(trial, upper_bounds, is_late)
     places = max(LEAST_PLACES, places_for(abs(upper - lower), WIDTH_DIGITS))
     return replace(
@@ -134,6 +136,7 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 def _row_overclaims(
     trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is_late: bool
 ) -> Iterator[str]:
+    """Describe each claim of one row that is stronger than its bounds give."""
     name = trial.described(position)
     best = _claimed(trial, position, row, upper_bounds, is_late)
     shown = {"passed": trial.passes(upper_bounds.above), "failed": trial.fails(upper_bounds.below)}

@@ -87,7 +87,7 @@ class Condition:
 
     @property
     def weights(self) -> tuple[Fraction, Fraction]:
-        """Those of a candidate's loss and of the baseline's in their difference. One is 1."""
+        """The weights of a candidate's loss and the baseline's in their difference. One is 1."""
         factor = Fraction(self.requirement.factor)
         return 1 / max(factor, Fraction(1)), min(factor, Fraction(1))
 

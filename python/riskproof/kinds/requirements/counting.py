@@ -97,6 +97,7 @@ def counted(
 
 
 def _with_objective(draft: Certificate, objective: Objective, losses: Losses) -> Certificate:
+    """The same certificate, with the objective and each candidate's observed value of it."""
     values = _objective_values(draft, objective, losses)
     candidates = tuple(structs.replace(c, objective=values[c.name]) for c in draft.candidates)
     return structs.replace(draft, candidates=candidates, objective=str(objective), selected=None)
@@ -132,6 +133,7 @@ def _sample(
     settings: Settings,
     groups: int,
 ) -> Sample:
+    """The counts of one measure in one group."""
     fields = opening("requirements", losses, settings, None)
     for key in ("format", "kind", "tried", "delta", "pool", "reading"):
         del fields[key]

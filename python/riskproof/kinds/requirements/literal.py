@@ -42,11 +42,13 @@ def _listed(terms: list[str]) -> str:
 
 
 def _requirement(trial: Trial) -> str:
+    """A requirement in Lean: its sampling and its threshold."""
     numerator, denominator = trial.condition.threshold.as_integer_ratio()
     return f"⟨{trial.sampling.test.terms()['sampling']}, {numerator:d}, {denominator:d}⟩"
 
 
 def _row(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, steps: int) -> str:
+    """A row in Lean: its verdict, its figures and their evidence."""
     summary = trial.summaries[position]
     if not trial.is_possible(position):
         summary = trial.sampling.plain(IMPOSSIBLE)

@@ -35,7 +35,7 @@ MAX_FIGURE_PLACES = 400
 
 
 class _Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
-    pass
+    """A part of a certificate of requirements, which has no unknown keys."""
 
 
 class Total(Counted, frozen=True):
@@ -187,7 +187,7 @@ class Certificate(Envelope, frozen=True):
     def _check_samples(self, conditions: list[Condition]) -> None:
         assert self.reading is not None
         groups = self.groups
-        if (None in groups) != (self.reading.by is None) or (None in groups and groups[1:]):
+        if (None in groups) != (self.reading.by is None) or (None in groups and len(groups) > 1):
             raise InputError(
                 "the samples must name their groups if, and only if, it is read by them"
             )
@@ -286,6 +286,7 @@ def check_covered(condition: Condition, baseline: str | None, sampling: Sampling
 
 
 def _check_figures(figures: Iterable[Decimal | None], name: str) -> None:
+    """Refuse figures that have too many decimal places."""
     for figure in figures:
         if figure is not None:
             validation.check_places(f"the figures of {name}", figure, MAX_FIGURE_PLACES)

@@ -21,6 +21,7 @@ OPENINGS = {"passed": "Passed", "failed": "FAILED", "undecided": "UNDECIDED"}
 
 
 def findings(certificate: Certificate) -> Findings:
+    """What the report says."""
     cells = all_cells(certificate)
     rows = [row for own in cells for row in own]
     sure = confidence(certificate.delta)
@@ -41,7 +42,7 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    """A row for each requirement of each candidate in each group, in the metrics' units."""
+    """The columns of the result's frame."""
     pairs = [(c, row) for c in certificate.candidates for row in c.requirements]
     found: dict[str, Sequence[object]] = {
         "name": [candidate.name for candidate, _ in pairs],
@@ -66,9 +67,9 @@ def reason(certificate: Certificate, verdict: str) -> str:
     text = f"{quoted(candidates[0].name)} {state} {quoted(first.requirement)}"
     if first.group is not None:
         text += f" in the group {quoted(first.group)}"
-    if rows[1:]:
+    if len(rows) > 1:
         text += f", and {counted(len(rows) - 1, 'more row')}"
-    if candidates[1:]:
+    if len(candidates) > 1:
         text += f"; {len(candidates):,} candidates in all are marked {verdict}"
     return text
 
@@ -102,6 +103,7 @@ def _meanings(certificate: Certificate) -> Iterator[str]:
 
 
 def _rows_read(certificate: Certificate) -> str:
+    """Which rows of the input were read, in words."""
     sample = certificate.samples[0]
     return metric_of(certificate.envelope(sample), sample.totals).rows
 
@@ -119,11 +121,13 @@ def required(certificate: Certificate, which: str = "each") -> str:
 
 
 def _verdict(certificate: Certificate) -> str:
+    """The report's opening: the overall verdict, and then the finding."""
     verdicts = [candidate.verdict for candidate in certificate.candidates]
     return f"{OPENINGS[overall(verdicts)]}. {_finding(certificate, Counter(verdicts))}."
 
 
 def _finding(certificate: Certificate, counts: Counter[Verdict]) -> str:
+    """How many candidates passed, failed or are undecided, in words."""
     sure = f"With {confidence(certificate.delta)},"
     total = counts.total()
     passed = counts["passed"]
@@ -167,6 +171,7 @@ def _failures(rows: Sequence[Cells]) -> Iterator[Entry]:
 
 
 def _remarks(certificate: Certificate, rows: Sequence[Cells]) -> Iterator[Entry]:
+    """The remarks on observed values, missing ones, and the examples still needed."""
     observed = list(_own_values(rows))
     if 0 < len(observed) <= NAMED_ROWS:
         yield Entry("Observed", " ".join(observed))
@@ -201,6 +206,7 @@ def _own_values(rows: Sequence[Cells]) -> Iterator[str]:
 
 
 def _about_needs(certificate: Certificate) -> str:
+    """What the column 'needs' means, and how to add examples safely."""
     where = "in all" if certificate.groups == [None] else "in that group"
     if sampling_of(certificate).looks_again:
         advice = "It is safe to add examples and look again."

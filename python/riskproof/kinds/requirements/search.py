@@ -69,7 +69,10 @@ class _Search:
         self._spare_bounds = EXACT_BOUNDS
 
     def witness(self, hopeful: Collection[int]) -> tuple[Witness, ...]:
-        """Under Holm's procedure, only the `hopeful` candidates are tried in later rounds."""
+        """The witness of every candidate.
+
+        Under Holm's procedure, only the `hopeful` candidates are tried in later rounds.
+        """
         judged = self._certificate.judged
         everyone = range(len(self._certificate.candidates))
         above = self._upper_bounds(everyone, judged, mirrored=False)

@@ -66,6 +66,7 @@ def by_requirement(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -
 
 
 def _figure(cells: Cells) -> str:
+    """The name of the figure that a row shows."""
     condition = cells.trial.condition
     return str(condition.requirement) if is_quantile(condition.requirement) else condition.figure
 
@@ -80,6 +81,7 @@ def _naming(certificate: Certificate) -> tuple[str, Callable[[Cells], str]]:
 
 
 def _table(title: str, heading: str, rows: Sequence[Cells], name: Callable[[Cells], str]) -> Table:
+    """A table of some rows, each called by `name`."""
     undecided = [place for place, cells in enumerate(rows) if cells.row.verdict == "undecided"]
     estimated = set(undecided[:ESTIMATED_ROWS])
 
@@ -101,6 +103,8 @@ def _table(title: str, heading: str, rows: Sequence[Cells], name: Callable[[Cell
 
 
 def _summary(certificate: Certificate) -> Table:
+    """The table of candidates, with how many rows of each verdict they have."""
+
     def texts(candidate: Candidate) -> list[str]:
         verdicts = Counter(row.verdict for row in candidate.requirements)
         counts = [verdicts["passed"], verdicts["failed"], verdicts["undecided"]]

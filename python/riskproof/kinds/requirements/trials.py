@@ -119,7 +119,7 @@ class Trial:
 
 
 def trials_of(certificate: Certificate) -> list[Trial]:
-    """Those of a certificate, in the order of each candidate's rows."""
+    """The trials of a certificate, in the order of each candidate's rows."""
     trials: list[Trial] = []
     for condition in certificate.conditions():
         for sample in certificate.samples:

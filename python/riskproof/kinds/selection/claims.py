@@ -23,28 +23,32 @@ def select(totals: Sequence[Rational], weight: int, eta: Decimal) -> int:
 
 
 class Claims:
-    """The strongest that a witness gives, before they are rounded."""
+    """The strongest claims that a witness gives, before they are rounded."""
 
     def __init__(self, certificate: Certificate, witness: Sequence[Witness]) -> None:
-        self.upper = [units(upper_bounds.risk) for upper_bounds in witness]
-        self.lower = [ONE - units(upper_bounds.success) for upper_bounds in witness]
+        self.upper = [units(each.risk) for each in witness]
+        self.lower = [ONE - units(each.success) for each in witness]
         selected = certificate.candidates.index(certificate.winner)
         best = min(self.upper)
         self.leads: dict[int, int] = {}
         """For each contender, by how much it could beat the selected candidate."""
-        for position in (p for p, lower in enumerate(self.lower) if lower <= best):
+        for position, lower in enumerate(self.lower):
+            if lower > best:
+                continue
             lead = 2 * units(witness[position].lead) - ONE if certificate.paired else ONE
             if position == selected:
                 self.leads[position] = 0
             elif lead > 0:
-                self.leads[position] = min(self.upper[selected] - self.lower[position], lead)
+                self.leads[position] = min(self.upper[selected] - lower, lead)
         self.excess_risk = max([0, *self.leads.values()])
         if certificate.covers_unlisted:
             unlisted = self.upper[0] + units(witness[0].unlisted) - ONE
             self.excess_risk = max(self.excess_risk, unlisted)
 
     def rounding(self) -> Rounding:
-        return Rounding(max(min(map(int.__sub__, self.upper, self.lower)) // 2, 1))
+        """The rounding that suits the narrowest interval."""
+        widths = (upper - lower for lower, upper in zip(self.lower, self.upper, strict=True))
+        return Rounding(max(min(widths) // 2, 1))
 
 
 def faults(certificate: Certificate) -> Iterator[str]:
@@ -78,8 +82,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
             yield too_strong(f"the upper bound of {name}", candidate.upper, rounded.up(upper))
         if candidate.lower > decimal(lower):
             yield too_strong(f"the lower bound of {name}", candidate.lower, rounded.down(lower))
-    if certificate.excess_risk < decimal(excess := claims.excess_risk):
-        yield too_strong("the excess risk", certificate.excess_risk, rounded.up(excess))
+    if certificate.excess_risk < decimal(claims.excess_risk):
+        yield too_strong("the excess risk", certificate.excess_risk, rounded.up(claims.excess_risk))
     listed = set(certificate.contenders)
     for name in (certificate.candidates[position].name for position in claims.leads):
         if name not in listed:

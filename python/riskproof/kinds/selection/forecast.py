@@ -52,7 +52,7 @@ class Leads:
 
 
 def examples_to_decide(certificate: Certificate, rivals: Sequence[Candidate]) -> list[float]:
-    """For each rival, how many would rule out either it or the selected candidate."""
+    """For each rival, how many examples would rule out either it or the selected candidate."""
     leads = zip(rivals, map(Leads(certificate).of, rivals), strict=True)
     return [
         examples_to_clear(scored_on(certificate, rival), float(abs(seen)), float(most - seen))

@@ -29,6 +29,7 @@ def lean_source(certificate: Certificate) -> str:
 
 
 def _group(premises: Premises) -> str:
+    """One group's certificate and witness in Lean."""
     claims, hints, [row] = _terms(premises)
     claims["candidates"] = f"[⟨{', '.join(row)}⟩]"
     certificate, witness = (
@@ -39,6 +40,7 @@ def _group(premises: Premises) -> str:
 
 
 def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:
+    """The fields of the certificate and of its witness in Lean, and a row for each candidate."""
     certificate = premises.certificate
     test = premises.sampling.test
     assert certificate.witness is not None
@@ -47,16 +49,17 @@ def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tup
     totals = [premises.total(candidate) for candidate in certificate.candidates]
     contenders = set(certificate.contenders)
     rows = []
-    for c, total, upper_bounds in zip(
-        certificate.candidates, totals, certificate.witness, strict=True
-    ):
+    for c, total, witness in zip(certificate.candidates, totals, certificate.witness, strict=True):
         claimed = (
-            *map(number, (c.lower, c.upper)),
-            *map(boolean, (c is premises.winner, c.name in contenders)),
+            number(c.lower),
+            number(c.upper),
+            boolean(c is premises.winner),
+            boolean(c.name in contenders),
         )
-        counts, tested = _shown(premises, c, upper_bounds)
+        counts, tested = _shown(premises, c, witness)
         least = () if test.general else (number(total.least),)
         rows.append((*least, number(total.most * scale, up=True), *counts, *claimed, *tested))
+
     selected = certificate.candidates.index(premises.winner)
     unlisted = premises.unlisted()
     claims = test.terms(premises.delta) | {
@@ -85,15 +88,13 @@ def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tup
 def _shown(
     premises: Premises, candidate: Candidate, upper_bounds: Witness
 ) -> tuple[list[str], list[str]]:
-    """A candidate's summaries and its bounds. In the general kind, each bound holds its
-    summaries."""
+    """A candidate's summaries and bounds in Lean. In the general kind, a bound holds its own."""
     test = premises.sampling.test
     own = premises.losses(candidate)
     versus = premises.versus(candidate) or premises.sampling.unknown()
     found = upper_bounds.risk, upper_bounds.success, upper_bounds.lead
     if not test.general:
-        return [stratified_summary(own), stratified_summary(versus)], [
-            upper_bound(each, premises.depth) for each in found
-        ]
+        tested = [upper_bound(each, premises.depth) for each in found]
+        return [stratified_summary(own), stratified_summary(versus)], tested
     pairs = zip((own, own.mirror(), versus), found, strict=True)
     return [], [test.evidence(counts, each, premises.depth) for counts, each in pairs]

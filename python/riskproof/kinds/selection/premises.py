@@ -1,4 +1,4 @@
-"""The part of a certificate that claims nothing: its plan, and what its counts say of the sample.
+"""The premises of a selection: its plan, and what its counts say of the sample.
 
 `Formal/Certificate/Selection/Data.lean` has the same notions.
 """
@@ -25,12 +25,12 @@ _EXACT = Context(prec=400)
 
 
 def interval_shares(certificate: Certificate) -> int:
-    """Each end of an interval may fail with probability δ over this."""
+    """The number of equal shares of δ, of which each end of an interval may spend one."""
     return (4 if certificate.paired else 2) * certificate.tried
 
 
 def pair_shares(certificate: Certificate) -> int:
-    """Each comparison may fail with probability δ over this."""
+    """The number of equal shares of δ, of which each comparison may spend one."""
     return 2 * (1 if certificate.complete else certificate.tried) * (certificate.tried - 1)
 
 
@@ -58,9 +58,8 @@ class Premises:
         self.delta = certificate.delta
         if self.sampling.groups:
             self.delta = _EXACT.multiply(self.delta, _EXACT.subtract(1, GROUPS_SHARE))
-        self.log_inv_alpha = self.pair_log_inv_alpha = log_inv_alpha(
-            interval_shares(certificate), self.delta
-        )
+        self.log_inv_alpha = log_inv_alpha(interval_shares(certificate), self.delta)
+        self.pair_log_inv_alpha = self.log_inv_alpha
         if certificate.paired:
             self.pair_log_inv_alpha = log_inv_alpha(pair_shares(certificate), self.delta)
         self.depth = depth(self.log_inv_alpha, self.pair_log_inv_alpha)
@@ -71,7 +70,9 @@ class Premises:
             self._floor = self.sampling.total(self.winner).most + tolerance + 1
 
     def total(self, candidate: Candidate) -> Total:
-        """Errors that are only upper bounds could be none at all.
+        """The range of a candidate's total loss that the kernel is given.
+
+        Errors that are only upper bounds could be none at all.
 
         Lean selects by the upper ends, which count each example that a candidate lacks as an error.
         So that a short run can win, the others' ends are raised above its own, and stay true.
@@ -82,6 +83,7 @@ class Premises:
         return Total(0, total.most) if candidate.name in self._upper_only else total
 
     def losses(self, candidate: Candidate) -> StratifiedSummary:
+        """The summary of a candidate's losses."""
         if candidate.name not in self._upper_only:
             return self.sampling.losses(candidate)
         if self.certificate.method.startswith("exact"):
@@ -113,7 +115,7 @@ class Premises:
         return self.sampling.plain(Ternary(ones, agreements, rival.disagreements - ones))
 
     def unlisted(self) -> StratifiedSummary | None:
-        """If the winner is listed alone of several, the losses of any other that did no better."""
+        """The losses of any unlisted candidate that did no better, if only the winner is listed."""
         if not self.certificate.covers_unlisted:
             return None
         m = self.sampling.weight

@@ -56,7 +56,7 @@ class Projection:
         ]
         found = sampling.test.upper_bounds(summaries, self._log_inv_alpha, WRITING_MARGINS)
         for summary, upper_bound, luck in zip(summaries, found, self._luck, strict=True):
-            allowed = (1 + gap - luck * lucky) / 2
+            allowed = (1 + gap - (luck if lucky else 0)) / 2
             if upper_bound.bound > allowed:
                 exact = sampling.test.tightened(
                     summary, upper_bound, self._log_inv_alpha, WRITING_MARGINS, MAX_STEPS
@@ -67,6 +67,7 @@ class Projection:
 
 
 def _greatest_mean(summary: StratifiedSummary) -> float:
+    """The most that a summary's mean could be."""
     return float(summary.total().most / summary.weight)
 
 

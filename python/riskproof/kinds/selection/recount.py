@@ -16,7 +16,7 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
 
 
 def _rows(certificate: Certificate, losses: Losses) -> Iterator[str]:
-    """What takes more than totals to check. The candidates are the data's."""
+    """Describe each difference that totals do not show. The candidates are the data's."""
     candidates = certificate.candidates
     selected = certificate.selected
     differing = {c.name: c.disagreements for c in candidates if c.disagreements is not None}

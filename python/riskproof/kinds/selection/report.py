@@ -43,7 +43,7 @@ def findings(certificate: Certificate, wanted_gap: Decimal | None = None) -> Fin
     caption = f"A marker is the observed {metric.noun}, and its line holds the true one."
     if unknown:
         caption += " Unknown results count at their worst, and in a lead in the rival's favour."
-    if sections[0].panels[1:]:
+    if len(sections[0].panels) > 1:
         caption += (
             " On the right, each rival is compared with the selected candidate on the same "
             "examples. Its line runs from its observed lead to the most that it could lead by, and "
@@ -71,6 +71,7 @@ def findings(certificate: Certificate, wanted_gap: Decimal | None = None) -> Fin
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
+    """The columns of the result's frame."""
     sampling = sampling_of(certificate)
     candidates = certificate.candidates
     contenders = set(certificate.contenders)
@@ -96,7 +97,7 @@ def gate(certificate: Certificate, most: Decimal) -> Gate:
         f"for the selected candidate, {quoted(winner.name)}, the {metric.phrase} is {shown} to be "
         f"{units.at_worst(winner.upper, places)}, and the gate asks for {units.required(most)}"
     )
-    if passed and certificate.candidates[1:]:
+    if passed and len(certificate.candidates) > 1:
         reason += "; no other was tested, so use compare to catch a regression"
     return Gate(passed, reason)
 
@@ -107,6 +108,7 @@ def _is_best(certificate: Certificate) -> bool:
 
 
 def _race_ending(certificate: Certificate, units: Units, wanted_gap: Decimal) -> str:
+    """Whether a race reached its gap, as a sentence."""
     gap = f"its gap of {units.gap(wanted_gap) if wanted_gap else 0}"
     if certificate.excess_risk <= wanted_gap:
         return f"The race reached {gap}."
@@ -114,6 +116,7 @@ def _race_ending(certificate: Certificate, units: Units, wanted_gap: Decimal) ->
 
 
 def _verdict(certificate: Certificate, metric: Metric, leader: Candidate, unknown: Unknown) -> str:
+    """The report's opening sentences. `leader` has the lowest observed risk."""
     winner = certificate.winner
     listed = len(certificate.candidates)
     sure = f"With {confidence(certificate.delta)},"
@@ -183,6 +186,7 @@ def _leaves_out(certificate: Certificate) -> bool:
 def _remarks(
     certificate: Certificate, units: Units, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Iterator[Entry]:
+    """The remarks on unknown results, on the rule of selection, and on adding examples."""
     others = set(certificate.contenders) - {certificate.selected}
     rivals = [c for c in ranked if c.name in others]
     if unknown:
@@ -197,21 +201,17 @@ def _remarks(
         return
     if sampling_of(certificate).looks_again:
         if len(certificate.candidates) > 1:
-            needs = (
-                [] if _is_best(certificate) else forecast.examples_to_decide(certificate, rivals)
-            )
-            yield from outlook(
-                "another could be better",
-                certificate.examples,
-                certificate.pool,
-                needs,
-                estimated=not unknown,
-            )
+            needs = []
+            if not _is_best(certificate):
+                needs = forecast.examples_to_decide(certificate, rivals)
+            matter = "another could be better"
+            yield from outlook(matter, certificate.examples, needs, estimated=not unknown)
     elif rivals and not unknown:
         yield from _estimate(certificate, rivals[0])
 
 
 def _estimate(certificate: Certificate, closest: Candidate) -> Iterator[Entry]:
+    """About how many fresh examples would halve the gap, if that is worth saying."""
     examples = forecast.examples_to_halve_gap(certificate, closest)
     if examples:
         fresh = sampling_of(certificate).fresh_examples()
@@ -243,6 +243,7 @@ def _effect_of_unknown(
 def _candidates(
     certificate: Certificate, metric: Metric, ranked: Sequence[Candidate], unknown: Unknown
 ) -> Section:
+    """The table and the plot of all the candidates."""
     units = metric.units
     sampling = sampling_of(certificate)
     winner = certificate.winner
@@ -252,15 +253,18 @@ def _candidates(
     uneven = len({scored_on(certificate, c) for c in ranked}) > 1
 
     def cells(c: Candidate) -> Sequence[str]:
+        examples = [f"{scored_on(certificate, c):,}"] if uneven else []
         return (
-            *[f"{scored_on(certificate, c):,}"] * uneven,
+            *examples,
             units.observed_range(*unknown.risk(c), places),
             units.interval(c.lower, c.upper, places),
             "yes" if c.name in contenders else "no",
         )
 
     def emphasis(c: Candidate) -> Emphasis:
-        return "strong" if c is winner else "plain" if c.name in contenders else "faint"
+        if c is winner:
+            return "strong"
+        return "plain" if c.name in contenders else "faint"
 
     def risk(place: int) -> Interval:
         c = ranked[place]
@@ -272,7 +276,7 @@ def _candidates(
 
     rows = [Row(c.name, partial(cells, c), emphasis(c)) for c in ranked]
     panels = [Panel(units.axis(metric.noun), risk)]
-    if certificate.paired and certificate.witness and ranked[1:]:
+    if certificate.paired and certificate.witness and len(ranked) > 1:
         axis = units.difference_axis("lead over the selected one")
         panels.append(Panel(axis, lead, signed=True, zoomed=True))
     sizes = ["examples"] if uneven else []
@@ -281,7 +285,7 @@ def _candidates(
 
 
 def _groups(certificate: Certificate, metric: Metric) -> Section:
-    """The selected candidate in each, from the weakest guarantee up."""
+    """The table and the plot of the selected candidate in each group, the weakest first."""
     worst = certificate.worst_group
     histograms = certificate.winner.histogram
     assert worst is not None and histograms is not None

@@ -74,10 +74,20 @@ def strongest(
     if draft.paired:
         draft = _with_differences(draft, losses, upper_bounds)
     found = _with_claims(draft, witness.with_leads(Premises(draft), upper_bounds, MARGINS))
-    while losses.sizes and (rival := _ahead(found)):
-        plain = tuple(replace(c, differences=None) for c in draft.candidates)
-        other = replace(draft, selected=rival, candidates=plain)
-        other = _with_differences(other, losses, upper_bounds) if other.paired else other
+    if losses.sizes:
+        return _reselected(found, draft, losses, upper_bounds)
+    return found
+
+
+def _reselected(
+    found: Certificate, draft: Certificate, losses: Losses, upper_bounds: Sequence[Witness]
+) -> Certificate:
+    """Select a rival that is ahead in place of the winner, for as long as that narrows the gap."""
+    unpaired = tuple(replace(c, differences=None) for c in draft.candidates)
+    while rival := _ahead(found):
+        other = replace(draft, selected=rival, candidates=unpaired)
+        if other.paired:
+            other = _with_differences(other, losses, upper_bounds)
         other = _with_claims(other, witness.with_leads(Premises(other), upper_bounds, MARGINS))
         if Fraction(other.excess_risk) + Fraction(found.eta) >= found.excess_risk:
             break
@@ -86,7 +96,7 @@ def strongest(
 
 
 def _ahead(certificate: Certificate) -> str | None:
-    """Of the contenders that did better than the winner, the one whose upper bound is lowest.
+    """The contender with the lowest upper bound among those that did better than the winner.
 
     It lost only because each example that it lacks was counted as an error.
     """
@@ -103,9 +113,12 @@ def _ahead(certificate: Certificate) -> str | None:
 
 
 def _method(asked: str, comparable: bool) -> Method:
+    """The method that a certificate names, for the one that was asked for."""
     if asked == "auto":
         return "exact+paired" if comparable else "exact"
-    return "kl" if asked == "kl" else "exact" if asked == "exact" else "hoeffding"
+    if asked == "exact":
+        return "exact"
+    return "kl" if asked == "kl" else "hoeffding"
 
 
 def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
@@ -114,9 +127,9 @@ def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
     sampling = sampling_of(draft)
     binary = told_by_totals(losses)
     graded = [p for p, c in enumerate(candidates) if c.name not in binary]
-    statistics = (
-        Statistics.of(losses, Loss()) if graded and draft.method.startswith("exact") else None
-    )
+    statistics = None
+    if graded and draft.method.startswith("exact"):
+        statistics = Statistics.of(losses, Loss())
     if statistics and needs_histograms(losses):
         _record(candidates, "histogram", statistics.histograms(graded, 1))
     totals = [sampling.total(candidate).most for candidate in candidates]
@@ -132,13 +145,13 @@ def _with_counts(draft: Certificate, losses: Losses) -> Certificate:
     name = candidates[selected].name
     if draft.paired and name in binary and not losses.sizes:
         numbers = enumerate(losses.disagreements(name))
-        _record(
-            candidates, "disagreements", {p: n for p, n in numbers if candidates[p].name in binary}
-        )
+        of_binary = {p: n for p, n in numbers if candidates[p].name in binary}
+        _record(candidates, "disagreements", of_binary)
     return replace(draft, selected=name, candidates=tuple(candidates))
 
 
 def _record(candidates: list[Candidate], field: str, values: Mapping[int, object]) -> None:
+    """Set one field of the candidates at some positions."""
     for position, value in values.items():
         candidates[position] = replace(candidates[position], **{field: value})
 
@@ -161,14 +174,11 @@ def _with_differences(
 
     def leads(histograms: Mapping[int, Histograms]) -> dict[int, Decimal]:
         summaries = {p: premises.sampling.summarize(h, Difference) for p, h in histograms.items()}
-        return {
-            p: upper_bound.bound
-            for p, upper_bound in witness.leads(premises, summaries, MARGINS).items()
-        }
+        found = witness.leads(premises, summaries, MARGINS)
+        return {position: lead.bound for position, lead in found.items()}
 
-    rivals.sort(
-        key=leads(statistics.histograms(rivals, FURTHER_BINS[-1])).__getitem__, reverse=True
-    )
+    rough = leads(statistics.histograms(rivals, FURTHER_BINS[-1]))
+    rivals.sort(key=lambda position: rough[position], reverse=True)
     found = statistics.laddered(rivals)
     bounds = leads(found)
     enough = max(bounds[rivals[0]], HALF)
@@ -183,6 +193,7 @@ def _with_differences(
 
 
 def _with_claims(draft: Certificate, upper_bounds: tuple[Witness, ...]) -> Certificate:
+    """The same certificate, with the claims that these bounds give, rounded outward."""
     claims = Claims(draft, upper_bounds)
     selected = draft.candidates.index(draft.winner)
     rounded = claims.rounding()

@@ -76,6 +76,7 @@ def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> 
 def _exact_interval(
     premises: Premises, position: int, upper_bounds: Witness, budget: Budget
 ) -> Witness:
+    """A candidate's witness, with exact tests of both ends if the budget allows."""
     losses = premises.losses(premises.certificate.candidates[position])
     return replace(
         upper_bounds,
@@ -85,12 +86,13 @@ def _exact_interval(
 
 
 def _add_leads(premises: Premises, witness: list[Witness], margins: int, budget: Budget) -> None:
+    """Bound each contender's lead in `witness`, and exactly where that narrows the gap."""
     certificate = premises.certificate
-    known = {
-        position: summary
-        for position in rivals(certificate, witness)
-        if (summary := premises.versus(certificate.candidates[position]))
-    }
+    known = {}
+    for position in rivals(certificate, witness):
+        summary = premises.versus(certificate.candidates[position])
+        if summary:
+            known[position] = summary
     for position, upper_bound in leads(premises, known, margins).items():
         witness[position] = replace(witness[position], lead=upper_bound)
     gap = 0
@@ -117,10 +119,12 @@ def searched(certificate: Certificate) -> Certificate:
 def _follows_method(method: str, witness: Sequence[Witness]) -> bool:
     """Whether no bound rests on a sharper test than the method names. Lean would accept it."""
     allowed = {"hoeffding": (Trivial, Hoeffding), "kl": (Trivial, Hoeffding, Kl)}.get(method)
-    used = (
-        upper_bound for each in witness for upper_bound in (each.risk, each.success, each.unlisted)
-    )
-    return allowed is None or all(isinstance(upper_bound, allowed) for upper_bound in used)
+    if allowed is None:
+        return True
+    for each in witness:
+        if not all(isinstance(used, allowed) for used in (each.risk, each.success, each.unlisted)):
+            return False
+    return True
 
 
 def is_witnessed(certificate: Certificate) -> bool:
@@ -137,7 +141,7 @@ def is_witnessed(certificate: Certificate) -> bool:
 
 
 def _steps(premises: Premises, candidate: Candidate, upper_bounds: Witness) -> Iterator[int]:
-    """Those of each exact test of a candidate."""
+    """The kernel's steps for each exact test of a candidate."""
     yield steps(premises.versus(candidate), upper_bounds.lead)
     if isinstance(upper_bounds.risk, WorstCase | Share):
         yield steps(premises.losses(candidate), upper_bounds.risk)

@@ -16,6 +16,7 @@ from riskproof.kinds.thresholds.grid import HIGHEST, LOWEST
 
 
 def _fractions(text: str) -> list[Fraction]:
+    """The numbers in a text, exactly."""
     return [Fraction(word) for word in text.split()]
 
 

@@ -8,7 +8,7 @@ __all__ = ["is_witnessed", "lean_source", "miscounts", "overclaims", "searched"]
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """It always is: its stretches are counts, and the kernel needs no hint to test them."""
+    """Always true: its stretches are counts, and the kernel needs no hint to test them."""
     return True
 
 

@@ -40,6 +40,7 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
 
 
 def _contradictions(candidate: Candidate) -> Iterator[str]:
+    """Describe each way in which a candidate's verdict, ranges and counts disagree."""
     name = quoted(candidate.name)
     best = candidate.best.threshold
     if (candidate.verdict == "passed") != bool(candidate.passed):

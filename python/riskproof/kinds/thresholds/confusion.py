@@ -60,6 +60,7 @@ class Metric(NamedTuple):
 
 
 def _total(confusion: Confusion[Count], cells: tuple[str, ...]) -> Count:
+    """The sum of some cells of a confusion matrix."""
     first, *others = (getattr(confusion, cell) for cell in cells)
     total: Count = sum(others, first)
     return total

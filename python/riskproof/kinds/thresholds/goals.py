@@ -14,7 +14,7 @@ from riskproof.requirements import Measure, Requirement
 
 
 class Goal(NamedTuple):
-    """That a metric is at least a target, with the weights of the walk that tests it."""
+    """A least value for a metric, with the weights of the walk that tests it."""
 
     metric: Metric
     target: Decimal
@@ -54,6 +54,7 @@ def maximized(objective: Objective) -> Metric:
 
 
 def _metric(measure: Measure) -> Metric:
+    """The metric of a threshold that a measure names."""
     if not measure.built_in or measure.name not in METRICS:
         raise InputError(
             f"{quoted(measure)} is no metric of a threshold; those are {', '.join(METRICS)}"

@@ -19,6 +19,7 @@ def rank(value: float) -> int:
 
 
 def _bits(magnitude: float) -> int:
+    """The bits of a float, as a whole number."""
     return int.from_bytes(struct.pack(">d", magnitude))
 
 

@@ -33,11 +33,14 @@ def _raw(structure: str, *fields: int) -> str:
 
 
 def _requirement(goal: Goal) -> str:
+    """A goal in Lean: its metric, its target and its anchors."""
     anchors = (_raw("Anchor", rank(anchor), weight) for anchor, weight in goal.anchors.items())
     return f"⟨.{goal.metric.name}, {number(goal.target)}, {_listed(anchors)}⟩"
 
 
 def _candidate(certificate: Certificate, candidate: Candidate) -> tuple[str, str]:
+    """A candidate's terms in Lean."""
+
     def cut(each: Cut) -> str:
         return _raw("Cut", rank(each.threshold), *certificate.confusion(each))
 

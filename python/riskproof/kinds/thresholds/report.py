@@ -32,6 +32,7 @@ CAPTION = (
 
 
 def findings(certificate: Certificate) -> Findings:
+    """What the report says."""
     shown = certificate.leader() or _nearest(certificate)
     classes = f"{counted(certificate.examples, 'example')}, {certificate.positives:,} positive"
     assumed = f"{DRAWS}, and the scores' model and the requirements were fixed before seeing them."
@@ -51,7 +52,7 @@ def findings(certificate: Certificate) -> Findings:
 
 
 def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
-    """A row for each point of each scorer's curve, and for its best threshold."""
+    """The columns of the result's frame."""
     points = [(c, cut) for c in certificate.candidates for cut in _points(c)]
     found: dict[str, Sequence[object]] = {
         "name": [candidate.name for candidate, _ in points],
@@ -67,21 +68,25 @@ def columns(certificate: Certificate) -> dict[str, Sequence[object]]:
 
 
 def _points(candidate: Candidate) -> list[Cut]:
+    """The cuts of a candidate's curve and its best one, by rising threshold."""
     return sorted({*candidate.curve, candidate.best}, key=lambda cut: cut.threshold)
 
 
 def _value(certificate: Certificate, metric: Metric, cut: Cut) -> float:
+    """A metric's observed value at a cut, or NaN if it has none."""
     observed = metric.observed(certificate.confusion(cut))
     return math.nan if observed is None else float(observed)
 
 
 def _observed(certificate: Certificate, metric: Metric, cut: Cut) -> str:
+    """A metric's observed value at a cut, as text."""
     value = _value(certificate, metric, cut)
     places = 1 if certificate.examples < 10_000 else 2
     return "none" if math.isnan(value) else f"{value:.{places}%}"
 
 
 def _target(goal: Goal) -> str:
+    """A goal's target as a percentage."""
     return f"{plain(shifted(goal.target, 2))}%"
 
 
@@ -102,11 +107,13 @@ def _score(certificate: Certificate, candidate: Candidate) -> str:
 
 
 def _of_class(certificate: Certificate) -> str:
+    """The words that name the positive class."""
     assert certificate.reading is not None
     return f"with {quoted(certificate.reading.positive)} as the positive class"
 
 
 def _rows(certificate: Certificate) -> str:
+    """The words that say which rows were read, if not all were."""
     assert certificate.reading is not None
     where = conditions(certificate.reading.where)
     return f"on the rows where {' and '.join(where)}" if where else ""
@@ -120,6 +127,7 @@ def _required(certificate: Certificate) -> str:
 
 
 def _verdict(certificate: Certificate, shown: Candidate) -> str:
+    """The report's opening sentences."""
     if not shown.passed:
         return (
             f"NONE PASSED. These examples do not show that any threshold has "
@@ -132,15 +140,17 @@ def _verdict(certificate: Certificate, shown: Candidate) -> str:
 
 
 def _guarantees(certificate: Certificate, shown: Candidate) -> Iterator[Entry]:
+    """The ranges of thresholds that passed."""
     if not shown.passed:
         return
     ranges = [f"from {each.low!r} to {each.high!r}" for each in shown.passed[:NAMED_RANGES]]
-    of_scorer = f" of {shown.name}" if certificate.candidates[1:] else ""
+    of_scorer = f" of {shown.name}" if len(certificate.candidates) > 1 else ""
     text = f"Every threshold{of_scorer} {', or '.join(ranges)} meets"
     yield Entry("Passed", f"{text} {' and '.join(certificate.requirements)}.")
 
 
 def _remarks(certificate: Certificate, shown: Candidate) -> Iterator[Entry]:
+    """Why this threshold was chosen or what the nearest lacks, and any doubt on the scale."""
     if shown.passed:
         objective = certificate.maximized()
         yield Entry(
@@ -195,6 +205,7 @@ def _is_off_scale(certificate: Certificate, shown: Candidate) -> bool:
 
 
 def _metrics(certificate: Certificate, shown: Candidate) -> Table:
+    """The table of every metric at the best threshold."""
     targets = {goal.metric.name: f">= {_target(goal)}" for goal in certificate.goals()}
 
     def cells(metric: Metric) -> list[str]:
@@ -210,6 +221,7 @@ def _metrics(certificate: Certificate, shown: Candidate) -> Table:
 
 
 def _scorers(certificate: Certificate) -> Table:
+    """The table of candidates, each at its best threshold."""
     metrics = _plotted(certificate)
     objective = certificate.maximized()
 
@@ -242,6 +254,7 @@ def _plotted(certificate: Certificate) -> list[Metric]:
 
 
 def _curves(certificate: Certificate, shown: Candidate) -> Curves:
+    """The plot of the metrics against the threshold."""
     points = _points(shown)
     targets = {goal.metric.name: float(goal.target) for goal in certificate.goals()}
     lines = [

@@ -92,6 +92,7 @@ def known_scores(losses: Losses, name: str) -> Floats:
 
 
 def _candidate(name: str, cells: Cells, testers: Sequence[Tester], objective: Metric) -> Candidate:
+    """The thresholds that pass for one column of scores, and the best of them."""
     found = _common_spans(cells, testers)
     if not found:
         nearest = cells.cut(cells.short(_nearest(cells, testers)))
@@ -173,6 +174,7 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
 
 
 def _curve(cells: Cells) -> tuple[Cut, ...]:
+    """The cuts to plot: some evenly spaced in rank, and some in score."""
     first = cells.near_scores.start
     last = max(cells.near_scores.stop - 2, cells.near_scores.start)
     shares = np.linspace(0, 1, CURVE_POINTS)

@@ -23,7 +23,7 @@ STEPS = np.unique(np.geomspace(1, 2**31, 200).astype(np.int64)) - 1
 
 
 def whole_log_inv_alpha(shares: int, delta: Decimal) -> float:
-    """log(shares / δ): the level of a test that has all the weight of its walk."""
+    """log(shares / δ): the log(1/alpha) of a test that has all the weight of its walk."""
     return math.log(shares) - math.log(delta)
 
 

@@ -78,7 +78,7 @@ class Curve(NamedTuple):
 
 
 class Curves(NamedTuple):
-    """Some metrics against a threshold."""
+    """A plot of some metrics against a threshold."""
 
     axis: str
     thresholds: Sequence[float]
@@ -168,7 +168,7 @@ def brief(table: Table, most: int) -> list[Row]:
 
 
 def short_names(rows: Sequence[Row], width: int) -> list[str]:
-    """Their printable names, cut to this width, or to up to twice that to keep them distinct."""
+    """The rows' printable names, cut to this width, or up to twice that to keep them distinct."""
     names = [printable(row.name) for row in rows]
     cuts = ([shorten(name, wider) for name in names] for wider in range(width, 2 * width + 1))
     return max(cuts, key=lambda cut: len(set(cut)))

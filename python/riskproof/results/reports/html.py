@@ -37,6 +37,7 @@ def page(report: Report, certificate_json: str) -> str:
 
 
 def _svg(report: Report) -> bytes:
+    """The report's plot as SVG."""
     from riskproof.results.reports.plot import image
 
     return image(report.findings, "svg")

@@ -11,32 +11,31 @@ MOST_TIMES = 1000
 
 
 def roughly(examples: float) -> str:
-    """Rounded up to two digits."""
+    """A number of examples in words, rounded up to two digits."""
     rounded = Context(prec=2, rounding=ROUND_CEILING).create_decimal(math.ceil(examples))
     return f"about {int(rounded):,}"
 
 
 def examples_to_clear(examples: int, observed: float, margin: float) -> float:
-    """When a margin that shrinks as 1/√m would be less than an observed difference."""
+    """The examples at which a margin that shrinks as 1/√m equals an observed difference."""
     return examples * (margin / observed) ** 2 if observed > 0 else math.inf
 
 
 def outlook(
-    matter: str, examples: int, pool: int | None, needs: Sequence[float], *, estimated: bool = True
+    matter: str, examples: int, needs: Sequence[float], *, estimated: bool = True
 ) -> Iterator[Entry]:
-    """For a result that holds at any time. `needs` has the examples that each open comparison may
-    take in all, and `matter` says what they leave open. Unless `estimated`, no number is given."""
+    """The remarks on whether to go on, for a result that holds at any time.
+
+    `needs` has the examples that each open comparison may take in all, and `matter` says what they
+    leave open. Unless `estimated`, no number is given.
+    """
     if not needs:
         yield Entry("Decided", "yes: you can stop here")
         return
-    if examples == pool:
-        yield Entry("Decided", f"no: {matter}, and every example has been used")
-        return
-    more = f"go on to all {pool:,} examples" if pool else "add examples and look again"
-    yield Entry("Decided", f"not yet: {matter}, and it is safe to {more}")
+    yield Entry("Decided", f"not yet: {matter}, and it is safe to add examples and look again")
     if not estimated:
         return
-    most = pool or MOST_TIMES * examples
+    most = MOST_TIMES * examples
     near = sorted(max(need, examples + 1) for need in needs if need <= most)
     if len(near) == len(needs):
         text = f"{roughly(near[-1])} examples in all might decide it"
@@ -46,8 +45,6 @@ def outlook(
             f"{roughly(near[half - 1])} examples in all might decide {half:,} of the "
             f"{len(needs):,} open comparisons, but not the closest"
         )
-    elif pool:
-        text = "even those are unlikely to decide it"
     else:
         text = "too close to say how many examples would decide it; they may be tied"
     yield Entry("Estimate", f"{text} (no guarantee)")

@@ -65,7 +65,9 @@ def forest(findings: Findings) -> Figure:
     grid = figure.add_gridspec(len(strips), columns, height_ratios=heights)
     for line, (section, places) in enumerate(strips):
         for column, panel in enumerate(section.panels):
-            axes = figure.add_subplot(grid[line, column if section.panels[1:] else slice(None)])
+            axes = figure.add_subplot(
+                grid[line, column if len(section.panels) > 1 else slice(None)]
+            )
             _draw(axes, panel, places, [section.table.rows[place].emphasis for place in places])
             if column:
                 axes.set_yticks([])
@@ -102,6 +104,7 @@ def _wrapped(text: str, width: int) -> str:
 
 
 def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
+    """Give a section's plot its title, and name its rows if they are few."""
     title = section.table.title
     rows = section.table.rows
     if len(places) > NAMED_ROWS:
@@ -110,7 +113,8 @@ def _name(axes: Axes, section: Section, places: Sequence[int]) -> None:
         ticks = MaxNLocator(6, integer=True).tick_values(1, len(rows))
         axes.set_yticks([1, *(tick for tick in ticks if 1 < tick <= len(rows))])
     else:
-        title += f": {len(places)} of {len(rows):,}" * (len(places) < len(rows))
+        if len(places) < len(rows):
+            title += f": {len(places)} of {len(rows):,}"
         labels = short_names([rows[place] for place in places], NAME_WIDTH)
         axes.set_yticks(range(1, len(places) + 1), labels, parse_math=False, usetex=False)
         for label, place in zip(axes.get_yticklabels(), places, strict=True):
@@ -128,6 +132,7 @@ def _left_edge(intervals: Sequence[Interval], emphases: Sequence[Emphasis]) -> f
 
 
 def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Emphasis]) -> None:
+    """Draw one panel's intervals for the rows in these places."""
     dense = len(places) > NAMED_ROWS
     intervals = list(map(panel.interval, places))
     edge = _left_edge(intervals, emphases) if panel.zoomed and not dense else -math.inf
@@ -159,7 +164,8 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
     if panel.whole:
         ticks = MaxNLocator(integer=True).tick_values(1, last)
         axes.set_xticks([1, *(tick for tick in ticks if 1 < tick <= last)])
-        axes.set_xlim(1 - (spare := max(0.5, last / 50)), last + spare)
+        spare = max(0.5, last / 50)
+        axes.set_xlim(1 - spare, last + spare)
     else:
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.locator_params(axis="x", nbins=6)

@@ -34,6 +34,7 @@ def roles_note(reading: Reading | None) -> str:
 
 
 def _roles(schema: Schema, clustered: bool) -> Iterator[tuple[str, Sequence[str]]]:
+    """Each role, with the columns that a schema gives it."""
     yield "example", schema.ids
     yield "candidate", schema.candidate
     yield "label", [] if schema.label is None else [schema.label]

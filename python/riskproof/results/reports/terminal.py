@@ -19,7 +19,7 @@ def render(report: Report) -> str:
     sections = [
         entries(report.opening),
         f"{entries([('', report.preamble)], 0)}\n{entries(findings.guarantees)}".rstrip(),
-        "\n".join(table_lines(first)) if first.rows[1:] else "",
+        "\n".join(table_lines(first)) if len(first.rows) > 1 else "",
         *("\n".join([printable(f"{table.title}:"), *table_lines(table)]) for table in others),
         entries(report.closing),
         _roles(report.roles),
