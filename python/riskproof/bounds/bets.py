@@ -114,7 +114,10 @@ class Chords:
         return np.asarray(-(self._top + heights) * np.expm1(surplus / self._examples))
 
     def _best_height(self, log_inv_alpha: float) -> Floats:
-        """The bound is convex in the height, so bisect on the sign of its slope."""
+        """The height at which each summary's bet gives the least bound.
+
+        The bound is convex in the height, so bisect on the sign of its slope.
+        """
         low = np.log(1e-14 * (self._top - self._mean))
         step = (np.log(1e8) - low) / 2
         for _ in range(BISECTIONS):

@@ -49,5 +49,5 @@ def rounded_up(centre: int, scale: int, offset: float, distance: float) -> Decim
 
 
 def blur(offsets: Floats, distances: Floats) -> Floats:
-    """More than `rounded_up` and the error of a float can move each bound."""
+    """A bound on how far `rounded_up` and the error of a float can move each bound."""
     return 2 * 10.0 ** (1 - DIGITS) * distances + 1e-14 * np.abs(offsets) + 2 * 10.0**-PLACES

@@ -109,8 +109,11 @@ def staked_bounds(
 def _points(
     stratified: StratifiedSummary, heaviest: int
 ) -> list[tuple[float, float, float, float]]:
-    """For each end of a bin: its distance below 1, its stake over the heaviest unit's, how many
-    units the chord puts there, and how many times the kernel uses its logarithm."""
+    """The points at which a bet's wealth is bounded.
+
+    For each end of a bin: its distance below 1, its stake over the heaviest unit's, how many units
+    the chord puts there, and how many times the kernel uses its logarithm.
+    """
     points = []
     for cap, examples, summary, times in stratified.strata:
         histogram = as_bins(summary, examples)

@@ -98,8 +98,11 @@ class Moments(msgspec.Struct, frozen=True):
 
 
 class Bins(msgspec.Struct, frozen=True):
-    """For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale,
-    and their sum in [least, most] / scale."""
+    """A summary that is a histogram, with a range for the sum in each bin.
+
+    For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale, and
+    their sum in [least, most] / scale.
+    """
 
     scale: int
     bins: tuple[tuple[int, int, int, int, int], ...]
@@ -221,7 +224,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         return Total(Fraction(least, BILLION), Fraction(most, BILLION))
 
     def of_clusters(self, size: int) -> "Histogram | None":
-        """The same with each cluster counted once, or None if it fits no clusters of this size."""
+        """The histogram with each cluster counted once, or None if no clusters of this size fit."""
         if any(number % size for b in (*self.bins, *self.unknown) for number in b[2:]):
             return None
         bins = [(low, high, n // size, total // size) for low, high, n, total in self.bins]

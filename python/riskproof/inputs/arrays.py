@@ -142,7 +142,10 @@ def as_text(array: Array) -> Array:
 
 
 def coded(array: Array) -> Coded:
-    """Texts may repeat, and some may stand for no cell."""
+    """The cells of an array, as positions among some texts.
+
+    Texts may repeat, and some may stand for no cell.
+    """
     if pa.types.is_floating(array.type):  # NumPy writes 90.0 as Python does, and Arrow as 90
         distinct, positions = np.unique(to_numpy(array, np.nan), return_inverse=True)
         return positions, strings(["" if number != number else str(number) for number in distinct])
@@ -181,7 +184,10 @@ def coded_together(arrays: Sequence[Array], *known: Array) -> Coded:
 
 
 def _letters(cells: Array) -> Coded | None:
-    """Scores of 0 or 1, and choices from A to D, are a byte each and need no hashing."""
+    """Cells of one byte each, as positions among some texts, or None if they are longer.
+
+    Scores of 0 or 1, and choices from A to D, are a byte each and need no hashing.
+    """
     if cells.type != pa.string() or cells.null_count:
         return None
     _, ends, content = cells.buffers()

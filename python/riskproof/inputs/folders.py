@@ -49,7 +49,10 @@ _Reader: TypeAlias = Callable[[str, bool, _Opener, Reading], T | None]
 def read_paths(
     paths: Sequence[str], reading: Reading, stack: OpenFiles, columns: Any, beside: Any
 ) -> list[Table]:
-    """`columns` and `beside` are for arrays, which have neither names nor ids."""
+    """The tables in some files and folders.
+
+    `columns` and `beside` are for arrays, which have neither names nor ids.
+    """
     files = _expand(paths)
     opened = cache(partial(registry.open_file, reading=reading, stack=stack))
     logs = _read_each(_if_log, files, list(files), opened, reading)
@@ -251,7 +254,7 @@ def _if_table(path: str, opened: _Opener, reading: Reading) -> Table | None:
 
 
 def _owners(paths: Sequence[str]) -> list[str]:
-    """A candidate is named after its file."""
+    """The candidate of each path, which is named after its file."""
     files = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100, as links keep their names
     stems = [unpacked_name(str(file)).with_suffix("") for file in files]
     return shortest_names(stems if len(set(stems)) == len(stems) else files, [1] * len(files))

@@ -70,7 +70,10 @@ class HumanHeader(Header):
         super().__init__(table, reading, [self._human])
 
     def _hints_of(self, table: Table) -> dict[str, Hint]:
-        """Otherwise a column called `judge` is taken to name the judge."""
+        """The hints of a table's columns, allowing for a column of a judge's grades.
+
+        Otherwise a column called `judge` is taken to name the judge.
+        """
         hints = hints_of(table)
         if not any(hints[c] in LIKE_THE_RESULT for c in hints if c != self._human):
             hints |= {column: Hint.SCORE for column in hints if names.plain(column) == "judge"}
@@ -261,7 +264,10 @@ class MeasuresHeader(MetricHeader):
 
 
 def _check_metric(measure: Measure) -> None:
-    """A metric of predictions has its own direction and scale."""
+    """Refuse options that do not fit a measure's metric.
+
+    A metric of predictions has its own direction and scale.
+    """
     name = quoted(measure.name)
     is_loss = names.plain(measure.name) == "brier"
     if measure.range or measure.cut is not None or measure.real:

@@ -220,7 +220,7 @@ _SPLIT = re.compile(
 
 
 def plain(name: str) -> str:
-    """`Question ID`, `questionId` and `question-id` are all `question_id`."""
+    """A name in one spelling: `Question ID`, `questionId` and `question-id` are `question_id`."""
     return "_".join(_WORDS.findall(_CAMEL.sub("_", name).lower()))
 
 

@@ -84,7 +84,10 @@ class Header:
         return hints_of(table)
 
     def _has_value_option(self) -> bool:
-        """A log's reader has already chosen its metric by that option."""
+        """Whether `--value` names a column of this table.
+
+        A log's reader has already chosen its metric by that option.
+        """
         return self.reading.value is not None and self.declared is None
 
     def _affirm(self, owner: str) -> None:
@@ -186,8 +189,11 @@ class Header:
         return bool(self.reading.only and wanted) and set(wanted) <= set(candidates)
 
     def _wide_candidates(self) -> list[str]:
-        """Columns of unknown name. Names such as `gpt_answer` or `gpt_correct` count too, the
-        second only if no candidate has a plain name."""
+        """The columns of a wide table that are candidates.
+
+        Columns of unknown name. Names such as `gpt_answer` or `gpt_correct` count too, the second
+        only if no candidate has a plain name.
+        """
         hints = [Hint.UNKNOWN, Hint.RESULT]
         if self._predicts():
             hints.append(Hint.ANSWER)

@@ -179,7 +179,7 @@ class Places:
     partitioned: bool = False
 
     def __call__(self, row: int, beside: int = -1) -> str:
-        """`beside` is a row whose place has just been given."""
+        """Where a row stands, in words. `beside` is a row whose place has just been given."""
         part, number = divmod(row, 2**ROW_BITS)
         if part == beside >> ROW_BITS:
             return f"row {number}"

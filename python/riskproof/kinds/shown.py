@@ -27,7 +27,10 @@ def metric_of(certificate: Envelope, candidates: Sequence[Counted]) -> Metric:
 
 
 def _known_losses_are_binary(candidates: Sequence[Counted]) -> bool:
-    """Unknown results make every total a decimal, so only the histograms can tell."""
+    """Whether every loss that is known is 0 or 1.
+
+    Unknown results make every total a decimal, so only the histograms can tell.
+    """
     totals = [total for c in candidates for total in (c.errors, c.fewest_errors)]
     histograms = [h for c in candidates for each in c.all_histograms() for h in each_stratum(each)]
     if not histograms or any(total != int(total) for total in totals):

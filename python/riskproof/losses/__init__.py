@@ -99,7 +99,7 @@ class Losses:
         fractional: bool,
         stores: Readable[ChunkStore],
     ) -> "Losses":
-        """`totals` are those of a `Chunk`."""
+        """Losses with these totals, which have the form of a `Chunk`'s."""
         lows, highs = totals[:2, list(positions.values())].tolist()
         fractional = fractional or lows != highs  # an unknown loss may be a fraction
         errors: dict[str, LossSum] = {}
@@ -167,7 +167,7 @@ class Losses:
         return Joint(ends.reshape(len(ends), len(names), 2, 2), counts)
 
     def scaled(self, factors: Mapping[str, Fraction]) -> "Losses":
-        """The same, with some candidates' losses multiplied by factors from 0 to 1."""
+        """These losses, with some candidates' multiplied by factors from 0 to 1."""
         assert self.stores is not None
         if self.blocks:
             raise InputError(

@@ -34,7 +34,10 @@ def _whole(names: Sequence[str], chunk: Chunk) -> Losses:
 
 @dataclass(frozen=True)
 class Prefixes(Losses):
-    """A total is over the candidate's own examples, and a difference over those that two share."""
+    """Losses of candidates that each have only the first few examples.
+
+    A total is over the candidate's own examples, and a difference over those that two share.
+    """
 
     rows: Mapping[str, Values] = field(default_factory=dict)
     binary: set[str] = field(default_factory=set)

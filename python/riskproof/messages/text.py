@@ -67,7 +67,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def confidence(delta: Decimal) -> str:
-    """Such as "95% confidence"."""
+    """The confidence in words, such as "95% confidence"."""
     if int(delta.as_tuple().exponent) < -8:
         return f"confidence 1 - {delta:g}"
     exact = Context(prec=20)

@@ -39,7 +39,10 @@ class MeanLoss(Metric):
 
 
 def _mean_of(measured: Measured, word: str, same_word: str) -> str:
-    """Such as "mean 'refused'". `word` stands in if the value has no name, or several."""
+    """The name of a column's mean.
+
+    Such as "mean 'refused'". `word` stands in if the value has no name, or several.
+    """
     columns = measured.columns
     if not columns or measured.is_named(same_word):
         return f"mean {word}"

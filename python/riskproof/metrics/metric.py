@@ -66,7 +66,10 @@ class Metric:
 
     @property
     def rows(self) -> str:
-        """Such as "on the rows where 'split' is 'test'", or nothing if every row was read."""
+        """The words for which rows were read.
+
+        Such as "on the rows where 'split' is 'test'", or nothing if every row was read.
+        """
         where = self.measured.reading.where
         return f"on the rows where {' and '.join(conditions(where))}" if where else ""
 
@@ -82,7 +85,7 @@ class Metric:
 
     @property
     def group_heading(self) -> str:
-        """The same for a column of its values in single groups."""
+        """The heading for a column of its values in single groups."""
         return _heading(self.name)
 
     @property

@@ -79,7 +79,7 @@ class Units(NamedTuple):
         return " to ".join(end + self.suffix for end in ends)
 
     def at_worst(self, upper: Exact, places: int) -> str:
-        """Such as "at least 97.08%"."""
+        """An upper bound on the risk in the metric's words, such as "at least 97.08%"."""
         words, outward = ("at least", math.floor) if self.rising else ("at most", math.ceil)
         return f"{words} {_digits(self.value(upper), places, outward)}{self.suffix}"
 

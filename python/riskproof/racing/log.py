@@ -207,7 +207,7 @@ def _resume(file: IO[bytes], path: StrPath, course: Course, missing: Missing | N
 
 
 def _lock(file: IO[bytes], stack: ExitStack) -> None:
-    """Two races on one log would pay twice."""
+    """Lock a log, as two races on one log would pay twice."""
     if sys.platform != "win32":
         import fcntl
 

@@ -100,8 +100,11 @@ class PopulationSchedule(Schedule):
         )
 
     def _first_standings(self) -> Standings:
-        """A log that leaves no rival to evaluate is taken whole, whatever rounds it was made in.
-        Any other is gone through again, so that an interruption changes nothing."""
+        """The standings with which a race starts or resumes.
+
+        A log that leaves no rival to evaluate is taken whole, whatever rounds it was made in. Any
+        other is gone through again, so that an interruption changes nothing.
+        """
         stakes = stakes_at_any_time(pooled=True)
         whole = Standings(self.results, stakes, self._log_inv_alpha)
         whole.advance(self.results.sizes())

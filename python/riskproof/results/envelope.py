@@ -112,7 +112,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
 
 def _lines(value: object) -> str:
-    """A list of records has a line for each."""
+    """A value as JSON. A list of records has a line for each."""
     if isinstance(value, tuple) and value and isinstance(value[0], dict):
         return "[\n  " + ",\n  ".join(map(_encode, value)) + "\n ]"
     return _encode(value)

@@ -22,7 +22,7 @@ TILE_CELLS = 2**19
 
 
 class NotLinear(InputError):
-    """A model can only be asked for its answers, and there is no threshold."""
+    """The refusal of a model that can only be asked for its answers, with no threshold."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class RobustLosses:
     notes: tuple[str, ...]
 
     def losses(self) -> Losses:
-        """The same in the form that every input takes."""
+        """These losses in the form that every input takes."""
         return Losses.of_mistakes(self.names, self.matrix.T)
 
 

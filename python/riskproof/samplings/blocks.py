@@ -66,8 +66,11 @@ class Blocks(Sampling):
         return Total(share * exact(candidate.fewest_errors), share * exact(candidate.errors))
 
     def total_for_kernel(self, candidate: Counts) -> Total:
-        """Lean selects by the upper ends of ranges that must hold the total of its own units.
-        These hold any total, and are in the order of the observed losses."""
+        """The range that Lean is given, and selects by.
+
+        Lean selects by the upper ends of ranges that must hold the total of its own units. These
+        hold any total, and are in the order of the observed losses.
+        """
         return Total(0, self.blocks + self.total(candidate).most)
 
     def fits(self, summary: StratifiedSummary, total: Total) -> bool:

@@ -80,7 +80,7 @@ class Groups(Sampling):
         return "class" if reading and reading.by_class else "group"
 
     def _number(self) -> str:
-        """Such as "3 groups"."""
+        """The number of groups in words, such as "3 groups"."""
         if self.group_noun() == "class" and len(self.groups) > 1:
             return f"{len(self.groups):,} classes"
         return counted(len(self.groups), self.group_noun())

@@ -286,8 +286,11 @@ def _tried(
     stretches: int,
     judge: Judge,
 ) -> list[tuple[float, UpperBound]]:
-    """For each gap, bound and two bounds on the second rate: by how much the worst stretch falls
-    short of showing the bound, and the bound that they would all make."""
+    """The outcome of testing a bound on each of some gaps.
+
+    For each gap, bound and two bounds on the second rate: by how much the worst stretch falls short
+    of showing the bound, and the bound that they would all make.
+    """
     summaries = [
         summary
         for gap, bound, upper, lower in trials

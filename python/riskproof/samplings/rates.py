@@ -26,8 +26,11 @@ NEVER_SELECTED = 3
 
 
 class Rates(Sampling):
-    """Mixed into a sampling, whose units and words it keeps. Each histogram has `cells`, and a
-    candidate's `errors` are its misses."""
+    """The part of a sampling that is special to a ratio metric.
+
+    Mixed into a sampling, whose units and words it keeps. Each histogram has `cells`, and a
+    candidate's `errors` are its misses.
+    """
 
     is_plain = False
     counts_cells = True

@@ -138,7 +138,7 @@ class Gaffke(Test):
 
 
 class GaffkeOnBlocks(Gaffke):
-    """The same, for a fixed number of independent blocks that share a mean."""
+    """Gaffke's test, for a fixed number of independent blocks that share a mean."""
 
     drops_neutral_units = False
 

@@ -5,7 +5,10 @@ from riskproof.samplings.sampling import Sampling
 
 
 class Thinned(Sampling):
-    """The examples are the whole population, and each came up in an independent random round."""
+    """A fixed benchmark, of which a race saw a random part.
+
+    The examples are the whole population, and each came up in an independent random round.
+    """
 
     name = "thinned"
     looks_again = True

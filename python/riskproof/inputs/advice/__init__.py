@@ -166,7 +166,10 @@ def _changes(before: Keywords, after: Keywords) -> dict[str, Any]:
 
 
 def _is_same(old: Any, new: Any) -> bool:
-    """An array of labels or groups is only ever passed on as it is."""
+    """Whether two values of a keyword are the same.
+
+    An array of labels or groups is only ever passed on as it is.
+    """
     if old is new or all(value is None or value is False for value in (old, new)):
         return True
     return type(old) is type(new) and bool(old == new)

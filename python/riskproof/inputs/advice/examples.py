@@ -23,7 +23,10 @@ def find_an_id(doubt: Doubt) -> Proposals:
 
 
 def find_shared_examples(doubt: Doubt) -> Proposals:
-    """The ids may number a leaderboard's rows, or the files be parts of one candidate's results."""
+    """Propose readings for candidates that share no example.
+
+    The ids may number a leaderboard's rows, or the files be parts of one candidate's results.
+    """
     if doubt.reading.examples is not None:
         yield {"ignore": doubt.free(Hint.ID)}
     yield from find_an_id(doubt)
@@ -36,7 +39,9 @@ def find_shared_examples(doubt: Doubt) -> Proposals:
 
 
 def advise_on_repeats(doubt: Doubt) -> Proposals:
-    """The rows are repeats, or some column tells apart their candidates or their examples.
+    """Propose readings for rows that have the same id.
+
+    The rows are repeats, or some column tells apart their candidates or their examples.
 
     The columns in doubt are those that are known to differ between the rows.
     """
@@ -104,7 +109,10 @@ def _has_few_numbers(doubt: Doubt, column: str) -> bool:
 
 
 def advise_on_unlike_examples(doubt: Doubt) -> Proposals:
-    """The column is the better id, or only describes the run."""
+    """Propose readings for an id whose rows differ in another column.
+
+    The column is the better id, or only describes the run.
+    """
     hint = doubt.hint(doubt.columns[0])
     if hint is Hint.EXAMPLE:
         yield {"id": list(doubt.columns)}
@@ -113,7 +121,10 @@ def advise_on_unlike_examples(doubt: Doubt) -> Proposals:
 
 
 def advise_on_shared_id(doubt: Doubt) -> Proposals:
-    """The examples are related, or are one, or only happen to share a value."""
+    """Propose readings for examples that share a second id.
+
+    The examples are related, or are one, or only happen to share a value.
+    """
     [column] = doubt.columns
     hint = doubt.hint(column)
     if hint not in ROW_NUMBERS:
@@ -138,7 +149,10 @@ def find_what_is_repeated(doubt: Doubt) -> Proposals:
 
 
 def vouch_for_examples(doubt: Doubt) -> Proposals:
-    """A score may be of one example, but an accuracy that is a fraction hardly is."""
+    """Propose readings for rows that may each be a mean.
+
+    A score may be of one example, but an accuracy that is a fraction hardly is.
+    """
     yield from ({"value": c} for c in doubt.columns if not names.fits(c, names.RATE))
 
 

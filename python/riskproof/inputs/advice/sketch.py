@@ -26,7 +26,10 @@ OUTER_COLUMNS = 30
 
 
 class Sketch:
-    """Nothing is read until a proposal asks for it."""
+    """The profiles of a table's columns, from which advice guesses.
+
+    Nothing is read until a proposal asks for it.
+    """
 
     def __init__(
         self, table: Table | None, reading: Callable[[Keywords], Reading], comparing: bool

@@ -17,7 +17,7 @@ _MATCH = {"text": "comparing answers as text", "number": "comparing answers as n
 
 
 def describe(losses: Losses, reading: Reading) -> str:
-    """Such as "3 candidates in 'llm', 200 examples, scores 'result'"."""
+    """A reading in words, such as "3 candidates in 'llm', 200 examples, scores 'result'"."""
     schema = reading.schema[0]
     parts = [_candidates(losses, schema), _examples(losses, schema), _cells(schema, reading)]
     return ", ".join([*parts, *_choices(schema, reading)])

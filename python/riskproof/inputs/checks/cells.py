@@ -52,7 +52,10 @@ def refuse_bad_ids(scan: Scan) -> None:
 
 
 def refuse_quantities(results: Results) -> None:
-    """A regression's predictions, or probabilities, are hardly ever exactly right."""
+    """Refuse predictions that seem to be quantities, and not classes.
+
+    A regression's predictions, or probabilities, are hardly ever exactly right.
+    """
     found = _often(results, "quantity", 1 / 2)
     if found:
         raise Refusal(

@@ -15,7 +15,10 @@ from riskproof.messages.text import quoted, quoted_list
 
 
 def refuse_unclear_positive(scan: Scan) -> None:
-    """The positive class is the user's choice. It is never taken from how often it occurs."""
+    """Refuse labels whose positive class is not clear.
+
+    The positive class is the user's choice. It is never taken from how often it occurs.
+    """
     positive = scan.schema.positive
     reading = scan.reading
     if positive is None:
@@ -82,7 +85,10 @@ def _no_classes(results: Results, column: str) -> Refusal:
 
 
 def refuse_classes_as_probabilities(results: Results) -> None:
-    """A 1 may be the class 1, or certainty of the positive class. These differ if that is not 1."""
+    """Refuse probabilities that may be classes.
+
+    A 1 may be the class 1, or certainty of the positive class. These differ if that is not 1.
+    """
     scan, value = results.scan, results.value
     if value.metric != "brier" or _name(str(value.positive), scan) == USUAL_POSITIVE:
         return

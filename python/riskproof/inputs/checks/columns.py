@@ -109,7 +109,10 @@ def refuse_splits_among(candidates: Sequence[str], scan: Scan) -> None:
 
 
 def refuse_scores_beside_classes(results: Results) -> None:
-    """Beside a classifier's labels, fractions are more likely its confidence than its grades."""
+    """Refuse fractional scores in a table that has a classifier's labels.
+
+    Beside a classifier's labels, fractions are more likely its confidence than its grades.
+    """
     scan = results.scan
     if results.value.cells == "predictions" or scan.reading.value or scan.schema.logged:
         return
@@ -176,7 +179,10 @@ def refuse_set_aside_results(results: Results) -> None:
 
 
 def _results_taken_for_names(results: Results) -> list[str]:
-    """A wide table may call a candidate `model`. Its cells would then name the candidates."""
+    """The columns that were taken to name the candidates, but could be results.
+
+    A wide table may call a candidate `model`. Its cells would then name the candidates.
+    """
     scan = results.scan
     [column] = results.value.columns
     is_named = scan.reading.candidate or scan.reading.value or scan.reading.measures
@@ -239,7 +245,10 @@ def refuse_copies_of_label(results: Results) -> None:
 
 
 def refuse_unlike_scores(results: Results) -> None:
-    """Right or wrong in one column, and fractions in the next, are seldom two candidates."""
+    """Refuse columns of scores that seem to be different measures.
+
+    Right or wrong in one column, and fractions in the next, are seldom two candidates.
+    """
     scan = results.scan
     rows = scan.findings.rows
     if not (results.is_wide and results.value.is_plain) or results.value.range or rows < ENOUGH:

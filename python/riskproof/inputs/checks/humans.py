@@ -17,7 +17,10 @@ CUTS = 19
 
 
 def refuse_unshared_grades(results: Results) -> None:
-    """Candidates are compared on the same examples, so humans must have graded the same."""
+    """Refuse human grades that are of different examples for different candidates.
+
+    Candidates are compared on the same examples, so humans must have graded the same.
+    """
     grades = results.grades
     if grades is None or results.scan.reading.missing in ("unknown", "error"):
         return

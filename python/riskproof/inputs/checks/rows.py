@@ -19,7 +19,10 @@ _OF_THE_EXAMPLE = (Hint.EXAMPLE, Hint.GROUP, Hint.MEASURE, Hint.TRUTH)
 
 
 def refuse_repeated_examples(scan: Scan) -> None:
-    """Rows are averaged only if the options, or a harness, say that they are repeats."""
+    """Refuse several rows for one candidate and example.
+
+    Rows are averaged only if the options, or a harness, say that they are repeats.
+    """
     pair = scan.key_stats.pairs.get(("repeat", EXAMPLE))
     if pair and not (scan.reading.repeats or scan.schema.logged):
         same = quoted_list([*scan.schema.candidate, *scan.schema.ids])
@@ -32,8 +35,11 @@ def refuse_repeated_examples(scan: Scan) -> None:
 
 
 def refuse_averaged_scores(scan: Scan) -> None:
-    """A threshold or an AUC on the mean of an example's scores is about another classifier. And a
-    person grades one answer, not the mean of several."""
+    """Refuse to average repeats where the mean would answer another question.
+
+    A threshold or an AUC on the mean of an example's scores is about another classifier. And a
+    person grades one answer, not the mean of several.
+    """
     pair = scan.key_stats.pairs.get(("repeat", EXAMPLE))
     are_ranked = any(value.real and value.positive is not None for value in scan.schema.values)
     if pair and (are_ranked or scan.reading.human is not None) and not scan.draws:
@@ -93,8 +99,11 @@ def refuse_unlike_examples(scan: Scan) -> None:
 
 
 def refuse_counted_repeats(scan: Scan) -> None:
-    """A counter that varies while no id recurs shows that the ids, if any, are the repeats' own.
-    With ids, `attempt` or `seed` may only say how a row came about."""
+    """Refuse rows that a counter shows to be repeats.
+
+    A counter that varies while no id recurs shows that the ids, if any, are the repeats' own. With
+    ids, `attempt` or `seed` may only say how a row came about.
+    """
     if scan.reading.cluster is not None or _has_shared_id(scan):
         return
     for column in (column for column, hint in scan.keyed.items() if hint is Hint.COUNTER):

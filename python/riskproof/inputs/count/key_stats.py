@@ -45,7 +45,10 @@ class KeyStats(Additive):
     def take(
         cls, keys: Sequence[str], marking: Sequence[str], draws: bool, partition: Partition
     ) -> "KeyStats":
-        """`keys` are compared from row to row, and `marking` may mark a row of totals."""
+        """The statistics of one partition.
+
+        `keys` are compared from row to row, and `marking` may mark a row of totals.
+        """
         owners = partition[CANDIDATE]
         repeats = partition.results
         names = owners.texts.to_pylist()
@@ -74,8 +77,10 @@ class KeyStats(Additive):
 
 @dataclass
 class Sharing(Additive):
-    """How examples share the values of one column. Taken on partitions that each have all the rows
-    of their values."""
+    """How examples share the values of one column.
+
+    It is taken on partitions that each have all the rows of their values.
+    """
 
     values: int = 0
     """How many different ones there are."""

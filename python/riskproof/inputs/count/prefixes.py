@@ -68,7 +68,10 @@ def _row(values: Values, position: int) -> Values:
 def _column_sizes(
     names: Iterable[str], schema: Schema, findings: Findings, places: Places
 ) -> Iterator[tuple[str, int]]:
-    """An empty prediction before the last one is an error, as it is without looking again."""
+    """How many examples each column of a wide table has results for.
+
+    An empty prediction before the last one is an error, as it is without looking again.
+    """
     rows = np.concatenate(findings.row_numbers)
     empty = dict[str, list[NDArray[np.int64]]]()
     for column, some in findings.empty_rows:

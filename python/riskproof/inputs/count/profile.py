@@ -58,7 +58,7 @@ class Profile:
 
     @classmethod
     def of_codes(cls, positions: NDArray[Any], texts: Array) -> "Profile":
-        """The same, of cells that are given as positions among some texts."""
+        """The profile of cells that are given as positions among some texts."""
         if len(texts) <= _COUNTED_APART:
             times = np.array([np.count_nonzero(positions == k) for k in range(len(texts))])
         else:

@@ -152,7 +152,7 @@ class Results:
 
     @cached_property
     def losses(self) -> Losses:
-        """The same, cut to each candidate's own examples or grouped, if need be."""
+        """The final losses: cut to each candidate's own examples, or grouped, if need be."""
         scan = self.scan
         if scan.growing and (self.missing or (self.is_wide and self.empty)):
             return self._prefixes()

@@ -54,8 +54,10 @@ def confirmed(
 
 
 class Tables:
-    """The candidates from the best observed, with a ceiling on the risks up to each, and one on
-    the successes from each on. Both are in units of the bounds' last place.
+    """The tables from which ranks are read off the candidates' intervals.
+
+    The candidates from the best observed, with a ceiling on the risks up to each, and one on the
+    successes from each on. Both are in units of the bounds' last place.
 
     Those at the end whose risk has no floor are `unplaced`: the successes leave them out, and they
     count as possibly ahead of every other.

@@ -61,8 +61,11 @@ def examples_to_decide(certificate: Certificate, rivals: Sequence[Candidate]) ->
 
 
 def examples_to_halve_gap(certificate: Certificate, closest: Candidate) -> float | None:
-    """How many it takes if every observed rate stays the same, and margins shrink as 1/√m.
-    `closest` is the contender that did best, other than the selected one."""
+    """About how many examples would halve the gap, or None if that is not worth saying.
+
+    That is if every observed rate stays the same, and margins shrink as 1/√m. `closest` is the
+    contender that did best, other than the selected one.
+    """
     gap = float(certificate.excess_risk)
     if not NEGLIGIBLE < gap < 1 or (certificate.robust and certificate.robust.upper_only):
         return None

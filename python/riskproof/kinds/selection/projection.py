@@ -86,7 +86,7 @@ def _luck(stratified: StratifiedSummary) -> float:
 
 
 def scaled(histogram: Histogram, examples: int, unit: int) -> Histogram:
-    """The same shares of so many examples, in multiples of `unit`."""
+    """A histogram with the same shares of so many examples, in multiples of `unit`."""
     sizes = [b[2] for b in (*histogram.bins, *histogram.unknown)] + [c[0] for c in histogram.cells]
     counted = accumulate(sizes, initial=0)
     ratio = examples // unit / histogram.examples

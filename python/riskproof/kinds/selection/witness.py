@@ -58,8 +58,11 @@ def rivals(certificate: Certificate, witness: Sequence[Witness]) -> dict[int, in
 
 
 def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> tuple[Witness, ...]:
-    """Add the comparisons, and make bounds exact while the kernel has time: first the winner's
-    interval, then the leads that decide the gap, then the intervals of the runners-up."""
+    """The witness with its comparisons added, and with exact tests where they matter most.
+
+    Add the comparisons, and make bounds exact while the kernel has time: first the winner's
+    interval, then the leads that decide the gap, then the intervals of the runners-up.
+    """
     candidates = premises.certificate.candidates
     witness = list(witness)
     budget = Budget(premises.sampling.test, margins)

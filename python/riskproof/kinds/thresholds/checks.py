@@ -13,5 +13,5 @@ def is_witnessed(certificate: Certificate) -> bool:
 
 
 def searched(certificate: Certificate) -> Certificate:
-    """Other stretches would need other counts, so without the data there is nothing to search."""
+    """The same certificate. Other stretches would need other counts, and so the data."""
     return certificate

@@ -29,7 +29,7 @@ def roles(reading: Reading | None) -> list[Entry]:
 
 
 def roles_note(reading: Reading | None) -> str:
-    """The same in one sentence, where there is no room for a table."""
+    """The columns' roles in one sentence, for where there is no room for a table."""
     return f"Columns: {'; '.join(f'{role} {columns}' for role, columns in roles(reading))}."
 
 
