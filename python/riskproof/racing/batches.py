@@ -13,16 +13,20 @@ SLACK = 1.1
 
 
 class Batch:
-    """A request to evaluate one candidate on some examples."""
+    """A request to evaluate one candidate on some examples, as `Race.ask` gives it.
+
+    Attributes:
+        name: The candidate's name.
+        candidate: The candidate itself.
+        indexes: Where the examples are among those that the race was given.
+    """
 
     def __init__(
         self, name: str, candidate: Any, indexes: list[int], load: Callable[[list[int]], Any]
     ) -> None:
         self.name = name
-        """The candidate's name."""
         self.candidate = candidate
         self.indexes = indexes
-        """Where the examples are among those that the race was given."""
         self._load = load
         self._examples: Any = None
 
