@@ -125,14 +125,13 @@ def untrue(
     recounts = losses.recounts(ranges, versus)
     misstated = _untrue_of_unknown(histograms, losses, versus)
     # No bin of known values counts an unknown one, so leaving one out falls short of the size.
-    return [
-        name
-        for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True)
-        if [b[2:] for b in histogram.bins] != found
-        or name in misstated
-        or histogram.examples != losses.size(name, versus)
-        or histogram.slack < slack
-    ]
+    wrong = []
+    for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True):
+        has_other_bins = [each[2:] for each in histogram.bins] != found or name in misstated
+        has_other_size = histogram.examples != losses.size(name, versus)
+        if has_other_bins or has_other_size or histogram.slack < slack:
+            wrong.append(name)
+    return wrong
 
 
 def _untrue_of_unknown(

@@ -47,7 +47,8 @@ def cheap_bounds(
     upper_bounds: list[UpperBound] = [TRIVIAL] * len(distinct)
     for (_, width), group in groups.items():
         size = CACHE_CELLS // width**2 + 1
-        for batch in (group[start : start + size] for start in range(0, len(group), size)):
+        for start in range(0, len(group), size):
+            batch = group[start : start + size]
             with np.errstate(all="ignore"):
                 found = _found([distinct[place] for place in batch], examples, aim, depth)
             best = np.argmin([test.distances for test in found], axis=0).tolist()
@@ -81,10 +82,9 @@ def _found(batch: list[Any], examples: int, log_inv_alpha: float, depth: int) ->
         bins = cells.reshape(-1, width, 5).T.copy()
         scales = np.array([s.scale for s in batch])
         most = bins[4].sum(axis=0)
+        rest = examples * scales - most
         return [
-            coins.from_totals(
-                most / scales, (examples * scales - most) / scales, log_inv_alpha, None
-            ),
+            coins.from_totals(most / scales, rest / scales, log_inv_alpha, None),
             *bets.Chords(scales, bins, examples).upper_bounds(log_inv_alpha),
         ]
     heads, others = np.array([(s.most, examples - s.most) for s in batch], dtype=float).T
@@ -150,6 +150,5 @@ def hoeffding_bounds(
         bound = decimal(units)
         return Hoeffding(bound) if bound < 1 else TRIVIAL
 
-    return list(
-        map({summary: upper_bound(summary) for summary in set(summaries)}.__getitem__, summaries)
-    )
+    known = {summary: upper_bound(summary) for summary in set(summaries)}
+    return [known[summary] for summary in summaries]

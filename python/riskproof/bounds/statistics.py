@@ -1,5 +1,6 @@
 """Statistics: the bounded values, one for each example, whose mean a test bounds."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -7,7 +8,7 @@ from riskproof.bounds.summaries import Histogram, Summary
 from riskproof.messages.text import quoted
 
 
-class Statistic:
+class Statistic(ABC):
     """A value that each candidate has on each example.
 
     The class says how to read a histogram of the values, and an instance how to count one.
@@ -28,9 +29,9 @@ class Statistic:
         """Refuse a malformed histogram. `name` says which one it is."""
         histogram.check(name, examples, cls.signed)
 
+    @abstractmethod
     def mismatch(self, candidate: str) -> str:
         """The message for a candidate's histogram that is not true of the data."""
-        raise NotImplementedError
 
 
 @dataclass(frozen=True)

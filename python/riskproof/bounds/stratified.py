@@ -29,20 +29,21 @@ class StratifiedSummary:
 
     @property
     def weight(self) -> int:
+        """The weight of the whole sample."""
         return sum(stratum.times * stratum.examples for stratum in self.strata)
 
     @property
     def plain(self) -> Summary | None:
-        """The summary of them all, if there is only one."""
+        """The summary of the only stratum, or None if there are several."""
         return self.strata[0].summary if len(self.strata) == 1 else None
 
     def mirror(self) -> "StratifiedSummary":
-        return StratifiedSummary(
-            tuple(
-                Stratum(cap, examples, summary.mirror(examples), times)
-                for cap, examples, summary, times in self.strata
-            )
-        )
+        """The summary of one less each value."""
+        mirrored = [
+            Stratum(cap, examples, summary.mirror(examples), times)
+            for cap, examples, summary, times in self.strata
+        ]
+        return StratifiedSummary(tuple(mirrored))
 
     def total(self) -> Total:
         """The range of the weighted sum."""
@@ -73,6 +74,7 @@ class StratifiedSummary:
         return total / math.sqrt(square) if square else 0.0
 
     def possible(self) -> bool:
+        """False if no sample has this summary."""
         return all(n > 0 and summary.possible(n) for _, n, summary, _ in self.strata)
 
     def meets(self, total: Total) -> bool:

@@ -17,13 +17,13 @@ from riskproof.messages.text import quoted_list
 
 
 def schemas_of(tables: Sequence[Table], reading: Reading) -> list[Schema]:
-    """One for each table. A harness's reader declares its own, in a recount too."""
-    schemas = [
-        _stored(table, reading.schema)
-        if reading.schema and table.schema is None
-        else header_of(table, reading).schema(alone=len(tables) == 1)
-        for table in tables
-    ]
+    """The schema of each table. A harness's reader declares its own, in a recount too."""
+    schemas = []
+    for table in tables:
+        if reading.schema and table.schema is None:
+            schemas.append(_stored(table, reading.schema))
+        else:
+            schemas.append(header_of(table, reading).schema(alone=len(tables) == 1))
     first = schemas[0]
     for table, schema in zip(tables[1:], schemas[1:], strict=True):
         if not _are_alike(first, tables[0].owner, schema, table.owner):

@@ -22,23 +22,34 @@ from riskproof.messages.text import counted, quoted_list
 
 def read(tables: Sequence[Table], reading: Reading, anytime: bool) -> tuple[Losses, Reading]:
     """The losses of what the options choose, and the reading with its schema."""
-    if reading.cluster_size is not None and reading.cluster is None:
-        raise InputError("--cluster-size is a cap on clusters, so it needs --cluster COL")
-    is_of_a_class = reading.metric or reading.thresholded or reading.measures
-    if reading.positive is not None and not is_of_a_class:
-        raise InputError("--positive is for a metric of one class, such as --metric f1")
+    _refuse_idle_options(reading)
     reading = msgspec.structs.replace(reading, repeats=reading.repeats or tables[0].repeats)
     schemas = schemas_of(tables, reading)
     has_rate = schemas[0].layout != "leaderboard" and any(map(reading.pass_rate, schemas[0].values))
     if PassRate.named(reading.repeats) and not has_rate:
         raise InputError(f"{reading.repeats} needs each repeat's success or failure")
     found = count(tables, schemas, reading, anytime)
-    first, losses = schemas[0], found[0]
+    losses = found[0]
     if reading.measures:
         every_note = dict.fromkeys(note for each in found for note in each.notes)
         losses = replace(losses, measures=found, notes=tuple(every_note))
+    return losses, _as_read(reading, schemas)
+
+
+def _refuse_idle_options(reading: Reading) -> None:
+    """Refuse an option that means nothing without another."""
+    if reading.cluster_size is not None and reading.cluster is None:
+        raise InputError("--cluster-size is a cap on clusters, so it needs --cluster COL")
+    is_of_a_class = reading.metric or reading.thresholded or reading.measures
+    if reading.positive is not None and not is_of_a_class:
+        raise InputError("--positive is for a metric of one class, such as --metric f1")
+
+
+def _as_read(reading: Reading, schemas: Sequence[Schema]) -> Reading:
+    """The reading as a certificate stores it: with its schemas, and all that they settled."""
+    first = schemas[0]
     pairs = zip(reading.measures, first.values, strict=False)
-    return losses, msgspec.structs.replace(
+    return msgspec.structs.replace(
         reading,
         cells=reading.cells if reading.measures else first.values[0].cells,
         measures=tuple(msgspec.structs.replace(m, range=value.range) for m, value in pairs),

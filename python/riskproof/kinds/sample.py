@@ -103,12 +103,12 @@ class Statistics:
         shares = [min(most_bins, max(4 * most_bins // len(self._counts), 2))] * len(self._counts)
         if self._dealt:
             shares[-1] = most_bins
-        strata = [
-            [counts[p] for p in positions]
-            if isinstance(counts, list)
-            else merged(counts, positions, bins)
-            for counts, bins in zip(self._counts, shares, strict=True)
-        ]
+        strata = []
+        for counts, bins in zip(self._counts, shares, strict=True):
+            if isinstance(counts, list):
+                strata.append([counts[p] for p in positions])
+            else:
+                strata.append(merged(counts, positions, bins))
         found = zip(*strata, strict=True) if self._stratified else strata[0]
         return dict(zip(positions, found, strict=True))
 
@@ -195,10 +195,11 @@ def _atoms(losses: Losses, versus: str | None, names: Sequence[str]) -> list[His
         pairs = zip(totals, losses.disagreements(versus, names), strict=True)
         counts = [((n - own + total) // 2, m - n, (n + own - total) // 2) for total, n in pairs]
     values = -BILLION, 0, BILLION
-    return [
-        Histogram(tuple((v, v, n, v * n) for v, n in zip(values, each, strict=True) if n))
-        for each in counts
-    ]
+    histograms = []
+    for each in counts:
+        atoms = zip(values, each, strict=True)
+        histograms.append(Histogram(tuple((v, v, n, v * n) for v, n in atoms if n)))
+    return histograms
 
 
 def miscounted(
@@ -250,5 +251,7 @@ def misdescribed(
 def not_binary(candidates: Sequence[Counted], losses: Losses) -> Iterator[str]:
     """Describe each candidate that has fractional losses, and no histogram to say so."""
     binary = losses.binary_candidates()
-    for name in (c.name for c in candidates if c.histogram is None and c.name not in binary):
-        yield f"it claims losses of 0 or 1 for {quoted(name)}, but the data's are fractional"
+    for candidate in candidates:
+        if candidate.histogram is None and candidate.name not in binary:
+            name = quoted(candidate.name)
+            yield f"it claims losses of 0 or 1 for {name}, but the data's are fractional"

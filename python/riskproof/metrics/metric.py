@@ -1,5 +1,6 @@
 """The base class of the metrics, and what they are told of a certificate."""
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 from riskproof.inputs import names
@@ -37,7 +38,7 @@ class Measured(NamedTuple):
         return bool(self.columns) and all(names.fits(name, pattern) for name in self.columns)
 
 
-class Metric:
+class Metric(ABC):
     """What a risk is to the user. Its words can hold the user's own, which a report must escape."""
 
     name: str
@@ -52,9 +53,9 @@ class Metric:
         self.measured = measured
 
     @classmethod
+    @abstractmethod
     def describes(cls, measured: Measured) -> bool:
         """Whether this is the metric, if none before it in `METRICS` is."""
-        raise NotImplementedError
 
     @property
     def noun(self) -> str:

@@ -85,15 +85,13 @@ def _is_sklearn_linear(model: Any) -> bool:
     """Whether it is one of the known classes, and still predicts by that class's own methods."""
     if getattr(getattr(model, "_label_binarizer", None), "y_type_", "").startswith("multilabel"):
         return False  # a ridge classifier that answers with a set of classes
-    return any(
-        base.__module__.startswith("sklearn.")
-        and base.__name__ in SKLEARN_LINEAR
-        and all(
-            getattr(model, method) == getattr(base, method).__get__(model)
-            for method in ("predict", "decision_function")
-        )
-        for base in type(model).__mro__
-    )
+    for base in type(model).__mro__:
+        if not (base.__module__.startswith("sklearn.") and base.__name__ in SKLEARN_LINEAR):
+            continue
+        methods = ("predict", "decision_function")
+        if all(getattr(model, name) == getattr(base, name).__get__(model) for name in methods):
+            return True
+    return False
 
 
 def _arg_max(title: str, model: Linear, features: int, *, tie_is_positive: bool) -> ArgMax:

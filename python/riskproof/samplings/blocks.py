@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -33,13 +34,13 @@ class Blocks(Sampling):
 
     @property
     def blocks(self) -> int:
-        """How many there are."""
+        """How many blocks there are."""
         assert self.sample.blocks is not None
         return self.sample.blocks
 
     @property
     def dealt_from(self) -> tuple[StratumSize, ...]:
-        """The strata."""
+        """The strata that were dealt into blocks."""
         return self.sample.strata or self.sample.layers
 
     def check(self) -> None:
@@ -80,7 +81,7 @@ class Blocks(Sampling):
         return summary.possible()
 
     def resized(self, examples: int) -> Resized:
-        """The blocks stay as large as they are."""
+        """A sample of about so many examples, in blocks as large as these."""
         blocks = max(self.blocks * examples // self.sample.examples, 1)
         sizes = [*(stratum.examples for stratum in self.sample.layers), blocks]
         return Resized({"blocks": blocks}, sizes, [1] * len(sizes))
@@ -94,13 +95,13 @@ class Blocks(Sampling):
         shuffle = f"The shuffle of their {'ids' if has_ids else 'rows'} that dealt them into blocks"
         return f"{self._draws()}. {shuffle} is unrelated to the results, and {FIXED}."
 
+    @abstractmethod
     def _examples(self) -> str:
         """What was dealt."""
-        raise NotImplementedError
 
+    @abstractmethod
     def _draws(self) -> str:
-        """What the theorem assumes of it."""
-        raise NotImplementedError
+        """What the theorem assumes of the examples that were dealt."""
 
 
 class GroupBlocks(Blocks, Groups):
@@ -158,9 +159,9 @@ class _TwoStrata(Blocks):
         if self.sample.reading is None or not self.is_for(self.sample.reading):
             raise InputError(f"the sampling {self.name} is not for what the reading measures")
 
+    @abstractmethod
     def is_for(self, reading: Reading) -> bool:
         """Whether an input that is read in this way has these strata."""
-        raise NotImplementedError
 
     def check_counts(self, candidate: Counts) -> None:
         super().check_counts(candidate)

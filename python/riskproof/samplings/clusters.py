@@ -11,7 +11,7 @@ class Clusters(Sampling):
 
     @property
     def clusters(self) -> int:
-        """How many there are."""
+        """How many clusters there are."""
         assert self.sample.clusters is not None
         return self.sample.clusters
 

@@ -235,11 +235,9 @@ def _weighted(rate: RateSummary, share: Decimal) -> Decimal:
     """The rate at which misses are this share of the misses and hits, rounded up."""
     misses = rate.miss_weight * Fraction(share)
     hits = rate.hit_weight * (1 - Fraction(share))
-    return (
-        share
-        if rate.miss_weight == rate.hit_weight
-        else decimal(-(-misses * ONE // (misses + hits)))
-    )
+    if rate.miss_weight == rate.hit_weight:
+        return share
+    return decimal(-(-misses * ONE // (misses + hits)))
 
 
 def _whole(rate: RateSummary, upper_bound: UpperBound) -> UpperBound:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -46,7 +47,7 @@ class Resized(NamedTuple):
     """For each of those, how many examples come together."""
 
 
-class Sampling:
+class Sampling(ABC):
     """How a certificate's examples were drawn: their weights, their test, and the words for it.
 
     The defaults are those of examples that each weigh 1. Making one costs nothing. All but `check`
@@ -109,6 +110,7 @@ class Sampling:
 
     def check_listed(self, candidates: int) -> None:
         """Refuse more candidates than the kernel can take in these strata."""
+        return  # a sample without strata has no such limit
 
     def check_counts(self, candidate: Counts) -> None:
         """Refuse a candidate's counts that this sampling cannot give."""
@@ -290,9 +292,9 @@ class Sampling:
         """What the sample is."""
         return counted(self.sample.examples, "example")
 
+    @abstractmethod
     def assumption(self) -> str:
         """What the theorem assumes of the sample, as a sentence."""
-        raise NotImplementedError
 
     def population(self) -> str:
         """What a verdict adds to its metric, if a risk is not the mean over all examples."""

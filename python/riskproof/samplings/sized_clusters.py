@@ -29,10 +29,11 @@ class _BySize(Clusters):
     """
 
     def check(self) -> None:
-        """The bounds rest on the strata' names, so these must fit the number that is reported."""
+        """Refuse strata whose names do not fit the number of clusters. The bounds rest on them."""
         super().check()
         fewest = most = 0
-        for name, examples in ((stratum.name, stratum.examples) for stratum in self.sample.layers):
+        for stratum in self.sample.layers:
+            name, examples = stratum.name, stratum.examples
             if not re.fullmatch("[1-9][0-9]{0,9}", name) or int(name) > examples:
                 raise InputError("a layer of clusters must be named by its largest one's size")
             fewest += -(-examples // int(name))
@@ -40,9 +41,8 @@ class _BySize(Clusters):
         validation.whole("the number of clusters in these layers", self.clusters, fewest, most)
 
     def check_listed(self, candidates: int) -> None:
-        validation.strata(
-            candidates, [stratum.examples for stratum in self.sample.layers], clustered=True
-        )
+        sizes = [stratum.examples for stratum in self.sample.layers]
+        validation.strata(candidates, sizes, clustered=True)
 
     def _steps(self) -> list[int]:
         return [int(stratum.name) for stratum in self.sample.layers]
@@ -141,9 +141,9 @@ class ClustersGivenSizes(_BySize):
         if not self._common_size:
             return super().summarize(histograms, statistic)
         once_each = each_stratum(histograms)[0].of_clusters(self._common_size)
-        return (
-            self.plain(IMPOSSIBLE) if once_each is None else super().summarize(once_each, statistic)
-        )
+        if once_each is None:
+            return self.plain(IMPOSSIBLE)
+        return super().summarize(once_each, statistic)
 
     def total(self, candidate: Counts) -> Total:
         total = super().total(candidate)

@@ -1,6 +1,7 @@
 """The tests that turn summaries into upper bounds: one for each case of Lean's `Sampling`."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import ClassVar
@@ -17,7 +18,7 @@ POOL_SHARE = Decimal("0.3")
 """At any time, the part of each statistic's share that is kept for Gaffke's test on a pool."""
 
 
-class Test:
+class Test(ABC):
     """A way to bound the mean of a statistic. Each bound fails with chance at most alpha."""
 
     allows_hoeffding: ClassVar[bool] = False
@@ -31,6 +32,7 @@ class Test:
         self._sample = sample
         self._weight = weight
 
+    @abstractmethod
     def upper_bounds(
         self,
         summaries: Sequence[StratifiedSummary],
@@ -39,7 +41,6 @@ class Test:
         depth: int | None = None,
     ) -> list[UpperBound]:
         """Each summary's best bound among those that the kernel checks in constant time."""
-        raise NotImplementedError
 
     def signs(
         self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
@@ -94,9 +95,9 @@ class Test:
             **({} if self.general else {"examples": number(self._weight)}),
         }
 
+    @abstractmethod
     def _term(self) -> str:
         """A `Sampling` in Lean."""
-        raise NotImplementedError
 
 
 class Gaffke(Test):

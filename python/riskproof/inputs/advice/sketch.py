@@ -110,7 +110,7 @@ class Doubt:
             if len(counts) > 1 and min(counts) > 1 and not is_outcome:
                 evenness[column] = min(counts) / max(counts), -len(counts)
         even = [column for column in evenness if evenness[column][0] >= 1 / 3]
-        return sorted(even, key=evenness.__getitem__, reverse=True)
+        return sorted(even, key=lambda column: evenness[column], reverse=True)
 
     def as_candidates(self, columns: Iterable[str]) -> Keywords:
         """The keywords which say that these are candidates, and choose the others as before."""

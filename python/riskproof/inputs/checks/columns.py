@@ -233,7 +233,9 @@ def refuse_copies_of_label(results: Results) -> None:
     errors = results.padded.errors
     flawless = [name for name in errors if errors[name] <= results.empty[name]]
     stands_out = all(errors[name] >= ENOUGH for name in errors.keys() - flawless)
-    for name in (name for name in flawless if name not in scan.affirmed):
+    for name in flawless:
+        if name in scan.affirmed:
+            continue
         answered = results.rows(name) - results.empty[name]
         if (stands_out and answered >= PERFECT_ROWS) or names.hint(name) is Hint.TRUTH:
             raise Refusal(

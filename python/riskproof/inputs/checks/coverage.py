@@ -34,7 +34,9 @@ def refuse_wrong_size(scan: Scan) -> None:
     found = scan.key_stats.examples
     stated = scan.reading.examples
     has = f"{scan.source} has rows for {counted(found, 'example')}"
-    for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):
+    for column, hint in scan.aside.items():
+        if hint is not Hint.SIZE:
+            continue
         sizes = scan.findings.profiles[column].values
         if len(sizes) != 1 or names.fits(column, names.ANSWERS_TO_ONE):
             continue

@@ -44,7 +44,9 @@ def refuse_other_sizes(board: Leaderboard) -> None:
     allowed = {board.examples}
     if board.has_total:
         allowed.add(board.examples * len(board.entries))
-    for column in (column for column, hint in scan.aside.items() if hint is Hint.SIZE):
+    for column, hint in scan.aside.items():
+        if hint is not Hint.SIZE:
+            continue
         profile = scan.findings.profiles[column]
         sizes = {meaning(text.replace(",", "")) for text in profile.values}
         if profile.counts is None or not sizes <= allowed:

@@ -106,7 +106,9 @@ def refuse_counted_repeats(scan: Scan) -> None:
     """
     if scan.reading.cluster is not None or _has_shared_id(scan):
         return
-    for column in (column for column, hint in scan.keyed.items() if hint is Hint.COUNTER):
+    for column, hint in scan.keyed.items():
+        if hint is not Hint.COUNTER:
+            continue
         if scan.schema.ids and not names.fits(column, names.PLANNED_REPEAT):
             continue
         if ("across", column) in scan.key_stats.pairs or not scan.findings.profiles[column].varies:

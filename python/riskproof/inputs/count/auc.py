@@ -48,11 +48,10 @@ def as_auc(whole: Losses, reading: Reading) -> Losses:
     worst, best = _ranks_of(reals, open_ended=reading.missing == "unknown")
     halves = 2 * math.prod(sizes.values())  # of all the pairs, as a tie counts a half
     most = [Fraction(_misordered(ranks, positive), halves) for ranks in worst]
-    least = (
-        most
-        if best is worst
-        else [Fraction(_misordered(ranks, positive), halves) for ranks in best]
-    )
+    if best is worst:
+        least = most
+    else:
+        least = [Fraction(_misordered(ranks, positive), halves) for ranks in best]
     whole = with_observed(whole, zip(least, most, strict=True))
     classes = (~positive).astype(np.intp)
     examples = Examples(classes, reals.ids, lambda places: worst[:, places], whole.errors.values())

@@ -122,9 +122,10 @@ def cell_means(chunks: Iterable[Values], candidates: int, cell: NDArray[Any]) ->
     start = 0
     low, high, ones = np.zeros((3, candidates, len(sizes)), np.int64)
     for values in chunks:
-        parts = (
-            [(low, values[0]), (high, values[1])] if isinstance(values, tuple) else [(ones, values)]
-        )
+        if isinstance(values, tuple):
+            parts = [(low, values[0]), (high, values[1])]
+        else:
+            parts = [(ones, values)]
         own = cell[start : start + parts[0][1].shape[1]]
         for sums, losses in parts:
             for totals, row in zip(sums, losses, strict=True):

@@ -56,7 +56,7 @@ class KeyStats(Additive):
         rows = Counter(dict(zip(names, numbers, strict=True)))
         key_stats = cls(len(partition.draws if draws else partition.examples), rows, rows.copy())
         key_stats.first_rows = dict(zip(names, partition.rows[owners.first].tolist(), strict=True))
-        naming = filter(partition.__contains__, (EXAMPLE, CANDIDATE, GROUP, *marking))
+        naming = [key for key in (EXAMPLE, CANDIDATE, GROUP, *marking) if key in partition]
         found = {("void", key): _void(partition, key) for key in naming}
         if repeats is not None:
             earlier = repeats.first[repeats.of_row]
@@ -66,7 +66,9 @@ class KeyStats(Additive):
                 covered = np.bincount(owners.of_row[repeats.first]).tolist()
                 key_stats.covered = Counter(dict(zip(names, covered, strict=True)))
         if len(partition.examples) < len(partition.rows):
-            for key in filter(partition.__contains__, keys):
+            for key in keys:
+                if key not in partition:
+                    continue
                 found["across", key] = _conflict(partition, partition[key])
                 if repeats is not None:
                     differs = partition[key].of_row != partition[key].of_row[earlier]
@@ -95,9 +97,8 @@ class Sharing(Additive):
         words = cells.filled & ~to_numpy(pc.match_substring_regex(cells.texts, r"\d"))
         sharing = cls(int(cells.filled.sum()), int(words.sum()))
         earlier = cells.first[cells.of_row]
-        compared = {EXAMPLE: partition.examples} | {
-            key: partition[key] for key in others if key in partition
-        }
+        compared = {EXAMPLE: partition.examples}
+        compared |= {name: partition[name] for name in others if name in partition}
         for name, other in compared.items():
             differs = (other.of_row != other.of_row[earlier]) & cells.filled[cells.of_row]
             pair = _first(partition, cells, differs, earlier)
@@ -112,11 +113,8 @@ def first_lacking(candidate: str, draws: bool, partition: Partition) -> list[Pai
     owners = partition[CANDIDATE]
     own = np.array([name == candidate for name in owners.texts.to_pylist()])[owners.of_row]
     lacking = ~np.isin(examples.of_row, examples.of_row[own])
-    return list(
-        filter(
-            None, [_first(partition, partition.examples, lacking, examples.first[examples.of_row])]
-        )
-    )
+    pair = _first(partition, partition.examples, lacking, examples.first[examples.of_row])
+    return [pair] if pair else []
 
 
 def _first(
@@ -156,8 +154,6 @@ def _void(partition: Partition, key: str) -> Pair | None:
     if key not in (CANDIDATE, GROUP):
         totals = to_numpy(pc.match_substring_regex(cells.values, SUMMARY))
         void |= totals if key == EXAMPLE else totals & (np.bincount(cells.of_row) == 1)
-    return (
-        _first(partition, cells, void[cells.of_row], cells.first[cells.of_row])
-        if void.any()
-        else None
-    )
+    if not void.any():
+        return None
+    return _first(partition, cells, void[cells.of_row], cells.first[cells.of_row])

@@ -103,7 +103,7 @@ class Scan:
 
     @cached_property
     def keyed(self) -> dict[str, Hint]:
-        """The columns that the census compares from row to row."""
+        """The columns that `KeyStats` compares from row to row."""
         found: dict[str, Hint] = {}
         for schema in dict.fromkeys(self.schemas):
             found |= keyed_columns(schema, self.reading)
@@ -136,9 +136,10 @@ class Scan:
     @cached_property
     def in_long_table(self) -> tuple[list[str], list[str]]:
         """The candidates that are chosen, and those that are left out, in order of appearance."""
-        every = sorted(self.key_stats.first_rows, key=self.key_stats.first_rows.__getitem__)
+        first_rows = self.key_stats.first_rows
+        every = sorted(first_rows, key=lambda name: first_rows[name])
         kept = chosen(every, self.reading)
-        return kept, sorted(set(every).difference(kept), key=self.key_stats.first_rows.__getitem__)
+        return kept, sorted(set(every).difference(kept), key=lambda name: first_rows[name])
 
 
 def _hinted(table: Table, hint: Hint) -> list[str]:

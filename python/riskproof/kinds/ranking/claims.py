@@ -73,7 +73,7 @@ class Tables:
             return observed, observed == 1 and floorless[position]
 
         self.order = sorted(range(len(candidates)), key=place)
-        self.unplaced = len(list(takewhile(floorless.__getitem__, reversed(self.order))))
+        self.unplaced = len(list(takewhile(lambda p: floorless[p], reversed(self.order))))
         self.risks = list(accumulate((units(witness[p].risk) for p in self.order), max))
         placed = self.order[: len(self.order) - self.unplaced]
         backwards = (units(witness[p].success) for p in reversed(placed))

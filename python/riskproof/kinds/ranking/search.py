@@ -199,7 +199,7 @@ def _exact_round(
     misses = {pair: _miss(summaries[pair], upper_bound) for pair, upper_bound in quick.items()}
     won: dict[Pair, tuple[Histograms, Tested]] = {}
     near = [pair for pair, miss in misses.items() if miss * float(own_log_inv_alpha) < NEAR_MISS]
-    for pair in sorted(near, key=misses.__getitem__):
+    for pair in sorted(near, key=lambda pair: misses[pair]):
         upper_bound = budget.tightened(summaries[pair], quick[pair], own_log_inv_alpha, needed=HALF)
         if upper_bound.bound <= HALF:
             won[pair] = ladders[pair][-1], Tested(shares, upper_bound)

@@ -82,7 +82,9 @@ def counted(
     )
     columns = []
     for condition in conditions:
-        for sample in (each for each in samples if each.measure == condition.measure):
+        for sample in samples:
+            if sample.measure != condition.measure:
+                continue
             check_covered(condition, baseline, sampling_of(draft.envelope(sample)))
             part = parts[sample.measure][sample.group]
             columns.append(_rows(condition, sample.group, part, names, baseline, groups))
@@ -161,7 +163,7 @@ def _histograms(
         found = statistics.histograms(positions, GROUP_BINS)
     else:
         risks = [Fraction(losses.errors[name]) / losses.size(name) for name in names]
-        found = statistics.laddered(sorted(positions, key=risks.__getitem__), LEAST_BINS)
+        found = statistics.laddered(sorted(positions, key=lambda p: risks[p]), LEAST_BINS)
     return [found[position] for position in positions]
 
 

@@ -21,13 +21,11 @@ ESTIMATED_ROWS = 50
 def all_cells(certificate: Certificate) -> list[list[Cells]]:
     """For each candidate, its rows."""
     trials = trials_of(certificate)
-    return [
-        [
-            Cells(certificate, trial, position, row)
-            for trial, row in zip(trials, candidate.requirements, strict=True)
-        ]
-        for position, candidate in enumerate(certificate.candidates)
-    ]
+    found = []
+    for position, candidate in enumerate(certificate.candidates):
+        rows = zip(trials, candidate.requirements, strict=True)
+        found.append([Cells(certificate, trial, position, row) for trial, row in rows])
+    return found
 
 
 def sections(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -> list[Section]:

@@ -85,7 +85,8 @@ def overclaims(certificate: Certificate) -> Iterator[str]:
     if certificate.excess_risk < decimal(claims.excess_risk):
         yield too_strong("the excess risk", certificate.excess_risk, rounded.up(claims.excess_risk))
     listed = set(certificate.contenders)
-    for name in (certificate.candidates[position].name for position in claims.leads):
+    for position in claims.leads:
+        name = certificate.candidates[position].name
         if name not in listed:
             yield f"the contenders leave out {quoted(name)}, which the counts do not rule out"
     for group, alone in zip(certificate.groups, Premises(certificate).groups(), strict=True):

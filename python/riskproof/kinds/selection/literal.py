@@ -32,11 +32,12 @@ def _group(premises: Premises) -> str:
     """One group's certificate and witness in Lean."""
     claims, hints, [row] = _terms(premises)
     claims["candidates"] = f"[⟨{', '.join(row)}⟩]"
-    certificate, witness = (
-        ", ".join(f"{field} := {term}" for field, term in fields.items())
-        for fields in (claims, hints)
-    )
-    return f"  ({{ {certificate} }},\n    {{ {witness} }})"
+    return f"  ({{ {_fields(claims)} }},\n    {{ {_fields(hints)} }})"
+
+
+def _fields(terms: dict[str, str]) -> str:
+    """The fields of a structure in Lean, on one line."""
+    return ", ".join(f"{field} := {term}" for field, term in terms.items())
 
 
 def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tuple[str, ...]]]:

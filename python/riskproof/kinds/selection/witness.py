@@ -54,7 +54,7 @@ def rivals(certificate: Certificate, witness: Sequence[Witness]) -> dict[int, in
     """The possible lead of each contender other than the selected one, from the greatest."""
     found = Claims(certificate, witness).leads
     others = (p for p in found if certificate.candidates[p].name != certificate.selected)
-    return {p: found[p] for p in sorted(others, key=found.__getitem__, reverse=True)}
+    return {p: found[p] for p in sorted(others, key=lambda p: found[p], reverse=True)}
 
 
 def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> tuple[Witness, ...]:

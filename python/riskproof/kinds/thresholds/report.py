@@ -212,11 +212,8 @@ def _metrics(certificate: Certificate, shown: Candidate) -> Table:
         return [_observed(certificate, metric, shown.best), targets.get(metric.name, "")]
 
     rows = [Row(metric.name, partial(cells, metric), "plain") for metric in METRICS.values()]
-    title = (
-        f"At {_rule(certificate, shown)}"
-        if shown.passed
-        else f"At the nearest, {_rule(certificate, shown)}"
-    )
+    rule = _rule(certificate, shown)
+    title = f"At {rule}" if shown.passed else f"At the nearest, {rule}"
     return Table(title, ("metric", "observed", "guaranteed" if shown.passed else "target"), rows)
 
 
