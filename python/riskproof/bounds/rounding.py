@@ -29,7 +29,9 @@ class Rounding:
         self._step = 10 ** (PLACES - self._places)
 
     def down(self, units: int) -> Decimal:
+        """A number of units of the bounds' last place, rounded down."""
         return decimal(units // self._step, self._places)
 
     def up(self, units: int) -> Decimal:
+        """A number of units of the bounds' last place, rounded up."""
         return decimal(-(-units // self._step), self._places)

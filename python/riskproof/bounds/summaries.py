@@ -32,12 +32,15 @@ class Total(msgspec.Struct, frozen=True):
     most: Rational
 
     def mirror(self, examples: int) -> Self:
+        """The summary of one less each value. Every summary has this method and the next two."""
         return type(self)(examples - self.most, examples - self.least)
 
     def total(self, examples: int) -> "Total":
+        """The range of the sum of the values."""
         return Total(self.least, self.most)
 
     def possible(self, examples: int) -> bool:
+        """False if no sample of so many values has this summary."""
         return max(self.least, 0) <= min(self.most, examples)
 
 
@@ -116,7 +119,9 @@ class Bins(msgspec.Struct, frozen=True):
         return Bins(top, tuple(mirrored))
 
     def total(self, examples: int) -> Total:
-        return Total(*(Fraction(sum(b[end] for b in self.bins), self.scale) for end in (3, 4)))
+        least = sum(least for _, _, _, least, _ in self.bins)
+        most = sum(most for _, _, _, _, most in self.bins)
+        return Total(Fraction(least, self.scale), Fraction(most, self.scale))
 
     def possible(self, examples: int) -> bool:
         return sum(b[2] for b in self.bins) == examples and all(
@@ -208,6 +213,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
 
     @property
     def examples(self) -> int:
+        """How many values it counts."""
         return sum(b[2] for b in (*self.bins, *self.unknown)) + sum(c[0] for c in self.cells)
 
     def loss(self) -> Total:
@@ -292,6 +298,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
                 raise InputError(f"an unknown bin of {name} has a number that is out of range")
 
     def _check_cells(self, name: str, examples: int, values: int) -> None:
+        """Refuse a malformed histogram of a rate."""
         if self.bins or self.unknown or self.slack or self.unit not in (1, BILLION):
             raise InputError(f"{name} has cells, so it has no bins, and its unit is 1 or {BILLION}")
         for units, least, most in self.table():

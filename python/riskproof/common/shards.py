@@ -75,12 +75,14 @@ class Additive:
 
     @classmethod
     def total(cls, summaries: Iterable[Self]) -> Self:
+        """The sum of some summaries."""
         total = cls()
         for summary in summaries:
             total.add(summary)
         return total
 
     def add(self, other: Self) -> None:
+        """Add another summary to this one, in place."""
         for name, theirs in vars(other).items():
             own = getattr(self, name)
             if type(own) not in (dict, set, Counter):

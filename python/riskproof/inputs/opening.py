@@ -28,11 +28,13 @@ class Source(OpenFiles):
         """From the first time that it was opened."""
 
     def tables(self, reading: Reading) -> list[Table]:
+        """The input's tables under one reading, with nested columns unfolded."""
         tables = [nested.unfolded(table, reading) for table in self._open(reading)]
         self.first_table = self.first_table or tables[0]
         return tables
 
     def _open(self, reading: Reading) -> list[Table]:
+        """Open the data with the reader for its type."""
         data = self._data
         beside = self._beside
         names = self._names

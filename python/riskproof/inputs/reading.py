@@ -192,6 +192,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     @property
     def grouping_flag(self) -> str:
+        """The option that gave `grouping`."""
         return "--cluster" if self.by is None else "--by"
 
     @property
@@ -325,6 +326,7 @@ class Recount(Reading, frozen=True):
         given_sizes: bool = False,
         dealt: bool = False,
     ) -> "Recount":
+        """The reading with which to count a saved certificate's input again."""
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"

@@ -103,14 +103,17 @@ class Header:
             self.hints[name] = Hint.RESULT
 
     def _find(self, wanted: Iterable[str | None]) -> list[str]:
+        """The header's own names for some columns, which must be there."""
         return [self.names[names.require(self.source, self.names, str(name))] for name in wanted]
 
     def _take(self, columns: Sequence[str]) -> Sequence[str]:
+        """Mark these columns as no longer free, and return them."""
         for column in columns:
             self.free.pop(column, None)
         return columns
 
     def _hinted(self, *hints: Hint) -> list[str]:
+        """The free columns that have one of these hints."""
         return [column for column in self.free if self.hints[column] in hints]
 
     def _label(self) -> str | None:
@@ -125,26 +128,27 @@ class Header:
         return truths[0] if len(truths) == 1 else None
 
     def _grouping(self) -> str | None:
+        """The column of groups or clusters, which may not be one of candidates or results."""
         if self.reading.grouping is None:
             return None
         by_label = self.reading.grouping == LABEL and self.label is not None
         [column] = self._find([self.label if by_label else self.reading.grouping])
         hint = self.hints[column]
         flag = self.reading.grouping_flag
+        results = (*self.values, *self.measured, *self._hinted(*GRADES))
         if column in self.candidate or (hint is Hint.CANDIDATE and not self.candidate):
             problem = f"names the candidates, but {flag} takes a column that describes the examples"
-        elif hint is Hint.RESULT or column in (
-            *self.values,
-            *self.measured,
-            *self._hinted(*GRADES),
-        ):
+        elif hint is Hint.RESULT or column in results:
             problem = "holds a candidate's results, and no bound holds for groups made by those"
         else:
             return self._take([column])[0]
         raise Refusal(Check.CHOSEN_BY_RESULT, f"{self.source}: {quoted(column)} {problem}")
 
     def _ids(self) -> Sequence[str]:
-        """Of several ids, the one whose name is the finest. The checks look at the others."""
+        """The columns that identify an example.
+
+        Of several ids, the one whose name is the finest. The checks look at the others.
+        """
         if self.reading.id:
             return self._named_ids()
         if self.declared:
@@ -153,6 +157,7 @@ class Header:
         return [column for column in found if column != self.label][:1]
 
     def _named_ids(self) -> list[str]:
+        """The columns that `--id` names."""
         ids = self._find(self.reading.id)
         counters = [column for column in ids if self.hints[column] is Hint.COUNTER]
         if counters and len(ids) > 1 and self.reading.repeats != "draws":
@@ -191,8 +196,8 @@ class Header:
     def _wide_candidates(self) -> list[str]:
         """The columns of a wide table that are candidates.
 
-        Columns of unknown name. Names such as `gpt_answer` or `gpt_correct` count too, the second
-        only if no candidate has a plain name.
+        They are those of unknown name. Names such as `gpt_answer` or `gpt_correct` count too, the
+        second only if no candidate has a plain name.
         """
         hints = [Hint.UNKNOWN, Hint.RESULT]
         if self._predicts():
@@ -204,6 +209,7 @@ class Header:
         return [column for column in self._hinted(*hints) if column != self.label]
 
     def _predicts(self) -> bool:
+        """Whether the cells are predictions, to be compared with a label."""
         return self.label is not None and self._cells() in (None, "predictions")
 
     def _cells(self) -> Cells | None:
@@ -211,6 +217,7 @@ class Header:
         return self.reading.cells
 
     def wide(self) -> Schema:
+        """The schema of a table with a column for each candidate."""
         cells = self._cells() or "predictions"
         if cells == "predictions" and self.label is None:
             raise self._undeclared("the cells are")
@@ -231,6 +238,7 @@ class Header:
         return self._schema("wide", self._values(kept, cells), left_out)
 
     def long(self, alone: bool) -> Schema:
+        """The schema of a table with a row for each candidate and example."""
         joined = bool(self.candidate) or not alone
         values = self.declared.values if self.declared else self._long_values(not joined)
         if joined and not self.ids:
@@ -252,6 +260,7 @@ class Header:
         return [Value(tuple(columns), cells, self.reading.range)]
 
     def leaderboard(self) -> Schema:
+        """The schema of a table with a row for each candidate."""
         if self.reading.range or self.grouping is not None:
             flag = "--range" if self.reading.range else self.reading.grouping_flag
             raise Refusal(
@@ -267,6 +276,7 @@ class Header:
     # The one column of results
 
     def _result(self, may_be_wide: bool) -> tuple[str, Cells]:
+        """The one column of results, and what its cells are."""
         column = self._the_one(self.values or self._possible_results(may_be_wide), may_be_wide)
         hint = names.hint(names.without_split(column))
         cells = self.reading.cells or _DIRECTED.get(hint)
@@ -304,6 +314,7 @@ class Header:
         return found
 
     def _named_results(self) -> list[str]:
+        """The columns whose names best suggest a result."""
         failures = [c for c in self._hinted(Hint.LOSS) if self._hint_aside(c) is Hint.FAILURE]
         grades = [column for column in self._hinted(*GRADES) if column not in failures]
         predictions = self._hinted(Hint.PREDICTION)
@@ -323,6 +334,7 @@ class Header:
         return grades or predictions or failures
 
     def _refuse_other_direction(self, columns: Sequence[str], cells: Cells) -> None:
+        """Refuse scores that are named like losses, and the reverse."""
         if cells == "predictions":
             return
         other = "losses" if cells == "scores" else "scores"
@@ -336,10 +348,12 @@ class Header:
             )
 
     def _undeclared(self, subject: str, columns: Sequence[str] = ()) -> Refusal:
+        """The refusal of cells of which nothing says what they are."""
         message = f"{self.source}: say whether {subject} {_SAY_WHAT}"
         return Refusal(Check.UNDECLARED_CELLS, message, columns)
 
     def _scores_beside_label(self, column: str) -> Refusal:
+        """The refusal of a column that may be either a grade or a model's confidence."""
         return Refusal(
             Check.UNDECLARED_CELLS,
             f"{self.source}: {quoted(column)} stands beside the labels {quoted(self.label)}, so it "
@@ -351,6 +365,7 @@ class Header:
     def _schema(
         self, layout: Layout, values: Sequence[Value], left_out: Sequence[str] = ()
     ) -> Schema:
+        """The schema with these values, and with every column still free set aside."""
         predicts = [value.cells == "predictions" for value in values]
         if all(predicts) and self.reading.range:
             raise InputError(
@@ -374,9 +389,11 @@ class Header:
         )
 
     def _hint_aside(self, column: str) -> Hint:
+        """The hint of a column that is not itself the result."""
         return names.BESIDE_ANOTHER.get(names.plain(column), self.hints[column])
 
     def _refuse_conditions(self, results: Sequence[str]) -> None:
+        """Refuse `--where` on the column of candidates, or on one of results."""
         for column, value in self.where:
             if column in self.candidate:
                 pattern = "/".join(value if c == column else "*" for c in self.candidate)

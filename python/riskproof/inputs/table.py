@@ -61,6 +61,7 @@ class Batch:
         return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))
 
     def text(self, position: int, row: int) -> str:
+        """One cell, as text."""
         return str(as_text(self.column(position)[row : row + 1])[0])
 
     def matching(self, position: int, test: Callable[[str], bool]) -> NDArray[np.bool_]:
@@ -79,6 +80,7 @@ class Batch:
         return replace(self, fetch=fetch, stack=None)
 
     def only(self, wanted: NDArray[np.bool_]) -> "Batch":
+        """The batch of just the wanted rows."""
         if wanted.all():
             return self
         rows = from_numpy(np.flatnonzero(wanted))

@@ -53,6 +53,7 @@ class Unknown:
         return bool(self._lacking)
 
     def _has_some(self, candidate: Counted) -> bool:
+        """Whether a candidate has unknown results, and not just rounded ones."""
         # A leaderboard's rate may just be rounded.
         if self._of_means or isinstance(candidate.errors, int):
             return self._open_share(candidate) == 1

@@ -121,6 +121,7 @@ class Losses:
 
     @classmethod
     def of_mistakes(cls, names: Sequence[str], wrong: NDArray[np.bool_]) -> "Losses":
+        """0-1 losses, from a flag for each candidate and example."""
         chunk = Chunk.of(wrong)
         positions = {name: k for k, name in enumerate(names)}
         return cls.of_totals(
@@ -282,6 +283,7 @@ class Losses:
         return [self.positions[name] for name in names or self.positions]
 
     def _anchor(self, versus: str | None) -> int | None:
+        """The row of the candidate `versus`, if there is one."""
         return None if versus is None else self.positions[versus]
 
     def _sum(
@@ -290,6 +292,7 @@ class Losses:
         versus: str,
         names: Sequence[str] = (),
     ) -> list[Any]:
+        """A statistic of some candidates against `versus`, summed over all the chunks."""
         assert self.stores is not None
         of_chunk = partial(statistic, self._rows(names), self.positions[versus])
         sums = self.stores.summaries(lambda store: sum(map(of_chunk, store)))

@@ -57,6 +57,7 @@ class Chunk:
 
     @classmethod
     def of(cls, losses: Values) -> "Chunk":
+        """A chunk of these losses. If they are all 0 or 1, they are packed as bits."""
         if isinstance(losses, tuple):
             low, high = losses
             fractions = np.count_nonzero((high > 0) & (low < BILLION), axis=1)
@@ -90,6 +91,7 @@ class Chunk:
 
     @property
     def binary(self) -> bool:
+        """Whether every loss is 0 or 1."""
         return self.slack is None
 
     @property
@@ -97,6 +99,7 @@ class Chunk:
         return self.slack is not None and self.slack.dtype != np.uint8
 
     def values(self) -> Values:
+        """The cells, unpacked."""
         if self.slack is not None:
             return self.cells - self.slack, self.cells
         return np.unpackbits(self.cells, axis=1, count=self.examples, bitorder="little").view(bool)
@@ -165,6 +168,7 @@ class ChunkStore:
         return dict(stores)
 
     def extend(self, chunks: Iterable[Chunk]) -> None:
+        """Append some chunks."""
         for chunk in chunks:
             self.examples += chunk.examples
             self.totals = self.totals + chunk.totals

@@ -73,6 +73,7 @@ class Prefixes(Losses):
         ]
 
     def _shared(self, name: str, versus: str | None) -> Losses:
+        """The losses of a candidate, and of any `versus`, on the examples that both have."""
         names = [name] if versus is None or versus == name else [name, versus]
         size = self.size(name, versus)
         rows = [taken(self.rows[n], slice(size)) for n in names]

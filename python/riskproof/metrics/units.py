@@ -41,11 +41,13 @@ class Units(NamedTuple):
         return f"{title}{unit} ({'higher' if self.rising else 'lower'} is better)"
 
     def difference_axis(self, title: str) -> str:
+        """The title of an axis of differences."""
         return f"{title}, in points" if self.percent else title
 
     # Risks
 
     def value(self, risk: Exact) -> Fraction:
+        """A risk, in the metric's units."""
         return self.best + (self.worst - self.best) * Fraction(risk)
 
     def places(self, lower: Exact, upper: Exact) -> int:
@@ -74,6 +76,7 @@ class Units(NamedTuple):
         return _range(*(self.observed(end, places) for end in ends))
 
     def interval(self, lower: Exact, upper: Exact, places: int) -> str:
+        """An interval of risks as text in the metric's units, rounded outward."""
         low, high = sorted((self.value(lower), self.value(upper)))
         ends = _digits(low, places, math.floor), _digits(high, places, math.ceil)
         return " to ".join(end + self.suffix for end in ends)
@@ -84,6 +87,7 @@ class Units(NamedTuple):
         return f"{words} {_digits(self.value(upper), places, outward)}{self.suffix}"
 
     def drawn(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
+        """An interval of risks and the observed one, for the plot."""
         low, high = sorted((self.value(lower), self.value(upper)))
         return Interval(float(low), float(self.value(observed)), float(high))
 
@@ -91,9 +95,11 @@ class Units(NamedTuple):
 
     @property
     def span(self) -> Fraction:
+        """The length of the metric's range."""
         return abs(self.worst - self.best)
 
     def size(self, difference: Exact) -> Fraction:
+        """A difference of risks, in the metric's units."""
         return self.span * Fraction(difference)
 
     def gap(self, most: Exact) -> str:
@@ -102,9 +108,11 @@ class Units(NamedTuple):
         return _digits(size, _places(size, 3), math.ceil) + self.points
 
     def gain_places(self, lower: Exact, upper: Exact) -> int:
+        """How many decimal places an interval of gains needs."""
         return _places_between(self.size(lower), self.size(upper), 3)
 
     def gain(self, observed: Exact, places: int) -> str:
+        """An observed gain as text, with its sign."""
         return _digits(self.size(observed), places, round, "+")
 
     def gain_range(self, least: Exact, most: Exact, places: int) -> str:
@@ -122,6 +130,7 @@ class Units(NamedTuple):
         return f"{_nearest(self.size(part))} of the {self.amount(whole)}"
 
     def gains(self, lower: Exact, upper: Exact, places: int, sign: str = "+") -> str:
+        """An interval of gains as text, rounded outward."""
         ends = self._end(lower, places, math.floor, sign), self._end(upper, places, math.ceil, sign)
         return " to ".join(ends)
 
@@ -130,6 +139,7 @@ class Units(NamedTuple):
         return self._end(difference, places, math.ceil, "") + self.points
 
     def at_most(self, difference: Exact, places: int) -> str:
+        """An upper bound on a difference, in words."""
         return f"at most {self.up_to(difference, places)}"
 
     def _end(self, end: Exact, places: int, outward: Callable[[Fraction], int], sign: str) -> str:
@@ -138,6 +148,7 @@ class Units(NamedTuple):
         return _digits(size, max(places, _places(abs(size), 1)), outward, sign)
 
     def drawn_gain(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
+        """An interval of gains and the observed one, for the plot."""
         return Interval(*(float(self.size(each)) for each in (lower, observed, upper)))
 
     # Limits that the user set, which are decimals and keep every digit

@@ -123,6 +123,7 @@ class BenchmarkSchedule(Schedule):
         return len(self._latest.rivals) + 1, float(self._latest.gap)
 
     def _standings(self) -> Standings:
+        """The leader, the rivals that are left and the gap, on the results so far."""
         if self._latest is not None and self._latest.evaluations == self.results.count:
             return self._latest
         names = self.results.course.candidates
@@ -146,6 +147,7 @@ class BenchmarkSchedule(Schedule):
     # What to evaluate
 
     def _first_round(self) -> list[Request]:
+        """The requests that start every candidate."""
         everyone = range(len(self.results.course.candidates))
         size = max(FIRST_ROUND, self.least_step(len(everyone)))
         if self.goal.budget is not None:
@@ -153,6 +155,7 @@ class BenchmarkSchedule(Schedule):
         return [(k, self.results.unknown(k, 0, min(size, self._examples))) for k in everyone]
 
     def _next_round(self) -> list[Request]:
+        """The requests that may narrow the gap, or none if no rival is left."""
         standings = self._standings()
         if not standings.rivals:
             return []

@@ -102,6 +102,7 @@ class Examples:
         self._checked: set[int] = set()
 
     def batch(self, indexes: list[int]) -> Any:
+        """The examples at these indexes: an array or a frame if they are one, or else a list."""
         if isinstance(self._items, np.ndarray):
             return self._items[indexes]
         if isinstance(self._items, nw.DataFrame | nw.Series):

@@ -151,6 +151,7 @@ class PopulationSchedule(Schedule):
         return None
 
     def _requests(self, sizes: Integers) -> list[Request]:
+        """The results that the candidates lack, up to these numbers of examples."""
         counted = self._standings.sizes
         requests = []
         for candidate in np.flatnonzero(sizes > counted).tolist():
@@ -160,6 +161,7 @@ class PopulationSchedule(Schedule):
         return requests
 
     def _certificate(self) -> Certificate:
+        """The certificate of the results so far. It is kept until more arrive."""
         if self._certified is None or self._certified[0] != self.results.count:
             if not self.results.sizes().all():
                 raise InputError("some candidate has no result yet, so nothing can be certified")

@@ -101,6 +101,7 @@ class Rounds:
             yield f"The first call that failed raised {_described(self._first_error)}."
 
     def _start_round(self) -> None:
+        """Cut the schedule's next requests into batches."""
         goal = self._schedule.goal
         requests = self._schedule.requests()
         lengths = [len(places) for _, places in requests]
@@ -111,6 +112,7 @@ class Rounds:
         self.is_over = not self._open
 
     def _open_batch(self, candidate: int, places: Integers) -> Batch:
+        """Make a batch, and wait for its results."""
         name = self._results.course.candidates[candidate]
         indexes = self._results.order[places].tolist()
         batch = Batch(name, self._candidates[candidate], indexes, self._examples.batch)
@@ -118,6 +120,7 @@ class Rounds:
         return batch
 
     def _request_of(self, batch: Batch) -> tuple[int, Integers]:
+        """The request behind a batch, which must still be open."""
         if batch not in self._open:
             raise InputError(
                 f"this race is not waiting for {batch}; tell it of each batch once, and ask for "
@@ -138,6 +141,7 @@ class Rounds:
         self._report(self._state)
 
     def _refusal(self, batch: Batch, position: int, cell: Any, value: float) -> InputError:
+        """The error for a result that the race cannot use."""
         low, high = self._results.course.range or (0, 1)
         advice = ""
         if np.isnan(value):
@@ -166,6 +170,7 @@ class Rounds:
             ) from self._first_error
 
     def _state(self) -> str:
+        """How far the race has come, in words."""
         left, gap = self._schedule.standing()
         state = f"{counted(self._results.count, 'evaluation')}, "
         if self._results.failures:

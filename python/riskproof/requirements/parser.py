@@ -79,6 +79,7 @@ class _Parser:
         return self.tokens[self.position]
 
     def take(self) -> Token:
+        """Return the next token, and move past it."""
         token = self.next
         self.position += 1
         return token
@@ -91,6 +92,7 @@ class _Parser:
         return found
 
     def error(self, problem: str, token: Token | None = None) -> InputError:
+        """The error for a problem at a token, by default the next."""
         return mistake(self.text, token or self.next, problem, self.available)
 
     def finish(self, problem: str) -> None:
@@ -102,6 +104,7 @@ class _Parser:
             raise self.error(unknown_name(name, self.available), self.name_token)
 
     def requirement(self) -> Requirement:
+        """Read a measure, a comparison and a target."""
         measure = self.measure()
         comparison = self.comparison()
         start = self.next
@@ -113,6 +116,7 @@ class _Parser:
         return Requirement(measure, comparison, self.margin(factor), factor)
 
     def measure(self) -> Measure:
+        """Read a name, or a quantile of one."""
         first = self.name()
         if first.kind != "word" or not self.take_sign("("):
             built_in = first.kind == "word" and first.value in BUILT_IN_METRICS
@@ -185,6 +189,7 @@ class _Parser:
         return factor.value
 
     def fixed_target(self, measure: Measure, comparison: Literal[">=", "<="]) -> Requirement:
+        """Read a target that does not depend on the baseline."""
         if self.next.kind in ("word", "quoted", "end"):
             raise self.error("expected a number, or the word baseline, which --baseline names")
         sign = self.plus_or_minus()
@@ -214,6 +219,7 @@ class _Parser:
         return None
 
     def number(self) -> _Number:
+        """Read a number, and any percent sign after it."""
         if self.next.kind != "number":
             raise self.error("expected a number, such as 0.9 or 90%")
         token = self.take()

@@ -81,6 +81,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
                 raise InputError("robust losses are counted from models, so they have no reading")
 
     def _check_sampling(self) -> None:
+        """Refuse a sampling that no theorem covers for this kind and method."""
         sampling = sampling_of(self)
         if sampling.is_benchmark != self.ABOUT_A_BENCHMARK:
             raise InputError(f"no theorem covers a {self.kind} with the sampling {sampling.name}")

@@ -113,6 +113,7 @@ class RateTest(Test):
         return self._of_means._term()
 
     def _quick(self, log_inv_alpha: Decimal) -> Judge:
+        """The quick test of means at this log(1/alpha)."""
         return partial(self._of_means.upper_bounds, log_inv_alpha=log_inv_alpha, margins=MARGINS)
 
     # One rate
@@ -149,6 +150,7 @@ class RateTest(Test):
     def _tightened_share(
         self, rate: RateSummary, upper_bound: UpperBound, log_inv_alpha: Decimal, steps: int
     ) -> UpperBound:
+        """A rate's bound from the exact test, where that applies."""
         plain = covering.whole_units(rate)
         if plain:
             quick = upper_bound.limit if isinstance(upper_bound, Share) else TRIVIAL
@@ -178,6 +180,7 @@ class RateTest(Test):
     def _gaps(
         self, gaps: Sequence[GapSummary], log_inv_alpha: Decimal, stretches: int, judge: Judge
     ) -> list[UpperBound]:
+        """Each gap's bound, from a search for the least at which all its stretches pass."""
         searches = [
             (_gap_search(gap), gap, ends) for gap, ends in self._with_ends(gaps, log_inv_alpha)
         ]

@@ -198,6 +198,7 @@ class Sampling(ABC):
         shapes: Sequence[StratumShape],
         statistic: type[Statistic],
     ) -> StratifiedSummary:
+        """The summary of histograms that should have these shapes."""
         if [each.examples for each in histograms] != [each.examples for each in shapes]:
             return self.plain(IMPOSSIBLE)
         strata = (

@@ -44,12 +44,14 @@ class Sketch:
 
     @cached_property
     def hints(self) -> dict[str, Hint]:
+        """What each column's reader, or else its name, says of it."""
         if self.table is None:
             return {}
         declared = dict(self.table.schema.aside) if self.table.schema else {}
         return hints_of(self.table) | declared
 
     def profile(self, column: str, ends: Range | None = None) -> Profile:
+        """What a column holds. The table is read when that is first asked, for each range."""
         if ends not in self._profiles:
             try:
                 found = survey(self.table, self.outer, ends) if self.table else Profiles()

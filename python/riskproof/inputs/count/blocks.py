@@ -122,6 +122,7 @@ def cell_means(chunks: Iterable[Values], candidates: int, cell: NDArray[Any]) ->
     start = 0
     low, high, ones = np.zeros((3, candidates, len(sizes)), np.int64)
     for values in chunks:
+        parts: list[tuple[NDArray[np.int64], NDArray[Any]]]
         if isinstance(values, tuple):
             parts = [(low, values[0]), (high, values[1])]
         else:

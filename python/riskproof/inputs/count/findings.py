@@ -25,6 +25,7 @@ class Fault(NamedTuple):
     problem: str
 
     def message(self, places: Places) -> str:
+        """The fault in words, with its place."""
         cell = "the cell" if self.text is None else quoted(self.text.replace(SEPARATOR, "/"))
         return f"{places(self.row)}, column {quoted(self.column)}: {cell} {self.problem}"
 

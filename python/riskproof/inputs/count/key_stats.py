@@ -93,6 +93,7 @@ class Sharing(Additive):
 
     @classmethod
     def take(cls, key: str, others: Sequence[str], partition: Partition) -> "Sharing":
+        """How the examples of one partition share the values of the column `key`."""
         cells = partition[key]
         words = cells.filled & ~to_numpy(pc.match_substring_regex(cells.texts, r"\d"))
         sharing = cls(int(cells.filled.sum()), int(words.sum()))

@@ -69,6 +69,7 @@ class Leaderboard:
         self.listed = {name: by_name[name] for name in chosen(self.every, scan.reading)}
 
     def losses(self) -> Losses:
+        """The total loss of each listed candidate."""
         reading = self.scan.reading
         examples = self.examples
         self._refuse_bad_cells()
@@ -134,6 +135,7 @@ class Leaderboard:
         return Refusal(check, fault.message(self.scan.places))
 
     def _notes(self, unit: Unit, given: list[Entry], rounded: int, missing: int) -> Iterator[str]:
+        """Notes on how the numbers were read."""
         reading = self.scan.reading
         outcome = "right" if self._holds_scores else "wrong"
         word = {"count": "number", "fraction": "fraction", "percent": "percentage"}[unit]

@@ -59,12 +59,14 @@ class Partition:
 
     @classmethod
     def join(cls, partitions: list["Partition"]) -> "Partition":
+        """One partition with the rows of several, in order."""
         whole = cls()
         for partition in sorted(partitions, key=lambda partition: partition.last_row):
             whole.add(partition)
         return whole
 
     def add(self, later: "Partition") -> None:
+        """Append the rows of a later partition."""
         for place, store in later.stores.items():
             self.stores[place].extend(store)
         for place, chunks in later.numbers.items():
@@ -102,6 +104,7 @@ class Partition:
 
     @cached_property
     def rows(self) -> NDArray[np.int64]:
+        """The number of each row in the input."""
         return np.concatenate([rows for rows, _ in self._keyed_rows])
 
     @cached_property

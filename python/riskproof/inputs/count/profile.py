@@ -106,6 +106,7 @@ class Profile:
 
     @property
     def varies(self) -> bool:
+        """Whether the column has more than one value."""
         return self.counts is None or len(self.classes) > 1
 
     @property

@@ -48,6 +48,7 @@ class Results:
         return list(self.value.columns) if self.is_wide else self.scan.in_long_table[0]
 
     def rows(self, candidate: str) -> int:
+        """How many rows a candidate has."""
         return self.scan.findings.rows if self.is_wide else self.scan.key_stats.rows[candidate]
 
     @cached_property
@@ -116,10 +117,12 @@ class Results:
 
     @property
     def _unknown(self) -> bool:
+        """Whether missing results are read as unknown."""
         return self.scan.reading.missing == "unknown"
 
     @property
     def _arrange(self) -> Arrange:
+        """The function that arranges a partition's losses by candidate and example."""
         return partial(
             Partition.arranged,
             place=self.place,
@@ -201,6 +204,7 @@ class Results:
         return in_each_group(by_group(whole, self.scan, self._arrange), self.scan, deal)
 
     def _misses_and_hits(self, arrange: Arrange) -> Losses:
+        """The losses of a ratio metric: its misses, with its hits beside them."""
         mistakes = self.padded
         stores: Shards[ChunkStore] = self.scan.partitions.map(arrange)
         totals = np.sum(stores.summaries(lambda store: store.totals), axis=0)
@@ -210,6 +214,7 @@ class Results:
         return replace(misses, left_out=mistakes.left_out).with_hits(totals)
 
     def _prefixes(self) -> Losses:
+        """The losses of candidates that may each lack the last few examples."""
         scan = self.scan
         if isinstance(scan.partitions, Local):
             partition = scan.partitions.shard

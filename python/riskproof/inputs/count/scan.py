@@ -51,6 +51,7 @@ class Scan:
         self._sharing: dict[str, Sharing] = {}
 
     def _scan(self, table: Table, schema: Schema, offset: int) -> Shards[Partition]:
+        """Scan one table, and add what it holds to the findings."""
         owner = table.owner if schema.ids and table.owner else schema.counted[0]
         scanner = Scanner(
             schema,
@@ -111,6 +112,7 @@ class Scan:
 
     @cached_property
     def key_stats(self) -> KeyStats:
+        """How the rows share their ids and other keys."""
         schema = self.schema
         if schema.layout == "wide" and not (schema.ids or self.keyed or schema.grouping):
             return KeyStats(self.findings.rows)

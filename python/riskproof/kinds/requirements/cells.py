@@ -52,6 +52,7 @@ class Cells:
 
     @property
     def target(self) -> str:
+        """The row's target as text, with its comparison."""
         figure = self._text(Decimal(plain(self.row.target)), signed=False)
         return f"{'>=' if self._rising else '<='} {figure}"
 
@@ -92,12 +93,14 @@ class Cells:
 
     @property
     def needs(self) -> str:
+        """The text of the column 'needs'."""
         if self.row.verdict != "undecided":
             return ""
         return "?" if self.examples_needed is None else f"{self.examples_needed:,}"
 
     @property
     def interval(self) -> Interval:
+        """The row's bounds and observed value, for the plot."""
         row = self.row
         times = 100 if is_percentage(self.trial.condition) else 1
         observed = float("nan") if row.observed is None else float(row.observed)
@@ -113,11 +116,13 @@ class Cells:
 
     @cached_property
     def _places(self) -> int:
+        """How many decimal places the row's figures get."""
         half_width = abs(Fraction(self.row.upper) - Fraction(self.row.lower)) / 2
         least = 3 if self.trial.condition.measure_units.span == 1 else 0
         return max(places_for(half_width, WIDTH_DIGITS), least)
 
     def _limit(self, *, up: bool) -> str:
+        """The upper or the lower bound as text, rounded outward."""
         end = Fraction(self.row.upper if up else self.row.lower)
         return self._text(outward(end, self.row.target, self._places, up=up))
 

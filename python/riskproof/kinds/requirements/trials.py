@@ -100,6 +100,7 @@ class Trial:
         return 1 - Fraction(below.bound) > self.condition.threshold
 
     def verdict(self, upper_bounds: RowWitness) -> Verdict:
+        """The verdict that a row's two bounds give."""
         if self.passes(upper_bounds.above):
             return "passed"
         return "failed" if self.fails(upper_bounds.below) else "undecided"

@@ -36,6 +36,7 @@ class Leads:
         self._upper_bounds = {c.name: witness.lead.bound for c, witness in witnesses}
 
     def of(self, rival: Candidate) -> Lead:
+        """A rival's observed lead, and the most that it could be."""
         unknown, winner = self._unknown, self._winner
         if rival is winner:
             return Lead(Fraction(0), Fraction(0))

@@ -48,6 +48,7 @@ class Projection:
         return SIZES[place] if place < len(SIZES) else None
 
     def _reaches(self, gap: float, examples: int, lucky: bool) -> bool:
+        """Whether so many examples like the pilot's would show this gap."""
         keys, sizes, steps = sampling_of(self._pilot).resized(examples)
         sampling = sampling_of(replace(self._pilot, **keys))
         summaries = [

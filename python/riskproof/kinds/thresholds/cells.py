@@ -47,6 +47,7 @@ class Cells:
         return int(self.edges.searchsorted(threshold))
 
     def confusion(self, cells: Counts | slice) -> Confusion[Counts]:
+        """The confusion matrix at each of these cells."""
         false_negatives = self._false_negatives[cells]
         true_negatives = self._true_negatives[cells]
         return Confusion(

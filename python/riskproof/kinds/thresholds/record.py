@@ -59,6 +59,7 @@ class Candidate(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Some more counts, for the plot."""
 
     def stretches(self) -> list[Stretch]:
+        """Every stretch of thresholds that passed."""
         return [stretch for passed in self.passed for run in passed.runs for stretch in run]
 
     def cuts(self) -> Iterator[Cut]:
@@ -91,9 +92,11 @@ class Certificate(Envelope, frozen=True):
         return self.tried * len(self.requirements)
 
     def goals(self) -> list[Goal]:
+        """The requirements, parsed."""
         return goals_of([parse_requirement(text) for text in self.requirements], self.scale)
 
     def maximized(self) -> Metric:
+        """The metric that the chosen threshold maximizes."""
         return maximized(Objective.parse(self.objective))
 
     def confusion(self, cut: Cut) -> Confusion[int]:

@@ -144,11 +144,13 @@ class Report(NamedTuple):
 
     @property
     def opening(self) -> list[Entry]:
+        """The entries that come first: the verdict, and any gate."""
         gate = [Entry("Gate", self.gate.text)] if self.gate else []
         return [Entry("Verdict", self.findings.verdict), *gate]
 
     @property
     def closing(self) -> list[Entry]:
+        """The entries that come last: the remarks, and the grounds."""
         return [*self.findings.remarks, *self.grounds]
 
 
