@@ -95,3 +95,9 @@ def unproved(monkeypatch):
     """Collects what would go to the kernel, as starting Lean for each is slow. See `batches.py`."""
     monkeypatch.setattr("riskproof.api.proving.prove", (certificates := []).append)
     return certificates
+
+
+@pytest.fixture
+def short_exact_tests(monkeypatch):
+    """Leaves each certificate a fiftieth of its exact tests, which take the kernel seconds."""
+    monkeypatch.setattr("riskproof.kinds.kernel.Budget.STEPS", 300)

@@ -356,7 +356,7 @@ def test_the_corruption_is_caught(library, corruption, catchers):
 
 
 @pytest.mark.parametrize(
-    ("known", "unknown"), [("RiskProof.log", "RiskProof.log2"), ("HDiv.hDiv", "HMod.hMod")]
+    ("known", "unknown"), [("RiskProof.log", "RiskProof.log2"), ("HDiv.hDiv", "HXor.hXor")]
 )
 def test_an_unknown_constant_is_an_error(library, known, unknown):
     def rename(term):

@@ -52,10 +52,12 @@ def are_quick(counts: Sequence[int]) -> bool:
 class Budget:
     """The steps that are left for one certificate's exact tests."""
 
+    STEPS = MAX_ALL_STEPS
+
     def __init__(self, test: Test, margins: int) -> None:
         self._test = test
         self._margins = margins
-        self._spare = MAX_ALL_STEPS
+        self._spare = self.STEPS
 
     def affords(self, summary: StratifiedSummary, bound: Decimal) -> bool:
         """Whether it is one histogram, and there are steps enough for its exact test of a bound."""

@@ -72,7 +72,7 @@ def test_every_limit_passes_the_kernels_test():
                 assert summary.possible(m)
                 assert passes(limit, summary, m, level), (summary, limit, m, level)
                 tests.add(type(limit).__name__)
-    assert tests >= {"Trivial", "Hoeffding", "Kl", "Binomial", "TwoLimits", "Bet", "Blocks"}
+    assert tests >= {"Trivial", "Hoeffding", "Kl", "Binomial", "TwoLimits", "Bet", "SharpenedBet"}
 
 
 def test_small_ternaries_pass_wherever_the_floors_fall():

@@ -31,6 +31,8 @@ from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import premises
 from riskproof.kinds.selection import search as selection
 
+pytestmark = pytest.mark.usefixtures("short_exact_tests")
+
 STEP = Decimal("0.000002")
 
 
@@ -100,7 +102,7 @@ def billion(loss, sampling):
     layers = {
         name: repeated(cells[:, n > 0], n[n > 0], loss < BILLION) for name, n in parts.items()
     }
-    fields = {"sampling": sampling, "layers": layers}
+    fields = {"sampling": sampling, "strata": layers}
     if sampling == "capped-clusters":
         fields |= {"clusters": int(first.sum()) + 60_001, "cluster_size": 10_000}
     return type(whole)(**vars(whole) | fields)

@@ -4,6 +4,7 @@ import itertools
 import json
 from decimal import Decimal
 from functools import cache, partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -131,8 +132,10 @@ SAMPLINGS = {
 
 
 @cache
+@patch("riskproof.kinds.kernel.Budget.STEPS", 300)
+@patch("riskproof.samplings.rate_testing.QUICK_STRETCHES", 0)
 def case(sampling, metric, verb):
-    """A result, and the arguments that recount it."""
+    """A result whose tests are few, as the kernel is slow, and the arguments that recount it."""
     table, labels = classifiers(400)
     if sampling == "unknown":
         table["b"] = [None if row % 40 == 0 else int(cell) for row, cell in enumerate(table["b"])]
@@ -152,6 +155,9 @@ CASES = [
 def test_the_kernel_accepts_every_sampling_and_kind():
     results = [case(*each)[0] for each in CASES]
     table, labels = classifiers(400)
+    results.append(
+        riskproof.certify(classifiers(400, noises=(0.5, 0.5))[0], label=labels, metric="f1")
+    )
     results.append(riskproof.rank(table, label=labels, metric="f1", tried=500))  # by intervals
     table["c"] = 0 * labels
     results.append(riskproof.certify(table, label=labels, metric="precision", method="exact"))
@@ -249,6 +255,7 @@ DELTA, DRAWS = 0.5, 40
 
 @pytest.mark.parametrize("metric", ["precision", "recall", "f1"])
 @pytest.mark.parametrize("copies", [1, 5])
+@pytest.mark.usefixtures("short_exact_tests")
 def test_intervals_and_gains_cover_the_truth(metric, copies):
     """With copies, each patient's images are all alike, so treating them as rows would fail."""
     bits = np.array(list(itertools.product([0, 1], repeat=3))).T

@@ -166,6 +166,7 @@ def test_candidates_of_different_lengths_keep_their_own_unknown_results():
 
 @pytest.mark.parametrize("hidden", [0, 1], ids=["where right", "where wrong"])
 @pytest.mark.parametrize("kind", VERBS)
+@pytest.mark.usefixtures("short_exact_tests")
 def test_claims_hold_when_what_is_missing_depends_on_the_result(kind, hidden):
     risks = np.array([0.3, 0.32])
 
@@ -230,6 +231,7 @@ SAMPLES = [
 
 
 @pytest.mark.parametrize("kind", VERBS)
+@pytest.mark.usefixtures("short_exact_tests")
 def test_every_sampling_is_saved_recounted_and_accepted(kind, tmp_path):
     emitted = []
     for losses in SAMPLES:
@@ -242,6 +244,7 @@ def test_every_sampling_is_saved_recounted_and_accepted(kind, tmp_path):
     assert not misjudged(emitted, True)
 
 
+@pytest.mark.usefixtures("short_exact_tests")
 def test_intervals_alone_are_recounted_and_accepted():
     emitted = []
     for losses in SAMPLES:
@@ -468,6 +471,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize(("data", "options", "errors"), SHAPES.values(), ids=SHAPES)
+@pytest.mark.usefixtures("short_exact_tests")
 def test_each_way_to_lack_a_result_is_bounded_and_recounted(data, options, errors):
     result = riskproof.certify(data, **options, **UNKNOWN)
     for c in result.candidates:
@@ -487,6 +491,7 @@ def test_a_leaderboard_may_lack_a_total():
     assert riskproof.verify(result, data=board).counted
 
 
+@pytest.mark.usefixtures("short_exact_tests")
 def test_the_command_fails_the_gate_and_rejects_a_forgery(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     rows = zip(range(400), *GAPS.values(), strict=True)

@@ -56,7 +56,7 @@ def emitted(source, seed):
 
 def with_exact_leads(certificate):
     """The search spares the kernel an exact test where a cheap one rules the rival out."""
-    known, witness = premises.Evidence(certificate), list(certificate.witness)
+    known, witness = premises.Premises(certificate), list(certificate.witness)
     for position, rival in enumerate(certificate.candidates):
         versus = (digest := known.versus(rival)) and digest.plain
         if isinstance(versus, Ternary) and witness[position].lead.bound < HALF:
@@ -67,7 +67,7 @@ def with_exact_leads(certificate):
 
 def uses(certificate):
     """Each test in its witness, with the summary that it is applied to and its side of 1/2."""
-    known = premises.Evidence(certificate)
+    known = premises.Premises(certificate)
     for candidate, limits in zip(certificate.candidates, certificate.witness, strict=True):
         own, versus = known.losses(candidate), known.versus(candidate)
         for limit, digest in ((limits.risk, own), (limits.success, own), (limits.lead, versus)):
