@@ -1,12 +1,18 @@
-"""The code blocks and links of the README, the changelog and the pages under docs/."""
+"""The code blocks and links of the README, the changelog, the manual and the benchmarks."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from riskproof.lean.toolchain import PROJECT
 
-MANUAL = sorted(path.relative_to(PROJECT).as_posix() for path in PROJECT.glob("docs/**/*.md"))
-PAGES = ["README.md", "CHANGELOG.md", *MANUAL]
+
+def _pages(pattern):
+    return sorted(path.relative_to(PROJECT).as_posix() for path in PROJECT.glob(pattern))
+
+
+MANUAL = _pages("docs/**/*.md")
+PAGES = ["README.md", "CHANGELOG.md", *MANUAL, *_pages("benchmarks/*.md")]
 FENCED = re.compile(r'^```(\w+)(?: title="([^"]*)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
 
 
@@ -47,5 +53,9 @@ def _prose(page):
 
 
 def _anchors(page):
-    headings = re.findall(r"^#+ (.*)", _prose(page), re.MULTILINE)
-    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+    """GitHub's name for each heading. It numbers those that recur."""
+    seen = Counter()
+    for heading in re.findall(r"^#+ (.*)", _prose(page), re.MULTILINE):
+        anchor = re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+        yield f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
+        seen[anchor] += 1

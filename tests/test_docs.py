@@ -17,9 +17,10 @@ import riskproof
 from riskproof.cli import main
 from riskproof.lean.toolchain import PROJECT
 
-from .pages import PAGES, blocks, broken_links, code, read
+from .pages import MANUAL, PAGES, blocks, broken_links, code, read
 
 WALKTHROUGH = "docs/how-to/gate-a-release.md"
+ROBUSTNESS = "docs/how-to/certify-robustness.md"
 
 
 @pytest.fixture(autouse=True)
@@ -54,14 +55,30 @@ def test_a_link_to_a_missing_file_or_heading_is_found(tmp_path):
     assert broken_links(page) == ["page.md#c", "gone.md"]
 
 
-def test_the_readme_lists_every_page():
-    listed = re.findall(r"^\| \[.*?\]\((.*?)\)", read("README.md"), re.MULTILINE)
-    assert {"README.md", *listed} == set(PAGES)
+def test_the_index_lists_every_page():
+    listed = re.findall(r"\]\((.*?)\)", read("docs/README.md"))
+    assert sorted(f"docs/{page}" for page in ["README.md", *listed]) == MANUAL
+
+
+def test_the_generated_pages_are_current():
+    for path, text in runpy.run_path(str(PROJECT / "docs/generate.py"))["pages"]().items():
+        assert path.read_text(encoding="utf-8") == text, "run `python docs/generate.py`"
 
 
 def test_the_readme_shows_the_real_output(capsys):
     assert run(code("README.md", "sh")[0].rpartition(" && ")[2]) == 0
     assert [capsys.readouterr().out] == code("README.md", "text")
+
+
+def test_the_commands_for_the_readmes_questions_run():
+    digits = Path("examples/digits.csv").read_text()
+    Path("results.csv").write_text(digits.replace("tree_depth3", "old"))
+    Path("costs.csv").write_text("id,correct,cost\n" + "".join(f"{n},1,2\n" for n in range(100)))
+    Path("scores.csv").write_text("label,score\n" + "1,0.9\n0,0.1\n" * 100)
+    riskproof.certify("results.csv").save("cert.json")
+    commands = re.findall(r"\| `(riskproof \w+ [^`]*)`", read("README.md"))
+    assert {command.split()[1] for command in commands} >= {"certify", "gate", "choose", "verify"}
+    assert {run(command) for command in commands} == {0}
 
 
 def test_ci_runs_the_readmes_test_command():
@@ -73,32 +90,35 @@ def test_the_readme_quotes_the_theorem():
     assert f"{theorem.rstrip()} :=" in read("Formal/Main.lean")
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "docs/reference/reports.md",
-        "docs/reference/inputs.md",
-        "docs/explanation/methods.md",
-        "docs/reference/requirements.md",
-        "docs/how-to/plan-a-sample.md",
-        "docs/how-to/race-prompts.md",
-    ],
-)
-def test_a_pages_commands_run_on_its_files(page):
+def shows(shown, printed):
+    """Whether a page shows what was printed. A line "..." stands for one line or more."""
+    return re.fullmatch(r"(?:.*\n)+".join(map(re.escape, shown.split("...\n"))), printed)
+
+
+def is_followed(page):
+    """Whether a page has something to run, and no test of its own that runs it."""
+    has_own_test = page in (WALKTHROUGH, ROBUSTNESS)
+    return bool(code(page, "sh", "python", "console")) and not has_own_test
+
+
+@pytest.mark.parametrize("page", filter(is_followed, MANUAL))
+def test_a_reader_can_follow_a_page(page, capsys):
+    """Save its files and run its commands and programs, in order, and see the output it shows."""
+    names = {}
     for block in blocks(page):
+        printed = capsys.readouterr().out
         if block.file:
             Path(block.file).parent.mkdir(exist_ok=True)
             Path(block.file).write_text(block.text)
-    assert {run(command) for command in "".join(code(page, "sh")).splitlines()} == {0}
-
-
-def test_the_page_of_rules_shows_a_real_refusal(capsys):
-    [table] = [block for block in blocks("docs/reference/checks.md") if block.file]
-    Path(table.file).write_text(table.text)
-    command, _, shown = (
-        code("docs/reference/checks.md", "text")[0].removeprefix("$ ").partition("\n")
-    )
-    assert (run(command), capsys.readouterr().err) == (2, shown)
+        elif block.language == "python":
+            exec(block.text, names)
+        elif block.language == "sh":
+            assert {run(command) for command in block.text.splitlines()} == {0}
+        elif block.language == "console":
+            command, _, refusal = block.text.removeprefix("$ ").partition("\n")
+            assert (run(command), capsys.readouterr().err) == (2, refusal)
+        else:
+            assert shows(block.text, printed), printed
 
 
 def test_the_walkthrough_gives_the_output_that_it_shows():
@@ -107,8 +127,7 @@ def test_the_walkthrough_gives_the_output_that_it_shows():
     steps = [shell(script) for script in code(WALKTHROUGH, "sh")]
     assert [step.returncode for step in steps] == [4, 5, 0, 0, 0]
     for step, shown in zip(steps, code(WALKTHROUGH, "text"), strict=True):
-        pattern = r"(?:.*\n)+".join(map(re.escape, shown.split("...\n")))
-        assert re.fullmatch(pattern, step.stdout), step.stdout
+        assert shows(shown, step.stdout), step.stdout
 
     [workflow] = code(WALKTHROUGH, "yaml")
     script = workflow.partition("run: |\n")[2].partition("- uses:")[0]
@@ -134,49 +153,6 @@ def test_the_walkthroughs_numbers_of_questions_are_just_enough():
             assert not passes(questions * 9 // 10, int(percent), limit)
 
 
-def test_the_programs_on_results_and_data_run(capsys):
-    results, data, searches = code("docs/how-to/pick-a-model.md", "python")
-    exec(results, {})
-    assert "20 errors in 1,200 examples" in " ".join(capsys.readouterr().out.split())
-    exec(data, {})
-    exec(searches, {})
-
-
-def test_the_page_on_judges_shows_the_real_output(capsys):
-    [program], (certify, gate) = (
-        code("docs/how-to/correct-a-judge.md", "python"),
-        code("docs/how-to/correct-a-judge.md", "sh"),
-    )
-    exec(program, {})
-    assert (run(certify), [capsys.readouterr().out]) == (
-        0,
-        code("docs/how-to/correct-a-judge.md", "text"),
-    )
-    assert run(gate) == 0
-
-
-def test_the_page_on_choosing_shows_the_real_output(capsys):
-    tables, estimator = code("docs/how-to/choose-a-threshold.md", "python")
-    exec(tables, {})
-    for command, shown in zip(
-        *(code("docs/how-to/choose-a-threshold.md", k) for k in ("sh", "text")), strict=True
-    ):
-        assert run(command) == 0
-        pattern = r"(?:.*\n)+".join(map(re.escape, shown.split("...\n")))
-        assert re.fullmatch(pattern, capsys.readouterr().out)
-    exec(estimator, {})
-
-
-def test_the_program_on_gates_runs():
-    [program] = code("docs/reference/requirements.md", "python")
-    exec(program, {})
-
-
-def test_the_programs_on_races_run():
-    exec("".join(code("docs/how-to/race-prompts.md", "python")), names := {})
-    assert names["race"].result().excess_risk <= 0.01
-
-
 def test_the_example_races_and_draws(monkeypatch):
     monkeypatch.setattr("sys.argv", ["race_models.py", "race.png"])
     result = runpy.run_path("examples/race_models.py")["result"]
@@ -192,27 +168,27 @@ def test_the_documented_certificate_verifies():
 
 
 def test_the_program_on_robustness_saves_a_certificate_that_verifies(capsys):
-    [program] = code("docs/how-to/certify-robustness.md", "python")
+    [program] = code(ROBUSTNESS, "python")
     exec(program, {})
     capsys.readouterr()
-    assert run(code("docs/how-to/certify-robustness.md", "sh")[0]) == 0
+    assert run("riskproof verify robust.json") == 0
     assert "The losses are exact." in " ".join(capsys.readouterr().out.split())
 
 
 def test_the_example_on_robustness_draws_and_gives_the_quoted_figures(monkeypatch, capsys):
-    page = "docs/how-to/certify-robustness.md"
-    _, script, picture = shlex.split(code(page, "sh")[1])
+    example, _ = code(ROBUSTNESS, "sh")
+    _, script, picture = shlex.split(example)
     Path(picture).parent.mkdir(parents=True)
     monkeypatch.setattr("sys.argv", [script, picture])
     runpy.run_path(script, run_name="__main__")
     assert imread(picture).shape == imread(PROJECT / picture).shape
     observed = re.findall(r"radius 0.100: observed ([\d.]+)", capsys.readouterr().out)
-    prose = " ".join(read(page).split())
+    prose = " ".join(read(ROBUSTNESS).split())
     [quoted] = re.findall(r"(\d+)% of those are robustly right with T, and (\d+)%", prose)
     assert [100 * float(x) for x in observed] == pytest.approx([*map(int, quoted)], abs=1)
 
 
 def test_the_bernoulli_report_is_the_real_one(capsys):
-    [command] = code("docs/reference/bernoulli.md", "sh")
+    (_, command), [shown] = code(ROBUSTNESS, "sh"), code(ROBUSTNESS, "text")
     assert run(command) == 0
-    assert [capsys.readouterr().out] == code("docs/reference/bernoulli.md", "text")
+    assert shows(shown, capsys.readouterr().out)

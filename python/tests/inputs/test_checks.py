@@ -1,7 +1,4 @@
-"""Every check has an input that it refuses, and a row in the manual.
-
-After changing `Check`, write the manual's table again: `python python/tests/inputs/test_checks.py`
-"""
+"""Every check has an input that it refuses."""
 
 import json
 import re
@@ -14,9 +11,7 @@ import riskproof
 from riskproof.inputs.refusal import Check, Refusal
 from riskproof.lean.toolchain import PROJECT
 
-MANUAL = PROJECT / "docs/reference/checks.md"
 LOGS = PROJECT / "python/tests/data/logs"
-TABLE = re.compile(r"(?m)^\| Code \|.*\n(\|.*\n)+")
 
 ROWS = np.arange(120)
 SCORES = pd.DataFrame({"id": ROWS, "a": 1 * (ROWS % 4 > 0), "b": 1 * (ROWS % 3 > 0)})
@@ -123,11 +118,6 @@ OF_RECOUNTS = {Check.UNLISTED_COLUMN}
 """`test_schema.py` has these."""
 
 
-def manual_table():
-    rows = (f"| `{check.code}` | {' | '.join(check.value)} |\n" for check in Check)
-    return "| Code | The input has | What settles it |\n|---|---|---|\n" + "".join(rows)
-
-
 @pytest.mark.parametrize("check", [check for check in Check if check not in OF_RECOUNTS])
 def test_a_check_refuses_its_input_and_its_advice_is_read(check, tmp_path):
     data, options = REFUSED[check]
@@ -142,9 +132,3 @@ def test_a_check_refuses_its_input_and_its_advice_is_read(check, tmp_path):
         assert f"{result.examples:,} example" in words
 
 
-def test_the_manual_has_a_row_for_each_check():
-    assert TABLE.search(MANUAL.read_text("utf-8"))[0] == manual_table()
-
-
-if __name__ == "__main__":
-    MANUAL.write_text(TABLE.sub(lambda _: manual_table(), MANUAL.read_text("utf-8")), "utf-8")
