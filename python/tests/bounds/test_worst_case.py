@@ -106,7 +106,7 @@ def test_a_limit_keeps_to_the_steps_allowed():
 def test_a_large_sample_is_not_searched_though_it_lies_at_the_known_bound(monkeypatch):
     monkeypatch.delattr(worst_case, "_least_passing")
     summary = Bins(1, ((0, 0, 3, 0, 0), (1, 1, 10**9, 10**9, 10**9)))
-    assert search.exact_limit(summary, TRIVIAL, 500.0, 1, MAX_STEPS) == TRIVIAL
+    assert search.exact_bound(summary, TRIVIAL, 500.0, 1, MAX_STEPS) == TRIVIAL
 
 
 def test_a_witness_that_would_take_the_kernel_too_long_is_not_used():
