@@ -1,7 +1,6 @@
 """The code blocks and links of the README, the changelog, the manual and the benchmarks."""
 
 import re
-from collections import Counter
 from typing import NamedTuple
 
 from riskproof.lean.toolchain import PROJECT
@@ -53,9 +52,5 @@ def _prose(page):
 
 
 def _anchors(page):
-    """GitHub's name for each heading. It numbers those that recur."""
-    seen = Counter()
-    for heading in re.findall(r"^#+ (.*)", _prose(page), re.MULTILINE):
-        anchor = re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
-        yield f"{anchor}-{seen[anchor]}" if seen[anchor] else anchor
-        seen[anchor] += 1
+    headings = re.findall(r"^#+ (.*)", _prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]

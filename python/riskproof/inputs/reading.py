@@ -45,7 +45,7 @@ _OF_COLUMNS = (
 
 
 class Options(TypedDict, total=False):
-    """The further keywords of the verbs. See `docs/inputs.md` and `docs/formats.md`."""
+    """The further keywords of the verbs. `docs/reference/api.md` describes each."""
 
     id: str | Sequence[str] | None
     candidate: str | Sequence[str] | None

@@ -130,5 +130,3 @@ def test_a_check_refuses_its_input_and_its_advice_is_read(check, tmp_path):
     for words, keywords in caught.value.advice:
         result = riskproof.certify(data, **options | keywords)
         assert f"{result.examples:,} example" in words
-
-
