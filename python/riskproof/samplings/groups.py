@@ -38,9 +38,8 @@ class Groups(Sampling):
         if candidate.histogram is None:
             raise InputError(f"with groups, {name} must have a histogram")
         # No claim is drawn from this total, so nothing else would test it.
-        if candidate.errors != sum(
-            each.loss().most for each in self.of_groups(candidate.histogram)
-        ):
+        total = sum(each.loss().most for each in self.of_groups(candidate.histogram))
+        if candidate.errors != total:
             raise InputError(f"with groups, the errors of {name} must be its histograms' total")
 
     @cached_property
@@ -81,7 +80,7 @@ class Groups(Sampling):
         return "class" if reading and reading.by_class else "group"
 
     def _number(self) -> str:
-        """Such as "3 groups"."""
+        """The number of groups in words, such as "3 groups"."""
         if self.group_noun() == "class" and len(self.groups) > 1:
             return f"{len(self.groups):,} classes"
         return counted(len(self.groups), self.group_noun())

@@ -26,7 +26,10 @@ OUTER_COLUMNS = 30
 
 
 class Sketch:
-    """Nothing is read until a proposal asks for it."""
+    """The profiles of a table's columns, from which advice guesses.
+
+    Nothing is read until a proposal asks for it.
+    """
 
     def __init__(
         self, table: Table | None, reading: Callable[[Keywords], Reading], comparing: bool
@@ -95,8 +98,10 @@ class Doubt:
         return [column for column in hinted if names.plain(column) not in taken]
 
     def naming(self, columns: Iterable[str]) -> list[str]:
-        """Those that could name the candidates of a long table, the likeliest first. Each of their
-        few values is on several rows, and the more even those numbers are, the better."""
+        """The columns that could name the candidates of a long table, the likeliest first.
+
+        Each of their few values is on several rows, and the more even those numbers, the better.
+        """
         evenness = {}
         for column in columns:
             profile = self.profile(column)

@@ -17,7 +17,10 @@ CUTS = 19
 
 
 def refuse_unshared_grades(results: Results) -> None:
-    """Candidates are compared on the same examples, so humans must have graded the same."""
+    """Refuse human grades that are of different examples for different candidates.
+
+    Candidates are compared on the same examples, so humans must have graded the same.
+    """
     grades = results.grades
     if grades is None or results.scan.reading.missing in ("unknown", "error"):
         return
@@ -34,7 +37,10 @@ def refuse_unshared_grades(results: Results) -> None:
 
 
 def refuse_chosen_grades(results: Results) -> None:
-    """If the graded examples are a random sample, the judge's grades of them are like the rest."""
+    """Refuse human grades that seem not to be of a random sample.
+
+    If the graded examples are a random sample, the judge's grades of them are like the rest.
+    """
     grades = results.grades
     if grades is None:
         return

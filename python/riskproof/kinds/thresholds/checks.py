@@ -8,10 +8,10 @@ __all__ = ["is_witnessed", "lean_source", "miscounts", "overclaims", "searched"]
 
 
 def is_witnessed(certificate: Certificate) -> bool:
-    """It always is: its stretches are counts, and the kernel needs no hint to test them."""
+    """Always true: its stretches are counts, and the kernel needs no hint to test them."""
     return True
 
 
 def searched(certificate: Certificate) -> Certificate:
-    """Other stretches would need other counts, so without the data there is nothing to search."""
+    """The same certificate. Other stretches would need other counts, and so the data."""
     return certificate
