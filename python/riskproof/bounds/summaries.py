@@ -26,7 +26,7 @@ def exact(total: validation.LossSum) -> Rational:
 
 
 class Total(msgspec.Struct, frozen=True):
-    """The sum of the values lies in this range."""
+    """A summary that gives only a range for the sum of the values."""
 
     least: Rational
     most: Rational
@@ -42,7 +42,7 @@ class Total(msgspec.Struct, frozen=True):
 
 
 class Binary(Total, frozen=True):
-    """Every value is 0 or 1, and the number of ones lies in this range."""
+    """A summary of values that are all 0 or 1: a range for the number of ones."""
 
     least: int
     most: int
@@ -98,8 +98,11 @@ class Moments(msgspec.Struct, frozen=True):
 
 
 class Bins(msgspec.Struct, frozen=True):
-    """For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale,
-    and their sum in [least, most] / scale."""
+    """A summary that is a histogram, with a range for the sum in each bin.
+
+    For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale, and
+    their sum in [least, most] / scale.
+    """
 
     scale: int
     bins: tuple[tuple[int, int, int, int, int], ...]
@@ -142,7 +145,7 @@ def as_bins(summary: Summary, examples: int) -> Bins:
 
 
 class Cell(NamedTuple):
-    """So many units that have the same values, such as a miss and a hit, in billionths."""
+    """A count of units that have the same values, such as a miss and a hit, in billionths."""
 
     units: int
     least: tuple[int, ...]
@@ -221,7 +224,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         return Total(Fraction(least, BILLION), Fraction(most, BILLION))
 
     def of_clusters(self, size: int) -> "Histogram | None":
-        """The same with each cluster counted once, or None if it fits no clusters of this size."""
+        """The histogram with each cluster counted once, or None if no clusters of this size fit."""
         if any(number % size for b in (*self.bins, *self.unknown) for number in b[2:]):
             return None
         bins = [(low, high, n // size, total // size) for low, high, n, total in self.bins]

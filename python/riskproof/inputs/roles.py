@@ -84,7 +84,10 @@ class Header:
         return hints_of(table)
 
     def _has_value_option(self) -> bool:
-        """A log's reader has already chosen its metric by that option."""
+        """Whether `--value` names a column of this table.
+
+        A log's reader has already chosen its metric by that option.
+        """
         return self.reading.value is not None and self.declared is None
 
     def _affirm(self, owner: str) -> None:
@@ -186,8 +189,11 @@ class Header:
         return bool(self.reading.only and wanted) and set(wanted) <= set(candidates)
 
     def _wide_candidates(self) -> list[str]:
-        """Columns of unknown name. Names such as `gpt_answer` or `gpt_correct` count too, the
-        second only if no candidate has a plain name."""
+        """The columns of a wide table that are candidates.
+
+        Columns of unknown name. Names such as `gpt_answer` or `gpt_correct` count too, the second
+        only if no candidate has a plain name.
+        """
         hints = [Hint.UNKNOWN, Hint.RESULT]
         if self._predicts():
             hints.append(Hint.ANSWER)
@@ -285,7 +291,7 @@ class Header:
         return found[0]
 
     def _possible_results(self, may_be_wide: bool) -> list[str]:
-        """Those whose names fit best, and any that could as well be meant."""
+        """The columns whose names best fit a result, and any that could as well be meant."""
         unknown = [column for column in self._hinted(Hint.UNKNOWN) if column != self.label]
         found = self._named_results()
         if not found:
@@ -386,6 +392,7 @@ class Header:
 
 
 def _coarseness(column: str) -> int:
+    """How coarse an id is by its name, from 0 for the finest to 2."""
     if names.fits(column, names.FINEST_ID):
         return 0
     return 2 if names.fits(column, names.COARSEST_ID) else 1

@@ -27,7 +27,10 @@ def metric_of(certificate: Envelope, candidates: Sequence[Counted]) -> Metric:
 
 
 def _known_losses_are_binary(candidates: Sequence[Counted]) -> bool:
-    """Unknown results make every total a decimal, so only the histograms can tell."""
+    """Whether every loss that is known is 0 or 1.
+
+    Unknown results make every total a decimal, so only the histograms can tell.
+    """
     totals = [total for c in candidates for total in (c.errors, c.fewest_errors)]
     histograms = [h for c in candidates for each in c.all_histograms() for h in each_stratum(each)]
     if not histograms or any(total != int(total) for total in totals):
@@ -50,7 +53,7 @@ def scored_on(certificate: Sample, candidate: Counted) -> int:
 
 
 def best_first(sampling: Sampling, candidates: Sequence[_Candidate]) -> list[_Candidate]:
-    """By observed risk, as a float: fractions are slow to sort."""
+    """The candidates by observed risk. That is taken as a float, as fractions are slow to sort."""
     return sorted(
         candidates, key=lambda c: (float(sampling.observed(c)), not sampling.has_value(c))
     )
@@ -59,7 +62,7 @@ def best_first(sampling: Sampling, candidates: Sequence[_Candidate]) -> list[_Ca
 def shared_columns(
     sampling: Sampling, candidates: Sequence[Counted]
 ) -> dict[str, Sequence[object]]:
-    """Those that the frame of every kind starts with."""
+    """The columns that the frame of every kind starts with."""
     risks = observed_risks(sampling, candidates)
     return {
         "name": [c.name for c in candidates],

@@ -13,7 +13,7 @@ SLACK = 1.1
 
 
 class Batch:
-    """Some examples on which one candidate is to be evaluated, as `Race.ask` gives them.
+    """A request to evaluate one candidate on some examples, as `Race.ask` gives it.
 
     Attributes:
         name: The candidate's name.
