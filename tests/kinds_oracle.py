@@ -1,7 +1,7 @@
 """Which claims fail to follow from the counts, for every kind under every sampling.
 
 It shares nothing with `riskproof.bounds` or `riskproof.samplings`. Each statistic is judged by
-the most spread sample that its histograms allow: by the exact duel, or by the wealth of each stake.
+the most spread sample that its histograms allow: by Gaffke's test, or by the wealth of each stake.
 """
 
 import math

@@ -1,7 +1,7 @@
 """Which claims of a certificate fail to follow from its counts, by the textbook formulas.
 
 It shares nothing with `riskproof.bounds`. A total is judged in 60 digits, and a histogram by the
-exact duel of the most spread sample that it allows, in doubles.
+exact test of the most spread sample that it allows, in doubles.
 """
 
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""The exact duel, by two routes that share nothing with riskproof's search."""
+"""Gaffke's p-value, by two routes that share nothing with riskproof's search."""
 
 from fractions import Fraction
 
@@ -6,7 +6,7 @@ import numpy as np
 from scipy import integrate, optimize
 
 
-def duel(entries):
+def p_value(entries):
     """The probability that the positive entries remove every negative one, by the recursion."""
     negatives = [-Fraction(y) for y in entries if y < 0]
     # chances[j] is for the positives so far against the first j negatives.

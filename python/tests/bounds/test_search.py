@@ -1,4 +1,4 @@
-"""Every limit passes the kernel's test, none is below the exact duel's, and none is far above."""
+"""Every limit passes the kernel's test, none is below the exact one, and none is far above."""
 
 import json
 import math
@@ -112,7 +112,7 @@ def test_an_exact_limit_keeps_to_the_steps_allowed():
 
 def test_the_oracles_agree_with_the_recursion():
     for u in (Fraction(2, 5), Fraction(7, 10)):
-        expected = float(gaffke_oracle.duel([1 - u] * 3 + [Fraction(1, 2) - u] * 4 + [-u] * 9))
+        expected = float(gaffke_oracle.p_value([1 - u] * 3 + [Fraction(1, 2) - u] * 4 + [-u] * 9))
         assert float(exact_gaffke(Ternary(2, 4, 9), u)) == pytest.approx(expected, rel=1e-12)
         integrated = gaffke_oracle.log_gaffke([1, 0.5, 0], [2, 4, 9], float(u))
         assert integrated == pytest.approx(math.log(expected), abs=1e-8)

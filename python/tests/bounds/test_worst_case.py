@@ -47,7 +47,7 @@ def test_the_p_value_is_the_recursions():
     rng = random.Random(0)
     for _ in range(100):
         entries = [rng.randint(-9, 9) * 10 ** rng.randint(0, 9) for _ in range(rng.randint(0, 9))]
-        expected = float(gaffke_oracle.duel(entries))
+        expected = float(gaffke_oracle.p_value(entries))
         assert worst_case.p_value(np.array(entries, float)) == pytest.approx(
             expected, rel=1e-12, abs=0
         )
@@ -135,7 +135,7 @@ def test_the_kernel_accepts_each_limit_and_no_slightly_tighter_one():
         limit = exact_bound(summary, level)
         if isinstance(limit, WorstCase):
             entries = [Fraction(v, 1000) - Fraction(limit.bound) for v in (*values, 1000)]
-            assert gaffke_oracle.duel(entries) <= math.exp(-level)
+            assert gaffke_oracle.p_value(entries) <= math.exp(-level)
             margin = limit.bound - Decimal(sum(values)) / (1000 * examples)
             tighter = replace(limit, bound=round(limit.bound - margin / 100, 20))
             claims += [claim(limit, summary, level, True), claim(tighter, summary, level, False)]

@@ -27,7 +27,7 @@ def limit(heads, tosses, alpha):
 
 
 def lead(differences, alpha):
-    """The exact duel's limit on the mean of some differences."""
+    """Gaffke's exact bound on the mean of some differences."""
     values, counts = np.unique((1 + differences) / 2, return_counts=True)
     return differences.mean() + 2 * gaffke_oracle.margin(values, counts, alpha)
 
