@@ -1,12 +1,17 @@
-"""The code blocks and links of the README, the changelog and the pages under docs/."""
+"""The code blocks and links of the README, the changelog, the manual and the benchmarks."""
 
 import re
 from typing import NamedTuple
 
 from riskproof.lean.toolchain import PROJECT
 
-MANUAL = sorted(path.relative_to(PROJECT).as_posix() for path in PROJECT.glob("docs/**/*.md"))
-PAGES = ["README.md", "CHANGELOG.md", *MANUAL]
+
+def _pages(pattern):
+    return sorted(path.relative_to(PROJECT).as_posix() for path in PROJECT.glob(pattern))
+
+
+MANUAL = _pages("docs/**/*.md")
+PAGES = ["README.md", "CHANGELOG.md", *MANUAL, *_pages("benchmarks/*.md")]
 FENCED = re.compile(r'^```(\w+)(?: title="([^"]*)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
 
 

@@ -17,13 +17,13 @@ from riskproof.messages.text import quoted_list
 
 
 def schemas_of(tables: Sequence[Table], reading: Reading) -> list[Schema]:
-    """One for each table. A harness's reader declares its own, in a recount too."""
-    schemas = [
-        _stored(table, reading.schema)
-        if reading.schema and table.schema is None
-        else header_of(table, reading).schema(alone=len(tables) == 1)
-        for table in tables
-    ]
+    """The schema of each table. A harness's reader declares its own, in a recount too."""
+    schemas = []
+    for table in tables:
+        if reading.schema and table.schema is None:
+            schemas.append(_stored(table, reading.schema))
+        else:
+            schemas.append(header_of(table, reading).schema(alone=len(tables) == 1))
     first = schemas[0]
     for table, schema in zip(tables[1:], schemas[1:], strict=True):
         if not _are_alike(first, tables[0].owner, schema, table.owner):
@@ -72,6 +72,7 @@ def _are_alike(first: Schema, first_owner: str, other: Schema, other_owner: str)
 
 
 def _kinds(schema: Schema) -> list[str]:
+    """What sort of cells each of a schema's values has."""
     return [value.cells for value in schema.values]
 
 
@@ -85,4 +86,5 @@ def _names_no_metric(schema: Schema, owner: str) -> bool:
 
 
 def _contents(schema: Schema) -> str:
+    """What a schema counts, in words."""
     return f"the {schema.values[0].cells} {quoted_list(schema.counted)}"

@@ -61,6 +61,7 @@ class Batch:
         return (list(run) for _, run in groupby(self.fetch(positions), attrgetter("type")))
 
     def text(self, position: int, row: int) -> str:
+        """One cell, as text."""
         return str(as_text(self.column(position)[row : row + 1])[0])
 
     def matching(self, position: int, test: Callable[[str], bool]) -> NDArray[np.bool_]:
@@ -79,6 +80,7 @@ class Batch:
         return replace(self, fetch=fetch, stack=None)
 
     def only(self, wanted: NDArray[np.bool_]) -> "Batch":
+        """The batch of just the wanted rows."""
         if wanted.all():
             return self
         rows = from_numpy(np.flatnonzero(wanted))
@@ -92,7 +94,8 @@ class Batch:
 
     def blank(self, positions: Iterator[int]) -> NDArray[np.bool_]:
         """The rows with nothing in these columns. The first nearly always shows there are none."""
-        blank = _is_empty(self.column(first := next(positions)))
+        first = next(positions)
+        blank = _is_empty(self.column(first))
         if blank.any():
             others = self.only(blank.copy()).fetch(list({first, *positions}))
             blank[blank] = np.all(list(map(_is_empty, others)), axis=0)
@@ -105,6 +108,7 @@ def _takeable(array: Array) -> Array:
 
 
 def _is_empty(array: Array) -> NDArray[np.bool_]:
+    """Which cells are null, NaN or blank."""
     if pa.types.is_dictionary(array.type):
         positions, texts = coded(array)
         empty = _is_empty(texts)
@@ -123,7 +127,8 @@ def batches_of(record_batches: Iterator[Any], first_row: int = 0) -> Iterator[Ba
     for whole in record_batches:
         for offset in range(0, len(whole), BATCH_ROWS):
             part = whole[offset : offset + BATCH_ROWS]
-            numbers = np.arange(start, start := start + len(part))
+            numbers = np.arange(start, start + len(part))
+            start += len(part)
             yield Batch.of(part.columns, numbers)
 
 
@@ -176,7 +181,7 @@ class Places:
     partitioned: bool = False
 
     def __call__(self, row: int, beside: int = -1) -> str:
-        """`beside` is a row whose place has just been given."""
+        """Where a row stands, in words. `beside` is a row whose place has just been given."""
         part, number = divmod(row, 2**ROW_BITS)
         if part == beside >> ROW_BITS:
             return f"row {number}"

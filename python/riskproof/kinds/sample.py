@@ -66,11 +66,10 @@ def own_examples(losses: Losses, settings: Settings, name: str) -> int | None:
 def _units(losses: Losses) -> dict[str, Any]:
     """The keys of a certificate that say how these losses' examples are grouped."""
     strata = tuple(StratumSize(name, stratum.examples) for name, stratum in losses.strata.items())
+    dealt = tuple(StratumSize(name, examples) for name, examples in losses.dealt_sizes.items())
     return {
         "layers": strata,
-        "strata": tuple(
-            StratumSize(name, examples) for name, examples in losses.dealt_sizes.items()
-        ),
+        "strata": dealt,
         "blocks": losses.blocks and losses.blocks.examples,
         "clusters": losses.clusters,
         "cluster_size": losses.cluster_size,
@@ -78,7 +77,7 @@ def _units(losses: Losses) -> dict[str, Any]:
 
 
 class Statistics:
-    """Some losses, or differences of two, counted once and binned at will."""
+    """Losses, or differences of two, that are counted once and then binned at will."""
 
     def __init__(self, losses: Losses, asked: Sequence[Asked]) -> None:
         self._stratified = bool(losses.strata)
@@ -96,17 +95,20 @@ class Statistics:
         return cls(losses, [(statistic, list(losses.errors))])
 
     def histograms(self, positions: Sequence[int], most_bins: int) -> dict[int, Histograms]:
-        """Strata share the bins, so that many of them do not slow the kernel as much. Blocks are
-        all that it tests together, so they have their own."""
+        """The histograms of the statistics at some positions, with at most so many bins.
+
+        Strata share the bins, so that many of them do not slow the kernel as much. Blocks are all
+        that it tests together, so they have their own.
+        """
         shares = [min(most_bins, max(4 * most_bins // len(self._counts), 2))] * len(self._counts)
         if self._dealt:
             shares[-1] = most_bins
-        strata = [
-            [counts[p] for p in positions]
-            if isinstance(counts, list)
-            else merged(counts, positions, bins)
-            for counts, bins in zip(self._counts, shares, strict=True)
-        ]
+        strata = []
+        for counts, bins in zip(self._counts, shares, strict=True):
+            if isinstance(counts, list):
+                strata.append([counts[p] for p in positions])
+            else:
+                strata.append(merged(counts, positions, bins))
         found = zip(*strata, strict=True) if self._stratified else strata[0]
         return dict(zip(positions, found, strict=True))
 
@@ -173,7 +175,7 @@ def differences(
 
 
 def weighted_totals(losses: Losses) -> dict[str, Histograms]:
-    """If it takes histograms to give each candidate's observed risk, the roughest that do."""
+    """The roughest histograms that give each candidate's observed risk, if it takes any."""
     if not needs_histograms(losses):
         return {}
     found = Statistics.of(losses, Loss()).histograms(range(len(losses.errors)), 1)
@@ -193,10 +195,11 @@ def _atoms(losses: Losses, versus: str | None, names: Sequence[str]) -> list[His
         pairs = zip(totals, losses.disagreements(versus, names), strict=True)
         counts = [((n - own + total) // 2, m - n, (n + own - total) // 2) for total, n in pairs]
     values = -BILLION, 0, BILLION
-    return [
-        Histogram(tuple((v, v, n, v * n) for v, n in zip(values, each, strict=True) if n))
-        for each in counts
-    ]
+    histograms = []
+    for each in counts:
+        atoms = zip(values, each, strict=True)
+        histograms.append(Histogram(tuple((v, v, n, v * n) for v, n in atoms if n)))
+    return histograms
 
 
 def miscounted(
@@ -248,5 +251,7 @@ def misdescribed(
 def not_binary(candidates: Sequence[Counted], losses: Losses) -> Iterator[str]:
     """Describe each candidate that has fractional losses, and no histogram to say so."""
     binary = losses.binary_candidates()
-    for name in (c.name for c in candidates if c.histogram is None and c.name not in binary):
-        yield f"it claims losses of 0 or 1 for {quoted(name)}, but the data's are fractional"
+    for candidate in candidates:
+        if candidate.histogram is None and candidate.name not in binary:
+            name = quoted(candidate.name)
+            yield f"it claims losses of 0 or 1 for {name}, but the data's are fractional"

@@ -12,7 +12,7 @@ from riskproof.losses.tallies import Tally
 
 
 def of_prefixes(rows: Mapping[str, Values]) -> Losses:
-    """Each candidate has one row of cells. If they are equally long, the losses are plain."""
+    """Losses from a row of cells for each candidate. Equally long rows give plain losses."""
     chunks = list(map(Chunk.of, rows.values()))
     sizes = {name: chunk.examples for name, chunk in zip(rows, chunks, strict=True)}
     if len(set(sizes.values())) == 1:
@@ -25,6 +25,7 @@ def of_prefixes(rows: Mapping[str, Values]) -> Losses:
 
 
 def _whole(names: Sequence[str], chunk: Chunk) -> Losses:
+    """The losses of candidates that all have every example of one chunk."""
     positions = {name: k for k, name in enumerate(names)}
     fractional = bool(chunk.totals[2].any())
     stores = Local(ChunkStore([chunk]))
@@ -33,7 +34,10 @@ def _whole(names: Sequence[str], chunk: Chunk) -> Losses:
 
 @dataclass(frozen=True)
 class Prefixes(Losses):
-    """A total is over the candidate's own examples, and a difference over those that two share."""
+    """Losses of candidates that each have only the first few examples.
+
+    A total is over the candidate's own examples, and a difference over those that two share.
+    """
 
     rows: Mapping[str, Values] = field(default_factory=dict)
     binary: set[str] = field(default_factory=set)
@@ -69,6 +73,7 @@ class Prefixes(Losses):
         ]
 
     def _shared(self, name: str, versus: str | None) -> Losses:
+        """The losses of a candidate, and of any `versus`, on the examples that both have."""
         names = [name] if versus is None or versus == name else [name, versus]
         size = self.size(name, versus)
         rows = [taken(self.rows[n], slice(size)) for n in names]

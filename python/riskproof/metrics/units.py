@@ -41,11 +41,13 @@ class Units(NamedTuple):
         return f"{title}{unit} ({'higher' if self.rising else 'lower'} is better)"
 
     def difference_axis(self, title: str) -> str:
+        """The title of an axis of differences."""
         return f"{title}, in points" if self.percent else title
 
     # Risks
 
     def value(self, risk: Exact) -> Fraction:
+        """A risk, in the metric's units."""
         return self.best + (self.worst - self.best) * Fraction(risk)
 
     def places(self, lower: Exact, upper: Exact) -> int:
@@ -53,9 +55,14 @@ class Units(NamedTuple):
         return _places_between(self.value(lower), self.value(upper), 4 if self.percent else 3)
 
     def observed(self, risk: Exact, places: int | None = None) -> str:
-        """It is no bound, so it is rounded to nearest."""
+        """An observed risk as text. It is no bound, so it is rounded to nearest."""
         if places is None:
-            digits = 5 if self.percent else 4 if self.span == 1 else 3  # 98.50%, 0.125, 7.79
+            if self.percent:
+                digits = 5  # 98.50%
+            elif self.span == 1:
+                digits = 4  # 0.125
+            else:
+                digits = 3  # 7.79
             places = max(_places(self.span, digits), _places(self.size(risk), 2))
         return _digits(self.value(risk), places, round) + self.suffix
 
@@ -69,16 +76,18 @@ class Units(NamedTuple):
         return _range(*(self.observed(end, places) for end in ends))
 
     def interval(self, lower: Exact, upper: Exact, places: int) -> str:
+        """An interval of risks as text in the metric's units, rounded outward."""
         low, high = sorted((self.value(lower), self.value(upper)))
         ends = _digits(low, places, math.floor), _digits(high, places, math.ceil)
         return " to ".join(end + self.suffix for end in ends)
 
     def at_worst(self, upper: Exact, places: int) -> str:
-        """Such as "at least 97.08%"."""
+        """An upper bound on the risk in the metric's words, such as "at least 97.08%"."""
         words, outward = ("at least", math.floor) if self.rising else ("at most", math.ceil)
         return f"{words} {_digits(self.value(upper), places, outward)}{self.suffix}"
 
     def drawn(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
+        """An interval of risks and the observed one, for the plot."""
         low, high = sorted((self.value(lower), self.value(upper)))
         return Interval(float(low), float(self.value(observed)), float(high))
 
@@ -86,9 +95,11 @@ class Units(NamedTuple):
 
     @property
     def span(self) -> Fraction:
+        """The length of the metric's range."""
         return abs(self.worst - self.best)
 
     def size(self, difference: Exact) -> Fraction:
+        """A difference of risks, in the metric's units."""
         return self.span * Fraction(difference)
 
     def gap(self, most: Exact) -> str:
@@ -97,9 +108,11 @@ class Units(NamedTuple):
         return _digits(size, _places(size, 3), math.ceil) + self.points
 
     def gain_places(self, lower: Exact, upper: Exact) -> int:
+        """How many decimal places an interval of gains needs."""
         return _places_between(self.size(lower), self.size(upper), 3)
 
     def gain(self, observed: Exact, places: int) -> str:
+        """An observed gain as text, with its sign."""
         return _digits(self.size(observed), places, round, "+")
 
     def gain_range(self, least: Exact, most: Exact, places: int) -> str:
@@ -117,6 +130,7 @@ class Units(NamedTuple):
         return f"{_nearest(self.size(part))} of the {self.amount(whole)}"
 
     def gains(self, lower: Exact, upper: Exact, places: int, sign: str = "+") -> str:
+        """An interval of gains as text, rounded outward."""
         ends = self._end(lower, places, math.floor, sign), self._end(upper, places, math.ceil, sign)
         return " to ".join(ends)
 
@@ -125,6 +139,7 @@ class Units(NamedTuple):
         return self._end(difference, places, math.ceil, "") + self.points
 
     def at_most(self, difference: Exact, places: int) -> str:
+        """An upper bound on a difference, in words."""
         return f"at most {self.up_to(difference, places)}"
 
     def _end(self, end: Exact, places: int, outward: Callable[[Fraction], int], sign: str) -> str:
@@ -133,6 +148,7 @@ class Units(NamedTuple):
         return _digits(size, max(places, _places(abs(size), 1)), outward, sign)
 
     def drawn_gain(self, lower: Exact, observed: Exact, upper: Exact) -> Interval:
+        """An interval of gains and the observed one, for the plot."""
         return Interval(*(float(self.size(each)) for each in (lower, observed, upper)))
 
     # Limits that the user set, which are decimals and keep every digit
@@ -161,15 +177,17 @@ FALLING_PERCENT = Units(best=Fraction(0), worst=Fraction(100), percent=True)
 
 
 def percentage(share: Fraction) -> str:
-    """To three significant digits."""
+    """A share as a percentage, to three significant digits."""
     return f"{_nearest(100 * share)}%"
 
 
 def _nearest(size: Fraction) -> str:
+    """A size as text, rounded to nearest."""
     return _digits(size, _places(size, 3), round)
 
 
 def _range(low: str, high: str) -> str:
+    """Two ends as text, or just one if they are the same."""
     return low if low == high else f"{low} to {high}"
 
 
@@ -197,5 +215,6 @@ def _places_between(first: Fraction, second: Fraction, most: int) -> int:
 
 
 def _digits(value: Fraction, places: int, whole: Callable[[Fraction], int], sign: str = "") -> str:
+    """A value to so many places, rounded by the function `whole`."""
     digits = whole(value * 10**places)
     return f"{Decimal(f'{digits}e-{places}'):{sign if digits else ''},f}"

@@ -101,6 +101,7 @@ class Rounds:
             yield f"The first call that failed raised {_described(self._first_error)}."
 
     def _start_round(self) -> None:
+        """Cut the schedule's next requests into batches."""
         goal = self._schedule.goal
         requests = self._schedule.requests()
         lengths = [len(places) for _, places in requests]
@@ -111,6 +112,7 @@ class Rounds:
         self.is_over = not self._open
 
     def _open_batch(self, candidate: int, places: Integers) -> Batch:
+        """Make a batch, and wait for its results."""
         name = self._results.course.candidates[candidate]
         indexes = self._results.order[places].tolist()
         batch = Batch(name, self._candidates[candidate], indexes, self._examples.batch)
@@ -118,6 +120,7 @@ class Rounds:
         return batch
 
     def _request_of(self, batch: Batch) -> tuple[int, Integers]:
+        """The request behind a batch, which must still be open."""
         if batch not in self._open:
             raise InputError(
                 f"this race is not waiting for {batch}; tell it of each batch once, and ask for "
@@ -138,6 +141,7 @@ class Rounds:
         self._report(self._state)
 
     def _refusal(self, batch: Batch, position: int, cell: Any, value: float) -> InputError:
+        """The error for a result that the race cannot use."""
         low, high = self._results.course.range or (0, 1)
         advice = ""
         if np.isnan(value):
@@ -154,7 +158,10 @@ class Rounds:
         )
 
     def _refuse_only_failures(self) -> None:
-        """If nothing has worked for any candidate, the fault is not the candidates'."""
+        """Stop a race in which every evaluation has failed.
+
+        If nothing has worked for any candidate, the fault is not the candidates'.
+        """
         if self._results.count and self._results.failures == self._results.count:
             cause = f", the first with {_described(self._first_error)}" if self._first_error else ""
             raise InputError(
@@ -163,6 +170,7 @@ class Rounds:
             ) from self._first_error
 
     def _state(self) -> str:
+        """How far the race has come, in words."""
         left, gap = self._schedule.standing()
         state = f"{counted(self._results.count, 'evaluation')}, "
         if self._results.failures:
@@ -171,4 +179,5 @@ class Rounds:
 
 
 def _described(error: Exception) -> str:
+    """An exception in a few printable words."""
     return printable(shorten(repr(error), 120))

@@ -23,7 +23,10 @@ def find_an_id(doubt: Doubt) -> Proposals:
 
 
 def find_shared_examples(doubt: Doubt) -> Proposals:
-    """The ids may number a leaderboard's rows, or the files be parts of one candidate's results."""
+    """Propose readings for candidates that share no example.
+
+    The ids may number a leaderboard's rows, or the files be parts of one candidate's results.
+    """
     if doubt.reading.examples is not None:
         yield {"ignore": doubt.free(Hint.ID)}
     yield from find_an_id(doubt)
@@ -36,7 +39,9 @@ def find_shared_examples(doubt: Doubt) -> Proposals:
 
 
 def advise_on_repeats(doubt: Doubt) -> Proposals:
-    """The rows are repeats, or some column tells apart their candidates or their examples.
+    """Propose readings for rows that have the same id.
+
+    The rows are repeats, or some column tells apart their candidates or their examples.
 
     The columns in doubt are those that are known to differ between the rows.
     """
@@ -56,6 +61,7 @@ def advise_on_repeats(doubt: Doubt) -> Proposals:
 
 
 def _as_other_candidates(doubt: Doubt, counters: list[str]) -> Proposals:
+    """Propose that rows with one id are of different candidates."""
     if not _is_long(doubt):
         texts = [] if doubt.reading.id or doubt.free(Hint.ID) else doubt.free(Hint.EXAMPLE)[:1]
         yield from (
@@ -75,6 +81,7 @@ def _as_other_candidates(doubt: Doubt, counters: list[str]) -> Proposals:
 
 
 def _as_other_examples(doubt: Doubt) -> Proposals:
+    """Propose that rows with one id are of different examples."""
     shared = [c for c in doubt.free(Hint.ID) + doubt.free(Hint.EXAMPLE) if c not in doubt.columns]
     ids = list(doubt.reading.id) or shared[:1]
     files = [] if _is_long(doubt) else doubt.free(Hint.FILE)
@@ -85,21 +92,27 @@ def _as_other_examples(doubt: Doubt) -> Proposals:
 
 
 def _differing(doubt: Doubt, *hints: Hint) -> list[str]:
+    """The columns with these hints among those that the refusal names."""
     return [column for column in doubt.columns if doubt.hint(column) in hints]
 
 
 def _is_long(doubt: Doubt) -> bool:
+    """Whether the table seems to have a row for each candidate and example."""
     reading = doubt.reading
     return bool(reading.candidate or reading.value or doubt.free(Hint.CANDIDATE, *LIKE_THE_RESULT))
 
 
 def _has_few_numbers(doubt: Doubt, column: str) -> bool:
+    """Whether a column has only a few values, and all are whole numbers."""
     values = doubt.profile(column).values
     return bool(values) and all(map(str.isdigit, values))
 
 
 def advise_on_unlike_examples(doubt: Doubt) -> Proposals:
-    """The column is the better id, or only describes the run."""
+    """Propose readings for an id whose rows differ in another column.
+
+    The column is the better id, or only describes the run.
+    """
     hint = doubt.hint(doubt.columns[0])
     if hint is Hint.EXAMPLE:
         yield {"id": list(doubt.columns)}
@@ -108,7 +121,10 @@ def advise_on_unlike_examples(doubt: Doubt) -> Proposals:
 
 
 def advise_on_shared_id(doubt: Doubt) -> Proposals:
-    """The examples are related, or are one, or only happen to share a value."""
+    """Propose readings for examples that share a second id.
+
+    The examples are related, or are one, or only happen to share a value.
+    """
     [column] = doubt.columns
     hint = doubt.hint(column)
     if hint not in ROW_NUMBERS:
@@ -133,7 +149,10 @@ def find_what_is_repeated(doubt: Doubt) -> Proposals:
 
 
 def vouch_for_examples(doubt: Doubt) -> Proposals:
-    """A score may be of one example, but an accuracy that is a fraction hardly is."""
+    """Propose readings for rows that may each be a mean.
+
+    A score may be of one example, but an accuracy that is a fraction hardly is.
+    """
     yield from ({"value": c} for c in doubt.columns if not names.fits(c, names.RATE))
 
 
@@ -145,6 +164,7 @@ def advise_on_missing(doubt: Doubt) -> Proposals:
 
 
 def take_missing_as_unknown(doubt: Doubt) -> Proposals:
+    """Propose to allow for whatever the missing results were."""
     yield {"missing": "unknown"}
 
 

@@ -26,7 +26,10 @@ OUTER_COLUMNS = 30
 
 
 class Sketch:
-    """Nothing is read until a proposal asks for it."""
+    """The profiles of a table's columns, from which advice guesses.
+
+    Nothing is read until a proposal asks for it.
+    """
 
     def __init__(
         self, table: Table | None, reading: Callable[[Keywords], Reading], comparing: bool
@@ -41,12 +44,14 @@ class Sketch:
 
     @cached_property
     def hints(self) -> dict[str, Hint]:
+        """What each column's reader, or else its name, says of it."""
         if self.table is None:
             return {}
         declared = dict(self.table.schema.aside) if self.table.schema else {}
         return hints_of(self.table) | declared
 
     def profile(self, column: str, ends: Range | None = None) -> Profile:
+        """What a column holds. The table is read when that is first asked, for each range."""
         if ends not in self._profiles:
             try:
                 found = survey(self.table, self.outer, ends) if self.table else Profiles()
@@ -95,8 +100,10 @@ class Doubt:
         return [column for column in hinted if names.plain(column) not in taken]
 
     def naming(self, columns: Iterable[str]) -> list[str]:
-        """Those that could name the candidates of a long table, the likeliest first. Each of their
-        few values is on several rows, and the more even those numbers are, the better."""
+        """The columns that could name the candidates of a long table, the likeliest first.
+
+        Each of their few values is on several rows, and the more even those numbers, the better.
+        """
         evenness = {}
         for column in columns:
             profile = self.profile(column)
@@ -105,7 +112,7 @@ class Doubt:
             if len(counts) > 1 and min(counts) > 1 and not is_outcome:
                 evenness[column] = min(counts) / max(counts), -len(counts)
         even = [column for column in evenness if evenness[column][0] >= 1 / 3]
-        return sorted(even, key=evenness.__getitem__, reverse=True)
+        return sorted(even, key=lambda column: evenness[column], reverse=True)
 
     def as_candidates(self, columns: Iterable[str]) -> Keywords:
         """The keywords which say that these are candidates, and choose the others as before."""

@@ -69,6 +69,7 @@ class Leaderboard:
         self.listed = {name: by_name[name] for name in chosen(self.every, scan.reading)}
 
     def losses(self) -> Losses:
+        """The total loss of each listed candidate."""
         reading = self.scan.reading
         examples = self.examples
         self._refuse_bad_cells()
@@ -134,6 +135,7 @@ class Leaderboard:
         return Refusal(check, fault.message(self.scan.places))
 
     def _notes(self, unit: Unit, given: list[Entry], rounded: int, missing: int) -> Iterator[str]:
+        """Notes on how the numbers were read."""
         reading = self.scan.reading
         outcome = "right" if self._holds_scores else "wrong"
         word = {"count": "number", "fraction": "fraction", "percent": "percentage"}[unit]
@@ -160,6 +162,7 @@ class Leaderboard:
 
 
 def _entries(partition: Partition) -> list[Entry]:
+    """The name, the number and the position of each row."""
     rows = zip(
         partition[CANDIDATE].cells(),
         partition[TOTALS].cells(),
@@ -197,6 +200,7 @@ def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit
 
 
 def _places(entry: Entry) -> int:
+    """To how many decimal places an entry's number is written."""
     assert isinstance(entry.number, Decimal)
     return max(0, -int(entry.number.as_tuple().exponent))
 

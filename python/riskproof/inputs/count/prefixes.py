@@ -60,6 +60,7 @@ def as_prefixes(
 
 
 def _row(values: Values, position: int) -> Values:
+    """One candidate's row of cells."""
     rows = slice(position, position + 1)
     return (values[0][rows], values[1][rows]) if isinstance(values, tuple) else values[rows]
 
@@ -67,7 +68,10 @@ def _row(values: Values, position: int) -> Values:
 def _column_sizes(
     names: Iterable[str], schema: Schema, findings: Findings, places: Places
 ) -> Iterator[tuple[str, int]]:
-    """An empty prediction before the last one is an error, as it is without looking again."""
+    """How many examples each column of a wide table has results for.
+
+    An empty prediction before the last one is an error, as it is without looking again.
+    """
     rows = np.concatenate(findings.row_numbers)
     empty = dict[str, list[NDArray[np.int64]]]()
     for column, some in findings.empty_rows:
@@ -133,5 +137,6 @@ def _rows_in_order(
 
 
 def _no_results(name: str) -> Refusal:
+    """The refusal of a candidate that has no result at all."""
     message = f"{quoted(name)} has no results yet; score it on the first examples"
     return Refusal(Check.NOT_A_PREFIX, message, proposals=[{"exclude": [name]}])

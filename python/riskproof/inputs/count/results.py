@@ -44,15 +44,16 @@ class Results:
 
     @property
     def candidates(self) -> list[str]:
-        """Those that `--only` and `--exclude` leave."""
+        """The candidates that `--only` and `--exclude` leave."""
         return list(self.value.columns) if self.is_wide else self.scan.in_long_table[0]
 
     def rows(self, candidate: str) -> int:
+        """How many rows a candidate has."""
         return self.scan.findings.rows if self.is_wide else self.scan.key_stats.rows[candidate]
 
     @cached_property
     def absent(self) -> Counter[str]:
-        """By candidate, how many examples have no row."""
+        """How many examples have no row, by candidate."""
         key_stats = self.scan.key_stats
         examples = self.scan.examples
         if self.is_wide:
@@ -61,7 +62,7 @@ class Results:
 
     @cached_property
     def empty(self) -> Counter[str]:
-        """By candidate, how many cells are empty."""
+        """How many cells are empty, by candidate."""
         found = self.scan.findings.missing
         candidates = set(self.candidates)
         own = {name: count for (place, name), count in found.items() if place == self.place}
@@ -69,13 +70,13 @@ class Results:
 
     @cached_property
     def missing(self) -> Counter[str]:
-        """By candidate, how many results are missing."""
+        """How many results are missing, by candidate."""
         if not self.value.allows_no_answer:
             return self.absent + self.empty
         return self.absent + self.unfinished(self.empty)
 
     def unfinished(self, empty: Counter[str]) -> Counter[str]:
-        """Of these numbers of empty predictions, those too large to be refusals to answer."""
+        """The counts of empty predictions that are too large to be refusals to answer."""
         return Counter(
             {
                 name: count
@@ -86,7 +87,7 @@ class Results:
 
     @property
     def unanswered(self) -> Counter[str]:
-        """By candidate in `losses`, its empty predictions, less any that are yet to come."""
+        """The empty predictions of each candidate in `losses`, less any that are yet to come."""
         if not self.value.allows_no_answer:
             return Counter()
         losses = self.losses
@@ -97,7 +98,7 @@ class Results:
 
     @cached_property
     def fractions(self) -> Counter[str]:
-        """By column, how many cells lie strictly inside the range, before any are averaged."""
+        """How many cells lie strictly inside the range before any averaging, by column."""
         counts = self.scan.findings.totals[self.place][2].tolist()
         found = Counter(dict(zip(self.value.columns, counts, strict=True)))
         if self._unknown:  # then a missing cell spans the range
@@ -116,10 +117,12 @@ class Results:
 
     @property
     def _unknown(self) -> bool:
+        """Whether missing results are read as unknown."""
         return self.scan.reading.missing == "unknown"
 
     @property
     def _arrange(self) -> Arrange:
+        """The function that arranges a partition's losses by candidate and example."""
         return partial(
             Partition.arranged,
             place=self.place,
@@ -152,7 +155,7 @@ class Results:
 
     @cached_property
     def losses(self) -> Losses:
-        """The same, cut to each candidate's own examples or grouped, if need be."""
+        """The final losses: cut to each candidate's own examples, or grouped, if need be."""
         scan = self.scan
         if scan.growing and (self.missing or (self.is_wide and self.empty)):
             return self._prefixes()
@@ -201,6 +204,7 @@ class Results:
         return in_each_group(by_group(whole, self.scan, self._arrange), self.scan, deal)
 
     def _misses_and_hits(self, arrange: Arrange) -> Losses:
+        """The losses of a ratio metric: its misses, with its hits beside them."""
         mistakes = self.padded
         stores: Shards[ChunkStore] = self.scan.partitions.map(arrange)
         totals = np.sum(stores.summaries(lambda store: store.totals), axis=0)
@@ -210,6 +214,7 @@ class Results:
         return replace(misses, left_out=mistakes.left_out).with_hits(totals)
 
     def _prefixes(self) -> Losses:
+        """The losses of candidates that may each lack the last few examples."""
         scan = self.scan
         if isinstance(scan.partitions, Local):
             partition = scan.partitions.shard

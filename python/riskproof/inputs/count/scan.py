@@ -1,4 +1,4 @@
-"""The one scan of an input: every table, by its schema, in this process or on a cluster."""
+"""The one scan of an input: every table, by its schema, in this process or on its executor."""
 
 from collections.abc import Sequence
 from functools import cached_property, partial
@@ -53,6 +53,7 @@ class Scan:
         self._sharing: dict[str, Sharing] = {}
 
     def _scan(self, table: Table, schema: Schema, offset: int) -> Shards[Partition]:
+        """Scan one table, and add what it holds to the findings."""
         owner = table.owner if schema.ids and table.owner else schema.counted[0]
         scanner = Scanner(
             schema,
@@ -89,7 +90,7 @@ class Scan:
 
     @cached_property
     def partitions(self) -> Shards[Partition]:
-        """Each has all the rows of its examples."""
+        """The scored rows, in partitions that each have all the rows of their examples."""
         if not self.schema.ids:
             return self._partitions
         return self._partitions.regroup(partial(Partition.split, key=EXAMPLE), Partition.join)
@@ -106,7 +107,7 @@ class Scan:
 
     @cached_property
     def keyed(self) -> dict[str, Hint]:
-        """The columns that the census compares from row to row."""
+        """The columns that `KeyStats` compares from row to row."""
         found: dict[str, Hint] = {}
         for schema in dict.fromkeys(self.schemas):
             found |= keyed_columns(schema, self.reading)
@@ -114,6 +115,7 @@ class Scan:
 
     @cached_property
     def key_stats(self) -> KeyStats:
+        """How the rows share their ids and other keys."""
         schema = self.schema
         if schema.layout == "wide" and not (schema.ids or self.keyed or schema.grouping):
             return KeyStats(self.findings.rows)
@@ -133,15 +135,16 @@ class Scan:
 
     @property
     def examples(self) -> int:
-        """Their number, with any that `--examples` adds to those that have rows."""
+        """The number of examples, with any that `--examples` adds to those that have rows."""
         return self.reading.examples or self.key_stats.examples
 
     @cached_property
     def in_long_table(self) -> tuple[list[str], list[str]]:
         """The candidates that are chosen, and those that are left out, in order of appearance."""
-        every = sorted(self.key_stats.first_rows, key=self.key_stats.first_rows.__getitem__)
+        first_rows = self.key_stats.first_rows
+        every = sorted(first_rows, key=lambda name: first_rows[name])
         kept = chosen(every, self.reading)
-        return kept, sorted(set(every).difference(kept), key=self.key_stats.first_rows.__getitem__)
+        return kept, sorted(set(every).difference(kept), key=lambda name: first_rows[name])
 
 
 def _hinted(table: Table, hint: Hint) -> list[str]:

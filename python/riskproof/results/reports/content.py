@@ -78,7 +78,7 @@ class Curve(NamedTuple):
 
 
 class Curves(NamedTuple):
-    """Some metrics against a threshold."""
+    """A plot of some metrics against a threshold."""
 
     axis: str
     thresholds: Sequence[float]
@@ -144,11 +144,13 @@ class Report(NamedTuple):
 
     @property
     def opening(self) -> list[Entry]:
+        """The entries that come first: the verdict, and any gate."""
         gate = [Entry("Gate", self.gate.text)] if self.gate else []
         return [Entry("Verdict", self.findings.verdict), *gate]
 
     @property
     def closing(self) -> list[Entry]:
+        """The entries that come last: the remarks, and the grounds."""
         return [*self.findings.remarks, *self.grounds]
 
 
@@ -168,7 +170,7 @@ def brief(table: Table, most: int) -> list[Row]:
 
 
 def short_names(rows: Sequence[Row], width: int) -> list[str]:
-    """Their printable names, cut to this width, or to up to twice that to keep them distinct."""
+    """The rows' printable names, cut to this width, or up to twice that to keep them distinct."""
     names = [printable(row.name) for row in rows]
     cuts = ([shorten(name, wider) for name in names] for wider in range(width, 2 * width + 1))
     return max(cuts, key=lambda cut: len(set(cut)))

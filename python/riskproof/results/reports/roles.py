@@ -29,11 +29,12 @@ def roles(reading: Reading | None) -> list[Entry]:
 
 
 def roles_note(reading: Reading | None) -> str:
-    """The same in one sentence, where there is no room for a table."""
+    """The columns' roles in one sentence, for where there is no room for a table."""
     return f"Columns: {'; '.join(f'{role} {columns}' for role, columns in roles(reading))}."
 
 
 def _roles(schema: Schema, clustered: bool) -> Iterator[tuple[str, Sequence[str]]]:
+    """Each role, with the columns that a schema gives it."""
     yield "example", schema.ids
     yield "candidate", schema.candidate
     yield "label", [] if schema.label is None else [schema.label]
