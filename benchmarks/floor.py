@@ -1,4 +1,4 @@
-"""The floor: `python benchmarks/floor.py PATH` imports riskproof's reader, which is Arrow, has it
+"""The floor: `python benchmarks/floor.py PATH` imports Arrow, has it
 turn a file into columns on every core, and does nothing with them."""
 
 import os
