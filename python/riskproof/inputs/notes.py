@@ -78,7 +78,7 @@ def _pooled(scan: Scan) -> Iterator[str]:
         number = f"over {FEW}" if profile.counts is None else len(profile.values)
         ways = "--where reads one"
         if is_fixed and scan.schema.grouping is None:
-            ways = f"{option('--by', column)} weighs them equally, and {ways}"
+            ways = f"{option('--by', column)} treats them as groups, and {ways}"
         yield f"Pooled {number} values of {quoted(column)} ({ways})."
 
 
