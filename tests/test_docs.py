@@ -101,7 +101,7 @@ def is_followed(page):
     return bool(code(page, "sh", "python", "console")) and not has_own_test
 
 
-@pytest.mark.parametrize("page", filter(is_followed, MANUAL))
+@pytest.mark.parametrize("page", [page for page in MANUAL if is_followed(page)])
 def test_a_reader_can_follow_a_page(page, capsys):
     """Save its files and run its commands and programs, in order, and see the output it shows."""
     names = {}
