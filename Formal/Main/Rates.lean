@@ -29,7 +29,7 @@ theorem metrics_are_rates {flagged positive : Z → Prop} (hf : MeasurableSet fl
     (0 < FP + TP → 1 - (Rate.precision flagged positive).value P = TP / (FP + TP)) ∧
     (0 < FN + TP → 1 - (Rate.recall flagged positive).value P = TP / (FN + TP)) ∧
     (0 < FP + TN → 1 - (Rate.specificity flagged positive).value P = TN / (FP + TN)) ∧
-    (0 < FP + FN + 2 * TP →
+    (0 < FP + FN + TP →
       1 - (Rate.f1 flagged positive).value P = 2 * TP / (FP + FN + 2 * TP)) := by
   have plain {miss hit : Z → Prop} (hm : MeasurableSet miss) (hh : MeasurableSet hit) :=
     Rate.one_sub_value_ofEvents (P := P) (c := 1) hm hh
@@ -38,7 +38,8 @@ theorem metrics_are_rates {flagged positive : Z → Prop} (hf : MeasurableSet fl
   simp only [natCast_one, one_mul] at plain
   rw [← ofNat_eq_natCast 2, P.union (hf.and hp.not) (hf.not.and hp) (by grind)] at weighted
   exact ⟨plain (hf.and hp.not) (hf.and hp), plain (hf.not.and hp) (hf.and hp),
-    plain (hf.and hp.not) (hf.not.and hp.not), weighted⟩
+    plain (hf.and hp.not) (hf.not.and hp.not),
+    fun some => weighted (by algebra [some, P.nonneg (hf.and hp)])⟩
 
 /-- Each of them is a proper criterion for any measurable classifiers. Recalls count the same
 examples, and so do specificities. -/

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from statements.models import coordinates, grid, independent, law, support
 from statements.registry import checks, enumerated
+from statements.terms import subterms
 from statements.values import REALS, Data, Each, vector
 
 HALF, TINY = Fraction(1, 2), Fraction(1, 1000)
@@ -59,6 +60,17 @@ def judged_enumerated(theorem):
     yield enumerated("2 graded rows of 5", theorem.holds(**model, alpha=LEVELS))
     chosen = model | dealt(law("99/100 1/100"), COIN)
     assert theorem.is_refuted(**chosen, alpha=Fraction(5, 8))
+
+
+@checks("judged_upper_limit")
+def judged_blocks_have_half_the_correction(theorem):
+    """Any share of the judge's correction would be valid, so this pins the package's half."""
+    parts = list(subterms(theorem.conclusion))
+    [values] = (part[-2] for part in parts if part[:2] == ["const", "RiskProof.pValue"])
+    [outcome] = {part[1] for part in parts if part[0] == "fun" and part[1].startswith("ω")}
+    model = dealt(COIN, COIN) | {"human": vector(0, 1), "judge": vector(0, HALF)}
+    found = theorem.function(values, outcome)(**model, omega=(1, 0, 1, 0, 0))
+    assert found == [Fraction(11, 16), Fraction(1, 4)]
 
 
 @checks("worked_blocks")

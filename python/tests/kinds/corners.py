@@ -51,7 +51,7 @@ def samplings(examples):
     return {
         "independent": {},
         "anytime": {"anytime": True},
-        "groups": {"by": (rows % 7 == 6) * 1},
+        "groups": {"by": ((rows % 7 == 6) & (rows < 700)) * 1},  # too few for blocks
         "equal clusters": {"cluster": rows // 3},
         "clusters": {"cluster": unequal},
         "clusters at any time": {"cluster": unequal, "anytime": True},
