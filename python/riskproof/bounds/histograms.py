@@ -70,7 +70,8 @@ def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
 
     The rows' occupied cells lie end to end, and a bin is a run of them.
     """
-    row, cell = np.nonzero(counts := tally.counts[rows])
+    counts = tally.counts[rows]
+    row, cell = np.nonzero(counts)
     count = counts[row, cell]
     total = tally.sums[rows][row, cell]
     # The sum leaves a cell's values less room, and none if they all lie on the grid.
@@ -124,14 +125,13 @@ def untrue(
     recounts = losses.recounts(ranges, versus)
     misstated = _untrue_of_unknown(histograms, losses, versus)
     # No bin of known values counts an unknown one, so leaving one out falls short of the size.
-    return [
-        name
-        for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True)
-        if [b[2:] for b in histogram.bins] != found
-        or name in misstated
-        or histogram.examples != losses.size(name, versus)
-        or histogram.slack < slack
-    ]
+    wrong = []
+    for (name, histogram), (found, slack) in zip(histograms.items(), recounts, strict=True):
+        has_other_bins = [each[2:] for each in histogram.bins] != found or name in misstated
+        has_other_size = histogram.examples != losses.size(name, versus)
+        if has_other_bins or has_other_size or histogram.slack < slack:
+            wrong.append(name)
+    return wrong
 
 
 def _untrue_of_unknown(

@@ -12,7 +12,7 @@ from riskproof.bounds.summaries import Summary, Total, as_bins
 
 
 class Stratum(NamedTuple):
-    """Some units, none of which weighs more than `cap`."""
+    """One stratum: units none of which weighs more than `cap`, and a summary of their values."""
 
     cap: int
     examples: int
@@ -23,26 +23,27 @@ class Stratum(NamedTuple):
 
 @dataclass(frozen=True)
 class StratifiedSummary:
-    """What a certificate says of one statistic."""
+    """What a certificate says of one statistic: a summary of its values in each stratum."""
 
     strata: tuple[Stratum, ...]
 
     @property
     def weight(self) -> int:
+        """The weight of the whole sample."""
         return sum(stratum.times * stratum.examples for stratum in self.strata)
 
     @property
     def plain(self) -> Summary | None:
-        """The summary of them all, if there is only one."""
+        """The summary of the only stratum, or None if there are several."""
         return self.strata[0].summary if len(self.strata) == 1 else None
 
     def mirror(self) -> "StratifiedSummary":
-        return StratifiedSummary(
-            tuple(
-                Stratum(cap, examples, summary.mirror(examples), times)
-                for cap, examples, summary, times in self.strata
-            )
-        )
+        """The summary of one less each value."""
+        mirrored = [
+            Stratum(cap, examples, summary.mirror(examples), times)
+            for cap, examples, summary, times in self.strata
+        ]
+        return StratifiedSummary(tuple(mirrored))
 
     def total(self) -> Total:
         """The range of the weighted sum."""
@@ -67,11 +68,13 @@ class StratifiedSummary:
             described = as_bins(summary, examples)
             share = times / self.weight
             for _, _, count, _, most in described.bins:
-                total += (part := share * (count / 2 - most / described.scale))
+                part = share * (count / 2 - most / described.scale)
+                total += part
                 square += part**2 / max(count, 1)
         return total / math.sqrt(square) if square else 0.0
 
     def possible(self) -> bool:
+        """False if no sample has this summary."""
         return all(n > 0 and summary.possible(n) for _, n, summary, _ in self.strata)
 
     def meets(self, total: Total) -> bool:

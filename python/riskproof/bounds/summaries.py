@@ -26,23 +26,26 @@ def exact(total: validation.LossSum) -> Rational:
 
 
 class Total(msgspec.Struct, frozen=True):
-    """The sum of the values lies in this range."""
+    """A summary that gives only a range for the sum of the values."""
 
     least: Rational
     most: Rational
 
     def mirror(self, examples: int) -> Self:
+        """The summary of one less each value. Every summary has this method and the next two."""
         return type(self)(examples - self.most, examples - self.least)
 
     def total(self, examples: int) -> "Total":
+        """The range of the sum of the values."""
         return Total(self.least, self.most)
 
     def possible(self, examples: int) -> bool:
+        """False if no sample of so many values has this summary."""
         return max(self.least, 0) <= min(self.most, examples)
 
 
 class Binary(Total, frozen=True):
-    """Every value is 0 or 1, and the number of ones lies in this range."""
+    """A summary of values that are all 0 or 1: a range for the number of ones."""
 
     least: int
     most: int
@@ -98,8 +101,11 @@ class Moments(msgspec.Struct, frozen=True):
 
 
 class Bins(msgspec.Struct, frozen=True):
-    """For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale,
-    and their sum in [least, most] / scale."""
+    """A summary that is a histogram, with a range for the sum in each bin.
+
+    For each bin (low, high, count, least, most): `count` values lie in [low, high] / scale, and
+    their sum in [least, most] / scale.
+    """
 
     scale: int
     bins: tuple[tuple[int, int, int, int, int], ...]
@@ -113,7 +119,9 @@ class Bins(msgspec.Struct, frozen=True):
         return Bins(top, tuple(mirrored))
 
     def total(self, examples: int) -> Total:
-        return Total(*(Fraction(sum(b[end] for b in self.bins), self.scale) for end in (3, 4)))
+        least = sum(least for _, _, _, least, _ in self.bins)
+        most = sum(most for _, _, _, _, most in self.bins)
+        return Total(Fraction(least, self.scale), Fraction(most, self.scale))
 
     def possible(self, examples: int) -> bool:
         return sum(b[2] for b in self.bins) == examples and all(
@@ -142,7 +150,7 @@ def as_bins(summary: Summary, examples: int) -> Bins:
 
 
 class Cell(NamedTuple):
-    """So many units that have the same values, such as a miss and a hit, in billionths."""
+    """A count of units that have the same values, such as a miss and a hit, in billionths."""
 
     units: int
     least: tuple[int, ...]
@@ -205,6 +213,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
 
     @property
     def examples(self) -> int:
+        """How many values it counts."""
         return sum(b[2] for b in (*self.bins, *self.unknown)) + sum(c[0] for c in self.cells)
 
     def loss(self) -> Total:
@@ -221,7 +230,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         return Total(Fraction(least, BILLION), Fraction(most, BILLION))
 
     def of_clusters(self, size: int) -> "Histogram | None":
-        """The same with each cluster counted once, or None if it fits no clusters of this size."""
+        """The histogram with each cluster counted once, or None if no clusters of this size fit."""
         if any(number % size for b in (*self.bins, *self.unknown) for number in b[2:]):
             return None
         bins = [(low, high, n // size, total // size) for low, high, n, total in self.bins]
@@ -289,6 +298,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
                 raise InputError(f"an unknown bin of {name} has a number that is out of range")
 
     def _check_cells(self, name: str, examples: int, values: int) -> None:
+        """Refuse a malformed histogram of a rate."""
         if self.bins or self.unknown or self.slack or self.unit not in (1, BILLION):
             raise InputError(f"{name} has cells, so it has no bins, and its unit is 1 or {BILLION}")
         for units, least, most in self.table():

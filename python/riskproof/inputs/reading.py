@@ -192,6 +192,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     @property
     def grouping_flag(self) -> str:
+        """The option that gave `grouping`."""
         return "--cluster" if self.by is None else "--by"
 
     @property
@@ -224,7 +225,7 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
 
     @property
     def rules(self) -> Format:
-        """Those of the format that the input is counted for."""
+        """The rules of the certificate format that the input is counted for."""
         return CURRENT
 
     def updated(self, keywords: Keywords) -> Self:
@@ -325,6 +326,7 @@ class Recount(Reading, frozen=True):
         given_sizes: bool = False,
         dealt: bool = False,
     ) -> "Recount":
+        """The reading with which to count a saved certificate's input again."""
         fields: dict[str, Any] = msgspec.structs.asdict(reading)
         if not reading.schema:
             fields["repeats"] = reading.repeats or "average"
@@ -357,10 +359,12 @@ def arrays_in(keywords: Keywords) -> dict[str, Any]:
 
 
 def _plain(columns: Sequence[str | None]) -> list[str | None]:
+    """Column names in their plain form."""
     return [column and plain(column) for column in columns]
 
 
 def _as_recorded(option: str, value: Any) -> object:
+    """A keyword's value as a certificate records it."""
     if option in ARRAYS and not isinstance(value, str):
         return ARRAYS[option]
     if option == "range":

@@ -36,6 +36,7 @@ def taken(values: Values, examples: Any) -> Values:
 
 
 def as_bounds(values: Values) -> Bounds:
+    """Any cells in billionths, rounded down and rounded up."""
     if isinstance(values, tuple):
         return values
     units = values * np.int32(BILLION)
@@ -56,6 +57,7 @@ class Chunk:
 
     @classmethod
     def of(cls, losses: Values) -> "Chunk":
+        """A chunk of these losses. If they are all 0 or 1, they are packed as bits."""
         if isinstance(losses, tuple):
             low, high = losses
             fractions = np.count_nonzero((high > 0) & (low < BILLION), axis=1)
@@ -89,6 +91,7 @@ class Chunk:
 
     @property
     def binary(self) -> bool:
+        """Whether every loss is 0 or 1."""
         return self.slack is None
 
     @property
@@ -96,6 +99,7 @@ class Chunk:
         return self.slack is not None and self.slack.dtype != np.uint8
 
     def values(self) -> Values:
+        """The cells, unpacked."""
         if self.slack is not None:
             return self.cells - self.slack, self.cells
         return np.unpackbits(self.cells, axis=1, count=self.examples, bitorder="little").view(bool)
@@ -164,6 +168,7 @@ class ChunkStore:
         return dict(stores)
 
     def extend(self, chunks: Iterable[Chunk]) -> None:
+        """Append some chunks."""
         for chunk in chunks:
             self.examples += chunk.examples
             self.totals = self.totals + chunk.totals
@@ -195,6 +200,7 @@ class ChunkStore:
 
 
 def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Flags as bytes of eight examples each."""
     if wrong.flags.c_contiguous:
         return np.packbits(wrong, axis=1, bitorder="little")
     # `packbits` is slow across the grain, so weigh each run of eight rows instead.
@@ -207,5 +213,6 @@ def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:
 
 
 def ones(bits: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """How many bits are set in each row."""
     narrowest = np.min_scalar_type(8 * bits.shape[1])
     return np.asarray(np.bitwise_count(bits).sum(axis=1, dtype=narrowest), np.int64)

@@ -81,6 +81,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
                 raise InputError("robust losses are counted from models, so they have no reading")
 
     def _check_sampling(self) -> None:
+        """Refuse a sampling that no theorem covers for this kind and method."""
         sampling = sampling_of(self)
         if sampling.is_benchmark != self.ABOUT_A_BENCHMARK:
             raise InputError(f"no theorem covers a {self.kind} with the sampling {sampling.name}")
@@ -112,7 +113,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
 
 
 def _lines(value: object) -> str:
-    """A list of records has a line for each."""
+    """A value as JSON. A list of records has a line for each."""
     if isinstance(value, tuple) and value and isinstance(value[0], dict):
         return "[\n  " + ",\n  ".join(map(_encode, value)) + "\n ]"
     return _encode(value)

@@ -22,7 +22,7 @@ TILE_CELLS = 2**19
 
 
 class NotLinear(InputError):
-    """A model can only be asked for its answers, and there is no threshold."""
+    """The refusal of a model that can only be asked for its answers, with no threshold."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class RobustLosses:
     notes: tuple[str, ...]
 
     def losses(self) -> Losses:
-        """The same in the form that every input takes."""
+        """These losses in the form that every input takes."""
         return Losses.of_mistakes(self.names, self.matrix.T)
 
 
@@ -151,6 +151,7 @@ class _Evaluation:
 
 
 def _kind(label: Hashable) -> str:
+    """What sort of value a label is, in words."""
     if isinstance(label, str | bytes):
         return "text" if isinstance(label, str) else "bytes"
     return "fractions" if isinstance(label, float) and not label.is_integer() else "whole numbers"

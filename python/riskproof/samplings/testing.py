@@ -1,6 +1,7 @@
 """The tests that turn summaries into upper bounds: one for each case of Lean's `Sampling`."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import ClassVar
@@ -17,8 +18,8 @@ POOL_SHARE = Decimal("0.3")
 """At any time, the part of each statistic's share that is kept for Gaffke's test on a pool."""
 
 
-class Test:
-    """A way to bound the mean of a statistic. Each bound fails with chance at most exp(-level)."""
+class Test(ABC):
+    """A way to bound the mean of a statistic. Each bound fails with chance at most alpha."""
 
     allows_hoeffding: ClassVar[bool] = False
     """Whether the kernel accepts a bound that Hoeffding's inequality draws from a total."""
@@ -31,6 +32,7 @@ class Test:
         self._sample = sample
         self._weight = weight
 
+    @abstractmethod
     def upper_bounds(
         self,
         summaries: Sequence[StratifiedSummary],
@@ -39,7 +41,6 @@ class Test:
         depth: int | None = None,
     ) -> list[UpperBound]:
         """Each summary's best bound among those that the kernel checks in constant time."""
-        raise NotImplementedError
 
     def signs(
         self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
@@ -68,7 +69,7 @@ class Test:
     def _gaffke_log_inv_alpha(
         self, summary: StratifiedSummary, log_inv_alpha: Decimal
     ) -> float | None:
-        """The level at which Gaffke's test applies to a summary, if it does."""
+        """The log(1/alpha) at which Gaffke's test applies to a summary, if it does."""
         return None
 
     def kind(self, name: str) -> str:
@@ -94,9 +95,9 @@ class Test:
             **({} if self.general else {"examples": number(self._weight)}),
         }
 
+    @abstractmethod
     def _term(self) -> str:
         """A `Sampling` in Lean."""
-        raise NotImplementedError
 
 
 class Gaffke(Test):
@@ -120,7 +121,10 @@ class Gaffke(Test):
     def signs(
         self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
     ) -> list[UpperBound]:
-        """On differences of 0-1 losses, the sign test is exact and quickest."""
+        """Bounds that are at most 1/2 wherever any is.
+
+        On differences of 0-1 losses, the sign test is exact and quickest.
+        """
         plain = [stratified.plain for stratified in summaries]
         counts = [summary for summary in plain if isinstance(summary, Ternary)]
         if len(counts) < len(summaries):
@@ -135,7 +139,7 @@ class Gaffke(Test):
 
 
 class GaffkeOnBlocks(Gaffke):
-    """The same, for a fixed number of independent blocks that share a mean."""
+    """Gaffke's test, for a fixed number of independent blocks that share a mean."""
 
     drops_neutral_units = False
 
@@ -242,8 +246,10 @@ def stakes_at_any_time(*, pooled: bool) -> list[stakes.Stake]:
 
 
 def _pool_log_inv_alpha(log_inv_alpha: Decimal) -> float:
+    """The log(1/alpha) of Gaffke's test on a pool, which has only `POOL_SHARE` of alpha."""
     return float(log_inv_alpha) - math.log(POOL_SHARE)
 
 
 def _listed(fixed: Sequence[stakes.Stake]) -> str:
+    """A list of stakes in Lean."""
     return "[" + ", ".join(f"⟨{number(size)}, {number(share)}⟩" for size, share in fixed) + "]"

@@ -15,7 +15,10 @@ from riskproof.messages.text import quoted, quoted_list
 
 
 def refuse_unclear_positive(scan: Scan) -> None:
-    """The positive class is the user's choice. It is never taken from how often it occurs."""
+    """Refuse labels whose positive class is not clear.
+
+    The positive class is the user's choice. It is never taken from how often it occurs.
+    """
     positive = scan.schema.positive
     reading = scan.reading
     if positive is None:
@@ -67,6 +70,7 @@ def refuse_stray_predictions(results: Results) -> None:
 
 
 def _no_classes(results: Results, column: str) -> Refusal:
+    """The refusal of a column that holds scores where classes are needed."""
     scan = results.scan
     proposals: list[Keywords] = [{"metric": "auc"}, {"metric": "brier"}]
     return Refusal(
@@ -81,7 +85,10 @@ def _no_classes(results: Results, column: str) -> Refusal:
 
 
 def refuse_classes_as_probabilities(results: Results) -> None:
-    """A 1 may be the class 1, or certainty of the positive class. These differ if that is not 1."""
+    """Refuse probabilities that may be classes.
+
+    A 1 may be the class 1, or certainty of the positive class. These differ if that is not 1.
+    """
     scan, value = results.scan, results.value
     if value.metric != "brier" or _name(str(value.positive), scan) == USUAL_POSITIVE:
         return
@@ -102,9 +109,11 @@ def _labels(scan: Scan) -> list[str]:
 
 
 def _name(text: str, scan: Scan) -> str:
+    """The name of the class that a cell stands for."""
     return class_name(text, True, scan.reading.match)
 
 
 def _is_fraction(text: str) -> bool:
+    """Whether a cell is a number that is not whole."""
     number = meaning(text, True)
     return isinstance(number, Decimal) and number != number.to_integral_value()

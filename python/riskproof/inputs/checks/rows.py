@@ -19,7 +19,10 @@ _OF_THE_EXAMPLE = (Hint.EXAMPLE, Hint.GROUP, Hint.MEASURE, Hint.TRUTH)
 
 
 def refuse_repeated_examples(scan: Scan) -> None:
-    """Rows are averaged only if the options, or a harness, say that they are repeats."""
+    """Refuse several rows for one candidate and example.
+
+    Rows are averaged only if the options, or a harness, say that they are repeats.
+    """
     pair = scan.key_stats.pairs.get(("repeat", EXAMPLE))
     if pair and not (scan.reading.repeats or scan.schema.logged):
         same = quoted_list([*scan.schema.candidate, *scan.schema.ids])
@@ -32,8 +35,11 @@ def refuse_repeated_examples(scan: Scan) -> None:
 
 
 def refuse_averaged_scores(scan: Scan) -> None:
-    """A threshold or an AUC on the mean of an example's scores is about another classifier. And a
-    person grades one answer, not the mean of several."""
+    """Refuse to average repeats where the mean would answer another question.
+
+    A threshold or an AUC on the mean of an example's scores is about another classifier. And a
+    person grades one answer, not the mean of several.
+    """
     pair = scan.key_stats.pairs.get(("repeat", EXAMPLE))
     are_ranked = any(value.real and value.positive is not None for value in scan.schema.values)
     if pair and (are_ranked or scan.reading.human is not None) and not scan.draws:
@@ -47,7 +53,10 @@ def refuse_averaged_scores(scan: Scan) -> None:
 
 
 def refuse_unlike_repeats(scan: Scan) -> None:
-    """With an id that the options name, rows may differ as those of a cluster do."""
+    """Refuse rows that share an id, but seem not to be repeats of one example.
+
+    With an id that the options name, rows may differ as those of a cluster do.
+    """
     never = [Hint.SETTING, Hint.MEASURE]
     if not (scan.reading.id and scan.reading.repeats == "average"):
         never += [Hint.GROUP, Hint.SUBJECT, Hint.EXAMPLE, Hint.TRUTH]
@@ -69,6 +78,7 @@ def refuse_unlike_repeats(scan: Scan) -> None:
 
 
 def refuse_unlike_examples(scan: Scan) -> None:
+    """Refuse an id that stands for different examples in different candidates' rows."""
     pairs, schema = scan.key_stats.pairs, scan.schema
     fixed = [key for key, hint in scan.keyed.items() if hint in _OF_THE_EXAMPLE]
     for key in (GROUP, *(key for key in fixed if ("within", key) not in pairs)):
@@ -89,11 +99,16 @@ def refuse_unlike_examples(scan: Scan) -> None:
 
 
 def refuse_counted_repeats(scan: Scan) -> None:
-    """A counter that varies while no id recurs shows that the ids, if any, are the repeats' own.
-    With ids, `attempt` or `seed` may only say how a row came about."""
+    """Refuse rows that a counter shows to be repeats.
+
+    A counter that varies while no id recurs shows that the ids, if any, are the repeats' own. With
+    ids, `attempt` or `seed` may only say how a row came about.
+    """
     if scan.reading.cluster is not None or _has_shared_id(scan):
         return
-    for column in (column for column, hint in scan.keyed.items() if hint is Hint.COUNTER):
+    for column, hint in scan.keyed.items():
+        if hint is not Hint.COUNTER:
+            continue
         if scan.schema.ids and not names.fits(column, names.PLANNED_REPEAT):
             continue
         if ("across", column) in scan.key_stats.pairs or not scan.findings.profiles[column].varies:
@@ -114,6 +129,7 @@ def _has_shared_id(scan: Scan) -> bool:
 
 
 def refuse_shared_ids(results: Results) -> None:
+    """Refuse examples that share a second id, as they may not be independent."""
     scan = results.scan
     for column, hint in scan.keyed.items():
         if _ties_examples(scan, column, hint):
@@ -153,7 +169,10 @@ def _ties_examples(scan: Scan, column: str, hint: Hint) -> bool:
 
 
 def refuse_rows_of_means(results: Results) -> None:
-    """With no id, a row of fractions may be a mean over many examples."""
+    """Refuse rows that may each sum up many examples.
+
+    With no id, a row of fractions may be a mean over many examples.
+    """
     scan, schema = results.scan, results.scan.schema
     if schema.ids or schema.label is not None or not results.fractions:
         return
@@ -178,4 +197,5 @@ def refuse_rows_of_means(results: Results) -> None:
 
 
 def _both(scan: Scan, pair: Pair) -> str:
+    """Where a pair of rows stands, in words."""
     return f"{scan.places(pair.earlier_row)} and {scan.places(pair.row, beside=pair.earlier_row)}"

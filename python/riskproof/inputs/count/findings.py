@@ -25,13 +25,17 @@ class Fault(NamedTuple):
     problem: str
 
     def message(self, places: Places) -> str:
+        """The fault in words, with its place."""
         cell = "the cell" if self.text is None else quoted(self.text.replace(SEPARATOR, "/"))
         return f"{places(self.row)}, column {quoted(self.column)}: {cell} {self.problem}"
 
 
 @dataclass
 class Findings(Additive):
-    """Those of any rows add up. A value goes by its place in the schema."""
+    """What a scan finds besides the losses.
+
+    Those of any rows add up. A value goes by its place in the schema.
+    """
 
     rows: int = 0
     """How many were counted."""

@@ -1,5 +1,4 @@
-"""Summaries of how rows share their keys. Each is taken on one partition, and those of partitions
-add up."""
+"""Statistics of how rows share their keys. Those of different partitions add up."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -30,8 +29,7 @@ class Pair(NamedTuple):
 
 @dataclass
 class KeyStats(Additive):
-    """Which examples each candidate has. It is taken on partitions that each have all the rows of
-    their examples. Candidates go by name, and a wide table has one, whose name is empty."""
+    """Which examples each candidate has, in partitions that have all the rows of their examples."""
 
     examples: int = 0
     rows: Counter[str] = field(default_factory=Counter)
@@ -47,7 +45,10 @@ class KeyStats(Additive):
     def take(
         cls, keys: Sequence[str], marking: Sequence[str], draws: bool, partition: Partition
     ) -> "KeyStats":
-        """`keys` are compared from row to row, and `marking` may mark a row of totals."""
+        """The statistics of one partition.
+
+        `keys` are compared from row to row, and `marking` may mark a row of totals.
+        """
         owners = partition[CANDIDATE]
         repeats = partition.results
         names = owners.texts.to_pylist()
@@ -55,7 +56,7 @@ class KeyStats(Additive):
         rows = Counter(dict(zip(names, numbers, strict=True)))
         key_stats = cls(len(partition.draws if draws else partition.examples), rows, rows.copy())
         key_stats.first_rows = dict(zip(names, partition.rows[owners.first].tolist(), strict=True))
-        naming = filter(partition.__contains__, (EXAMPLE, CANDIDATE, GROUP, *marking))
+        naming = [key for key in (EXAMPLE, CANDIDATE, GROUP, *marking) if key in partition]
         found = {("void", key): _void(partition, key) for key in naming}
         if repeats is not None:
             earlier = repeats.first[repeats.of_row]
@@ -65,7 +66,9 @@ class KeyStats(Additive):
                 covered = np.bincount(owners.of_row[repeats.first]).tolist()
                 key_stats.covered = Counter(dict(zip(names, covered, strict=True)))
         if len(partition.examples) < len(partition.rows):
-            for key in filter(partition.__contains__, keys):
+            for key in keys:
+                if key not in partition:
+                    continue
                 found["across", key] = _conflict(partition, partition[key])
                 if repeats is not None:
                     differs = partition[key].of_row != partition[key].of_row[earlier]
@@ -76,8 +79,10 @@ class KeyStats(Additive):
 
 @dataclass
 class Sharing(Additive):
-    """How examples share the values of one column. Taken on partitions that each have all the rows
-    of their values."""
+    """How examples share the values of one column.
+
+    It is taken on partitions that each have all the rows of their values.
+    """
 
     values: int = 0
     """How many different ones there are."""
@@ -88,13 +93,13 @@ class Sharing(Additive):
 
     @classmethod
     def take(cls, key: str, others: Sequence[str], partition: Partition) -> "Sharing":
+        """How the examples of one partition share the values of the column `key`."""
         cells = partition[key]
         words = cells.filled & ~to_numpy(pc.match_substring_regex(cells.texts, r"\d"))
         sharing = cls(int(cells.filled.sum()), int(words.sum()))
         earlier = cells.first[cells.of_row]
-        compared = {EXAMPLE: partition.examples} | {
-            key: partition[key] for key in others if key in partition
-        }
+        compared = {EXAMPLE: partition.examples}
+        compared |= {name: partition[name] for name in others if name in partition}
         for name, other in compared.items():
             differs = (other.of_row != other.of_row[earlier]) & cells.filled[cells.of_row]
             pair = _first(partition, cells, differs, earlier)
@@ -109,18 +114,16 @@ def first_lacking(candidate: str, draws: bool, partition: Partition) -> list[Pai
     owners = partition[CANDIDATE]
     own = np.array([name == candidate for name in owners.texts.to_pylist()])[owners.of_row]
     lacking = ~np.isin(examples.of_row, examples.of_row[own])
-    return list(
-        filter(
-            None, [_first(partition, partition.examples, lacking, examples.first[examples.of_row])]
-        )
-    )
+    pair = _first(partition, partition.examples, lacking, examples.first[examples.of_row])
+    return [pair] if pair else []
 
 
 def _first(
     partition: Partition, cells: Groups, rows: NDArray[np.bool_], earlier: NDArray[np.intp]
 ) -> Pair | None:
     """The first of these rows, beside its `earlier` one."""
-    if not rows[row := int(rows.argmax())]:
+    row = int(rows.argmax())
+    if not rows[row]:
         return None
     other = int(earlier[row])
     return Pair(
@@ -133,7 +136,8 @@ def _conflict(partition: Partition, cells: Groups) -> Pair | None:
     if len(cells) == 1:
         return None
     examples = partition.examples
-    rows = np.flatnonzero(filled := cells.filled[cells.of_row])
+    filled = cells.filled[cells.of_row]
+    rows = np.flatnonzero(filled)
     first = np.full(len(examples), len(partition.rows) - 1)
     np.minimum.at(first, examples.of_row[rows], rows)
     earlier = first[examples.of_row]
@@ -142,7 +146,8 @@ def _conflict(partition: Partition, cells: Groups) -> Pair | None:
 
 def _void(partition: Partition, key: str) -> Pair | None:
     """The first cell that is no id or name. `Average` can name a candidate: an ensemble."""
-    if pa.types.is_integer((cells := partition[key]).values.type):
+    cells = partition[key]
+    if pa.types.is_integer(cells.values.type):
         return None
     void = np.zeros(len(cells), bool)
     if key in (EXAMPLE, CANDIDATE, GROUP):
@@ -150,8 +155,6 @@ def _void(partition: Partition, key: str) -> Pair | None:
     if key not in (CANDIDATE, GROUP):
         totals = to_numpy(pc.match_substring_regex(cells.values, SUMMARY))
         void |= totals if key == EXAMPLE else totals & (np.bincount(cells.of_row) == 1)
-    return (
-        _first(partition, cells, void[cells.of_row], cells.first[cells.of_row])
-        if void.any()
-        else None
-    )
+    if not void.any():
+        return None
+    return _first(partition, cells, void[cells.of_row], cells.first[cells.of_row])

@@ -82,7 +82,9 @@ def counted(
     )
     columns = []
     for condition in conditions:
-        for sample in (each for each in samples if each.measure == condition.measure):
+        for sample in samples:
+            if sample.measure != condition.measure:
+                continue
             check_covered(condition, baseline, sampling_of(draft.envelope(sample)))
             part = parts[sample.measure][sample.group]
             columns.append(_rows(condition, sample.group, part, names, baseline, groups))
@@ -97,6 +99,7 @@ def counted(
 
 
 def _with_objective(draft: Certificate, objective: Objective, losses: Losses) -> Certificate:
+    """The same certificate, with the objective and each candidate's observed value of it."""
     values = _objective_values(draft, objective, losses)
     candidates = tuple(structs.replace(c, objective=values[c.name]) for c in draft.candidates)
     return structs.replace(draft, candidates=candidates, objective=str(objective), selected=None)
@@ -132,6 +135,7 @@ def _sample(
     settings: Settings,
     groups: int,
 ) -> Sample:
+    """The counts of one measure in one group."""
     fields = opening("requirements", losses, settings, None)
     for key in ("format", "kind", "tried", "delta", "pool", "reading"):
         del fields[key]
@@ -159,7 +163,7 @@ def _histograms(
         found = statistics.histograms(positions, GROUP_BINS)
     else:
         risks = [Fraction(losses.errors[name]) / losses.size(name) for name in names]
-        found = statistics.laddered(sorted(positions, key=risks.__getitem__), LEAST_BINS)
+        found = statistics.laddered(sorted(positions, key=lambda p: risks[p]), LEAST_BINS)
     return [found[position] for position in positions]
 
 

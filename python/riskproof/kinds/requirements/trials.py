@@ -100,6 +100,7 @@ class Trial:
         return 1 - Fraction(below.bound) > self.condition.threshold
 
     def verdict(self, upper_bounds: RowWitness) -> Verdict:
+        """The verdict that a row's two bounds give."""
         if self.passes(upper_bounds.above):
             return "passed"
         return "failed" if self.fails(upper_bounds.below) else "undecided"
@@ -119,7 +120,7 @@ class Trial:
 
 
 def trials_of(certificate: Certificate) -> list[Trial]:
-    """Those of a certificate, in the order of each candidate's rows."""
+    """The trials of a certificate, in the order of each candidate's rows."""
     trials: list[Trial] = []
     for condition in certificate.conditions():
         for sample in certificate.samples:
