@@ -12,7 +12,7 @@ EXAMPLES = ["verify cert.json --data predictions.csv", "verify cert.json --data 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
-    parser.add_argument("certificate", metavar="CERT.json")
+    parser.add_argument("certificate", metavar="CERT.json", help="a certificate that --out saved")
     parser.add_argument(
         "--data",
         metavar="INPUT",
