@@ -14,6 +14,7 @@ from statements.values import Data
 
 CONSTRUCTORS = {
     "Bin.mk": "low:Nat high:Nat count:Nat least:Nat most:Nat",
+    "Bin.at": "v:Nat n:Nat",
     "Summary.total": "least:Decimal most:Decimal",
     "Summary.binary": "least:Nat most:Nat",
     "Summary.ternary": "ones:Nat halves:Nat zeros:Nat",
@@ -140,7 +141,7 @@ def field(data: Data, name: str) -> Any:
 def saved(source: str) -> list[Data]:
     """The certificate of a Lean file, and then those of its groups."""
     [kind] = re.findall(r"^open RiskProof (\w+)", source, re.MULTILINE)
-    parts = re.findall(r"def from\d+ : List Candidate := (.*?)\n\n", source, re.DOTALL)
+    parts = re.findall(r"def from\d+ : List Candidate := (.*?)\n(?:\n|end)", source, re.DOTALL)
     [header] = re.findall(r"def certificate : Certificate where\n(.*?)\n\n", source, re.DOTALL)
     fields: dict[str, Any] = dict(re.findall(r"(\w+) := (.*)", header))
     fields["candidates"] = [row for part in parts for row in _parsed(part)]
@@ -153,7 +154,12 @@ def _constructed(name: str, given: dict[str, Any]) -> Data:
         record(type_, **given) if key in PARENTS else read(type_, given.get(key))
         for key, type_ in FIELDS[name].items()
     ]
-    return _each(*values) if name == "Layer.each" else Data(NAMESPACE + name, *values)
+    match name, values:
+        case "Layer.each", _:
+            return _each(*values)
+        case "Bin.at", (v, n):
+            return bins((v, v, n, n * v, n * v))[0]
+    return Data(NAMESPACE + name, *values)
 
 
 def _each(weight: int, n: int, summary: Data) -> Data:

@@ -10,7 +10,7 @@ from riskproof.lean.toolchain import built_library, find_toolchain
 def _judgement(certificate, verdict):
     """Its definitions, and one theorem in place of all the checks that its own file makes."""
     whole = kind_of(certificate).checks().lean_source(certificate)
-    source = whole[whole.index("open RiskProof") : whole.index("theorem header")]
+    source = whole[whole.index("open RiskProof") : whole.index("section\ntheorem header")]
     checks = "check certificate witness"
     if joint := re.search(r"JointGuarantee (\S+)", whole):
         source += whole[whole.index("noncomputable def groups") : whole.index("theorem groups_ok")]

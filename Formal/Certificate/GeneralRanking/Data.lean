@@ -58,7 +58,7 @@ variable (c : Certificate) (w : Witness) (x : Candidate)
 
 /-- The win is over another listed candidate, and is supported in one of the rounds. -/
 def checkWin (win : Win) : Bool :=
-  !Nat.beq win.rival x.index && Nat.blt win.rival c.candidates.length &&
+  !Nat.beq win.rival x.index && Nat.blt win.rival w.listed &&
     win.evidence.bound ≤? 0.5 && w.rounds.any fun shares =>
       Nat.beq shares win.shares && c.supports (c.level shares) win.evidence
 

@@ -50,22 +50,23 @@ variable {c : Certificate} {w : Witness} {P : Probability ℝ Z} {s : Fin m → 
 
 /-- What `checkWin` says. -/
 theorem of_checkWin {x : Candidate} {win : Win} (h : checkWin c w x win) :
-    (win.rival ≠ x.index ∧ win.rival < c.outline.candidates.length ∧ win.shares ∈ w.rounds) ∧
+    (win.rival ≠ x.index ∧ win.rival < w.listed ∧ win.shares ∈ w.rounds) ∧
       win.evidence.bound ≤? 0.5 ∧ c.supports (c.level win.shares) win.evidence := by
   simp only [checkWin, Bool.and_eq_true, Bool.not_eq_true', ← Bool.not_eq_true, Nat.beq_eq,
     Nat.blt_eq, List.any_eq_true] at h
   obtain ⟨⟨⟨other, listed⟩, half⟩, _, round, rfl, supported⟩ := h
-  exact ⟨⟨other, by rwa [Certificate.outline, List.length_map], round⟩, half, supported⟩
+  exact ⟨⟨other, listed, round⟩, half, supported⟩
 
 /-- On the good event, wins that pass their tests were tested soundly. -/
 theorem winsHold (valid : c.valid) (paired : c.paired) (hℓ : ℓ.Proper P H)
     (good : Good c.toPlan P weight s ℓ H) (counts : c.Counts ℓ H weight s listed)
+    (all : c.outline.candidates.length = w.listed)
     (wins : ∀ x ∈ c.candidates, ∀ win ∈ x.wins, checkWin c w x win) :
     c.outline.WinsHold w (ℓ.risk P) H listed := by
   refine ⟨List.forall_mem_map.2 counts.mem,
     List.forall_mem_map.2 fun x hx => List.forall_mem_map.2 (counts.distinct x hx),
     List.forall_mem_map.2 fun x hx => List.forall_mem_map.2 fun win mem =>
-      (of_checkWin (wins x hx win mem)).1,
+      all ▸ (of_checkWin (wins x hx win mem)).1,
     List.forall_mem_map.2 fun x hx => List.forall_mem_map.2 fun y hy => List.forall_mem_map.2 ?_⟩
   intro win mem (rival : win.rival = y.index) (enough : _ ≤ win.shares) null
   have ⟨_, half, supported⟩ := of_checkWin (wins x hx win mem)
@@ -97,7 +98,7 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
   intro ℝ _ Ω Z ι _ _ Pr P m S weight ℓ H hS hℓ hHK
   simp only [check, checkHeader, Ranking.checkHeader, checkCandidate, Bool.and_eq_true,
     List.all_eq_true, decide_eq_true_eq, beq_iff_eq] at accepted
-  obtain ⟨⟨⟨⟨⟨valid, pos⟩, few, -⟩, indexed⟩, order⟩, each⟩ := accepted
+  obtain ⟨⟨⟨⟨⟨valid, pos⟩, all, -⟩, indexed⟩, order⟩, each⟩ := accepted
   have twice : 0 < 2 * c.tried := Nat.mul_pos Nat.two_pos pos
   refine ⟨?_, fun s good listed counts => ?_⟩ <;> cases paired : c.paired
   · simp only [Good, paired, cond_false]
@@ -111,14 +112,14 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
     exact hℓ.difference _ first _ second
   · simp only [Good, paired, cond_false] at good
     simp only [paired, cond_false, checkByIntervals, Bool.and_eq_true] at each
-    exact Ranking.claims_of_intervals indexed few
+    exact Ranking.claims_of_intervals indexed (Nat.le_of_eq all)
       (List.forall_mem_map.2 fun x hx => Ranking.placed_of_check (each x hx).1)
       (List.forall_mem_map.2 fun x hx => Design.value_mem_of_ends good
         (Design.affordable_level valid twice (Nat.le_refl _))
         (List.mem_map_of_mem (counts.mem x hx)) (hℓ.own _ (counts.mem x hx))
         (counts.own (by simp [paired]) x hx) (each x hx).2)
   · exact Ranking.claims_of_pairs
-      (winsHold valid paired hℓ good counts (by simpa [paired] using each)) indexed hHK
+      (winsHold valid paired hℓ good counts all (by simpa [paired] using each)) indexed hHK
       (by simpa [show c.outline.paired from paired] using order)
 
 end RiskProof.GeneralRanking

@@ -105,7 +105,7 @@ noncomputable def checkOrder : Bool :=
 /-- The win is over another listed candidate, and passes its test in one of the rounds. The level is
 taken from the round, so that the kernel meets the same term again and works it out once. -/
 def checkWin (win : Win) : Bool :=
-  !Nat.beq win.rival x.index && Nat.blt win.rival c.candidates.length &&
+  !Nat.beq win.rival x.index && Nat.blt win.rival w.listed &&
     c.admits c.examples win.versus && win.limit.bound ≤? 0.5 && w.rounds.any fun shares =>
       Nat.beq shares win.shares && c.confirms (c.level shares) win.versus win.limit
 
@@ -131,7 +131,7 @@ def checkCandidate : Bool :=
 
 /-- Everything but the candidates' own tests. -/
 noncomputable def checkHeader : Bool :=
-  c.valid && 0 < c.tried && (c.candidates.length ≤ w.listed && w.listed ≤ c.tried) &&
+  c.valid && 0 < c.tried && (c.candidates.length == w.listed && w.listed ≤ c.tried) &&
     c.candidates.map (·.index) == .range c.candidates.length && (!c.paired || checkOrder c w)
 
 /-- Every claim of the certificate follows from its digests. -/

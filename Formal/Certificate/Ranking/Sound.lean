@@ -19,7 +19,7 @@ variable {ℝ : Type} [RealField ℝ] {ι : Type w} {Z : Type v} [MeasurableSpac
 
 /-- What `checkWin` says. -/
 theorem of_checkWin {x : Candidate} {win : Win} (h : checkWin c w x win) :
-    (win.rival ≠ x.index ∧ win.rival < c.candidates.length ∧ win.shares ∈ w.rounds) ∧
+    (win.rival ≠ x.index ∧ win.rival < w.listed ∧ win.shares ∈ w.rounds) ∧
       win.limit.bound ≤? 0.5 ∧ c.confirms (c.level win.shares) win.versus win.limit := by
   simp only [checkWin, Bool.and_eq_true, Bool.not_eq_true', ← Bool.not_eq_true, Nat.beq_eq,
     Nat.blt_eq, List.any_eq_true] at h
@@ -33,11 +33,11 @@ variable (valid : c.valid) (hℓ : ∀ h ∈ H, MeasurableIn 0 1 (ℓ h)) (good 
 include valid hℓ good counts
 
 /-- On the good event, wins that pass their tests were tested soundly. -/
-theorem winsHold (paired : c.paired)
+theorem winsHold (paired : c.paired) (all : c.candidates.length = w.listed)
     (wins : ∀ x ∈ c.candidates, ∀ win ∈ x.wins, checkWin c w x win) :
     c.WinsHold w (risk ℓ P) H listed := by
   refine ⟨fun x hx => (counts x hx).1, fun x hx y hy => ((counts x hx).2.2 y hy).1,
-    fun x hx win mem => (of_checkWin (wins x hx win mem)).1, ?_⟩
+    fun x hx win mem => all ▸ (of_checkWin (wins x hx win mem)).1, ?_⟩
   intro x hx y hy win mem rival enough null
   have ⟨_, half, confirmed⟩ := of_checkWin (wins x hx win mem)
   have first := hℓ _ (counts x hx).1
@@ -87,7 +87,7 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
   intro ℝ _ Ω Z ι _ _ Pr P m S weight ℓ H hS hℓ hHK
   simp only [check, checkHeader, checkCandidate, Bool.and_eq_true, List.all_eq_true,
     decide_eq_true_eq, beq_iff_eq] at accepted
-  obtain ⟨⟨⟨⟨⟨valid, pos⟩, few, -⟩, indexed⟩, order⟩, each⟩ := accepted
+  obtain ⟨⟨⟨⟨⟨valid, pos⟩, all, -⟩, indexed⟩, order⟩, each⟩ := accepted
   refine ⟨?_, fun s good listed counts => ?_⟩ <;> cases paired : c.paired
   · simp only [Plan.Good, paired, cond_false]
     exact Design.atLeast_good_one hS valid (Nat.mul_pos Nat.two_pos pos) (List.forall_mem_append.2
@@ -100,10 +100,11 @@ theorem guarantee_of_check (accepted : check c w) : Guarantee.{u, v, w} c := by
     exact (hℓ _ first).difference (hℓ _ second)
   · have checked (x) (hx : x ∈ c.candidates) : checkByIntervals c w x := by
       simpa [paired] using each x hx
-    exact claims_of_intervals indexed few
+    exact claims_of_intervals indexed (Nat.le_of_eq all)
       (fun x hx => placed_of_check (by grind only [checkByIntervals, checked x hx]))
       fun x hx => risk_mem valid hℓ good counts paired pos hx (checked x hx)
-  · exact claims_of_pairs (winsHold valid hℓ good counts paired (by simpa [paired] using each))
+  · exact claims_of_pairs
+      (winsHold valid hℓ good counts paired all (by simpa [paired] using each))
       indexed hHK (by simpa [paired] using order)
 
 /-- One event serves every accepted certificate of a plan, since its good event is the plan's. -/

@@ -57,10 +57,11 @@ def payout (v : Nat) : Nat := o.base + o.slope * (o.scale - v)
 /-- The cost of the value `v`, plus `offset`, rounded up. -/
 def cost (v : Nat) : Nat := negLog (o.payout v) o.fair
 
-/-- The same for a bin, by the chord between its ends. -/
-def binCost (b : Bin) : Nat :=
-  b.count * o.cost b.low +
-    scaleUp (b.most - b.count * b.low) (b.high - b.low) (o.cost b.high - o.cost b.low)
+/-- The same for a bin, by the chord between its ends. If they are equal, the kernel meets the same
+term again and works it out once. -/
+def binCost : Bin → Nat
+  | ⟨low, high, count, _, most⟩ =>
+    count * o.cost low + scaleUp (most - count * low) (high - low) (o.cost high - o.cost low)
 
 /-- Whether the bet on `m` values in these bins wins `exp level`. -/
 def betTest (level m : Nat) (bins : List Bin) : Bool :=

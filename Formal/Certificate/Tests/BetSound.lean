@@ -98,7 +98,7 @@ theorem le_binCost {b : Bin} (holds : b.Holds o.scale x) :
   have inside (y : ℝ) (hy : y ∈ x) : b.low / o.scale ≤ y ∧ y ≤ b.high / o.scale := by
     rw [div_le_iff scale_pos, le_div_iff scale_pos]
     exact holds.inside y hy
-  unfold binCost
+  rw [binCost]
   notate
   rw [natCast_add, natCast_mul, ← le_div_iff unit_pos, ← holds.count]
   obtain atom | wide := Nat.eq_or_lt_of_le ordered

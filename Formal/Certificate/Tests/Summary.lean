@@ -46,14 +46,19 @@ def sumBins (f : Bin → Nat) : List Bin → Nat
   | [] => 0
   | bin :: bins => f bin + sumBins f bins
 
+/-- The bin of `n` values that are all `v`. -/
+def Bin.at (v n : Nat) : Bin := ⟨v, v, n, n * v, n * v⟩
+
 /-- The bin of the values `scale - x`. -/
 def Bin.mirror (scale : Nat) (b : Bin) : Bin :=
   ⟨scale - b.high, scale - b.low, b.count, b.count * scale - b.most, b.count * scale - b.least⟩
 
 /-- Whether some values up to `scale` fit the bin. -/
-def Bin.possible (scale : Nat) (b : Bin) : Bool :=
-  Nat.ble b.low b.high && Nat.ble b.high scale && Nat.ble b.least b.most &&
-    Nat.ble (b.count * b.low) b.most && Nat.ble b.least (b.count * b.high)
+def Bin.possible (scale : Nat) : Bin → Bool
+  | ⟨low, high, count, least, most⟩ =>
+    -- A difference stops at zero, and five of them cost the kernel less than five comparisons.
+    Nat.beq 0 <|
+      (low - high) + (high - scale) + (least - most) + (count * low - most) + (least - count * high)
 
 end Bins
 

@@ -15,6 +15,8 @@ from riskproof.bounds.witnesses import UpperBound
 PART_LENGTH = 4_000
 """Each part is a theorem of its own, so that Lean can report progress and free its memory. The
 kernel's work on a candidate goes with the length of its text, so a part ends at this length."""
+EXACT_LENGTH = 500
+"""An exact test is short to write, and takes the kernel as long as so much other text."""
 MAX_PARTS = 800
 """With more, joining their theorems would take more memory than it frees."""
 PLACES = 40
@@ -38,7 +40,9 @@ open RiskProof {kind}
 
 set_option maxRecDepth 100000
 
+section
 {parts}
+end
 
 noncomputable def parts : List (List Candidate) := [{part_names}]
 
@@ -50,8 +54,11 @@ noncomputable def certificate : Certificate where
 noncomputable def witness : Witness where
 {witness}
 
+section
 theorem header : checkHeader certificate witness = true := by decide +kernel
+
 {checks}
+end
 
 theorem accepted : check certificate witness = true :=
   check_of_parts (parts := parts) rfl header ⟨{check_names}, trivial⟩
@@ -63,9 +70,9 @@ theorem guarantee : {guarantee}
 #print axioms guarantee
 """
 
-CHECK = """
+CHECK = """\
 theorem {name}_ok : {name}.all (checkCandidate certificate witness) = true := by decide +kernel
-#print "checked {done:d}\""""
+#print "checked {count:d}\""""
 
 
 def lean_file(
@@ -94,16 +101,20 @@ def lean_file(
         part_names=", ".join(parts),
         certificate="\n".join(f"  {field} := {term}" for field, term in certificate.items()),
         witness="\n".join(f"  {field} := {term}" for field, term in witness.items()),
-        checks="".join(CHECK.format(name=name, done=part.stop) for name, part in parts.items()),
+        checks="\n\n".join(
+            CHECK.format(name=name, count=part.stop - part.start) for name, part in parts.items()
+        ),
         check_names=", ".join(f"{name}_ok" for name in parts),
     )
 
 
 def _parts(lines: Sequence[str]) -> Iterator[slice]:
-    enough = max(PART_LENGTH, sum(map(len, lines)) / MAX_PARTS)
+    """Runs of candidates that each take the kernel about as long."""
+    lengths = [len(line) + EXACT_LENGTH * line.count(".exact") for line in lines]
+    enough = max(PART_LENGTH, sum(lengths) / MAX_PARTS)
     start = length = 0
-    for stop, line in enumerate(lines, 1):
-        length += len(line)
+    for stop, own in enumerate(lengths, 1):
+        length += own
         if length >= enough or stop == len(lines):
             yield slice(start, stop)
             start, length = stop, 0
@@ -132,17 +143,22 @@ def summary(described: Summary, examples: int) -> str:
         case Ternary(ones, halves, zeros):
             return f".ternary {ones:d} {halves:d} {zeros:d}"
         case Bins(scale, bins):
-            # Raw literals elaborate several times faster.
-            listed = ", ".join("Bin.mk" + "".join(f" (nat_lit {n:d})" for n in b) for b in bins)
-            return f".bins {scale:d} [{listed}]"
+            return f".bins {scale:d} [{', '.join(bin_term(*each) for each in bins)}]"
         case Moments(squares=squares, cubes=cubes, fourths=fourths):
             total = described.total(examples)
             sums = total.least, total.most, squares, examples + cubes, fourths
             return f".moments {' '.join(map(number, sums))}"
 
 
+def bin_term(low: int, high: int, count: int, least: int, most: int) -> str:
+    """A `Bin`. Lean's time to read it goes with its numbers, and raw literals are the quickest."""
+    if low == high and least == most == count * low:
+        return f"Bin.at (nat_lit {low:d}) (nat_lit {count:d})"
+    return "Bin.mk" + "".join(f" (nat_lit {n:d})" for n in (low, high, count, least, most))
+
+
 def stratified_summary(described: StratifiedSummary) -> str:
-    """A `StratifiedSummary`."""
+    """A `Digest`."""
     strata = (
         f"⟨{number(cap)}, {number(examples)}, {summary(each, examples)}⟩"
         if times == 1
@@ -153,7 +169,7 @@ def stratified_summary(described: StratifiedSummary) -> str:
 
 
 def upper_bound(found: UpperBound, depth: int) -> str:
-    """A `UpperBound`. `depth` is that of its continued fractions."""
+    """A `Limit`. `depth` is that of its continued fractions."""
     match found:
         case witnesses.Trivial() | witnesses.Kl():
             test = "kl"

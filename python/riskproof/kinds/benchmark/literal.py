@@ -6,7 +6,7 @@ from riskproof.bounds import thinning
 from riskproof.common.validation import BILLION, ROUNDS
 from riskproof.kinds.benchmark.claims import Lead, Leads
 from riskproof.kinds.benchmark.record import Candidate, Certificate
-from riskproof.lean.source import lean_file, number
+from riskproof.lean.source import bin_term, lean_file, number
 
 
 def lean_source(certificate: Certificate) -> str:
@@ -35,6 +35,5 @@ def _grounds(candidate: Candidate, lead: Lead, gap: Fraction) -> str:
     for low, high, count, total in candidate.bins:
         # Lean counts a difference D as (1 + D) / 2.
         shifted = total + count * BILLION
-        fields = low + BILLION, high + BILLION, count, shifted, shifted
-        bins.append("Bin.mk" + "".join(f" (nat_lit {field:d})" for field in fields))
+        bins.append(bin_term(low + BILLION, high + BILLION, count, shifted, shifted))
     return f".sampled {candidate.round:d} {lead.sampled.rate:d} {2 * BILLION:d} [{', '.join(bins)}]"
