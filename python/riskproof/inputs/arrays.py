@@ -22,7 +22,7 @@ _TEXT = pa.large_string()
 
 
 def to_numpy(array: Array, null: Any = None) -> NDArray[Any]:
-    """Numbers or booleans, with `null` where there is no value."""
+    """Numbers or booleans as a NumPy array, with `null` where there is no value."""
     kind, types = array.type, pa.types
     if types.is_boolean(kind):
         values = _bits(array, 1)
@@ -43,17 +43,18 @@ def _bits(array: Array, buffer: int) -> NDArray[np.bool_]:
     """One of an array's bitmaps, as flags."""
     first, skipped = divmod(array.offset, 8)
     content = np.frombuffer(array.buffers()[buffer] or b"", np.uint8)[first:]
-    return np.unpackbits(content, count=skipped + len(array), bitorder="little")[skipped:].view(
-        bool
-    )
+    bits = np.unpackbits(content, count=skipped + len(array), bitorder="little")
+    return bits[skipped:].view(bool)
 
 
 def from_numpy(values: NDArray[Any]) -> Array:
-    """Numbers or booleans, in one dimension."""
+    """An Arrow array of numbers or booleans, which must be in one dimension."""
     dtype = values.dtype.newbyteorder("=")
     kind = pa.from_numpy_dtype(dtype)
-    packed = np.packbits(values, bitorder="little") if dtype.kind == "b" else None
-    content = np.ascontiguousarray(values, dtype) if packed is None else packed
+    if dtype.kind == "b":
+        content = np.packbits(values, bitorder="little")
+    else:
+        content = np.ascontiguousarray(values, dtype)
     return pa.Array.from_buffers(kind, len(values), [None, pa.py_buffer(content)])
 
 
@@ -66,7 +67,10 @@ def strings(texts: Sequence[str]) -> Array:
 
 
 def unchunked(array: Array) -> Array:
-    """One array. Arrow cannot join dictionaries that have nulls in them."""
+    """The chunks of an array, joined into one.
+
+    Arrow cannot join dictionaries that have nulls in them, so those become texts.
+    """
     chunks = array.chunks if isinstance(array, pa.ChunkedArray) else [array]
     if pa.types.is_dictionary(array.type) and any(chunk.dictionary.null_count for chunk in chunks):
         chunks = list(map(as_text, chunks))

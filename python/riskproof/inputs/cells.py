@@ -20,7 +20,10 @@ def tidy(text: str) -> str:
 
 
 def identity(text: str) -> str:
-    """An id or a name. `7.0` is `7`, as a float column writes it, but `1.10` is not `1.1`."""
+    """The id or name that a cell stands for.
+
+    `7.0` is `7`, as a float column writes it, but `1.10` is not `1.1`.
+    """
     text = tidy(text)
     return text[:-2] if text.endswith(".0") and text[:-2].removeprefix("-").isdigit() else text
 
@@ -36,7 +39,10 @@ def _written(text: str, decimal_comma: bool) -> str | None:
 
 @lru_cache(maxsize=2**14)
 def spelling(text: str, decimal_comma: bool = False) -> str | None:
-    """A class: `1`, `1.0`, ` 1` and `TRUE` are one, `01` is another, and `NA` is none."""
+    """The class that a cell stands for.
+
+    `1`, `1.0`, ` 1` and `TRUE` are one, `01` is another, and `NA` is none.
+    """
     written = _written(text, decimal_comma)
     whole = _WHOLE.fullmatch(written or "")
     if whole is None:
@@ -61,7 +67,10 @@ def marks_failure(text: str, status: bool) -> bool:
 
 
 def matches_condition(text: str, value: str) -> bool:
-    """`--where turn=1` also matches `1.0` and `TRUE`, but `version=1.1` does not match `1.10`."""
+    """Whether a cell has the value that `--where` asks for.
+
+    `--where turn=1` also matches `1.0` and `TRUE`, but `version=1.1` does not match `1.10`.
+    """
     return identity(text) == identity(value) or (
         spelling(text) in ("0", "1") and spelling(text) == spelling(value)
     )

@@ -42,7 +42,7 @@ def header_of(table: Table, reading: Reading) -> Header:
 
 
 def _refuse_cross_validation(table: Table) -> None:
-    """scikit-learn's `cv_results_`, and what its `cross_validate` returns, go by their columns."""
+    """Refuse scikit-learn's `cv_results_`, and what its `cross_validate` returns."""
     columns = set(table.names)
     of_a_search = {"split0_test_score", "mean_test_score", "mean_fit_time"} & columns
     if of_a_search or {"fit_time", "score_time"} <= columns:
@@ -96,7 +96,10 @@ class MetricHeader(Header):
     """A table of labels and predictions, which are classes or else probabilities."""
 
     def _hints_of(self, table: Table) -> dict[str, Hint]:
-        """Names such as `y_score` and `svm_proba` set a column aside, unless such are wanted."""
+        """The hints of a table's columns, allowing for columns of probabilities.
+
+        Names such as `y_score` and `svm_proba` set a column aside, unless such are wanted.
+        """
         hints = hints_of(table)
         for position, column in enumerate(table.names):
             if position in table.hints or not self.reading.takes_probabilities:
@@ -193,6 +196,7 @@ class MeasuresHeader(MetricHeader):
             self._check(measure)
 
     def _check(self, measure: Measure) -> None:
+        """Refuse a measure that the table lacks, or that could mean two things."""
         name = names.plain(measure.name)
         if measure.name in self._columns:
             has_predictions = self.label is not None and self._hinted(Hint.PREDICTION)
@@ -251,7 +255,10 @@ class MeasuresHeader(MetricHeader):
         return self._with_humans(values) if self._humans else values
 
     def _with_humans(self, values: Sequence[Value]) -> Sequence[Value]:
-        """The humans' grades go with the one column that is measured, or with `--value`."""
+        """The same values, with the humans' grades beside the judge's.
+
+        The humans' grades go with the one column that is measured, or with `--value`.
+        """
         grades = [value for value in values if value.is_plain and value.cells != "predictions"]
         judges = set(self.values) or {value.columns[0] for value in grades}
         judged = [value for value in grades if value.columns[0] in judges]

@@ -237,14 +237,16 @@ def hint(name: str) -> Hint:
 @lru_cache(maxsize=2**10)
 def _hint(name: str) -> Hint:
     """What a column's name suggests that it holds."""
-    found = len(name) <= _LONGEST_NAME and re.fullmatch(_HINTS, plain(name))
+    if len(name) > _LONGEST_NAME:
+        return Hint.UNKNOWN
+    found = re.fullmatch(_HINTS, plain(name))
     return Hint(str(found.lastgroup)) if found else Hint.UNKNOWN
 
 
 def split_of(text: str) -> str | None:
     """Which of the usual splits of a data set a text names, as `mnist-val` does."""
     found = _SPLIT.search(plain(text))
-    return found and found.lastgroup
+    return found.lastgroup if found else None
 
 
 def without_split(text: str) -> str:

@@ -8,6 +8,7 @@ from riskproof.inputs.count.results import Results
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.count.scanner import IDENTIFYING
 from riskproof.inputs.names import Hint
+from riskproof.losses import Losses
 from riskproof.messages.text import counted, option, quoted, quoted_list
 
 _POOLED = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC, Hint.SETTING, Hint.MEASURE, Hint.TASK)
@@ -15,7 +16,7 @@ _POOLED = (Hint.GROUP, Hint.SUBJECT, Hint.TOPIC, Hint.SETTING, Hint.MEASURE, Hin
 
 def of_scan(scan: Scan) -> Iterator[str]:
     """Notes on the rows that were read and skipped."""
-    if scan.schema.layout == "wide" and len(scan.schemas) > 1:
+    if scan.is_stacked:
         yield f"Stacked the rows of {len(scan.schemas):,} files."
     ends = scan.reading.range
     if ends:
@@ -53,7 +54,12 @@ def of_results(results: Results) -> Iterator[str]:
         extra = counted(results.extra, "extra result")
         yield f"Averaged the repeats ({extra}): each example counts once."
     yield from _counted_as_errors(results)
-    losses = results.losses
+    yield from _alike_groups(results.losses)
+    yield from _never_right(results)
+
+
+def _alike_groups(losses: Losses) -> Iterator[str]:
+    """A note on any groups whose names are nearly the same."""
     loose = {name: name.casefold().rstrip(".") for name in losses.strata}
     times = Counter(loose.values())
     alike = [name for name in loose if times[loose[name]] > 1]
@@ -62,9 +68,14 @@ def of_results(results: Results) -> Iterator[str]:
             "Groups that differ only in capitalization or a final period are kept apart: "
             f"{quoted_list(alike)}."
         )
+
+
+def _never_right(results: Results) -> Iterator[str]:
+    """A note on any candidates that are wrong on every example."""
+    losses = results.losses
     totals = {name: losses.errors_at_least.get(name, most) for name, most in losses.errors.items()}
     never = [name for name, errors in totals.items() if errors == losses.size(name)]
-    if never and not (scan.reading.measures or results.rate):
+    if never and not (results.scan.reading.measures or results.rate):
         yield f"Never right, so perhaps not a candidate: {quoted_list(never)}."
 
 

@@ -256,16 +256,25 @@ class Reading(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
         return reading
 
     def check(self) -> None:
-        """Refuse a stored schema that counts something else than these options, and so the report,
-        say that it does."""
+        """Refuse a stored schema that counts something other than these options say.
+
+        The report goes by the options.
+        """
         if self.means and [schema.layout for schema in self.schema[:1]] != ["leaderboard"]:
             raise InputError("only the reading of a leaderboard has means")
         for schema in self.schema:
             schema.check()
-            said = [value for _, value in self.where], self.grouping is None
-            agrees = said == ([value for _, value in schema.where], schema.grouping is None)
-            if not (agrees and self._describes(schema.values) and self._names_columns_of(schema)):
+            if not self._agrees_with(schema):
                 raise InputError("the schema does not agree with the rest of the reading")
+
+    def _agrees_with(self, schema: Schema) -> bool:
+        """Whether a schema reads the rows, values and columns that the options ask for."""
+        return (
+            [value for _, value in self.where] == [value for _, value in schema.where]
+            and (self.grouping is None) == (schema.grouping is None)
+            and self._describes(schema.values)
+            and self._names_columns_of(schema)
+        )
 
     def _describes(self, values: Sequence[Value]) -> bool:
         """Whether these are the values that the options ask for."""

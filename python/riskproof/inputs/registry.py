@@ -76,7 +76,10 @@ def is_table_name(path: str) -> bool:
 
 
 def open_file(path: str, reading: Reading, stack: streams.OpenFiles) -> tuple[File, Format]:
-    """`stack` keeps any temporary copy for as long as the table is read."""
+    """Open a file, and tell its format by its first bytes.
+
+    `stack` keeps any temporary copy for as long as the table is read.
+    """
     file = stack.open(path)
     if re.match(rb"\x80[\x02-\x05]", file.start):
         raise InputError(f"{file.source} is a pickle, which could run code; save it as Parquet")

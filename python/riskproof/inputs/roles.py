@@ -81,6 +81,7 @@ class Header:
         return self.wide() if self.is_wide(alone) else self.long(alone)
 
     def _hints_of(self, table: Table) -> dict[str, Hint]:
+        """The hint of each column."""
         return hints_of(table)
 
     def _has_value_option(self) -> bool:
@@ -91,7 +92,10 @@ class Header:
         return self.reading.value is not None and self.declared is None
 
     def _affirm(self, owner: str) -> None:
-        """Columns that the options or a certificate name as candidates are candidates."""
+        """Hint as results the columns that are known to be candidates.
+
+        They are those that the options or a certificate name as such.
+        """
         listed = self.reading.listed if isinstance(self.reading, Recount) else ()
         if len(listed) == 1 and self.hints.get(listed[0]) in LIKE_THE_RESULT:
             self.values = listed  # a lone candidate with no id is named after its column
@@ -252,6 +256,7 @@ class Header:
         return self._schema("long", values)
 
     def _long_values(self, may_be_wide: bool) -> Sequence[Value]:
+        """What is read of a table that is not wide. `may_be_wide` says that it still could be."""
         column, cells = self._result(may_be_wide)
         return self._values([column], cells)
 

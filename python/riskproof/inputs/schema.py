@@ -91,12 +91,14 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
         name = names.plain(measure.name)
         if self.cells == "predictions":
             is_named = name == (self.metric or "accuracy") and not measure.column
-            cells = "losses" if name == "brier" else "scores"
-            own = cells, self.range, self.cut, self.real != (name == "auc")
+            cells: Cells = "losses" if name == "brier" else "scores"
+            real = self.real != (name == "auc")  # AUC keeps floats without being asked to
         else:
             is_named = name == names.plain(self.columns[0]) or name in WIDE_CELLS
-            own = self.cells, self.range, self.cut, self.real
-        return is_named and own == (measure.cells, measure.range, measure.cut, measure.real)
+            cells = self.cells
+            real = self.real
+        same_scale = (self.range, self.cut, real) == (measure.range, measure.cut, measure.real)
+        return is_named and cells == measure.cells and same_scale
 
 
 class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -161,7 +163,7 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defau
     def check(self) -> None:
         """Refuse a stored schema that no table could have been given."""
         counted = self.counted
-        others = self.used[: -len(self.counted)]
+        others = self.used[: -len(counted)]
         sizes = {len(value.columns) for value in self.values}
         if len(sizes) != 1 or 0 in sizes or (self.layout != "wide" and sizes != {1}):
             raise InputError("a schema needs a value, with one column unless the table is wide")

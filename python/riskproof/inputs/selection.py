@@ -29,7 +29,7 @@ def complete(names: Sequence[str], lacking: Container[str], reading: Reading) ->
 
 def may_be_chosen(name: str, reading: Reading) -> bool:
     """Whether `only` would choose a column, if it were a candidate."""
-    return any(fnmatchcase(name, pattern) for pattern in reading.only or "*")
+    return any(fnmatchcase(name, pattern) for pattern in reading.only or ["*"])
 
 
 def is_chosen(name: str, reading: Reading) -> bool:
@@ -38,7 +38,7 @@ def is_chosen(name: str, reading: Reading) -> bool:
     def matches(patterns: Sequence[str]) -> bool:
         return any(name == pattern or fnmatchcase(name, pattern) for pattern in patterns)
 
-    return matches(reading.only or "*") and not matches(reading.exclude)
+    return matches(reading.only or ["*"]) and not matches(reading.exclude)
 
 
 def _matches(names: Sequence[str], patterns: Sequence[str]) -> set[str]:

@@ -42,6 +42,7 @@ class Batch:
 
     @classmethod
     def of(cls, columns: Sequence[Array], rows: NDArray[np.int64], done: float = 0) -> "Batch":
+        """A batch of columns that are already in memory."""
         return cls(lambda positions: [columns[p] for p in positions], rows, done)
 
     def __len__(self) -> int:
@@ -70,7 +71,7 @@ class Batch:
         return np.asarray(np.array(list(map(test, texts.to_pylist())), bool)[positions])
 
     def with_columns(self, added: Container[int], make: Callable[[int], Array]) -> "Batch":
-        """The columns at these positions come from `make`."""
+        """The same batch, but that the columns at the `added` positions come from `make`."""
 
         def fetch(positions: Sequence[int]) -> list[Array]:
             own = [position for position in positions if position not in added]
@@ -103,7 +104,7 @@ class Batch:
 
 
 def _takeable(array: Array) -> Array:
-    """Arrow cannot take rows from views."""
+    """An array from which Arrow can take rows, as it cannot from views."""
     return as_text(array) if array.type in (pa.string_view(), pa.binary_view()) else array
 
 

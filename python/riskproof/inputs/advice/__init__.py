@@ -82,9 +82,8 @@ def advise(
     """Up to three ways to read the input, likeliest first. `attempt` reads it with keywords."""
     started = time.monotonic()
     turns = count()
-    pending = sorted(
-        _next_trials(_Trial(0, 0, given, frozenset(), frozenset()), refusal, sketch, turns)
-    )
+    refused = _Trial(cost=0, turn=0, keywords=given, guessed=frozenset(), met=frozenset())
+    pending = sorted(_next_trials(refused, refusal, sketch, turns))
     tried = [given]
     advice = dict[str, Advice]()
     most_cost = math.inf
@@ -138,7 +137,10 @@ def _next_trials(
 
 
 def _is_plausible(losses: Losses, reading: Reading, guessed: frozenset[str]) -> bool:
-    """A wrong guess at the columns leaves no prediction right, or nearly every result missing."""
+    """Whether a reading could be meant, as far as its columns were guessed.
+
+    A wrong guess at the columns leaves no prediction right, or nearly every result missing.
+    """
     if guessed.isdisjoint(["label", "value", "id", "candidate", "only"]):
         return True
     least = min(errors / losses.size(name) for name, errors in losses.errors.items())
@@ -148,7 +150,10 @@ def _is_plausible(losses: Losses, reading: Reading, guessed: frozenset[str]) -> 
 
 
 def _merged(keywords: Keywords, proposal: Keywords, reading: Reading) -> Keywords:
-    """A proposal adds to what is ignored, left out or chosen by `where`, and replaces the rest."""
+    """The keywords with a proposal applied.
+
+    A proposal adds to what is ignored, left out or chosen by `where`, and replaces the rest.
+    """
     merged = {**keywords, **proposal}
     for option in ("ignore", "exclude"):
         if option in proposal:

@@ -64,9 +64,9 @@ def _as_other_candidates(doubt: Doubt, counters: list[str]) -> Proposals:
     """Propose that rows with one id are of different candidates."""
     if not _is_long(doubt):
         texts = [] if doubt.reading.id or doubt.free(Hint.ID) else doubt.free(Hint.EXAMPLE)[:1]
-        yield from (
-            doubt.as_candidates([c]) for c in texts if 0 < len(doubt.profile(c).values) < 10
-        )
+        for column in texts:
+            if 0 < len(doubt.profile(column).values) < 10:
+                yield doubt.as_candidates([column])
         return
     naming = list(doubt.reading.candidate) or doubt.free(Hint.CANDIDATE)
     files = doubt.free(Hint.FILE)
@@ -157,7 +157,10 @@ def vouch_for_examples(doubt: Doubt) -> Proposals:
 
 
 def advise_on_missing(doubt: Doubt) -> Proposals:
-    """Counting a baseline's missing results as errors would let a regression through."""
+    """Propose ways to take missing results.
+
+    Counting a baseline's missing results as errors would let a regression through.
+    """
     yield {"missing": "unknown"}
     if not doubt.sketch.comparing:
         yield from ({"missing": "error"}, {"missing": "exclude"})

@@ -143,7 +143,10 @@ def _are_probabilities(doubt: Doubt, results: Sequence[str], labels: Sequence[st
 
 
 def advise_on_bad_cell(doubt: Doubt) -> Proposals:
-    """A column with no results in it describes the rows. A few bad cells must be mended."""
+    """Propose a range for a column with a bad cell, or another role.
+
+    A column with no results in it describes the rows. A few bad cells must be mended.
+    """
     if not doubt.columns or doubt.reading.cells == "predictions":
         return
     [column] = doubt.columns
@@ -153,11 +156,15 @@ def advise_on_bad_cell(doubt: Doubt) -> Proposals:
         if not (doubt.reading.measures or doubt.reading.takes_probabilities):
             yield {"range": (0, top)}
         return
+    yield from _as_description(doubt, column, unknown)
+
+
+def _as_description(doubt: Doubt, column: str, unknown: Sequence[str]) -> Proposals:
+    """Propose that a column of unknown name marks a split, a candidate, an id or nothing."""
     describing = [other for other in unknown if _describes(doubt, other)]
     if column not in describing:
         return
-    profile = doubt.profile(column)
-    held_out = names.held_out(column, Hint.UNKNOWN, profile.values)
+    held_out = names.held_out(column, Hint.UNKNOWN, doubt.profile(column).values)
     if held_out is not None:
         yield {"where": {column: held_out}}
         return
@@ -168,7 +175,7 @@ def advise_on_bad_cell(doubt: Doubt) -> Proposals:
         if naming and len(unknown) == len(describing) + 1:  # one column is left for the results
             yield LAST_RESORT
     if not has_id:
-        ids = [c for c in describing if _may_be_unique(doubt, c) or doubt.profile(c).values[9:]]
+        ids = [c for c in describing if _may_be_unique(doubt, c) or _has_ten_values(doubt, c)]
         yield from ({"id": [other]} for other in ids[:2])
         if ids:
             yield LAST_RESORT
@@ -181,6 +188,11 @@ def _may_be_unique(doubt: Doubt, column: str) -> bool:
     return counts is None or max(counts.values(), default=0) == 1
 
 
+def _has_ten_values(doubt: Doubt, column: str) -> bool:
+    """Whether a column of few values has at least ten."""
+    return len(doubt.profile(column).values) >= 10
+
+
 def _top_of_ratings(doubt: Doubt, columns: list[str]) -> int | None:
     """The least usual scale that the faulty column fits, if no column is from 0 to 1."""
     if doubt.reading.range or any(doubt.profile(c).could_be_scores for c in columns):
@@ -189,8 +201,9 @@ def _top_of_ratings(doubt: Doubt, columns: list[str]) -> int | None:
     if profile.scores > 3 * profile.not_scores:  # a slip of the pen
         return None
     for top in USUAL_TOPS:
-        if doubt.sketch.profile(doubt.columns[0], (Decimal(0), Decimal(top))).could_be_scores:
-            fitting = (doubt.sketch.profile(c, (Decimal(0), Decimal(top))) for c in columns)
+        ends = Decimal(0), Decimal(top)
+        if doubt.sketch.profile(doubt.columns[0], ends).could_be_scores:
+            fitting = (doubt.sketch.profile(column, ends) for column in columns)
             if top == USUAL_TOPS[-1] or all(p.could_be_scores or not p.scores for p in fitting):
                 return top
     return None

@@ -80,9 +80,11 @@ class Doubt:
     """The options of that reading which advice, and not the caller, has set."""
 
     def hint(self, column: str) -> Hint | None:
+        """What a column is taken for, or None if the table has no such column."""
         return self.sketch.hints.get(column)
 
     def profile(self, column: str) -> Profile:
+        """What a column holds, on the range of the refused reading."""
         return self.sketch.profile(column, self.reading.range)
 
     def free(self, *hints: Hint) -> list[str]:

@@ -88,15 +88,20 @@ def _often(results: Results, kind: str, share: float) -> list[str]:
     if scan.reading.match:
         return []
     least = max(share * scan.findings.rows, 1)
-    vouched = scan.affirmed
-    found = scan.findings.predictions.items()
-    return sorted(c for (k, c), count in found if k == kind and count > least and c not in vouched)
+    return sorted(
+        column
+        for (own_kind, column), count in scan.findings.predictions.items()
+        if own_kind == kind and count > least and column not in scan.affirmed
+    )
 
 
 def refuse_other_classes(results: Results) -> None:
-    """Classes that are written in another way than the label's would all count as errors."""
+    """Refuse a candidate that has as many classes as the labels, but not the same ones.
+
+    Classes that are written in another way than the label's would all count as errors.
+    """
     scan = results.scan
-    label = results.scan.schema.label
+    label = scan.schema.label
     if not results.value.has_classes or label is None or scan.reading.match:
         return
     classes = scan.findings.profiles[label].classes

@@ -39,7 +39,10 @@ def refuse_unclear_positive(scan: Scan) -> None:
 
 
 def refuse_stray_predictions(results: Results) -> None:
-    """What is no class would count as not positive, and so as right on every negative example."""
+    """Refuse predictions that are no class.
+
+    What is no class would count as not positive, and so as right on every negative example.
+    """
     scan = results.scan
     positive = results.value.positive
     if positive is None or not results.value.has_classes:
@@ -52,7 +55,9 @@ def refuse_stray_predictions(results: Results) -> None:
         strays = [text for text in profile.values if _name(text, scan) not in allowed]
         if (labels and profile.counts is None) or any(map(_is_fraction, strays)):
             raise _no_classes(results, column)
-        for text in strays if not scan.reading.match else ():
+        if scan.reading.match:
+            continue
+        for text in strays:
             if is_much_like(text, positive):
                 problem = f"is not written as the positive class {quoted(positive)} is"
             elif is_binary and len(allowed | {_name(text, scan)}) > 2:
@@ -77,8 +82,8 @@ def _no_classes(results: Results, column: str) -> Refusal:
         Check.NO_CLASS,
         f"{scan.source}: {quoted(column)} holds fractions, or over {FEW} values that are no label, "
         f"but {results.value.metric} needs predicted classes. If they are a classifier's scores, "
-        "apply a threshold that was fixed beforehand, or let `choose` find one with --thresholds"
-        " COL",
+        "apply a threshold that was fixed beforehand, or let `choose` find one with "
+        "--thresholds COL",
         [column],
         [] if scan.reading.measures else proposals,
     )
@@ -110,7 +115,7 @@ def _labels(scan: Scan) -> list[str]:
 
 def _name(text: str, scan: Scan) -> str:
     """The name of the class that a cell stands for."""
-    return class_name(text, True, scan.reading.match)
+    return class_name(text, decimal_comma=True, match=scan.reading.match)
 
 
 def _is_fraction(text: str) -> bool:

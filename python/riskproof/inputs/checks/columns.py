@@ -17,10 +17,14 @@ from riskproof.inputs.selection import may_be_chosen
 from riskproof.messages.text import option, quoted, quoted_list
 
 PERFECT_ROWS = 100
+"""A candidate that is right on so many rows, and never wrong, may be a copy of the label."""
 
 
 def refuse_split_rows(scan: Scan) -> None:
-    """Training rows flatter a candidate, whatever the column that marks them is called."""
+    """Refuse an input that has both training and test rows.
+
+    Training rows flatter a candidate, whatever the column that marks them is called.
+    """
     findings = scan.findings
     never_right = {name: p for name, p in findings.predicted.items() if p.rows == findings.rows}
     for column, profile in (never_right | findings.profiles).items():
@@ -44,8 +48,13 @@ def refuse_split_rows(scan: Scan) -> None:
 
 
 def refuse_unnamed_columns(scan: Scan) -> None:
-    """A trailing separator leaves an empty one, which does no harm."""
-    for column in _hinted(scan, Hint.UNNAMED) if scan.schema.layout == "wide" else ():
+    """Refuse a column of a wide table that has cells but no name.
+
+    A trailing separator leaves an empty one, which does no harm.
+    """
+    if scan.schema.layout != "wide":
+        return
+    for column in _hinted(scan, Hint.UNNAMED):
         if scan.findings.profiles[column].counts != {}:
             message = f"{scan.source}: {quoted(column)} has cells but no name; name every column"
             raise Refusal(Check.UNNAMED_COLUMN, message)
@@ -64,7 +73,10 @@ def refuse_weights(scan: Scan) -> None:
 
 
 def refuse_failed_calls(scan: Scan) -> None:
-    """The zero that a failed judge leaves is a missing result, and not a wrong answer."""
+    """Refuse results in rows that are marked as failed.
+
+    The zero that a failed judge leaves is a missing result, and not a wrong answer.
+    """
     for column, rows in (+scan.findings.failures).items():
         raise Refusal(
             Check.FAILED_CALLS,
@@ -75,7 +87,10 @@ def refuse_failed_calls(scan: Scan) -> None:
 
 
 def refuse_unlisted_columns(results: Results) -> None:
-    """Certificates that have no schema took such columns for descriptions, rightly or not."""
+    """Refuse, in a recount, a column that is never right and that the certificate does not list.
+
+    Certificates that have no schema took such columns for descriptions, rightly or not.
+    """
     reading = results.scan.reading
     if not isinstance(reading, Recount) or reading.schema or not results.is_wide:
         return
@@ -97,7 +112,10 @@ def refuse_splits_as_candidates(results: Results) -> None:
 
 
 def refuse_splits_among(candidates: Sequence[str], scan: Scan) -> None:
-    """Files, rows or columns such as `train` and `test` differ in their examples, not a model."""
+    """Refuse any of these candidates that are named like the splits of a data set.
+
+    Files, rows or columns such as `train` and `test` differ in their examples, not a model.
+    """
     splits = names.splits_among(candidates)
     if splits and not set(splits) <= scan.affirmed:
         raise Refusal(
@@ -138,16 +156,13 @@ def refuse_grouping_by_results(results: Results) -> None:
     In a wide table, the column of groups would otherwise have been a candidate.
     """
     schema = results.scan.schema
-    column = results.scan.schema.grouping
+    column = schema.grouping
     if not results.is_wide or column is None or column in GROUPINGS.values():
         return
     hint = names.hint(column)
-    has_role = column in (schema.label, *schema.ids, *schema.ignored) or hint is Hint.TRUTH
-    if (
-        not has_role
-        and hint in names.MAY_NAME_A_CANDIDATE
-        and _could_be_results(results, column, hint)
-    ):
+    if column in (schema.label, *schema.ids, *schema.ignored) or hint is Hint.TRUTH:
+        return
+    if hint in names.MAY_NAME_A_CANDIDATE and _could_be_results(results, column, hint):
         raise Refusal(
             Check.CHOSEN_BY_RESULT,
             f"{results.scan.source}: {quoted(column)} looks like a candidate's results, and no "
@@ -157,7 +172,10 @@ def refuse_grouping_by_results(results: Results) -> None:
 
 
 def refuse_set_aside_results(results: Results) -> None:
-    """A name such as `reasoning` sets a column aside, but it may be the best candidate."""
+    """Refuse a column that was set aside, but whose cells could be results.
+
+    A name such as `reasoning` sets a column aside, but it may be the best candidate.
+    """
     scan = results.scan
     if results.is_wide:
         doubtful = [
@@ -216,7 +234,7 @@ def _could_be_predictions(profile: Profile, labels: Profile, plausible: bool) ->
         is_often_right = 2 * profile.like_label > profile.rows
         if profile.counts is None:
             return labels.counts is None and is_often_right
-        return is_often_right or profile.classes == labels.classes != set()
+        return is_often_right or (bool(labels.classes) and profile.classes == labels.classes)
     counts = profile.counts or Counter()
     classes = labels.classes
     in_classes = sum(count for text, count in counts.items() if meaning(text, True) in classes)
@@ -224,7 +242,10 @@ def _could_be_predictions(profile: Profile, labels: Profile, plausible: bool) ->
 
 
 def refuse_copies_of_label(results: Results) -> None:
-    """A flawless column among flawed ones, or a candidate of a long table called `y_true`."""
+    """Refuse a candidate that seems to be a copy of the label.
+
+    That is a flawless column among flawed ones, or a candidate of a long table called `y_true`.
+    """
     scan = results.scan
     if results.value.cells != "predictions" or scan.reading.value or scan.reading.match:
         return

@@ -84,9 +84,12 @@ def refuse_nothing_shared(results: Results) -> None:
 
 
 def refuse_one_sided(results: Results) -> None:
-    """A list of nothing but failures, or successes, lacks the very examples that would tell."""
+    """Refuse a list of nothing but failures, or nothing but successes.
+
+    It lacks the very examples that would tell.
+    """
     scan = results.scan
-    reading = results.scan.reading
+    reading = scan.reading
     if results.is_wide or not results.absent:
         return
     is_only_value = len(scan.schema.values) == 1 and not results.value.is_unscaled

@@ -13,7 +13,10 @@ from riskproof.messages.text import counted, quoted_list
 
 
 def refuse_partial_scores(results: Results) -> None:
-    """An attempt passes or fails. Where the line between them lies is not for a reader to say."""
+    """Refuse pass@K or pass^K of scores that are not all 0 or 1.
+
+    An attempt passes or fails. Where the line between them lies is not for a reader to say.
+    """
     if results.rate and results.fractions:
         raise Refusal(
             Check.NO_PASS_RATE,

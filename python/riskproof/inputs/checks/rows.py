@@ -124,7 +124,10 @@ def refuse_counted_repeats(scan: Scan) -> None:
 
 
 def _has_shared_id(scan: Scan) -> bool:
-    """Then that column says more than a counter does, and its own check refuses it."""
+    """Whether some column ties examples together.
+
+    Then that column says more than a counter does, and its own check refuses it.
+    """
     return any(_ties_examples(scan, column, hint) for column, hint in scan.keyed.items())
 
 
@@ -157,14 +160,11 @@ def _ties_examples(scan: Scan, column: str, hint: Hint) -> bool:
         return False  # they are in one cluster
     if hint is Hint.SUBJECT:  # people and documents are numbered, and topics have names
         return shared.values >= ENOUGH and not shared.words
-    if (
-        "across",
-        column,
-    ) in scan.key_stats.pairs:  # it describes the run, unless each has many values
+    if ("across", column) in scan.key_stats.pairs:
+        # It describes the run, unless each run has many values.
         return hint in IDENTIFYING and shared.values > max(ENOUGH, len(scan.key_stats.rows))
     if hint in ROW_NUMBERS:  # these start again where tables were put together
-        is_stacked = scan.schema.layout == "wide" and len(scan.schemas) > 1
-        return scan.schema.label not in shared.pairs and not is_stacked
+        return scan.schema.label not in shared.pairs and not scan.is_stacked
     return shared.values > 1 or hint in (Hint.ID, Hint.EXAMPLE)
 
 

@@ -79,9 +79,8 @@ def _ranks_of(reals: Reals, *, open_ended: bool) -> tuple[Ranks, Ranks]:
 def _ranks(scores: Floats, missing_last: NDArray[np.bool_]) -> Ranks:
     """Whole numbers in the order of the scores. A missing score comes before them all, or after."""
     distinct, ranks = np.unique(scores, return_inverse=True)
-    return np.where(np.isnan(scores), missing_last * (len(distinct) + 1), ranks + 1).astype(
-        np.int32
-    )
+    if_missing = np.where(missing_last, len(distinct) + 1, 0)
+    return np.where(np.isnan(scores), if_missing, ranks + 1).astype(np.int32)
 
 
 def _misordered(ranks: Ranks, positive: NDArray[np.bool_]) -> int:
@@ -95,9 +94,10 @@ def _values(best: Ranks, worst: Ranks, positive: NDArray[np.bool_], block: Place
     """Each candidate's least and greatest share of misordered pairs in each block."""
     positives = np.flatnonzero(positive)
     negatives = np.flatnonzero(~positive)
-    sizes = np.bincount(block[positives]), np.bincount(block[negatives])
-    starts = sizes[0].cumsum() - sizes[0]
-    ends = np.repeat(sizes[1].cumsum(), sizes[0])
+    positive_sizes = np.bincount(block[positives])
+    negative_sizes = np.bincount(block[negatives])
+    starts = positive_sizes.cumsum() - positive_sizes
+    ends = np.repeat(negative_sizes.cumsum(), positive_sizes)
 
     def misordered(ranks: Ranks) -> NDArray[np.int64]:
         # With the block in the high bits, one sorted list has each block's examples in order.
@@ -109,4 +109,4 @@ def _values(best: Ranks, worst: Ranks, positive: NDArray[np.bool_], block: Place
 
     most = np.stack([misordered(ranks) for ranks in worst])
     least = most if best is worst else np.stack([misordered(ranks) for ranks in best])
-    return mean_bounds(least * BILLION, most * BILLION, 2 * sizes[0] * sizes[1])
+    return mean_bounds(least * BILLION, most * BILLION, 2 * positive_sizes * negative_sizes)

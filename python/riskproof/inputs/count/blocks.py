@@ -56,10 +56,10 @@ def with_group_blocks(grouped: Losses, scan: Scan, arrange: Arrange) -> Losses:
     blocks = blocks_for_groups([grouped.strata[n].examples for n in names], grouped.candidates)
     if blocks is None:
         return grouped
-    part = in_memory(scan)
-    examples = described(scan, part)
+    partition = in_memory(scan)
+    examples = described(scan, partition)
     group = np.array([names.index(name) for name in examples.group_names])[examples.groups]
-    store = arrange(part)
+    store = arrange(partition)
     rows = list(grouped.positions.values())
     results = partial(_losses_at, store, rows)
     block, notes = deal(Examples(group, examples.ids, results, grouped.errors.values()), blocks)

@@ -73,7 +73,12 @@ def as_judged(whole: Losses, reading: Reading) -> Losses:
         sampling="judged-blocks",
         dealt_sizes=sizes,
         blocks=of_blocks(whole, values),
-        notes=(*whole.notes, _agreement(grades), *_help(names, human[1], values[1]), *notes),
+        notes=(
+            *whole.notes,
+            _note_on_agreement(grades),
+            *_notes_on_widths(names, human[1], values[1]),
+            *notes,
+        ),
     )
 
 
@@ -95,7 +100,7 @@ def _observed(row: int, human: Bounds, judge: Bounds, others: Bounds) -> tuple[F
     return min(max(least, Fraction(0)), Fraction(1)), min(max(most, Fraction(0)), Fraction(1))
 
 
-def _agreement(grades: Labelled) -> str:
+def _note_on_agreement(grades: Labelled) -> str:
     """How often the judge's grade is nearest to the humans' own, of all that humans gave."""
     human = grades.human[1][grades.labelled]
     judge = grades.judge[1][grades.labelled]
@@ -109,7 +114,7 @@ def _agreement(grades: Labelled) -> str:
     )
 
 
-def _help(names: list[str], human: NDArray[Any], values: NDArray[Any]) -> Iterator[str]:
+def _notes_on_widths(names: list[str], human: NDArray[Any], values: NDArray[Any]) -> Iterator[str]:
     """What the judge did to the intervals' widths. These are estimates."""
     worth = [
         (_width(own) / (2 * _width(each))) ** 2 for own, each in zip(human, values, strict=True)

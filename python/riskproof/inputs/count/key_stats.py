@@ -54,8 +54,8 @@ class KeyStats(Additive):
         names = owners.texts.to_pylist()
         numbers = np.bincount(owners.of_row).tolist()
         rows = Counter(dict(zip(names, numbers, strict=True)))
-        key_stats = cls(len(partition.draws if draws else partition.examples), rows, rows.copy())
-        key_stats.first_rows = dict(zip(names, partition.rows[owners.first].tolist(), strict=True))
+        stats = cls(len(partition.draws if draws else partition.examples), rows, rows.copy())
+        stats.first_rows = dict(zip(names, partition.rows[owners.first].tolist(), strict=True))
         naming = [key for key in (EXAMPLE, CANDIDATE, GROUP, *marking) if key in partition]
         found = {("void", key): _void(partition, key) for key in naming}
         if repeats is not None:
@@ -64,7 +64,7 @@ class KeyStats(Additive):
             found["repeat", EXAMPLE] = _first(partition, partition.examples, again, earlier)
             if not draws:
                 covered = np.bincount(owners.of_row[repeats.first]).tolist()
-                key_stats.covered = Counter(dict(zip(names, covered, strict=True)))
+                stats.covered = Counter(dict(zip(names, covered, strict=True)))
         if len(partition.examples) < len(partition.rows):
             for key in keys:
                 if key not in partition:
@@ -73,8 +73,8 @@ class KeyStats(Additive):
                 if repeats is not None:
                     differs = partition[key].of_row != partition[key].of_row[earlier]
                     found["within", key] = _first(partition, partition[key], differs, earlier)
-        key_stats.pairs = {kind: pair for kind, pair in found.items() if pair}
-        return key_stats
+        stats.pairs = {kind: pair for kind, pair in found.items() if pair}
+        return stats
 
 
 @dataclass

@@ -79,6 +79,7 @@ class Labels:
 
     @cached_property
     def _coded(self) -> tuple[NDArray[Any], Array]:
+        """The labels, as positions among their different texts."""
         return coded_together([self._array])
 
     @cached_property
@@ -87,6 +88,7 @@ class Labels:
 
     @cached_property
     def _classes(self) -> set[Decimal | str | None]:
+        """What the labels stand for, less capitalization and a final period."""
         return {_loose(text, self._comma) for text in self._texts}
 
     @cached_property
@@ -117,7 +119,7 @@ class Labels:
         return missing
 
     def owners_miss_a_class(self, wrong: NDArray[np.bool_], owners: NDArray[Any]) -> NDArray[Any]:
-        """The same for the candidates of a long table, which are numbered by `owners`."""
+        """Which candidates of a long table miss a class. `owners` has each row's candidate."""
         size = int(owners.max()) + 1
         right = [np.bincount(owners[half & ~wrong], minlength=size) for half in self._halves]
         return np.asarray(np.min(right, axis=0) == 0)
@@ -165,6 +167,7 @@ class Labels:
         return Profile.of_codes(*self._coded)
 
     def text(self, row: int) -> str:
+        """The label of one row, as text."""
         return str(as_text(self._array[row : row + 1])[0])
 
     def count_equal(self, cells: Array) -> int:
@@ -176,9 +179,12 @@ class Labels:
         return int(np.count_nonzero(to_numpy(pc.equal(*texts))))
 
     def missing(self) -> NDArray[np.bool_]:
-        return self.reading(None) if self._numbers is None else np.asarray(np.isnan(self._numbers))
+        """The rows that have no label."""
+        return (
+            self.rows_like(None) if self._numbers is None else np.asarray(np.isnan(self._numbers))
+        )
 
-    def reading(self, text: str | None) -> NDArray[np.bool_]:
+    def rows_like(self, text: str | None) -> NDArray[np.bool_]:
         """The rows whose label is much like this text."""
         wanted = text and _loose(text, self._comma)
         if wanted not in self._classes:
@@ -187,17 +193,21 @@ class Labels:
         return np.asarray(alike[self._coded[0]])
 
     def compare(self, arrays: Sequence[Array]) -> Matches:
-        """Columns of one type."""
+        """Compare columns of one type with the labels."""
         if self._numbers is not None and pa.types.is_primitive(arrays[0].type):
             numbers = as_numbers(end_to_end(arrays))
-            matrix = None if numbers is None else numbers.reshape(-1, len(self._array))
-            if matrix is not None and (found := self.compare_numbers(matrix)):
-                return found
+            if numbers is not None:
+                found = self.compare_numbers(numbers.reshape(-1, len(self._array)))
+                if found is not None:
+                    return found
         keys, texts = coded_together(arrays, self._coded[1])
         return self._compare_texts(keys.reshape(-1, len(self._array)), texts)
 
     def compare_numbers(self, cells: NDArray[Any]) -> Matches | None:
-        """None unless the type of the cells holds every label, and prints it alike."""
+        """Compare a matrix of numbers with the labels.
+
+        None unless the type of the cells holds every label, and prints it alike.
+        """
         labels = self._numbers
         if labels is None:
             return None
@@ -219,6 +229,7 @@ class Labels:
         return Matches(cells, None, wrong, odd & wrong & ~empty, empty)
 
     def _compare_texts(self, keys: NDArray[Any], texts: Array) -> Matches:
+        """Compare cells, given as positions among some texts, with the labels."""
         label_keys, label_texts = self._coded
         places = to_numpy(pc.index_in(label_texts, texts), np.int32(len(texts)))
         if (places != np.arange(len(places))).any():
@@ -235,11 +246,9 @@ class Labels:
         if not (others or self._has_fractions):
             return found
         fractions = self._are_fractions(texts)
-        return (
-            replace(found, quantity=found.wrong & fractions.take(keys))
-            if fractions.any()
-            else found
-        )
+        if not fractions.any():
+            return found
+        return replace(found, quantity=found.wrong & fractions.take(keys))
 
     @cached_property
     def _has_fractions(self) -> bool:
@@ -249,10 +258,12 @@ class Labels:
         return to_numpy(pc.match_substring_regex(texts, _FRACTION[self._comma]))
 
     def _is_close(self, text: str) -> bool:
+        """Whether a text is much like some label, or is a sentence that starts or ends in one."""
         loose = _loose(text, self._comma)
         return loose in self._classes or not self._classes.isdisjoint(_words(loose))
 
     def _interpret(self, found: Matches, texts: list[str]) -> Matches:
+        """The same matches, judged by what the texts stand for and not by their bytes."""
         keys = found.cells
         every = [*texts, *self._texts]
         labels = self._coded[0].astype(np.intp) + len(texts)
@@ -278,7 +289,8 @@ class Labels:
 
 def class_name(text: str, decimal_comma: bool, match: Match | None) -> str:
     """One text for all the labels that the same predictions are right for. Empty if it is none."""
-    if match == "number" and isinstance(number := meaning(text, decimal_comma), Decimal):
+    number = meaning(text, decimal_comma) if match == "number" else None
+    if isinstance(number, Decimal):
         digits = f"{number:f}" if number else "0"
         return digits.rstrip("0").removesuffix(".") if "." in digits else digits
     return spelling(text, decimal_comma) or ""
@@ -318,6 +330,7 @@ def _words(loose: Decimal | str | None) -> frozenset[Decimal | str | None]:
 
 
 def _numbered(meanings: Iterable[Hashable]) -> NDArray[Any]:
+    """A number for each meaning, which is the same for equal ones."""
     codes: dict[Hashable, int] = {}
     numbers = [codes.setdefault(each, len(codes)) for each in meanings]
     return np.array(numbers, np.min_scalar_type(len(codes)))

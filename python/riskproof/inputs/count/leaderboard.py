@@ -40,6 +40,7 @@ class Entry(Struct, frozen=True):
 
     @property
     def number(self) -> Decimal | str | None:
+        """The row's number: None if it is missing, and a text if it is no number."""
         return meaning(self.text.removesuffix("%"), True)
 
 
@@ -91,6 +92,7 @@ class Leaderboard:
         )
 
     def _refuse_bad_cells(self) -> None:
+        """Refuse a listed row whose result is no number, or is missing."""
         for entry in self.listed.values():
             if isinstance(entry.number, str) and not _GROUPED.fullmatch(entry.text):
                 raise self._refusal(Check.BAD_CELL, entry, "is not a number")
@@ -98,7 +100,7 @@ class Leaderboard:
                 raise self._refusal(Check.MISSING_RESULTS, entry, "is a missing result")
 
     def _errors(self, entry: Entry, unit: Unit) -> tuple[LossSum, LossSum]:
-        """The fewest and the most that a row can stand for."""
+        """The fewest and the most errors that a row can stand for."""
         reading = self.scan.reading
         examples = self.examples
         if entry.number is None:
@@ -174,18 +176,16 @@ def _entries(partition: Partition) -> list[Entry]:
 
 def _unit(source: str, column: str, entries: list[Entry], examples: int) -> Unit:
     """What the numbers are, where the column's name and its cells leave no doubt."""
-    if names.fits(column, names.PERCENT) and any(
-        e.number > 1 for e in entries if isinstance(e.number, Decimal)
-    ):
+    numbers = [entry.number for entry in entries if isinstance(entry.number, Decimal)]
+    small = any(0 < number <= 1 for number in numbers)
+    large = any(number > 1 for number in numbers)
+    if large and names.fits(column, names.PERCENT):
         return "percent"
     if all(entry.text.endswith("%") for entry in entries):
         return "percent"
     whole = all(_COUNT.fullmatch(entry.text) for entry in entries)
     if whole and names.fits(column, names.COUNT):
         return "count"
-    numbers = [entry.number for entry in entries if isinstance(entry.number, Decimal)]
-    small = any(0 < n <= 1 for n in numbers)
-    large = any(n > 1 for n in numbers)
     is_rate = names.fits(column, names.RATE) or not (whole or names.fits(column, names.COUNT))
     if not large and (is_rate or not whole) and not names.fits(column, names.PERCENT):
         return "fraction"

@@ -20,13 +20,13 @@ def misses_and_hits(
 
 def _chunks(mistakes: ChunkStore, positive: NDArray[np.bool_], metric: str) -> Iterator[Chunk]:
     """The misses and then the hits of each chunk of mistakes."""
-    ratio, start = RATIOS[metric], 0
+    ratio = RATIOS[metric]
+    start = 0
     for chunk in mistakes:
         own = positive[start : start + chunk.examples]
         start += chunk.examples
-        may_miss, may_hit = (
-            np.where(own, on.positive, on.negative) for on in (ratio.miss_on, ratio.hit_on)
-        )
+        may_miss = np.where(own, ratio.miss_on.positive, ratio.miss_on.negative)
+        may_hit = np.where(own, ratio.hit_on.positive, ratio.hit_on.negative)
         if chunk.binary:
             misses = chunk.cells & np.packbits(may_miss, bitorder="little")
             hits = ~chunk.cells & np.packbits(may_hit, bitorder="little")

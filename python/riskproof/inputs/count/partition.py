@@ -83,7 +83,10 @@ class Partition:
         keys = {name: self[name] for name in self._keyed_rows[0][1]}
         for number in np.unique(numbers).tolist():
             rows = np.flatnonzero(numbers == number)
-            cells = {n: as_text(g.values.take(from_numpy(g.of_row[rows]))) for n, g in keys.items()}
+            cells = {
+                name: as_text(groups.values.take(from_numpy(groups.of_row[rows])))
+                for name, groups in keys.items()
+            }
             chunks = {place: Chunk.of(taken(each, rows)) for place, each in values.items()}
             kept = {place: each[:, rows] for place, each in floats.items()}
             yield number, Partition.of(self.rows[rows], cells, chunks, kept)
@@ -97,7 +100,8 @@ class Partition:
             return Groups(np.zeros(len(self.rows), np.int8), strings([""]))
         if key not in self._groups:
             chunks = [
-                k[key] if key in k else repeated("", len(rows)) for rows, k in self._keyed_rows
+                keys[key] if key in keys else repeated("", len(rows))
+                for rows, keys in self._keyed_rows
             ]
             self._groups[key] = Groups.of_keys(chunks)
         return self._groups[key]
@@ -198,13 +202,13 @@ def _of_repeats(values: Values, repeats: Groups, rate: PassRate | None) -> Value
     low, high = (np.add.reduceat(b, times.cumsum() - times, 1, np.int64) for b in ordered)
     if rate is None:
         return mean_bounds(low, high, times)
-    return _failure_rates(rate, low, times, math.floor), _failure_rates(
-        rate, high, times, math.ceil
-    )
+    least = _failure_rates(rate, low, times, math.floor)
+    most = _failure_rates(rate, high, times, math.ceil)
+    return least, most
 
 
 def _failure_rates(
-    rate: PassRate, sums: NDArray[Any], times: NDArray[Any], whole: Callable[[Fraction], int]
+    rate: PassRate, sums: NDArray[Any], times: NDArray[Any], rounded: Callable[[Fraction], int]
 ) -> NDArray[np.int32]:
     """One less the pass rate, in billionths, from the sums of so many 0-1 losses. It rises with the
     sum. Too few repeats, which only a candidate that is left out can have, give 1."""
@@ -214,7 +218,7 @@ def _failure_rates(
     for k, key in enumerate(keys.tolist()):
         repeats, failures = divmod(key, base)
         if repeats >= rate.attempts:
-            losses[k] = whole(BILLION * (1 - rate.estimate(repeats, repeats - failures)))
+            losses[k] = rounded(BILLION * (1 - rate.estimate(repeats, repeats - failures)))
     return losses[places].reshape(sums.shape)
 
 

@@ -50,10 +50,12 @@ class Profile:
     @classmethod
     def of_numbers(cls, numbers: NDArray[Any]) -> "Profile":
         """The profile of numbers. A few small whole ones, as classes often are, need no hashing."""
-        if numbers.dtype.kind != "b" and 0 <= numbers.min() <= (top := numbers.max()) < FEW:
-            positions = numbers.astype(np.uint8)
-            if numbers.dtype.kind != "f" or (positions == numbers).all():
-                return cls.of_codes(positions, strings(list(map(str, range(int(top) + 1)))))
+        if numbers.dtype.kind != "b" and numbers.min() >= 0:
+            top = numbers.max()
+            if top < FEW:
+                positions = numbers.astype(np.uint8)
+                if numbers.dtype.kind != "f" or (positions == numbers).all():
+                    return cls.of_codes(positions, strings([str(n) for n in range(int(top) + 1)]))
         return cls.of(from_numpy(numbers))
 
     @classmethod
@@ -111,6 +113,7 @@ class Profile:
 
     @property
     def could_be_scores(self) -> bool:
+        """Whether the column has numbers in the range, and nothing else."""
         return self.scores > 0 and not self.not_scores
 
 

@@ -170,8 +170,11 @@ class Results:
             return self._dealt(whole, as_auc)
         if self.grades is not None:
             return self._dealt(replace(whole, human=self.grades), as_judged)
-        if scan.schema.grouping is None:
-            return whole
+        return whole if scan.schema.grouping is None else self._grouped(whole, arrange)
+
+    def _grouped(self, whole: Losses, arrange: Arrange) -> Losses:
+        """The same losses, in their groups or clusters."""
+        scan = self.scan
         if scan.reading.by is not None:
             groups = by_group(whole, scan, arrange)
             is_one_mean = not (whole.hits or whole.reals or scan.reading.measures)
@@ -189,7 +192,10 @@ class Results:
         return labelled_of(self.scan, self.place, self.candidates, self.padded.positions)
 
     def _dealt(self, whole: Losses, deal: Callable[[Losses, Reading], Losses]) -> Losses:
-        """A figure of two strata. Only requirements may have groups, as they test each alone."""
+        """The losses dealt into blocks, for a figure of two strata.
+
+        Only requirements may have groups, as they test each alone.
+        """
         reading = self.scan.reading
         figure = "--human" if self.value.is_judged else "AUC"
         if self.scan.anytime:
@@ -197,10 +203,10 @@ class Results:
         if reading.grouping is None:
             return deal(whole, reading)
         if reading.by is None or not reading.measures:
-            raise InputError(
-                f"no theorem covers {figure} with {reading.grouping_flag}"
-                + ("; take one group with --where, or test each with gate" if reading.by else "")
-            )
+            message = f"no theorem covers {figure} with {reading.grouping_flag}"
+            if reading.by:
+                message += "; take one group with --where, or test each with gate"
+            raise InputError(message)
         return in_each_group(by_group(whole, self.scan, self._arrange), self.scan, deal)
 
     def _misses_and_hits(self, arrange: Arrange) -> Losses:

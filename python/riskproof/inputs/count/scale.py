@@ -20,7 +20,10 @@ _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, ends: Range) -> Bounds:
-    """Floats settle the cells that are clearly between two billionths, and digits the rest."""
+    """Each cell's place in the range, in billionths, rounded down and rounded up.
+
+    Floats settle the cells that are clearly between two billionths, and digits the rest.
+    """
     if pa.types.is_dictionary(arrays[0].type) and len(arrays) > 1:
         lows, highs = zip(*(of_arrays([a], rows, decimal_comma, ends) for a in arrays), strict=True)
         return np.concatenate(lows), np.concatenate(highs)

@@ -56,15 +56,15 @@ class Scan:
         """Scan one table, and add what it holds to the findings."""
         owner = table.owner if schema.ids and table.owner else schema.counted[0]
         scanner = Scanner(
-            schema,
-            table.names,
-            self.reading,
-            owner,
-            next(iter(_hinted(table, Hint.FILE)), None),
-            table.decimal_comma,
-            offset,
-            self.growing,
-            self._recent_keys,
+            schema=schema,
+            names=table.names,
+            reading=self.reading,
+            owner=owner,
+            file_column=next(iter(_hinted(table, Hint.FILE)), None),
+            decimal_comma=table.decimal_comma,
+            offset=offset,
+            growing=self.growing,
+            recent_keys=self._recent_keys,
         )
         scanned: Shards[tuple[Findings, Partition]]
         if table.executor:
@@ -132,6 +132,11 @@ class Scan:
             found = regrouped.summaries(partial(Sharing.take, key, others))
             self._sharing[key] = Sharing.total(found)
         return self._sharing[key]
+
+    @property
+    def is_stacked(self) -> bool:
+        """Whether the input is several wide tables, whose rows follow one another."""
+        return self.schema.layout == "wide" and len(self.schemas) > 1
 
     @property
     def examples(self) -> int:

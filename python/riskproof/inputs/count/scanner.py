@@ -61,12 +61,13 @@ def keyed_columns(schema: Schema, reading: Reading) -> dict[str, Hint]:
 
 
 def _is_filled(text: str) -> bool:
+    """Whether a cell has a value."""
     return meaning(text) is not None
 
 
 @dataclass(frozen=True)
 class Scanner:
-    """Serves any thread or worker. It refuses nothing, but records the faults that it finds."""
+    """Scans one table, on any thread or worker. It records faults, and refuses nothing."""
 
     schema: Schema
     names: Sequence[str]
@@ -88,7 +89,10 @@ class Scanner:
     def scan(
         self, batches: Iterator[Batch], report: Callable[[float], None] = lambda _: None
     ) -> tuple[Findings, Partition]:
-        """A fault ends the scan, and so do too many groups."""
+        """The findings and the scored rows of some batches.
+
+        A fault ends the scan, and so do too many groups.
+        """
         findings = Findings()
         partition = Partition()
         for done, found, scored in in_parallel(self._scan_batch, batches):
@@ -112,12 +116,14 @@ class Scanner:
         return batch.column(self._positions[column])
 
     def _scan_batch(self, whole: Batch) -> tuple[float, Findings, Partition]:
+        """How much of the table is read with a batch, its findings, and its scored rows."""
         schema = self.schema
         findings = Findings()
         batch = self._examples(replace(whole, rows=whole.rows + self.offset), findings)
         if not len(batch):
             return whole.done, findings, Partition()
-        findings.rows, findings.last_rows = len(batch), {int(batch.rows[-1])}
+        findings.rows = len(batch)
+        findings.last_rows = {int(batch.rows[-1])}
         if self.growing:
             findings.row_numbers = [batch.rows]
         keys = self._keys(batch, findings)
@@ -126,6 +132,13 @@ class Scanner:
         if schema.layout == "leaderboard":  # its numbers are read together, to find their unit
             keys[TOTALS] = as_text(batch.column(self._counted[0][0]))
             return whole.done, findings, Partition.of(batch.rows, keys, {}, {})
+        return whole.done, findings, self._scored(batch, keys, labels, findings)
+
+    def _scored(
+        self, batch: Batch, keys: dict[str, Array], labels: Labels | None, findings: Findings
+    ) -> Partition:
+        """The rows of a batch, with the losses of every value."""
+        schema = self.schema
         flags = [column for column, hint in schema.aside if hint is Hint.FAILURE]
         chunks = {}
         kept = {}
@@ -141,10 +154,10 @@ class Scanner:
                 self._counted[place],
                 place,
                 value,
-                labels if value.cells == "predictions" else None,
-                keys.get(CANDIDATE),
-                self.reading,
-                self.decimal_comma,
+                labels=labels if value.cells == "predictions" else None,
+                owners=keys.get(CANDIDATE),
+                reading=self.reading,
+                decimal_comma=self.decimal_comma,
                 keeps_empty_rows=self.growing or bool(flags),
                 numbers=numbers,
             ).score()
@@ -160,7 +173,7 @@ class Scanner:
             self._note_failures(batch, column, findings)
         if not self.growing:
             findings.empty_rows = []
-        return whole.done, findings, Partition.of(batch.rows, keys, chunks, kept)
+        return Partition.of(batch.rows, keys, chunks, kept)
 
     def _humans(self, batch: Batch, value: Value, findings: Findings) -> Chunk:
         """The losses that people gave. They are unknown on the rows that nobody graded."""
@@ -192,8 +205,14 @@ class Scanner:
         for column, value in schema.where:
             wanted = partial(matches_condition, value=value)
             batch = batch.only(batch.matching(self._positions[column], wanted))
-        for column in schema.graded_alone if len(batch) else ():
-            batch = batch.only(batch.matching(self._positions[column], _is_filled))
+        if len(batch):
+            for column in schema.graded_alone:
+                batch = batch.only(batch.matching(self._positions[column], _is_filled))
+        return self._without_totals(batch, findings)
+
+    def _without_totals(self, batch: Batch, findings: Findings) -> Batch:
+        """The rows other than those such as `Total`."""
+        schema = self.schema
         row_numbers = (column for column, hint in schema.aside if hint in ROW_NUMBERS)
         marker = next(chain(schema.ids, row_numbers), None)
         if marker is None or not len(batch) or schema.layout == "leaderboard":
@@ -220,6 +239,7 @@ class Scanner:
         return [self._positions[c] for c in given if c is not None and c != self.file_column]
 
     def _keys(self, batch: Batch, findings: Findings) -> dict[str, Array]:
+        """The keys by which rows are grouped, by role or by column."""
         schema = self.schema
         keyed = keyed_columns(schema, self.reading)
         keys = {c: self.recent_keys.of(c, self._cells(batch, c), few=True) for c in keyed}
@@ -239,7 +259,10 @@ class Scanner:
         return keys
 
     def _groups(self, cells: Array, findings: Findings) -> Array:
-        """Clusters are told apart as ids are, and groups as classes are."""
+        """The key of each row's group or cluster.
+
+        Clusters are told apart as ids are, and groups as classes are.
+        """
         if self.reading.by is None:
             return key_of(cells)
         positions, texts = coded(cells)
@@ -250,6 +273,7 @@ class Scanner:
         return key_of(pa.DictionaryArray.from_arrays(from_numpy(positions), strings(groups)))
 
     def _labels(self, batch: Batch, column: str, findings: Findings) -> Labels:
+        """The labels of a batch. One that is missing, a header or a summary is a fault."""
         cells = self._cells(batch, column)
         positive = self.schema.positive
         labels = Labels(cells, self.decimal_comma, self.reading.match, positive)
@@ -257,7 +281,7 @@ class Scanner:
         if labels.are_numbers:
             return labels
         first = self.schema.values[0].columns[0]
-        headers = labels.reading(column) | labels.reading(f"\ufeff{column}")
+        headers = labels.rows_like(column) | labels.rows_like(f"\ufeff{column}")
         if headers.any():
             texts = as_text(self._cells(batch, first)).filter(from_numpy(headers)).to_pylist()
             headers[headers] = [text.strip("\ufeff \t") == first for text in texts]
@@ -284,7 +308,8 @@ class Scanner:
             findings.profiles[schema.label] = labels.profile()
         for column in (column for column in profiled if column not in self._settled):
             cells = keys[column] if column in keys else self._cells(batch, column)
-            findings.profiles[column] = profile = Profile.of(cells)
+            profile = Profile.of(cells)
+            findings.profiles[column] = profile
             could_be_results = False
             if schema.layout == "wide" and not schema.values[0].has_classes:
                 profile.grade(cells, schema.values[0].range, self.decimal_comma)
@@ -298,6 +323,7 @@ class Scanner:
                 self._settled.add(column)
 
     def _note_failures(self, batch: Batch, column: str, findings: Findings) -> None:
+        """Count the rows that a column marks as failed, and that have their results."""
         is_status = names.plain(column) == "status"
         failed = batch.matching(self._positions[column], partial(marks_failure, status=is_status))
         for _, rows in findings.empty_rows:
@@ -307,6 +333,7 @@ class Scanner:
     def _note(
         self, batch: Batch, column: str, bad: NDArray[np.bool_], problem: str, findings: Findings
     ) -> None:
+        """Record the first of the `bad` rows, if any, as a fault."""
         if bad.any():
             fault = self._fault(batch, column, int(bad.argmax()), problem)
             findings.add(Findings(faults={column: fault}))

@@ -61,6 +61,7 @@ class Scorer(Struct, frozen=True):
         return Chunk.stack(chunks), findings
 
     def _score_columns(self, columns: Sequence[int]) -> tuple[list[Chunk], Findings]:
+        """The losses of some of the value's columns, and the findings in them."""
         chunks = []
         findings = Findings()
         start = 0
@@ -101,12 +102,14 @@ class Scorer(Struct, frozen=True):
     # Predictions
 
     def _mistakes(self, columns: Sequence[int], found: Matches, findings: Findings) -> Values:
+        """The losses of predictions. Whatever is odd in them goes into the findings."""
         for kind in ("near", "wordy", "quantity"):
             for k, flags in _flagged(getattr(found, kind)):
                 findings.predictions[kind, self.names[columns[k]]] += int(np.count_nonzero(flags))
         for k, flags in _flagged(None if self.reading.match else found.respelled):
             assert self.labels is not None
-            label = self.labels.text(row := int(flags.argmax()))
+            row = int(flags.argmax())
+            label = self.labels.text(row)
             problem = f"is the same number as its label {quoted(label)}, but not the same text"
             findings.respelled[self.names[columns[k]]] = self._fault(columns[k], row, problem)
         for k, flags in _flagged(found.empty):
@@ -148,6 +151,7 @@ class Scorer(Struct, frozen=True):
     # Scores and losses
 
     def _losses(self, columns: Sequence[int], values: Values, findings: Findings) -> Values:
+        """The losses of scores or losses. Bad and missing cells go into the findings."""
         scores = self.value.cells == "scores"
         if not isinstance(values, tuple):
             return ~values if scores else values
@@ -164,12 +168,14 @@ class Scorer(Struct, frozen=True):
         return np.where(low < 0, best, least), np.where(low < 0, worst, most)
 
     def _bad_cell(self, column: int, low: NDArray[Any]) -> Fault:
+        """What is wrong with the first invalid cell of a column."""
         row = int((low == units.INVALID).argmax())
         ends = self.value.range
         text = self.batch.text(column, row)
         number = meaning(text.strip().removesuffix("%"), True)
         is_word = isinstance(number, str) and number.lstrip("+-").lower() != "inf"
-        flag, usage = ("--scale", "--scale COL") if self.reading.measures else ("--range",) * 2
+        flag = "--scale" if self.reading.measures else "--range"
+        usage = "--scale COL" if self.reading.measures else "--range"
         if text.strip() == self.names[column]:
             problem = REPEATS_HEADER
         elif self.value.metric == "brier":
@@ -191,6 +197,7 @@ class Scorer(Struct, frozen=True):
         return fault._replace(text=None) if is_private else fault
 
     def _note_missing(self, column: int, missing: NDArray[np.bool_], findings: Findings) -> None:
+        """Record how many results each candidate lacks in a column, and the first."""
         name = self.names[column]
         rows = np.flatnonzero(missing)
         if self.owners is None:

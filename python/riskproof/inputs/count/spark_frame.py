@@ -79,9 +79,11 @@ class _Shards:
     def summaries(self, work: Callable[[Any], R], add: Add[R] = None) -> list[R]:
         found = self._each(work)
         if add:
-            found = _run(
-                found.repartition(1), lambda all: [(0, reduce(add, (v for _, v in _values(all))))]
-            )
+
+            def total(records: Iterator[Any]) -> list[tuple[int, Any]]:
+                return [(0, reduce(add, (value for _, value in _values(records))))]
+
+            found = _run(found.repartition(1), total)
         return [pickle.loads(row.shard) for row in found.collect()]
 
     def regroup(self, split: Split[Any], join: Callable[[list[Any]], Any]) -> "_Shards":

@@ -36,9 +36,13 @@ _VERDICTS = {
 
 
 def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, cells: Cells) -> Values:
-    """Columns of one type, as floats of two widths print differently."""
+    """The cells of some columns, in billionths.
+
+    The columns must have one type, as floats of two widths print differently.
+    """
     if not pa.types.is_dictionary(arrays[0].type):
-        arrays = [joined := end_to_end(arrays)]
+        joined = end_to_end(arrays)
+        arrays = [joined]
         numbers = as_numbers(joined)
         if numbers is not None:
             return of_matrix(numbers.reshape(-1, rows))
@@ -59,9 +63,11 @@ def of_arrays(arrays: Sequence[Array], rows: int, decimal_comma: bool, cells: Ce
 
 
 def of_matrix(numbers: NDArray[Any]) -> Values:
-    """Cells that are all 0 or 1 take a short cut."""
-    ones = numbers if numbers.dtype == bool else numbers == 1
-    binary = ones is numbers or np.count_nonzero(ones) == np.count_nonzero(numbers != 0)
+    """A matrix of numbers in billionths, or as flags if they are all 0 or 1."""
+    if numbers.dtype == bool:
+        return numbers
+    ones = numbers == 1
+    binary = np.count_nonzero(ones) == np.count_nonzero(numbers != 0)
     return ones if binary else of_numbers(numbers)
 
 
@@ -81,7 +87,10 @@ def squared_errors(probabilities: Values, positive: NDArray[np.bool_]) -> Values
 
 
 def of_numbers(numbers: NDArray[Any]) -> Bounds:
-    """A float stands for the digits that it prints as, so 0.1 is exact."""
+    """Numbers in billionths, rounded down and rounded up.
+
+    A float stands for the digits that it prints as, so 0.1 is exact.
+    """
     valid = (numbers >= 0) & (numbers <= 1)
     if not valid.all():
         low, high = of_numbers(np.where(valid, numbers, False))
@@ -96,7 +105,10 @@ def of_numbers(numbers: NDArray[Any]) -> Bounds:
 
 
 def _as_printed(numbers: NDArray[Any]) -> NDArray[np.float64]:
-    """Plain widening would turn the float32 that prints as 0.1 into 0.10000000149."""
+    """Numbers as the doubles nearest to the digits that they print as.
+
+    Plain widening would turn the float32 that prints as 0.1 into 0.10000000149.
+    """
     printed = wide = numbers.astype(np.float64, copy=False)
     if numbers.dtype.kind == "f" and numbers.itemsize < wide.itemsize:
         # From 0 to 1, rounding to the type's precision finds every shorter numeral too.
@@ -107,27 +119,31 @@ def _as_printed(numbers: NDArray[Any]) -> NDArray[np.float64]:
 
 
 def _of_numerals(cells: Array, decimal_comma: bool) -> Bounds:
+    """Numerals in billionths. Arrow parses them, and raises an error if one is no number."""
     numerals = pc.replace_substring(cells, ",", ".") if decimal_comma else cells
     lengths = to_numpy(pc.binary_length(cells), 0)
     if not lengths.all():
         numerals = pc.if_else(from_numpy(lengths > 0), numerals, pa.nulls(1, cells.type)[0])
     low, high = of_numbers(to_numpy(numerals.cast(pa.float64()), np.nan))
     # A longer numeral than a float keeps may only seem to be exact, or in range.
-    doubtful = np.flatnonzero(
-        (low == high) & ((lengths > _FLOAT_DIGITS) | (low <= 0) & (lengths > len("0.0")))
-    )
+    may_be_rounded = (lengths > _FLOAT_DIGITS) | ((low <= 0) & (lengths > len("0.0")))
+    doubtful = np.flatnonzero((low == high) & may_be_rounded)
     low[doubtful], high[doubtful] = of_texts(cells.take(from_numpy(doubtful)).to_pylist())
     return low, high
 
 
 def of_texts(texts: Sequence[str]) -> Bounds:
-    """Within [0, 1], a comma can only be a decimal comma."""
+    """Texts in billionths, rounded down and rounded up.
+
+    Within [0, 1], a comma can only be a decimal comma.
+    """
     low, high = np.array(list(map(_of_text, texts)), np.int32).reshape(-1, 2).T
     return low, high
 
 
 @lru_cache(maxsize=2**14)
 def _of_text(text: str) -> tuple[int, int]:
+    """One text in billionths, rounded down and rounded up."""
     text = text.strip()
     number = meaning(text.removesuffix("%"), True)
     if number is None:
