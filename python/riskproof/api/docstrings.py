@@ -30,6 +30,7 @@ def with_arguments_of(source: Callable[..., Any]) -> Callable[[_Function], _Func
 
 
 def _docstring(function: Callable[..., Any]) -> str:
+    """A function's docstring, without its indentation and with a final line break."""
     return f"{inspect.getdoc(function)}\n"
 
 

@@ -85,7 +85,10 @@ def _parsed(texts: Sequence[str], available: Collection[str] | None) -> list[Req
 
 
 def _offered(request: Request) -> list[str] | None:
-    """The metrics that an input has, if it can be opened. No measure has an empty name."""
+    """The metrics that an input has, or None if it cannot be opened.
+
+    No measure has an empty name, so the refusal of one lists them all.
+    """
     from riskproof.inputs.refusal import UnknownMeasure
 
     try:

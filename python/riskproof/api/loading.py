@@ -122,7 +122,8 @@ def load(
             return losses, reading, use(losses, reading, looks_again)
 
         try:
-            return attempt(request.keywords)[2]
+            _, _, used = attempt(request.keywords)
+            return used
         except Refusal as refusal:
             from riskproof.inputs.advice import advise
             from riskproof.inputs.advice.sketch import Sketch

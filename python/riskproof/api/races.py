@@ -269,6 +269,7 @@ class Race(Generic[_ResultT_co]):
 
 
 def _check_choices(scores: bool, losses: bool, repeats: object, missing: object) -> None:
+    """Refuse a race's options if they do not say which way is better, or have unknown values."""
     if bool(scores) == bool(losses):
         raise InputError("give either scores=True if higher is better, or losses=True if lower is")
     if repeats not in (None, "draws"):

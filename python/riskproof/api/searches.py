@@ -93,12 +93,13 @@ def _identity(value: Any) -> object:
 
 
 def _name(settings: Mapping[str, Any]) -> str:
-    """Such as "C=0.1, kernel=rbf"."""
+    """The name of some settings, such as "C=0.1, kernel=rbf"."""
     words = (f"{name}={_text(settings[name])}" for name in sorted(settings))
     return ", ".join(words) or "default"
 
 
 def _text(value: Any) -> str:
+    """One setting's value, as short text on one line."""
     if isinstance(value, float):
         return f"{value:.4g}"
     return " ".join(str(getattr(value, "__name__", value)).split())

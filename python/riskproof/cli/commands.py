@@ -56,9 +56,13 @@ def _words(action: argparse.Action, value: Any) -> list[str]:
 
 
 def _for_shell(word: str) -> str:
-    """Quoted so that the shell gives it back, though a terminal or a CI runner finds no command."""
+    """A word, quoted so that the shell gives it back.
+
+    Neither a terminal nor a CI runner finds a command in it.
+    """
     if word.isprintable():
         # A word with `#` is in quotes, so two more quotes part `##[` and change nothing.
         return re.sub("#(?=#)", "#''", shlex.quote(word))
     content = word.encode(errors="surrogateescape")
-    return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in content) + "'"
+    escaped = "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in content)
+    return f"$'{escaped}'"

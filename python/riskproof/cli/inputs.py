@@ -15,9 +15,9 @@ FORMATS = (
 )
 
 _REPEATABLE = [
-    ("--id", "COL", "identifies the example"),
-    ("--candidate", "COL", "names the candidate, in a long table or a leaderboard"),
-    ("--ignore", "COL", "has no bearing on the results, and is no candidate"),
+    ("--id", "identifies the example"),
+    ("--candidate", "names the candidate, in a long table or a leaderboard"),
+    ("--ignore", "has no bearing on the results, and is no candidate"),
 ]
 
 
@@ -69,8 +69,8 @@ def _add_columns(parser: argparse.ArgumentParser) -> None:
     columns = parser.add_argument_group(
         "columns, if their names do not say (all but --value and --human repeat)"
     )
-    for flag, metavar, purpose in _REPEATABLE:
-        columns.add_argument(flag, metavar=metavar, action="append", help=purpose)
+    for flag, purpose in _REPEATABLE:
+        columns.add_argument(flag, metavar="COL", action="append", help=purpose)
     columns.add_argument(
         "--value", metavar="COL", help="holds the results, if only one column does; a log's metric"
     )

@@ -35,7 +35,10 @@ def is_race_log(path: str) -> bool:
 
 
 def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Refuse repeated keys: a person and a parser could each believe a different one."""
+    """A JSON object, from its pairs.
+
+    A repeated key is refused: a person and a parser could each believe a different one.
+    """
     fields = dict(pairs)
     if len(fields) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)

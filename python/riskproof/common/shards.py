@@ -1,4 +1,4 @@
-"""Data that stays in this process, or on a cluster's workers, while work is sent to it."""
+"""Data that stays in this process, or on an engine's workers, while work is sent to it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -18,14 +18,14 @@ class Readable(Protocol[T_co]):
     """Values in shards, which can be summarized where they are. None of them is None."""
 
     def summaries(self, work: Callable[[T_co], R], add: Add[R] = None) -> list[R]:
-        """Work on each shard, and bring the results here. A cluster may first `add` them up."""
+        """Work on each shard, and bring the results here. An engine may first `add` them up."""
 
 
 class Shards(Readable[T], Protocol[T]):
     """Values from which others can be made, where they are."""
 
     def map(self, work: Callable[[T], Any]) -> "Shards[Any]":
-        """New shards, which stay where they are made. On a cluster, None drops one."""
+        """New shards, which stay where they are made. On an engine, None drops one."""
 
     def regroup(self, split: Split[T], join: Callable[[list[T]], T]) -> "Shards[T]":
         """Exchange portions, so that those with one number end up in one shard."""

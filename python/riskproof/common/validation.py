@@ -120,8 +120,10 @@ def strata(listed: int, sizes: Collection[int], *, clustered: bool) -> None:
         most = int(MAX_WEIGHT_DIGITS / digits)
         kind = "groups of such varied sizes"
     if listed > most:
+        advice = "choose some with --only or --exclude"
+        if not clustered:
+            advice += ", or use fewer groups"
         raise InputError(
             f"{listed:,} candidates in {len(sizes):,} {kind} are too many for the kernel, which "
-            f"takes {most:,}; choose some with --only or --exclude"
-            + ("" if clustered else ", or use fewer groups")
+            f"takes {most:,}; {advice}"
         )

@@ -181,18 +181,18 @@ class BenchmarkSchedule(Schedule):
         return [self._up_to(standings.leader, furthest, least), *requests]
 
     def _lacks(self, candidate: int, size: int) -> int:
-        """How many of the first so many examples it has no result for."""
+        """How many of the first so many examples a candidate has no result for."""
         return len(self.results.unknown(candidate, 0, size))
 
     def _up_to(self, candidate: int, size: int, least: int) -> Request:
-        """The first so many examples, or further if that would ask for too few."""
+        """A request for the first so many examples, or for more if that would ask for too few."""
         places = self.results.unknown(candidate, 0, size)
         if 0 < len(places) < least:
             places = self.results.unknown(candidate, 0, self._examples)[:least]
         return candidate, places
 
     def _needed_sample(self, rival: Rival) -> int:
-        """How many of the first examples would put it out, if it went on as it has."""
+        """How many of the first examples would put a rival out, if it went on as it has."""
         counts = rival.counts
         upper_bound = rival.lead.sampled.bound
         if counts.round is None or math.isinf(upper_bound):

@@ -24,7 +24,10 @@ ROWS_AT_ONCE = 1024
 
 
 def named(candidates: Any) -> dict[str, Any]:
-    """A mapping's keys name its values. Anything else goes by its `__name__`, or as it prints."""
+    """The candidates, by name.
+
+    A mapping's keys name its values. Anything else goes by its `__name__`, or as it prints.
+    """
     if isinstance(candidates, str | bytes) or not isinstance(candidates, Iterable):
         raise InputError("the candidates must be a list, or a mapping from names to them")
     if isinstance(candidates, Mapping):
@@ -142,6 +145,7 @@ class Examples:
         return digest(parts)
 
     def _load(self, index: int) -> Any:
+        """One example, which is refused if it is to be checked now and is a copy."""
         example = self._items[index]
         if self._copies is not None and index not in self._checked:
             self._copies.refuse([(index, example)])

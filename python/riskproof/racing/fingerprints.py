@@ -37,7 +37,7 @@ class Fingerprints:
         """By id. It holds each value, so that no other can take its id."""
 
     def of(self, value: Any) -> str:
-        """Raises `Opaque` if any part of the value cannot be read."""
+        """The fingerprint of a value. It raises `Opaque` if any part cannot be read."""
         self._parts_read += 1
         if type(value) in ATOMS:
             return ascii(value)
@@ -48,7 +48,8 @@ class Fingerprints:
             return self._known[key][1]
         if key in self._depths:
             return f"up {len(self._depths) - self._depths[key]}"
-        self._depths[key], before = len(self._depths), self._parts_read
+        self._depths[key] = len(self._depths)
+        before = self._parts_read
         try:
             found = digest(self._parts(value))
         except Opaque:
@@ -62,6 +63,7 @@ class Fingerprints:
         return found
 
     def _parts(self, value: Any) -> list[str]:
+        """A word for the sort of a value, and the fingerprints of what it is made of."""
         kind = type(value)
         if kind is list or kind is tuple:
             return ["list", *map(self.of, value)]
@@ -74,6 +76,7 @@ class Fingerprints:
         return ["object", *map(self.of, _state(value))]
 
     def _array(self, value: Any) -> Iterable[str]:
+        """The fingerprints of what an array or a tensor is made of."""
         if hasattr(value, "detach"):  # a tensor of PyTorch
             value = value.detach().cpu()
         array = np.asanyarray(value)

@@ -31,7 +31,8 @@ def checkpoints(examples: int, min_batch: int) -> Integers:
     sizes = [0]
     while sizes[-1] < examples:
         step = max(sizes[-1] // GROWTH, LEAST_STEP)
-        sizes.append(sizes[-1] + step + -step % min_batch)
+        whole_batches = math.ceil(step / min_batch)
+        sizes.append(sizes[-1] + whole_batches * min_batch)
     return np.minimum(sizes[1:], examples)
 
 
@@ -42,9 +43,8 @@ class PopulationSchedule(Schedule):
         super().__init__(results, goal)
         self._pool = results.course.examples
         self._settings = replace(goal.settings, anytime=True, pool=self._pool)
-        self._log_inv_alpha = log_inv_alpha(
-            2 * (len(results.course.candidates) - 1), goal.settings.delta
-        )
+        rivals = len(results.course.candidates) - 1
+        self._log_inv_alpha = log_inv_alpha(2 * rivals, goal.settings.delta)
         """Of the test of each rival."""
         self._checkpoints = checkpoints(self._pool, goal.min_batch)
         self._standings = self._first_standings()
@@ -138,7 +138,7 @@ class PopulationSchedule(Schedule):
         abreast = rivals & (shared == shared[leader])
         if abreast.any():
             threats = self._standings.threats()
-            rivals = abreast | rivals & (threats > threats[abreast].max())
+            rivals = abreast | (rivals & (threats > threats[abreast].max()))
         furthest = self._pool if abreast.any() else shared[leader]
         least = np.minimum(shared + self.least_step(int(rivals.sum() + abreast.any())), self._pool)
         steps = (self._checkpoints[self._checkpoints.searchsorted(least)] - shared) * rivals
@@ -175,7 +175,8 @@ class PopulationSchedule(Schedule):
         claims = Claims(certificate, certificate.witness)
         rounded = claims.rounding()
         found = np.zeros_like(self._wanted)
-        found[[p for p, lead in claims.leads.items() if rounded.up(lead) > self.goal.gap]] = True
+        for position, lead in claims.leads.items():
+            found[position] = rounded.up(lead) > self.goal.gap
         found[certificate.candidates.index(certificate.winner)] = found.any()
         found[self._standings.leader] = False
         return found

@@ -109,5 +109,8 @@ class Standings:
         low, high = 0.0, 1.0
         for _ in range(16):
             middle = (low + high) / 2
-            low, high = (middle, high) if self.beyond(middle).any() else (low, middle)
+            if self.beyond(middle).any():
+                low = middle
+            else:
+                high = middle
         return high

@@ -76,6 +76,7 @@ class _Parser:
 
     @property
     def next(self) -> Token:
+        """The token that is to be read next."""
         return self.tokens[self.position]
 
     def take(self) -> Token:
@@ -128,6 +129,7 @@ class _Parser:
         return Measure(column.value, quantile)
 
     def name(self) -> Token:
+        """Read a word or a quoted name."""
         token = self.next
         if token.kind == "sign" and token.value in "\"'`":
             raise self.error("this quote is never closed")
@@ -154,6 +156,7 @@ class _Parser:
         return shifted(Decimal(percentile[1]), -2)
 
     def comparison(self) -> Literal[">=", "<="]:
+        """Read `>=` or `<=`."""
         if self.take_sign(">="):
             return ">="
         if self.take_sign("<="):
@@ -184,6 +187,7 @@ class _Parser:
         return self.positive(factor)
 
     def positive(self, factor: _Number) -> Decimal:
+        """The value of a factor, which is refused if it is zero."""
         if factor.value == 0:
             raise self.error("the baseline's factor must be above 0", factor.token)
         return factor.value
@@ -213,6 +217,7 @@ class _Parser:
         return offset
 
     def plus_or_minus(self) -> str | None:
+        """Read `+` or `-`, if one comes next."""
         for sign in "+-":
             if self.take_sign(sign):
                 return sign

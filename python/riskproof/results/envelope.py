@@ -65,7 +65,7 @@ class Envelope(_Opening, frozen=True, kw_only=True):
     def check_well_formed(self) -> None:
         """Refuse a certificate that is not well formed."""
         rules = format_of(self.format)
-        if [self.kind, self.sampling].count(None) != (0 if rules.names_kind else 2):
+        if any((name is not None) != rules.names_kind for name in (self.kind, self.sampling)):
             raise InputError("every format but 1 must name a kind and a sampling, and 1 names none")
         if self.method == "kl+paired" and not rules.has_moments:
             raise InputError("only format 1 has the method kl+paired")

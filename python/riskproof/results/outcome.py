@@ -200,6 +200,7 @@ class GatedResult(BaseResult, frozen=True, kw_only=True):
         """Whether `require(limit)` passes, and why."""
 
     def _require(self, limit: Number) -> None:
+        """Raise `RiskTooHigh` unless the gate passes at this limit."""
         verdict = self.gate(limit)
         if not verdict.passed:
             raise RiskTooHigh(verdict.reason)

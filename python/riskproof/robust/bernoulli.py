@@ -125,17 +125,21 @@ def bernoulli(
         holds = dim >= least_dim
         if holds:
             risk_bound = min(risk_bound, beta)  # rounding up must not carry it past the target
-    computed = None
-    if dim <= MAX_COMPUTED_DIM:
-        from riskproof.robust.one_sample import chance_of_risk_above, expected_risk
-
-        values = (
-            expected_risk(dim, bias),
-            chance_of_risk_above(dim, bias, float(beta or risk_bound)),
-        )
-        computed = Computed(*(float(f"{v:.{DIGITS}g}") if v >= 1e-300 else 0.0 for v in values))
+    computed = _computed(dim, bias, beta or risk_bound) if dim <= MAX_COMPUTED_DIM else None
     failure = _decay(bias**2 * dim / 2)
     return BernoulliGuarantee(dim, tau, risk_bound, failure, beta, holds, least_dim, computed)
+
+
+def _computed(dim: int, tau: Fraction, level: Decimal) -> Computed:
+    """The model's exact risk, and its chance of being above a level, to a few digits."""
+    from riskproof.robust.one_sample import chance_of_risk_above, expected_risk
+
+    def rounded(value: float) -> float:
+        return float(f"{value:.{DIGITS}g}") if value >= float(NEGLIGIBLE) else 0.0
+
+    return Computed(
+        rounded(expected_risk(dim, tau)), rounded(chance_of_risk_above(dim, tau, float(level)))
+    )
 
 
 def _decay(rate: Fraction) -> Decimal:

@@ -88,7 +88,10 @@ class _Evaluation:
         self.notes: list[str] = []
 
     def add_linear(self, models: Mapping[str, ArgMax]) -> None:
-        """Exact losses. A block holds one label, so that its margins are one matrix product."""
+        """Add the exact losses of linear models.
+
+        A block holds one label, so that its margins are one matrix product.
+        """
         for name, model in models.items():
             self._check_answers(name, model.classes)
         step = min(self.step, max(1, TILE_CELLS // max(len(m.classes) for m in models.values())))
@@ -116,7 +119,10 @@ class _Evaluation:
             )
 
     def add_black_boxes(self, models: Mapping[str, BlackBox]) -> None:
-        """An error at the example itself, or any coordinate whose sign can change."""
+        """Add the losses of models of which only the answers are known.
+
+        A loss is an error at the example itself, or any coordinate whose sign can change.
+        """
         straddling = 0
         for start in range(0, len(self.x), self.step):
             rows = slice(start, start + self.step)

@@ -51,9 +51,10 @@ def _forms(number: Decimal) -> list[Any]:
     """The number, and each float of another value that prints as it."""
     with np.errstate(over="ignore"):
         floats: list[Any] = [width(float(number)) for width in (np.float64, np.float32, np.float16)]
-    others = {
-        float(f): f for f in floats if as_decimal(f) == number != Decimal.from_float(float(f))
-    }
+    others = {}
+    for each in floats:
+        if as_decimal(each) == number and Decimal.from_float(float(each)) != number:
+            others[float(each)] = each
     return [number, *others.values()]
 
 

@@ -28,7 +28,7 @@ def at_least(x: Floats, edge: Fraction) -> Flags:
 
 
 def signs(x: Floats, cut: Fraction) -> Floats:
-    """T(x), in the type of `x`."""
+    """T(x): +1 where `x >= cut` and -1 elsewhere, in the type of `x`."""
     return np.where(at_least(x, cut), x.dtype.type(1), x.dtype.type(-1))
 
 

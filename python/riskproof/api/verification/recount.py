@@ -48,15 +48,17 @@ def recount(certificate: Envelope, request: Request) -> Recounted:
 def _from_benchmark_log(
     certificate: benchmark.Certificate, path: str, request: Request
 ) -> Recounted:
+    """Recount a race on a benchmark from its log."""
     reading = (certificate.reading or Reading()).updated(request.keywords)
     results = read(path, None if reading.missing == "exclude" else reading.missing)
-    if not reading == certificate.reading == results.reading():
+    if reading != certificate.reading or reading != results.reading():
         reject(["the log says how it is read, and the certificate or the options say otherwise"])
     reject(leads.miscounts(certificate, results))
     return Recounted(("Recounted: the counts match the log.",))
 
 
 def _from_models(certificate: Envelope, robust: Robustness, request: Request) -> Recounted:
+    """Recount robust losses from the models."""
     from riskproof.robust.recount import recount as recount_robust
 
     has_options = Reading().updated({**request.keywords, "label": None}) != Reading()
@@ -72,7 +74,7 @@ def _from_models(certificate: Envelope, robust: Robustness, request: Request) ->
 
 
 def _from_table(certificate: Envelope, request: Request, pool: int | None) -> Recounted:
-    """`pool` is that of a race's log, if the data is one."""
+    """Recount from a table, or from the log of a race, which then has this `pool`."""
     kind = kind_of(certificate)
     stored = certificate.reading or Reading()
     asked = stored.updated(request.keywords)
@@ -100,8 +102,8 @@ def _from_table(certificate: Envelope, request: Request, pool: int | None) -> Re
 
 def _contradictions(stored: Reading, used: Reading) -> Iterator[str]:
     """Describe how the recount's scale or rows differ from those that the report states."""
-    (low, high) = stored.range or (0, 1)
-    (used_low, used_high) = used.range or (0, 1)
+    low, high = stored.range or (0, 1)
+    used_low, used_high = used.range or (0, 1)
     if (low, high) != (used_low, used_high):
         yield (
             f"its results range from {low} to {high}, but the data is read from {used_low} to "

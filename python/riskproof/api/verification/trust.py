@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def taken_on_trust(certificate: Envelope, recounted: Recounted | None) -> Iterator[str]:
-    """A phrase for each such part of a certificate."""
+    """A phrase for each part of a certificate that nothing has checked."""
     if recounted is None:
         yield "the counts"
         if certificate.reading:

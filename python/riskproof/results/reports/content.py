@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The rows that matter most come first."""
+    """A table of candidates or groups. The rows that matter most come first."""
 
     title: str
     headings: Sequence[str]
@@ -121,6 +121,7 @@ class Gate(NamedTuple):
 
     @property
     def text(self) -> str:
+        """The verdict and its reason, as a report gives them."""
         return f"{'passed' if self.passed else 'FAILED'}: {self.reason}"
 
 
@@ -164,9 +165,11 @@ def leading(table: Table, most: int) -> list[int]:
 
 
 def brief(table: Table, most: int) -> list[Row]:
-    """Every row that is not faint, if so many fit. It never hides just one row."""
+    """The rows to show: every one that is not faint, if so many fit. It never hides just one."""
     wanted = min(max(sum(row.emphasis != "faint" for row in table.rows), LEAST_ROWS), most)
-    return [table.rows[p] for p in leading(table, wanted + (len(table.rows) == wanted + 1))]
+    if len(table.rows) == wanted + 1:
+        wanted += 1
+    return [table.rows[place] for place in leading(table, wanted)]
 
 
 def short_names(rows: Sequence[Row], width: int) -> list[str]:

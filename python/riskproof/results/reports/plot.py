@@ -42,7 +42,10 @@ STYLES: dict[Emphasis, tuple[str, str]] = {
 
 
 def forest(findings: Findings) -> Figure:
-    """A line for each row. With many, the leaders are named above a strip of them all."""
+    """The plot of a report, with a line for each row.
+
+    With many rows, the leaders are named above a strip of them all.
+    """
     if findings.curves:
         return against_threshold(findings.curves, _wrapped(findings.title, TITLE_WIDTH))
     strips: list[tuple[Section, Sequence[int]]] = []
@@ -65,9 +68,8 @@ def forest(findings: Findings) -> Figure:
     grid = figure.add_gridspec(len(strips), columns, height_ratios=heights)
     for line, (section, places) in enumerate(strips):
         for column, panel in enumerate(section.panels):
-            axes = figure.add_subplot(
-                grid[line, column if len(section.panels) > 1 else slice(None)]
-            )
+            cell = grid[line, column] if len(section.panels) > 1 else grid[line, :]
+            axes = figure.add_subplot(cell)
             _draw(axes, panel, places, [section.table.rows[place].emphasis for place in places])
             if column:
                 axes.set_yticks([])
@@ -136,14 +138,22 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
     dense = len(places) > NAMED_ROWS
     intervals = list(map(panel.interval, places))
     edge = _left_edge(intervals, emphases) if panel.zoomed and not dense else -math.inf
-    last = max(interval.upper for interval in intervals)
+    _draw_intervals(axes, intervals, emphases, edge)
+    _set_axes(axes, panel, intervals, edge)
+
+
+def _draw_intervals(
+    axes: Axes, intervals: Sequence[Interval], emphases: Sequence[Emphasis], edge: float
+) -> None:
+    """Draw a line and a marker for each interval. A marker left of `edge` becomes an arrow."""
+    dense = len(intervals) > NAMED_ROWS
     for emphasis, (colour, marker) in reversed(STYLES.items()):
         lines = [line for line, own in enumerate(emphases, 1) if own == emphasis]
         if not lines:
             continue
         lower, observed, upper = zip(*(intervals[n - 1] for n in lines), strict=True)
         marked = not dense or (emphasis == "strong" and len(lines) == 1)
-        width = 2 if marked else max(150 / len(places), 0.6)
+        width = 2 if marked else max(150 / len(intervals), 0.6)
         axes.hlines(
             lines, lower, upper, colour, linewidth=width, rasterized=dense, capstyle="round"
         )
@@ -155,6 +165,11 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
                     axes.plot(across, list(dots), shape, color=colour, markersize=5, clip_on=False)
         else:  # a line of no length would not show
             axes.plot(observed, lines, ".", color=colour, markersize=width, rasterized=True)
+
+
+def _set_axes(axes: Axes, panel: Panel, intervals: Sequence[Interval], edge: float) -> None:
+    """Give a panel its scales, its label and its lines of reference."""
+    last = max(interval.upper for interval in intervals)
     if edge > -math.inf:
         axes.set_xlim(edge, last - edge / 20)
     if panel.signed:
@@ -169,8 +184,8 @@ def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Em
     else:
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.locator_params(axis="x", nbins=6)
-    pad = max(0.6, len(places) / 40)
-    axes.set_ylim(len(places) + pad, 1 - pad)
+    pad = max(0.6, len(intervals) / 40)
+    axes.set_ylim(len(intervals) + pad, 1 - pad)
     axes.set_xlabel(_wrapped(panel.axis, AXIS_WIDTH), parse_math=False, usetex=False)
     axes.grid(axis="x", color="#e6e6e6")
     axes.set_axisbelow(True)

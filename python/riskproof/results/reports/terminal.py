@@ -49,7 +49,7 @@ def entries(statements: Iterable[tuple[str, str]], margin: int = MARGIN) -> str:
 
 
 def table_lines(table: Table) -> Iterator[str]:
-    """The names get whatever width the figures leave."""
+    """The lines of a table. The names get whatever width the figures leave."""
     shown = brief(table, TABLE_ROWS)
     headings = list(map(printable, table.headings))
     figures = [headings[1:], *(row.cells() for row in shown)]
@@ -58,7 +58,8 @@ def table_lines(table: Table) -> Iterator[str]:
     names = [headings[0], *short_names(shown, room)]
     longest = max(map(len, names))
     for name, cells in zip(names, figures, strict=True):
-        yield f"  {'  '.join([name.ljust(longest), *map(str.rjust, cells, widths)])}".rstrip()
+        line = "  ".join([name.ljust(longest), *map(str.rjust, cells, widths)])
+        yield f"  {line}".rstrip()
     hidden = len(table.rows) - len(shown)
     if hidden:
         yield f"  and {hidden:,} more (--report and --json list them all)"
