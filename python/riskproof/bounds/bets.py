@@ -75,6 +75,7 @@ class Chords:
         self._below = self._tails(high, ((high <= high[:, None]) * count).sum(axis=1))
 
     def _tails(self, points: Integers, counts: Integers) -> Floats:
+        """The fields of a `_Tail` at each of these points, which have so many values."""
         offsets = points - self._centres
         rooms = self._scales - points
         return np.stack([points, offsets / self._scales, rooms / self._scales, counts])
@@ -129,6 +130,7 @@ class Chords:
         return np.asarray(np.exp(low + step))
 
     def _best_tails(self, height: Floats, bound: Floats) -> tuple[_Tail, _Tail]:
+        """For each summary, the upper and the lower tail that sharpen its bet most."""
         above = _Tail(*self._above[:, :, None])
         below = _Tail(*self._below[:, None])
         factors = _factor(height, bound, above, below, 0.0).reshape(-1, len(height))
@@ -166,8 +168,7 @@ class Chords:
                 surplus += self._sure_gain(room * kept / stake, bound, *both_tails)
             surplus -= log_inv_alpha
             safe = np.where((surplus >= 0) & (room > 0), np.minimum(safe, bound), safe)
-            moving = (surplus < 0) | (surplus > 2 * aim)
-            moving = moving & np.isfinite(surplus)
+            moving = ((surplus < 0) | (surplus > 2 * aim)) & np.isfinite(surplus)
             if not moving.any():
                 break
             slope = (self._weights * winnings / (kept + winnings)).sum(axis=0)
@@ -181,9 +182,8 @@ class Chords:
             share = _CONTEXT.subtract(1, share) if bold[i] else share
             if both_tails is None:
                 return Bet(rounded_up(*place), share)
-            return SharpenedBet(
-                rounded_up(*place), share, *(int(tail.point[i]) for tail in both_tails)
-            )
+            above, below = both_tails
+            return SharpenedBet(rounded_up(*place), share, int(above.point[i]), int(below.point[i]))
 
         return Found(np.where(distances > 0, distances, np.inf), upper_bound)
 
@@ -229,9 +229,8 @@ def from_moments(summaries: Sequence[Moments], examples: int, log_inv_alpha: flo
     sums = np.array([(s.sum, s.squares, s.cubes, s.fourths) for s in summaries], dtype=float)
     stakes = np.array(MOMENT_STAKES, dtype=float)
     weights = np.array([stakes, stakes**2 / 2, stakes**3 / 3, stakes**4 / (4 * (1 - stakes))])
-    needed = (
-        np.maximum(log_inv_alpha + sums @ weights + 1e-14 * np.abs(sums) @ weights, 0) / examples
-    )
+    rounding = 1e-14 * np.abs(sums) @ weights
+    needed = np.maximum(log_inv_alpha + sums @ weights + rounding, 0) / examples
     leads = -np.expm1(-needed - 2 * log_error(needed)) / stakes
     best = leads.argmin(axis=1)
     lead = leads.min(axis=1)

@@ -48,7 +48,7 @@ def two_limits(
     distances = (leads - (ones - zeros) / examples) / 2
 
     def upper_bound(i: int) -> TwoLimits:
-        rate = rates.limit(i).bound
+        rate = rates.upper_bound(i).bound
         share = Fraction(1, 2) - Fraction(tails.probability(-odds[i]).item())
         bound = Fraction(1, 2) + Fraction(rate) * share
         return TwoLimits(rounded_up(bound.numerator, bound.denominator, 0, distances[i]), rate)

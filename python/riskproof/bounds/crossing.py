@@ -25,7 +25,8 @@ class Crossing(Generic[Proof]):
         """`slope` is about how fast that shortfall falls as the bound rises."""
         self.best: tuple[Decimal, Proof] | None = None
         """The least bound that has passed, with the bounds that show it."""
-        self._start = self._trying = min(math.ceil(observed * TOP), TOP - 1)
+        self._start = min(math.ceil(observed * TOP), TOP - 1)
+        self._trying = self._start
         self._failed = self._start - 1
         self._passed = TOP
         self._slope = slope / TOP
@@ -35,20 +36,23 @@ class Crossing(Generic[Proof]):
 
     @property
     def bound(self) -> Decimal:
-        """The next to try."""
+        """The next bound to try."""
         return decimal(self._trying, PLACES)
 
     def report(self, shortfall: float, proof: Proof) -> None:
         """Take the outcome of trying `bound`, which passed unless the shortfall is positive."""
         here = self._trying
         if shortfall <= 0:
-            self._passed, self.best = here, (self.bound, proof)
+            self._passed = here
+            self.best = self.bound, proof
         else:
             self._failed = here
         if self._last is not None:
-            secant = (self._last[1] - shortfall) / (here - self._last[0])
+            last, last_shortfall = self._last
+            secant = (last_shortfall - shortfall) / (here - last)
             self._slope = secant if secant > 0 else self._slope / 4
-        self._last, self._rounds = (here, shortfall), self._rounds + 1
+        self._last = here, shortfall
+        self._rounds += 1
 
         crossing = min(here + shortfall / self._slope, self._passed)
         close = max(TOLERANCE * (crossing - self._start), 1)

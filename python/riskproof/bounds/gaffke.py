@@ -51,7 +51,10 @@ def tightened(
 def _least_passing(
     surprise: Callable[[float], float], low: float, high: float, log_inv_alpha: float
 ) -> float | None:
-    """False position (the Illinois variant) on the surprise's root, which is nearly linear."""
+    """Nearly the least offset from `low` to `high` that passes, or None if none does.
+
+    It uses false position (the Illinois variant) on the surprise's root, which is nearly linear.
+    """
     aim = math.sqrt(log_inv_alpha + TOLERANCE)
     reached = surprise(high)
     if reached < log_inv_alpha:
@@ -69,14 +72,16 @@ def _least_passing(
         if reached < log_inv_alpha:
             low = middle
             under = math.sqrt(reached) - aim
-            over = over / (1 + (side < 0))
+            if side < 0:
+                over /= 2
             side = -1
         elif reached < log_inv_alpha + 2 * TOLERANCE:
             return middle
         else:
             high = middle
             over = math.sqrt(reached) - aim
-            under = under / (1 + (side > 0))
+            if side > 0:
+                under /= 2
             side = 1
     return high
 

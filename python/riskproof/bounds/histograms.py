@@ -66,9 +66,10 @@ def _known(tally: Tally, rows: Sequence[int], most_bins: int) -> list[Histogram]
 
 
 def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
-    """Start with one bin a row, and keep making the split that most cuts the chord's variance.
+    """The histograms of one batch of rows.
 
-    The rows' occupied cells lie end to end, and a bin is a run of them.
+    Start with one bin a row, and keep making the split that most cuts the chord's variance. The
+    rows' occupied cells lie end to end, and a bin is a run of them.
     """
     counts = tally.counts[rows]
     row, cell = np.nonzero(counts)
@@ -81,7 +82,7 @@ def _merged(tally: Tally, rows: list[int], most_bins: int) -> list[Histogram]:
     # These may wrap around, which leaves their differences within a row right.
     counted, summed = (np.append(0, np.cumsum(column)) for column in (count, total))
     before = np.roll(high, 1)
-    gap = (low - np.roll(high, 1)).astype(float)
+    gap = (low - before).astype(float)
     opens = np.diff(row, prepend=-1) > 0
     firsts = np.flatnonzero(opens)
     for _ in range(most_bins - 1):

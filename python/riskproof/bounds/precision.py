@@ -22,7 +22,8 @@ class Found(NamedTuple):
 
     distances: Floats
     """From the mean. Infinite where the test gives nothing."""
-    limit: Callable[[int], UpperBound]
+    upper_bound: Callable[[int], UpperBound]
+    """Writes out the bound of the summary in some place."""
 
 
 def with_margin(log_inv_alpha: float, margins: int) -> float:

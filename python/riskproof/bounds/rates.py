@@ -52,6 +52,7 @@ class Tabled(StratifiedSummary):
         return Counts(self._sum(first + MISS), self._sum(first + HIT))
 
     def _sum(self, place: int) -> Total:
+        """The range of the weighted sum of the values at one place in the cells."""
         least = most = 0
         for stratum, cells in zip(self.strata, self.cells, strict=True):
             least += stratum.times * sum(cell.units * cell.least[place] for cell in cells)
@@ -59,6 +60,7 @@ class Tabled(StratifiedSummary):
         return Total(Fraction(least, self.scale), Fraction(most, self.scale))
 
     def _with_places(self, *places: int) -> tuple[tuple[Cell, ...], ...]:
+        """The same cells, with just the values at these places."""
         return tuple(tuple(cell.at(places) for cell in cells) for cells in self.cells)
 
     def total(self) -> Total:
@@ -101,7 +103,10 @@ class RateSummary(Tabled):
 
 @dataclass(frozen=True)
 class GapSummary(Tabled):
-    """What it says of (1 + R₁ - R₂) / 2. A cell has the first rate's values, then the second's."""
+    """What a certificate says of (1 + R₁ - R₂) / 2, for two rates.
+
+    A cell has the first rate's values, and then the second's.
+    """
 
     def mirror(self) -> Self:
         return replace(self, cells=self._with_places(2, 3, 0, 1))

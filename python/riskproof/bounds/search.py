@@ -42,8 +42,7 @@ def cheap_bounds(
     distinct = list(places)
     groups = defaultdict(list)
     for place, summary in enumerate(distinct):
-        width = max(8, 1 << (len(summary.bins) - 1).bit_length()) if type(summary) is Bins else 4
-        groups[type(summary), width].append(place)
+        groups[type(summary), _width(summary)].append(place)
     upper_bounds: list[UpperBound] = [TRIVIAL] * len(distinct)
     for (_, width), group in groups.items():
         size = CACHE_CELLS // width**2 + 1
@@ -53,10 +52,17 @@ def cheap_bounds(
                 found = _found([distinct[place] for place in batch], examples, aim, depth)
             best = np.argmin([test.distances for test in found], axis=0).tolist()
             for row, (place, test) in enumerate(zip(batch, best, strict=True)):
-                upper_bound = found[test].limit(row)
+                upper_bound = found[test].upper_bound(row)
                 if upper_bound.bound < 1:
                     upper_bounds[place] = upper_bound
     return [upper_bounds[place] for place in order]
+
+
+def _width(summary: Summary) -> int:
+    """A power of two that is at least the number of a summary's bins, by which it is batched."""
+    if isinstance(summary, Bins):
+        return max(8, 1 << (len(summary.bins) - 1).bit_length())
+    return 4
 
 
 def _found(batch: list[Any], examples: int, log_inv_alpha: float, depth: int) -> list[Found]:
@@ -65,30 +71,43 @@ def _found(batch: list[Any], examples: int, log_inv_alpha: float, depth: int) ->
     if kind is Moments:
         return [bets.from_moments(batch, examples, log_inv_alpha)]
     if kind is Ternary:
-        counts = np.array([(s.ones, s.halves, s.zeros) for s in batch]).T.copy()
-        ones, halves, zeros = counts.astype(float)
-        values = np.broadcast_to([[2], [1], [0]], counts.shape)
-        bins = np.stack([values, values, counts, values * counts, values * counts])
-        return [
-            Found((zeros + halves / 2) / examples, lambda _: TRIVIAL),
-            coins.sign_tests(ones, halves, zeros, log_inv_alpha, depth),
-            *bets.Chords(np.full(len(batch), 2), bins, examples).upper_bounds(log_inv_alpha),
-            coins.two_limits(ones, halves, zeros, log_inv_alpha, depth),
-        ]
+        return _found_for_ternary(batch, examples, log_inv_alpha, depth)
     if kind is Bins:
-        width = max(len(s.bins) for s in batch)
-        padded = (s.bins + ((0,) * 5,) * (width - len(s.bins)) for s in batch)
-        cells = np.fromiter(chain.from_iterable(chain.from_iterable(padded)), np.int64)
-        bins = cells.reshape(-1, width, 5).T.copy()
-        scales = np.array([s.scale for s in batch])
-        most = bins[4].sum(axis=0)
-        rest = examples * scales - most
-        return [
-            coins.from_totals(most / scales, rest / scales, log_inv_alpha, None),
-            *bets.Chords(scales, bins, examples).upper_bounds(log_inv_alpha),
-        ]
+        return _found_for_bins(batch, examples, log_inv_alpha)
     heads, others = np.array([(s.most, examples - s.most) for s in batch], dtype=float).T
     return [coins.from_totals(heads, others, log_inv_alpha, depth if kind is Binary else None)]
+
+
+def _found_for_ternary(
+    batch: list[Ternary], examples: int, log_inv_alpha: float, depth: int
+) -> list[Found]:
+    """What each test gives on differences of 0-1 losses."""
+    counts = np.array([(s.ones, s.halves, s.zeros) for s in batch]).T.copy()
+    ones, halves, zeros = counts.astype(float)
+    values = np.broadcast_to([[2], [1], [0]], counts.shape)
+    bins = np.stack([values, values, counts, values * counts, values * counts])
+    return [
+        Found((zeros + halves / 2) / examples, lambda _: TRIVIAL),
+        coins.sign_tests(ones, halves, zeros, log_inv_alpha, depth),
+        *bets.Chords(np.full(len(batch), 2), bins, examples).upper_bounds(log_inv_alpha),
+        coins.two_limits(ones, halves, zeros, log_inv_alpha, depth),
+    ]
+
+
+def _found_for_bins(batch: list[Bins], examples: int, log_inv_alpha: float) -> list[Found]:
+    """What each test gives on histograms."""
+    width = max(len(s.bins) for s in batch)
+    empty_bin = (0, 0, 0, 0, 0)
+    padded = (s.bins + (empty_bin,) * (width - len(s.bins)) for s in batch)
+    cells = np.fromiter(chain.from_iterable(chain.from_iterable(padded)), np.int64)
+    bins = cells.reshape(-1, width, 5).T.copy()
+    scales = np.array([s.scale for s in batch])
+    most = bins[4].sum(axis=0)
+    rest = examples * scales - most
+    return [
+        coins.from_totals(most / scales, rest / scales, log_inv_alpha, None),
+        *bets.Chords(scales, bins, examples).upper_bounds(log_inv_alpha),
+    ]
 
 
 def binomial_bounds(
@@ -100,7 +119,7 @@ def binomial_bounds(
     depth = tails.depth(float(log_inv_alpha))
     with np.errstate(all="ignore"):
         found = coins.from_totals(ones, values - ones, aim, depth)
-    upper_bounds = map(found.limit, range(len(counts)))
+    upper_bounds = map(found.upper_bound, range(len(counts)))
     return [upper_bound if upper_bound.bound < 1 else TRIVIAL for upper_bound in upper_bounds]
 
 
@@ -115,7 +134,7 @@ def sign_bounds(
     with np.errstate(all="ignore"):
         found = coins.sign_tests(ones, halves, zeros, aim, depth)
     passed = np.isfinite(found.distances).tolist()
-    return [found.limit(row) if passes else TRIVIAL for row, passes in enumerate(passed)]
+    return [found.upper_bound(row) if passes else TRIVIAL for row, passes in enumerate(passed)]
 
 
 def exact_bound(

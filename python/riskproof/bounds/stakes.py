@@ -100,9 +100,8 @@ def staked_bounds(
             batch, reaches.min(axis=1), reaches.argmin(axis=1), strict=True
         ):
             digits = math.ceil(-math.expm1(-reach) * (1 + 1e-15) * 10**18)
-            found[distinct[place]] = (
-                Bet(decimal(digits, 18), stakes[best].size) if reach < CERTAIN else TRIVIAL
-            )
+            bet = Bet(decimal(digits, 18), stakes[best].size)
+            found[distinct[place]] = bet if reach < CERTAIN else TRIVIAL
     return [found[summary] for summary in summaries]
 
 

@@ -48,7 +48,9 @@ class StratifiedSummary:
     def total(self) -> Total:
         """The range of the weighted sum."""
         totals = [(times, summary.total(examples)) for _, examples, summary, times in self.strata]
-        return Total(sum(n * t.least for n, t in totals), sum(n * t.most for n, t in totals))
+        least = sum(times * total.least for times, total in totals)
+        most = sum(times * total.most for times, total in totals)
+        return Total(least, most)
 
     def observed(self) -> Total | None:
         """The range of the observed value. Only a rate can have none."""
@@ -75,7 +77,9 @@ class StratifiedSummary:
 
     def possible(self) -> bool:
         """False if no sample has this summary."""
-        return all(n > 0 and summary.possible(n) for _, n, summary, _ in self.strata)
+        return all(
+            examples > 0 and summary.possible(examples) for _, examples, summary, _ in self.strata
+        )
 
     def meets(self, total: Total) -> bool:
         """False if no sample with this summary has a weighted sum in that range."""

@@ -32,7 +32,7 @@ class Total(msgspec.Struct, frozen=True):
     most: Rational
 
     def mirror(self, examples: int) -> Self:
-        """The summary of one less each value. Every summary has this method and the next two."""
+        """The summary of one less each value."""
         return type(self)(examples - self.most, examples - self.least)
 
     def total(self, examples: int) -> "Total":
@@ -59,13 +59,16 @@ class Ternary(msgspec.Struct, frozen=True):
     zeros: int
 
     def mirror(self, examples: int) -> "Ternary":
+        """The summary of one less each value."""
         return Ternary(self.zeros, self.halves, self.ones)
 
     def total(self, examples: int) -> Total:
+        """The range of the sum of the values."""
         total = Fraction(2 * self.ones + self.halves, 2)
         return Total(total, total)
 
     def possible(self, examples: int) -> bool:
+        """False if no sample of so many values has this summary."""
         counts = self.ones, self.halves, self.zeros
         return min(counts) >= 0 and sum(counts) == examples
 
@@ -81,13 +84,16 @@ class Moments(msgspec.Struct, frozen=True):
     """A lower bound on the sum of D, if one is known."""
 
     def mirror(self, examples: int) -> Total:
+        """The summary of one less each value."""
         return self.total(examples).mirror(examples)
 
     def total(self, examples: int) -> Total:
+        """The range of the sum of the values."""
         least = 0 if self.least is None else Fraction(examples + self.least, 2)
         return Total(least, Fraction(examples + self.sum, 2))
 
     def possible(self, examples: int) -> bool:
+        """False if no sample of so many values has this summary."""
         low = Fraction(2 * self.total(examples).least, examples) - 1
         high, squares, cubes, fourths = (
             Fraction(moment, examples)
@@ -111,6 +117,7 @@ class Bins(msgspec.Struct, frozen=True):
     bins: tuple[tuple[int, int, int, int, int], ...]
 
     def mirror(self, examples: int) -> "Bins":
+        """The summary of one less each value."""
         top = self.scale
         mirrored = [
             (top - high, top - low, count, max(count * top - most, 0), count * top - least)
@@ -119,11 +126,13 @@ class Bins(msgspec.Struct, frozen=True):
         return Bins(top, tuple(mirrored))
 
     def total(self, examples: int) -> Total:
+        """The range of the sum of the values."""
         least = sum(least for _, _, _, least, _ in self.bins)
         most = sum(most for _, _, _, _, most in self.bins)
         return Total(Fraction(least, self.scale), Fraction(most, self.scale))
 
     def possible(self, examples: int) -> bool:
+        """False if no sample of so many values has this summary."""
         return sum(b[2] for b in self.bins) == examples and all(
             0 <= low <= high <= self.scale
             and min(count, least) >= 0
@@ -225,8 +234,9 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             return Total(Fraction(least, BILLION), Fraction(most, BILLION))
         most = sum(total for *_, total in self.bins)
         least = max(most - self.slack * sum(count for _, _, count, _ in self.bins), 0)
-        least += sum(b[3] for b in self.unknown)
-        most += sum(b[4] for b in self.unknown)
+        for _, _, _, unknown_least, unknown_most in self.unknown:
+            least += unknown_least
+            most += unknown_most
         return Total(Fraction(least, BILLION), Fraction(most, BILLION))
 
     def of_clusters(self, size: int) -> "Histogram | None":
@@ -241,7 +251,7 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         return Histogram(tuple(bins), self.slack, tuple(unknown))
 
     def simplest(self, difference: bool) -> "Binary | Ternary | Bins":
-        """What it says, in the form that has the tightest tests."""
+        """The summary that it gives, in the form that has the tightest tests."""
         counts = {low: n for low, high, n, total in self.bins if (high, total) == (low, low * n)}
         graded = len(counts) < len(self.bins) or any(low % BILLION for low in counts)
         if graded or self.slack or self.unknown:
@@ -250,8 +260,8 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         return Ternary(ones, halves, zeros) if difference else Binary(ones, ones)
 
     def summary(self, difference: bool) -> Bins:
-        """What it says of the true values."""
-        shift = BILLION * difference
+        """The summary that it gives of the true values, with each bin widened by the slack."""
+        shift = BILLION if difference else 0
         slack = self.slack
         scale = BILLION + shift
         down = shift - slack
@@ -282,7 +292,8 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
         validation.whole(f"the number of bins in {name}", len(self.bins), fewest_bins, MAX_BINS)
         validation.whole(f"the number of unknown bins in {name}", len(self.unknown), 0, MAX_BINS)
         validation.whole(f"the slack of {name}", self.slack, 0, BILLION)
-        free = bottom = -BILLION * difference
+        bottom = -BILLION if difference else 0
+        free = bottom  # the least value that no earlier bin holds
         for low, high, count, total in self.bins:
             if not free <= low <= high <= BILLION:
                 raise InputError(
@@ -305,6 +316,6 @@ class Histogram(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
             if not (len(least) == len(most) == values and 0 < units <= examples):
                 raise InputError(f"a cell of {name} needs a count and {values} values")
             in_order = all(0 <= a <= b <= BILLION for a, b in zip(least, most, strict=True))
-            wholes = map(int.__add__, least[::2], least[1::2])
+            wholes = [miss + hit for miss, hit in zip(least[::2], least[1::2], strict=True)]
             if not in_order or max(wholes) > BILLION:
                 raise InputError(f"a cell of {name} has a miss or a hit that is out of range")

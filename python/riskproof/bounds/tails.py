@@ -32,7 +32,7 @@ def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: in
 
     With `steps`, the counts are those of a coin. Without, they are totals of any loss in [0, 1].
     """
-    upper_bounds = np.full(len(heads), np.inf)
+    found = np.full(len(heads), np.inf)
     tossed = tails > 0
     k, j = heads[tossed], tails[tossed]
     with np.errstate(all="ignore"):
@@ -55,8 +55,8 @@ def upper_log_odds(heads: Floats, tails: Floats, log_inv_alpha: float, steps: in
                 middle = (unsafe + safe) / 2
                 guess = np.where(np.isfinite(middle), middle, guess)
             odds = np.where(done, odds, np.minimum(guess, CERTAIN))
-    upper_bounds[tossed] = safe
-    return upper_bounds
+    found[tossed] = safe
+    return found
 
 
 def rules_out(

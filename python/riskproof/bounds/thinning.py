@@ -88,7 +88,7 @@ class Test:
         self._margin = margins * MARGIN
         self._rates = np.array(rates(examples), float)
 
-    def limit(self, bins: Sequence[Bin], last_round: int) -> UpperBound:
+    def upper_bound(self, bins: Sequence[Bin], last_round: int) -> UpperBound:
         """The bound from a histogram of the differences that are in by this round."""
         share = (last_round + 1) / ROUNDS
         usable = np.flatnonzero(_factors(self._rates, np.ones(1), share)[:, 0] > LEAST_FACTOR)
@@ -101,9 +101,8 @@ class Test:
         weights = np.concatenate([count - at_high, at_high])
         costs = -np.log(_factors(self._rates[usable], ends, share)) * weights
         margin = self._margin * (self._log_inv_alpha + np.abs(costs).sum(axis=1) + 1)
-        bounds = (self._log_inv_alpha + costs.sum(axis=1) + margin) / (
-            self._rates[usable] * self._examples
-        )
+        needed = self._log_inv_alpha + costs.sum(axis=1) + margin
+        bounds = needed / (self._rates[usable] * self._examples)
         return UpperBound(float(bounds.min()), int(usable[bounds.argmin()]))
 
 

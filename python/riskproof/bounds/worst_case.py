@@ -38,12 +38,9 @@ def tightened(
     floor = min(low for low, *_ in summary.bins)
     ceilings = sorted({high for low, high, *_ in summary.bins if low < high}, reverse=True)
     tests = [WorstCase(known.bound, floor, ceiling) for ceiling in (*ceilings, floor)]
-    if (
-        not MIN_LOG_INV_ALPHA < log_inv_alpha < MAX_LOG_INV_ALPHA
-        or tests[0].steps(summary) > most_steps
-    ):
+    if not MIN_LOG_INV_ALPHA < log_inv_alpha < MAX_LOG_INV_ALPHA:
         return known
-    if _is_narrow(summary, tests[0]):
+    if tests[0].steps(summary) > most_steps or _is_narrow(summary, tests[0]):
         return known
     ideal = _least_passing(summary, tests[0], log_inv_alpha)
     if ideal is None:
@@ -69,7 +66,7 @@ def p_value(entries: Floats) -> float:
     team = entries[entries > 0]
     opponents = -entries[entries < 0]
     if not len(team) or not len(opponents):
-        return float(not len(opponents))
+        return 0.0 if len(opponents) else 1.0
     team_is_shorter = len(team) <= len(opponents)
     shorter, longer = (team, opponents) if team_is_shorter else (opponents, team)
     # A fighter of no strength stands wherever a diagonal runs off the table.

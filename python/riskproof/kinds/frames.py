@@ -36,6 +36,7 @@ def gain_column(metric: Metric, gains: Sequence[Exact | None]) -> list[float]:
 
 
 def _value(metric: Metric, risk: Exact) -> float:
+    """The metric's value at a risk, as a plain number."""
     return _plain(metric, metric.units.value(risk))
 
 

@@ -75,14 +75,14 @@ def _meanings(
     assert reading.range is not None
     if not (limit.is_finite() and limit >= 0):
         return
-    (low, high) = reading.range
+    low, high = reading.range
     rising = reading.cells == "scores"
     measure = Measure(_measure_name(reading))
     span = _EXACT.subtract(high, low)
     comparison: Literal[">=", "<="] = ">=" if rising else "<="
 
     def worse_by(amount: Decimal) -> Requirement:
-        """Than the baseline, or than the best end of the range."""
+        """The requirement to be at most so much worse than the baseline, or the best end."""
         offset = amount.copy_negate() if rising else amount
         if relative:
             return Requirement(measure, comparison, offset, Decimal(1))

@@ -20,7 +20,8 @@ from riskproof.bounds.witnesses import (
 from riskproof.samplings.testing import Test
 
 WRITING_MARGINS = 2
-"""A certificate that is searched again gets one, and so passes where floats round differently."""
+"""The margins for rounding that a new certificate leaves. One that is searched again leaves just
+one, and so passes where floats round differently."""
 
 
 def depth(*log_inv_alphas: Decimal) -> int:
@@ -28,19 +29,19 @@ def depth(*log_inv_alphas: Decimal) -> int:
     return tails.depth(float(min(log_inv_alphas)))
 
 
-def steps(stratified: StratifiedSummary | None, upper_bound: UpperBound) -> int:
+def steps(summary: StratifiedSummary | None, upper_bound: UpperBound) -> int:
     """How many steps the kernel takes over a bound. Only an exact test takes any."""
-    if isinstance(upper_bound, Share) and isinstance(stratified, RateSummary):
-        return steps(covering.of_share(stratified, upper_bound), upper_bound.limit)
+    if isinstance(upper_bound, Share) and isinstance(summary, RateSummary):
+        return steps(covering.of_share(summary, upper_bound), upper_bound.limit)
     if isinstance(upper_bound, Corrected):
-        return steps(stratified, upper_bound.limit)
+        return steps(summary, upper_bound.limit)
     if isinstance(upper_bound, Stretches) and len(upper_bound.stretches) > Stretches.FREE:
         return Stretches.STEPS * len(upper_bound.stretches)
-    summary = stratified and stratified.plain
-    if isinstance(upper_bound, Exact) and isinstance(summary, Ternary):
-        return upper_bound.steps(summary)
-    if isinstance(upper_bound, WorstCase) and stratified and summary:
-        return upper_bound.steps(as_bins(summary, stratified.strata[0].examples))
+    plain = summary and summary.plain
+    if isinstance(upper_bound, Exact) and isinstance(plain, Ternary):
+        return upper_bound.steps(plain)
+    if isinstance(upper_bound, WorstCase) and summary and plain:
+        return upper_bound.steps(as_bins(plain, summary.strata[0].examples))
     return 0
 
 

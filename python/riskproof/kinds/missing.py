@@ -32,10 +32,12 @@ class Observed(NamedTuple):
 
     @property
     def width(self) -> Fraction:
+        """The length of the range, which is 0 if it is empty."""
         return max(self.most - self.least, Fraction(0))
 
 
-NO_RISK, NO_DIFFERENCE = Observed(Fraction(1), Fraction(0)), Observed(Fraction(0), Fraction(-1))
+NO_RISK = Observed(Fraction(1), Fraction(0))
+NO_DIFFERENCE = Observed(Fraction(0), Fraction(-1))
 """Empty ranges, for a candidate that has no observed value."""
 
 
@@ -85,9 +87,9 @@ class Unknown:
             return Observed(mean, mean)
         summary = self._sampling.summarize(histograms, Difference)
         total = summary.total()
-        return Observed(
-            *(Fraction(2 * end, summary.weight) - 1 for end in (total.least, total.most))
-        )
+        least = Fraction(2 * total.least, summary.weight) - 1
+        most = Fraction(2 * total.most, summary.weight) - 1
+        return Observed(least, most)
 
     def entry(self, effect: str) -> Entry:
         """How many results are unknown. `effect` says what they do to the bounds."""

@@ -1,6 +1,6 @@
 """From losses to the counts that a certificate stores, and from those back to the losses."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -183,17 +183,20 @@ def weighted_totals(losses: Losses) -> dict[str, Histograms]:
 
 
 def _atoms(losses: Losses, versus: str | None, names: Sequence[str]) -> list[Histogram]:
-    """The histograms of right-or-wrong losses follow from their counts."""
+    """The histograms of right-or-wrong losses, or of their differences, from their counts."""
     if losses.sizes:
         return merged(losses.tally(versus, names), range(len(names)), 3)
-    m = losses.examples
+    examples = losses.examples
     totals = [int(losses.errors[name]) for name in names]
     if versus is None:
-        counts = [(0, m - total, total) for total in totals]
+        counts = [(0, examples - total, total) for total in totals]
     else:
         own = int(losses.errors[versus])
         pairs = zip(totals, losses.disagreements(versus, names), strict=True)
-        counts = [((n - own + total) // 2, m - n, (n + own - total) // 2) for total, n in pairs]
+        counts = []
+        for total, differing in pairs:
+            only_versus_errs = (differing + own - total) // 2
+            counts.append((differing - only_versus_errs, examples - differing, only_versus_errs))
     values = -BILLION, 0, BILLION
     histograms = []
     for each in counts:
@@ -224,7 +227,11 @@ def miscounted(
         if (claimed.errors, claimed.fewest_errors) != (errors, fewest):
             found = total_text(fewest, errors)
             yield f"it claims {claimed.total()} errors for {name}, but the data has {found}"
-    listed = {c.name for c in candidates}
+    yield from unlisted({candidate.name for candidate in candidates}, losses)
+
+
+def unlisted(listed: Container[str], losses: Losses) -> Iterator[str]:
+    """Describe any candidates of the data that a certificate does not list."""
     others = [name for name in losses.errors if name not in listed]
     if others:
         yield f"the data has candidates that it does not list: {quoted_list(others)}"

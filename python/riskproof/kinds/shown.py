@@ -48,7 +48,7 @@ def those_listed(certificate: Envelope, listed: int) -> str:
 
 
 def scored_on(certificate: Sample, candidate: Counted) -> int:
-    """How many examples it has. With `anytime`, that may be fewer than the others have."""
+    """How many examples a candidate has. With `anytime`, that may be fewer than others have."""
     return candidate.examples or certificate.examples
 
 

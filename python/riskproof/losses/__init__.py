@@ -32,9 +32,10 @@ from riskproof.losses.unknown import Intervals, UnknownTally, recounted
 MOMENT_ERROR = 1e-8
 """`Losses.moments` may be off by this much for each example."""
 TALLY_CELLS = 4_000_000
+"""The most cells per unit of loss that a tally has, over all candidates."""
 FINE_CELLS = 5_000
 FINE_EXAMPLES = 1_000
-"""The most cells per unit of loss that a tally has, over all candidates."""
+"""A sample of up to so many examples may have `FINE_CELLS` cells per unit for each candidate."""
 GRIDS = sorted(2**twos * 5**fives for twos in range(10) for fives in range(10))
 """The divisors of `BILLION`."""
 _CONTEXT = Context(prec=40)  # not the caller's, which may be too coarse
@@ -130,7 +131,7 @@ class Losses:
 
     @property
     def candidates(self) -> int:
-        """How many the input has, with those that were left out."""
+        """How many candidates the input has, with those that were left out."""
         return len(self.errors) + len(self.left_out)
 
     @property
@@ -248,7 +249,8 @@ class Losses:
         anchor = self._anchor(versus)
         ends = list(ranges.values())
         parts = self.stores.summaries(partial(count_unknown, rows, anchor, ends))
-        found, examples = (sum(part[k] for part in parts) for k in (0, 1))
+        found = sum(sums for sums, _ in parts)
+        examples = sum(counted for _, counted in parts)
         found += recounted(self._padding(rows, anchor, examples).unknown, ends)
         return [
             list(map(tuple, sums[: len(own)].tolist()))
@@ -269,9 +271,11 @@ class Losses:
         return _Padding(value, counts, [Intervals(others, lows, highs, examples)])
 
     def _width(self, *, fine: bool = False) -> int:
-        """About 2√m cells a unit: the variance within one then adds less than 1/m to a bound.
+        """The width of a tally's cells, in billionths.
 
-        A margin can be less where losses crowd at 0 or 1, so a small sample's `fine` grid has more.
+        There are about 2√m cells a unit: the variance within one then adds less than 1/m to a
+        bound. A margin can be less where losses crowd at 0 or 1, so a small sample's `fine` grid
+        has more.
         """
         wanted = min(2 * math.sqrt(self.examples), TALLY_CELLS / len(self.errors))
         if fine and self.examples <= FINE_EXAMPLES:

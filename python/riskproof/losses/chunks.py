@@ -96,6 +96,7 @@ class Chunk:
 
     @property
     def has_unknown(self) -> bool:
+        """Whether some cell is unknown."""
         return self.slack is not None and self.slack.dtype != np.uint8
 
     def values(self) -> Values:
@@ -137,7 +138,7 @@ def joined(parts: Sequence[Values], axis: int) -> Values:
 class ChunkStore:
     """The chunks that one process holds, in order."""
 
-    def __init__(self, chunks: Iterable[Chunk] = (), last: tuple[int, str] = (0, "")) -> None:
+    def __init__(self, chunks: Iterable[Chunk] = ()) -> None:
         self._entries: list[Chunk | int] = []
         """A chunk, or where it starts in the file."""
         self._file: IO[bytes] | None = None
@@ -147,8 +148,6 @@ class ChunkStore:
         self.examples = 0
         self.totals: Any = 0
         self.has_unknown = False
-        self.last = last
-        """The row and the id of the last example, for messages."""
         self.extend(chunks)
 
     @classmethod
@@ -196,7 +195,7 @@ class ChunkStore:
         return map(self.__getitem__, range(len(self._entries)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ChunkStore, (list(self), self.last)
+        return ChunkStore, (list(self),)
 
 
 def _pack(wrong: NDArray[np.bool_]) -> NDArray[np.uint8]:

@@ -52,7 +52,10 @@ def _of_chunk(rows: list[int], chunk: Chunk) -> Iterator[Joint]:
 
 
 def _of_bits(bits: NDArray[Any], examples: int) -> Joint:
-    """Row by row, split each set of examples by its bit, and keep the sets that are not empty."""
+    """The joint counts of rows of 0-1 losses.
+
+    Row by row, split each set of examples by its bit, and keep the sets that are not empty.
+    """
     sets = np.packbits(np.ones((1, examples), bool), axis=1, bitorder="little")
     columns = np.zeros((1, 0), np.int64)
     for row in bits:

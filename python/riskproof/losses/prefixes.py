@@ -20,8 +20,15 @@ def of_prefixes(rows: Mapping[str, Values]) -> Losses:
     totals = np.concatenate([chunk.totals for chunk in chunks], axis=1)
     own = _whole(list(rows), Chunk(max(sizes.values()), np.empty(0), totals))
     binary = {name for name, chunk in zip(rows, chunks, strict=True) if chunk.binary}
-    fields = own.examples, own.errors, own.errors_at_least, own.fractional
-    return Prefixes(*fields, sizes=sizes, rows=rows, binary=binary)
+    return Prefixes(
+        own.examples,
+        own.errors,
+        own.errors_at_least,
+        own.fractional,
+        sizes=sizes,
+        rows=rows,
+        binary=binary,
+    )
 
 
 def _whole(names: Sequence[str], chunk: Chunk) -> Losses:

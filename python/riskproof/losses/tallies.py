@@ -25,7 +25,7 @@ class Tally:
 
     def __init__(self, candidates: int, width: int, difference: bool) -> None:
         self.width = width
-        self.bottom = -BILLION * difference
+        self.bottom = -BILLION if difference else 0
         self.counts = np.zeros((candidates, (BILLION - self.bottom) // width + 1), np.int64)
         self.sums = np.zeros_like(self.counts)
         self.slack = np.zeros(candidates, np.uint8)
@@ -66,6 +66,7 @@ class Tally:
         return whole
 
     def plus(self, other: "Tally") -> "Tally":
+        """The tally of the values of both."""
         total = copy(self)
         total.counts = self.counts + other.counts
         total.sums = self.sums + other.sums
@@ -74,6 +75,7 @@ class Tally:
         return total
 
     def _unpack(self, packed: NDArray[np.int64]) -> None:
+        """Move the counts and sums out of `packed`, which is left at zero."""
         counts = packed >> self._SUM_BITS
         self.counts += counts
         counts *= self.bottom - 2**self._SUM_BITS

@@ -46,6 +46,7 @@ class UnknownTally:
 
     @classmethod
     def of(cls, tiles: Iterable[Intervals]) -> "UnknownTally":
+        """The tally of some intervals."""
         tally = cls()
         for tile in tiles:
             tally = tally.plus(cls(np.vstack([tile.rows, tile.lows, tile.highs, tile.sums()])))
@@ -63,6 +64,7 @@ class UnknownTally:
         return bool(self.table.size)
 
     def plus(self, other: "UnknownTally") -> "UnknownTally":
+        """The tally of the intervals of both."""
         if not other:
             return self
         return UnknownTally(_on_grid(np.hstack([self.table, other.table]), FINEST_WIDTH))

@@ -25,7 +25,10 @@ def say(message: str, end: str = "\n") -> None:
 
 @contextmanager
 def progress(activity: str, *, at_once: bool = False) -> Iterator[Progress]:
-    """A terminal gets one line that is redrawn and then erased; a log gets a line now and then."""
+    """A way to report how far some work has come, which shows only if that is slow.
+
+    A terminal gets one line that is redrawn and then erased; a log gets a line now and then.
+    """
     terminal = _on_terminal()
     due = time.monotonic() + (0 if at_once else QUIET_SECONDS)
     line = ""
@@ -35,7 +38,8 @@ def progress(activity: str, *, at_once: bool = False) -> Iterator[Progress]:
         if time.monotonic() >= due:
             due = time.monotonic() + (REDRAW_SECONDS if terminal else LOG_SECONDS)
             text = state() if callable(state) else f"{state:.0%}"
-            line = f"{printable(activity)}: {text}".ljust(len(line) * terminal)
+            covered = len(line) if terminal else 0
+            line = f"{printable(activity)}: {text}".ljust(covered)
             say(line, end="\r" if terminal else "\n")
 
     try:

@@ -56,6 +56,11 @@ def conditions(where: Sequence[tuple[str, str]]) -> list[str]:
     return [f"{quoted(column)} is {quoted(value)}" for column, value in where]
 
 
+def on_rows(where: Sequence[tuple[str, str]]) -> str:
+    """The words for which rows `--where` chose, or nothing if every row was read."""
+    return f"on the rows where {' and '.join(conditions(where))}" if where else ""
+
+
 def option(flag: str, *values: str) -> str:
     """A flag with each of its values, as a message names them."""
     return " ".join(f"{flag} {value!r}" for value in values)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from riskproof.inputs import names
 from riskproof.inputs.reading import Reading
-from riskproof.messages.text import conditions
+from riskproof.messages.text import on_rows
 from riskproof.metrics.units import Units
 from riskproof.robust.record import Robustness
 from riskproof.samplings import Sampling
@@ -71,8 +71,7 @@ class Metric(ABC):
 
         Such as "on the rows where 'split' is 'test'", or nothing if every row was read.
         """
-        where = self.measured.reading.where
-        return f"on the rows where {' and '.join(conditions(where))}" if where else ""
+        return on_rows(self.measured.reading.where)
 
     @property
     def phrase(self) -> str:
@@ -96,5 +95,5 @@ class Metric(ABC):
 
 
 def _heading(noun: str) -> str:
-    """A noun that is too long for a table is left to the verdict above it."""
+    """A noun as a column's heading. One that is too long is left to the verdict above."""
     return noun if len(noun) <= HEADING_WIDTH else "value"

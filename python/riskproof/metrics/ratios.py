@@ -25,7 +25,10 @@ class ShareOfHits(Metric):
 
     @property
     def noun(self) -> str:
-        """Groups that weigh equally are pooled first, so it is no mean of their own values."""
+        """What a candidate's risk is called.
+
+        Groups that weigh equally are pooled first, so it is no mean of their own values.
+        """
         return f"pooled {self.name}" if self.measured.sampling.has_groups else self.name
 
     @property

@@ -126,7 +126,7 @@ class Units(NamedTuple):
         return _nearest(self.size(difference)) + self.points
 
     def part_of(self, part: Exact, whole: Exact) -> str:
-        """Two such differences, as in "4.00 of the 9.12 points"."""
+        """Two differences that are no bounds, as in "4.00 of the 9.12 points"."""
         return f"{_nearest(self.size(part))} of the {self.amount(whole)}"
 
     def gains(self, lower: Exact, upper: Exact, places: int, sign: str = "+") -> str:
@@ -143,7 +143,10 @@ class Units(NamedTuple):
         return f"at most {self.up_to(difference, places)}"
 
     def _end(self, end: Exact, places: int, outward: Callable[[Fraction], int], sign: str) -> str:
-        """An end near zero gets the places that show on which side of zero it lies."""
+        """One end of an interval of gains as text, rounded outward.
+
+        An end near zero gets the places that show on which side of zero it lies.
+        """
         size = self.size(end)
         return _digits(size, max(places, _places(abs(size), 1)), outward, sign)
 
@@ -208,7 +211,10 @@ def _all_places(value: Fraction) -> int:
 
 
 def _places_between(first: Fraction, second: Fraction, most: int) -> int:
-    """From three digits to `most`, and more only if the ends would otherwise run together."""
+    """The decimal places for an interval.
+
+    They show from three digits to `most`, and more only if the ends would otherwise run together.
+    """
     size = max(abs(first), abs(second))
     width = abs(second - first)
     return max(_places(size, 3), min(_places(size, most), _places(width, 3)), _places(width, 2))
@@ -217,4 +223,5 @@ def _places_between(first: Fraction, second: Fraction, most: int) -> int:
 def _digits(value: Fraction, places: int, whole: Callable[[Fraction], int], sign: str = "") -> str:
     """A value to so many places, rounded by the function `whole`."""
     digits = whole(value * 10**places)
-    return f"{Decimal(f'{digits}e-{places}'):{sign if digits else ''},f}"
+    rounded = Decimal(f"{digits}e-{places}")
+    return f"{rounded:{sign},f}" if digits else f"{rounded:,f}"

@@ -16,7 +16,7 @@ from riskproof.errors import InputError
 from riskproof.inputs.ratios import Ratio
 from riskproof.messages.text import quoted
 from riskproof.samplings.sample import Counts, Histograms, each_stratum
-from riskproof.samplings.sampling import IMPOSSIBLE, Sampling, StratumShape
+from riskproof.samplings.sampling import Sampling, StratumShape
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -63,16 +63,15 @@ class Rates(Sampling):
     # What the counts say
 
     def summarize(self, histograms: Histograms, statistic: type[Statistic]) -> StratifiedSummary:
+        """What histograms say. They must count every example, even at any time."""
         return self._summarize(each_stratum(histograms), self.shapes, statistic)
 
-    def _summarize(
+    def _of_histograms(
         self,
         histograms: Sequence[Histogram],
         shapes: Sequence[StratumShape],
         statistic: type[Statistic],
     ) -> StratifiedSummary:
-        if [each.examples for each in histograms] != [each.examples for each in shapes]:
-            return self.plain(IMPOSSIBLE)
         return self._of_cells(tuple(each.table() for each in histograms), shapes, statistic)
 
     def _of_cells(
@@ -81,6 +80,7 @@ class Rates(Sampling):
         shapes: Sequence[StratumShape],
         statistic: type[Statistic],
     ) -> StratifiedSummary:
+        """The summary of a rate, or of the gap between two, from each stratum's cells."""
         shape = tuple(Stratum(cap, size, Total(0, size), times) for cap, size, times in shapes)
         rules = 1, self._ratio.hit_weight, self._of_means.test.drops_neutral_units
         if not statistic.signed:
@@ -119,7 +119,10 @@ class Rates(Sampling):
     def open_total(self, candidate: Counts) -> Fraction:
         assert candidate.histogram is not None
         cells = [cell for each in each_stratum(candidate.histogram) for cell in each.table()]
-        total = sum(n * max(map(int.__sub__, most, least)) for n, least, most in cells)
+        total = 0
+        for cell in cells:
+            widths = (most - least for least, most in zip(cell.least, cell.most, strict=True))
+            total += cell.units * max(widths)
         units = sum(cell.units for cell in cells)
         return Fraction(total * self.sample.examples, units * BILLION)
 

@@ -14,8 +14,14 @@ from riskproof.bounds.summaries import Binary, Histogram, Summary, Ternary, Tota
 from riskproof.common import validation
 from riskproof.errors import InputError
 from riskproof.messages.text import counted, quoted
-from riskproof.samplings import sample as record
-from riskproof.samplings.sample import Counts, Histograms, Sample, SamplingName, each_stratum
+from riskproof.samplings.sample import (
+    Counts,
+    Histograms,
+    Sample,
+    SamplingName,
+    StratumSize,
+    each_stratum,
+)
 
 if TYPE_CHECKING:
     from riskproof.samplings.testing import Test
@@ -141,7 +147,7 @@ class Sampling(ABC):
         return self.sample.examples / (self.sample.clusters or self.sample.examples)
 
     @property
-    def groups(self) -> tuple[record.StratumSize, ...]:
+    def groups(self) -> tuple[StratumSize, ...]:
         """The strata that have risks of their own."""
         return self.sample.layers if self.has_groups else ()
 
@@ -171,7 +177,7 @@ class Sampling(ABC):
             for part, step in zip(parts, steps, strict=True)
         ]
         names = [stratum.name for stratum in self.sample.layers]
-        strata = tuple(map(record.StratumSize, names, sizes))
+        strata = tuple(map(StratumSize, names, sizes))
         return Resized({"examples": sum(sizes), "layers": strata}, sizes, steps)
 
     def _steps(self) -> list[int]:
@@ -201,6 +207,15 @@ class Sampling(ABC):
         """The summary of histograms that should have these shapes."""
         if [each.examples for each in histograms] != [each.examples for each in shapes]:
             return self.plain(IMPOSSIBLE)
+        return self._of_histograms(histograms, shapes, statistic)
+
+    def _of_histograms(
+        self,
+        histograms: Sequence[Histogram],
+        shapes: Sequence[StratumShape],
+        statistic: type[Statistic],
+    ) -> StratifiedSummary:
+        """The summary of histograms that do have these shapes."""
         strata = (
             Stratum(cap, examples, statistic.summary(histogram), times)
             for histogram, (cap, examples, times) in zip(histograms, shapes, strict=True)
@@ -277,14 +292,14 @@ class Sampling(ABC):
         """Describe how two candidates' differences contradict their counts, if they do."""
         return iter(())
 
-    def fits_between(self, stratified: StratifiedSummary, first: Total, second: Total) -> bool:
+    def fits_between(self, summary: StratifiedSummary, first: Total, second: Total) -> bool:
         """False if no two losses with these totals have differences with this summary."""
         ends = self.weight + first.least - second.most, self.weight + first.most - second.least
-        if not self.fits(stratified, Total(*(Fraction(end, 2) for end in ends))):
+        if not self.fits(summary, Total(*(Fraction(end, 2) for end in ends))):
             return False
-        summary = stratified.plain
-        if isinstance(summary, Ternary):
-            return summary.ones <= first.most and first.least + summary.zeros <= self.weight
+        plain = summary.plain
+        if isinstance(plain, Ternary):
+            return plain.ones <= first.most and first.least + plain.zeros <= self.weight
         return True
 
     # The report's words

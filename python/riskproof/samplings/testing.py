@@ -50,7 +50,7 @@ class Test(ABC):
 
     def tightened(
         self,
-        stratified: StratifiedSummary,
+        summary: StratifiedSummary,
         upper_bound: UpperBound,
         log_inv_alpha: Decimal,
         margins: int,
@@ -58,13 +58,11 @@ class Test(ABC):
     ) -> UpperBound:
         """The bound of Gaffke's exact test, if that applies, is better, and takes the kernel at
         most so many steps."""
-        summary = stratified.plain
-        own_log_inv_alpha = self._gaffke_log_inv_alpha(stratified, log_inv_alpha)
-        if isinstance(summary, Ternary | Bins) and own_log_inv_alpha is not None:
-            return search.exact_bound(
-                summary, upper_bound, own_log_inv_alpha, margins, min(steps, MAX_STEPS)
-            )
-        return upper_bound
+        plain = summary.plain
+        for_gaffke = self._gaffke_log_inv_alpha(summary, log_inv_alpha)
+        if for_gaffke is None or not isinstance(plain, Ternary | Bins):
+            return upper_bound
+        return search.exact_bound(plain, upper_bound, for_gaffke, margins, min(steps, MAX_STEPS))
 
     def _gaffke_log_inv_alpha(
         self, summary: StratifiedSummary, log_inv_alpha: Decimal
@@ -82,18 +80,19 @@ class Test(ABC):
         """An `Evidence` in Lean. With no summary, it shows only the bound 1."""
         if summary is None:
             return source.NO_EVIDENCE
-        return (
-            f".mean {source.stratified_summary(summary)} {source.upper_bound(upper_bound, depth)}"
-        )
+        bound = source.upper_bound(upper_bound, depth)
+        return f".mean {source.stratified_summary(summary)} {bound}"
 
     def terms(self, delta: Decimal | None = None) -> dict[str, str]:
         """The fields that a certificate of any kind has in Lean."""
-        return {
+        terms = {
             "sampling": self._term(),
             "delta": number(delta or self._sample.delta),
             "tried": number(self._sample.tried),
-            **({} if self.general else {"examples": number(self._weight)}),
         }
+        if not self.general:
+            terms["examples"] = number(self._weight)
+        return terms
 
     @abstractmethod
     def _term(self) -> str:
@@ -108,15 +107,15 @@ class Gaffke(Test):
 
     def upper_bounds(
         self,
-        stratified_summaries: Sequence[StratifiedSummary],
+        summaries: Sequence[StratifiedSummary],
         log_inv_alpha: Decimal,
         margins: int,
         depth: int | None = None,
     ) -> list[UpperBound]:
-        summaries = [summary.strata[0].summary for summary in stratified_summaries]
+        plain = [summary.strata[0].summary for summary in summaries]
         if self._sample.method == "hoeffding":
-            return search.hoeffding_bounds(summaries, self._weight, log_inv_alpha, margins)
-        return search.cheap_bounds(summaries, self._weight, log_inv_alpha, margins, depth)
+            return search.hoeffding_bounds(plain, self._weight, log_inv_alpha, margins)
+        return search.cheap_bounds(plain, self._weight, log_inv_alpha, margins, depth)
 
     def signs(
         self, summaries: Sequence[StratifiedSummary], log_inv_alpha: Decimal, margins: int
@@ -210,21 +209,17 @@ class BetsAtAnyTime(Test):
 
     def upper_bounds(
         self,
-        stratified_summaries: Sequence[StratifiedSummary],
+        summaries: Sequence[StratifiedSummary],
         log_inv_alpha: Decimal,
         margins: int,
         depth: int | None = None,
     ) -> list[UpperBound]:
-        found = stakes.staked_bounds(stratified_summaries, self._stakes, 1, log_inv_alpha, margins)
-        whole = [
-            place
-            for place, summary in enumerate(stratified_summaries)
-            if summary.weight == self._pool
-        ]
+        found = stakes.staked_bounds(summaries, self._stakes, 1, log_inv_alpha, margins)
+        whole = [place for place, summary in enumerate(summaries) if summary.weight == self._pool]
         if whole:
-            summaries = [stratified_summaries[place].strata[0].summary for place in whole]
+            plain = [summaries[place].strata[0].summary for place in whole]
             others = search.cheap_bounds(
-                summaries, self._weight, _pool_log_inv_alpha(log_inv_alpha), margins
+                plain, self._weight, _pool_log_inv_alpha(log_inv_alpha), margins
             )
             for place, other in zip(whole, others, strict=True):
                 found[place] = min(found[place], other, key=lambda upper_bound: upper_bound.bound)

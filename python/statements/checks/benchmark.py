@@ -83,7 +83,9 @@ def package_limit_agrees(theorem):
     d, examples, level = fractions("1 1/4 0 0 -1/2 -1 -1 -1"), 100, 3
     bins = thinning.histogram(np.array([int(each * BILLION) for each in d]))
     for share in Fraction(1, 4), Fraction(3, 5):
-        found = thinning.Test(examples, Decimal(level), 1).limit(bins, int(share * ROUNDS) - 1)
+        found = thinning.Test(examples, Decimal(level), 1).upper_bound(
+            bins, int(share * ROUNDS) - 1
+        )
         limits = []
         for rate in map(Fraction, thinning.rates(examples)):
             if 1 - transcendental("exp", -rate) < share:

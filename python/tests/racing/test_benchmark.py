@@ -75,7 +75,7 @@ def failure_rate(ups, downs, zeros, delta, looks):
         alive = more_ups.T @ alive @ more_downs
         for up, down in np.ndindex(alive.shape):
             bins = thinning.histogram(np.repeat([BILLION, -BILLION], [up, down]))
-            limit = test.limit(bins, look * ROUNDS // looks - 1)
+            limit = test.upper_bound(bins, look * ROUNDS // looks - 1)
             if limit.bound < (ups - downs) / examples:
                 alive[up, down] = 0
     return 1 - alive.sum()

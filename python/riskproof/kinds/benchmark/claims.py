@@ -42,7 +42,7 @@ class Leads:
     def checking(cls, certificate: Certificate) -> "Leads":
         """The leads with which to check a certificate.
 
-        With less of a margin than a race leaves, as floats may round differently here.
+        They have less of a margin than a race leaves, as floats may round differently here.
         """
         return cls(certificate.examples, certificate.tried, certificate.delta, margins=1)
 
@@ -51,7 +51,7 @@ class Leads:
         counted = Fraction(candidate.lead) / self._examples
         if candidate.round is None:
             return Lead(counted, thinning.UpperBound(math.inf, 0))
-        return Lead(counted, self._test.limit(candidate.bins, candidate.round))
+        return Lead(counted, self._test.upper_bound(candidate.bins, candidate.round))
 
 
 def rounded_up(gap: Fraction) -> Decimal:

@@ -67,10 +67,10 @@ def findings(certificate: Certificate) -> Findings:
     axis = f"{units.difference_axis(f'gain in {metric.noun}')} (right of zero is better)"
     table = Table("Candidates", ("candidate", "observed", "gain", "true gain", "verdict"), rows)
     own, gain, true_gain, _ = cells(ranked[0])
+    direction = "" if units.rising else ", and lower is better"
     leader = (
         f"{true_gain}{units.points} for {ranked[0].name} over {baseline.name} (observed {gain}: "
-        f"{metric.noun} {own} against {units.observed_range(*unknown.risk(baseline))}"
-        f"{'' if units.rising else ', and lower is better'})"
+        f"{metric.noun} {own} against {units.observed_range(*unknown.risk(baseline))}{direction})"
     )
     caption = (
         "Each candidate is compared with the baseline on the same examples. A marker is the "
@@ -213,7 +213,7 @@ def _remarks(
 
 
 def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown) -> str:
-    """How much they widen the gain that they widen most."""
+    """A sentence on how much unknown results widen the gain that they widen most."""
 
     def widening(candidate: Candidate) -> Fraction:
         return unknown.difference(certificate.baseline, candidate, candidate.differences).width

@@ -33,7 +33,7 @@ class Leads:
         self._winner = certificate.winner
         self._contenders = set(certificate.contenders)
         witnesses = zip(certificate.candidates, certificate.witness or (), strict=False)
-        self._upper_bounds = {c.name: witness.lead.bound for c, witness in witnesses}
+        self._lead_bounds = {c.name: witness.lead.bound for c, witness in witnesses}
 
     def of(self, rival: Candidate) -> Lead:
         """A rival's observed lead, and the most that it could be."""
@@ -44,7 +44,7 @@ class Leads:
             observed = unknown.risk(winner).most - unknown.risk(rival).least
         else:
             observed = unknown.difference(winner, rival, rival.differences).most
-        paired = 2 * Fraction(self._upper_bounds.get(rival.name, 1)) - 1
+        paired = 2 * Fraction(self._lead_bounds.get(rival.name, 1)) - 1
         if paired >= 1 and rival.name not in self._contenders:
             return Lead(observed, observed)
         unpaired = Fraction(winner.upper) - Fraction(rival.lower)

@@ -77,7 +77,7 @@ def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tup
         "level": number(premises.log_inv_alpha),
         "pairLevel": number(premises.pair_log_inv_alpha),
         "fewest": number(min(total.most for total in totals) * scale, up=True),
-        "bestUpper": number(min(upper_bounds.risk.bound for upper_bounds in certificate.witness)),
+        "bestUpper": number(min(each.risk.bound for each in certificate.witness)),
         "selectedAtLeast": selected_errors if test.general else number(totals[selected].least),
         "selectedErrors": selected_errors,
         "selectedUpper": number(certificate.witness[selected].risk.bound),
@@ -87,13 +87,13 @@ def _terms(premises: Premises) -> tuple[dict[str, str], dict[str, str], list[tup
 
 
 def _shown(
-    premises: Premises, candidate: Candidate, upper_bounds: Witness
+    premises: Premises, candidate: Candidate, witness: Witness
 ) -> tuple[list[str], list[str]]:
     """A candidate's summaries and bounds in Lean. In the general kind, a bound holds its own."""
     test = premises.sampling.test
     own = premises.losses(candidate)
     versus = premises.versus(candidate) or premises.sampling.unknown()
-    found = upper_bounds.risk, upper_bounds.success, upper_bounds.lead
+    found = witness.risk, witness.success, witness.lead
     if not test.general:
         tested = [upper_bound(each, premises.depth) for each in found]
         return [stratified_summary(own), stratified_summary(versus)], tested

@@ -118,11 +118,11 @@ class Premises:
         """The losses of any unlisted candidate that did no better, if only the winner is listed."""
         if not self.certificate.covers_unlisted:
             return None
-        m = self.sampling.weight
+        weight = self.sampling.weight
         own = self.losses(self.winner).plain
         if isinstance(own, Binary):
-            return self.sampling.plain(Binary(own.least, m))
-        return self.sampling.plain(Total(self.total(self.winner).least, m))
+            return self.sampling.plain(Binary(own.least, weight))
+        return self.sampling.plain(Total(self.total(self.winner).least, weight))
 
     def groups(self) -> list[Certificate]:
         """For each group, a certificate of the winner alone on its rows. It claims no gap."""

@@ -93,6 +93,7 @@ class Witness(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defa
     """With groups, the selected candidate's bounds in each."""
 
     def check_well_formed(self) -> None:
+        """Refuse bounds whose numbers are out of range."""
         for field in ("risk", "success", "lead", "unlisted"):
             getattr(self, field).check(f"a witness's {field}")
         for group in self.groups:
@@ -133,22 +134,28 @@ class Certificate(Envelope, frozen=True):
                 raise InputError(f"{quoted(name)} is not one of the candidates")
         if len(set(self.contenders)) < len(self.contenders):
             raise InputError("a contender is listed twice")
+        self._check_summaries()
+        for each in self.witness or ():
+            each.check_well_formed()
+        if self.robust and self.robust.upper_only:
+            self._check_from_above(self.robust.upper_only)
+
+    def _check_summaries(self) -> None:
+        """Refuse histograms and disagreements that do not go together, or with the format."""
         graded = {c.name for c in self.candidates if c.histogram}
         counts = {c.name for c in self.candidates if c.disagreements is not None}
         if counts and graded & {self.selected, *counts}:
             raise InputError("disagreements are only for two candidates that have no histogram")
         if counts and self.ragged:
             raise InputError("disagreements are only for candidates that have the same examples")
+        has_differences = any(c.differences for c in self.candidates)
         if not format_of(self.format).has_histograms and (
-            self.witness or graded or any(c.differences for c in self.candidates)
+            self.witness or graded or has_differences
         ):
             raise InputError("format 1 has no witness, histogram or differences")
-        for each in self.witness or ():
-            each.check_well_formed()
-        if self.robust and self.robust.upper_only:
-            self._check_from_above(self.robust.upper_only)
 
     def _check_groups(self) -> None:
+        """Refuse groups that are not the sampling's, or whose bounds are out of range."""
         due = [stratum.name for stratum in sampling_of(self).groups]
         if [group.name for group in self.groups] != due:
             raise InputError("the groups must be the layers of that sampling, in their order")
@@ -201,7 +208,7 @@ class Certificate(Envelope, frozen=True):
     @property
     def covers_unlisted(self) -> bool:
         """Whether the gap of a candidate listed alone covers the others that did no better."""
-        return len(self.candidates) == 1 < self.tried and sampling_of(self).is_plain
+        return len(self.candidates) == 1 and self.tried > 1 and sampling_of(self).is_plain
 
     @property
     def winner(self) -> Candidate:

@@ -40,8 +40,11 @@ def _rows(certificate: Certificate, losses: Losses) -> Iterator[str]:
     if moments and losses.tally().unknown:
         yield "it has moments, but some of the data's results are unknown"
     elif moments:
-        m = losses.examples
+        examples = losses.examples
         for name, sums in zip(losses.errors, losses.moments(selected), strict=True):
             bounds = zip(moments.get(name, ()), sums, strict=False)
-            if any(float(bound) < min(total + MOMENT_ERROR * m, m) for bound, total in bounds):
+            if any(
+                float(bound) < min(total + MOMENT_ERROR * examples, examples)
+                for bound, total in bounds
+            ):
                 yield f"the moments of {quoted(name)} are below the data's"

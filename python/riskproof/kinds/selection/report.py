@@ -235,7 +235,7 @@ def _estimate(certificate: Certificate, closest: Candidate) -> Iterator[Entry]:
 def _effect_of_unknown(
     certificate: Certificate, units: Units, rivals: Sequence[Candidate], unknown: Unknown
 ) -> str:
-    """How much they widen the winner's interval, and the gap."""
+    """A sentence on how much unknown results widen the winner's interval, and the gap."""
     winner = certificate.winner
     own = unknown.risk(winner).width
     width = Fraction(winner.upper) - Fraction(winner.lower)
@@ -300,13 +300,14 @@ def _groups(certificate: Certificate, metric: Metric) -> Section:
     worst = certificate.worst_group
     histograms = certificate.winner.histogram
     assert worst is not None and histograms is not None
-    noun = sampling_of(certificate).group_noun()
+    sampling = sampling_of(certificate)
+    noun = sampling.group_noun()
     units = metric.units
     places = units.places(worst.lower, worst.upper)
-    of_groups = sampling_of(certificate).of_groups(histograms)
+    of_groups = sampling.of_groups(histograms)
     found = zip(certificate.groups, certificate.layers, of_groups, strict=True)
     parts = [
-        (group, stratum.examples, observed_in(sampling_of(certificate), histogram))
+        (group, stratum.examples, observed_in(sampling, histogram))
         for group, stratum, histogram in found
     ]
     parts.sort(key=lambda part: part[0].upper, reverse=True)

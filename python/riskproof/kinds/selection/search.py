@@ -70,25 +70,25 @@ def strongest(
     )
     groups = tuple(Group(stratum.name, zero, one) for stratum in sampling_of(draft).groups)
     draft = _with_counts(replace(draft, groups=groups), losses)
-    upper_bounds = witness.intervals(Premises(draft), MARGINS)
+    witnesses = witness.intervals(Premises(draft), MARGINS)
     if draft.paired:
-        draft = _with_differences(draft, losses, upper_bounds)
-    found = _with_claims(draft, witness.with_leads(Premises(draft), upper_bounds, MARGINS))
+        draft = _with_differences(draft, losses, witnesses)
+    found = _with_claims(draft, witness.with_leads(Premises(draft), witnesses, MARGINS))
     if losses.sizes:
-        return _reselected(found, draft, losses, upper_bounds)
+        return _reselected(found, draft, losses, witnesses)
     return found
 
 
 def _reselected(
-    found: Certificate, draft: Certificate, losses: Losses, upper_bounds: Sequence[Witness]
+    found: Certificate, draft: Certificate, losses: Losses, witnesses: Sequence[Witness]
 ) -> Certificate:
     """Select a rival that is ahead in place of the winner, for as long as that narrows the gap."""
     unpaired = tuple(replace(c, differences=None) for c in draft.candidates)
     while rival := _ahead(found):
         other = replace(draft, selected=rival, candidates=unpaired)
         if other.paired:
-            other = _with_differences(other, losses, upper_bounds)
-        other = _with_claims(other, witness.with_leads(Premises(other), upper_bounds, MARGINS))
+            other = _with_differences(other, losses, witnesses)
+        other = _with_claims(other, witness.with_leads(Premises(other), witnesses, MARGINS))
         if Fraction(other.excess_risk) + Fraction(found.eta) >= found.excess_risk:
             break
         found = other
@@ -157,13 +157,13 @@ def _record(candidates: list[Candidate], field: str, values: Mapping[int, object
 
 
 def _with_differences(
-    draft: Certificate, losses: Losses, upper_bounds: Sequence[Witness]
+    draft: Certificate, losses: Losses, witnesses: Sequence[Witness]
 ) -> Certificate:
     """Compare the winner with each rival that the intervals leave, and finely with the closest."""
     candidates = list(draft.candidates)
     if all(candidate.disagreements is not None for candidate in candidates):
         return draft
-    rivals = [p for p in witness.rivals(draft, upper_bounds) if candidates[p].disagreements is None]
+    rivals = [p for p in witness.rivals(draft, witnesses) if candidates[p].disagreements is None]
     if not rivals:
         return draft
     statistics = Statistics.of(losses, Difference(draft.selected))
@@ -192,9 +192,9 @@ def _with_differences(
     return replace(draft, candidates=tuple(candidates))
 
 
-def _with_claims(draft: Certificate, upper_bounds: tuple[Witness, ...]) -> Certificate:
-    """The same certificate, with the claims that these bounds give, rounded outward."""
-    claims = Claims(draft, upper_bounds)
+def _with_claims(draft: Certificate, witnesses: tuple[Witness, ...]) -> Certificate:
+    """The same certificate, with the claims that these witnesses give, rounded outward."""
+    claims = Claims(draft, witnesses)
     selected = draft.candidates.index(draft.winner)
     rounded = claims.rounding()
     excess = claims.excess_risk
@@ -204,7 +204,7 @@ def _with_claims(draft: Certificate, upper_bounds: tuple[Witness, ...]) -> Certi
         rounded = Rounding(radius)
         excess = max(excess, min(2 * radius + math.ceil(Fraction(draft.eta) * ONE), ONE))
     if draft.robust and draft.robust.upper_only:  # any of them could have no risk at all
-        contenders = list(range(len(upper_bounds)))
+        contenders = list(range(len(witnesses)))
         excess = max(excess, claims.upper[selected])
     return replace(
         draft,
@@ -216,7 +216,7 @@ def _with_claims(draft: Certificate, upper_bounds: tuple[Witness, ...]) -> Certi
         ),
         groups=tuple(
             Group(group.name, rounded.down(ONE - units(each.success)), rounded.up(units(each.risk)))
-            for group, each in zip(draft.groups, upper_bounds[selected].groups, strict=True)
+            for group, each in zip(draft.groups, witnesses[selected].groups, strict=True)
         ),
-        witness=upper_bounds,
+        witness=witnesses,
     )

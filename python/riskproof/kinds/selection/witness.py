@@ -21,8 +21,8 @@ def intervals(premises: Premises, margins: int) -> list[Witness]:
     """The bounds that come from each candidate's own losses."""
     candidates = premises.certificate.candidates
     losses = list(map(premises.losses, candidates))
-    summary = premises.unlisted()
-    lone = [summary] if summary else []
+    of_unlisted = premises.unlisted()
+    lone = [of_unlisted] if of_unlisted else []
     summaries = [*losses, *(summary.mirror() for summary in (*losses, *lone))]
     found = premises.sampling.test.upper_bounds(
         summaries, premises.log_inv_alpha, margins, premises.depth
@@ -42,10 +42,8 @@ def leads(
     premises: Premises, summaries: Mapping[int, StratifiedSummary], margins: int
 ) -> dict[int, UpperBound]:
     """The quick bounds on some rivals' leads."""
-    log_inv_alpha = premises.pair_log_inv_alpha
-    depth = premises.depth
     found = premises.sampling.test.upper_bounds(
-        list(summaries.values()), log_inv_alpha, margins, depth
+        list(summaries.values()), premises.pair_log_inv_alpha, margins, premises.depth
     )
     return dict(zip(summaries, found, strict=True))
 
@@ -60,8 +58,8 @@ def rivals(certificate: Certificate, witness: Sequence[Witness]) -> dict[int, in
 def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> tuple[Witness, ...]:
     """The witness with its comparisons added, and with exact tests where they matter most.
 
-    Add the comparisons, and make bounds exact while the kernel has time: first the winner's
-    interval, then the leads that decide the gap, then the intervals of the runners-up.
+    Bounds are made exact while the kernel has time: first the winner's interval, then the leads
+    that decide the gap, then the intervals of the runners-up.
     """
     candidates = premises.certificate.candidates
     witness = list(witness)
@@ -76,15 +74,13 @@ def with_leads(premises: Premises, witness: Sequence[Witness], margins: int) -> 
     return tuple(witness)
 
 
-def _exact_interval(
-    premises: Premises, position: int, upper_bounds: Witness, budget: Budget
-) -> Witness:
+def _exact_interval(premises: Premises, position: int, witness: Witness, budget: Budget) -> Witness:
     """A candidate's witness, with exact tests of both ends if the budget allows."""
     losses = premises.losses(premises.certificate.candidates[position])
     return replace(
-        upper_bounds,
-        risk=budget.tightened(losses, upper_bounds.risk, premises.log_inv_alpha),
-        success=budget.tightened(losses.mirror(), upper_bounds.success, premises.log_inv_alpha),
+        witness,
+        risk=budget.tightened(losses, witness.risk, premises.log_inv_alpha),
+        success=budget.tightened(losses.mirror(), witness.success, premises.log_inv_alpha),
     )
 
 
@@ -139,22 +135,22 @@ def is_witnessed(certificate: Certificate) -> bool:
     premises = Premises(certificate)
     pairs = zip(candidates, witness, strict=True)
     grouped = len(witness[candidates.index(premises.winner)].groups) == len(certificate.groups)
-    counts = [count for c, upper_bounds in pairs for count in _steps(premises, c, upper_bounds)]
+    counts = [count for c, each in pairs for count in _steps(premises, c, each)]
     return grouped and are_quick(counts) and _are_cheap(witness)
 
 
-def _steps(premises: Premises, candidate: Candidate, upper_bounds: Witness) -> Iterator[int]:
+def _steps(premises: Premises, candidate: Candidate, witness: Witness) -> Iterator[int]:
     """The kernel's steps for each exact test of a candidate."""
-    yield steps(premises.versus(candidate), upper_bounds.lead)
-    if isinstance(upper_bounds.risk, WorstCase | Share):
-        yield steps(premises.losses(candidate), upper_bounds.risk)
-    if isinstance(upper_bounds.success, WorstCase | Share):
-        yield steps(premises.losses(candidate).mirror(), upper_bounds.success)
+    yield steps(premises.versus(candidate), witness.lead)
+    if isinstance(witness.risk, WorstCase | Share):
+        yield steps(premises.losses(candidate), witness.risk)
+    if isinstance(witness.success, WorstCase | Share):
+        yield steps(premises.losses(candidate).mirror(), witness.success)
 
 
 def _are_cheap(witness: Sequence[Witness]) -> bool:
     """Whether no exact test is used in a group or on the unlisted, where none is searched for."""
-    grouped = [group for upper_bounds in witness for group in upper_bounds.groups]
+    grouped = [group for each in witness for group in each.groups]
     used = [upper_bound for each in grouped for upper_bound in (each.risk, each.success, each.lead)]
     used += [each.unlisted for each in (*witness, *grouped)]
     return not any(isinstance(upper_bound, WorstCase) for upper_bound in used)

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 import numpy as np
 
+from riskproof.kinds.sample import unlisted
 from riskproof.kinds.thresholds.cells import Cells
 from riskproof.kinds.thresholds.confusion import Confusion, worst_between
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Passed, Run
 from riskproof.kinds.thresholds.search import known_scores
 from riskproof.kinds.thresholds.walk import Tester
 from riskproof.losses import Losses
-from riskproof.messages.text import quoted, quoted_list
+from riskproof.messages.text import quoted
 
 
 def overclaims(certificate: Certificate) -> Iterator[str]:
@@ -63,7 +64,7 @@ def _leads_through(certificate: Certificate, tester: Tester, run: Run, passed: P
     reached = start
     for low, high in run:
         entered, left = sorted([sign * low.threshold, sign * high.threshold])
-        if not start <= reached or entered > reached:
+        if reached < start or reached < entered:
             return False
         worst = worst_between(certificate.confusion(low), certificate.confusion(high))
         carried = tester.carried(sign * start, sign * reached)
@@ -101,7 +102,4 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
                     f"{claimed.threshold!r}, but the data has {found.true_positives:,} and "
                     f"{found.false_positives:,}"
                 )
-    listed = {candidate.name for candidate in certificate.candidates}
-    others = [name for name in losses.errors if name not in listed]
-    if others:
-        yield f"the data has candidates that it does not list: {quoted_list(others)}"
+    yield from unlisted({candidate.name for candidate in certificate.candidates}, losses)

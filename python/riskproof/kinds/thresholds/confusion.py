@@ -42,14 +42,16 @@ class Metric(NamedTuple):
     """What a report calls a hit or a miss."""
     hit_weight: int = 1
     is_monotone: bool = False
-    """Whether it is, in the threshold, under every law."""
+    """Whether it is monotone in the threshold, under every law."""
     walks_up: bool = False
     """Whether its tests go from the lenient thresholds to the strict."""
 
     def hits(self, confusion: Confusion[Count]) -> Count:
+        """How many examples are hits."""
         return _total(confusion, self.hit_cells)
 
     def misses(self, confusion: Confusion[Count]) -> Count:
+        """How many examples are misses."""
         return _total(confusion, self.miss_cells)
 
     def observed(self, confusion: Confusion[int]) -> Fraction | None:

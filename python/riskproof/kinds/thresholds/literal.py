@@ -24,6 +24,7 @@ def lean_source(certificate: Certificate) -> str:
 
 
 def _listed(terms: Iterable[str]) -> str:
+    """A list in Lean."""
     return f"[{', '.join(terms)}]"
 
 

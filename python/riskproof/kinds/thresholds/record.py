@@ -132,7 +132,7 @@ class Certificate(Envelope, frozen=True):
         validation.whole("positives", self.positives, 0, self.examples)
         check_scorers(len(self.candidates))
         names = {candidate.name for candidate in self.candidates}
-        if not len(names) == len(self.candidates) <= self.tried:
+        if len(names) < len(self.candidates) or len(self.candidates) > self.tried:
             raise InputError("the candidates must have different names, and be no more than tried")
         stretches = sum(len(candidate.stretches()) for candidate in self.candidates)
         validation.whole("the number of stretches", stretches, 0, MAX_STRETCHES)
@@ -140,6 +140,7 @@ class Certificate(Envelope, frozen=True):
             self._check_candidate(candidate)
 
     def _check_candidate(self, candidate: Candidate) -> None:
+        """Refuse a scorer whose thresholds or counts are out of range or order."""
         name = quoted(candidate.name)
         thresholds = [cut.threshold for cut in candidate.cuts()]
         for passed in candidate.passed:

@@ -8,7 +8,7 @@ from functools import partial
 from riskproof.kinds.thresholds.confusion import METRICS, Metric
 from riskproof.kinds.thresholds.goals import Goal
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut
-from riskproof.messages.text import conditions, confidence, counted, quoted
+from riskproof.messages.text import confidence, counted, on_rows, quoted
 from riskproof.requirements.records import plain, shifted
 from riskproof.requirements.tokens import written_name
 from riskproof.results.reports.content import (
@@ -115,8 +115,7 @@ def _of_class(certificate: Certificate) -> str:
 def _rows(certificate: Certificate) -> str:
     """The words that say which rows were read, if not all were."""
     assert certificate.reading is not None
-    where = conditions(certificate.reading.where)
-    return f"on the rows where {' and '.join(where)}" if where else ""
+    return on_rows(certificate.reading.where)
 
 
 def _required(certificate: Certificate) -> str:
