@@ -1,4 +1,5 @@
 import Formal.Certificate.Requirements.Example
+import Formal.Certificate.Requirements.Quantiles
 
 /-!
 # Verdicts on requirements
@@ -85,6 +86,46 @@ theorem requirements_statement_spec {c : Requirements.Certificate} {witness : Re
     (accepted : Requirements.check c witness) (same : ∀ r ∈ c.requirements, r.sampling = sampling)
     (proper : ∀ j h, (quantity j h).Proper) : (c.statement sampling quantity).Sound Pr :=
   Requirements.sound_of_check accepted same proper
+
+/-! ## Limits on a quantile
+
+The possible results are numbered from the best, up to `top`. `tail h k z` is the share of the
+results of `h` on the unit `z` that are `k` or worse: for a single result, it is 0 or 1. A
+requirement on a quantile lets some share lie beyond it, such as `1 / 20` for the 95th percentile.
+-/
+
+variable {tail : ι → Nat → Z → ℝ}
+
+/-- What is assumed of a tail: its shares are measurable, lie in `[0, 1]`, and fall as `k` rises. -/
+theorem quantile_tail_def (h : ι) : Requirements.IsTail (tail h) ↔
+    (∀ k, MeasurableIn 0 1 (tail h k)) ∧ ∀ k l, k ≤ l → ∀ z, tail h l z ≤ tail h k z :=
+  .rfl
+
+/-- **The upper limit on a quantile** may be picked after looking, and needs no correction. With
+probability `1 - δ`, no more than the allowed share of the results lie beyond it. -/
+theorem quantile_upper_sound (plan : Requirements.Plan) (draws : plan.Draws study Pr S H)
+    (few : H.length ≤ plan.tried) {j : Nat} (hj : j < plan.requirements.length)
+    (tails : ∀ h ∈ H, Requirements.IsTail (tail h)) (top : Nat) :
+    Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness,
+      Requirements.check c witness → c.toPlan = plan → ∀ x ∈ c.candidates, ∀ h ∈ H,
+      ∀ _ : j < x.rows.length, ∀ cut ∈ x.rows[j].upperCut, cut.value ≤ top →
+      (plan.design plan.requirements[j]).Reports (study j).weight (S j · ω) cut.evidence
+        (.mean (tail h (cut.value + 1))) →
+      expect (study j).law (tail h (cut.value + 1)) ≤ plan.requirements[j].target :=
+  plan.atLeast_upperCut draws few hj tails top
+
+/-- **The lower limit on a quantile** holds on another event: more than the allowed share of the
+results lie at or beyond it. -/
+theorem quantile_lower_sound (plan : Requirements.Plan) (draws : plan.Draws study Pr S H)
+    (few : H.length ≤ plan.tried) {j : Nat} (hj : j < plan.requirements.length)
+    (tails : ∀ h ∈ H, Requirements.IsTail (tail h)) (top : Nat) :
+    Pr.AtLeast (1 - plan.delta.toReal) fun ω => ∀ c witness,
+      Requirements.check c witness → c.toPlan = plan → ∀ x ∈ c.candidates, ∀ h ∈ H,
+      ∀ _ : j < x.rows.length, ∀ cut ∈ x.rows[j].lowerCut, cut.value ≤ top →
+      (plan.design plan.requirements[j]).Reports (study j).weight (S j · ω) cut.evidence
+        (.mean fun z => 1 - tail h cut.value z) →
+      plan.requirements[j].target < expect (study j).law (tail h cut.value) :=
+  plan.atLeast_lowerCut draws few hj tails top
 
 /-! ## Verdicts: a worked instance -/
 

@@ -51,8 +51,10 @@ CONSTRUCTORS = {
         "requirements:[Requirements.Requirement]"
     ),
     "Requirements.Row.mk": (
-        "verdict:Requirements.Verdict lower:Decimal upper:Decimal above:Evidence below:Evidence"
+        "verdict:Requirements.Verdict lower:Decimal upper:Decimal above:Evidence below:Evidence "
+        "upperCut:[Requirements.Cut] lowerCut:[Requirements.Cut]"
     ),
+    "Requirements.Cut.mk": "value:Nat evidence:Evidence",
     "Requirements.Candidate.mk": "verdict:Requirements.Verdict shares:Nat rows:[Requirements.Row]",
     "Requirements.Certificate.mk": "toPlan:Requirements.Plan candidates:[Requirements.Candidate]",
     "Benchmark.Plan.mk": "examples:Nat tried:Nat delta:Decimal lastRound:Nat rates:[Decimal]",

@@ -272,6 +272,8 @@ BOUND_TO_RECOUNT = {
 }
 
 ROW, TOTAL = "candidates 0 requirements 0", "samples 1 totals 3"
+QUANTILE = "candidates 0 requirements 2"
+NONE_BEYOND = {"bins": [[0, 0, len(RELEASE["id"]) // 4, 0]]}
 BOUND_TO_LEAN |= {
     "procedure": ("gate", "procedure", "holm"),
     "requirements": ("gate", "requirements 0", "correct >= baseline"),
@@ -282,6 +284,7 @@ BOUND_TO_LEAN |= {
     "candidates.requirements.lower": ("gate", f"{ROW} lower", plus("0.001")),
     "candidates.requirements.upper": ("gate", f"{ROW} upper", plus("-0.001")),
     "candidates.requirements.observed": ("gate", f"{ROW} observed", plus("0.001")),
+    "candidates.requirements.value": ("gate", f"{ROW} value", plus("0.001")),
     "candidates.requirements.baseline": ("gate", f"{ROW} baseline", plus("0.001")),
     "samples.sampling": ("gate", "samples 1 sampling", "anytime"),
     "samples.cluster_size": ("gate on clusters", "samples 0 cluster_size", 3),
@@ -293,7 +296,12 @@ BOUND_TO_RECOUNT |= {
     "baseline": ("gate", "baseline", "good"),
     "candidates.objective": ("holm", "candidates 0 objective", plus(1)),
     "candidates.requirements.group": ("gate by groups", f"{ROW} group", "law"),
-    "candidates.requirements.value": ("gate", "candidates 0 requirements 2 value", plus(1)),
+    "candidates.requirements.at_limit": ("gate", f"{QUANTILE} at_limit", NONE_BEYOND),
+    "candidates.requirements.at_opposite_limit": (
+        "gate",
+        f"{QUANTILE} at_opposite_limit",
+        NONE_BEYOND,
+    ),
     "samples.measure": ("gate", "samples 0 measure", 1),
     "samples.group": ("gate by groups", "samples 0 group", "music"),
     "samples.examples": ("gate", "samples 1 examples", plus(1)),

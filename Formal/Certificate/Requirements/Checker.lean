@@ -17,18 +17,34 @@ structure Witness where
   /-- The numbers of shares that the candidates have. -/
   rounds : List Nat
 
+/-- Whether a bound on the quantity is at most the target. -/
+def Requirement.isMet (r : Requirement) (above : Evidence) : Bool :=
+  above.bound * r.denominator ≤? r.numerator
+
+/-- Whether a bound on one less the quantity puts it above the target. -/
+def Requirement.isMissed (r : Requirement) (below : Evidence) : Bool :=
+  !(r.denominator ≤? below.bound * r.denominator + r.numerator)
+
 /-- Whether the evidence puts the quantity on the side of the target that the verdict says. -/
 def Row.decides (row : Row) (r : Requirement) : Bool :=
   match row.verdict with
-  | .passed => row.above.bound * r.denominator ≤? r.numerator
-  | .failed => !(r.denominator ≤? row.below.bound * r.denominator + r.numerator)
+  | .passed => r.isMet row.above
+  | .failed => r.isMissed row.below
   | .undecided => true
+
+/-- The requirement would pass at the upper limit of a quantile, and fail short of the lower. -/
+def Plan.checkCuts (p : Plan) (r : Requirement) (row : Row) : Bool :=
+  let d := p.design r
+  (row.upperCut.all fun cut => r.isMet cut.evidence && d.supports (d.level p.tried) cut.evidence) &&
+    row.lowerCut.all fun cut =>
+      r.isMissed cut.evidence && d.supports (d.level (p.tried * p.count)) cut.evidence
 
 /-- The evidence supports its bounds, and those give the row's limits and its verdict. -/
 def Plan.checkRow (p : Plan) (shares : Nat) (r : Requirement) (row : Row) : Bool :=
   let d := p.design r
   row.decides r && row.above.bound ≤? row.upper && row.lower + row.below.bound ≤? 1 &&
-    d.supports (d.level shares) row.above && d.supports (d.level (p.tried * p.count)) row.below
+    d.supports (d.level shares) row.above && d.supports (d.level (p.tried * p.count)) row.below &&
+    p.checkCuts r row
 
 /-- There are candidates and requirements, and each has a valid design and a target. -/
 def Plan.valid (p : Plan) : Bool :=

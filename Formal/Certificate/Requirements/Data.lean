@@ -54,6 +54,14 @@ inductive Verdict
   | undecided
   deriving DecidableEq
 
+/-- A limit on a quantile. A requirement on a quantile is one on the share of the results that lie
+beyond some value, and a limit is a value at which the verdict is clear. -/
+structure Cut where
+  /-- The limit, among the possible results. They are numbered from the best. -/
+  value : Nat
+  /-- For a bound on the share of the results that lie outside the limit. -/
+  evidence : Evidence
+
 /-- What a certificate says of one candidate and one requirement. -/
 structure Row where
   /-- On which side of the target the evidence puts the quantity. -/
@@ -66,6 +74,10 @@ structure Row where
   above : Evidence
   /-- For a bound on one less the quantity. -/
   below : Evidence
+  /-- An upper limit on the quantile, if the requirement is on one. -/
+  upperCut : Option Cut := none
+  /-- A lower limit on it. -/
+  lowerCut : Option Cut := none
 
 /-- What a certificate says of one candidate. -/
 structure Candidate where

@@ -23,20 +23,18 @@ def Plan.Reports (p : Plan) (study : Nat → Study ℝ Z ι) (s : ∀ j, Fin (st
     d.Reports (study j).weight (s j) rows[j].above ((study j).quantity h) ∧
       d.Reports (study j).weight (s j) rows[j].below ((study j).quantity h).mirror
 
-/-- A row that passed has an upper bound that is at most the target. -/
-theorem Row.bound_le_target {row : Row} {r : Requirement} (pos : 0 < r.denominator)
-    (decides : row.decides r) (passed : row.verdict = .passed) :
-    row.above.bound.toReal ≤ (r.target : ℝ) := by
-  simp only [Row.decides, passed, ble_iff ℝ, toReal_mul, toReal_natCast] at decides
-  exact (le_div_iff (natCast_pos pos)).2 decides
+/-- What `isMet` says. -/
+theorem Requirement.bound_le_target {r : Requirement} {above : Evidence} (pos : 0 < r.denominator)
+    (met : r.isMet above) : above.bound.toReal ≤ (r.target : ℝ) := by
+  simp only [isMet, ble_iff ℝ, toReal_mul, toReal_natCast] at met
+  exact (le_div_iff (natCast_pos pos)).2 met
 
-/-- A row that failed has a lower bound that is above the target. -/
-theorem Row.target_lt_bound {row : Row} {r : Requirement} (pos : 0 < r.denominator)
-    (decides : row.decides r) (failed : row.verdict = .failed) :
-    (r.target : ℝ) < 1 - row.below.bound.toReal := by
-  simp only [Row.decides, failed, Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ, toReal_add,
-    toReal_mul, toReal_natCast] at decides
-  refine Std.not_le.1 fun low => decides ?_
+/-- What `isMissed` says. -/
+theorem Requirement.target_lt_bound {r : Requirement} {below : Evidence} (pos : 0 < r.denominator)
+    (missed : r.isMissed below) : (r.target : ℝ) < 1 - below.bound.toReal := by
+  simp only [isMissed, Bool.not_eq_true', ← Bool.not_eq_true, ble_iff ℝ, toReal_add, toReal_mul,
+    toReal_natCast] at missed
+  refine Std.not_le.1 fun low => missed ?_
   algebra [(le_div_iff (natCast_pos pos)).1 low]
 
 namespace Plan
@@ -52,12 +50,13 @@ theorem le_of_spares (spares : p.Spares study s j shares ((study j).quantity h))
     (enough : shares ≤ more) : (study j).value h ≤ rows[j].upper.toReal ∧
       (rows[j].verdict = .passed → (study j).value h ≤ p.requirements[j].target) := by
   simp only [checkRow, Bool.and_eq_true, ble_iff ℝ] at checked
-  obtain ⟨⟨⟨⟨decides, upper⟩, -⟩, supported⟩, -⟩ := checked
+  obtain ⟨⟨⟨⟨⟨decides, upper⟩, -⟩, supported⟩, -⟩, -⟩ := checked
   have ⟨design, target⟩ := (of_valid valid).2.2 j
   have bound := Design.Spares.value_le spares (Design.affordable_level design pos enough) proper
     (reports j j.isLt listed).1 supported
-  exact ⟨le_trans bound upper,
-    fun passed => le_trans bound (Row.bound_le_target target decides passed)⟩
+  refine ⟨le_trans bound upper, fun passed => ?_⟩
+  rw [Row.decides, passed] at decides
+  exact le_trans bound (Requirement.bound_le_target target decides)
 
 /-- The lower limit is true, and so is a failure. -/
 theorem ge_of_spares
@@ -65,14 +64,15 @@ theorem ge_of_spares
     rows[j].lower.toReal ≤ (study j).value h ∧
       (rows[j].verdict = .failed → p.requirements[j].target < (study j).value h) := by
   simp only [checkRow, Bool.and_eq_true, ble_iff ℝ, toReal_add, toReal_ofNat] at checked
-  obtain ⟨⟨⟨⟨decides, -⟩, lower⟩, -⟩, supported⟩ := checked
+  obtain ⟨⟨⟨⟨⟨decides, -⟩, lower⟩, -⟩, supported⟩, -⟩ := checked
   have ⟨tried, count, each⟩ := of_valid valid
   have bound := Design.Spares.value_le spares
     (Design.affordable_level (each j).1 (Nat.mul_pos tried count) (Nat.le_refl _))
     proper.mirror (reports j j.isLt listed).2 supported
   rw [proper.value_mirror, ← Study.value, ← Fin.getElem_fin rows j] at bound
-  exact ⟨by algebra [bound, lower],
-    fun failed => by algebra [bound, Row.target_lt_bound (ℝ := ℝ) (each j).2 decides failed]⟩
+  refine ⟨by algebra [bound, lower], fun failed => ?_⟩
+  rw [Row.decides, failed] at decides
+  algebra [bound, Requirement.target_lt_bound (ℝ := ℝ) (each j).2 decides]
 
 end Plan
 

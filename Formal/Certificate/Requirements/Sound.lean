@@ -143,7 +143,7 @@ variable (p : Plan) {study : Nat → Study ℝ Z ι} {S : ∀ j, Fin (study j).s
   (draws : p.Draws study Pr S H) (few : H.length ≤ p.tried)
 
 /-- An invalid plan has no accepted certificate, so a claim about those may assume a valid one. -/
-private theorem atLeast_of_valid {A : Certificate → Ω → Prop}
+theorem atLeast_of_valid {A : Certificate → Ω → Prop}
     (h : p.valid → Pr.AtLeast (1 - p.delta.toReal) fun ω =>
       ∀ c witness, check c witness → c.toPlan = p → A c ω) :
     Pr.AtLeast (1 - p.delta.toReal) fun ω =>

@@ -43,6 +43,11 @@ def as_bounds(values: Values) -> Bounds:
     return units, units
 
 
+def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> Bounds:
+    """The means of these sums, rounded outward."""
+    return (low // times).astype(np.int32), (-(-high // times)).astype(np.int32)
+
+
 @dataclass(frozen=True)
 class Chunk:
     """The losses on some examples."""

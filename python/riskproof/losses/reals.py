@@ -39,11 +39,25 @@ class Reals:
     def of_group(self, group: str) -> "Reals":
         """The numbers on the examples of one group."""
         inside = np.asarray(self.groups == self.group_names.index(group))
+        places = np.flatnonzero(inside)
         repeats = {
-            name: (numbers[inside[examples]], examples[inside[examples]])
+            name: (numbers[inside[examples]], places.searchsorted(examples[inside[examples]]))
             for name, (numbers, examples) in self.repeats.items()
         }
         return Reals({name: own[inside] for name, own in self.values.items()}, repeats=repeats)
+
+    def every_result(self, name: str, examples: int) -> tuple[Floats, NDArray[Any] | None]:
+        """The results on so many examples and, if those are repeated, the example of each.
+
+        An example that has no row gets one result, which is NaN.
+        """
+        if name not in self.repeats:
+            own = self.values[name]
+            return np.concatenate([own, np.full(examples - len(own), np.nan)]), None
+        numbers, of_result = self.repeats[name]
+        absent = np.flatnonzero(np.bincount(of_result, minlength=examples) == 0)
+        padded = np.concatenate([numbers, np.full(len(absent), np.nan)])
+        return padded, np.concatenate([of_result, absent])
 
     def mean(self, name: str) -> float:
         """The mean over the examples on which it is known, in any order. NaN if there is none."""

@@ -2,12 +2,14 @@
 
 from fractions import Fraction
 from functools import cache
+from itertools import combinations_with_replacement
 
 import riskproof
 from riskproof.api.judging import judge
 from riskproof.api.loading import Request
 from riskproof.common.settings import Settings
 from riskproof.kinds.requirements import GateResult
+from riskproof.kinds.thresholds.grid import HIGHEST, rank
 from statements.models import coordinates, independent, law, sample, support, unweighted
 from statements.records import field, fraction, record
 from statements.registry import checks, enumerated
@@ -48,10 +50,10 @@ def certificate(*candidates, requirements, delta="0.5", tried=1, procedure=".gat
     )
 
 
-def row(ones, verdict="undecided", lower="0", upper="1", size=TOSSES):
+def row(ones, verdict="undecided", lower="0", upper="1", size=TOSSES, cuts="none, none"):
     """A row on so many ones."""
     above, below = (f".mean [⟨1, {size}, .binary {n} {n}⟩]" for n in (ones, size - ones))
-    return f"⟨.{verdict}, {lower}, {upper}, {above}, {below}⟩"
+    return f"⟨.{verdict}, {lower}, {upper}, {above}, {below}, {cuts}⟩"
 
 
 def tossed(*losses, H=(0,)):
@@ -150,6 +152,66 @@ def one_event_covers_every_certificate(theorem):
     assert claim(**model, accepted=[false_claim(0)])
     yield enumerated("m = 4", [theorem.library.interpreter.last_inequality])
     assert not claim(**model, accepted=[false_claim(0), false_claim(1)])
+
+
+def reaches(_):
+    """The tail of a candidate whose result is the toss."""
+    return lambda k: lambda z: int(k <= z)
+
+
+@checks("quantile_upper_sound", "quantile_lower_sound")
+def one_event_covers_every_cut(theorem):
+    """A fair coin just misses the upper limit 0, and just misses the lower limit 1. At δ = 0.07 it
+    holds whole of that limit from a run of four, and fails once three of four are accepted too. It
+    holds of a true limit on any evidence."""
+    claim, is_lower = among(theorem), "lower" in theorem.name
+
+    def limited(others, requirement):
+        cut = f"some ⟨{int(is_lower)}, .mean [⟨1, {TOSSES}, .binary {others} {others}⟩]⟩"
+        own = row(0, cuts=f"none, {cut}" if is_lower else f"{cut}, none")
+        return certificate(f"⟨.undecided, 1, [{own}]⟩", requirements=[requirement], delta="0.07")
+
+    def holds(requirement, *others):
+        accepted = [limited(each, requirement) for each in others]
+        model = tossed(heads) | {"plan": field(accepted[0], "toPlan"), "j": 0}
+        return claim(**model, tail=reaches, top=1, accepted=accepted)
+
+    wrong, right = (HALF, MOST) if is_lower else (MOST, HALF)
+    assert holds(wrong, 0)
+    yield enumerated("m = 4", [theorem.library.interpreter.last_inequality])
+    assert not holds(wrong, 0, 1)
+    assert holds(right, 0, 1, 2)
+
+
+@checks("quantile_upper_sound", "quantile_lower_sound")
+def package_limits_hold(theorem):
+    """Over every sample of six results with ties, the cuts of `gate` report their sample, and their
+    limits are right often enough. The theorem holds of all its certificates together."""
+    claim, is_lower = among(theorem), "lower" in theorem.name
+    size, delta, P = 6, "0.3", law("1/4 1/4 1/2")
+    require = "p50(x) <= 1" if is_lower else "p50.1(x) <= 1"
+
+    def tail(_):
+        return lambda k: lambda z: int(k <= rank(z))
+
+    @cache
+    def gated(s):
+        return riskproof.gate({"id": range(size), "x": s}, require=require, delta=delta)
+
+    def is_right(s):
+        [own] = gated(tuple(sorted(s))).candidates[0].requirements
+        return (own.lower or 0) <= 1 if is_lower else own.upper in (None, 2)
+
+    Pr = independent(*[P] * size)
+    samples = combinations_with_replacement(range(3), size)
+    accepted = [c for s in samples for c in certificates_of(gated(s))]
+    model = {"Omega": support(Pr), "Z": support(P), "iota": Points([0]), "Pr": Pr, "H": [0]}
+    model |= {"study": studies(heads, size=size, P=P), "S": lambda _: coordinates}
+    model |= {"plan": field(accepted[0], "toPlan"), "j": 0, "tail": tail, "top": rank(HIGHEST)}
+    assert claim(**model, accepted=accepted)
+    confidence, chance = theorem.library.interpreter.last_inequality
+    assert chance == sample(P, size)["Pr"][0](is_right) < 1
+    yield enumerated(f"`gate`, m = {size}", [(confidence, chance)])
 
 
 @checks("requirements_sound")

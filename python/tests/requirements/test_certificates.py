@@ -27,6 +27,7 @@ CASES = {
     "anytime": (release(120), SMALL | {"anytime": True}),
     "clusters": (CLUSTERED, SMALL | SCALED | {"cluster": "user"}),
     "capped": (CLUSTERED, SMALL | {"cluster": "user", "cluster_size": 4}),
+    "cluster quantile": (CLUSTERED, SMALL | {"require": "p25(latency) >= 0.5", "cluster": "user"}),
     "unknown": (HOLED, SMALL | {"missing": "unknown"}),
     "rates": (CLASSES, {"require": ["precision >= 0.5", "f1 >= baseline"], "baseline": "prod"}),
 }
@@ -68,6 +69,7 @@ def with_verdict(certificate, position, verdict):
 def forgeries():
     plain, holm = honest("plain"), honest("holm")
     row, step = plain.candidates[0].requirements[0], Decimal("0.0001")
+    slow = plain.candidates[0].requirements[2]
     return {
         "for 'close' passed, but the counts": with_row(plain, 2, 1, "passed"),
         "for 'close' failed, but the counts": with_row(plain, 2, 1, "failed"),
@@ -75,6 +77,8 @@ def forgeries():
         "'good' failed, but its rows": with_verdict(plain, 0, "failed"),
         "lower of 'correct": with_row(plain, 0, 0, lower=row.lower + step),
         "upper of 'correct": with_row(plain, 0, 0, upper=row.upper - step),
+        "counts at the limit of 'p90": with_row(plain, 0, 2, at_limit=slow.at_opposite_limit),
+        "counts at the opposite limit": with_row(plain, 0, 2, at_opposite_limit=slow.at_limit),
         "'far' failed, but its rows": with_verdict(holm, 2, "failed"),
         "for 'near' passed, but the counts": replace(holm, procedure="gate"),
         "support only": replace(plain, tried=40),
@@ -145,6 +149,9 @@ def test_a_malformed_certificate_is_refused():
         replace(plain, sampling="anytime"),
         with_row(plain, 0, 1, target=Decimal("0.5")),
         with_row(plain, 0, 0, differences=None),
+        with_row(plain, 0, 0, upper=None),
+        with_row(plain, 0, 2, at_limit=None),
+        with_row(plain, 0, 2, lower=None),
         with_row(plain, 0, 0, upper=Decimal("1e999999")),
         with_row(plain, 0, 0, lower=Decimal("NaN")),
     ):

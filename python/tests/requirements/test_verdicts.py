@@ -69,10 +69,10 @@ def test_a_figure_against_the_baseline_is_in_the_columns_units(comparison, facto
 def test_a_quantile_counts_the_examples_strictly_beyond_its_target():
     table = {"id": range(1000), "seconds": [4.0] * 960 + [1e9] * 30 + [-7.0] * 10}
     found = rows(table, ["p95(seconds) <= 4", "p5(seconds) >= 4", "median(seconds) <= 3.99"])
-    assert [(row.verdict, float(row.observed), float(row.target), row.value) for row in found] == [
-        ("passed", 0.03, 0.05, 4),
-        ("passed", 0.01, 0.05, 4),
-        ("failed", 0.99, 0.5, 4),
+    assert [(row.verdict, row.lower, row.observed, row.upper, row.target) for row in found] == [
+        ("passed", 4, 4, 4, 4),
+        ("passed", 4, 4, 4, 4),
+        ("failed", 4, 4, 4, Decimal("3.99")),
     ]
 
 
@@ -82,8 +82,8 @@ def test_every_group_must_meet_each_requirement():
     table["seconds"] = [1] * 900 + [2] * 100
     assert riskproof.gate(table, require="correct >= 0.9").verdict == "passed"
     found = rows(table, ["correct >= 0.9", "p90(seconds) <= 3"], by="language")
-    assert [(row.group, row.verdict, row.value) for row in found] == [
-        *[("en", "passed", None), ("fr", "failed", None)],
+    assert [(row.group, row.verdict, row.observed) for row in found] == [
+        *[("en", "passed", 1), ("fr", "failed", 0.5)],
         *[("en", "passed", 1), ("fr", "passed", 2)],
     ]
     [alone] = rows(table, "correct >= 0.9", where={"language": "fr"})

@@ -12,10 +12,9 @@ from riskproof.common.validation import BILLION
 from riskproof.errors import InputError
 from riskproof.inputs.count.blocks import MAX_BLOCKS, most_blocks, of_blocks, with_observed
 from riskproof.inputs.count.dealing import Examples, Places, deal
-from riskproof.inputs.count.partition import mean_bounds
 from riskproof.inputs.reading import Reading
 from riskproof.losses import Losses
-from riskproof.losses.chunks import Bounds
+from riskproof.losses.chunks import Bounds, mean_bounds
 from riskproof.losses.reals import Floats, Reals
 
 Ranks: TypeAlias = NDArray[np.int32]

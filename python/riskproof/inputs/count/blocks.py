@@ -15,13 +15,21 @@ from riskproof.common.shards import Local
 from riskproof.common.validation import BILLION, LOSS_PLACES, LossSum
 from riskproof.errors import InputError
 from riskproof.inputs.count.dealing import Examples, Places, deal, members_of
-from riskproof.inputs.count.partition import mean_bounds
 from riskproof.inputs.count.reals import described, in_memory
 from riskproof.inputs.count.scan import Scan
 from riskproof.inputs.count.strata import Arrange
 from riskproof.inputs.reading import Reading
 from riskproof.losses import Losses
-from riskproof.losses.chunks import Bounds, Chunk, ChunkStore, Values, as_bounds, joined, taken
+from riskproof.losses.chunks import (
+    Bounds,
+    Chunk,
+    ChunkStore,
+    Values,
+    as_bounds,
+    joined,
+    mean_bounds,
+    taken,
+)
 from riskproof.messages.text import quoted
 
 # Recounts of saved certificates depend on these four.

@@ -24,10 +24,9 @@ from riskproof.inputs.count.blocks import (
     with_observed,
 )
 from riskproof.inputs.count.dealing import Examples, Places, deal
-from riskproof.inputs.count.partition import mean_bounds
 from riskproof.inputs.reading import Reading
 from riskproof.losses import Losses
-from riskproof.losses.chunks import Bounds, as_bounds, taken
+from riskproof.losses.chunks import Bounds, as_bounds, mean_bounds, taken
 from riskproof.losses.reals import Labelled
 from riskproof.messages.text import counted, quoted, quoted_list
 

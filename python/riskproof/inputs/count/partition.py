@@ -15,7 +15,15 @@ from riskproof.common.validation import BILLION
 from riskproof.inputs.arrays import Array, as_text, from_numpy, repeated, strings
 from riskproof.inputs.count.keys import Groups
 from riskproof.inputs.repeats import PassRate
-from riskproof.losses.chunks import Bounds, Chunk, ChunkStore, Values, as_bounds, joined, taken
+from riskproof.losses.chunks import (
+    Chunk,
+    ChunkStore,
+    Values,
+    as_bounds,
+    joined,
+    mean_bounds,
+    taken,
+)
 
 EXAMPLE, CANDIDATE, GROUP, TOTALS = "\0example", "\0candidate", "\0group", "\0totals"
 """Keys by role. The others go by the names of their columns."""
@@ -216,11 +224,6 @@ def _failure_rates(
         if repeats >= rate.attempts:
             losses[k] = whole(BILLION * (1 - rate.estimate(repeats, repeats - failures)))
     return losses[places].reshape(sums.shape)
-
-
-def mean_bounds(low: NDArray[Any], high: NDArray[Any], times: NDArray[Any]) -> Bounds:
-    """The means of these sums, rounded outward."""
-    return (low // times).astype(np.int32), (-(-high // times)).astype(np.int32)
 
 
 def _grids(

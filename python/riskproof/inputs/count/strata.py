@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from riskproof.common import validation
 from riskproof.common.shards import Keyed, Shards
-from riskproof.inputs.count.partition import GRID_CELLS, GROUP, Partition, mean_bounds
+from riskproof.inputs.count.partition import GRID_CELLS, GROUP, Partition
 from riskproof.inputs.count.scan import Scan
 from riskproof.losses import Losses
-from riskproof.losses.chunks import Chunk, ChunkStore, Values, as_bounds, taken
+from riskproof.losses.chunks import Chunk, ChunkStore, Values, as_bounds, mean_bounds, taken
 from riskproof.messages.text import counted, quoted
 
 Arrange: TypeAlias = Callable[[Partition], ChunkStore]

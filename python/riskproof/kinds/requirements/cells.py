@@ -1,12 +1,14 @@
 """One row of a certificate as a report shows it: in the requirement's units, rounded outward."""
 
+import math
 from dataclasses import dataclass
-from decimal import Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from riskproof.bounds.rounding import decimal
-from riskproof.kinds.requirements.conditions import Condition, is_quantile
+from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.figures import outward, places_for
 from riskproof.kinds.requirements.needs import examples_to_decide
 from riskproof.kinds.requirements.record import Certificate, Row
@@ -15,14 +17,11 @@ from riskproof.requirements.records import plain, shifted
 from riskproof.results.reports.content import Interval
 from riskproof.results.reports.outlook import MOST_TIMES
 
-QUANTILE_DIGITS = 4
 WIDTH_DIGITS = 2
 """Figures show so many significant digits of half the distance between their limits."""
-
-
-def is_percentage(condition: Condition) -> bool:
-    """Whether a figure is shown in percent: it is a share of examples, or its target was."""
-    return condition.requirement.percent or is_quantile(condition.requirement)
+QUANTILE_DIGITS = 4
+"""A quantile shows so many of its own, if it has no limit at any distance."""
+NO_FIGURE = "none"
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,14 @@ class Cells:
     def observed(self) -> str:
         """The observed figure, as text.
 
-        It is no bound, so it is rounded to nearest. Unknown results leave a range.
+        It is no bound, so it is rounded to nearest. Unknown results leave a range, but a quantile
+        has them at their worst.
         """
         observed = self.trial.observed(self.position)
-        if observed is None:
-            return "none"
+        if observed is None or self.row.observed is None:
+            return NO_FIGURE
+        if is_quantile(self.trial.condition.requirement):
+            return self.nearest(self.row.observed)
         ends = sorted(map(self.trial.condition.units.value, observed))
         return " to ".join(dict.fromkeys(map(self.nearest, ends)))
 
@@ -64,24 +66,10 @@ class Cells:
     @property
     def opposite_limit(self) -> str:
         """The limit that must miss the target for a failure, such as "at least 3.1%"."""
-        return f"{'at most' if self._rising else 'at least'} {self._limit(up=self._rising)}"
-
-    @property
-    def texts(self) -> list[str]:
-        """The observed value, the limit and the target, as a table has them.
-
-        A quantile is tested as a share of the values, so that stands beside it.
-        """
-        requirement = self.trial.condition.requirement
-        if not is_quantile(requirement):
-            return [self.observed, self.limit, self.target]
-        beyond = "under" if requirement.at_least else "over"
-        observed, limit, target = (
-            f"{text} {beyond}" for text in (self.observed, self.limit, self.target)
-        )
-        if self.row.value is not None:
-            observed = f"{plain(Context(prec=QUANTILE_DIGITS).plus(self.row.value))} ({observed})"
-        return [observed, limit, target]
+        limit = self._limit(up=self._rising)
+        if limit == NO_FIGURE:
+            return "below its target" if self._rising else "above its target"
+        return f"{'at most' if self._rising else 'at least'} {limit}"
 
     @cached_property
     def examples_needed(self) -> int | None:
@@ -102,9 +90,11 @@ class Cells:
     def interval(self) -> Interval:
         """The row's bounds and observed value, for the plot."""
         row = self.row
-        times = 100 if is_percentage(self.trial.condition) else 1
-        observed = float("nan") if row.observed is None else float(row.observed)
-        return Interval(times * float(row.lower), times * observed, times * float(row.upper))
+        times = 100 if self.trial.condition.requirement.percent else 1
+        lower = -math.inf if row.lower is None else float(row.lower)
+        observed = math.nan if row.observed is None else float(row.observed)
+        upper = math.inf if row.upper is None else float(row.upper)
+        return Interval(times * lower, times * observed, times * upper)
 
     def nearest(self, value: Fraction | Decimal, *, signed: bool = True) -> str:
         """A value with the row's decimal places."""
@@ -112,22 +102,45 @@ class Cells:
 
     @property
     def _rising(self) -> bool:
-        return self.trial.condition.units.rising
+        return self.trial.condition.requirement.at_least
 
     @cached_property
     def _places(self) -> int:
         """How many decimal places the row's figures get."""
-        half_width = abs(Fraction(self.row.upper) - Fraction(self.row.lower)) / 2
+        row = self.row
+        if row.lower is None or row.upper is None or is_quantile(self.trial.condition.requirement):
+            return self._quantile_places()
+        half_width = abs(Fraction(row.upper) - Fraction(row.lower)) / 2
         least = 3 if self.trial.condition.measure_units.span == 1 else 0
         return max(places_for(half_width, WIDTH_DIGITS), least)
 
+    def _quantile_places(self) -> int:
+        """Enough to tell a quantile's figures apart, and no more than its results have.
+
+        Its limits may be at very unequal distances, or tie with it.
+        """
+        row = self.row
+        figures = sorted(
+            {each for each in (row.lower, row.observed, row.upper) if each is not None}
+        )
+        if not figures:
+            return 0
+        wanted = QUANTILE_DIGITS - 1 - figures[0].adjusted()
+        if figures[1:]:
+            gap = min(Fraction(high) - Fraction(low) for low, high in pairwise(figures))
+            wanted = places_for(gap / 2, WIDTH_DIGITS)
+        written = max(-int(figure.as_tuple().exponent) for figure in figures)
+        return max(min(wanted, written), 0)
+
     def _limit(self, *, up: bool) -> str:
         """The upper or the lower bound as text, rounded outward."""
-        end = Fraction(self.row.upper if up else self.row.lower)
-        return self._text(outward(end, self.row.target, self._places, up=up))
+        end = self.row.upper if up else self.row.lower
+        if end is None:
+            return NO_FIGURE
+        return self._text(outward(Fraction(end), self.row.target, self._places, up=up))
 
     def _text(self, value: Decimal, signed: bool = True) -> str:
-        if is_percentage(self.trial.condition):
+        if self.trial.condition.requirement.percent:
             return f"{shifted(value, 2):f}%"
         sign = "+" if signed and value and self.trial.condition.requirement.uses_baseline else ""
         return f"{value:{sign},f}"

@@ -86,8 +86,7 @@ def _lack(cells: Cells) -> str:
         f"For {row.requirement}{group}, {cells.trial.condition.figure} is observed at "
         f"{cells.observed}. Its limit is {cells.limit}, and must be {cells.target}."
     )
-    is_on_course = _shortfall(row, cells.trial.condition.units.rising) < 1
-    if is_on_course and cells.examples_needed is not None:
+    if cells.trial.looks_met(cells.position) and cells.examples_needed is not None:
         text += f" About {cells.examples_needed:,} examples would show it."
     return text
 
@@ -95,9 +94,12 @@ def _lack(cells: Cells) -> str:
 def _shortfall(row: Tested, rising: bool) -> float:
     """How far a row's bound is from its target, in units of the bound's own margin.
 
-    It is at most 0 for a pass, and below 1 if the observed value meets the target.
+    It is at most 0 for a pass, and below 1 if the observed value meets the target. It nears 1 as
+    the margin grows, so that is the value of a quantile with no limit.
     """
     upper_bound = row.lower if rising else row.upper
+    if upper_bound is None:
+        return math.inf if row.observed is None else 1
     missing = float(row.target) - float(upper_bound)
     if not rising:
         missing = -missing
@@ -110,7 +112,7 @@ def _shortfall(row: Tested, rising: bool) -> float:
 def _shortfalls(certificate: Certificate) -> list[float]:
     """For each candidate, that of its worst row."""
     groups = certificate.groups
-    rising = [condition.units.rising for condition in certificate.conditions() for _ in groups]
+    rising = [each.requirement.at_least for each in certificate.conditions() for _ in groups]
     return [max(map(_shortfall, each.requirements, rising)) for each in certificate.candidates]
 
 

@@ -67,7 +67,12 @@ def _ends(trial: Trial, upper_bounds: RowWitness, is_late: bool) -> tuple[Fracti
 
 
 def _claimed(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, is_late: bool) -> Row:
-    """A row with the verdict and the figures that its bounds give, rounded outward."""
+    """A row with the verdict and the figures that its bounds give, rounded outward.
+
+    Those of a quantile take the data: see `quantiles`.
+    """
+    if is_quantile(trial.condition.requirement):
+        return replace(row, verdict=trial.verdict(upper_bounds), value=None, baseline=None)
     lower, upper = _ends(trial, upper_bounds, is_late)
     places = max(LEAST_PLACES, places_for(abs(upper - lower), WIDTH_DIGITS))
     return replace(
@@ -83,8 +88,6 @@ def _with_observed(trial: Trial, position: int, row: Row) -> Row:
     condition = trial.condition
     observed = trial.observed(position)
     figure = None if observed is None else rounded(condition.units.value(observed.most))
-    if is_quantile(condition.requirement):
-        return replace(row, observed=figure, baseline=None)
     if not condition.requirement.uses_baseline:
         return replace(row, observed=figure, value=None, baseline=None)
     own = trial.risk(trial.totals[position])
@@ -142,13 +145,38 @@ def _row_overclaims(
     shown = {"passed": trial.passes(upper_bounds.above), "failed": trial.fails(upper_bounds.below)}
     if not shown.get(row.verdict, True):
         yield f"{name} {row.verdict}, but the counts support only {best.verdict}"
+    if (row.observed, row.value, row.baseline) != (best.observed, best.value, best.baseline):
+        yield f"the observed values of {name} are not those of its counts"
+    if is_quantile(trial.condition.requirement):
+        yield from _quantile_overclaims(trial, row, upper_bounds, name)
+        return
     lower, upper = _ends(trial, upper_bounds, is_late)
+    assert row.lower is not None and row.upper is not None
+    assert best.lower is not None and best.upper is not None
     if Fraction(row.lower) > lower:
         yield too_strong(f"lower of {name}", row.lower, best.lower)
     if Fraction(row.upper) < upper:
         yield too_strong(f"upper of {name}", row.upper, best.upper)
-    if (row.observed, row.value, row.baseline) != (best.observed, best.value, best.baseline):
-        yield f"the observed values of {name} are not those of its counts"
+
+
+def _quantile_overclaims(
+    trial: Trial, row: Row, upper_bounds: RowWitness, name: str
+) -> Iterator[str]:
+    """Describe each limit of a quantile that its counts or its verdict do not bear out."""
+    condition = trial.condition
+    limit, opposite = condition.limits(row.lower, row.upper)
+    target = condition.signed(row.target)
+    meets = limit is not None and condition.signed(limit) <= target
+    misses = opposite is not None and condition.signed(opposite) > target
+    if meets != (row.verdict == "passed"):
+        yield f"the limit of {name} does not agree with the verdict, {row.verdict}"
+    if opposite is not None and misses != (row.verdict == "failed"):
+        yield f"the opposite limit of {name} does not agree with the verdict, {row.verdict}"
+    beyond, short = trial.summaries_at_limits(row)
+    if beyond is not None and not (beyond.possible() and trial.passes(upper_bounds.at_limit)):
+        yield f"the counts at the limit of {name} do not support it"
+    if short is not None and not (short.possible() and trial.fails(upper_bounds.at_opposite_limit)):
+        yield f"the counts at the opposite limit of {name} do not support it"
 
 
 def _short_rounds(certificate: Certificate, witness: Sequence[Witness]) -> Iterator[str]:

@@ -5,20 +5,21 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from riskproof.errors import InputError
 from riskproof.inputs.reading import Reading
 from riskproof.inputs.schema import Measure, Range
-from riskproof.kinds.requirements.figures import rounded
 from riskproof.messages.text import quoted
 from riskproof.metrics.units import Units
 from riskproof.requirements import BUILT_IN_METRICS, Requirement, records
 from riskproof.requirements.records import plain
-from riskproof.requirements.tokens import written_name
 
 UNIT_RANGE = (Decimal(0), Decimal(1))
+
+_T = TypeVar("_T")
 
 
 def to_count(named: records.Measure, *, rising: bool) -> Measure:
@@ -47,9 +48,9 @@ def position_of(wanted: Measure, reading: Reading) -> int:
 class Condition:
     """A requirement, as a bound on one figure.
 
-    The figure is the measure itself, the measure less a multiple of the baseline's, or the share of
-    the examples that lie beyond a quantile's target. It is an affine function of a quantity from 0
-    to 1, and the requirement says that this quantity is at most `threshold`.
+    The figure is the measure itself, or the measure less a multiple of the baseline's. The
+    requirement says that a quantity from 0 to 1 is at most `threshold`. For a quantile, that is the
+    share of the results beyond the target. Any other figure is an affine function of it.
     """
 
     requirement: Requirement
@@ -112,15 +113,28 @@ class Condition:
     @property
     def target(self) -> Decimal:
         """The value that the figure must reach, or must not exceed."""
-        share = self.requirement.measure.quantile
-        if share is None:
-            return self.requirement.offset
-        return share if self.requirement.at_least else rounded(1 - Fraction(share))
+        return self.requirement.offset
 
     @cached_property
     def threshold(self) -> Fraction:
         """The most that the quantity may be."""
-        return self.quantity(self.target)
+        share = self.requirement.measure.quantile
+        if share is None:
+            return self.quantity(self.target)
+        return Fraction(share) if self.requirement.at_least else 1 - Fraction(share)
+
+    @property
+    def sign(self) -> int:
+        """The factor that makes the higher figures the worse."""
+        return -1 if self.requirement.at_least else 1
+
+    def signed(self, figure: Decimal) -> float:
+        """A value of a quantile as its results are read, times `sign`."""
+        return self.sign * float(figure)
+
+    def limits(self, lower: _T, upper: _T) -> tuple[_T, _T]:
+        """The limit that must meet the target, and the opposite one. It is its own inverse."""
+        return (lower, upper) if self.requirement.at_least else (upper, lower)
 
     def quantity(self, figure: Decimal) -> Fraction:
         """The quantity at which the figure has this value."""
@@ -130,9 +144,6 @@ class Condition:
     def figure(self) -> str:
         """What the figure is called, such as "latency - 1.1 * baseline"."""
         requirement = self.requirement
-        if is_quantile(requirement):
-            beyond = f"{'<' if requirement.at_least else '>'} {plain(requirement.offset)}"
-            return f"share of {written_name(requirement.measure.name)} {beyond}"
         if self.is_scaled:
             return f"{requirement.measure} - {plain(requirement.factor)} * baseline"
         if requirement.uses_baseline:

@@ -59,7 +59,7 @@ def counted(
     listed = names if baseline is None else [baseline, *names]
     conditions = [Condition.of(requirement, reading) for requirement in question.requirements]
     parts = {
-        measure: _parts(losses.measures[measure], reading)
+        measure: parts_of(losses.measures[measure], reading)
         for measure in sorted({condition.measure for condition in conditions})
     }
     groups = len(parts[conditions[0].measure])
@@ -116,7 +116,7 @@ def _judged(losses: Losses, baseline: str | None) -> list[str]:
     return [name for name in names if name != baseline]
 
 
-def _parts(losses: Losses, reading: Reading) -> Mapping[str | None, Losses]:
+def parts_of(losses: Losses, reading: Reading) -> Mapping[str | None, Losses]:
     """The losses of each group, or else all of them, under None."""
     if reading.by is None:
         return {None: losses}
@@ -183,20 +183,16 @@ def _rows(
     baseline: str | None,
     groups: int,
 ) -> list[Row]:
-    """A row for each candidate, with what only the data can give, and the widest bounds."""
-    lower, upper = sorted(map(rounded, (condition.units.best, condition.units.worst)))
+    """A row for each candidate, with its counts and no figures yet."""
     row = Row(
         requirement=str(condition.requirement),
         group=group,
         verdict="undecided",
         observed=None,
-        lower=lower,
-        upper=upper,
+        lower=None,
+        upper=None,
         target=condition.target,
     )
-    share = condition.requirement.measure.quantile
-    if share is not None:
-        return [structs.replace(row, value=_observed_real(losses, name, share)) for name in names]
     if baseline is None or not condition.requirement.uses_baseline:
         return [row] * len(names)
     found = _histograms(_weighted(losses, condition, baseline), Difference(baseline), names, groups)
@@ -235,9 +231,9 @@ def _objective_values(
 
 
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
-    """Describe each difference between a certificate and a recount."""
+    """Describe each difference between a certificate's counts and a recount."""
     assert certificate.reading is not None
-    parts = [_parts(own, certificate.reading) for own in losses.measures]
+    parts = [parts_of(own, certificate.reading) for own in losses.measures]
     if list(parts[0]) != certificate.groups:
         yield "its groups are not the data's"
         return
@@ -251,18 +247,13 @@ def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
         if wrong:
             yield from (f"in {measure}, {each}" for each in wrong)
             return
-    for place, trial in enumerate(trials_of(certificate)):
+    for trial in trials_of(certificate):
         requirement = trial.condition.requirement
         part = parts[trial.sample.measure][trial.sample.group]
         if certificate.baseline is not None and requirement.uses_baseline:
             counts = {t.name: each for t, each in zip(trial.totals, trial.counts, strict=True)}
             weighted = _weighted(part, trial.condition, certificate.baseline)
             yield from misdescribed(counts, weighted, Difference(certificate.baseline))
-        share = requirement.measure.quantile
-        if share is not None:
-            for position, c in enumerate(certificate.candidates):
-                if c.requirements[place].value != _observed_real(part, c.name, share):
-                    yield f"the observed quantile of {trial.described(position)} is not the data's"
     if certificate.objective is not None:
         values = _objective_values(certificate, Objective.parse(certificate.objective), losses)
         for candidate in certificate.candidates:

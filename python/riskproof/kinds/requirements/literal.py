@@ -1,11 +1,16 @@
 """A certificate of requirements as the terms of `Formal/Certificate/Requirements`."""
 
+from decimal import Decimal
 from fractions import Fraction
 
 from riskproof.bounds.alpha import log_inv_alpha
+from riskproof.bounds.stratified import StratifiedSummary
+from riskproof.bounds.witnesses import UpperBound
 from riskproof.kinds.kernel import depth
+from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.record import Certificate, Row, RowWitness
 from riskproof.kinds.requirements.trials import Trial, trials_of
+from riskproof.kinds.thresholds.grid import rank
 from riskproof.lean.source import lean_file, number
 from riskproof.samplings.sampling import IMPOSSIBLE
 
@@ -52,12 +57,38 @@ def _row(trial: Trial, position: int, row: Row, upper_bounds: RowWitness, steps:
     summary = trial.summaries[position]
     if not trial.is_possible(position):
         summary = trial.sampling.plain(IMPOSSIBLE)
-    lower, upper = trial.quantities(row.lower, row.upper)
+    lower, upper = _quantities(trial, row, upper_bounds)
+    limit, opposite = trial.condition.limits(row.lower, row.upper)
+    beyond, short = trial.summaries_at_limits(row)
     fields = (
         f".{row.verdict}",
         number(max(lower, Fraction(0)), up=True),
         number(max(upper, Fraction(0))),
         trial.sampling.test.evidence(summary, upper_bounds.above, steps),
         trial.sampling.test.evidence(summary.mirror(), upper_bounds.below, steps),
+        _cut(trial, limit, beyond, upper_bounds.at_limit, steps),
+        _cut(trial, opposite, short, upper_bounds.at_opposite_limit, steps),
     )
     return f"⟨{', '.join(fields)}⟩"
+
+
+def _quantities(trial: Trial, row: Row, upper_bounds: RowWitness) -> tuple[Fraction, Fraction]:
+    """The bounds on a row's quantity. A quantile's figures are not about it, but are `_cut`s."""
+    if is_quantile(trial.condition.requirement):
+        return 1 - Fraction(upper_bounds.below.bound), Fraction(upper_bounds.above.bound)
+    assert row.lower is not None and row.upper is not None
+    return trial.quantities(row.lower, row.upper)
+
+
+def _cut(
+    trial: Trial,
+    limit: Decimal | None,
+    summary: StratifiedSummary | None,
+    upper_bound: UpperBound,
+    steps: int,
+) -> str:
+    """A limit on a quantile in Lean, if there is one. The possible results are the doubles."""
+    if limit is None or summary is None:
+        return "none"
+    evidence = trial.sampling.test.evidence(summary, upper_bound, steps)
+    return f"some ⟨{rank(trial.condition.signed(limit)):d}, {evidence}⟩"

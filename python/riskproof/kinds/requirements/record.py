@@ -6,13 +6,13 @@ from typing import Literal, TypeAlias
 
 import msgspec
 
-from riskproof.bounds.statistics import Difference
+from riskproof.bounds.statistics import Difference, Loss
 from riskproof.bounds.witnesses import TRIVIAL, UpperBound
 from riskproof.common import validation
 from riskproof.common.validation import LossSum
 from riskproof.errors import InputError
 from riskproof.kinds.counts import Counted, check_histograms, check_names
-from riskproof.kinds.requirements.conditions import Condition
+from riskproof.kinds.requirements.conditions import Condition, is_quantile
 from riskproof.kinds.requirements.objective import Objective
 from riskproof.messages.text import quoted
 from riskproof.requirements import parse_requirement
@@ -67,18 +67,20 @@ class Sample(_Record, frozen=True, kw_only=True):
 class Row(_Record, frozen=True, kw_only=True):
     """One requirement of one candidate, in one group.
 
-    `observed`, the bounds and the target are of one figure: the measure, the measure less a
-    multiple of the baseline's, or the share of the examples beyond a quantile's target.
+    `observed`, the bounds and the target are of one figure: the measure, or the measure less a
+    multiple of the baseline's.
     """
 
     requirement: str
     group: str | None = None
     verdict: Verdict
     observed: Decimal | None
-    """Unknown results count against the requirement. A rate of no examples has no value."""
-    lower: Decimal
-    upper: Decimal
-    """Each of the two bounds holds with probability 1 - δ when it is taken alone."""
+    """Unknown results count against the requirement. A rate of no examples has no value, nor has a
+    quantile that falls among missing results."""
+    lower: Decimal | None
+    upper: Decimal | None
+    """Each of the two bounds holds with probability 1 - δ when it is taken alone. Only a quantile
+    may lack one, as it has no scale."""
     target: Decimal
     value: Decimal | None = None
     """The observed measure itself, if the figure is another."""
@@ -86,6 +88,10 @@ class Row(_Record, frozen=True, kw_only=True):
     """The baseline's observed measure, if the requirement is set by it."""
     differences: Histograms | None = None
     """Of the baseline's loss less the candidate's, each times its weight."""
+    at_limit: Histograms | None = None
+    """Of a quantile: the losses, with the limit that must meet the target in place of that."""
+    at_opposite_limit: Histograms | None = None
+    """The same for the other limit, where a result that equals it is a loss too."""
 
 
 class Candidate(_Record, frozen=True):
@@ -106,6 +112,10 @@ class RowWitness(_Record, frozen=True):
     """On the row's quantity."""
     below: UpperBound = TRIVIAL
     """On one less that."""
+    at_limit: UpperBound = TRIVIAL
+    """On the mean of the row's losses `at_limit`."""
+    at_opposite_limit: UpperBound = TRIVIAL
+    """On one less the mean of those `at_opposite_limit`."""
 
 
 class Witness(_Record, frozen=True):
@@ -176,6 +186,8 @@ class Certificate(Envelope, frozen=True):
             for each in witness.limits:
                 each.above.check("a witness's limit above")
                 each.below.check("a witness's limit below")
+                each.at_limit.check("a witness's bound at a limit")
+                each.at_opposite_limit.check("a witness's bound at an opposite limit")
 
     def _check_sampling(self) -> None:
         first = self.samples[0]
@@ -235,8 +247,9 @@ class Certificate(Envelope, frozen=True):
                 _check_figures([row.observed, row.lower, row.upper, row.value, row.baseline], name)
                 if (row.differences is not None) != condition.requirement.uses_baseline:
                     raise InputError("just the rows that use the baseline must have differences")
+                envelope = envelopes[condition.measure, group]
+                _check_limits(row, condition, envelope, name)
                 if row.differences is not None:
-                    envelope = envelopes[condition.measure, group]
                     described = f"the differences of {name}"
                     check_histograms(row.differences, described, envelope, Difference)
 
@@ -286,6 +299,21 @@ def check_covered(condition: Condition, baseline: str | None, sampling: Sampling
             f"no theorem covers {text}: a multiple of the baseline needs the plain mean of a "
             "column or of accuracy. Write a margin, such as baseline - 0.02"
         )
+
+
+def _check_limits(row: Row, condition: Condition, envelope: Envelope, name: str) -> None:
+    """Refuse a row that lacks a limit, or the counts at a limit of its quantile."""
+    limit, opposite = condition.limits(row.lower, row.upper)
+    counts = [each for each in (row.at_limit, row.at_opposite_limit) if each is not None]
+    if not is_quantile(condition.requirement):
+        if limit is None or opposite is None or counts:
+            raise InputError("only a quantile may lack a limit, or have counts at one")
+        return
+    is_paired = (limit is None) == (row.at_limit is None) or limit == row.target
+    if not is_paired or (opposite is None) != (row.at_opposite_limit is None):
+        raise InputError("each limit of a quantile must come with the counts at it")
+    for each in counts:
+        check_histograms(each, f"the counts at a limit of {name}", envelope, Loss)
 
 
 def _check_figures(figures: Iterable[Decimal | None], name: str) -> None:

@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from riskproof.kinds.requirements.cells import Cells
+from riskproof.kinds.requirements.cells import NO_FIGURE, Cells
+from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.record import Certificate, Verdict, overall
 from riskproof.kinds.requirements.tables import EMPHASES, all_cells, by_requirement, sections
 from riskproof.kinds.shown import metric_of
@@ -178,14 +179,19 @@ def _remarks(certificate: Certificate, rows: Sequence[Cells]) -> Iterator[Entry]
     valueless = [cells for cells in rows if cells.row.observed is None]
     if valueless:
         first = valueless[0]
-        text = (
-            f"For {_subject(first)}, {first.trial.condition.figure} has no value, as none of these "
-            "examples counts toward it. A row with no value is undecided."
-        )
-        yield Entry("No value", text)
+        cause = "none of these examples counts toward it. A row with no value is undecided"
+        if is_quantile(first.trial.condition.requirement):
+            cause = "it falls among the missing results"
+        figure = first.trial.condition.figure
+        yield Entry("No value", f"For {_subject(first)}, {figure} has no value, as {cause}.")
+    if any(cells.limit == NO_FIGURE for cells in rows):
+        text = f"A limit of '{NO_FIGURE}' means that too few results are known to bound a quantile."
+        yield Entry("No limit", text)
     unknown = [cells.trial.unknown for cells in rows if cells.position == 0]
     if any(unknown):
         effect = "More examples do not narrow that range."
+        if any(is_quantile(cells.trial.condition.requirement) for cells in rows):
+            effect += " A quantile shows only its worse end."
         yield next(filter(None, unknown)).entry(effect)
     if any(cells.row.verdict == "undecided" for cells in rows):
         yield Entry("Estimate", _about_needs(certificate))

@@ -12,6 +12,7 @@ from riskproof.inputs.reading import Reading
 from riskproof.kinds.kernel import WRITING_MARGINS, are_quick, steps
 from riskproof.kinds.requirements.claims import impossibilities, with_claims
 from riskproof.kinds.requirements.counting import Question, counted
+from riskproof.kinds.requirements.quantiles import with_bounds_at_limits, with_limits
 from riskproof.kinds.requirements.record import Certificate, RowWitness, Witness
 from riskproof.kinds.requirements.trials import Trial, trials_of
 from riskproof.losses import Losses
@@ -27,7 +28,8 @@ def strongest(
     draft = counted(losses, question, settings, reading)
     trials = trials_of(draft)
     everyone = range(len(draft.candidates))
-    return with_claims(draft, trials, _Search(draft, trials, WRITING_MARGINS).witness(everyone))
+    witness = _Search(draft, trials, WRITING_MARGINS).witness(everyone)
+    return with_limits(with_claims(draft, trials, witness), losses, WRITING_MARGINS)
 
 
 def searched(certificate: Certificate) -> Certificate:
@@ -38,7 +40,8 @@ def searched(certificate: Certificate) -> Certificate:
         nothing = Witness(certificate.judged, (RowWitness(),) * len(trials))
         return replace(certificate, witness=(nothing,) * len(candidates))
     passed = [position for position, c in enumerate(candidates) if c.verdict == "passed"]
-    return replace(certificate, witness=_Search(certificate, trials, 1).witness(passed))
+    witness = _Search(certificate, trials, 1).witness(passed)
+    return with_bounds_at_limits(replace(certificate, witness=witness), 1)
 
 
 def is_witnessed(certificate: Certificate) -> bool:
@@ -49,11 +52,15 @@ def is_witnessed(certificate: Certificate) -> bool:
         return False
     counts = []
     for position, own in enumerate(witness):
-        for trial, upper_bounds in zip(trials, own.limits, strict=True):
+        rows = certificate.candidates[position].requirements
+        for trial, row, upper_bounds in zip(trials, rows, own.limits, strict=True):
             summary = trial.summaries[position]
+            at_limit, at_opposite_limit = trial.summaries_at_limits(row)
             counts += [
                 steps(summary, upper_bounds.above),
                 steps(summary.mirror(), upper_bounds.below),
+                steps(at_limit, upper_bounds.at_limit),
+                steps(at_opposite_limit, upper_bounds.at_opposite_limit),
             ]
     return are_quick(counts)
 

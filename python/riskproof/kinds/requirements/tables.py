@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
-from riskproof.kinds.requirements.cells import Cells, is_percentage
-from riskproof.kinds.requirements.conditions import is_quantile
+from riskproof.kinds.requirements.cells import Cells
 from riskproof.kinds.requirements.record import Candidate, Certificate
 from riskproof.kinds.requirements.trials import trials_of
 from riskproof.results.reports.content import Emphasis, Panel, Row, Section, Table
@@ -50,7 +49,7 @@ def by_requirement(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -
         rows = [row for own in cells for row in own[place * groups : (place + 1) * groups]]
         rows.sort(key=lambda each: order.index(each.row.verdict))
         condition = rows[0].trial.condition
-        in_percent = is_percentage(condition)
+        in_percent = condition.requirement.percent
         panel = Panel(
             axis=f"{condition.figure}, in %" if in_percent else condition.figure,
             interval=partial(lambda own, line: own[line].interval, rows),
@@ -65,8 +64,7 @@ def by_requirement(certificate: Certificate, cells: Sequence[Sequence[Cells]]) -
 
 def _figure(cells: Cells) -> str:
     """The name of the figure that a row shows."""
-    condition = cells.trial.condition
-    return str(condition.requirement) if is_quantile(condition.requirement) else condition.figure
+    return cells.trial.condition.figure
 
 
 def _naming(certificate: Certificate) -> tuple[str, Callable[[Cells], str]]:
@@ -85,7 +83,7 @@ def _table(title: str, heading: str, rows: Sequence[Cells], name: Callable[[Cell
 
     def texts(place: int) -> list[str]:
         cells = rows[place]
-        shown = [*cells.texts, cells.row.verdict]
+        shown = [cells.observed, cells.limit, cells.target, cells.row.verdict]
         if undecided:
             shown.append(cells.needs if place in estimated else "")
         return shown

@@ -10,7 +10,7 @@ from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.witnesses import UpperBound
 from riskproof.kinds.missing import Observed, Unknown
 from riskproof.kinds.requirements.conditions import Condition
-from riskproof.kinds.requirements.record import Certificate, RowWitness, Sample, Total, Verdict
+from riskproof.kinds.requirements.record import Certificate, Row, RowWitness, Sample, Total, Verdict
 from riskproof.messages.text import quoted
 from riskproof.results.envelope import Envelope
 from riskproof.samplings import Sampling, sampling_of
@@ -52,6 +52,17 @@ class Trial:
         if self.condition.requirement.uses_baseline:
             return sampling.summarize(counts, Difference).mirror()
         return sampling.summarize(counts, Loss)
+
+    def summaries_at_limits(
+        self, row: Row
+    ) -> tuple[StratifiedSummary | None, StratifiedSummary | None]:
+        """Those of the share beyond a quantile's limit, and short of its opposite limit."""
+        beyond, short = None, None
+        if row.at_limit is not None:
+            beyond = self.summarize(self.sampling, row.at_limit)
+        if row.at_opposite_limit is not None:
+            short = self.summarize(self.sampling, row.at_opposite_limit).mirror()
+        return beyond, short
 
     def observed(self, position: int) -> Observed | None:
         """The range of a candidate's observed quantity. A rate of no examples has none."""

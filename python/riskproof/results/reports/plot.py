@@ -5,11 +5,13 @@ import math
 import textwrap
 import warnings
 from collections.abc import Sequence
+from itertools import chain
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 from matplotlib.ticker import MaxNLocator
 
 from riskproof.messages.text import printable
@@ -131,10 +133,26 @@ def _left_edge(intervals: Sequence[Interval], emphases: Sequence[Emphasis]) -> f
     return edge if min(line.lower for line in intervals) < edge < 0 else -math.inf
 
 
+def _closed(
+    axes: Axes, intervals: Sequence[Interval], target: float | None, emphases: Sequence[Emphasis]
+) -> list[Interval]:
+    """The intervals, with each infinite end cut off past all else, and an arrowhead drawn there."""
+    figures = [x for x in (*chain(*intervals), target) if x is not None and math.isfinite(x)]
+    least, most = min(figures, default=0), max(figures, default=0)
+    room = (most - least) / 5 or 1
+    left, right = least - room, most + room
+    for line, (interval, emphasis) in enumerate(zip(intervals, emphases, strict=True), 1):
+        if interval.lower == -math.inf:
+            axes.plot(left, line, marker=CARETLEFTBASE, color=STYLES[emphasis][0], markersize=7)
+        if interval.upper == math.inf:
+            axes.plot(right, line, marker=CARETRIGHTBASE, color=STYLES[emphasis][0], markersize=7)
+    return [Interval(max(low, left), seen, min(high, right)) for low, seen, high in intervals]
+
+
 def _draw(axes: Axes, panel: Panel, places: Sequence[int], emphases: Sequence[Emphasis]) -> None:
     """Draw one panel's intervals for the rows in these places."""
     dense = len(places) > NAMED_ROWS
-    intervals = list(map(panel.interval, places))
+    intervals = _closed(axes, list(map(panel.interval, places)), panel.target, emphases)
     edge = _left_edge(intervals, emphases) if panel.zoomed and not dense else -math.inf
     last = max(interval.upper for interval in intervals)
     for emphasis, (colour, marker) in reversed(STYLES.items()):
