@@ -47,11 +47,14 @@ def keys_in(node, path=""):
     return {path}
 
 
+OTHER_HISTOGRAMS = {"differences", "at_limit", "at_opposite_limit"}
+
+
 def documented():
     """Each key in the manual's table, with what it is bound to."""
     page = (PROJECT / "docs/reference/certificate.md").read_text("utf-8")
     for within, keys, bound in re.findall(r"(?m)^\|(.*?)\|(.*?)\| (Lean|Recount|Trust) \|", page):
-        parents = set(re.findall("`(.*?)`", within)) - {"differences"} or {""}
+        parents = set(re.findall("`(.*?)`", within)) - OTHER_HISTOGRAMS or {""}
         for key in re.findall("`(.*?)`", keys):
             yield from ((f"{parent}.{key}".lstrip("."), bound) for parent in parents)
 
@@ -272,8 +275,6 @@ BOUND_TO_RECOUNT = {
 }
 
 ROW, TOTAL = "candidates 0 requirements 0", "samples 1 totals 3"
-QUANTILE = "candidates 0 requirements 2"
-NONE_BEYOND = {"bins": [[0, 0, len(RELEASE["id"]) // 4, 0]]}
 BOUND_TO_LEAN |= {
     "procedure": ("gate", "procedure", "holm"),
     "requirements": ("gate", "requirements 0", "correct >= baseline"),
@@ -296,12 +297,6 @@ BOUND_TO_RECOUNT |= {
     "baseline": ("gate", "baseline", "good"),
     "candidates.objective": ("holm", "candidates 0 objective", plus(1)),
     "candidates.requirements.group": ("gate by groups", f"{ROW} group", "law"),
-    "candidates.requirements.at_limit": ("gate", f"{QUANTILE} at_limit", NONE_BEYOND),
-    "candidates.requirements.at_opposite_limit": (
-        "gate",
-        f"{QUANTILE} at_opposite_limit",
-        NONE_BEYOND,
-    ),
     "samples.measure": ("gate", "samples 0 measure", 1),
     "samples.group": ("gate by groups", "samples 0 group", "music"),
     "samples.examples": ("gate", "samples 1 examples", plus(1)),

@@ -7,9 +7,9 @@ from itertools import combinations_with_replacement
 import riskproof
 from riskproof.api.judging import judge
 from riskproof.api.loading import Request
+from riskproof.common.doubles import HIGHEST, rank
 from riskproof.common.settings import Settings
 from riskproof.kinds.requirements import GateResult
-from riskproof.kinds.thresholds.grid import HIGHEST, rank
 from statements.models import coordinates, independent, law, sample, support, unweighted
 from statements.records import field, fraction, record
 from statements.registry import checks, enumerated

@@ -18,10 +18,10 @@ from sklearn.svm import LinearSVC
 import riskproof
 from riskproof import CertificateRejected, InputError, RiskTooHigh
 from riskproof.cli import main
+from riskproof.common.doubles import rank
 from riskproof.kinds.thresholds.cells import Cells
 from riskproof.kinds.thresholds.claims import overclaims
 from riskproof.kinds.thresholds.goals import goals_of
-from riskproof.kinds.thresholds.grid import rank
 from riskproof.kinds.thresholds.walk import Tester as Binomial
 from riskproof.kinds.thresholds.walk import runs
 from riskproof.requirements import parse_requirement

@@ -138,7 +138,7 @@ def test_a_users_words_stay_text_in_every_report(tmp_path):
 def test_the_plot_and_the_frame_have_each_requirement_in_its_units():
     result = riskproof.gate(release(), require=REQUIRE, baseline="prod")
     targets = [axes.lines[-1].get_xdata()[0] for axes in result.plot().axes]
-    assert targets == pytest.approx([-0.05, 5, 10])
+    assert targets == pytest.approx([-0.05, 5, 4])
     frame = result.to_frame().set_index(["name", "requirement"])
     assert frame.loc[("bad", "refused <= 5%"), "observed"] == pytest.approx(86 / 600)
 

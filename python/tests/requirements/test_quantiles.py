@@ -12,6 +12,8 @@ from scipy import stats
 
 import riskproof
 from riskproof import CertificateRejected
+from riskproof.bounds.summaries import Histogram
+from riskproof.common.validation import BILLION
 
 SECONDS = np.random.default_rng(0).gamma(3, 0.5, 400).round(4) - 1
 ROWS = np.arange(len(SECONDS))
@@ -125,7 +127,11 @@ def test_missing_results_count_against_each_limit():
 
     assert limits(np.nan, missing="error") == limits(99)
     lower, observed, upper = limits(np.nan, missing="unknown")
-    assert (lower, observed, upper) == (limits(-99)[0], *limits(99)[1:])
+    assert observed == limits(99)[1]
+    # Unknown results are tested by a bet, which here gives up one place to the binomial tail.
+    known = np.sort(SECONDS[ROWS % 40 > 0])
+    assert float(lower) == known[known.searchsorted(float(limits(-99)[0])) - 1]
+    assert float(upper) == known[known.searchsorted(float(limits(99)[2])) + 1]
 
     lost = gated([1.0] * 50 + [None] * 50, "p90(seconds) <= 2", missing="error")
     assert (only_row(lost).observed, only_row(lost).upper) == (None, None)
@@ -158,4 +164,15 @@ def test_an_edited_figure_is_rejected(key, step, message, unproved):
     edited = replace(row, **{key: getattr(row, key) + Decimal(step)})
     candidate = replace(result.candidates[0], requirements=(edited,))
     with pytest.raises(CertificateRejected, match=message):
+        riskproof.verify(replace(result, candidates=(candidate,)), data=table)
+
+
+@pytest.mark.parametrize(("key", "loss"), [("at_limit", 0), ("at_opposite_limit", BILLION)])
+def test_edited_counts_at_a_limit_are_rejected(key, loss, unproved):
+    table = {"id": ROWS, "seconds": SECONDS}
+    result = riskproof.gate(table, require="p90(seconds) <= 4")
+    flattering = Histogram(bins=((loss, loss, len(ROWS), loss * len(ROWS)),))
+    edited = replace(only_row(result), **{key: flattering})
+    candidate = replace(result.candidates[0], requirements=(edited,))
+    with pytest.raises(CertificateRejected, match=r"a limit of 'p90.* not the data's"):
         riskproof.verify(replace(result, candidates=(candidate,)), data=table)

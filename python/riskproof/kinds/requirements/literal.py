@@ -6,11 +6,11 @@ from fractions import Fraction
 from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.stratified import StratifiedSummary
 from riskproof.bounds.witnesses import UpperBound
+from riskproof.common.doubles import rank
 from riskproof.kinds.kernel import depth
 from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.record import Certificate, Row, RowWitness
 from riskproof.kinds.requirements.trials import Trial, trials_of
-from riskproof.kinds.thresholds.grid import rank
 from riskproof.lean.source import lean_file, number
 from riskproof.samplings.sampling import IMPOSSIBLE
 

@@ -10,9 +10,9 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from riskproof.common.doubles import HIGHEST, LOWEST
 from riskproof.inputs.schema import Range
 from riskproof.kinds.thresholds.confusion import Metric
-from riskproof.kinds.thresholds.grid import HIGHEST, LOWEST
 
 
 def _fractions(text: str) -> list[Fraction]:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from riskproof.bounds.tails import Floats
+from riskproof.common.doubles import HIGHEST, LOWEST, short_between
 from riskproof.kinds.thresholds.confusion import Confusion, Counts
-from riskproof.kinds.thresholds.grid import HIGHEST, LOWEST, short_between
 from riskproof.kinds.thresholds.record import Cut
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from riskproof.bounds import tails
+from riskproof.common.doubles import HIGHEST, rank
 from riskproof.kinds.thresholds.goals import Goal
-from riskproof.kinds.thresholds.grid import HIGHEST, rank
 from riskproof.kinds.thresholds.record import Candidate, Certificate, Cut, Passed, Run
 from riskproof.kinds.thresholds.walk import whole_log_inv_alpha
 from riskproof.lean.source import lean_file, number

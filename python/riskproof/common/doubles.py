@@ -1,4 +1,4 @@
-"""The set of thresholds: every finite double. A threshold flags the scores that reach it."""
+"""The finite doubles, in order. They are the possible thresholds, and limits on a quantile."""
 
 import struct
 import sys
