@@ -24,7 +24,7 @@ SLOW = (
     "tests",
     "python/statements",
     "python/tests/lean/test_kernel.py",
-    "python/tests/test_released.py",
+    "python/tests/lean/test_stages.py",
 )
 """The folders and files whose tests start whole processes, or build or run much of Lean."""
 

@@ -3,10 +3,12 @@
 import math
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 PLACES = 40
 
 
+@lru_cache(maxsize=1024)
 def log_inv_alpha(shares: int, delta: Decimal) -> Decimal:
     """An upper bound on log(shares / δ), by enough for the kernel's lower bound on exp."""
     precise = Context(prec=60)

@@ -90,9 +90,12 @@ def _surprise(k: Floats, j: Floats, odds: Floats, steps: int | None) -> tuple[Fl
     chernoff = -j * log_tails - np.where(k > 0, k * np.log1p(excess / k), 0)
     if steps is None:
         return chernoff, excess
+    r = np.arange(2 * steps)[::-1, np.newaxis]
+    numerators = (r + 1) * np.maximum(k - r, 0) * q
+    denominators = excess + (r + 1) * (1 + q)
     fraction = np.zeros_like(p)
-    for r in reversed(range(2 * steps)):
-        fraction = (r + 1) * np.maximum(k - r, 0) * q / (excess + (r + 1) * (1 + q) + fraction)
+    for numerator, denominator in zip(numerators, denominators, strict=True):
+        fraction = numerator / (denominator + fraction)
     slope = excess + fraction
     factor = math.log(TWO_PI_BELOW) + np.log(k / (n * j) * (slope / p) ** 2)
     stirling = factor / 2 + 5 * k / (60 * k**2 + 2) + 5 * j / (60 * j**2 + 2) - 1 / (12 * n)

@@ -62,9 +62,15 @@ def find_toolchain(*, slim: bool = False) -> Toolchain:
     raise LeanUnavailable(f"the Lean in {prefix} does not run; delete that folder and try again")
 
 
+_found: dict[Path, Toolchain] = {}
+
+
 def _pinned(folder: Path) -> Toolchain | None:
+    """The folder's toolchain, if it has the pinned version. Once it has, it is not asked again."""
     if not shutil.which("lean", path=folder):
         return None
+    if folder in _found:
+        return _found[folder]
     try:
         # Under elan, the lean-toolchain file of the working directory picks the version.
         answer = subprocess.run(
@@ -77,8 +83,9 @@ def _pinned(folder: Path) -> Toolchain | None:
         )
     except OSError:
         return None
-    pinned = answer.returncode == 0 and f"(Lean version {VERSION})" in answer.stdout
-    return Toolchain(folder, answer.stdout) if pinned else None
+    if answer.returncode == 0 and f"(Lean version {VERSION})" in answer.stdout:
+        _found[folder] = Toolchain(folder, answer.stdout)
+    return _found.get(folder)
 
 
 def built_library(toolchain: Toolchain, module: str = EVERY_KIND) -> Path:

@@ -114,6 +114,7 @@ def test_what_is_in_doubt_is_refused(data, options, message):
         (board("errors", 2), [(2, 2)]),
     ],
 )
+@pytest.mark.usefixtures("unproved")
 def test_a_method_for_means_takes_a_rate_as_it_is(data, expected, method, tmp_path):
     riskproof.certify(data, examples=30, method=method).save(tmp_path / "c.json")
     result = riskproof.verify(tmp_path / "c.json", data=data)

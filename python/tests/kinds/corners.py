@@ -4,9 +4,11 @@ from functools import partial
 from unittest.mock import patch
 
 import numpy as np
+from msgspec.structs import replace
 
 import riskproof
 from riskproof.inputs.reading import Reading
+from riskproof.kinds import kind_of
 
 VERBS = {
     "selection": partial(riskproof.certify, losses=True),
@@ -100,3 +102,13 @@ def corners():
     for name, options in LAYOUTS.items():
         yield f"binary, {name}", binary(200), options
         yield f"graded, {name}", graded(200), options
+
+
+def assert_sound(certificate, losses):
+    """Python's own verdicts, with the witness and without."""
+    certificate.check_well_formed()
+    checks = kind_of(certificate).checks()
+    assert checks.is_witnessed(certificate)
+    assert not list(checks.overclaims(certificate))
+    assert not list(checks.overclaims(checks.searched(replace(certificate, witness=None))))
+    assert not list(checks.miscounts(certificate, losses))

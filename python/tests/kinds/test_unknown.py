@@ -8,8 +8,7 @@ from decimal import Decimal
 import numpy as np
 import pytest
 from batches import misjudged
-from kinds.corners import VERBS, binary, graded, holed, ids, samplings
-from kinds.test_corners import assert_sound
+from kinds.corners import VERBS, assert_sound, binary, graded, holed, ids, samplings
 from kinds.test_coverage import failure_rate
 from loaded import load_losses
 from msgspec.structs import replace
@@ -472,6 +471,7 @@ SHAPES = {
 
 @pytest.mark.parametrize(("data", "options", "errors"), SHAPES.values(), ids=SHAPES)
 @pytest.mark.usefixtures("short_exact_tests")
+@pytest.mark.usefixtures("unproved")
 def test_each_way_to_lack_a_result_is_bounded_and_recounted(data, options, errors):
     result = riskproof.certify(data, **options, **UNKNOWN)
     for c in result.candidates:

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from repeated import repeated
 
 import riskproof
-from riskproof.api.proving import check_in_kernel
 from riskproof.bounds.search import exact_bound
 from riskproof.bounds.summaries import Histogram, Ternary
 from riskproof.bounds.witnesses import HALF, TRIVIAL
@@ -156,13 +155,12 @@ OVERCLAIMS = {
 
 
 @pytest.mark.parametrize("kind", HONEST)
-@pytest.mark.parametrize("claim", OVERCLAIMS)
-def test_a_paired_overclaim_is_named_and_the_kernel_rejects_it_too(kind, claim):
-    forged = OVERCLAIMS[claim](HONEST[kind])
-    with pytest.raises(riskproof.CertificateRejected, match=claim):
-        riskproof.verify(forged)
-    with pytest.raises(riskproof.CertificateRejected, match="Lean's checker"):
-        check_in_kernel(forged)
+def test_a_paired_overclaim_is_named_and_the_kernel_rejects_it_too(kind):
+    forgeries = {claim: forge(HONEST[kind]) for claim, forge in OVERCLAIMS.items()}
+    for claim, forged in forgeries.items():
+        with pytest.raises(riskproof.CertificateRejected, match=claim):
+            riskproof.verify(forged)
+    assert not misjudged(list(forgeries.values()), False)
 
 
 @pytest.mark.parametrize("kind", HONEST)
@@ -266,6 +264,7 @@ def test_the_kernel_infers_no_win_across_a_missing_link(monkeypatch):
     ("kind", "data", "message"),
     [("binary", BINARY, "differ on"), ("graded", GRADED, "differences")],
 )
+@pytest.mark.usefixtures("unproved")
 def test_a_recount_covers_the_comparisons(kind, data, message, tmp_path):
     HONEST[kind].save(tmp_path / "c.json")
     assert riskproof.verify(tmp_path / "c.json", data=data).verified

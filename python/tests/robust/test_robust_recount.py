@@ -44,6 +44,7 @@ def test_an_honest_certificate_is_recounted(models, cut):
 
 
 @pytest.mark.parametrize("width", [float, np.float32, np.float16])
+@pytest.mark.usefixtures("unproved")
 def test_a_count_that_rests_on_a_floats_binary_value_is_recounted(width):
     radius, cut = width(0.3), width(0.7)
     for edge, options in [(radius, {"threshold": None}), (cut, {"threshold": cut, "radius": 0})]:
@@ -67,6 +68,7 @@ def test_a_count_that_rests_on_a_floats_binary_value_is_recounted(width):
         (MIXED, {"upper_only": ()}, "exact losses for 'asked'"),
     ],
 )
+@pytest.mark.usefixtures("unproved")
 def test_a_forgery_that_the_kernel_cannot_see_fails_the_recount(models, forgery, message):
     honest = certify_robust(models, X, Y, radius=0.05, threshold=0)
     forged = replace(honest, robust=replace(honest.robust, **forgery))

@@ -3,7 +3,6 @@
 import csv
 import json
 import lzma
-from pathlib import Path
 
 import generated
 import msgspec
@@ -16,7 +15,7 @@ import riskproof
 from riskproof.kinds.selection.checks import miscounts, overclaims, searched
 from riskproof.lean.toolchain import PROJECT
 
-RELEASED = Path(__file__).parent / "data/released"
+RELEASED = PROJECT / "python/tests/data/released"
 
 
 def test_the_released_certificates_verify_and_lose_nothing(unproved):

@@ -10,6 +10,7 @@ from kinds.corners import (
     LAYOUTS,
     SAMPLES,
     VERBS,
+    assert_sound,
     binary,
     corners,
     given_sizes,
@@ -25,7 +26,7 @@ import riskproof
 from riskproof.bounds import stakes
 from riskproof.common.settings import Settings
 from riskproof.common.validation import BILLION
-from riskproof.kinds import kind_of, load
+from riskproof.kinds import load
 from riskproof.kinds.comparison import search as comparison
 from riskproof.kinds.ranking import search as ranking
 from riskproof.kinds.selection import premises
@@ -34,16 +35,6 @@ from riskproof.kinds.selection import search as selection
 pytestmark = pytest.mark.usefixtures("short_exact_tests")
 
 STEP = Decimal("0.000002")
-
-
-def assert_sound(certificate, losses):
-    """Python's own verdicts, with the witness and without."""
-    certificate.check_well_formed()
-    checks = kind_of(certificate).checks()
-    assert checks.is_witnessed(certificate)
-    assert not list(checks.overclaims(certificate))
-    assert not list(checks.overclaims(checks.searched(replace(certificate, witness=None))))
-    assert not list(checks.miscounts(certificate, losses))
 
 
 @pytest.mark.parametrize("turn", range(len(VERBS)), ids=VERBS)
