@@ -37,11 +37,8 @@ def check(source: str) -> None:
     library = built_library(toolchain, module)
     listed = sum(map(int, CHECKED.findall(source)))
     try:
-        with (
-            progress(f"Checking {counted(listed, 'candidate')} in Lean") as report,
-            tempfile.TemporaryDirectory(prefix="riskproof-") as scratch,
-        ):
-            run = _Run(toolchain, library, Path(scratch), lambda done: report(done / listed))
+        with progress(f"Checking {counted(listed, 'candidate')} in Lean") as report:
+            run = _Run(toolchain, library, lambda done: report(done / listed))
             status, output = run.through(stages(source, WORKERS))
     except OSError as error:
         raise LeanUnavailable(f"could not run Lean: {error}") from None
@@ -63,31 +60,35 @@ class _Run:
 
     toolchain: Toolchain
     library: Path
-    scratch: Path
-    """The folder of the modules that later stages import."""
     report: Callable[[int], None]
     """It is told how many candidates have been checked."""
     checked: int = 0
+    saved: Path | None = None
+    """The folder of the modules that later stages import. A single stage needs none."""
 
     def through(self, all_stages: Sequence[Sequence[Module]]) -> tuple[int, str]:
         """The exit status and the words of the first stage that fails, or else of the last."""
         deadline = time.monotonic() + TIME_LIMIT_SECONDS
-        for modules in all_stages:
-            status, words = self._stage(modules, deadline, save=modules is not all_stages[-1])
-            if time.monotonic() >= deadline:
-                raise LeanUnavailable(f"Lean gave no verdict in {TIME_LIMIT_SECONDS} seconds")
-            if status:
-                break
+        with ExitStack() as stack:
+            if len(all_stages) > 1:
+                folder = tempfile.TemporaryDirectory(prefix="riskproof-")
+                self.saved = Path(stack.enter_context(folder))
+            for modules in all_stages:
+                status, words = self._stage(modules, deadline)
+                if time.monotonic() >= deadline:
+                    raise LeanUnavailable(f"Lean gave no verdict in {TIME_LIMIT_SECONDS} seconds")
+                if status:
+                    break
         return status, words
 
-    def _stage(self, modules: Sequence[Module], deadline: float, *, save: bool) -> tuple[int, str]:
+    def _stage(self, modules: Sequence[Module], deadline: float) -> tuple[int, str]:
         """Check some modules at once. They all write to one pipe."""
         reading, writing = os.pipe()
         words: list[str] = []
         with ExitStack() as stack:
             lines = stack.enter_context(os.fdopen(reading, encoding="utf-8", errors="replace"))
             with os.fdopen(writing, "wb"):
-                leans = [stack.enter_context(self._lean(each, writing, save)) for each in modules]
+                leans = [stack.enter_context(self._lean(each, writing)) for each in modules]
             for lean in leans:
                 timer = threading.Timer(deadline - time.monotonic(), lean.kill)
                 timer.start()
@@ -103,13 +104,14 @@ class _Run:
         return max(statuses, key=abs), " ".join(words)
 
     @contextmanager
-    def _lean(self, module: Module, output: int, save: bool) -> Iterator[subprocess.Popen[str]]:
+    def _lean(self, module: Module, output: int) -> Iterator[subprocess.Popen[str]]:
         """Start Lean on a module."""
         # Checking theorems in the background gains no time, and each that waits holds a thread.
         command = [str(self.toolchain.folder / "lean"), "--threads=1", "-DElab.async=false"]
-        if save:
-            command.append(f"--o={self.scratch / module.name}.olean")
-        path = os.pathsep.join([str(self.library / ".lake/build/lib/lean"), str(self.scratch)])
+        path = str(self.library / ".lake/build/lib/lean")
+        if self.saved:
+            command.append(f"--o={self.saved / module.name}.olean")
+            path = os.pathsep.join([path, str(self.saved)])
         with tempfile.TemporaryFile() as file:
             file.write(module.text.encode())
             file.seek(0)
