@@ -50,9 +50,15 @@ class Unknown:
         declared = reading is not None and reading.missing == "unknown"
         self._of_means = reading is not None and reading.means
         self._lacking = {c.name: c for c in candidates if declared and self._has_some(c)}
+        self._candidates = candidates
 
     def __bool__(self) -> bool:
         return bool(self._lacking)
+
+    @property
+    def allows_estimates(self) -> bool:
+        """Whether more examples would narrow every bound, so that their number can be estimated."""
+        return not self and all(map(self._sampling.has_value, self._candidates))
 
     def _has_some(self, candidate: Counted) -> bool:
         """Whether a candidate has unknown results, and not just rounded ones."""

@@ -33,6 +33,7 @@ def test_the_cheapest_that_passed_is_chosen_and_its_cost_is_not_guaranteed(choos
     status, report = choose("--require", "correct >= 0.8", "--minimize", "cost", "--out", "c.json")
     assert status == 0
     assert "Choose medium. With 95% confidence, it meets the requirement correct >= 0.8" in report
+    assert "small not passed 0 of 1" in report
     assert "lowest observed cost, 3. That figure is not guaranteed" in report
     verified = riskproof.verify("c.json", data="results.csv")
     assert "Choose medium." in verified.to_text()

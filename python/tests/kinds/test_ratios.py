@@ -99,6 +99,22 @@ def test_a_candidate_that_never_predicts_the_class_counts_but_is_not_selected():
         riskproof.certify({"never": table["never"]}, label=labels, metric="precision")
 
 
+@pytest.mark.parametrize(
+    ("ask", "anytime"),
+    [
+        (riskproof.certify, False),
+        (riskproof.certify, True),
+        (riskproof.rank, True),
+        (partial(riskproof.compare, baseline="a"), True),
+    ],
+)
+def test_no_examples_are_estimated_to_settle_a_candidate_that_has_no_value(ask, anytime):
+    table, labels = classifiers(400)
+    options = {"label": labels, "metric": "precision", "anytime": anytime}
+    assert "Estimate" in str(ask(table, **options))
+    assert "Estimate" not in str(ask({**table, "never": np.zeros(400, int)}, **options))
+
+
 def test_the_verdict_names_the_class_and_the_population():
     table, labels = classifiers(400)
     options = {"label": np.array(["ham", "spam"])[labels], "metric": "f1", "positive": "spam"}

@@ -209,7 +209,7 @@ def _remarks(
         undecided = (c for c in certificate.candidates if c.verdict == "undecided")
         needs = [_examples_to_decide(sampling, c) for c in undecided]
         matter = "a gain could have either sign"
-        yield from outlook(matter, certificate.examples, needs, estimated=not unknown)
+        yield from outlook(matter, certificate.examples, needs, estimated=unknown.allows_estimates)
 
 
 def _effect_of_unknown(certificate: Certificate, units: Units, unknown: Unknown) -> str:

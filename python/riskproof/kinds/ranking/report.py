@@ -122,4 +122,4 @@ def _remarks(
     if sampling_of(certificate).looks_again and len(ranked) > 1:
         needs = examples_to_order(certificate, ranked)
         matter = "some ranks are open"
-        yield from outlook(matter, certificate.examples, needs, estimated=not unknown)
+        yield from outlook(matter, certificate.examples, needs, estimated=unknown.allows_estimates)

@@ -132,7 +132,10 @@ def _candidates(certificate: Certificate, objective: Objective) -> Table:
 
     def cells(candidate: Candidate) -> Sequence[str]:
         passed = sum(row.verdict == "passed" for row in candidate.requirements)
-        verdict = "selected" if candidate.name == certificate.selected else candidate.verdict
+        # A choice claims only passes, and "undecided" would read oddly beside a row that failed.
+        verdict = "passed" if candidate.verdict == "passed" else "not passed"
+        if candidate.name == certificate.selected:
+            verdict = "selected"
         rows = f"{passed:,} of {len(candidate.requirements):,}"
         return [verdict, rows, _figure(candidate.objective)]
 

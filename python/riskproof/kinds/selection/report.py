@@ -216,8 +216,10 @@ def _remarks(
             if not _is_best(certificate):
                 needs = forecast.examples_to_decide(certificate, rivals)
             matter = "another could be better"
-            yield from outlook(matter, certificate.examples, needs, estimated=not unknown)
-    elif rivals and not unknown:
+            yield from outlook(
+                matter, certificate.examples, needs, estimated=unknown.allows_estimates
+            )
+    elif rivals and unknown.allows_estimates:
         yield from _estimate(certificate, rivals[0])
 
 
