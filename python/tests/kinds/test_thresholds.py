@@ -264,6 +264,18 @@ def test_scores_in_the_wrong_direction_are_nearest_where_most_is_flagged():
     assert best.true_positives + best.false_positives > 0.9 * len(rows)
 
 
+def test_with_too_few_positives_for_any_pass_the_nearest_is_still_a_precise_threshold():
+    best = chosen(scored(), "precision >= 0.995").candidates[0].best
+    assert best.true_positives > 0
+    assert best.false_positives == 0
+
+
+@pytest.mark.parametrize("requirement", ["recall >= 0.9", "specificity >= 0.9"])
+def test_the_thresholds_that_pass_on_probabilities_lie_from_0_to_1(requirement):
+    [passed] = chosen(scored(), requirement).candidates[0].passed
+    assert 0 <= passed.low < passed.high <= 1
+
+
 def test_the_plot_shades_what_passed():
     [axes], [passed] = usual().plot().axes, usual().candidates[0].passed
     [shade] = axes.patches

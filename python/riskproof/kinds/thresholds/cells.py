@@ -75,9 +75,16 @@ class Cells:
         return float(self.edges[cell])
 
     def short(self, cell: int) -> float:
-        """A threshold of a cell that is easy to copy. The two outer cells have no far end."""
+        """A threshold of a cell that is easy to copy.
+
+        The two outer cells have no far end. They give 0 and 1 if they can, as suits probabilities.
+        """
         below = self.highest(cell - 1) if cell else LOWEST
         highest = self.highest(cell)
+        if below == LOWEST and highest >= 0:
+            return 0.0
+        if highest == HIGHEST and below < 1:
+            return 1.0
         below = max(below, highest - abs(highest) - 1)
         highest = min(highest, below + abs(below) + 1)
         return short_between(below, highest)

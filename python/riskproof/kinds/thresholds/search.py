@@ -154,7 +154,7 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
     """The cell that does best on its weakest requirement.
 
     A lead over a target counts in standard errors, and a shortfall in the metric's own units. A few
-    lucky rows say little, so the cell has enough that it could have passed, if any cell has.
+    lucky rows say little, so the cell has enough hits that it could have passed, if any cell has.
     """
     confusion = cells.confusion(cells.near_scores)
     weakest = np.full(len(confusion.true_positives), math.inf)
@@ -167,7 +167,7 @@ def _nearest(cells: Cells, testers: Sequence[Tester]) -> int:
         lead = (tester.odds * hits - misses) / np.sqrt(tester.odds * np.maximum(rows, 1))
         shortfall = float(tester.goal.target) - _observed(metric, confusion)
         weakest = np.minimum(weakest, np.where(lead > 0, lead, -shortfall))
-        has_enough &= rows >= tester.fewest_rows
+        has_enough &= hits >= tester.fewest_hits
     if has_enough.any():
         weakest[~has_enough] = -math.inf
     return int(cells.near_scores.start + weakest.argmax())

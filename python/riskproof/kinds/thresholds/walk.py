@@ -38,7 +38,7 @@ class Tester:
         target = Fraction(goal.target)
         self.odds = float(goal.metric.hit_weight * (1 - target) / target)
         """The most misses for each hit that the target allows."""
-        self.fewest_rows = self._log_inv_alpha / math.log1p(self.odds)
+        self.fewest_hits = self._log_inv_alpha / math.log1p(self.odds)
         """With fewer hits no test passes, even with all the weight and no miss."""
 
     def passes(self, confusion: Confusion[Counts], carried: int) -> NDArray[np.bool_]:
