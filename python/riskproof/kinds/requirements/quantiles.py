@@ -5,15 +5,16 @@ needs no correction: see `Formal/Certificate/Requirements/Quantiles.lean`.
 """
 
 import math
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from riskproof.bounds.alpha import log_inv_alpha
 from riskproof.bounds.statistics import Loss
 from riskproof.bounds.witnesses import TRIVIAL, UpperBound
+from riskproof.common.bisection import Bisection
 from riskproof.kinds.requirements.conditions import is_quantile
 from riskproof.kinds.requirements.counting import parts_of
 from riskproof.kinds.requirements.record import Certificate, Row, RowWitness, Witness
@@ -34,8 +35,10 @@ def with_limits(certificate: Certificate, losses: Losses, margins: int) -> Certi
     rows = [list(candidate.requirements) for candidate in certificate.candidates]
     for place, trial, part in _quantile_trials(certificate, losses):
         tests = _Tests(certificate, trial, margins)
+        bisections = _Bisections(Bisection(), Bisection(), Bisection())
         for position, own in enumerate(certificate.witness):
-            search = _Search(_Quantile(trial, position, part), tests, own.limits[place])
+            quantile = _Quantile(trial, position, part)
+            search = _Search(quantile, tests, own.limits[place], bisections)
             is_late = own.shares < certificate.judged
             rows[position][place] = search.filled(rows[position][place], is_late=is_late)
     candidates = tuple(
@@ -71,10 +74,11 @@ def with_bounds_at_limits(certificate: Certificate, margins: int) -> Certificate
 def miscounts(certificate: Certificate, losses: Losses) -> Iterator[str]:
     """Describe each figure of a quantile that a recount does not bear out."""
     for place, trial, part in _quantile_trials(certificate, losses):
+        bisection = Bisection()
         for position, candidate in enumerate(certificate.candidates):
             row = candidate.requirements[place]
             quantile = _Quantile(trial, position, part)
-            if row.observed != quantile.observed():
+            if row.observed != quantile.observed(bisection):
                 yield f"the observed quantile of {trial.described(position)} is not the data's"
             limit, opposite = trial.condition.limits(row.lower, row.upper)
             cuts = []
@@ -131,14 +135,15 @@ class _Quantile:
         value = self.trial.condition.sign * float(self.tail.values[place])
         return Decimal(plain(Decimal(repr(value))))
 
-    def observed(self) -> Decimal | None:
+    def observed(self, bisection: Bisection) -> Decimal | None:
         """The best result that has no more than the allowed share of the sample beyond it."""
 
-        def is_met(cut: float) -> bool:
-            summary = self.trial.summarize(self.trial.sampling, self.counts(cut))
+        def is_met(place: int) -> bool:
+            counts = self.counts(self.tail.values[place])
+            summary = self.trial.summarize(self.trial.sampling, counts)
             return summary.total().most <= self.trial.condition.threshold * summary.weight
 
-        place = bisect_left(self.tail.values, True, key=is_met)
+        place = bisection.first(is_met, 0, len(self.tail.values))
         return self.figure(place) if place < len(self.tail.values) else None
 
 
@@ -183,11 +188,22 @@ class _Tests:
         return sampling.test.upper_bounds([summary], level, self._margins)[0]
 
 
+class _Bisections(NamedTuple):
+    """One for each figure of a trial. Its candidates have their figures at much the same places."""
+
+    observed: Bisection
+    limit: Bisection
+    opposite_limit: Bisection
+
+
 class _Search:
     """The search for one row's limits. Each is on the side of the target that the verdict says."""
 
-    def __init__(self, quantile: _Quantile, tests: _Tests, bounds: RowWitness) -> None:
+    def __init__(
+        self, quantile: _Quantile, tests: _Tests, bounds: RowWitness, bisections: _Bisections
+    ) -> None:
         self._quantile = quantile
+        self._bisections = bisections
         self._tests = tests
         self._bounds = bounds
         self._trial = quantile.trial
@@ -200,7 +216,7 @@ class _Search:
         lower, upper = self._trial.condition.limits(limit, opposite)
         return replace(
             row,
-            observed=self._quantile.observed(),
+            observed=self._quantile.observed(self._bisections.observed),
             lower=lower,
             upper=upper,
             at_limit=at_limit,
@@ -210,7 +226,7 @@ class _Search:
     def _limit(self, row: Row) -> tuple[Decimal | None, Histograms | None]:
         """The best result at which the requirement would pass, and the counts there."""
         start, stop = self._side(meets=row.verdict == "passed")
-        place = bisect_left(self._values, True, start, stop, key=self._passes)
+        place = self._bisections.limit.first(self._passes, start, stop)
         if place == stop:
             return None, None
         return self._quantile.figure(place), self._quantile.counts(self._values[place])
@@ -218,7 +234,7 @@ class _Search:
     def _opposite_limit(self, row: Row) -> tuple[Decimal | None, Histograms | None]:
         """The worst result short of which the requirement would fail, and the counts there."""
         start, stop = self._side(meets=row.verdict != "failed")
-        place = bisect_left(self._values, True, start, stop, key=self._may_pass_short_of) - 1
+        place = self._bisections.opposite_limit.first(self._may_pass_short_of, start, stop) - 1
         if place < start:
             return None, None
         return self._quantile.figure(place), self._quantile.counts(_just_below(self._values[place]))
@@ -228,11 +244,11 @@ class _Search:
         within = self._quantile.within_target
         return (0, within) if meets else (within, len(self._values))
 
-    def _passes(self, cut: float) -> bool:
-        counts = self._quantile.counts(cut)
+    def _passes(self, place: int) -> bool:
+        counts = self._quantile.counts(self._values[place])
         return self._trial.passes(self._tests.above(counts, self._quantile.position, self._bounds))
 
-    def _may_pass_short_of(self, value: float) -> bool:
-        counts = self._quantile.counts(_just_below(value))
+    def _may_pass_short_of(self, place: int) -> bool:
+        counts = self._quantile.counts(_just_below(self._values[place]))
         below = self._tests.below(counts, self._quantile.position, self._bounds)
         return not self._trial.fails(below)
