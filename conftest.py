@@ -20,13 +20,8 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 SUITES = {PROJECT, PROJECT / "python", PROJECT / "tests"}
-SLOW = (
-    "tests",
-    "python/statements",
-    "python/tests/lean/test_kernel.py",
-    "python/tests/lean/test_stages.py",
-)
-"""The folders and files whose tests start whole processes, or build or run much of Lean."""
+SLOW = ("tests", "python/statements")
+"""The folders whose tests start whole processes, or build or run much of Lean."""
 
 
 def pytest_configure(config):

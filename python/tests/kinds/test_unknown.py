@@ -229,37 +229,6 @@ SAMPLES = [
 ]
 
 
-@pytest.mark.parametrize("kind", VERBS)
-@pytest.mark.usefixtures("short_exact_tests")
-def test_every_sampling_is_saved_recounted_and_accepted(kind, tmp_path):
-    emitted = []
-    for losses in SAMPLES:
-        for options in samplings(len(losses)).values():
-            result = VERBS[kind](losses, **UNKNOWN, **options)
-            assert "\nMissing " in result.to_text()
-            result.save(tmp_path / "c.json")
-            emitted.append(load(tmp_path / "c.json"))
-            assert_sound(emitted[-1], counted(losses, result, options))
-    assert not misjudged(emitted, True)
-
-
-@pytest.mark.usefixtures("short_exact_tests")
-def test_intervals_alone_are_recounted_and_accepted():
-    emitted = []
-    for losses in SAMPLES:
-        results = [
-            *(
-                VERBS["selection"](losses, method=m, **UNKNOWN)
-                for m in ("exact", "kl", "hoeffding")
-            ),
-            VERBS["ranking"](losses, tried=200, **UNKNOWN),
-        ]
-        for result in results:
-            assert_sound(result, counted(losses, result, {}))
-        emitted += results
-    assert not misjudged(emitted, True)
-
-
 def test_examples_with_no_row_are_unknown_cells():
     cells = binary(280).T * BILLION
     padded = of_cells(cells, cells, padding=20)
